@@ -15,7 +15,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LIBS REQUIRED IMPORTED_TARGET
-  libcjson libcurl libuv>=1.41 libcrypto libxml-2.0 yaml-0.1)
+  libcjson libcurl libuv>=1.41 libcrypto libxml-2.0 yaml-0.1 libpcre2-8)
 pkg_search_module(LUA REQUIRED IMPORTED_TARGET lua5.4 lua-5.4 lua54 lua>=5.4)
 
 add_compile_definitions(_DEFAULT_SOURCE _DARWIN_C_SOURCE MCPSPAR_VERSION="${PROJECT_VERSION}")
@@ -29,28 +29,31 @@ if(MCPSPAR_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
-# embed(TABLE TYPE HEADER FILE...): generates TABLE.c, which holds the files.
-function(embed table type header)
-  string(REPLACE ";" "|" files "${ARGN}")
+add_executable(embed harness/embed/embed.c)
+target_link_libraries(embed PRIVATE PkgConfig::LUA)
+
+# embed(TABLE TYPE HEADER text|compiled FILE...): generates TABLE.c, which holds the files.
+function(embed table type header form)
   add_custom_command(OUTPUT ${table}.c
-    COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}" "-DFILES=${files}" -DTABLE=${table}
-      -DTYPE=${type} -DHEADER=${header} -P "${PROJECT_SOURCE_DIR}/harness/script/embed.cmake"
-    DEPENDS ${ARGN} harness/script/embed.cmake VERBATIM)
+    COMMAND embed "${PROJECT_BINARY_DIR}/${table}.c" ${table} ${type} ${header} ${form} ${ARGN}
+    WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}" DEPENDS embed ${ARGN} VERBATIM)
 endfunction()
 
 # A file takes part by being in its folder.
 file(GLOB_RECURSE lua_files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
   harness/runtime/*.lua requirements/*.lua peers/*.lua scenarios/*.lua tests/faults/*.lua)
 list(FILTER lua_files EXCLUDE REGEX "^peers/drivers/")
-embed(embedded_files embedded_file harness/script/bindings.h ${lua_files})
+embed(compiled_files embedded_file harness/script/bindings.h compiled ${lua_files})
+list(FILTER lua_files INCLUDE REGEX "^scenarios/")
+embed(scenario_sources embedded_file harness/script/bindings.h text ${lua_files})
 
 file(GLOB page_files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
   reports/page/*.css reports/page/*.js)
-embed(page_files page_file reports/page.h ${page_files})
+embed(page_files page_file reports/page.h text ${page_files})
 
-file(GLOB engine_files CONFIGURE_DEPENDS harness/*/*.c reports/*.c)
-list(FILTER engine_files EXCLUDE REGEX "/harness/cli/[^/]*$")
-add_library(engine STATIC ${engine_files} embedded_files.c page_files.c)
+file(GLOB_RECURSE engine_files CONFIGURE_DEPENDS harness/*.c reports/*.c)
+list(FILTER engine_files EXCLUDE REGEX "/harness/(cli|embed)/[^/]*$")
+add_library(engine STATIC ${engine_files} compiled_files.c scenario_sources.c page_files.c)
 target_include_directories(engine PUBLIC "${PROJECT_SOURCE_DIR}")
 target_link_libraries(engine PUBLIC PkgConfig::LIBS PkgConfig::LUA m)
 

@@ -19,6 +19,8 @@ local MOST_PAGES = 100
 ---@field headers? string[] as "Name: value", for every request
 ---@field capabilities? table
 ---@field handshake? boolean
+---@field fresh? boolean on stdio, it needs a process that has served no other scenario
+---@field spare? Spare
 ---@field timeout_ms? number
 ---@field startup_ms? number
 
@@ -40,6 +42,7 @@ local MOST_PAGES = 100
 ---@field link HttpLink|StdioLink
 ---@field info table
 ---@field last_id integer
+---@field is_greeted? boolean its session began with the usual handshake
 ---@field session_id? string
 ---@field agreed_version? string
 ---@field notifications Message[] all that the server sent

@@ -5,9 +5,10 @@ local values = require("harness.runtime.values")
 local protocol = {}
 
 ---The revisions that are judged, newest first, and the newest of each era.
-protocol.REVISIONS = { "2026-07-28", "2025-11-25" }
+protocol.REVISIONS = { "2026-07-28", "2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05" }
 protocol.MODERN = "2026-07-28"
 protocol.LEGACY = "2025-11-25"
+protocol.LEGACY_REVISIONS = { table.unpack(protocol.REVISIONS, 2) }
 
 local FIRST_MODERN = "2026-07-28"
 

@@ -1,5 +1,6 @@
 -- The scripted server: well-behaved in either era, except where a scenario says otherwise.
 local ServerCall = require("peers.server.call")
+local features = require("peers.server.features")
 local http = require("peers.server.http")
 local json = require("native.json")
 local protocol = require("peers.protocol")
@@ -11,7 +12,12 @@ local values = require("harness.runtime.values")
 ---@class ServerOptions
 ---@field era? "modern"|"legacy"|"dual" by default, that of the run
 ---@field versions? string[] the modern versions that it accepts
----@field capabilities? table
+---@field legacy_versions? string[] and the legacy ones, of which it offers the first
+---@field capabilities? table by default, those of all its features
+---@field tools? table<string, Fixture> by default, those of all its features; likewise the next three
+---@field prompts? table<string, Fixture>
+---@field resources? table<string, Fixture>
+---@field templates? table<string, Fixture>
 ---@field info? { name: string, version: string }
 ---@field stream? boolean answer with event streams rather than JSON
 ---@field strict? boolean refuse a client's mistakes; otherwise they are left to the rules
@@ -23,12 +29,19 @@ local values = require("harness.runtime.values")
 ---What a transport hands its requests to.
 ---@class Receiver
 ---@field tape Tape
+---@field is_aside? boolean what it serves is not MCP
 ---@field id? integer makes its HTTP exchanges one conversation
 ---@field stream? boolean
 ---@field refusing? boolean
 ---@field receive fun(self: any, responder: Exchange|Pipe, message?: Message)
 
 ---@class Server: ServerOptions, Receiver
+---@field legacy_versions string[]
+---@field tools table<string, Fixture>
+---@field prompts table<string, Fixture>
+---@field resources table<string, Fixture>
+---@field templates table<string, Fixture>
+---@field state table<any, any> for its features, each under a key of its own
 ---@field is_forgetful? boolean no script will ask what it received
 ---@field url? string
 ---@field argv? string[]
@@ -49,12 +62,11 @@ function Server.new(tape, options)
       {
         versions = { protocol.MODERN },
         info = { name = "mcpspar-server", version = require("native.host").version },
-        capabilities = {
-          tools = { listChanged = true },
-          prompts = { listChanged = true },
-          resources = { listChanged = true },
-          completions = {},
-        },
+        legacy_versions = protocol.LEGACY_REVISIONS,
+        tools = values.merge(features.fixtures.tools),
+        prompts = values.merge(features.fixtures.prompts),
+        resources = values.merge(features.fixtures.resources),
+        templates = values.merge(features.fixtures.templates),
       },
       options,
       {
@@ -63,11 +75,18 @@ function Server.new(tape, options)
         calls = {},
         subscriptions = {},
         sessions = {},
+        state = {},
         overrides = {},
       }
     ),
     Server
   )
+end
+
+---@param revision string
+---@return table capabilities
+function Server:offers(revision)
+  return self.capabilities or features.capabilities(revision)
 end
 
 ---@param port integer 0 for any

@@ -1,23 +1,10 @@
 -- JSON-RPC itself, which every revision and both roles share.
 local get = values.get
 
----The keys of a statement that both revisions make in the same place.
----@param ... string
----@return string[]
-local function in_both(...)
-  local keys = {}
-  for _, revision in ipairs(protocol.REVISIONS) do
-    for _, key in ipairs({ ... }) do
-      keys[#keys + 1] = revision .. "/" .. key
-    end
-  end
-  return keys
-end
-
 requirement "jsonrpc:message:well-formed" {
   level = "MUST",
   role = "both",
-  statements = in_both("basic/index#messages/1", "basic/index#result-responses/2"),
+  statements = { "*/basic/index#messages/1", "*/basic/index#result-responses/2" },
   summary = "Each message is one JSON-RPC 2.0 request, notification or response, in UTF-8.",
   reading = "Blank lines, events without data and the bodies of HTTP error pages are not messages.",
   on_message = function(check, message)
@@ -57,7 +44,7 @@ requirement "jsonrpc:message:well-formed" {
 requirement "jsonrpc:request:id-type" {
   level = "MUST",
   role = "client",
-  statements = in_both("basic/index#requests/1", "basic/index#requests/2"),
+  statements = { "*/basic/index#requests/1", "*/basic/index#requests/2" },
   summary = "A request's id is a string or a whole number, and never null.",
   on_request = function(check, request)
     check:value(
@@ -87,7 +74,7 @@ end
 requirement "jsonrpc:response:echoes-id" {
   level = "MUST",
   role = "server",
-  statements = in_both("basic/index#result-responses/1", "basic/index#error-responses/1"),
+  statements = { "*/basic/index#result-responses/1", "*/basic/index#error-responses/1" },
   summary = "A response has the id of the request that it answers, with the same type.",
   reading = "An error sent with a 4xx or 5xx status may have a null id or none, unless it faults the "
     .. "method or the params. A request that was cancelled may still be answered.",
@@ -110,7 +97,7 @@ requirement "jsonrpc:response:echoes-id" {
 requirement "jsonrpc:error:shape" {
   level = "MUST",
   role = "server",
-  statements = in_both("basic/index#error-responses/2", "basic/index#error-responses/3"),
+  statements = { "*/basic/index#error-responses/2", "*/basic/index#error-responses/3" },
   summary = "An error has a whole-number code and a text message.",
   trigger = "a request that the server refuses",
   on_error = function(check, response)

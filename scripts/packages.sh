@@ -17,6 +17,7 @@ libuv1-dev            library libuv
 libssl-dev            library libcrypto
 libxml2-dev           library libxml-2.0
 libyaml-dev           library yaml-0.1
+libpcre2-dev          library libpcre2-8
 '
 
 NODE_NEEDS='

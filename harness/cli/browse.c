@@ -140,6 +140,8 @@ static void explain(buf *out, const cJSON *requirement) {
   if (json_flag(requirement, "passive"))
     buf_puts(out, "  rule      watches the traffic of every scenario\n");
   wording_field(out, "  ", "trigger", requirement, "trigger");
+  json_each (setting, json_get(requirement, "settings"))
+    buf_printf(out, "  setting   --set %s=%s\n", setting->string, setting->valuestring);
   add_list(out, "scenarios", json_get(requirement, "scenarios"), next_line);
   add_list(out, "cites", json_get(requirement, "statements"), next_line);
   add_list(out, "spec", json_get(requirement, "links"), next_line);

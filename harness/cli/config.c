@@ -29,6 +29,7 @@ static const setting settings[] = {
     {"min-coverage", "min-coverage", MANY},
     {"require", "require", MANY},
     {"against", "against", MANY | PATH},
+    {"set", "set", MANY},
     {"name", "name", 0},
     {"timeout", "timeout", 0},
     {"jobs", "jobs", 0},
@@ -39,8 +40,11 @@ static const setting settings[] = {
 };
 
 static const setting subject_settings[] = {
-    {"role", "role", 0},  {"command", NULL, 0},           {"url", "url", 0}, {"start", "start", 0},
-    {"headers", NULL, 0}, {"fixtures", "fixtures", FLAG}, {NULL, NULL, 0},
+    {"role", "role", 0},    {"command", NULL, 0},
+    {"url", "url", 0},      {"start", "start", 0},
+    {"headers", NULL, 0},   {"fixtures", "fixtures", FLAG},
+    {"call", "call", MANY}, {"official-driver", "official-driver", FLAG},
+    {NULL, NULL, 0},
 };
 
 static bool check_keys(const yaml_source *in, const cJSON *mapping, const char *owner,
@@ -101,13 +105,14 @@ static bool store_value(const yaml_source *in, options *o, const setting *s, cJS
 
 static bool store_setting(const yaml_source *in, options *o, const setting *s, cJSON *node) {
   bool is_levels = cJSON_IsObject(node) && text_is(s->key, "min-coverage");
+  bool is_pairs = is_levels || (cJSON_IsObject(node) && text_is(s->key, "set"));
   if (is_levels && !yaml_tree_check_keys(in, node, "min-coverage",
                                          (const char *[]){"must", "should", "policy", NULL}))
     return false;
-  if (!is_levels && !(s->form & MANY && (cJSON_IsArray(node) || cJSON_IsNull(node))))
+  if (!is_pairs && !(s->form & MANY && (cJSON_IsArray(node) || cJSON_IsNull(node))))
     return store_value(in, o, s, node);
   json_each (item, node) {
-    if (is_levels && cJSON_IsString(item))
+    if (is_pairs && cJSON_IsString(item))
       rewrite(item, text_format("%s=%s", item->string, item->valuestring));
     if (!store_value(in, o, s, item))
       return false;
@@ -184,9 +189,12 @@ static bool check_subject(const yaml_source *in, const cJSON *member, const opti
   if (!run->scope.role)
     return yaml_tree_refuse(in, member, "%s needs \"role: client\" or \"role: server\"", name);
   bool is_client = text_is(run->scope.role, "client");
-  if (is_client && (!json_first(run->command) || cJSON_GetArraySize(member) > 2))
+  int kinds = json_get(member, "official-driver") != NULL;
+  if (is_client && (!json_first(run->command) || cJSON_GetArraySize(member) > 2 + kinds))
     return yaml_tree_refuse(in, member, "%s is a client, so it has a \"command\" and no more",
                             name);
+  if (!is_client && kinds)
+    return yaml_tree_refuse(in, member, "%s is a server, so it has no driver", name);
   if (!json_first(run->command) == !run->url)
     return yaml_tree_refuse(in, member, "%s needs either a \"url\" or a \"command\"", name);
   /* The command line's filters and operands are no fault of the file. */
@@ -211,6 +219,7 @@ bool config_subject(const options *o, const cJSON *member, bool secrets, options
   subject->run.scope.role = subject->run.url = subject->run.start = NULL;
   subject->run.command = cJSON_CreateArray();
   subject->run.headers = cJSON_CreateArray();
+  subject->run.calls = cJSON_CreateArray();
   subject->given = NULL;
   if (check_keys(in, member, "a subject", subject_settings) &&
       store_settings(in, subject, subject_settings, member, "") &&
@@ -229,6 +238,7 @@ const char *config_transport(const cJSON *member) {
 void config_release(options *subject) {
   cJSON_Delete(subject->run.command);
   cJSON_Delete(subject->run.headers);
+  cJSON_Delete(subject->run.calls);
 }
 
 static void check_in_catalogue(const yaml_source *in, const options *o, const catalogue *c,

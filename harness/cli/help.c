@@ -26,6 +26,7 @@
   "Judging:\n"                                                                                     \
   "  --timeout DURATION    how long to wait for one reply (default 5s); start-up gets twice\n"     \
   "                        that, and a whole scenario six times\n"                                 \
+  "  --set NAME=NUMBER     change a threshold; \"mcpspar explain\" shows a requirement's\n"        \
   "  --repeat N            play everything N times, and name what is flaky\n"                      \
   "  --shard I/N           play the Ith of N equal parts; \"mcpspar gate\" joins them\n"           \
   "  --name NAME           call the subject this, whatever it calls itself\n"                      \
@@ -73,8 +74,8 @@ static const char server[] =
     "Usage: mcpspar server [OPTION]... --url URL\n"
     "       mcpspar server [OPTION]... -- COMMAND...\n"
     "\n"
-    "Plays a client against a server, over Streamable HTTP or stdio. It calls tools only on a\n"
-    "fixture server: one that lists test_simple_text.\n"
+    "Plays a client against a server, over Streamable HTTP or stdio. It calls no tools but those\n"
+    "that --call names, and those of a fixture server: one that lists test_simple_text.\n"
     "\n"
     "The server:\n"
     "  --url URL             its MCP endpoint\n"
@@ -82,6 +83,7 @@ static const char server[] =
     "                        {port} in the URL and the command stands for a free port\n"
     "  --header 'K: V'       sent with every request, and redacted in what is written\n"
     "  --fixtures            call the fixture tools that it lists, even without test_simple_text\n"
+    "  --call NAME[=JSON]    call this tool, with these arguments or some made from its schema\n"
     "\n" RUN_OPTIONS "Examples:\n"
     "  mcpspar server -- python server.py\n"
     "  mcpspar server --url 'http://127.0.0.1:{port}/mcp' --start 'node app.js --port {port}'\n"
@@ -93,6 +95,8 @@ static const char client[] =
     "\n"
     "Plays servers against a client, over Streamable HTTP and stdio. The driver is a small\n"
     "program that turns mcpspar's commands into calls on the client (docs/drivers.md).\n"
+    "\n"
+    "  --official-driver     the driver was written for the official suite (docs/official.md)\n"
     "\n" RUN_OPTIONS "Examples:\n"
     "  mcpspar client --out reports -- peers/drivers/typescript-v2/client\n"
     "  mcpspar client --scenario 'client/*/bare-404' -v -- ./driver\n"
@@ -236,13 +240,15 @@ static const char explain[] =
 
 static const char selftest[] =
     "Usage: mcpspar selftest [--role client|server] [--requirement GLOB] [--jobs N]\n"
-    "                        [--timeout DURATION]\n"
+    "                        [--timeout DURATION] [FAULTS]...\n"
     "\n"
     "Judges the built-in reference peers: as they are and in legal variants, where no check may\n"
-    "complain, and with each seeded fault, where its requirement must.\n"
+    "complain, and with each seeded fault, where its requirement must. FAULTS picks files of\n"
+    "faults and variants by name, folder or glob; \"reference\" is the peers as they are.\n"
     "\n"
-    "Example:\n"
-    "  mcpspar selftest --requirement 'subscriptions:*'\n";
+    "Examples:\n"
+    "  mcpspar selftest --requirement 'subscriptions:*'\n"
+    "  mcpspar selftest server/mrtr 'client/legal*'\n";
 
 const char *help_text(const char *command) {
   static const struct {

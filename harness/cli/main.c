@@ -17,7 +17,7 @@
 
 #define RUN_OPTIONS                                                                                \
   GATE_OPTIONS "revision transport scenario requirement profile jobs timeout repeat shard name "   \
-               "keep-secrets "
+               "keep-secrets set "
 
 #define HEARING_OPTIONS                                                                            \
   "requirement profile include strict baseline format out verbose keep-secrets "
@@ -27,8 +27,8 @@ static const struct command {
   exit_status (*run)(options *o);
   const char *accepted;
 } commands[] = {
-    {"server", cli_judge, RUN_OPTIONS "url start header fixtures -- "},
-    {"client", cli_judge, RUN_OPTIONS "-- "},
+    {"server", cli_judge, RUN_OPTIONS "url start header fixtures call -- "},
+    {"client", cli_judge, RUN_OPTIONS "official-driver -- "},
     {"run", cli_run, RUN_OPTIONS},
     {"gate", cli_gate, GATE_OPTIONS},
     {"report", cli_report, "format out verbose "},

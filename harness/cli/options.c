@@ -17,6 +17,9 @@ static const struct option known[] = {
     {"start", required_argument, NULL, 'S'},
     {"header", required_argument, NULL, 'H'},
     {"fixtures", no_argument, NULL, 'F'},
+    {"call", required_argument, NULL, 'L'},
+    {"set", required_argument, NULL, 'e'},
+    {"official-driver", no_argument, NULL, 'D'},
     {"role", required_argument, NULL, 'l'},
     {"revision", required_argument, NULL, 'R'},
     {"transport", required_argument, NULL, 'T'},
@@ -123,6 +126,26 @@ static bool read_thresholds(const char *text, cJSON *rules) {
   return ok;
 }
 
+static bool read_call(const char *text, cJSON *calls) {
+  const char *equals = strchr(text, '=');
+  cJSON *arguments = equals ? json_parse(equals + 1, strlen(equals + 1), NULL) : NULL;
+  bool ok = *text && equals != text && (!equals || cJSON_IsObject(arguments));
+  cJSON_Delete(arguments);
+  json_push_text(calls, text);
+  return ok;
+}
+
+static bool read_setting(const char *text, cJSON *settings) {
+  const char *equals = strchr(text, '=');
+  cJSON *value = equals ? json_parse(equals + 1, strlen(equals + 1), NULL) : NULL;
+  bool ok = cJSON_IsRaw(value) && equals[1] != '-';
+  char *name = text_format("%.*s", (int)strcspn(text, "="), text);
+  if (value)
+    json_set(settings, name, value);
+  free(name);
+  return ok;
+}
+
 /* As store, for the options of serve, proxy, check and replay. */
 static const char *store_observing(options *o, int option, const char *value) {
   switch (option) {
@@ -192,6 +215,10 @@ static const char *store(options *o, int option, const char *value) {
     return value[strcspn(value, ": \t")] == ':' && *value != ':' && !strpbrk(value, "\r\n")
                ? NULL
                : "one line in the form 'Name: value'";
+  case 'L':
+    return read_call(value, run->calls) ? NULL : "a tool's NAME, or NAME=JSON with an object";
+  case 'e':
+    return read_setting(value, run->settings) ? NULL : "NAME=NUMBER";
   case 'l':
     run->scope.role = value;
     return text_is(value, "client") || text_is(value, "server") ? NULL : "client or server";
@@ -224,6 +251,7 @@ static const char *store(options *o, int option, const char *value) {
     return *value ? NULL : "a folder";
   default:
     run->fixtures |= option == 'F';
+    run->official_driver |= option == 'D';
     run->scope.strict |= option == 'x';
     run->verbose |= option == 'v';
     o->help |= option == 'h';
@@ -269,6 +297,8 @@ static void set_defaults(options *o) {
   run->timeout_ms = RUN_DEFAULT_TIMEOUT_MS;
   run->command = cJSON_CreateArray();
   run->headers = cJSON_CreateArray();
+  run->calls = cJSON_CreateArray();
+  run->settings = cJSON_CreateObject();
   run->scope.revisions = cJSON_CreateArray();
   run->scope.transports = cJSON_CreateArray();
   run->scope.scenarios = cJSON_CreateArray();
@@ -306,6 +336,8 @@ bool options_parse(options *o, int argc, char **argv, const char *accepted) {
 void options_free(options *o) {
   cJSON_Delete(o->run.command);
   cJSON_Delete(o->run.headers);
+  cJSON_Delete(o->run.calls);
+  cJSON_Delete(o->run.settings);
   cJSON_Delete(o->run.scope.revisions);
   cJSON_Delete(o->run.scope.transports);
   cJSON_Delete(o->run.scope.scenarios);

@@ -24,8 +24,7 @@ static void print_proof(void *context, const char *kind, const char *name, const
 }
 
 exit_status cli_selftest(options *o) {
-  if (json_first(o->operands))
-    return cli_usage_error("selftest takes only options; see \"mcpspar selftest --help\"");
+  o->run.overlays = o->operands;
   catalogue *c = cli_load_catalogue(&o->run.scope);
   if (!c)
     return STATUS_USAGE;
@@ -35,6 +34,8 @@ exit_status cli_selftest(options *o) {
   bool finished = selftest_run(h, &o->run, c, print_proof, &s);
   hub_free(h);
   catalogue_free(c);
+  if (finished && !s.passed && !s.failed)
+    return cli_usage_error("no file of faults has that name; see \"mcpspar selftest --help\"");
   buf line = {0};
   buf_printf(&line, "%s%d passed, %d failed\n", finished ? "" : "interrupted: ", s.passed,
              s.failed);

@@ -61,6 +61,10 @@ const cJSON *catalogue_profiles(const catalogue *c) {
   return json_get(c->description, "profiles");
 }
 
+const cJSON *catalogue_settings(const catalogue *c) {
+  return json_get(c->description, "settings");
+}
+
 const cJSON *catalogue_official(const catalogue *c, const char *role) {
   return json_get(json_get(c->description, "official"), role);
 }
@@ -69,10 +73,15 @@ int catalogue_version(const catalogue *c) {
   return (int)json_integer(c->description, "version");
 }
 
-const cJSON *catalogue_find(const catalogue *c, const char *id) {
+size_t catalogue_place(const catalogue *c, const char *id) {
   const index_entry *found =
       bsearch(&(index_entry){.id = id}, c->index, c->count, sizeof *c->index, compare_ids);
-  return found ? found->requirement : NULL;
+  return found ? (size_t)(found - c->index) : c->count;
+}
+
+const cJSON *catalogue_find(const catalogue *c, const char *id) {
+  size_t place = catalogue_place(c, id);
+  return place < c->count ? c->index[place].requirement : NULL;
 }
 
 void catalogue_add_unknown(const catalogue *c, buf *out, const char *id) {

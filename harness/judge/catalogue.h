@@ -16,6 +16,7 @@ const cJSON *catalogue_requirements(const catalogue *c);
 const cJSON *catalogue_scenarios(const catalogue *c);
 const cJSON *catalogue_revisions(const catalogue *c);
 const cJSON *catalogue_profiles(const catalogue *c);
+const cJSON *catalogue_settings(const catalogue *c);
 
 /* The official suite's scenarios for the role (harness/runtime/official.lua gives the fields). */
 const cJSON *catalogue_official(const catalogue *c, const char *role);
@@ -25,6 +26,8 @@ int catalogue_version(const catalogue *c);
 
 /* NULL if there is none. */
 const cJSON *catalogue_find(const catalogue *c, const char *id);
+/* A number of its own for each requirement, from 0; for an unknown ID, how many there are. */
+size_t catalogue_place(const catalogue *c, const char *id);
 
 /* Appends that `id` is unknown, and the ID that is most like it. */
 void catalogue_add_unknown(const catalogue *c, buf *out, const char *id);

@@ -1,6 +1,8 @@
 /* The verdict on each requirement, from all the scenario runs. */
+#include <stdlib.h>
 #include <string.h>
 
+#include "harness/base/mem.h"
 #include "harness/judge/results.h"
 
 typedef struct {
@@ -27,25 +29,33 @@ static void count_finding(tally *t, const cJSON *run, const cJSON *finding) {
   }
 }
 
-static tally count_runs(const cJSON *runs, const char *id, const char *revision) {
-  tally t = {.verdict = VERDICT_NOT_EXERCISED, .all_waived = true};
+static void count_check(tally *t, const cJSON *run) {
+  verdict v = verdict_of(run);
+  if (v == VERDICT_ERROR && v > t->verdict) {
+    t->verdict = v;
+    t->witness = run;
+    t->finding = NULL;
+  }
+  if (!t->idle || (verdict_of(t->idle) == VERDICT_NOT_APPLICABLE && v != VERDICT_NOT_APPLICABLE))
+    t->idle = run;
+}
+
+/* Returns a tally for each place in the catalogue, which the caller frees. What the catalogue lacks
+ * falls into one more. */
+static tally *count_runs(const catalogue *c, const cJSON *runs, const char *revision) {
+  size_t count = (size_t)cJSON_GetArraySize(catalogue_requirements(c)) + 1;
+  tally *tallies = mem_alloc(count * sizeof *tallies);
+  for (size_t i = 0; i < count; i++)
+    tallies[i] = (tally){.verdict = VERDICT_NOT_EXERCISED, .all_waived = true};
   json_each (run, runs) {
     json_each (finding, json_get(run, "findings")) {
-      if (json_text_is(finding, "id", id) && json_text_is(finding, "revision", revision))
-        count_finding(&t, run, finding);
+      if (json_text_is(finding, "revision", revision))
+        count_finding(&tallies[catalogue_place(c, json_text(finding, "id"))], run, finding);
     }
-    if (!json_has_text(json_get(run, "checks"), id) || !json_text_is(run, "revision", revision))
-      continue;
-    verdict v = verdict_of(run);
-    if (v == VERDICT_ERROR && v > t.verdict) {
-      t.verdict = v;
-      t.witness = run;
-      t.finding = NULL;
-    }
-    if (!t.idle || (verdict_of(t.idle) == VERDICT_NOT_APPLICABLE && v != VERDICT_NOT_APPLICABLE))
-      t.idle = run;
+    json_each (id, json_text_is(run, "revision", revision) ? json_get(run, "checks") : NULL)
+      count_check(&tallies[catalogue_place(c, cJSON_IsString(id) ? id->valuestring : "")], run);
   }
-  return t;
+  return tallies;
 }
 
 static verdict explain_idle(const judge *j, const cJSON *requirement, const tally *t, buf *reason) {
@@ -87,7 +97,7 @@ static void add_tally(cJSON *row, const tally *t) {
   results_set_example(row, t->witness, t->finding);
 }
 
-static cJSON *judge_requirement(const judge *j, const cJSON *runs, const cJSON *requirement,
+static cJSON *judge_requirement(const judge *j, tally t, const cJSON *requirement,
                                 const char *revision) {
   cJSON *row = cJSON_CreateObject();
   json_copy(row, requirement, "id");
@@ -101,7 +111,6 @@ static cJSON *judge_requirement(const judge *j, const cJSON *runs, const cJSON *
   json_set_text(row, "link", json_text(json_get(requirement, "links"), revision));
 
   buf reason = {0};
-  tally t = count_runs(runs, json_text(requirement, "id"), revision);
   if (!scope_list_allows(j->scope->requirements, json_text(requirement, "id")))
     t.verdict = VERDICT_NOT_EXERCISED;
   if (scope_exempts(j->scope, j->subject, requirement, revision, &reason))
@@ -125,10 +134,13 @@ void results_judge_requirements(const judge *j, cJSON *results) {
     const char *name = revision->valuestring;
     if (!scope_list_allows(j->scope->revisions, name))
       continue;
+    tally *tallies = count_runs(j->catalogue, json_get(results, "scenarios"), name);
     json_each (requirement, catalogue_requirements(j->catalogue)) {
+      size_t place = catalogue_place(j->catalogue, json_text(requirement, "id"));
       if (scope_has_role(j->scope, requirement) &&
           json_has_text(json_get(requirement, "revisions"), name))
-        json_push(rows, judge_requirement(j, json_get(results, "scenarios"), requirement, name));
+        json_push(rows, judge_requirement(j, tallies[place], requirement, name));
     }
+    free(tallies);
   }
 }

@@ -103,6 +103,15 @@ bool matrix_check_scope(const scope *s, const catalogue *c, buf *error) {
          check_names(s->profiles, catalogue_profiles(c), "profile", error);
 }
 
+bool matrix_check_settings(const cJSON *settings, const catalogue *c, buf *error) {
+  cJSON *names = cJSON_CreateArray();
+  json_each (setting, settings)
+    json_push_text(names, setting->string);
+  bool known = check_names(names, catalogue_settings(c), "setting", error);
+  cJSON_Delete(names);
+  return known;
+}
+
 bool matrix_selects(const scope *s, const catalogue *c, const cJSON *scenario) {
   if (json_get(scenario, "error"))
     return true;

@@ -12,6 +12,9 @@ cJSON *matrix_user_files(const scope *s, buf *error);
 /* False, with the cause in `error`, if an option names something that does not exist. */
 bool matrix_check_scope(const scope *s, const catalogue *c, buf *error);
 
+/* The same for the names that --set gives. */
+bool matrix_check_settings(const cJSON *settings, const catalogue *c, buf *error);
+
 /* Whether the scenario passes the --scenario and --requirement filters. */
 bool matrix_selects(const scope *s, const catalogue *c, const cJSON *scenario);
 

@@ -62,6 +62,14 @@ static void add_subject(buf *out, const run_options *options) {
   add_option(out, "--start", options->start);
   json_each (header, options->headers)
     add_header(out, header->valuestring, options->keep_secrets);
+  json_each (call, options->calls)
+    add_option(out, "--call", call->valuestring);
+  json_each (setting, options->settings) {
+    char *pair = text_format("%s=%s", setting->string, setting->valuestring);
+    add_option(out, "--set", pair);
+    free(pair);
+  }
+  buf_puts(out, options->official_driver ? " --official-driver" : "");
   if (json_first(options->command))
     buf_puts(out, " --");
   json_each (word, options->command) {

@@ -40,6 +40,11 @@ cJSON *run_new_job(const run_options *o, cJSON *files) {
   json_set_flag(job, "verbose", o->verbose);
   json_set_flag(job, "fixtures", o->fixtures);
   json_set(job, "headers", copy_of(o->headers));
+  json_set(job, "calls", copy_of(o->calls));
+  json_set(job, "settings", o->settings ? copy_of(o->settings) : cJSON_CreateObject());
+  json_set_flag(job, "official_driver", o->official_driver);
+  if (o->trial && json_first(o->scope.revisions))
+    json_set(job, "revisions", copy_of(o->scope.revisions));
   json_set(job, "command", copy_of(o->command));
   json_set(job, "transports", copy_of(o->scope.transports));
   json_set(job, "profiles", copy_of(o->scope.profiles));
@@ -57,6 +62,10 @@ static cJSON *job_for(run *r, const char *kind, int64_t extra_ms) {
 
 /* A user's file runs as it is loaded, so even this is done in a worker. */
 static bool load_catalogue(run *r) {
+  if (r->options->trial) {
+    r->catalogue = r->options->trial->catalogue;
+    return true;
+  }
   cJSON *description = supervisor_ask(&r->supervisor, job_for(r, "describe", 0));
   bool loaded = description && !json_get(description, "error");
   if (description && !loaded) {
@@ -89,7 +98,8 @@ bool run_prepare_out(const run_options *o, buf *error) {
 
 static bool prepare(run *r, buf *error) {
   const run_options *o = r->options;
-  if (!matrix_check_scope(&o->scope, r->catalogue, error))
+  if (!matrix_check_scope(&o->scope, r->catalogue, error) ||
+      !matrix_check_settings(o->settings, r->catalogue, error))
     return false;
   if (o->baseline && !(r->baseline = run_load_baseline(o, r->catalogue, error)))
     return false;
@@ -154,6 +164,8 @@ static void play_and_judge(run *r, bool loaded) {
   cJSON *left_out = NULL;
   if (known) {
     matrix_build(&j, o, json_list(r->results, "scenarios"));
+  }
+  if (known && !o->trial) {
     cJSON *selection = json_push(json_list(r->results, "selections"), matrix_selection(&j));
     left_out = json_list(selection, "left_out");
   }
@@ -187,6 +199,7 @@ cJSON *run_execute(hub *h, const run_options *options, buf *error) {
   supervisor_end(&r.supervisor);
   cJSON_Delete(r.job);
   cJSON_Delete(r.baseline);
-  catalogue_free(r.catalogue);
+  if (!options->trial)
+    catalogue_free(r.catalogue);
   return r.results;
 }

@@ -13,6 +13,12 @@ typedef void run_progress(void *context, const cJSON *row, size_t done, size_t t
 /* Called once the options have proved usable, before the subject is started. */
 typedef void run_begun(void *context);
 
+/* What lets selftest make many short runs. */
+typedef struct {
+  catalogue *catalogue;
+  const char *requirement; /* the run ends once this is broken */
+} run_trial;
+
 /* All of it is lent. Pointers are NULL for what was not given. */
 typedef struct {
   scope scope;
@@ -21,6 +27,9 @@ typedef struct {
   const char *start;
   cJSON *headers;
   bool fixtures;
+  cJSON *calls;    /* each NAME or NAME=JSON */
+  cJSON *settings; /* numbers, by name */
+  bool official_driver;
   const char *name; /* for the subject, in place of the one that it gives */
   const char *baseline;
   bool update_baseline;
@@ -35,6 +44,8 @@ typedef struct {
   const char *recording;  /* what the scenario was written from, if its file will not stay */
   const char *program;    /* this executable, for spawning */
   const char *invoked_as; /* and as the user typed it, for rerun commands */
+  const cJSON *overlays;  /* for selftest: the only files of tests/faults/ to try */
+  const run_trial *trial;
   run_begun *begun;
   run_progress *progress;
   void *progress_context; /* for both */

@@ -9,6 +9,7 @@ typedef struct {
   cJSON *row;
   cJSON *answer;
   bool settled;
+  bool afresh;
 } task;
 
 typedef struct {
@@ -27,9 +28,18 @@ static void submit(schedule *s, task *t) {
   t->answer = NULL;
   cJSON *run = json_set(s->job, "run", cJSON_CreateObject());
   json_copy(run, t->row, "name", "file", "case", "revision", "transport");
+  json_set_flag(run, "afresh", t->afresh);
   if (s->options->out)
     json_set_format(run, "transcript", "%s/%s", s->options->out, json_text(t->row, "transcript"));
   pool_submit(s->supervisor->pool, s->job, &t->answer);
+}
+
+static bool breaks(const cJSON *row, const char *id) {
+  json_each (finding, json_get(row, "findings")) {
+    if (json_text_is(finding, "id", id) && verdict_is_broken(verdict_of(finding)))
+      return true;
+  }
+  return false;
 }
 
 static void settle(schedule *s, task *t) {
@@ -38,6 +48,7 @@ static void settle(schedule *s, task *t) {
   t->answer = NULL;
   t->settled = true;
   s->settled++;
+  s->abandoned |= s->options->trial && breaks(t->row, s->options->trial->requirement);
   if (s->options->progress)
     s->options->progress(s->options->progress_context, t->row, s->settled, s->count);
 }
@@ -46,10 +57,14 @@ static void settle(schedule *s, task *t) {
 static bool settle_trusted(schedule *s) {
   bool any_held = false;
   for (task *t = s->tasks; t < s->tasks + s->submitted; t++) {
-    if (t->answer && json_flag(t->answer, "subject_lost"))
+    if (json_flag(t->answer, "repeat_afresh")) {
+      t->afresh = true;
+      submit(s, t);
+    } else if (json_flag(t->answer, "subject_lost")) {
       any_held = true;
-    else if (t->answer)
+    } else if (t->answer) {
       settle(s, t);
+    }
   }
   return any_held;
 }
@@ -161,11 +176,16 @@ void schedule_play(supervisor *sup, const judge *j, const run_options *options, 
   const cJSON *rows = json_get(results, "scenarios");
   schedule s = {.supervisor = sup, .judge = j, .options = options, .job = job, .results = results};
   s.tasks = mem_alloc((size_t)cJSON_GetArraySize(rows) * sizeof *s.tasks);
-  json_each (row, rows) {
-    if (!json_get(row, "verdict"))
-      s.tasks[s.count++].row = row;
+  /* A stdio server's process can serve a series of runs, as long as they are of one revision. */
+  json_each (revision, catalogue_revisions(j->catalogue)) {
+    json_each (row, rows) {
+      if (!json_get(row, "verdict") && json_text_is(row, "revision", revision->valuestring))
+        s.tasks[s.count++].row = row;
+    }
   }
   play(&s);
+  while (!pool_is_idle(sup->pool) && supervisor_pump(sup, -1))
+    continue;
   for (task *t = s.tasks; t < s.tasks + s.count; t++) {
     if (!t->settled) {
       verdict_set(t->row, VERDICT_NOT_EXERCISED, "the run ended before this was played");

@@ -9,7 +9,7 @@
 typedef struct {
   hub *hub;
   const run_options *options;
-  const catalogue *catalogue;
+  catalogue *catalogue;
   selftest_listener *listener;
   void *context;
   cJSON *passed; /* "id role revision" of each pass on the reference peers */
@@ -35,8 +35,12 @@ static cJSON *judge_reference(const selftest *s, const cJSON *trial, buf *failur
   run_options o = *s->options;
   o.scope = (scope){.role = role,
                     .scenarios = json_get(trial, "scenarios"),
+                    .revisions = json_get(trial, "revisions"),
                     .transports = json_get(trial, "transports"),
                     .profiles = json_get(trial, "profiles")};
+  o.trial = &(run_trial){s->catalogue, json_text(trial, "requirement")};
+  if (*o.trial->requirement)
+    o.jobs = 1;
   if (json_flag(trial, "stalls"))
     o.timeout_ms /= 4;
   buf start = {0};
@@ -93,14 +97,20 @@ static void expect_quiet(selftest *s, const cJSON *results, buf *failure) {
     buf_printf(failure, "%s %s", json_text(problem, "message"), json_text(problem, "output"));
 }
 
-static void run_trial(selftest *s, const cJSON *trial) {
+static bool is_chosen(const run_options *options, const cJSON *trial) {
+  const scope *chosen = &options->scope;
   const char *id = json_text(trial, "requirement");
-  const scope *chosen = &s->options->scope;
-  bool is_variant = !*id && *json_text(trial, "overlay");
-  if ((chosen->role && !json_text_is(trial, "role", chosen->role)) ||
-      (*id && !scope_list_allows(chosen->requirements, id)) ||
-      (is_variant && json_first(chosen->requirements)))
-    return;
+  if (chosen->role && !json_text_is(trial, "role", chosen->role))
+    return false;
+  if (json_first(options->overlays))
+    return scope_list_allows(options->overlays, json_text(trial, "file"));
+  if (*id)
+    return scope_list_allows(chosen->requirements, id);
+  return !*json_text(trial, "overlay") || !json_first(chosen->requirements);
+}
+
+static void hold_trial(selftest *s, const cJSON *trial) {
+  const char *id = json_text(trial, "requirement");
   buf failure = {0};
   cJSON *results = judge_reference(s, trial, &failure);
   find_errors(results, &failure);
@@ -145,8 +155,8 @@ static void audit_catalogue(const selftest *s) {
   }
 }
 
-bool selftest_run(hub *h, const run_options *options, const catalogue *c,
-                  selftest_listener *listener, void *context) {
+bool selftest_run(hub *h, const run_options *options, catalogue *c, selftest_listener *listener,
+                  void *context) {
   selftest s = {h, options, c, listener, context, cJSON_CreateArray(), cJSON_CreateArray(), false};
   cJSON *job = cJSON_CreateObject();
   json_set_text(job, "job", "trials");
@@ -154,10 +164,10 @@ bool selftest_run(hub *h, const run_options *options, const catalogue *c,
   if (json_get(answer, "error"))
     listener(context, "loaded", "the seeded faults", json_text(answer, "error"));
   json_each (trial, json_get(answer, "trials")) {
-    if (!s.interrupted)
-      run_trial(&s, trial);
+    if (!s.interrupted && is_chosen(options, trial))
+      hold_trial(&s, trial);
   }
-  if (!s.interrupted)
+  if (!s.interrupted && !json_first(options->overlays))
     audit_catalogue(&s);
   cJSON_Delete(job);
   cJSON_Delete(answer);

@@ -12,7 +12,7 @@ typedef void selftest_listener(void *context, const char *kind, const char *name
 
 /* Uses the program, jobs, timeout, role and requirement filter of `options`. Returns false if it
  * was interrupted. */
-bool selftest_run(hub *h, const run_options *options, const catalogue *c,
-                  selftest_listener *listener, void *context);
+bool selftest_run(hub *h, const run_options *options, catalogue *c, selftest_listener *listener,
+                  void *context);
 
 #endif

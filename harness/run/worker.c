@@ -24,15 +24,27 @@ static void report_group(void *context, int group, bool started) {
   send_line(*(int *)context, message);
 }
 
-/* `*kept` is what one job leaves for the next: a driver that is still running. */
-static cJSON *do_job(hub *h, cJSON *job, cJSON **kept) {
+/* What one job leaves for the next. */
+typedef struct {
+  script *script;
+  cJSON *kept; /* a driver or a stdio server that is still running */
+} leftovers;
+
+static cJSON *do_job(hub *h, cJSON *job, leftovers *left) {
   /* Ends a script that loops after its supervisor was killed. */
   alarm((unsigned)(json_integer(job, "deadline_ms") / 1000 + 10));
-  if (*kept)
-    json_set(job, "kept", *kept);
-  cJSON *answer = script_call(h, "harness.runtime.jobs", job);
-  *kept = cJSON_DetachItemFromObjectCaseSensitive(answer, "kept");
-  hub_close_others(h, (int)json_integer(*kept, "handle"));
+  if (left->kept)
+    json_set(job, "kept", left->kept);
+  left->script = left->script ? left->script : script_new(h);
+  cJSON *answer = script_run(left->script, "harness.runtime.jobs", job);
+  /* Loading the catalogue costs more than most scenarios, and the built-in files keep no state of
+   * their own. A user's may, and so may a job that broke off. */
+  if (json_first(json_get(job, "files")) || json_get(answer, "error")) {
+    script_free(left->script);
+    left->script = NULL;
+  }
+  left->kept = cJSON_DetachItemFromObjectCaseSensitive(answer, "kept");
+  hub_close_others(h, (int)json_integer(left->kept, "handle"));
   alarm(0);
   return answer;
 }
@@ -48,7 +60,7 @@ int worker_main(void) {
 
   hub *h = hub_new();
   hub_observe_groups(h, report_group, &answers);
-  cJSON *kept = NULL;
+  leftovers left = {0};
   char *line = NULL;
   size_t capacity = 0;
   for (ssize_t len; (len = getline(&line, &capacity, jobs)) > 0;) {
@@ -56,12 +68,13 @@ int worker_main(void) {
     if (!job)
       break;
     cJSON *message = cJSON_CreateObject();
-    json_set(message, "answer", do_job(h, job, &kept));
+    json_set(message, "answer", do_job(h, job, &left));
     send_line(answers, message);
     cJSON_Delete(job);
   }
   free(line);
-  cJSON_Delete(kept);
+  cJSON_Delete(left.kept);
+  script_free(left.script);
   hub_free(h);
   fclose(jobs);
   return EXIT_SUCCESS;

@@ -2,6 +2,7 @@
 local declaration = require("harness.runtime.declaration")
 local host = require("native.host")
 local json = require("native.json")
+local protocol = require("peers.protocol")
 local values = require("harness.runtime.values")
 
 local demand = declaration.demand
@@ -10,7 +11,10 @@ local demand = declaration.demand
 ---@field level "MUST"|"SHOULD"|"POLICY"
 ---@field summary string
 ---@field profile? string for a POLICY
----@field statements? string[] a key without a revision belongs to the newest one bound
+---@field statements? string[] a key without a revision belongs to the newest one bound, and one
+---that begins with "*/" to the newest of each era
+---@field methods? string[] its rules see only the messages that have or answer one of these
+---@field settings? table<string, number> thresholds that --set can change, with their defaults
 ---@field page? string where to link if no statement is cited
 ---@field reading? string how an unclear passage is understood
 ---@field trigger? string what exercises a rule that ordinary traffic does not
@@ -22,6 +26,8 @@ local demand = declaration.demand
 ---@field on_response? fun(check: Check, response: Message)
 ---@field on_result? fun(check: Check, response: Message)
 ---@field on_error? fun(check: Check, response: Message)
+---@field on_peer_message? fun(check: Check, message: Message)
+---@field on_http_request? fun(check: Check, head: Side, channel: Channel)
 ---@field on_http_response? fun(check: Check, head: Side, opening: Message)
 ---@field on_unanswered? fun(check: Check, request: Message, why: "ended"|"timeout")
 
@@ -41,6 +47,8 @@ local demand = declaration.demand
 ---@field reading? string
 ---@field trigger? string
 ---@field file? string the user's file that declares it
+---@field methods? string[]
+---@field settings? table<string, number>
 ---@field rules table<string, function>
 
 local HOOKS = {
@@ -50,6 +58,8 @@ local HOOKS = {
   "on_response",
   "on_result",
   "on_error",
+  "on_peer_message",
+  "on_http_request",
   "on_http_response",
   "on_unanswered",
 }
@@ -59,6 +69,8 @@ local FIELDS = {
   summary = "string",
   profile = "string",
   statements = "table",
+  methods = "table",
+  settings = "table",
   page = "string",
   reading = "string",
   trigger = "string",
@@ -69,6 +81,9 @@ for _, hook in ipairs(HOOKS) do
   FIELDS[hook] = "function"
 end
 
+-- Extensions have no page in the specification.
+local PROPOSALS = { ["sep-2663"] = "seps/2663-tasks-extension" }
+
 local catalogue = {}
 
 ---@param place string "revision/page#section", with or without a statement's number
@@ -76,20 +91,42 @@ local catalogue = {}
 local function link_to(place)
   local page, section = place:match("^([^#]*)#?([^/]*)")
   local anchor = (section == "" or section == "top") and "" or "#" .. section:gsub("^_", "")
-  return "https://modelcontextprotocol.io/specification/" .. page:gsub("/index$", "") .. anchor
+  return "https://modelcontextprotocol.io/"
+    .. (PROPOSALS[page] or "specification/" .. page:gsub("/index$", ""))
+    .. anchor
+end
+
+---@param requirement Requirement
+---@param place string with or without its revision
+---@return string place
+---@return string revision
+local function qualify(requirement, place)
+  local revision = place:match("^%d%d%d%d%-[^/]*")
+  if revision or place:find("^sep%-") then
+    return place, revision or requirement.revisions[1]
+  end
+  return requirement.revisions[1] .. "/" .. place, requirement.revisions[1]
 end
 
 ---@param requirement Requirement
 ---@param fields RequirementDeclaration
 local function add_sources(requirement, fields)
-  for i, key in ipairs(fields.statements or {}) do
-    key = key:find("^%d%d%d%d%-") and key or requirement.revisions[1] .. "/" .. key
-    local revision = key:match("^[^/]*")
-    requirement.statements[i] = key
-    requirement.links[revision] = requirement.links[revision] or link_to(key)
+  local links = requirement.links
+  for _, given in ipairs(fields.statements or {}) do
+    local rest = given:match("^%*(/.*)")
+    for _, place in ipairs(rest and { protocol.MODERN .. rest, protocol.LEGACY .. rest } or { given }) do
+      local key, revision = qualify(requirement, place)
+      table.insert(requirement.statements, key)
+      links[revision] = links[revision] or link_to(key)
+    end
   end
-  for _, revision in ipairs(fields.page and requirement.revisions or {}) do
-    requirement.links[revision] = requirement.links[revision] or link_to(revision .. "/" .. fields.page)
+  local page = fields.page
+  for _, revision in ipairs(requirement.revisions) do
+    local newest = not protocol.is_modern(revision) and links[protocol.LEGACY]
+    links[revision] = links[revision]
+      or page and link_to(page:find("^sep%-") and page or revision .. "/" .. page)
+      or newest and (newest:gsub("%d+%-%d+%-%d+", revision, 1))
+      or nil
   end
 end
 
@@ -122,6 +159,8 @@ local function new_requirement(id, fields, file)
     reading = fields.reading,
     trigger = fields.trigger,
     file = file,
+    methods = fields.methods,
+    settings = fields.settings,
     rules = {},
   }
   for _, hook in ipairs(HOOKS) do
@@ -135,28 +174,38 @@ end
 ---@param file? string the user's file
 ---@return fun(id: string): fun(fields: RequirementDeclaration) requirement the word that files use
 function catalogue.declarer(requirements, file)
+  local declared = {}
+  for _, other in ipairs(requirements) do
+    declared[other.id] = true
+  end
   return function(id)
     demand(
       type(id) == "string" and id:find("^[%l%d-]+:[%l%d-]+:[%l%d:-]+$"),
       "a requirement ID is area:topic:behaviour in lower case, not %s",
       values.show(id)
     )
-    for _, other in ipairs(requirements) do
-      demand(other.id ~= id, "%s is already declared", id)
-    end
+    demand(not declared[id], "%s is already declared", id)
+    declared[id] = true
     return function(fields)
       requirements[#requirements + 1] = new_requirement(id, fields, file)
     end
   end
 end
 
----@return Requirement[]
+---@type Requirement[]?
+local loaded
+
+---@return Requirement[] requirements loaded once for each Lua state
 function catalogue.built_in()
-  local requirements = {}
-  for _, path in ipairs(host.files("requirements/")) do
-    declaration.run_file(path, true, { requirement = catalogue.declarer(requirements) })
+  if not loaded then
+    local requirements = {}
+    local requirement = catalogue.declarer(requirements)
+    for _, path in ipairs(host.files("requirements/")) do
+      declaration.run_file(path, true, { requirement = requirement })
+    end
+    loaded = requirements
   end
-  return requirements
+  return loaded
 end
 
 return catalogue

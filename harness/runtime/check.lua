@@ -6,6 +6,7 @@ local values = require("harness.runtime.values")
 ---@class Outcome
 ---@field ok? boolean
 ---@field is_unreported? boolean there is no driver to say what the application saw
+---@field hides_result? boolean the driver shows only whether it succeeded
 ---@field result any
 ---@field error any
 ---@field status? integer
@@ -109,6 +110,20 @@ end
 function Check:succeeded(outcome, what)
   self.is_cut_short = self.is_cut_short or outcome.is_unreported
   return self:cite(outcome):that(outcome.ok, (what or "the call") .. " succeeds", outcome:describe())
+end
+
+---The call succeeded, and its result has all of `expected`. Where only success can be known, as with a
+---driver of the official suite, that is enough.
+---@param outcome Outcome
+---@param expected table
+---@return Check
+function Check:received(outcome, expected)
+  self:succeeded(outcome)
+  local pointer, observed, wanted
+  if not outcome.hides_result then
+    pointer, observed, wanted = values.difference(outcome.result, expected)
+  end
+  return pointer and self:equal(observed, wanted, "the result's " .. pointer) or self
 end
 
 ---Silence is not a failure that the caller was told of.

@@ -21,6 +21,7 @@ local values = require("harness.runtime.values")
 ---@field capabilities table those of the server under test
 ---@field job Job
 ---@field tape Tape
+---@field spare? Spare
 ---@field has_checked? boolean
 ---@field served? boolean a person works the client, and there is no driver
 local Context = {}
@@ -51,13 +52,23 @@ local function demand_role(self, role, call)
   end
 end
 
+---@param options? ServerOptions
+---@return ServerOptions options with the defaults of this run
+function Context:server_options(options)
+  local is_modern = protocol.is_modern(self.revision)
+  return values.merge({
+    era = is_modern and "modern" or "legacy",
+    legacy_versions = not is_modern and { self.revision } or nil,
+    timeout_ms = self.timeout_ms,
+  }, options)
+end
+
 ---A scripted server for the client under test to connect to.
 ---@param options? ServerOptions
 ---@return Server
 function Context:server(options)
   demand_role(self, "client", "t:server")
-  local era = protocol.is_modern(self.revision) and "modern" or "legacy"
-  local server = Server.new(self.tape, values.merge({ era = era, timeout_ms = self.timeout_ms }, options))
+  local server = Server.new(self.tape, self:server_options(options))
   if self.transport == "http" then
     server:listen(0)
   else
@@ -82,10 +93,14 @@ function Context:client(options)
       headers = job.headers,
       timeout_ms = job.timeout_ms,
       startup_ms = job.startup_ms,
+      spare = self.spare,
     }, options)
   )
-  if not protocol.is_modern(client.revision) and values.get(options, "handshake") ~= false then
-    self:control(client:initialize())
+  if not protocol.is_modern(client.revision) and client.handshake ~= false then
+    if client.url or not client.link:inherit(true) then
+      self:control(client:initialize())
+    end
+    client.is_greeted = true
   end
   return client
 end
@@ -169,6 +184,13 @@ end
 ---@return boolean
 function Context:has(feature)
   return values.has(self.job.subject.features[self.revision], feature)
+end
+
+---@param name string
+---@return number value what --set gave, or else the default that a requirement declares
+function Context:setting(name)
+  return self.job.settings[name]
+    or assert(self.tape.judge.rules.settings[name], "no requirement has that setting")
 end
 
 ---@param name string

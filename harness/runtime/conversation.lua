@@ -1,5 +1,6 @@
 -- Relates messages to each other: which request a response answers, which subscription a
 -- notification belongs to, and by which revision each is judged.
+local Knowledge = require("harness.runtime.knowledge")
 local json = require("native.json")
 local protocol = require("peers.protocol")
 local values = require("harness.runtime.values")
@@ -9,6 +10,7 @@ local values = require("harness.runtime.values")
 ---@field revision string that of the latest client message, at first the run's
 ---@field default_revision? string the run's; traffic that was overheard has none
 ---@field is_partial? boolean its beginning may not have been seen
+---@field knowledge Knowledge
 ---@field retired Message[] requests that are over, but may still be referred to
 ---@field session_revision? string set from `initialize` on
 ---@field pending table<Role, table<any, Message>> unanswered requests, by sender and id
@@ -30,10 +32,17 @@ function Conversation.new(revision, is_partial)
     revision = revision or protocol.LEGACY,
     is_partial = is_partial,
     retired = {},
+    knowledge = Knowledge.new(),
     default_revision = revision,
     pending = { client = {}, server = {} },
     listens = {},
   }, Conversation)
+end
+
+---Takes up a legacy session whose handshake is in an earlier transcript.
+---@param session { revision: string, capabilities: table }
+function Conversation:resume(session)
+  self.session_revision, self.knowledge.client = session.revision, session.capabilities
 end
 
 ---@param id any
@@ -59,7 +68,9 @@ end
 function Conversation:revision_of_client(message)
   local declared = message.meta[protocol.META.protocol_version]
   if message.method == "initialize" then
-    self.session_revision = legacy_revision(message.params.protocolVersion)
+    -- A client asks for its newest revision, also in the runs of an older one.
+    local asked, run = legacy_revision(message.params.protocolVersion), self.default_revision
+    self.session_revision = run and run < asked and run or asked
     return self.session_revision
   end
   local named = declared or message.headers["mcp-protocol-version"]
@@ -161,6 +172,7 @@ function Conversation:relate(message)
   elseif message.kind ~= "invalid" then
     self:relate_response(message)
   end
+  self.knowledge:learn(message)
 end
 
 ---@param channel Channel

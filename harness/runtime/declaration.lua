@@ -96,7 +96,7 @@ function declaration.run_file(path, is_built_in, words)
   local environment = setmetatable(values.merge(common, replies, words), { __index = _G })
   local chunk, problem
   if is_built_in then
-    chunk, problem = load(host.source(path), "@" .. path, "t", environment)
+    chunk = host.load(path, environment)
   else
     chunk, problem = loadfile(path, "t", environment)
   end

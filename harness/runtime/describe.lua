@@ -30,6 +30,7 @@ local function describe_case(file, checks, case_name)
     transports = declaration.transports({ transport = case.transport or declared.transport }),
     needs = needs,
     checks = checks,
+    official = case.official or declared.official,
   }
 end
 
@@ -54,7 +55,7 @@ local function describe_requirement(requirement, checked_by)
     passive = next(requirement.rules) ~= nil,
     scenarios = json.array(checked_by[requirement.id]),
   })
-  described.rules = nil
+  described.rules, described.methods = nil, nil
   return described
 end
 
@@ -82,7 +83,7 @@ end
 ---@param job Job|{ catalogue?: integer }
 ---@return table
 return function(job)
-  local declared, files = catalogue.built_in(), {}
+  local declared, files = values.merge(catalogue.built_in()), {}
   for i, name in ipairs(library.built_in_names()) do
     files[i] = library.load_built_in(name)
   end
@@ -112,10 +113,11 @@ return function(job)
     end
   end
 
-  local described, profiles = json.array(), {}
+  local described, profiles, settings = json.array(), {}, {}
   for i, requirement in ipairs(requirements) do
     described[i] = describe_requirement(requirement, checked_by)
     profiles[requirement.profile or ""] = requirement.profile
+    settings = requirement.settings and values.merge(settings, requirement.settings) or settings
   end
   local kept, scenarios_version = as_of(scenarios, pinned)
   return {
@@ -123,6 +125,7 @@ return function(job)
     official = official,
     revisions = protocol.REVISIONS,
     profiles = values.keys(profiles),
+    settings = values.keys(settings),
     requirements = described,
     scenarios = kept,
   }

@@ -1,5 +1,6 @@
 -- The entry point for the engine: one job in, one answer out.
 local locate = require("harness.runtime.locate")
+local tasks = require("harness.runtime.tasks")
 
 ---What the survey learned. The members by revision are there for each one that it speaks.
 ---@class Subject
@@ -18,6 +19,7 @@ local locate = require("harness.runtime.locate")
 ---@field revision string
 ---@field transport "http"|"stdio"
 ---@field transcript? string
+---@field afresh? boolean it may not use a server process that an earlier run left
 
 ---@class Job
 ---@field job "describe"|"survey"|"play"|"trials"|"serve"|"proxy"|"review"|"emit"
@@ -36,7 +38,11 @@ local locate = require("harness.runtime.locate")
 ---@field startup_ms number
 ---@field subject Subject
 ---@field run Run
----@field kept? KeptDriver what the worker's previous job left running
+---@field kept? KeptDriver|KeptServer what the worker's previous job left running
+---@field revisions? string[] the only ones that the survey need look for
+---@field calls string[] the tools that the user allows, as NAME or NAME=JSON
+---@field settings table<string, number> those that the user changed
+---@field official_driver boolean
 ---@field out? string the folder for reports
 ---@field format string that of standard output
 ---@field port? integer where to listen, if not on stdio
@@ -47,6 +53,7 @@ local locate = require("harness.runtime.locate")
 ---@param job Job
 ---@return table
 return function(job)
+  tasks.reset()
   local ok, answer = xpcall(require("harness.runtime." .. job.job), locate.failure, job)
   return ok and answer or { error = answer.message }
 end

@@ -1,6 +1,7 @@
 -- Shows the traffic to the rules, and gathers what they and the scenario's own checks find.
 local Check = require("harness.runtime.check")
 local Narrator = require("harness.runtime.narrator")
+local Rules = require("harness.runtime.rules")
 local json = require("native.json")
 local locate = require("harness.runtime.locate")
 local values = require("harness.runtime.values")
@@ -25,7 +26,8 @@ local values = require("harness.runtime.values")
 ---@field requirements Requirement[]
 ---@field findings Finding[]
 ---@field by_key table<string, Finding>
----@field watchers table<string, { rule: function, check: Check }[]>
+---@field rules Rules
+---@field checks table<string, table<Requirement, Check>> by role and revision
 ---@field states table<string, table>
 local Judge = {}
 Judge.__index = Judge
@@ -41,7 +43,8 @@ function Judge.new(requirements, role, revision)
     requirements = requirements,
     findings = json.array(),
     by_key = {},
-    watchers = {},
+    rules = Rules.of(requirements),
+    checks = {},
     states = {},
   }, Judge)
 end
@@ -122,56 +125,54 @@ function Judge:new_check(requirement, from, revision)
   return check
 end
 
----@param hook string
----@param from Role
----@param revision string
----@param transport string
----@return { rule: function, check: Check }[]
-function Judge:watchers_of(hook, from, revision, transport)
-  local key = hook .. from .. revision .. transport
-  if not self.watchers[key] then
-    local watchers = {}
-    for _, requirement in ipairs(self.requirements) do
-      -- The harness keeps to the specification, and not to every profile's taste.
-      local binds = requirement.rules[hook]
-        and values.has(requirement.roles, from)
-        and values.has(requirement.revisions, revision)
-        and values.has(requirement.transports, transport)
-        and (self:is_subject(from) or not (requirement.profile or requirement.file))
-      if binds then
-        local check = self:new_check(requirement, from, revision)
-        watchers[#watchers + 1] = { rule = requirement.rules[hook], check = check }
-      end
-    end
-    self.watchers[key] = watchers
-  end
-  return self.watchers[key]
-end
+---@alias Occasion { revision: string, channel: Channel, method?: string, request?: Message }
 
 ---@param hook string
 ---@param from Role whose conduct is judged
----@param about Message sets the revision and the transport
----@param cited any[]
+---@param about Occasion sets the revision, the transport and the method
+---@param first any evidence
+---@param second any
 ---@param ... any for the rules
-function Judge:show(hook, from, about, cited, ...)
-  for _, watcher in ipairs(self:watchers_of(hook, from, about.revision, about.channel.transport)) do
-    watcher.check.broken, watcher.check.cited = nil, table.move(cited, 1, #cited, 1, {})
-    watcher.rule(watcher.check, ...)
+function Judge:show(hook, from, about, first, second, ...)
+  local revision, is_subject = about.revision, self:is_subject(from)
+  local method = about.method or about.request and about.request.method
+  local key = from .. revision
+  local checks = self.checks[key] or {}
+  self.checks[key] = checks
+  for _, requirement in ipairs(self.rules:binding(hook, from, revision, about.channel.transport, method)) do
+    -- The harness keeps to the specification, and not to every profile's taste.
+    if is_subject or not (requirement.profile or requirement.file) then
+      local check = checks[requirement] or self:new_check(requirement, from, revision)
+      checks[requirement], check.broken, check.cited = check, nil, { first, second }
+      requirement.rules[hook](check, ...)
+    end
   end
 end
 
 ---@param message Message
 function Judge:message(message)
+  local from, related = message.from, message.request or message.subscription
+  self:show("on_peer_message", from == "client" and "server" or "client", message, message, related, message)
   if message.deliberate then
     return
   end
-  local cited = { message, message.request or message.subscription }
-  self:show("on_message", message.from, message, cited, message)
+  self:show("on_message", from, message, message, related, message)
   if message.kind ~= "invalid" then
-    self:show("on_" .. message.kind, message.from, message, cited, message)
+    self:show("on_" .. message.kind, from, message, message, related, message)
   end
   if message.kind == "result" or message.kind == "error" then
-    self:show("on_response", message.from, message, cited, message)
+    self:show("on_response", from, message, message, related, message)
+  end
+end
+
+---@param channel Channel
+function Judge:http_request(channel)
+  local side = channel.client
+  if side.seq and not side.deliberate then
+    local line = values.clip(side.head:match("^%S* ?%S*"))
+    local head = channel.opening or Narrator.cite({ event = "head", from = "client", seq = side.seq }, line)
+    local about = channel.opening or { revision = channel.conversation.revision, channel = channel }
+    self:show("on_http_request", "client", about, head, nil, side, channel)
   end
 end
 
@@ -180,7 +181,7 @@ function Judge:http_response(channel)
   local opening, side = channel.opening, channel.server
   if opening and not side.deliberate then
     local head = Narrator.cite({ event = "head", from = "server", seq = side.seq }, "HTTP " .. side.status)
-    self:show("on_http_response", "server", opening, { opening, head }, side, opening)
+    self:show("on_http_response", "server", opening, opening, head, side, opening)
   end
 end
 
@@ -189,7 +190,7 @@ end
 ---@param event Event
 function Judge:unanswered(request, why, event)
   if self:is_subject("server") and not request.deliberate then
-    self:show("on_unanswered", "server", request, { request, Narrator.cite(event) }, request, why)
+    self:show("on_unanswered", "server", request, request, Narrator.cite(event), request, why)
   end
 end
 
@@ -205,12 +206,7 @@ end
 ---@param id string
 ---@return Requirement
 function Judge:requirement(id)
-  for _, requirement in ipairs(self.requirements) do
-    if requirement.id == id then
-      return requirement
-    end
-  end
-  error(("no requirement is named %s"):format(values.show(id)), 0)
+  return self.rules.by_id[id] or error(("no requirement is named %s"):format(values.show(id)), 0)
 end
 
 return Judge

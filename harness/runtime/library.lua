@@ -1,8 +1,8 @@
 -- Loads and validates scenarios, built-in and the user's.
+local Rules = require("harness.runtime.rules")
 local catalogue = require("harness.runtime.catalogue")
 local declaration = require("harness.runtime.declaration")
 local host = require("native.host")
-local json = require("native.json")
 local locate = require("harness.runtime.locate")
 local values = require("harness.runtime.values")
 
@@ -10,7 +10,8 @@ local demand = declaration.demand
 
 ---@class ScenarioDeclaration: Reach
 ---@field title string
----@field cases? table<string, table> each may have its own `transport`, `needs` and `title`
+---@field cases? table<string, table> each may have its own `transport`, `needs`, `title` and `official`
+---@field official? string[] the scenarios of the official suite that it is a counterpart of
 ---@field checks? string[] IDs that it checks without spelling them out in its source
 ---@field run fun(t: Context, case: any)
 
@@ -21,12 +22,12 @@ local demand = declaration.demand
 ---@field declared? ScenarioDeclaration absent from a file of requirements
 ---@field error? string
 
-local FIELDS = { title = "string", cases = "table", checks = "table", run = "function" }
+local FIELDS = { title = "string", cases = "table", checks = "table", official = "table", run = "function" }
 
 local library = {}
 
 ---@type table<table, true>
-local validated = {}
+local validated = setmetatable({}, { __mode = "k" })
 
 ---@param fields ScenarioDeclaration
 ---@return ScenarioDeclaration
@@ -114,38 +115,46 @@ function library.load_for(job, requirements)
   return found
 end
 
+---@type table<string, table<string, true>>
+local quoted_by_path = {}
+
+---@param source string
+---@return table<string, true> ids those that it quotes, or the shared scenario code that it requires
+local function quoted_in(source)
+  local quoted = {}
+  for id in source:gmatch("[\"']([%l%d-]+:[%l%d:-]+)[\"']") do
+    quoted[id] = true
+  end
+  for module in source:gmatch('require%("(scenarios%.lib%.[%w_.]+)"%)') do
+    local path = module:gsub("%.", "/") .. ".lua"
+    quoted_by_path[path] = quoted_by_path[path] or quoted_in(host.source(path))
+    quoted = values.merge(quoted, quoted_by_path[path])
+  end
+  return quoted
+end
+
 ---@param file ScenarioFile
----@return string source with that of the shared scenario code which it requires
+---@return string
 local function source_of(file)
-  local source
   if file.is_built_in then
-    source = host.source(file.path)
-  else
-    local stream <close> = assert(io.open(file.path, "rb"))
-    source = stream:read("a")
+    return host.source(file.path)
   end
-  for module in source:gmatch('require%("(scenarios%.lib%.[%w_]+)"%)') do
-    source = source .. host.source(module:gsub("%.", "/") .. ".lua")
-  end
-  return source
+  local stream <close> = assert(io.open(file.path, "rb"))
+  return stream:read("a")
 end
 
 ---The requirements that a scenario checks are those whose IDs it quotes.
 ---@param file ScenarioFile
 ---@param requirements Requirement[]
----@return string[]
+---@return string[] ids sorted
 function library.checks_of(file, requirements)
-  local quoted = {}
-  for id in source_of(file):gmatch("[\"']([%l%d-]+:[%l%d:-]+)[\"']") do
+  local quoted, by_id = quoted_in(source_of(file)), Rules.of(requirements).by_id
+  for _, id in ipairs(file.declared.checks or {}) do
     quoted[id] = true
   end
-  local checks = json.array()
-  for _, requirement in ipairs(requirements) do
-    if quoted[requirement.id] or values.has(file.declared.checks, requirement.id) then
-      checks[#checks + 1] = requirement.id
-    end
-  end
-  return checks
+  return values.filter(values.keys(quoted), function(id)
+    return by_id[id]
+  end)
 end
 
 return library

@@ -66,6 +66,18 @@ function Message.parse(raw)
   }, Message)
 end
 
+---@param role Role
+---@return table? capabilities what that side had declared for this message; nil if that was not seen
+function Message:capabilities(role)
+  return self.channel.conversation.knowledge:capabilities(role, self)
+end
+
+---@param name any
+---@return table? definition as it was last listed in this conversation, unless the list has changed since
+function Message:tool(name)
+  return self.channel.conversation.knowledge.tools[name]
+end
+
 ---@param from Role
 ---@return string
 function Message.arrow(from)

@@ -2,12 +2,14 @@
 local Context = require("harness.runtime.context")
 local Driver = require("harness.runtime.driver")
 local Judge = require("harness.runtime.judge")
+local Spare = require("harness.runtime.spare")
 local Tape = require("harness.runtime.tape")
 local catalogue = require("harness.runtime.catalogue")
 local host = require("native.host")
 local hub = require("native.io")
 local library = require("harness.runtime.library")
 local tasks = require("harness.runtime.tasks")
+local values = require("harness.runtime.values")
 
 ---@param t Context
 ---@param file ScenarioFile
@@ -59,13 +61,26 @@ return function(job)
   })
 
   local t = Context.new(job, tape, run.revision, run.transport)
+  if job.role == "server" and run.transport == "stdio" then
+    t.spare = Spare.new(job.kept --[[@as KeptServer]])
+    if run.afresh then
+      t.spare:discard()
+    end
+  end
   local failure = perform(t, file) or {}
   tape:record({ event = "finish", error = failure.message, stop = failure.stop })
 
-  local is_troubled = next(failure) ~= nil
+  local is_troubled = false
   for _, finding in ipairs(judge.findings) do
     is_troubled = is_troubled or finding.broken > 0
   end
+  local is_suspect = is_troubled or failure.message or values.get(failure.stop, "control_failed")
+  if is_suspect and t.spare and t.spare.was_used then
+    -- What an earlier scenario did to the process must not be held against this one.
+    return { repeat_afresh = true }
+  end
+  local keeper = t.subject or not is_suspect and t.spare
+  is_troubled = is_troubled or next(failure) ~= nil
   return tape.redactor:scrub({
     findings = judge.findings,
     error = failure.message,
@@ -74,6 +89,6 @@ return function(job)
     traffic = tape.narrator.traffic and tape.narrator.traffic[1] and tape.narrator.traffic,
     duration_ms = math.floor(hub.now() - tape.began),
     subject_lost = failure.subject_lost or tape.connection_lost,
-    kept = t.subject and not failure.message and t.subject:keep() or nil,
+    kept = keeper and not failure.message and keeper:keep() or nil,
   })
 end

@@ -37,7 +37,7 @@ return function(t)
     locate.raise({
       message = ("the driver announces the revisions %s, and mcpspar judges only %s"):format(
         values.show(hello.revisions),
-        table.concat(protocol.REVISIONS, " and ")
+        table.concat(protocol.REVISIONS, ", ")
       ),
     })
   end

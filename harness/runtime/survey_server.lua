@@ -22,6 +22,20 @@ local function find_fixtures(t, client, capabilities)
   return (t.job.fixtures or values.has(names, "test_simple_text")) and names or json.array()
 end
 
+---@param capabilities table
+---@return string[] features the capabilities, and their members as "resources.subscribe"
+local function features_of(capabilities)
+  local features = json.array()
+  for _, name in ipairs(values.keys(capabilities)) do
+    features[#features + 1] = name
+    local members = values.object(capabilities[name])
+    for _, member in ipairs(values.keys(members)) do
+      features[#features + 1] = members[member] and name .. "." .. member or nil
+    end
+  end
+  return features
+end
+
 ---@param t Context
 ---@param subject Subject
 ---@param client Client
@@ -32,7 +46,7 @@ local function add_revision(t, subject, client, capabilities, identity)
   capabilities = values.object(capabilities)
   table.insert(subject.revisions, revision)
   subject.capabilities[revision] = capabilities
-  subject.features[revision] = values.keys(capabilities)
+  subject.features[revision] = features_of(capabilities)
   subject.fixtures[revision] = find_fixtures(t, client, capabilities)
   for _, key in ipairs({ "name", "version" }) do
     subject[key] = subject[key] or (type(get(identity, key)) == "string" and identity[key] or nil)
@@ -95,7 +109,7 @@ local function why_unjudgeable(discover, hello)
   if type(agreed) == "string" then
     return ("the server speaks revision %s, and mcpspar judges only %s"):format(
       values.show(agreed),
-      table.concat(protocol.REVISIONS, " and ")
+      table.concat(protocol.REVISIONS, ", ")
     )
   end
   local link = hello.client.link --[[@as StdioLink]]
@@ -112,6 +126,22 @@ local function why_unjudgeable(discover, hello)
     discover:describe(),
     hello:describe()
   )
+end
+
+---@param t Context
+---@param subject Subject
+---@param revision string
+---@return Call hello
+local function greet(t, subject, revision)
+  -- A second process says the same things again.
+  t.tape.output = ""
+  local client = t:client({ revision = revision, handshake = false })
+  local hello = client:initialize()
+  if get(hello.result, "protocolVersion") == revision then
+    add_revision(t, subject, client, hello.result.capabilities, hello.result.serverInfo)
+  end
+  client:close()
+  return hello
 end
 
 ---@param t Context
@@ -134,15 +164,14 @@ return function(t)
   end
   modern:close()
 
-  -- A second process says the same things again.
-  t.tape.output = ""
-  local legacy = t:client({ revision = protocol.LEGACY, handshake = false })
-  local hello = legacy:initialize()
-  local agreed = get(hello.result, "protocolVersion")
-  if agreed == protocol.LEGACY then
-    add_revision(t, subject, legacy, hello.result.capabilities, hello.result.serverInfo)
+  local hello = greet(t, subject, protocol.LEGACY)
+  for i = 2, #protocol.LEGACY_REVISIONS do
+    local revision = protocol.LEGACY_REVISIONS[i]
+    local is_wanted = not t.job.revisions or values.has(t.job.revisions, revision)
+    if is_wanted and hello.response then
+      greet(t, subject, revision)
+    end
   end
-  legacy:close()
 
   if not subject.revisions[1] then
     locate.raise({ message = why_unjudgeable(discover, hello) })

@@ -6,6 +6,7 @@ local Wire = require("harness.runtime.wire")
 local host = require("native.host")
 local hub = require("native.io")
 local locate = require("harness.runtime.locate")
+local values = require("harness.runtime.values")
 
 local MOST_RECORDS = 200000
 local MOST_PIECES_HELD = 4096
@@ -114,11 +115,17 @@ end
 
 ---@param transport "http"|"stdio"
 ---@param peer? integer HTTP exchanges with the same peer are one conversation
+---@param more? { aside?: boolean, partial?: boolean, session?: table } members of the event
 ---@return Channel
-function Tape:open(transport, peer)
+function Tape:open(transport, peer, more)
   local id = self:new_id()
   local partial = transport == "http" and not peer or nil
-  self:record({ event = "open", channel = id, transport = transport, peer = peer, partial = partial })
+  self:record(
+    values.merge(
+      { event = "open", channel = id, transport = transport, peer = peer, partial = partial },
+      more
+    )
+  )
   return self.wire.channels[id]
 end
 
@@ -205,6 +212,13 @@ function Tape:message(message)
   end
   if self.judge then
     self.judge:message(message)
+  end
+end
+
+---@param channel Channel
+function Tape:http_request(channel)
+  if self.judge then
+    self.judge:http_request(channel)
   end
 end
 

@@ -55,6 +55,11 @@ function tasks.expire()
   expired, progress = true, progress + 1
 end
 
+---Forgets the tasks and watchers of an earlier job.
+function tasks.reset()
+  waiting, watchers, expired = {}, {}, false
+end
+
 ---@param ms number
 function tasks.pause(ms)
   tasks.wait(function() end, ms)

@@ -36,18 +36,21 @@ local LARGEST_MESSAGE = 64 * 1024 * 1024
 ---@field conversation Conversation
 ---@field client Side
 ---@field server Side
+---@field is_aside? boolean it is HTTP, but not to an MCP endpoint
 ---@field opening? Message the message in an HTTP request
 ---@field latest? Message the client's latest
 ---@field on_message? fun(message: Message) the peer's hook
 
 ---@class WireSink
 ---@field message fun(self: any, message: Message)
+---@field http_request fun(self: any, channel: Channel)
 ---@field http_response fun(self: any, channel: Channel)
 ---@field unanswered fun(self: any, request: Message, why: string, event: Event)
 
 ---@class Wire
 ---@field revision? string the run's; traffic that was overheard has none
 ---@field last_opened integer
+---@field surveyed? table<string, table> the capabilities of the server under test, by revision
 ---@field sink WireSink
 ---@field channels table<integer, Channel> those that are not over
 ---@field conversations table<integer|string, Conversation> the HTTP ones, by peer or else by session id
@@ -73,6 +76,10 @@ end
 ---@param event Event
 function Wire:open(event)
   local conversation = self.conversations[event.peer] or Conversation.new(self.revision, event.partial)
+  conversation.knowledge.surveyed = self.surveyed
+  if event.session then
+    conversation:resume(event.session)
+  end
   self.last_opened = event.channel
   if event.peer then
     self.conversations[event.peer] = conversation
@@ -81,6 +88,7 @@ function Wire:open(event)
     id = event.channel,
     transport = event.transport,
     conversation = conversation,
+    is_aside = event.aside,
     client = new_side(event.transport),
     server = new_side(event.transport),
   }
@@ -130,7 +138,7 @@ function Wire:head(channel, event, bytes, written)
     return
   end
   side.status = math.tointeger(start:match("^%S* (%d%d%d)")) or 0
-  side.reader = side.media_type == "text/event-stream" and framing.sse() or nil
+  side.reader = side.media_type == "text/event-stream" and not channel.is_aside and framing.sse() or nil
   self:follow_session(channel)
   self.sink:http_response(channel)
 end
@@ -197,8 +205,15 @@ function Wire:finish(channel, event)
   elseif event.how == "clean" and not side.reader then
     side.body, side.pieces = table.concat(side.pieces), {}
     local message = Message.parse(side.body)
-    if not side.is_compressed and is_meant_as_message(channel, event.from, message) then
+    if
+      not side.is_compressed
+      and not channel.is_aside
+      and is_meant_as_message(channel, event.from, message)
+    then
       self:deliver(channel, event, message)
+    end
+    if event.from == "client" then
+      self.sink:http_request(channel)
     end
   end
   if event.from == "server" then
@@ -228,6 +243,8 @@ function Wire:feed(event, bytes, written)
   local kind, channel = event.event, self.channels[event.channel]
   if kind == "open" then
     self:open(event)
+  elseif kind == "start" then
+    self.surveyed = values.get(event.subject, "capabilities")
   elseif not channel then
     assert((event.channel or 0) <= self.last_opened, "its channel was never opened")
   elseif kind == "head" then

@@ -63,6 +63,13 @@ function Witness:message(message)
 end
 
 ---@param channel Channel
+function Witness:http_request(channel)
+  if self:is_mcp(channel) then
+    self.judge:http_request(channel)
+  end
+end
+
+---@param channel Channel
 function Witness:http_response(channel)
   if channel.server.is_compressed and self:is_mcp(channel) then
     self.compressed = self.compressed + 1

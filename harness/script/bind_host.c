@@ -34,7 +34,7 @@ static int host_files(lua_State *L) {
   const char *prefix = luaL_checklstring(L, 1, &len);
   lua_newtable(L);
   lua_Integer count = 0;
-  for (const embedded_file *file = embedded_files; file->path; file++) {
+  for (const embedded_file *file = compiled_files; file->path; file++) {
     if (strncmp(file->path, prefix, len) == 0) {
       lua_pushstring(L, file->path);
       lua_rawseti(L, -2, ++count);
@@ -43,15 +43,25 @@ static int host_files(lua_State *L) {
   return 1;
 }
 
-static int host_source(lua_State *L) {
+static const embedded_file *check_file(lua_State *L, const embedded_file *files) {
   const char *path = luaL_checkstring(L, 1);
-  for (const embedded_file *file = embedded_files; file->path; file++) {
-    if (text_is(file->path, path)) {
-      lua_pushlstring(L, (const char *)file->source, file->len);
-      return 1;
-    }
-  }
-  return luaL_error(L, "no built-in file '%s'", path);
+  const embedded_file *file = bind_find_file(files, path);
+  if (!file)
+    luaL_error(L, "no built-in file '%s'", path);
+  return file;
+}
+
+static int host_source(lua_State *L) {
+  const embedded_file *file = check_file(L, scenario_sources);
+  lua_pushlstring(L, (const char *)file->source, file->len);
+  return 1;
+}
+
+static int host_load(lua_State *L) {
+  bind_load_file(L, check_file(L, compiled_files));
+  lua_pushvalue(L, 2);
+  lua_setupvalue(L, -2, 1);
+  return 1;
 }
 
 static int convert(lua_State *L, void (*add)(buf *, const char *, size_t)) {
@@ -105,6 +115,7 @@ int bind_open_host(lua_State *L) {
       {"fingerprint", host_fingerprint},
       {"files", host_files},
       {"source", host_source},
+      {"load", host_load},
       {"printable", host_printable},
       {"base64", host_base64},
       {"unbase64", host_unbase64},

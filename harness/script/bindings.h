@@ -27,8 +27,15 @@ typedef struct {
   size_t len;
 } embedded_file;
 
-/* The project's Lua files, in the order of their paths and ended by a NULL path. */
-extern const embedded_file embedded_files[];
+/* The project's Lua files, and the text of those under scenarios/. Each is in the order of the
+ * paths and is ended by a NULL path. */
+extern const embedded_file compiled_files[];
+extern const embedded_file scenario_sources[];
+
+/* NULL if there is no such file. */
+const embedded_file *bind_find_file(const embedded_file *files, const char *path);
+/* Pushes the file's function and returns 1. */
+int bind_load_file(lua_State *L, const embedded_file *file);
 
 static inline script_host *bind_host_of(lua_State *L) {
   return *(script_host **)lua_getextraspace(L);
@@ -50,5 +57,7 @@ int bind_open_json(lua_State *L);
 int bind_open_io(lua_State *L);
 int bind_open_framing(lua_State *L);
 int bind_open_host(lua_State *L);
+int bind_open_schema(lua_State *L);
+int bind_open_crypto(lua_State *L);
 
 #endif

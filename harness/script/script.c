@@ -1,10 +1,11 @@
-/* The Lua state: its memory limit, its modules, and one protected call. */
+/* The Lua state: its memory limit, its modules, and protected calls. */
 #include "harness/script/script.h"
 
 #include <lualib.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "harness/base/mem.h"
 #include "harness/base/text.h"
 #include "harness/script/bindings.h"
 
@@ -41,16 +42,23 @@ void bind_set_bytes(lua_State *L, const char *key, const char *bytes, size_t len
   lua_setfield(L, -2, key);
 }
 
+const embedded_file *bind_find_file(const embedded_file *files, const char *path) {
+  while (files->path && !text_is(files->path, path))
+    files++;
+  return files->path ? files : NULL;
+}
+
+int bind_load_file(lua_State *L, const embedded_file *file) {
+  int status = luaL_loadbufferx(L, (const char *)file->source, file->len, file->path, "b");
+  return status == LUA_OK ? 1 : lua_error(L);
+}
+
 static int search_embedded(lua_State *L) {
-  const char *chunk = lua_pushfstring(L, "@%s.lua", luaL_gsub(L, luaL_checkstring(L, 1), ".", "/"));
-  for (const embedded_file *file = embedded_files; file->path; file++) {
-    if (!text_is(file->path, chunk + 1))
-      continue;
-    if (luaL_loadbufferx(L, (const char *)file->source, file->len, chunk, "t") != LUA_OK)
-      return lua_error(L);
-    return 1;
-  }
-  lua_pushfstring(L, "no built-in file '%s'", chunk + 1);
+  const char *path = lua_pushfstring(L, "%s.lua", luaL_gsub(L, luaL_checkstring(L, 1), ".", "/"));
+  const embedded_file *file = bind_find_file(compiled_files, path);
+  if (file)
+    return bind_load_file(L, file);
+  lua_pushfstring(L, "no built-in file '%s'", path);
   return 1;
 }
 
@@ -60,6 +68,8 @@ static void open_modules(lua_State *L) {
   luaL_requiref(L, "native.io", bind_open_io, 0);
   luaL_requiref(L, "native.framing", bind_open_framing, 0);
   luaL_requiref(L, "native.host", bind_open_host, 0);
+  luaL_requiref(L, "native.schema", bind_open_schema, 0);
+  luaL_requiref(L, "native.crypto", bind_open_crypto, 0);
   /* Built-in modules are found before any on disk, whatever the working folder holds. */
   lua_getglobal(L, "package");
   lua_getfield(L, -1, "searchers");
@@ -67,10 +77,35 @@ static void open_modules(lua_State *L) {
   lua_rawseti(L, -2, 1);
 }
 
+struct script {
+  script_host host;
+  lua_State *state;
+};
+
+script *script_new(hub *h) {
+  script *s = mem_alloc(sizeof *s);
+  s->host.hub = h;
+  s->state = lua_newstate(allocate, &s->host);
+  if (!s->state)
+    abort();
+  *(script_host **)lua_getextraspace(s->state) = &s->host;
+  open_modules(s->state);
+  lua_settop(s->state, 0);
+  return s;
+}
+
+void script_free(script *s) {
+  if (!s)
+    return;
+  lua_close(s->state);
+  cJSON_Delete(s->host.tree);
+  buf_free(&s->host.scratch);
+  free(s);
+}
+
 static int call_module(lua_State *L) {
   const char *module = lua_touserdata(L, 1);
   const cJSON *input = lua_touserdata(L, 2);
-  open_modules(L);
   lua_getglobal(L, "require");
   lua_pushstring(L, module);
   lua_call(L, 1, 1);
@@ -80,28 +115,30 @@ static int call_module(lua_State *L) {
   return 0;
 }
 
-cJSON *script_call(hub *h, const char *module, const cJSON *input) {
-  script_host host = {.hub = h};
-  lua_State *L = lua_newstate(allocate, &host);
-  if (!L)
-    abort();
-  *(script_host **)lua_getextraspace(L) = &host;
+cJSON *script_run(script *s, const char *module, const cJSON *input) {
+  lua_State *L = s->state;
   lua_pushcfunction(L, call_module);
   lua_pushlightuserdata(L, (void *)module);
   lua_pushlightuserdata(L, (void *)input);
   cJSON *answer = NULL;
   if (lua_pcall(L, 2, 0, 0) == LUA_OK) {
-    answer = host.tree;
-    host.tree = NULL;
+    answer = s->host.tree;
+    s->host.tree = NULL;
   } else {
     answer = cJSON_CreateObject();
     json_set_text(answer, "error",
                   lua_type(L, -1) == LUA_TSTRING ? lua_tostring(L, -1)
                                                  : "a script raised a value that is not text");
   }
-  lua_close(L);
-  transcript_close(host.transcript);
-  cJSON_Delete(host.tree);
-  buf_free(&host.scratch);
+  lua_settop(L, 0);
+  transcript_close(s->host.transcript);
+  s->host.transcript = NULL;
+  return answer;
+}
+
+cJSON *script_call(hub *h, const char *module, const cJSON *input) {
+  script *s = script_new(h);
+  cJSON *answer = script_run(s, module, input);
+  script_free(s);
   return answer;
 }

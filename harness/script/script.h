@@ -1,13 +1,21 @@
-/* Runs Lua. Every call gets a fresh state, so no script sees what another left behind. */
+/* Runs Lua. */
 #ifndef MCPSPAR_SCRIPT_H
 #define MCPSPAR_SCRIPT_H
 
 #include "harness/io/hub.h"
 #include "harness/json/json.h"
 
+typedef struct script script;
+
+/* A Lua state. Handles that it opens stay open on `h`, which may be NULL if it does no I/O. */
+script *script_new(hub *h);
+void script_free(script *s);
+
 /* Calls the function that the embedded `module` returns, with `input`. The caller owns the answer,
- * which is {"error": message} if the script raised one. Handles that the script opened stay open
- * on `h`, which may be NULL for a script that does no I/O. */
+ * which is {"error": message} if the script raised one. */
+cJSON *script_run(script *s, const char *module, const cJSON *input);
+
+/* The same, in a state of its own. */
 cJSON *script_call(hub *h, const char *module, const cJSON *input);
 
 #endif

@@ -2,6 +2,7 @@
 local Narrator = require("harness.runtime.narrator")
 local hub = require("native.io")
 local locate = require("harness.runtime.locate")
+local protocol = require("peers.protocol")
 local tasks = require("harness.runtime.tasks")
 local values = require("harness.runtime.values")
 
@@ -13,8 +14,8 @@ local EXIT_GRACE_MS = 500
 ---@field handle integer
 ---@field channel Channel
 ---@field calls table<Message, Call>
----@field open table<Call, true>
----@field sending? Call
+---@field sent Call[]
+---@field is_inherited? boolean its process has served an earlier scenario
 ---@field has_answered boolean
 ---@field exit? Event
 ---@field ended? string
@@ -24,7 +25,7 @@ StdioLink.__index = StdioLink
 ---@param message Message
 function StdioLink:route(message)
   if message.from == "client" then
-    self.calls[message] = self.sending
+    self.calls[message] = self.sent[#self.sent]
   end
   local call = self.calls[message.from == "client" and message or message.request or message.subscription]
   if call then
@@ -38,7 +39,7 @@ end
 
 function StdioLink:end_calls()
   self.ended = "clean"
-  for call in pairs(self.open) do
+  for _, call in ipairs(self.sent) do
     call.ended = self.ended
   end
 end
@@ -63,26 +64,57 @@ function StdioLink:on_io(event)
   end
 end
 
+---The process starts with the first message, which shows whether an inherited one will do.
 ---@param client Client
 ---@return StdioLink
 function StdioLink.new(client)
+  return setmetatable({ client = client, calls = {}, sent = {}, has_answered = false }, StdioLink)
+end
+
+---@param handle integer
+---@param opening? table members of the open event
+function StdioLink:attach(handle, opening)
+  self.handle, self.channel = handle, self.client.tape:open("stdio", nil, opening)
+  self.channel.on_message = function(message)
+    self:route(message)
+  end
+  tasks.watch(handle, function(event)
+    self:on_io(event)
+  end)
+  if self.client.spare then
+    self.client.spare.link = self
+  end
+end
+
+---Starts a new process, unless there is one.
+function StdioLink:start()
+  local client = self.client
+  if self.handle then
+    return
+  elseif client.spare then
+    client.spare:discard()
+  end
   local handle, cause = hub.spawn(client.command)
   if not handle then
     locate.raise({
       message = ("the server %s cannot be run: %s"):format(values.show(client.command[1]), cause),
     })
   end
-  local channel = client.tape:open("stdio")
-  local fields =
-    { client = client, handle = handle, channel = channel, calls = {}, open = {}, has_answered = false }
-  local self = setmetatable(fields, StdioLink)
-  channel.on_message = function(message)
-    self:route(message)
+  self:attach(assert(handle))
+end
+
+---@param is_in_session boolean
+---@return boolean inherited whether an earlier scenario's process was taken over
+function StdioLink:inherit(is_in_session)
+  local client = self.client
+  local kept = client.spare and not client.fresh and client.spare:claim(client, is_in_session)
+  if kept then
+    local session = is_in_session and { revision = kept.revision, capabilities = kept.capabilities } or nil
+    self.is_inherited, self.has_answered = true, true
+    client.last_id = is_in_session and kept.last_id or client.last_id
+    self:attach(kept.handle, { partial = true, session = session })
   end
-  tasks.watch(self.handle, function(event)
-    self:on_io(event)
-  end)
-  return self
+  return self.is_inherited or false
 end
 
 ---@return number
@@ -94,8 +126,9 @@ end
 ---@param bytes string
 ---@param deliberate? boolean
 function StdioLink:write(call, bytes, deliberate)
+  self:start()
   call.channel, call.ended = self.channel, self.ended
-  self.open[call], self.sending = true, call
+  table.insert(self.sent, call)
   self.client.tape:bytes("data", self.channel, "client", bytes, deliberate)
   hub.write(self.handle, bytes)
 end
@@ -103,6 +136,9 @@ end
 ---@param call Call
 ---@param outgoing Outgoing
 function StdioLink:send(call, outgoing)
+  if not self.handle and not outgoing.deliberate and protocol.is_modern(self.client.revision) then
+    self:inherit(false)
+  end
   self:write(call, outgoing.body .. "\n", outgoing.deliberate)
 end
 
@@ -123,6 +159,9 @@ function StdioLink:describe_end()
 end
 
 function StdioLink:close()
+  if not self.handle then
+    return
+  end
   self.client.tape:ending(self.channel, "client", "clean")
   tasks.close(self.handle)
   self:end_calls()

@@ -1,14 +1,12 @@
--- The reference client: what an SDK does on top of the wire, namely choosing the era, answering
--- input requests and following subscriptions.
+-- The reference client: what an SDK does on top of the wire. This chooses the era, and the layers
+-- do the rest.
 local Client = require("peers.client")
 local Tape = require("harness.runtime.tape")
-local answers = require("peers.client.answers")
+local layers = require("peers.reference.layers")
 local protocol = require("peers.protocol")
-local tasks = require("harness.runtime.tasks")
 local values = require("harness.runtime.values")
 
 local get = values.get
-local MOST_ROUNDS = 10
 local DEFAULT_TIMEOUT_MS = 60000
 
 ---An outcome in the form of the driver protocol.
@@ -17,13 +15,17 @@ local DEFAULT_TIMEOUT_MS = 60000
 ---@class Application
 ---@field settings table the connect command
 ---@field client Client
+---@field calls table<integer, Call> the latest for each command
+---@field state table<any, any> for the layers, each under a key of its own
+---@field tell fun(event: table) reports to the harness
 local Application = {}
 Application.__index = Application
 
 ---@param settings table
+---@param tell fun(event: table)
 ---@return Application
-function Application.new(settings)
-  local self = setmetatable({ settings = settings }, Application)
+function Application.new(settings, tell)
+  local self = setmetatable({ settings = settings, tell = tell, calls = {}, state = {} }, Application)
   self:open()
   return self
 end
@@ -37,7 +39,22 @@ function Application:open()
     capabilities = settings.capabilities,
     timeout_ms = DEFAULT_TIMEOUT_MS,
   })
-  self.client.handlers = settings.answers or {}
+  local client = self.client
+  client.handlers = settings.answers or {}
+  client.on_notification = function(notification)
+    if notification.method ~= protocol.ACKNOWLEDGED then
+      local method, params = notification.method, notification.params
+      self.tell({ event = "notification", client = settings.client, method = method, params = params })
+    end
+  end
+  for _, hook in ipairs({ "transmit", "receive" }) do
+    local wrapped = layers.around(hook, self, function(...)
+      return Client[hook](client, ...)
+    end)
+    client[hook] = function(_, ...)
+      return wrapped(...)
+    end
+  end
 end
 
 ---@param call Call
@@ -80,6 +97,8 @@ function Application:handshake()
     return Application.report(call)
   end
   local result = call.result
+  self.client.revision = protocol.is_known(result.protocolVersion) and result.protocolVersion
+    or protocol.LEGACY
   return {
     result = {
       revision = result.protocolVersion,
@@ -138,30 +157,21 @@ function Application:connect()
   return { result = { revision = settings.mode } }
 end
 
+---Sends a request once.
 ---@param command table
----@param on_call fun(call: Call) told of each attempt, so that it can be cancelled
 ---@return Report
-function Application:request(command, on_call)
-  local params = command.params
-  for _ = 0, MOST_ROUNDS do
-    local call = self.client:send(command.method, params, { timeout_ms = command.timeout_ms })
-    on_call(call)
-    if get(call:wait().result, "resultType") ~= "input_required" or command.manual then
-      return Application.report(call)
-    end
-    params = answers.retry_params(self.client, command.params, call.result)
-  end
-  return { error = { message = "too many rounds of input" } }
+function Application:attempt(command)
+  local call = self.client:send(command.method, command.params, { timeout_ms = command.timeout_ms })
+  self.calls[command.id] = call
+  return Application.report(call:wait())
 end
 
----Waits for a subscription to end.
----@param listen Call
----@return "graceful"|"lost"|"local"
-function Application:ending_of(listen)
-  tasks.wait(function()
-    return listen:is_over()
-  end)
-  return listen.aborted and "local" or listen.ok and "graceful" or "lost"
+---@param command table
+---@return Report
+function Application:request(command)
+  return layers.around("request", self, function(passed)
+    return self:attempt(passed)
+  end)(command)
 end
 
 return Application

@@ -4,6 +4,7 @@ local framing = require("native.framing")
 local host = require("native.host")
 local hub = require("native.io")
 local json = require("native.json")
+local layers = require("peers.reference.layers")
 local protocol = require("peers.protocol")
 local tasks = require("harness.runtime.tasks")
 local values = require("harness.runtime.values")
@@ -16,26 +17,11 @@ driver.HELLO = {
   version = host.version,
   revisions = protocol.REVISIONS,
   transports = { "http", "stdio" },
-  features = {
-    "mode-auto",
-    "mode-legacy",
-    "mode-pin",
-    "prior-discovery",
-    "probe-timeout",
-    "listen",
-    "cancel",
-    "input-auto",
-    "input-manual",
-    "elicitation",
-    "sampling",
-    "roots",
-  },
+  features = { "mode-auto", "mode-legacy", "mode-pin", "prior-discovery", "probe-timeout", "cancel" },
 }
 
 ---@type table<string, Application>
 local applications = {}
----@type table<integer, Call>
-local calls = {}
 ---@type integer
 local output
 
@@ -44,64 +30,42 @@ local function say(message)
   hub.write(output, json.encode(message) .. "\n")
 end
 
----@type table<string, fun(command: table, application: Application): Report>
+---@type table<string, fun(application: Application, command: table): Report>
 local commands = {}
 
-function commands.connect(command)
-  local application = Application.new(command)
-  applications[command.client] = application
-  application.client.on_notification = function(notification)
-    if notification.method ~= protocol.ACKNOWLEDGED then
-      say({
-        event = "notification",
-        client = command.client,
-        method = notification.method,
-        params = notification.params,
-      })
-    end
-  end
-  return application:connect()
+function commands.connect(application)
+  return layers.around("connect", application, function()
+    return application:connect()
+  end)()
 end
 
-function commands.request(command, application)
-  local report = application:request(command, function(call)
-    calls[command.id] = call
-  end)
-  calls[command.id] = nil
-  return report
+function commands.request(application, command)
+  return application:request(command)
 end
 
-function commands.listen(command, application)
-  local listen = application.client:listen(command.filter)
-  local acknowledgment = listen:acknowledgment()
-  if not acknowledgment then
-    return { error = { message = "the subscription was not acknowledged: " .. listen:describe() } }
-  end
-  calls[command.id] = listen
-  tasks.spawn(function()
-    say({ event = "subscription-end", id = command.id, how = application:ending_of(listen) })
-    calls[command.id] = nil
-  end)
-  return { result = { filter = acknowledgment.params.notifications } }
-end
-
-function commands.cancel(command)
-  if calls[command.target] then
-    calls[command.target]:abort()
+function commands.cancel(application, command)
+  local call = application.calls[command.target]
+  if call then
+    call:abort()
   end
   return { result = {} }
 end
 
-function commands.close(command, application)
+function commands.close(application, command)
   applications[command.client] = nil
-  application.client:close()
+  layers.around("close", application, function()
+    application.client:close()
+  end)()
   return { result = {} }
 end
 
 ---@param command table
 local function obey(command)
+  if command.url or command.argv then
+    applications[command.client] = Application.new(command, say)
+  end
   local handler = commands[command.command]
-  local report = handler and handler(command, applications[command.client])
+  local report = handler and handler(applications[command.client], command)
     or { unsupported = command.command }
   say(values.merge(report, { id = command.id }))
 end
@@ -118,6 +82,11 @@ function driver.run()
       end)
     end
   end)
+  for _, layer in ipairs(layers.all) do
+    local features = layer.features or {}
+    table.move(features, 1, #features, #driver.HELLO.features + 1, driver.HELLO.features)
+    commands = values.merge(commands, layer.commands)
+  end
   say(driver.HELLO)
   tasks.wait(function()
     return ended

@@ -5,8 +5,11 @@ local host = require("native.host")
 ---@class Overlay: Reach
 ---@field name string
 ---@field role Role
+---@field file string under tests/faults/
 ---@field requirement? string what a fault breaks; a variant breaks nothing
----@field scenario? string the scenarios to play, as for --scenario
+---@field scenario? string|string[] the scenarios to play, as for --scenario
+---@field revision? string the only one to play
+---@field field_bug? string the case of the list of field bugs that it reproduces
 ---@field stalls? boolean it is caught by a timeout, so a short one is used
 ---@field breaks_policy? boolean a legal variant that some profile frowns on
 ---@field apply? fun()
@@ -24,25 +27,27 @@ function overlays.wrap(owner, name, replacement)
   end
 end
 
+---@param only? string the one file to load
 ---@return Overlay[]
-function overlays.load()
+function overlays.load(only)
   local all = {}
-  for _, path in ipairs(host.files("tests/faults/")) do
-    local role = path:match("^tests/faults/(%l+)/")
-    for _, overlay in ipairs(role and require((path:sub(1, -5):gsub("/", "."))) or {}) do
-      overlay.role = role
-      overlay.name = ("%s %s: %s"):format(overlay.requirement or "legal", role, overlay.name)
+  for _, path in ipairs(host.files("tests/faults/" .. (only and only .. ".lua" or ""))) do
+    local file, role = path:match("^tests/faults/((%l+)/.*)%.lua$")
+    local is_overlay = role == "client" or role == "server"
+    for _, overlay in ipairs(is_overlay and require("tests.faults." .. file:gsub("/", ".")) or {}) do
+      overlay.role, overlay.file = role, file
       all[#all + 1] = overlay
     end
   end
   return all
 end
 
----@param name string the whole name, or the part after the colon
+---@param name string an overlay's; or its file and its place there, as "server/mrtr#2"
 ---@param role string
 function overlays.apply(name, role)
-  for _, overlay in ipairs(overlays.load()) do
-    if overlay.role == role and (overlay.name == name or overlay.name:match(": (.*)") == name) then
+  local file, place = name:match("^(%S+)#(%d+)$")
+  for i, overlay in ipairs(overlays.load(file)) do
+    if overlay.role == role and (overlay.name == name or i == math.tointeger(place)) then
       return overlay.apply()
     end
   end

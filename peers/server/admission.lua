@@ -74,7 +74,7 @@ local function admit_legacy(call)
   local server, id = call.server, call.headers["mcp-session-id"]
   if server.era == "modern" then
     admission.refuse_version(call, call.params.protocolVersion or protocol.LEGACY)
-  elseif call.method == "initialize" or server.sessions[call.stdio or id] then
+  elseif call.method == "initialize" or call:session() then
     return true
   elseif id then
     call:error(protocol.INVALID_REQUEST, { message = "No such session", status = 404 })

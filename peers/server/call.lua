@@ -1,7 +1,7 @@
 -- One thing that a client sent to the scripted server, and the means to answer it.
 local admission = require("peers.server.admission")
+local features = require("peers.server.features")
 local json = require("native.json")
-local methods = require("peers.server.methods")
 local protocol = require("peers.protocol")
 local tasks = require("harness.runtime.tasks")
 local values = require("harness.runtime.values")
@@ -168,6 +168,11 @@ function ServerCall:ask(method, params)
   end, self.server.timeout_ms)
 end
 
+---@return table? session the legacy one that it belongs to, where features may note what they like
+function ServerCall:session()
+  return self.server.sessions[self.stdio or self.headers["mcp-session-id"]]
+end
+
 ---@return boolean open whether the client still waits on this call
 function ServerCall:is_open()
   return not self.answered and not self.responder.closed and not (self.message and self.message.cancelled)
@@ -181,10 +186,10 @@ end
 
 ---Does what a well-behaved server would.
 function ServerCall:default()
-  if not admission.admit(self) then
+  if features.offer("screen", self) or not admission.admit(self) or features.offer("intercept", self) then
     return
   end
-  local handler = methods[self.modern and "modern" or "legacy"][self.method]
+  local handler = features[self.modern and "modern" or "legacy"][self.method]
   if handler then
     handler(self)
   else

@@ -17,7 +17,8 @@ Connection.__index = Connection
 ---@param part HttpPart
 function Connection:take(part)
   local tape = self.server.tape
-  self.exchange = self.exchange or Exchange.new(self, tape:open("http", self.server.id))
+  self.exchange = self.exchange
+    or Exchange.new(self, tape:open("http", self.server.id, { aside = self.server.is_aside }))
   local exchange = self.exchange --[[@as Exchange]]
   local channel = exchange.channel
   if part.part == "head" then

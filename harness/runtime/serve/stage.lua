@@ -8,7 +8,6 @@ local http = require("peers.server.http")
 local protocol = require("peers.protocol")
 local stdio = require("peers.server.stdio")
 local tasks = require("harness.runtime.tasks")
-local values = require("harness.runtime.values")
 
 local FOREVER_MS = 1e12
 
@@ -61,8 +60,7 @@ end
 ---@param options? ServerOptions
 ---@return Server
 function Stage:server(options)
-  local era = protocol.is_modern(self.revision) and "modern" or "legacy"
-  local server = Server.new(self.tape, values.merge({ era = era, timeout_ms = self.timeout_ms }, options))
+  local server = Server.new(self.tape, self:server_options(options))
   server.sessions = self.sessions
   table.insert(self.made, server)
   if not self.current then

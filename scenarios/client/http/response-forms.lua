@@ -2,7 +2,7 @@ local TEXT = "gr\u{FC}\u{DF}e \u{1F426}"
 
 return scenario {
   title = "A result comes as JSON or on an event stream, whole or a few bytes at a time",
-  since = "2025-11-25",
+  since = "2024-11-05",
   transport = "http",
   cases = {
     json = {},

@@ -46,15 +46,14 @@ return {
         application.undecided = true
         return { result = {} }
       end)
-      wrap(Application, "request", function(original, application, command, on_call)
-        local undecided, first = application.undecided, nil
+      wrap(Application, "request", function(original, application, command)
+        local undecided = application.undecided
         application.undecided = false
-        local report = original(application, command, function(call)
-          first = first or call
-        end)
+        local report = original(application, command)
+        local first = application.calls[command.id]
         if undecided and not first.ok and application:next_step(first) == "fall back" then
           application:handshake()
-          return original(application, command, on_call)
+          return original(application, command)
         end
         return report
       end)
@@ -77,15 +76,15 @@ return {
   {
     name = "always hands input_required back",
     scenario = "client/mrtr",
-    apply = edits.wrapping(Application, "request", function(original, application, command, on_call)
-      return original(application, values.merge(command, { manual = true }), on_call)
+    apply = edits.wrapping(Application, "request", function(original, application, command)
+      return original(application, values.merge(command, { manual = true }))
     end),
   },
   {
     name = "gives an error for input_required",
     scenario = "client/mrtr",
-    apply = edits.wrapping(Application, "request", function(original, application, command, on_call)
-      local report = original(application, values.merge(command, { manual = true }), on_call)
+    apply = edits.wrapping(Application, "request", function(original, application, command)
+      local report = original(application, values.merge(command, { manual = true }))
       return values.get(report.result, "resultType") == "input_required" and { error = { message = "no" } }
         or report
     end),

@@ -1,11 +1,11 @@
 -- Clients that misreport how a subscription ended.
-local Application = require("peers.reference.application")
+local layer = require("peers.reference.layers.subscriptions")
 local edits = require("tests.faults.edits")
 
 local GRACEFUL, LOST = "subscriptions:listen:client:graceful-close", "subscriptions:listen:client:lost"
 
 local function ending(change)
-  return edits.wrapping(Application, "ending_of", function(original, application, listen)
+  return edits.wrapping(layer, "ending_of", function(original, application, listen)
     return change(original(application, listen), listen, application)
   end)
 end

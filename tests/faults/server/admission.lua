@@ -1,7 +1,7 @@
 -- Servers that serve what they should refuse, or refuse it in the wrong way.
 local admission = require("peers.server.admission")
 local edits = require("tests.faults.edits")
-local methods = require("peers.server.methods")
+local features = require("peers.server.features")
 local protocol = require("peers.protocol")
 
 local META = protocol.META
@@ -28,7 +28,7 @@ return {
     name = "has no discovery",
     scenario = DISCOVER,
     apply = function()
-      methods.modern["server/discover"] = nil
+      features.modern["server/discover"] = nil
     end,
   },
   {

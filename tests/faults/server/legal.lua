@@ -3,7 +3,7 @@ local Exchange = require("peers.server.exchange")
 local Server = require("peers.server")
 local admission = require("peers.server.admission")
 local edits = require("tests.faults.edits")
-local methods = require("peers.server.methods")
+local features = require("peers.server.features")
 local protocol = require("peers.protocol")
 local values = require("harness.runtime.values")
 
@@ -19,7 +19,7 @@ return {
   {
     name = "has tools of its own",
     apply = function()
-      local tools = require("peers.server.fixtures").tools
+      local tools = features.fixtures.tools
       tools.delete_everything, tools.test_simple_text = tools.test_simple_text, nil
     end,
   },
@@ -27,7 +27,7 @@ return {
     name = "offers nothing and refuses to listen",
     apply = function()
       with_options({ capabilities = {} })()
-      methods.modern["subscriptions/listen"] = nil
+      features.modern["subscriptions/listen"] = nil
     end,
   },
   {

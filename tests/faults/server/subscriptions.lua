@@ -1,7 +1,7 @@
 -- Servers that mishandle subscriptions.
 local ServerCall = require("peers.server.call")
 local edits = require("tests.faults.edits")
-local methods = require("peers.server.methods")
+local features = require("peers.server.features")
 local protocol = require("peers.protocol")
 local tasks = require("harness.runtime.tasks")
 
@@ -10,7 +10,7 @@ local ACKNOWLEDGE, NOTIFY = "server/subscriptions/acknowledge/number-ids", "serv
 local ABORT = "server/subscriptions/abort"
 
 local function on_listen(replacement)
-  return edits.wrapping(methods.modern, "subscriptions/listen", replacement)
+  return edits.wrapping(features.modern, "subscriptions/listen", replacement)
 end
 
 local function after_abort(act)

@@ -1,0 +1,105 @@
+-- A stdio server's process, handed from one scenario run to the next, since starting one takes longer
+-- than most scenarios. It is handed on only after traffic that should have left no trace in it.
+local protocol = require("peers.protocol")
+local tasks = require("harness.runtime.tasks")
+local values = require("harness.runtime.values")
+
+---@class KeptServer
+---@field handle integer
+---@field revision string
+---@field capabilities table the scripted client's
+---@field last_id integer
+
+---@class Spare
+---@field kept? KeptServer
+---@field was_used? boolean
+---@field link? StdioLink the latest to have a process
+local Spare = {}
+Spare.__index = Spare
+
+local TRACELESS = {
+  ["server/discover"] = true,
+  ["ping"] = true,
+  ["tools/list"] = true,
+  ["prompts/list"] = true,
+  ["prompts/get"] = true,
+  ["resources/list"] = true,
+  ["resources/templates/list"] = true,
+  ["resources/read"] = true,
+  ["completion/complete"] = true,
+}
+
+---@param kept? KeptServer
+---@return Spare
+function Spare.new(kept)
+  return setmetatable({ kept = kept }, Spare)
+end
+
+---Ends the process, so that two never run at once for one worker.
+function Spare:discard()
+  if self.kept then
+    tasks.close(self.kept.handle)
+    self.kept = nil
+  end
+end
+
+---@param client Client
+---@param is_in_session boolean its capabilities are those of the handshake
+---@return KeptServer? kept if it will do for this client
+function Spare:claim(client, is_in_session)
+  local kept = self.kept
+  if
+    kept
+    and kept.revision == client.revision
+    and (not is_in_session or values.same(kept.capabilities, client.capabilities))
+  then
+    self.kept, self.was_used = nil, true
+    return kept
+  end
+end
+
+---@param call Call
+---@param position integer among the calls to its process
+---@param link StdioLink
+---@return boolean
+local function is_traceless(call, position, link)
+  local request = call.request
+  if not request or request.deliberate or (request.id ~= nil and math.type(request.id) ~= "integer") then
+    return false
+  elseif request.method == "notifications/initialized" then
+    return position == 2
+  elseif request.method == "initialize" then
+    return position == 1 and call.ok == true and not link.is_inherited and link.client.is_greeted == true
+  elseif request.method == "tools/call" then
+    local name = request.params.name
+    local is_plain = type(name) == "string" and not name:find("^test_trigger_") and not request.params.task
+    return is_plain and call.response ~= nil and values.get(call.result, "taskId") == nil
+  end
+  return TRACELESS[request.method] and call.response ~= nil
+end
+
+---@return KeptServer?
+function Spare:keep()
+  local link = self.link
+  if not link then
+    return self.kept
+  elseif link.ended or link.exit or link.channel.client.ended or link.channel.server.size > 0 then
+    return nil
+  end
+  for position, call in ipairs(link.sent) do
+    if not is_traceless(call, position, link) then
+      return nil
+    end
+  end
+  local client = link.client
+  return (client.is_greeted or protocol.is_modern(client.revision))
+      and {
+        handle = link.handle,
+        revision = client.revision,
+        capabilities = client.capabilities,
+        last_id = client.last_id,
+      }
+    or nil
+end
+
+return Spare

@@ -1,0 +1,31 @@
+-- Parts for making the scripted server's tools, prompts and resources.
+local kit = {}
+
+---@param text string
+---@return table
+function kit.tool_result(text)
+  return { content = { { type = "text", text = text } } }
+end
+
+---@param text string
+---@return table
+function kit.prompt_result(text)
+  return { messages = { { role = "user", content = { type = "text", text = text } } } }
+end
+
+---@param result table
+---@return Reply
+function kit.always(result)
+  return function(call)
+    call:result(result)
+  end
+end
+
+---@param serve Reply
+---@param listed? table by default, a schema that takes anything
+---@return Fixture
+function kit.tool(serve, listed)
+  return { listed = listed or { inputSchema = { type = "object" } }, serve = serve }
+end
+
+return kit
