@@ -1,64 +1,68 @@
 -- For scenarios that send a server something wrong. Only requests that change nothing are used.
 local protocol = require("peers.protocol")
+local samples = require("scenarios.lib.samples")
 local values = require("harness.runtime.values")
 
 local probes = {}
 
+---A prompt may refuse made-up arguments, and a resource may be out of reach, so a few are tried.
+local MOST_TRIES = 4
+
 ---@class Harmless
 ---@field method string
----@field params? table
+---@field params table
 
 ---@param t Context
----@param client Client
----@return Harmless[] requests that each name a prompt or a resource
-local function named_requests(t, client)
-  local requests = {}
-  for _, prompt in ipairs(t.capabilities.prompts and client:list("prompts/list", "prompts") or {}) do
-    if not requests[1] and not values.get(prompt, "arguments", 1) then
-      requests[1] = { method = "prompts/get", params = { name = values.get(prompt, "name") } }
-    end
+---@param try fun(method: string, candidates: table[]): Call? sends each until one succeeds
+local function try_everything(t, try)
+  local offers = t.capabilities
+  local function first_page(capability, method, member)
+    local call = offers[capability] and try(method, { {} })
+    return values.array(values.get(call, "result", member))
   end
-  local resource = t.capabilities.resources and client:list("resources/list", "resources")[1]
-  requests[#requests + 1] = resource
-      and { method = "resources/read", params = { uri = values.get(resource, "uri") } }
-    or nil
-  if t:has_fixture("test_simple_text") then
-    requests[#requests + 1] =
-      { method = "tools/call", params = { name = "test_simple_text", arguments = {} } }
-  end
-  return values.filter(requests, function(request)
-    return type(request.params[protocol.NAMED_BY[request.method]]) == "string"
+
+  try(protocol.is_modern(t.revision) and "server/discover" or "ping", { {} })
+  first_page("tools", "tools/list", "tools")
+  local prompts = first_page("prompts", "prompts/list", "prompts")
+  local resources = first_page("resources", "resources/list", "resources")
+  local templates = first_page("resources", "resources/templates/list", "resourceTemplates")
+
+  -- Those that need no argument go first, as the likeliest to be served.
+  local plain = values.filter(prompts, function(prompt)
+    return not select(2, samples.arguments(prompt))[1]
   end)
-end
-
----@param t Context
----@param client Client
----@return Harmless[]
-local function harmless_requests(t, client)
-  local requests = { { method = "server/discover" } }
-  for _, kind in ipairs({ "tools", "prompts", "resources" }) do
-    requests[#requests + 1] = t.capabilities[kind] and { method = kind .. "/list" } or nil
+  local _ = try("prompts/get", samples.take(plain, samples.get, MOST_TRIES))
+    or try("prompts/get", samples.take(prompts, samples.get, MOST_TRIES))
+  try("resources/read", samples.take(resources, samples.read, MOST_TRIES))
+  if offers.completions or t.revision == "2024-11-05" then
+    _ = try("completion/complete", samples.take(prompts, samples.complete_prompt, 1))
+      or try("completion/complete", samples.take(templates, samples.complete_template, 1))
   end
-  local named = named_requests(t, client)
-  return table.move(named, 1, #named, #requests + 1, requests)
+  if t:has_fixture("test_simple_text") then
+    try("tools/call", { { name = "test_simple_text", arguments = {} } })
+  end
 end
 
----Tries a probe on each kind of request that the server serves. Each is first sent as it should be,
+---Tries a probe once on each method that the server serves. Each request is first sent as it should be,
 ---so that a refusal can only be for what the probe changed.
 ---@param t Context
 ---@param probe fun(client: Client, request: Harmless, control: Call)
-function probes.each(t, probe)
-  local client = t:client()
+---@param client? Client by default, a new one
+function probes.each(t, probe, client)
+  client = client or t:client()
   local served, control = false, nil
-  for _, request in ipairs(harmless_requests(t, client)) do
-    control = client:request(request.method, request.params)
-    if control.ok then
-      served = true
-      probe(client, request, control)
-    elseif not control.response then
-      t:control(control)
+  try_everything(t, function(method, candidates)
+    for _, params in ipairs(candidates) do
+      control = client:request(method, params)
+      if control.ok then
+        served = true
+        probe(client, { method = method, params = params }, control)
+        return control
+      elseif not control.response then
+        t:control(control)
+      end
     end
-  end
+  end)
   if not served then
     t:control(assert(control))
   end

@@ -48,7 +48,13 @@ return {
     ["completion/complete"] = kit.always({ completion = { values = json.array() } }),
   },
   tools = { test_simple_text = kit.tool(kit.always(kit.tool_result("plain text"))) },
-  prompts = { test_simple_prompt = { serve = kit.always(kit.prompt_result("plain prompt")) } },
+  prompts = {
+    test_simple_prompt = { serve = kit.always(kit.prompt_result("plain prompt")) },
+    test_prompt_with_arguments = {
+      listed = { arguments = { { name = "arg1", required = true }, { name = "arg2", required = true } } },
+      serve = kit.always(kit.prompt_result("prompt with arguments")),
+    },
+  },
   resources = {
     [STATIC_TEXT] = {
       listed = { name = "static-text", uri = STATIC_TEXT },

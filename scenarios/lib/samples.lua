@@ -1,0 +1,75 @@
+-- Requests made from the entries of a server's listings, which may have any shape.
+local values = require("harness.runtime.values")
+
+local samples = {}
+
+---A number, as that passes for a word, a count or an id.
+local MADE_UP = "1"
+
+---@param prompt any
+---@return string[] names of its arguments
+---@return string[] required
+function samples.arguments(prompt)
+  local names, required = {}, {}
+  for _, argument in ipairs(values.array(values.get(prompt, "arguments"))) do
+    local name = values.get(argument, "name")
+    if type(name) == "string" then
+      names[#names + 1] = name
+      required[#required + 1] = argument.required == true and name or nil
+    end
+  end
+  return names, required
+end
+
+---@param prompt any
+---@return table? params of prompts/get, with the required arguments made up
+function samples.get(prompt)
+  local name, arguments = values.get(prompt, "name"), {}
+  for _, required in ipairs(select(2, samples.arguments(prompt))) do
+    arguments[required] = MADE_UP
+  end
+  return type(name) == "string" and { name = name, arguments = arguments } or nil
+end
+
+---@param resource any
+---@return table? params of resources/read
+function samples.read(resource)
+  local uri = values.get(resource, "uri")
+  return type(uri) == "string" and { uri = uri } or nil
+end
+
+---@param prompt any
+---@return table? params of completion/complete, for its first argument
+function samples.complete_prompt(prompt)
+  local name, argument = values.get(prompt, "name"), samples.arguments(prompt)[1]
+  if type(name) == "string" and argument then
+    return { ref = { type = "ref/prompt", name = name }, argument = { name = argument, value = "" } }
+  end
+end
+
+---@param template any
+---@return table? params of completion/complete, for its first variable
+function samples.complete_template(template)
+  local uri = values.get(template, "uriTemplate")
+  local variable = type(uri) == "string" and uri:match("{[+#./;?&]?([%w_][%w_.%%]*)")
+  if variable then
+    return { ref = { type = "ref/resource", uri = uri }, argument = { name = variable, value = "" } }
+  end
+end
+
+---@param entries any[]
+---@param make fun(entry: any): table?
+---@param most integer
+---@return table[] params for the first entries that allow it
+function samples.take(entries, make, most)
+  local taken = {}
+  for _, entry in ipairs(entries) do
+    if #taken == most then
+      break
+    end
+    taken[#taken + 1] = make(entry)
+  end
+  return taken
+end
+
+return samples
