@@ -7,10 +7,13 @@ local headers = require("peers.headers")
 local host = require("native.host")
 local json = require("native.json")
 local protocol = require("peers.protocol")
+local tasks = require("harness.runtime.tasks")
 local values = require("harness.runtime.values")
 
 local META = protocol.META
 local MOST_PAGES = 100
+local FAREWELL_MS = 2000
+local SESSION_VERBS = { GET = true, DELETE = true }
 
 ---@class ClientOptions
 ---@field revision? string
@@ -45,6 +48,8 @@ local MOST_PAGES = 100
 ---@field is_greeted? boolean its session began with the usual handshake
 ---@field session_id? string
 ---@field agreed_version? string
+---@field stream? Call its standalone GET stream
+---@field calls table<Message, Call> by their requests
 ---@field notifications Message[] all that the server sent
 ---@field handlers table<string, table|fun(request: Message): table>
 ---@field on_notification? fun(notification: Message)
@@ -60,6 +65,7 @@ function Client.new(tape, options)
       tape = tape,
       info = { name = "mcpspar-client", version = host.version },
       last_id = 0,
+      calls = setmetatable({}, { __mode = "k" }),
       notifications = {},
       handlers = {},
     }),
@@ -100,8 +106,8 @@ function Client:usual_headers(message, bend)
     version = is_modern and self.revision or self.agreed_version
   end
   return {
-    ["Content-Type"] = "application/json",
-    Accept = "application/json, text/event-stream",
+    ["Content-Type"] = (next(message) or not bend.verb) and "application/json" or nil,
+    Accept = bend.verb == "GET" and "text/event-stream" or "application/json, text/event-stream",
     ["MCP-Protocol-Version"] = version,
     ["Mcp-Method"] = is_modern and message.method or nil,
     ["Mcp-Name"] = type(name) == "string" and protocol.encode_header(name) or nil,
@@ -115,7 +121,7 @@ local function describe_bend(bend)
   local changes = values.merge(
     bend.meta or nil,
     bend.headers,
-    { version = bend.version, verb = bend.verb, body = bend.body }
+    { version = bend.version, verb = bend.verb or nil, body = bend.body }
   )
   local words = { bend.meta == false and "no _meta" or nil }
   for _, key in ipairs(values.keys(changes)) do
@@ -131,9 +137,11 @@ end
 function Client:transmit(message, bend)
   bend = bend or {}
   local call = Call.new(self, message, bend.timeout_ms)
-  call.bent = describe_bend(bend)
+  local is_bare = bend.verb and not next(message)
+  local is_usual_verb = is_bare and not protocol.is_modern(self.revision) and SESSION_VERBS[bend.verb]
+  call.bent = describe_bend(is_usual_verb and values.merge(bend, { verb = false }) or bend)
   self.link:send(call, {
-    body = bend.body or json.encode(message),
+    body = bend.body or is_bare and "" or json.encode(message),
     verb = bend.verb or "POST",
     headers = headers.combine(self:usual_headers(message, bend), headers.parse(self.headers), bend.headers),
     deliberate = (bend.deliberate or call.bent) and true or nil,
@@ -192,6 +200,42 @@ function Client:listen(filter, bend)
   return call
 end
 
+---Makes an HTTP request that carries no message, and waits for its response, or for a stream to begin.
+---@param verb string
+---@param bend? Bend
+---@return Call
+function Client:fetch(verb, bend)
+  bend = bend or {}
+  local call = self:transmit({}, values.merge(bend, { verb = verb }))
+  call:wait_for(function()
+    return call:is_streaming()
+  end)
+  return call
+end
+
+---Makes sure that a legacy server can speak outside the client's requests. On HTTP that takes the
+---standalone GET stream, which is then `client.stream`.
+---@return boolean is_open false if the server offers no such stream
+function Client:open_stream()
+  if self.url and not (self.stream and self.stream:is_streaming()) then
+    self.stream = self:fetch("GET")
+  end
+  return not self.url or self.stream:is_streaming()
+end
+
+---Waits for a notification, whichever stream it comes on.
+---@param method string
+---@param position? integer among those of that method so far
+---@param timeout_ms? number
+---@return Message?
+function Client:await(method, position, timeout_ms)
+  return tasks.wait(function()
+    return values.filter(self.notifications, function(notification)
+      return notification.method == method
+    end)[position or 1]
+  end, timeout_ms or self.timeout_ms)
+end
+
 ---@param version string
 ---@return table
 function Client:initialize_params(version)
@@ -241,6 +285,10 @@ end
 ---Called by the link for each message from the server.
 ---@param message Message
 function Client:receive(message)
+  local call = self.calls[message.request or message.cause]
+  if call then
+    call:receive(message)
+  end
   if message.kind == "notification" then
     table.insert(self.notifications, message)
     if self.on_notification then
@@ -251,11 +299,17 @@ function Client:receive(message)
   end
 end
 
-function Client:close()
+---Gives up its HTTP session, if it has one, so that a server is not left holding it.
+function Client:end_session()
   if self.session_id then
-    self:transmit({}, { verb = "DELETE", body = "" }):wait()
+    self.link:close()
+    self:fetch("DELETE", { timeout_ms = math.min(self.timeout_ms, FAREWELL_MS) })
     self.session_id = nil
   end
+end
+
+function Client:close()
+  self:end_session()
   self.link:close()
 end
 

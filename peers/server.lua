@@ -9,6 +9,8 @@ local stdio = require("peers.server.stdio")
 local tasks = require("harness.runtime.tasks")
 local values = require("harness.runtime.values")
 
+local STREAM_WAIT_MS = 2000
+
 ---@class ServerOptions
 ---@field era? "modern"|"legacy"|"dual" by default, that of the run
 ---@field versions? string[] the modern versions that it accepts
@@ -20,6 +22,7 @@ local values = require("harness.runtime.values")
 ---@field templates? table<string, Fixture>
 ---@field info? { name: string, version: string }
 ---@field stream? boolean answer with event streams rather than JSON
+---@field standalone? boolean false refuses the GET stream of a legacy session with 405
 ---@field strict? boolean refuse a client's mistakes; otherwise they are left to the rules
 ---@field refusing? boolean refuse every TCP connection
 ---@field timeout_ms? number
@@ -47,7 +50,7 @@ local values = require("harness.runtime.values")
 ---@field argv? string[]
 ---@field calls ServerCall[] all that the client sent, but for responses
 ---@field subscriptions ServerCall[]
----@field sessions table<any, table> legacy ones, by their id or their pipe
+---@field sessions table<any, Session> legacy ones, by their id or their pipe
 ---@field overrides { selector: Selector, reply: Reply, once?: boolean }[]
 local Server = {}
 Server.__index = Server
@@ -195,13 +198,33 @@ function Server:await(selector, position)
   end, self.timeout_ms)
 end
 
----Sends a change notification to each open subscription that asked for it.
+---Waits until a legacy client can be reached outside its requests: by its GET stream, or on stdio.
+---@param timeout_ms? number by default a short time, since a client need not open that stream at all
+---@return ServerCall? outlet on which to `notify`, `ask` or `send`
+function Server:outlet(timeout_ms)
+  return tasks.wait(function()
+    for _, session in pairs(self.sessions) do
+      if session:outlet() then
+        return session:outlet()
+      end
+    end
+  end, timeout_ms or math.min(self.timeout_ms, STREAM_WAIT_MS))
+end
+
+---Sends a notification to each open subscription and each legacy session that wants it. A session
+---with no outlet misses it.
 ---@param method string
 ---@param params? table
 function Server:publish(method, params)
   for _, listen in ipairs(self.subscriptions) do
-    if listen:is_open() and listen:wants(method) then
+    if listen:is_open() and listen:wants(method, params) then
       listen:notify(method, params)
+    end
+  end
+  for _, session in pairs(values.merge(self.sessions)) do
+    local outlet = session:wants(method, params) and session:outlet()
+    if outlet then
+      outlet:notify(method, params)
     end
   end
 end

@@ -153,6 +153,33 @@ function Conversation:relate_notification(message)
   end
 end
 
+---An exchange shows what belongs to its request. On a shared stream progress has its token to go by,
+---and a log message can be placed only while a single request is under way.
+---@param message Message a server's notification or request
+---@return Message?
+function Conversation:cause_of(message)
+  local opening = message.channel.opening
+  if opening then
+    return opening.kind == "request" and opening or nil
+  end
+  local is_log, token = message.method == "notifications/message", message.params.progressToken
+  if not is_log and (message.method ~= "notifications/progress" or token == nil) then
+    return nil
+  end
+  local found
+  for _, request in pairs(self.pending.client) do
+    local is_under_way = request.method ~= "subscriptions/listen" and not request.cancelled
+    local shares_stream = request.channel == message.channel
+    if is_log and is_under_way and shares_stream or not is_log and request.meta.progressToken == token then
+      if found then
+        return nil
+      end
+      found = request
+    end
+  end
+  return found
+end
+
 ---@param message Message
 function Conversation:relate(message)
   local channel = message.channel
@@ -162,6 +189,9 @@ function Conversation:relate(message)
     channel.opening = channel.transport == "http" and message or nil
   end
   message.revision = channel.opening and channel.opening.revision or self.revision
+  if message.from == "server" and message.method then
+    message.cause = self:cause_of(message)
+  end
   if message.kind == "request" then
     self.pending[message.from][key_of(message.id)] = message
     if message.method == "subscriptions/listen" then

@@ -27,6 +27,7 @@ local LONGEST_QUOTED = 4096
 ---@field request? Message what a response answers
 ---@field response? Message
 ---@field subscription? Message the listen request that a notification belongs to
+---@field cause? Message the client's request in whose course a server sent this notification or request
 ---@field cancelled? boolean
 local Message = {}
 Message.__index = Message

@@ -37,12 +37,12 @@ function Call.new(client, sent, timeout_ms)
   }, Call)
 end
 
----Called by the link for each message that belongs to this call.
+---Called for each message that belongs to this call, by its channel or by what it refers to.
 ---@param message Message
 function Call:receive(message)
   if message.from == "client" then
-    self.request = message
-  elseif message.kind == "notification" then
+    self.request, self.client.calls[message] = message, self
+  elseif message.kind == "notification" and message ~= self.notifications[#self.notifications] then
     table.insert(self.notifications, message)
   elseif
     (message.kind == "result" or message.kind == "error")
@@ -109,6 +109,11 @@ function Call:notification(position)
   return self:wait_for(function()
     return self.notifications[position]
   end)
+end
+
+---@return boolean
+function Call:is_streaming()
+  return self.status == 200 and self.channel.server.media_type == "text/event-stream" and not self:is_over()
 end
 
 ---@return Message? acknowledgment if the subscription opened with one

@@ -99,6 +99,7 @@ function Application:handshake()
   local result = call.result
   self.client.revision = protocol.is_known(result.protocolVersion) and result.protocolVersion
     or protocol.LEGACY
+  self.client:open_stream()
   return {
     result = {
       revision = result.protocolVersion,

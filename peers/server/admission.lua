@@ -84,6 +84,23 @@ local function admit_legacy(call)
   return not call.answered
 end
 
+---@param call ServerCall an HTTP request that carries no message
+local function answer_verb(call)
+  local exchange, session = assert(call.http), call:session()
+  local has_sessions = call.server.era ~= "modern" and call.headers["mcp-session-id"]
+  if has_sessions and not session then
+    exchange:respond(404)
+  elseif session and call.method == "DELETE" then
+    session:terminate()
+    exchange:respond(200)
+  elseif session and call.method == "GET" and call.server.standalone ~= false then
+    table.insert(session.outlets, call)
+    exchange:begin()
+  else
+    exchange:respond(405, { Allow = "POST" })
+  end
+end
+
 ---@param call ServerCall
 local function answer_non_request(call)
   local message, exchange = call.message, call.http
@@ -91,11 +108,8 @@ local function answer_non_request(call)
     call:error(message.problem and protocol.PARSE_ERROR or protocol.INVALID_REQUEST, { status = 400 })
   elseif exchange and message then
     exchange:respond(202)
-  elseif exchange and call.method == "DELETE" and call.server.sessions[call.headers["mcp-session-id"]] then
-    call.server.sessions[call.headers["mcp-session-id"]] = nil
-    exchange:respond(200)
   elseif exchange then
-    exchange:respond(405, { Allow = "POST" })
+    answer_verb(call)
   end
 end
 

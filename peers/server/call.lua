@@ -168,7 +168,7 @@ function ServerCall:ask(method, params)
   end, self.server.timeout_ms)
 end
 
----@return table? session the legacy one that it belongs to, where features may note what they like
+---@return Session? session the legacy one that it belongs to
 function ServerCall:session()
   return self.server.sessions[self.stdio or self.headers["mcp-session-id"]]
 end
@@ -179,9 +179,14 @@ function ServerCall:is_open()
 end
 
 ---@param notification string
+---@param params? table
 ---@return boolean
-function ServerCall:wants(notification)
-  return values.get(self.honoured, protocol.FILTER_MEMBER[notification]) ~= nil
+function ServerCall:wants(notification, params)
+  local wish = values.get(self.honoured, protocol.FILTER_MEMBER[notification])
+  if type(wish) == "table" then
+    return values.has(wish, values.get(params, "uri"))
+  end
+  return wish ~= nil
 end
 
 ---Does what a well-behaved server would.

@@ -1,4 +1,5 @@
 -- Discovery, and the legacy handshake.
+local Session = require("peers.server.session")
 local values = require("harness.runtime.values")
 
 ---@type Feature
@@ -12,11 +13,13 @@ return {
   legacy = {
     initialize = function(call)
       local server, asked = call.server, call.params.protocolVersion
-      local id = "session-" .. server.tape:new_id()
+      local id = Session.new_id()
       local revision = values.has(server.legacy_versions, asked) and asked or server.legacy_versions[1]
-      server.sessions[call.stdio or id] = { capabilities = call.params.capabilities, revision = revision }
+      local session = Session.begin(server, call.stdio or id, revision, call.params.capabilities)
       if call.http then
         call.http.headers["Mcp-Session-Id"] = id
+      else
+        table.insert(session.outlets, call.new(server, call.stdio))
       end
       call:result({
         protocolVersion = revision,
