@@ -19,6 +19,9 @@ function inputs.elicit(field, field_type)
   }
 end
 
+---The form that `inputs.ANSWERS` fits. Drivers of the official suite give that answer to any form.
+inputs.CONFIRM = inputs.elicit("confirmed", "boolean")
+
 inputs.SAMPLE = {
   method = "sampling/createMessage",
   params = {
@@ -29,10 +32,10 @@ inputs.SAMPLE = {
 
 inputs.LIST_ROOTS = { method = "roots/list", params = {} }
 
----By the method of the input request. The form is that of `inputs.elicit("name")`.
+---By the method of the input request.
 ---@type table<string, table>
 inputs.ANSWERS = {
-  ["elicitation/create"] = { action = "accept", content = { name = "sparrow" } },
+  ["elicitation/create"] = { action = "accept", content = { confirmed = true } },
   ["sampling/createMessage"] = {
     role = "assistant",
     content = { type = "text", text = "teal" },

@@ -15,7 +15,7 @@ mrtr.PARAMS = {
   ["resources/read"] = { uri = "test://static-text" },
 }
 
-mrtr.ASK_NAME = { who = inputs.elicit("name") }
+mrtr.ASK = { who = inputs.CONFIRM }
 
 ---Each case once for a client that retries by itself, and once for one that hands the result back.
 ---@param cases table<string, table>

@@ -16,7 +16,7 @@ return scenario {
     play_rounds(
       t,
       "tools/call",
-      { { inputRequests = mrtr.ASK_NAME, requestState = case.state } },
+      { { inputRequests = mrtr.ASK, requestState = case.state } },
       case.manual
     )
   end,

@@ -29,7 +29,7 @@ return scenario {
       local flow = assert(flow_of(call))
       if not asked[flow] then
         asked[flow] = true
-        return rpc.input_required({ inputRequests = { [flow] = inputs.elicit("name") }, requestState = flow })(
+        return rpc.input_required({ inputRequests = { [flow] = inputs.CONFIRM }, requestState = flow })(
           call
         )
       end

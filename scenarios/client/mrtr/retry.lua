@@ -3,14 +3,14 @@ local mrtr = require("scenarios.lib.mrtr")
 local play_rounds = require("scenarios.lib.input_rounds")
 
 local ROUNDS = {
-  ["state-and-input"] = { { inputRequests = mrtr.ASK_NAME, requestState = "first" } },
-  ["input-only"] = { { inputRequests = mrtr.ASK_NAME } },
+  ["state-and-input"] = { { inputRequests = mrtr.ASK, requestState = "first" } },
+  ["input-only"] = { { inputRequests = mrtr.ASK } },
   ["state-only"] = { { requestState = "first" } },
   -- A client that keeps what it had before gives itself away in the second and third retry.
   ["state-changes-then-goes"] = {
-    { inputRequests = mrtr.ASK_NAME, requestState = "first" },
-    { inputRequests = { again = inputs.elicit("name") }, requestState = "second" },
-    { inputRequests = { last = inputs.elicit("name") } },
+    { inputRequests = mrtr.ASK, requestState = "first" },
+    { inputRequests = { again = inputs.CONFIRM }, requestState = "second" },
+    { inputRequests = { last = inputs.CONFIRM } },
   },
 }
 
@@ -19,7 +19,7 @@ local cases = {
     method = "tools/call",
     rounds = {
       {
-        inputRequests = { who = inputs.elicit("name"), ["a b/c"] = inputs.SAMPLE, ["0"] = inputs.LIST_ROOTS },
+        inputRequests = { who = inputs.CONFIRM, ["a b/c"] = inputs.SAMPLE, ["0"] = inputs.LIST_ROOTS },
       },
     },
     needs = { "elicitation", "sampling", "roots" },
