@@ -1,38 +1,48 @@
-// Puts the fixtures together as one SDK server.
+// Puts the files of fixtures/ together as one SDK server.
+import { existsSync, readdirSync } from "node:fs";
 import { McpServer } from "@modelcontextprotocol/server";
 import { sdkVersion } from "../sdk-version.js";
-import { addInputFixtures, requestState } from "./input.js";
-import { addLegacyTools } from "./legacy-tools.js";
-import { addPrompts, addResources } from "./prompts-resources.js";
-import { addTaskTools, tasks } from "./tasks.js";
-import { addTools } from "./tools.js";
+import { ownChanges } from "./changes.js";
 
-/** @import { Changes } from "./tools.js" */
+/** @import { Changes } from "./changes.js" */
+
+/**
+ * @typedef {object} Fixtures what a file of fixtures/ exports
+ * @property {(server: McpServer, changes: Changes) => void} add
+ * @property {ConstructorParameters<typeof McpServer>[1]} [options] members of the server's options that no other file gives
+ */
 
 const SDK = "@modelcontextprotocol/server";
 const IDENTITY = { name: SDK, version: sdkVersion(SDK) };
+const FOLDER = new URL("fixtures/", import.meta.url);
+
+/** @type {Fixtures[]} */
+const FILES = await Promise.all(
+  readdirSync(FOLDER)
+    .filter((name) => name.endsWith(".js"))
+    .sort()
+    .map((name) => import(new URL(name, FOLDER).href)),
+);
+const UNMOVED = new URL("tasks.js", import.meta.url);
+if (existsSync(UNMOVED)) {
+  const { addTaskTools, tasks } = await import(UNMOVED.href);
+  FILES.push({ add: addTaskTools, options: { extensions: [tasks] } });
+}
 
 /**
- * @param {Changes} [changes] where to announce changes, if not on this server's own connection
+ * @param {"legacy" | "modern"} era
+ * @param {Partial<Changes>} [elsewhere] what is not announced on this server's own connection
  * @returns {McpServer}
  */
-export function buildServer(changes) {
-  const server = new McpServer(IDENTITY, {
-    capabilities: { logging: {}, resources: { subscribe: true } },
-    requestState,
-    extensions: [tasks],
-  });
-  addTools(
-    server,
-    changes ?? {
-      toolsChanged: () => server.sendToolListChanged(),
-      promptsChanged: () => server.sendPromptListChanged(),
-    },
+export function buildServer(era, elsewhere) {
+  const capabilities = { logging: {}, resources: { subscribe: true, listChanged: true } };
+  const server = new McpServer(
+    IDENTITY,
+    Object.assign({ capabilities }, ...FILES.map(({ options }) => options)),
   );
-  addLegacyTools(server);
-  addInputFixtures(server);
-  addTaskTools(server);
-  addPrompts(server);
-  addResources(server);
+  const changes = { ...ownChanges(server, era), ...elsewhere };
+  for (const { add } of FILES) {
+    add(server, changes);
+  }
   return server;
 }

@@ -58,14 +58,14 @@ async function serveLegacy(request) {
     onsessioninitialized: (created) => void sessions.set(created, transport),
     onsessionclosed: (closed) => void sessions.delete(closed),
   });
-  await buildServer().connect(transport);
+  await buildServer("legacy").connect(transport);
   return transport.handleRequest(request);
 }
 
 /** @param {number} port 0 for any */
 export function serveHttp(port) {
   /** @type {McpHttpHandler} */
-  const modern = createMcpHandler(() => buildServer(modern.notify), { legacy: "reject" });
+  const modern = createMcpHandler(() => buildServer("modern", modern.notify), { legacy: "reject" });
   const serve = toNodeHandler({
     fetch: async (request) =>
       (await isLegacyRequest(request)) ? serveLegacy(request) : modern.fetch(request),

@@ -17,7 +17,9 @@ function readOptions() {
 
 const { stdio, port } = readOptions();
 if (stdio && port === undefined) {
-  serveStdio(() => buildServer());
+  const served = serveStdio(({ era }) =>
+    buildServer(era, { endSubscriptions: () => served.close() }),
+  );
 } else if (!stdio && /^\d+$/.test(port ?? "")) {
   const { serveHttp } = await import("./http.js");
   serveHttp(Number(port));
