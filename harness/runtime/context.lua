@@ -21,6 +21,7 @@ local values = require("harness.runtime.values")
 ---@field capabilities table those of the server under test
 ---@field job Job
 ---@field tape Tape
+---@field clients Client[]
 ---@field spare? Spare
 ---@field has_checked? boolean
 ---@field served? boolean a person works the client, and there is no driver
@@ -39,6 +40,7 @@ function Context.new(job, tape, revision, transport)
     revision = revision,
     transport = transport,
     timeout_ms = job.timeout_ms,
+    clients = {},
     capabilities = values.object(values.get(job.subject, "capabilities", revision)),
   }, Context)
 end
@@ -59,6 +61,7 @@ function Context:server_options(options)
   return values.merge({
     era = is_modern and "modern" or "legacy",
     legacy_versions = not is_modern and { self.revision } or nil,
+    sse = self.revision == "2024-11-05" and self.transport == "http" and self:has("http-sse") or nil,
     timeout_ms = self.timeout_ms,
   }, options)
 end
@@ -94,8 +97,10 @@ function Context:client(options)
       timeout_ms = job.timeout_ms,
       startup_ms = job.startup_ms,
       spare = self.spare,
+      sse = job.url and self:has("http-sse", values.get(options, "revision")) or nil,
     }, options)
   )
+  table.insert(self.clients, client)
   if not protocol.is_modern(client.revision) and client.handshake ~= false then
     if client.url or not client.link:inherit(true) then
       self:control(client:initialize())
@@ -181,9 +186,10 @@ function Context:arrived(call)
 end
 
 ---@param feature string
+---@param revision? string by default, the run's
 ---@return boolean
-function Context:has(feature)
-  return values.has(self.job.subject.features[self.revision], feature)
+function Context:has(feature, revision)
+  return values.has(values.get(self.job.subject, "features", revision or self.revision), feature)
 end
 
 ---@param name string

@@ -34,6 +34,8 @@ local LONGEST_LINE = 128 * 1024 * 1024
 ---@field answers? table<string, table> by the method of the input request
 ---@field headers? table<string, string>
 ---@field probe_timeout_ms? number
+---@field transport? "sse"|false by default, "sse" for a server of that kind
+---@field credentials? table for OAuth
 ---@field watch? boolean keep the catalogue fresh
 
 ---@class Driver
@@ -185,13 +187,17 @@ function Driver:connect(server, options)
   if not (values.get(server, "url") or values.get(server, "argv")) then
     error("connect takes a server from t:server()", 0)
   end
-  local fields = values.merge({ mode = self:default_mode() }, options, {
-    command = options and options.watch and "watch" or "connect",
-    client = "c" .. self.last_id + 1,
-    url = server.url,
-    argv = server.argv,
-  })
-  fields.watch = nil
+  local fields = values.merge(
+    { mode = self:default_mode(), transport = server.sse and "sse" or nil },
+    options,
+    {
+      command = options and options.watch and "watch" or "connect",
+      client = "c" .. self.last_id + 1,
+      url = server.url,
+      argv = server.argv,
+    }
+  )
+  fields.watch, fields.transport = nil, fields.transport or nil
   local connection = self:send(fields)
   self.connections[connection.client] = connection
   return connection:wait(self.t.timeout_ms + (fields.probe_timeout_ms or 0))

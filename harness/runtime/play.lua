@@ -25,9 +25,14 @@ local function perform(t, file)
       t:skip("the scenario reached none of its checks")
     end
   end)
-  if t.subject and not (failure and failure.message) then
+  if not (failure and failure.message) then
     local closed, trouble = tasks.run(function()
-      t.subject:close_all()
+      if t.subject then
+        t.subject:close_all()
+      end
+      for _, client in ipairs(t.clients) do
+        client:end_session()
+      end
     end)
     failure = closed and failure or trouble
   end

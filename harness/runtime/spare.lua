@@ -64,7 +64,12 @@ end
 ---@return boolean
 local function is_traceless(call, position, link)
   local request = call.request
-  if not request or request.deliberate or (request.id ~= nil and math.type(request.id) ~= "integer") then
+  if not request or (request.id ~= nil and math.type(request.id) ~= "integer") then
+    return false
+  elseif call.error and request.kind == "request" and request.method ~= "initialize" then
+    -- A server may settle on an era by the first thing that it reads, even if it refuses that.
+    return position > 1 or link.is_inherited == true
+  elseif request.deliberate then
     return false
   elseif request.method == "notifications/initialized" then
     return position == 2

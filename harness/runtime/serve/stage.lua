@@ -92,9 +92,10 @@ function Stage:receive(responder, message)
   server:receive(responder, message)
 end
 
+---@param feature string
 ---@return boolean
-function Stage:has()
-  return true
+function Stage:has(feature)
+  return feature ~= "http-sse" or self.revision == "2024-11-05"
 end
 
 ---@param event Event
