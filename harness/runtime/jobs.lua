@@ -9,6 +9,7 @@ local tasks = require("harness.runtime.tasks")
 ---@field revisions string[]
 ---@field transports string[]
 ---@field features table<string, string[]>
+---@field measured? string[] the features that an official driver was seen to have
 ---@field capabilities? table<string, table> a server's
 ---@field fixtures? table<string, string[]> the fixture tools and prompts that may be used
 

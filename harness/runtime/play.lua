@@ -8,46 +8,44 @@ local catalogue = require("harness.runtime.catalogue")
 local host = require("native.host")
 local hub = require("native.io")
 local library = require("harness.runtime.library")
-local tasks = require("harness.runtime.tasks")
+local perform = require("harness.runtime.perform")
 local values = require("harness.runtime.values")
 
----@param t Context
----@param file ScenarioFile
----@return Failure?
-local function perform(t, file)
-  local declared, case = assert(file.declared), t.job.run.case
-  local _, failure = tasks.run(function()
-    if t.job.role == "client" then
-      t.subject = Driver.start(t)
-    end
-    declared.run(t, case and declared.cases[case] or {})
-    if not t.has_checked and library.checks_of(file, t.tape.judge.requirements)[1] then
-      t:skip("the scenario reached none of its checks")
+---Plays the scenario against one kind of subject. It calls `begin` when the recording is to start.
+---@alias Player fun(job: Job, file: ScenarioFile, begin: fun(): Tape): Failure?, Keeper?
+
+---@alias Keeper { keep: (fun(self: any): table?), was_used?: boolean }
+
+---@type Player
+local function play_client(job, file, begin)
+  local t = Context.new(job, begin(), job.run.revision, job.run.transport)
+  local failure = perform(t, file, function()
+    t.subject = Driver.start(t)
+  end)
+  return failure, t.subject
+end
+
+---@type Player
+local function play_server(job, file, begin)
+  local t = Context.new(job, begin(), job.run.revision, job.run.transport)
+  t.spare = Spare.new(job.kept --[[@as KeptServer]])
+  local failure = perform(t, file, function()
+    if job.run.afresh then
+      t.spare:discard()
     end
   end)
-  if not (failure and failure.message) then
-    local closed, trouble = tasks.run(function()
-      if t.subject then
-        t.subject:close_all()
-      end
-      for _, client in ipairs(t.clients) do
-        client:end_session()
-      end
-    end)
-    failure = closed and failure or trouble
-  end
-  return failure
+  return failure, t.spare
 end
 
 ---@param job Job
----@return table
-return function(job)
-  local run, requirements = job.run, catalogue.built_in()
-  local file = assert(library.load_for(job, requirements))
+---@param file ScenarioFile
+---@param judge Judge
+---@return Tape
+local function start_tape(job, file, judge)
+  local run = job.run
   if run.transcript then
     host.open_transcript(run.transcript)
   end
-  local judge = Judge.new(requirements, job.role, run.revision)
   local tape = Tape.new({
     revision = run.revision,
     judge = judge,
@@ -61,39 +59,46 @@ return function(job)
     revision = run.revision,
     transport = run.transport,
     subject = job.subject,
-    checks = library.checks_of(file, requirements),
+    checks = library.checks_of(file, judge.requirements),
     profiles = job.profiles,
   })
+  return tape
+end
 
-  local t = Context.new(job, tape, run.revision, run.transport)
-  if job.role == "server" and run.transport == "stdio" then
-    t.spare = Spare.new(job.kept --[[@as KeptServer]])
-    if run.afresh then
-      t.spare:discard()
-    end
-  end
-  local failure = perform(t, file) or {}
+---@param job Job
+---@return table
+return function(job)
+  local requirements = catalogue.built_in()
+  local file = assert(library.load_for(job, requirements))
+  local judge, tape = Judge.new(requirements, job.role, job.run.revision), nil
+  local play = job.official_driver and require("harness.runtime.official.play")
+    or job.role == "client" and play_client
+    or play_server
+  local failure, keeper = play(job, file, function()
+    tape = start_tape(job, file, judge)
+    return tape
+  end)
+  ---@cast tape Tape
+  failure = failure or {}
   tape:record({ event = "finish", error = failure.message, stop = failure.stop })
 
-  local is_troubled = false
+  local is_troubled = failure.message or values.get(failure.stop, "control_failed")
   for _, finding in ipairs(judge.findings) do
     is_troubled = is_troubled or finding.broken > 0
   end
-  local is_suspect = is_troubled or failure.message or values.get(failure.stop, "control_failed")
-  if is_suspect and t.spare and t.spare.was_used then
+  if is_troubled and keeper and keeper.was_used then
     -- What an earlier scenario did to the process must not be held against this one.
     return { repeat_afresh = true }
   end
-  local keeper = t.subject or not is_suspect and t.spare
-  is_troubled = is_troubled or next(failure) ~= nil
+  local may_keep = keeper and not failure.message and not (is_troubled and job.role == "server")
   return tape.redactor:scrub({
     findings = judge.findings,
     error = failure.message,
     stop = failure.stop,
-    output = is_troubled and tape.output ~= "" and tape.output or nil,
+    output = (is_troubled or failure.stop) and tape.output ~= "" and tape.output or nil,
     traffic = tape.narrator.traffic and tape.narrator.traffic[1] and tape.narrator.traffic,
     duration_ms = math.floor(hub.now() - tape.began),
     subject_lost = failure.subject_lost or tape.connection_lost,
-    kept = keeper and not failure.message and keeper:keep() or nil,
+    kept = may_keep and assert(keeper):keep() or nil,
   })
 end

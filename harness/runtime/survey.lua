@@ -12,7 +12,8 @@ return function(job)
   local t = Context.new(job, tape, protocol.MODERN, job.url and "http" or "stdio")
   local subject
   local ok, failure = tasks.run(function()
-    subject = require("harness.runtime.survey_" .. job.role)(t)
+    subject =
+      require("harness.runtime." .. (job.official_driver and "official.survey" or "survey_" .. job.role))(t)
   end)
   if not ok then
     return tape.redactor:scrub({ error = failure.message or failure.stop.reason, output = tape.output })

@@ -1,0 +1,140 @@
+-- One launch of an official driver, in the place of a connection. The driver would rush through its
+-- steps, so each is held back at the server until the scenario asks for it.
+local Inference = require("harness.runtime.official.inference")
+local ServerCall = require("peers.server.call")
+local kit = require("peers.server.kit")
+local part = require("harness.runtime.official.part")
+local patience = require("harness.runtime.patience")
+local tasks = require("harness.runtime.tasks")
+
+---@class Performance
+---@field t OfficialContext
+---@field server Server
+---@field part Part
+---@field launched Launched
+---@field reached integer the latest step that has come
+---@field allowed number and the latest that may be answered
+---@field asked table<integer, true> the steps that the scenario asked for
+---@field arrivals table<integer, Message> the latest message of each step
+---@field has_hung? boolean
+---@field is_over? boolean
+local Performance = {}
+Performance.__index = Performance
+
+local FILLER = kit.tool(kit.always(kit.tool_result("done")))
+
+---Gives the server the tools that the driver is going to look for.
+function Performance:set_stage()
+  local tools, behaviour = self.server.tools, self.part.behaviour
+  for _, name in ipairs(behaviour.tools or {}) do
+    tools[name] = tools[name] or FILLER
+  end
+  for _, step in ipairs(self.part.steps) do
+    if step.is_marker then
+      tools[step.name] = FILLER
+    elseif step.stands_for then
+      tools[step.sample.name] = tools[step.stands_for]
+    end
+  end
+  if self.part.credentials and self.part.habits.is_legacy and self.server.era == "modern" then
+    self.server.era = "dual"
+  end
+end
+
+---A request like the current one is its retry or its next page. One like an earlier step is the SDK's own.
+---@param message? Message
+---@return integer? place
+function Performance:place_of(message)
+  local steps = self.part.steps
+  for place = math.max(self.reached, 1), message and message.kind == "request" and #steps or 0 do
+    ---@cast message Message
+    local step = steps[place]
+    if step.method == message.method and (step.name or message.params.name) == message.params.name then
+      return place
+    end
+  end
+end
+
+---@param responder Exchange|Pipe
+---@param message? Message
+---@param receive fun(server: Server, responder: Exchange|Pipe, message?: Message)
+function Performance:hold(responder, message, receive)
+  local place, server = not self.is_over and self:place_of(message), self.server
+  if not place then
+    receive(server, responder, message)
+    return
+  end
+  self.reached, self.arrivals[place] = place, message
+  tasks.spawn(function()
+    tasks.wait(function()
+      return self.allowed >= place
+    end)
+    if self.asked[place] then
+      receive(server, responder, message)
+    else
+      -- The scenario did not ask for this, so it neither sees nor bends it.
+      ServerCall.new(server, responder, message):default()
+    end
+  end)
+end
+
+---@param t OfficialContext
+---@param server Server
+---@param cast Part
+---@param launcher Launcher
+---@return Performance
+function Performance.begin(t, server, cast, launcher)
+  local fields = { t = t, server = server, part = cast, reached = 0, allowed = 0, asked = {}, arrivals = {} }
+  local self, receive = setmetatable(fields, Performance), server.receive
+  self:set_stage()
+  function server.receive(_, responder, message)
+    self:hold(responder, message, receive)
+  end
+  t:note(("the driver is started for %s at %s"):format(cast.behaviour.name, cast.revision))
+  self.launched = launcher(t.tape, server, cast)
+  return self
+end
+
+---@param method string
+---@param params table
+---@return integer? place of the step that is now let through
+function Performance:ask(method, params)
+  local place = not self.is_over and part.find(self.part.steps, self.allowed, method, params) or nil
+  if place then
+    self.asked[place], self.allowed = true, place
+  end
+  return place
+end
+
+---Waits until the driver has gone past a step, or has exited.
+---@param place integer 0 for connecting
+---@return boolean in_time
+function Performance:await(place)
+  local job = self.t.job
+  local function is_past()
+    return self.reached > place or self.launched.exit
+  end
+  if place == 0 then
+    return patience(self.t.tape, is_past, job.startup_ms + job.timeout_ms) ~= nil
+  end
+  return self.t:wait(is_past) ~= nil
+end
+
+---@return Inference connection
+function Performance:connection()
+  return Inference.new(self, 0):wait()
+end
+
+---Lets the driver finish, so that whatever it does on its way out is seen.
+function Performance:close()
+  if not self.is_over then
+    self.allowed = math.huge
+    tasks.wait(function()
+      return self.launched.exit
+    end, self.has_hung and 0 or self.t.timeout_ms)
+    self.launched.stop()
+    self.is_over = true
+  end
+end
+
+return Performance

@@ -1,0 +1,66 @@
+-- Surveys a driver of the official suite, which announces nothing, by a control run at each revision.
+local behaviours = require("harness.runtime.official.behaviours")
+local catalogue = require("harness.runtime.catalogue")
+local habits = require("harness.runtime.official.habits")
+local json = require("native.json")
+local library = require("harness.runtime.library")
+local locate = require("harness.runtime.locate")
+local protocol = require("peers.protocol")
+local values = require("harness.runtime.values")
+
+---Such a driver disclaims nothing, so what it cannot be made to do is merely not exercised.
+---@param is_dual boolean
+---@return string[]
+local function all_features(is_dual)
+  local features = {}
+  local function add(declared)
+    for _, need in ipairs(declared.needs or {}) do
+      features[need] = is_dual or need ~= "dual-era" or nil
+    end
+  end
+  for _, requirement in ipairs(catalogue.built_in()) do
+    add(requirement)
+  end
+  for _, name in ipairs(library.built_in_names()) do
+    local declared = name:find("^client/") and library.load_built_in(name).declared or {}
+    add(declared)
+    for _, case in pairs(declared.cases or {}) do
+      add(case)
+    end
+  end
+  return values.keys(features)
+end
+
+---@param t Context
+---@return Subject
+return function(t)
+  local revisions, first, troubled = json.array(), nil, nil
+  for _, revision in ipairs(protocol.REVISIONS) do
+    local found = habits.learn(t.job, behaviours.all[1], revision)
+    troubled = troubled or found.trouble and found
+    if not found.trouble and found.is_legacy ~= protocol.is_modern(revision) then
+      table.insert(revisions, revision)
+      first = first or found
+    end
+  end
+  if not first then
+    t.tape.output = values.get(troubled, "output") or ""
+    locate.raise({
+      message = values.get(troubled, "trouble") or "the driver speaks no revision that it is told to",
+    })
+  end
+  local is_dual = first.probes and revisions[2] ~= nil
+  local features, claimed = {}, all_features(is_dual)
+  for _, revision in ipairs(revisions) do
+    features[revision] = claimed
+  end
+  local name, version = values.get(first.info, "name"), values.get(first.info, "version")
+  return {
+    name = type(name) == "string" and name or t.job.command[1],
+    version = type(version) == "string" and version or "",
+    revisions = revisions,
+    transports = { "http" },
+    features = features,
+    measured = json.array({ is_dual and "dual-era" or nil }),
+  }
+end
