@@ -142,8 +142,7 @@ static bool read_official_entry(const loader *l, const cJSON *node, const char *
   json_set_flag(entry, "official", true);
   json_copy(entry, scenario, "scenarios", "partial");
   /* One check must not waive what the rest of its scenario stands for. */
-  json_each (id, name[len] ? json_get(json_get(scenario, "checks"), name + len + 1)
-                           : json_get(scenario, "requirements"))
+  json_each (id, name[len] ? NULL : json_get(scenario, "requirements"))
     add_requirement(l, entry, id->valuestring);
   return true;
 }

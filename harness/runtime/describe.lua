@@ -1,9 +1,9 @@
 -- The "describe" job: the catalogue as data, for planning a run and for list and explain.
 local catalogue = require("harness.runtime.catalogue")
+local counterparts = require("harness.runtime.official.counterparts")
 local declaration = require("harness.runtime.declaration")
 local json = require("native.json")
 local library = require("harness.runtime.library")
-local official = require("harness.runtime.official.counterparts")
 local protocol = require("peers.protocol")
 local values = require("harness.runtime.values")
 local versions = require("harness.runtime.versions")
@@ -122,7 +122,7 @@ return function(job)
   local kept, scenarios_version = as_of(scenarios, pinned)
   return {
     version = math.max(requirements_version, scenarios_version),
-    official = official,
+    official = counterparts(kept),
     revisions = protocol.REVISIONS,
     profiles = values.keys(profiles),
     settings = values.keys(settings),

@@ -133,22 +133,6 @@ class OfficialFormat(WithBaseline):
         self.assertEqual([entry["id"] for entry in results["stale"]], ["server-initialize"])
         self.assertIn("ping passes as far as it has counterparts", self.last.stdout)
 
-    def test_the_table_names_only_what_exists(self):
-        body = """
-            local known = {}
-            for _, requirement in ipairs(require("harness.runtime.catalogue").built_in()) do
-              known[requirement.id] = requirement.roles
-            end
-            for role, scenarios in pairs(require("harness.runtime.official")) do
-              for _, official in ipairs(scenarios) do
-                for _, id in ipairs(official.requirements or {}) do
-                  check:that(values.has(known[id] or {}, role), id .. " binds a " .. role)
-                end
-              end
-            end
-        """
-        self.assert_holds("server", body, *GOOD)
-
 
 class Updating(Case):
     def update(self, *arguments, status=0):

@@ -31,7 +31,7 @@ Casting.__index = Casting
 
 local POSSIBLE = {
   connect = { "command", "client", "url", "mode", "capabilities", "answers", "credentials" },
-  request = { "command", "client", "method", "params" },
+  request = { "command", "client", "method", "params", "progress" },
   close = { "command", "client" },
 }
 
@@ -71,7 +71,7 @@ end
 local function impossibility(fields, is_busy)
   local members = POSSIBLE[fields.command]
   for _, key in ipairs(members and values.keys(fields) or {}) do
-    if not values.has(members, key) then
+    if fields[key] and not values.has(members, key) then
       return ("%s with %s"):format(fields.command, key)
     end
   end
@@ -188,16 +188,14 @@ function Casting:audition(parts, bends)
       driver:close_all()
     end
   end)
-  local stop, has_passed = values.get(failure, "stop"), false
-  for _, pass in ipairs(t.passes) do
-    has_passed = has_passed or not pass.chain.is_void
-  end
+  local stop = values.get(failure, "stop")
   for _, finding in ipairs(t.tape.judge.findings) do
     if finding.broken > 0 and not t.tape.judge:requirement(finding.id).profile then
       return false
     end
   end
-  if failure and not (stop and has_passed) then
+  -- A chain that cannot be finished gives no pass, but may still fail.
+  if failure and (not stop or stop.control_failed or not t.passes[1]) then
     return false, not values.get(stop, "control_failed") and stop or nil
   end
   return count_bends(t) >= bends or stop ~= nil

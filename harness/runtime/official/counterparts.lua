@@ -1,204 +1,90 @@
 -- The scenarios of the official conformance suite, as of 0.2.0-alpha.12, and what stands for each of
--- them here. One with only a name has no counterpart yet.
+-- them here: the scenarios that name it in their `official`.
+local json = require("native.json")
+local values = require("harness.runtime.values")
 
 ---@class OfficialScenario
 ---@field name string
----@field requirements? string[] the IDs that an entry for it waives
----@field scenarios? string[] patterns that narrow where they are waived
----@field checks? table<string, string[]> the IDs that an entry for one of its checks waives
+---@field requirements string[] the IDs that a baseline's entry for it waives
+---@field scenarios? string[] where they are waived, if not everywhere
 ---@field partial? boolean it may check more than these do, so their passing does not make it stale
 
----@type table<Role, OfficialScenario[]>
-return {
-  server = {
-    { name = "server-initialize", requirements = { "lifecycle:handshake:result-shape" } },
-    {
-      name = "ping",
-      requirements = { "jsonrpc:request:answered" },
-      scenarios = { "server/lifecycle/handshake" },
-      partial = true,
-    },
-    {
-      name = "server-stateless",
-      requirements = {
-        "lifecycle:discover:answered",
-        "lifecycle:envelope:missing-refused",
-        "lifecycle:version:unsupported-32022",
-        "http:headers:version-mismatch-32020",
-        "http:method:unknown-404",
-        "jsonrpc:method:unknown-32601",
-        "subscriptions:listen:server:acknowledges-first",
-        "subscriptions:listen:server:honours-filter",
-        "subscriptions:listen:server:tags-notifications",
-      },
-      partial = true,
-    },
-    {
-      name = "http-header-validation",
-      requirements = { "http:headers:routing-mismatch-32020" },
-      partial = true,
-    },
-    {
-      name = "input-required-result-basic-elicitation",
-      requirements = {
-        "mrtr:round:completes",
-        "mrtr:result:has-requests-or-state",
-        "mrtr:result:known-input-kinds",
-      },
-      scenarios = { "server/mrtr/input-round/tool" },
-      partial = true,
-    },
-    {
-      name = "input-required-result-request-state",
-      requirements = {
-        "mrtr:round:completes",
-        "mrtr:result:has-requests-or-state",
-        "mrtr:result:known-input-kinds",
-      },
-      scenarios = { "server/mrtr/input-round/tool-with-state" },
-      partial = true,
-    },
-    {
-      name = "input-required-result-non-tool-request",
-      requirements = {
-        "mrtr:round:completes",
-        "mrtr:result:has-requests-or-state",
-        "mrtr:result:known-input-kinds",
-      },
-      scenarios = { "server/mrtr/input-round/prompt" },
-      partial = true,
-    },
-    {
-      name = "input-required-result-result-type",
-      requirements = { "jsonrpc:result:states-type" },
-      scenarios = { "server/mrtr" },
-      partial = true,
-    },
-    {
-      name = "input-required-result-capability-check",
-      requirements = { "mrtr:result:declared-inputs-only" },
-    },
-    { name = "caching" },
-    { name = "completion-complete" },
-    { name = "dns-rebinding-protection" },
-    { name = "elicitation-sep1034-defaults" },
-    { name = "elicitation-sep1330-enums" },
-    { name = "http-custom-header-server-validation" },
-    { name = "input-required-result-basic-list-roots" },
-    { name = "input-required-result-basic-sampling" },
-    { name = "input-required-result-ignore-extra-params" },
-    { name = "input-required-result-missing-input-response" },
-    { name = "input-required-result-multi-round" },
-    { name = "input-required-result-multiple-input-requests" },
-    { name = "input-required-result-tampered-state" },
-    { name = "input-required-result-unsupported-methods" },
-    { name = "input-required-result-validate-input" },
-    { name = "json-schema-2020-12" },
-    { name = "logging-set-level" },
-    { name = "prompts-get-embedded-resource" },
-    { name = "prompts-get-simple" },
-    { name = "prompts-get-with-args" },
-    { name = "prompts-get-with-image" },
-    { name = "prompts-list" },
-    { name = "resources-list" },
-    { name = "resources-read-binary" },
-    { name = "resources-read-text" },
-    { name = "resources-subscribe" },
-    { name = "resources-templates-read" },
-    { name = "resources-unsubscribe" },
-    { name = "sep-2164-resource-not-found" },
-    { name = "server-session-lifecycle" },
-    { name = "server-sse-multiple-streams" },
-    { name = "server-sse-polling" },
-    { name = "tasks-capability-negotiation" },
-    { name = "tasks-dispatch-and-envelope" },
-    { name = "tasks-lifecycle" },
-    { name = "tasks-mrtr-composition" },
-    { name = "tasks-mrtr-input" },
-    { name = "tasks-request-headers" },
-    { name = "tasks-request-state-removal" },
-    { name = "tasks-required-task-error" },
-    { name = "tasks-status-notifications" },
-    { name = "tasks-wire-fields" },
-    { name = "tools-call-audio" },
-    { name = "tools-call-elicitation" },
-    { name = "tools-call-embedded-resource" },
-    { name = "tools-call-error" },
-    { name = "tools-call-image" },
-    { name = "tools-call-mixed-content" },
-    { name = "tools-call-sampling" },
-    { name = "tools-call-simple-text" },
-    { name = "tools-call-with-logging" },
-    { name = "tools-call-with-progress" },
-    { name = "tools-list" },
-  },
-  client = {
-    { name = "initialize", requirements = { "lifecycle:handshake:initialize-shape" } },
-    {
-      name = "request-metadata",
-      requirements = {
-        "lifecycle:envelope:stamped-on-every-request",
-        "lifecycle:envelope:header-matches-meta",
-        "lifecycle:envelope:names-client",
-        "lifecycle:discover:retry-on-32022",
-      },
-      partial = true,
-    },
-    {
-      name = "sep-2322-client-request-state",
-      requirements = {
-        "mrtr:retry:echoes-state",
-        "mrtr:retry:fresh-id",
-        "mrtr:retry:no-invented-state",
-        "mrtr:retry:no-leak",
-        "mrtr:retry:answers-inputs",
-      },
-      partial = true,
-    },
-    { name = "http-standard-headers", requirements = { "http:headers:mirror-body" } },
-    { name = "auth/2025-03-26-oauth-endpoint-fallback" },
-    { name = "auth/2025-03-26-oauth-metadata-backcompat" },
-    { name = "auth/authorization-server-migration" },
-    { name = "auth/basic-cimd" },
-    { name = "auth/client-credentials-basic" },
-    { name = "auth/client-credentials-jwt" },
-    { name = "auth/dpop" },
-    { name = "auth/dpop-nonce" },
-    { name = "auth/enterprise-managed-authorization" },
-    { name = "auth/iss-normalized" },
-    { name = "auth/iss-not-advertised" },
-    { name = "auth/iss-supported" },
-    { name = "auth/iss-supported-missing" },
-    { name = "auth/iss-unexpected" },
-    { name = "auth/iss-wrong-issuer" },
-    { name = "auth/metadata-default" },
-    { name = "auth/metadata-issuer-mismatch" },
-    { name = "auth/metadata-var1" },
-    { name = "auth/metadata-var2" },
-    { name = "auth/metadata-var3" },
-    { name = "auth/offline-access-not-supported" },
-    { name = "auth/offline-access-scope" },
-    { name = "auth/pre-registration" },
-    { name = "auth/resource-mismatch" },
-    { name = "auth/scope-from-scopes-supported" },
-    { name = "auth/scope-from-www-authenticate" },
-    { name = "auth/scope-omitted-when-undefined" },
-    { name = "auth/scope-retry-limit" },
-    { name = "auth/scope-step-up" },
-    { name = "auth/token-endpoint-auth-basic" },
-    { name = "auth/token-endpoint-auth-none" },
-    { name = "auth/token-endpoint-auth-post" },
-    { name = "auth/wif-jwt-bearer" },
-    { name = "elicitation-sep1034-client-defaults" },
-    { name = "http-custom-headers" },
-    { name = "http-invalid-tool-headers" },
-    { name = "json-schema-2020-12-preservation" },
-    { name = "json-schema-ref-no-deref" },
-    { name = "sep-2640-client-no-prefetch" },
-    { name = "sep-2640-client-verify-digest" },
-    { name = "sep-2640-client-verify-frontmatter" },
-    { name = "sep-2640-client-verify-size" },
-    { name = "sse-retry" },
-    { name = "tools_call" },
-  },
+local NAMES = {
+  server = [[
+    caching completion-complete dns-rebinding-protection elicitation-sep1034-defaults
+    elicitation-sep1330-enums http-custom-header-server-validation http-header-validation
+    input-required-result-basic-elicitation input-required-result-basic-list-roots
+    input-required-result-basic-sampling input-required-result-capability-check
+    input-required-result-ignore-extra-params input-required-result-missing-input-response
+    input-required-result-multi-round input-required-result-multiple-input-requests
+    input-required-result-non-tool-request input-required-result-request-state
+    input-required-result-result-type input-required-result-tampered-state
+    input-required-result-unsupported-methods input-required-result-validate-input json-schema-2020-12
+    logging-set-level ping prompts-get-embedded-resource prompts-get-simple prompts-get-with-args
+    prompts-get-with-image prompts-list resources-list resources-read-binary resources-read-text
+    resources-subscribe resources-templates-read resources-unsubscribe sep-2164-resource-not-found
+    server-initialize server-session-lifecycle server-sse-multiple-streams server-sse-polling
+    server-stateless tasks-capability-negotiation tasks-dispatch-and-envelope tasks-lifecycle
+    tasks-mrtr-composition tasks-mrtr-input tasks-request-headers tasks-request-state-removal
+    tasks-required-task-error tasks-status-notifications tasks-wire-fields tools-call-audio
+    tools-call-elicitation tools-call-embedded-resource tools-call-error tools-call-image
+    tools-call-mixed-content tools-call-sampling tools-call-simple-text tools-call-with-logging
+    tools-call-with-progress tools-list
+  ]],
+  client = [[
+    auth/2025-03-26-oauth-endpoint-fallback auth/2025-03-26-oauth-metadata-backcompat
+    auth/authorization-server-migration auth/basic-cimd auth/client-credentials-basic
+    auth/client-credentials-jwt auth/dpop auth/dpop-nonce auth/enterprise-managed-authorization
+    auth/iss-normalized auth/iss-not-advertised auth/iss-supported auth/iss-supported-missing
+    auth/iss-unexpected auth/iss-wrong-issuer auth/metadata-default auth/metadata-issuer-mismatch
+    auth/metadata-var1 auth/metadata-var2 auth/metadata-var3 auth/offline-access-not-supported
+    auth/offline-access-scope auth/pre-registration auth/resource-mismatch auth/scope-from-scopes-supported
+    auth/scope-from-www-authenticate auth/scope-omitted-when-undefined auth/scope-retry-limit
+    auth/scope-step-up auth/token-endpoint-auth-basic auth/token-endpoint-auth-none
+    auth/token-endpoint-auth-post auth/wif-jwt-bearer elicitation-sep1034-client-defaults
+    http-custom-headers http-invalid-tool-headers http-standard-headers initialize
+    json-schema-2020-12-preservation json-schema-ref-no-deref request-metadata sep-2322-client-request-state
+    sep-2640-client-no-prefetch sep-2640-client-verify-digest sep-2640-client-verify-frontmatter
+    sep-2640-client-verify-size sse-retry tools_call
+  ]],
 }
+
+-- Each of these checks just what one requirement does.
+local EQUIVALENTS = {
+  ["server-initialize"] = "lifecycle:handshake:result-shape",
+  ["input-required-result-capability-check"] = "mrtr:result:declared-inputs-only",
+  ["initialize"] = "lifecycle:handshake:initialize-shape",
+  ["http-standard-headers"] = "http:headers:mirror-body",
+}
+
+---@param role Role
+---@param scenarios table[] as described
+---@return OfficialScenario[]
+local function counterparts(role, scenarios)
+  local all, by_name = json.array(), {}
+  for name in NAMES[role]:gmatch("%S+") do
+    by_name[name] = { name = name, scenarios = json.array(), requirements = json.array(), partial = true }
+    table.insert(
+      all,
+      EQUIVALENTS[name] and { name = name, requirements = { EQUIVALENTS[name] } } or by_name[name]
+    )
+  end
+  for _, scenario in ipairs(scenarios) do
+    for _, name in ipairs(values.has(scenario.roles, role) and scenario.official or {}) do
+      local official = by_name[name]
+        or error(("%s: the official suite has no %s"):format(scenario.name, name), 0)
+      table.insert(official.scenarios, scenario.name)
+      for _, id in ipairs(scenario.checks) do
+        official.requirements[#official.requirements + 1] = not values.has(official.requirements, id) and id
+          or nil
+      end
+    end
+  end
+  return all
+end
+
+---@param scenarios table[]
+---@return table<Role, OfficialScenario[]>
+return function(scenarios)
+  return { client = counterparts("client", scenarios), server = counterparts("server", scenarios) }
+end
