@@ -58,7 +58,7 @@ class Official(Case):
         self.assertNotIn("test:own:holds", [finding["id"] for finding in run["findings"]])
 
     def test_a_bend_that_the_driver_would_not_meet_is_no_pass(self):
-        bend = """server:on(function(call) return call.params.name == "test_simple_text" end, { content = json.array() })"""
+        bend = 'server:on(function(call) return call.params.name == "test_simple_text" end, { content = json.array() })'
         run = self.run_of(bend, "check:succeeded(called)", quirk="basic", status=3)
         self.assertEqual(run["verdict"], "not-exercised")
 

@@ -10,6 +10,7 @@ local values = require("harness.runtime.values")
 ---@field params? table those that the context dictates
 ---@field name? string the tool's, where the method alone does not tell it from the others
 ---@field is_marker? boolean its coming shows that the step before succeeded
+---@field takes_input? boolean no other behaviour does, so it may stand for a call with arguments
 ---@field stands_for? string the tool that the scenario has in mind
 
 ---@class Part
@@ -37,7 +38,7 @@ function part.serves(step, method, params)
   elseif step.params then
     return step.params.name == params.name and values.same(step.params.arguments, params.arguments or {})
   elseif method == "tools/call" then
-    return not next(values.object(params.arguments))
+    return step.takes_input or not next(values.object(params.arguments))
   end
   local key = protocol.NAMED_BY[method]
   return not params.cursor and (not key or values.get(step.sample, key) == params[key])
@@ -73,6 +74,7 @@ local function fixed_steps(behaviour, learned)
     calls = calls + (step.method == "tools/call" and 1 or 0)
     steps[i] = values.merge(step, {
       name = step.method == "tools/call" and behaviour.most_steps and step.sample.name or nil,
+      takes_input = behaviour.answers ~= nil,
       is_marker = calls > (behaviour.most_steps or math.huge) or nil,
     })
   end
