@@ -1,11 +1,13 @@
 -- The scripted client: well-behaved in either era, except where a request is bent.
 local Call = require("peers.client.call")
 local HttpLink = require("peers.client.http")
+local SseLink = require("peers.client.sse")
 local StdioLink = require("peers.client.stdio")
 local answers = require("peers.client.answers")
 local headers = require("peers.headers")
 local host = require("native.host")
 local json = require("native.json")
+local mirroring = require("peers.mirroring")
 local protocol = require("peers.protocol")
 local tasks = require("harness.runtime.tasks")
 local values = require("harness.runtime.values")
@@ -21,6 +23,8 @@ local SESSION_VERBS = { GET = true, DELETE = true }
 ---@field command? string[]
 ---@field headers? string[] as "Name: value", for every request
 ---@field capabilities? table
+---@field sse? boolean its HTTP is the HTTP+SSE transport
+---@field resumes? boolean false leaves a legacy stream that ends early as it is
 ---@field handshake? boolean
 ---@field fresh? boolean on stdio, it needs a process that has served no other scenario
 ---@field spare? Spare
@@ -49,6 +53,7 @@ local SESSION_VERBS = { GET = true, DELETE = true }
 ---@field session_id? string
 ---@field agreed_version? string
 ---@field stream? Call its standalone GET stream
+---@field tools table<string, table> the definitions that it has been sent, by name
 ---@field calls table<Message, Call> by their requests
 ---@field notifications Message[] all that the server sent
 ---@field handlers table<string, table|fun(request: Message): table>
@@ -66,12 +71,13 @@ function Client.new(tape, options)
       info = { name = "mcpspar-client", version = host.version },
       last_id = 0,
       calls = setmetatable({}, { __mode = "k" }),
+      tools = {},
       notifications = {},
       handlers = {},
     }),
     Client
   )
-  self.link = self.url and HttpLink.new(self) or StdioLink.new(self)
+  self.link = self.url and (self.sse and SseLink or HttpLink).new(self) or StdioLink.new(self)
   return self
 end
 
@@ -100,19 +106,20 @@ end
 ---@return Headers
 function Client:usual_headers(message, bend)
   local is_modern = protocol.is_modern(self.revision)
-  local name = is_modern and values.get(message.params, protocol.NAMED_BY[message.method])
+  local name = is_modern and values.get(message.params, protocol.ROUTED_BY[message.method])
   local version = bend.version
   if version == nil then
-    version = is_modern and self.revision or self.agreed_version
+    local agreed = self.agreed_version
+    version = is_modern and self.revision or agreed and agreed >= protocol.FIRST_WITH_HEADER and agreed or nil
   end
-  return {
+  return values.merge({
     ["Content-Type"] = (next(message) or not bend.verb) and "application/json" or nil,
     Accept = bend.verb == "GET" and "text/event-stream" or "application/json, text/event-stream",
     ["MCP-Protocol-Version"] = version,
     ["Mcp-Method"] = is_modern and message.method or nil,
     ["Mcp-Name"] = type(name) == "string" and protocol.encode_header(name) or nil,
     ["Mcp-Session-Id"] = self.session_id,
-  }
+  }, is_modern and mirroring.headers(self.tools, message) or nil)
 end
 
 ---@param bend Bend
@@ -217,7 +224,9 @@ end
 ---standalone GET stream, which is then `client.stream`.
 ---@return boolean is_open false if the server offers no such stream
 function Client:open_stream()
-  if self.url and not (self.stream and self.stream:is_streaming()) then
+  if self.sse then
+    return self.link:start() and self.stream:is_streaming()
+  elseif self.url and not (self.stream and self.stream:is_streaming()) then
     self.stream = self:fetch("GET")
   end
   return not self.url or self.stream:is_streaming()
@@ -242,14 +251,25 @@ function Client:initialize_params(version)
   return { protocolVersion = version, capabilities = self.capabilities, clientInfo = self.info }
 end
 
+---The first half of the legacy handshake.
+---@param version? string the one to ask for, by default its revision
+---@return Call
+function Client:greet(version)
+  self.session_id, self.agreed_version = nil, nil
+  local call = self:request("initialize", self:initialize_params(version or self.revision))
+  local agreed = values.get(call.result, "protocolVersion")
+  if call.ok then
+    self.session_id = not self.sse and call.headers["mcp-session-id"] or nil
+    self.agreed_version = type(agreed) == "string" and not agreed:find("%c") and agreed or self.revision
+  end
+  return call
+end
+
 ---The legacy handshake.
 ---@return Call
 function Client:initialize()
-  local call = self:request("initialize", self:initialize_params(self.revision))
-  local version = values.get(call.result, "protocolVersion")
+  local call = self:greet()
   if call.ok then
-    self.session_id = call.headers["mcp-session-id"]
-    self.agreed_version = type(version) == "string" and not version:find("%c") and version or self.revision
     self:notify("notifications/initialized")
   end
   return call
@@ -285,6 +305,7 @@ end
 ---Called by the link for each message from the server.
 ---@param message Message
 function Client:receive(message)
+  self.tools = message.channel.conversation.knowledge.tools
   local call = self.calls[message.request or message.cause]
   if call then
     call:receive(message)
@@ -301,8 +322,10 @@ end
 
 ---Gives up its HTTP session, if it has one, so that a server is not left holding it.
 function Client:end_session()
-  if self.session_id then
+  if self.url then
     self.link:close()
+  end
+  if self.session_id then
     self:fetch("DELETE", { timeout_ms = math.min(self.timeout_ms, FAREWELL_MS) })
     self.session_id = nil
   end

@@ -10,6 +10,12 @@ protocol.MODERN = "2026-07-28"
 protocol.LEGACY = "2025-11-25"
 protocol.LEGACY_REVISIONS = { table.unpack(protocol.REVISIONS, 2) }
 
+---The one revision that has batches, the one whose HTTP transport is HTTP+SSE, and the first to have
+---the version header.
+protocol.BATCHING = "2025-03-26"
+protocol.HTTP_SSE = "2024-11-05"
+protocol.FIRST_WITH_HEADER = "2025-06-18"
+
 local FIRST_MODERN = "2026-07-28"
 
 protocol.META = {
@@ -34,6 +40,13 @@ protocol.ACKNOWLEDGED = "notifications/subscriptions/acknowledged"
 ---that may be answered with input_required.
 ---@type table<string, string>
 protocol.NAMED_BY = { ["tools/call"] = "name", ["prompts/get"] = "name", ["resources/read"] = "uri" }
+
+---The requests that have an Mcp-Name header, and the parameter that it repeats.
+---@type table<string, string>
+protocol.ROUTED_BY = values.merge(
+  protocol.NAMED_BY,
+  { ["tasks/get"] = "taskId", ["tasks/update"] = "taskId", ["tasks/cancel"] = "taskId" }
+)
 
 ---The kinds of input request, and the client capability that each needs.
 ---@type table<string, string>
@@ -67,6 +80,12 @@ end
 ---@return boolean
 function protocol.is_modern(revision)
   return revision >= FIRST_MODERN
+end
+
+---@param info any
+---@return boolean is_whole whether it has a name and a version
+function protocol.is_implementation(info)
+  return type(values.get(info, "name")) == "string" and type(values.get(info, "version")) == "string"
 end
 
 ---Whether only a modern server would give this error code.

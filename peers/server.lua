@@ -23,6 +23,8 @@ local STREAM_WAIT_MS = 2000
 ---@field info? { name: string, version: string }
 ---@field stream? boolean answer with event streams rather than JSON
 ---@field standalone? boolean false refuses the GET stream of a legacy session with 405
+---@field sse? boolean a GET outside any session opens the HTTP+SSE transport; by default, if strict
+---@field resumable? boolean the streams of legacy requests have event ids, and can be resumed; likewise
 ---@field strict? boolean refuse a client's mistakes; otherwise they are left to the rules
 ---@field refusing? boolean refuse every TCP connection
 ---@field timeout_ms? number
@@ -51,6 +53,7 @@ local STREAM_WAIT_MS = 2000
 ---@field calls ServerCall[] all that the client sent, but for responses
 ---@field subscriptions ServerCall[]
 ---@field sessions table<any, Session> legacy ones, by their id or their pipe
+---@field sse_streams table<string, ServerCall> by the target that each names
 ---@field overrides { selector: Selector, reply: Reply, once?: boolean }[]
 local Server = {}
 Server.__index = Server
@@ -64,6 +67,8 @@ function Server.new(tape, options)
     values.merge(
       {
         versions = { protocol.MODERN },
+        sse = options.strict,
+        resumable = options.strict,
         info = { name = "mcpspar-server", version = require("native.host").version },
         legacy_versions = protocol.LEGACY_REVISIONS,
         tools = values.merge(features.fixtures.tools),
@@ -78,6 +83,7 @@ function Server.new(tape, options)
         calls = {},
         subscriptions = {},
         sessions = {},
+        sse_streams = {},
         state = {},
         overrides = {},
       }
@@ -158,18 +164,52 @@ function Server:reply_for(call)
   return reply
 end
 
+---Acknowledges a POST of HTTP+SSE, whose answers then go on the stream.
+---@param calls ServerCall[] those of its messages
+---@return boolean accepted
+function Server:accept_post(calls)
+  local first = calls[1]
+  if not first.message or first.message.kind == "invalid" then
+    return true
+  elseif self.strict and features.offer("screen", first) then
+    return false
+  end
+  first.http:respond(202)
+  for _, call in ipairs(calls) do
+    call.responder, call.http = assert(first.sse.http), nil
+  end
+  return true
+end
+
 ---Called by a transport. An HTTP request that carries no message has no `message`.
 ---@param responder Exchange|Pipe
 ---@param message? Message
 function Server:receive(responder, message)
-  local call = ServerCall.new(self, responder, message)
-  local is_response = message and (message.kind == "result" or message.kind == "error")
-  if not is_response and not self.is_forgetful then
-    table.insert(self.calls, call)
+  local batch = responder.channel.transport == "http" and message and message.batch or { message }
+  local calls = {}
+  for i = 1, math.max(#batch, 1) do
+    calls[i] = ServerCall.new(self, responder, batch[i])
+  end
+  if not calls[1].sse then
+    return self:dispatch(calls)
   end
   tasks.spawn(function()
-    self:reply_for(call)(call)
+    self:dispatch(self:accept_post(calls) and calls or {})
   end)
+end
+
+---@param calls ServerCall[]
+function Server:dispatch(calls)
+  for _, call in ipairs(calls) do
+    local message = call.message
+    local is_response = message and (message.kind == "result" or message.kind == "error")
+    if not is_response and not self.is_forgetful then
+      table.insert(self.calls, call)
+    end
+    tasks.spawn(function()
+      self:reply_for(call)(call)
+    end)
+  end
 end
 
 ---@param selector? Selector

@@ -7,7 +7,7 @@ local get = values.get
 local function check_greeting(check, body, info_key)
   local version, capabilities, info =
     get(body, "protocolVersion"), get(body, "capabilities"), get(body, info_key)
-  local is_whole = type(get(info, "name")) == "string" and type(get(info, "version")) == "string"
+  local is_whole = protocol.is_implementation(info)
   check
     :value(type(version) == "string", "a protocolVersion string", "protocolVersion", version)
     :value(values.is_object(capabilities), "a capabilities object", "capabilities", capabilities)

@@ -5,7 +5,8 @@ local json = require("native.json")
 local protocol = require("peers.protocol")
 local values = require("harness.runtime.values")
 
----What a client and a server share: a stdio process, or all the HTTP exchanges with one peer.
+---What a client and a server share: a stdio process, a legacy HTTP session, or all the other HTTP
+---exchanges with one peer.
 ---@class Conversation
 ---@field revision string that of the latest client message, at first the run's
 ---@field default_revision? string the run's; traffic that was overheard has none
@@ -13,6 +14,12 @@ local values = require("harness.runtime.values")
 ---@field knowledge Knowledge
 ---@field retired Message[] requests that are over, but may still be referred to
 ---@field session_revision? string set from `initialize` on
+---@field agreed_revision? string set once a handshake has succeeded
+---@field greeting? Message its latest initialize
+---@field session_id? string the one that the server assigned
+---@field is_leaving? boolean the client has asked to end the session
+---@field has_ended? boolean the server has agreed to that, or has denied knowing the session
+---@field resumable table<string, Message> detached requests, by the last event id of their streams
 ---@field pending table<Role, table<any, Message>> unanswered requests, by sender and id
 ---@field listens table<any, Message> every listen request, by id
 local Conversation = {}
@@ -32,6 +39,7 @@ function Conversation.new(revision, is_partial)
     revision = revision or protocol.LEGACY,
     is_partial = is_partial,
     retired = {},
+    resumable = {},
     knowledge = Knowledge.new(),
     default_revision = revision,
     pending = { client = {}, server = {} },
@@ -42,7 +50,8 @@ end
 ---Takes up a legacy session whose handshake is in an earlier transcript.
 ---@param session { revision: string, capabilities: table }
 function Conversation:resume(session)
-  self.session_revision, self.knowledge.client = session.revision, session.capabilities
+  self.session_revision, self.agreed_revision = session.revision, session.revision
+  self.knowledge.client = session.capabilities
 end
 
 ---@param id any
@@ -70,11 +79,16 @@ function Conversation:revision_of_client(message)
   if message.method == "initialize" then
     -- A client asks for its newest revision, also in the runs of an older one.
     local asked, run = legacy_revision(message.params.protocolVersion), self.default_revision
-    self.session_revision = run and run < asked and run or asked
-    return self.session_revision
+    local revision = run and run < asked and run or asked
+    self.greeting, self.session_revision = message, self.agreed_revision or revision
+    return revision
   end
   local named = declared or message.headers["mcp-protocol-version"]
-  if protocol.is_known(named) and protocol.is_modern(named) then
+  local surveyed = self.knowledge.surveyed
+  if surveyed and not surveyed[protocol.MODERN] then
+    -- A server that has never heard of the modern rules is not held to them, whatever it is sent.
+    return self.session_revision or self.default_revision or self.revision
+  elseif protocol.is_known(named) and protocol.is_modern(named) then
     return named
   elseif declared ~= nil and declared ~= self.session_revision then
     return protocol.MODERN
@@ -86,15 +100,62 @@ function Conversation:revision_of_client(message)
   return legacy_revision(named or BEFORE_VERSION_HEADER)
 end
 
----Notes that the client no longer waits on a request.
+---@param array Message
+---@return boolean is_batch whether arrays are batches at the revision that it would be judged by
+function Conversation:allows_batch(array)
+  local revision = self.session_revision or self.default_revision
+  local named = array.channel.client.headers["mcp-protocol-version"]
+  if revision and not (named and protocol.is_known(named) and protocol.is_modern(named)) then
+    return revision == protocol.BATCHING
+  end
+  local is_modern = protocol.is_modern(self.revision)
+    or values.get(array.value, 1, "params", "_meta", protocol.META.protocol_version)
+  return not is_modern and (named or protocol.BATCHING) == protocol.BATCHING
+end
+
+---@param self Conversation
 ---@param request Message
-function Conversation:retire(request)
-  request.cancelled = not request.response or nil
+local function shelve(self, request)
   table.insert(self.retired, request)
   local oldest = #self.retired > MOST_RETIRED and table.remove(self.retired, 1)
   for _, by_id in ipairs(oldest and { self.pending.client, self.listens } or {}) do
     if by_id[key_of(oldest.id)] == oldest then
       by_id[key_of(oldest.id)] = nil
+    end
+  end
+  for id, detached in pairs(oldest and self.resumable or {}) do
+    self.resumable[id] = detached ~= oldest and detached or nil
+  end
+end
+
+---Notes that the client no longer waits on a request.
+---@param request Message
+function Conversation:retire(request)
+  request.cancelled = not request.response or nil
+  shelve(self, request)
+end
+
+---Notes that the connection which was to bring a request's response is gone.
+---@param request Message
+---@param channel Channel
+function Conversation:detach(request, channel)
+  if protocol.is_modern(request.revision) or channel.transport == "stdio" or channel.is_sse then
+    return self:retire(request)
+  end
+  request.is_detached = true
+  if channel.server.last_event_id then
+    self.resumable[channel.server.last_event_id] = request
+  end
+  shelve(self, request)
+end
+
+---@param response Message
+---@param batch Message[]
+---@return Message?
+local function member_answered(response, batch)
+  for _, member in ipairs(batch) do
+    if member.kind == "request" and not member.response and values.same(member.id, response.id) then
+      return member
     end
   end
 end
@@ -107,10 +168,14 @@ function Conversation:request_of(response)
   ---@type Message?
   local request = pending[key_of(response.id)]
   local is_anonymous = response.kind == "error" and key_of(response.id) == json.null
+  if response.from == "server" and channel.opening and channel.opening.batch then
+    channel.opening = member_answered(response, channel.opening.batch) or channel.opening
+  end
   if response.from == "server" and (is_anonymous or channel.opening) then
     -- An exchange is about the message that opened it. On stdio, an error without an id can only be
-    -- guessed to be about the latest.
-    local latest = channel.opening or channel.latest
+    -- guessed to be about the latest that was faulty, or else the latest.
+    local suspect = channel.suspect and not channel.suspect.response and channel.suspect
+    local latest = channel.opening or suspect or channel.latest
     local fits = latest and not latest.response and (is_anonymous or values.same(latest.id, response.id))
     request = fits and latest or nil
   end
@@ -127,11 +192,16 @@ function Conversation:relate_response(response)
     return
   end
   request.response, response.request, response.revision = response, request, request.revision
+  local channel = response.channel
+  if channel.suspect and response.from == "server" and request.seq > channel.suspect.seq then
+    channel.suspect = nil
+  end
   if request.method == "subscriptions/listen" then
     self:retire(request)
   elseif request.method == "initialize" then
     local agreed = values.get(response.result, "protocolVersion")
-    self.session_revision = response.result and legacy_revision(agreed) or nil
+    self.agreed_revision = response.result and legacy_revision(agreed) or self.agreed_revision
+    self.session_revision = self.agreed_revision
     response.revision = self.session_revision or request.revision
     self.revision = response.revision
   end
@@ -158,8 +228,8 @@ end
 ---@param message Message a server's notification or request
 ---@return Message?
 function Conversation:cause_of(message)
-  local opening = message.channel.opening
-  if opening then
+  local opening = message.channel.opening or message.channel.resumes
+  if opening and not opening.batch then
     return opening.kind == "request" and opening or nil
   end
   local is_log, token = message.method == "notifications/message", message.params.progressToken
@@ -169,7 +239,7 @@ function Conversation:cause_of(message)
   local found
   for _, request in pairs(self.pending.client) do
     local is_under_way = request.method ~= "subscriptions/listen" and not request.cancelled
-    local shares_stream = request.channel == message.channel
+    local shares_stream = (request.channel.outlet or request.channel) == message.channel
     if is_log and is_under_way and shares_stream or not is_log and request.meta.progressToken == token then
       if found then
         return nil
@@ -184,14 +254,22 @@ end
 function Conversation:relate(message)
   local channel = message.channel
   if message.from == "client" then
+    if message.batch and not (self.session_revision or self.default_revision) then
+      self.revision = protocol.BATCHING
+    end
     self.revision = self:revision_of_client(message)
-    channel.latest = message
-    channel.opening = channel.transport == "http" and message or nil
-  end
-  message.revision = channel.opening and channel.opening.revision or self.revision
-  if message.from == "server" and message.method then
+    local stream = channel.outlet or channel
+    stream.latest = message
+    stream.suspect = (message.deliberate or message.kind == "invalid") and message or stream.suspect
+    if channel.transport == "http" and not (channel.opening and channel.opening.kind == "request") then
+      channel.opening = message
+    end
+  elseif message.method then
     message.cause = self:cause_of(message)
   end
+  local about = message.from == "server" and (channel.opening or message.cause)
+  local is_standalone = message.from == "server" and channel.transport == "http"
+  message.revision = about and about.revision or is_standalone and self.session_revision or self.revision
   if message.kind == "request" then
     self.pending[message.from][key_of(message.id)] = message
     if message.method == "subscriptions/listen" then
@@ -206,15 +284,13 @@ function Conversation:relate(message)
 end
 
 ---@param channel Channel
----@return Message[] requests the client's, on this channel, that still await a response
+---@return Message[] requests the client's that still await a response on this channel
 function Conversation:outstanding(channel)
   local requests = {}
-  for _, request in pairs(channel.transport == "http" and { channel.opening } or self.pending.client) do
-    if
-      request.kind == "request"
-      and request.channel == channel
-      and not (request.response or request.cancelled)
-    then
+  local own = channel.opening or channel.resumes
+  local is_shared = channel.transport == "stdio" or (channel.is_sse and not channel.outlet)
+  for _, request in pairs(is_shared and self.pending.client or own and own.batch or { own }) do
+    if request.kind == "request" and not (request.response or request.cancelled) then
       requests[#requests + 1] = request
     end
   end

@@ -28,7 +28,10 @@ local LONGEST_QUOTED = 4096
 ---@field response? Message
 ---@field subscription? Message the listen request that a notification belongs to
 ---@field cause? Message the client's request in whose course a server sent this notification or request
----@field cancelled? boolean
+---@field batch? Message[] all the messages of the array that it came in
+---@field event_id? string that of the event that brought it
+---@field cancelled? boolean the client no longer waits on it
+---@field is_detached? boolean its legacy stream lost the connection, which does not cancel it
 local Message = {}
 Message.__index = Message
 
@@ -65,6 +68,16 @@ function Message.parse(raw)
     result = kind == "result" and object.result or nil,
     error = kind == "error" and object.error or nil,
   }, Message)
+end
+
+---@return Message[]? members nil unless it is an array that has any
+function Message:unbatch()
+  local members = {}
+  for i, member in ipairs(values.array(self.value)) do
+    members[i] = Message.parse(json.encode(member))
+    members[i].batch = members
+  end
+  return members[1] and members
 end
 
 ---@param role Role

@@ -2,39 +2,15 @@
 local Narrator = require("harness.runtime.narrator")
 local json = require("native.json")
 local locate = require("harness.runtime.locate")
+local offers = require("harness.runtime.survey_offers")
 local patience = require("harness.runtime.patience")
 local protocol = require("peers.protocol")
 local values = require("harness.runtime.values")
 
 local get = values.get
 
----@param t Context
----@param client Client
----@return string[] names of the fixtures that may be used
-local function find_fixtures(t, client, capabilities)
-  local names = json.array()
-  for _, kind in ipairs({ "tools", "prompts" }) do
-    for _, item in ipairs(capabilities[kind] and client:list(kind .. "/list", kind) or {}) do
-      local name = get(item, "name")
-      names[#names + 1] = type(name) == "string" and name:find("^test_") and name or nil
-    end
-  end
-  return (t.job.fixtures or values.has(names, "test_simple_text")) and names or json.array()
-end
-
----@param capabilities table
----@return string[] features the capabilities, and their members as "resources.subscribe"
-local function features_of(capabilities)
-  local features = json.array()
-  for _, name in ipairs(values.keys(capabilities)) do
-    features[#features + 1] = name
-    local members = values.object(capabilities[name])
-    for _, member in ipairs(values.keys(members)) do
-      features[#features + 1] = members[member] and name .. "." .. member or nil
-    end
-  end
-  return features
-end
+-- A Streamable HTTP server may open a GET stream and say nothing on it.
+local ENDPOINT_WAIT_MS = 1000
 
 ---@param t Context
 ---@param subject Subject
@@ -44,10 +20,9 @@ end
 local function add_revision(t, subject, client, capabilities, identity)
   local revision = client.revision
   capabilities = values.object(capabilities)
-  table.insert(subject.revisions, revision)
   subject.capabilities[revision] = capabilities
-  subject.features[revision] = features_of(capabilities)
-  subject.fixtures[revision] = find_fixtures(t, client, capabilities)
+  subject.features[revision] = offers.features(capabilities)
+  subject.fixtures[revision] = offers.fixtures(client, capabilities, t.job.fixtures)
   for _, key in ipairs({ "name", "version" }) do
     subject[key] = subject[key] or (type(get(identity, key)) == "string" and identity[key] or nil)
   end
@@ -115,6 +90,8 @@ local function why_unjudgeable(discover, hello)
   local link = hello.client.link --[[@as StdioLink]]
   if link.exit and not discover.response and not hello.response then
     return ("the server %s before it answered anything"):format(Narrator.exit(link.exit))
+  elseif hello.client.sse then
+    return "the server speaks HTTP+SSE, and initialize met with " .. hello:describe()
   elseif discover:describe() == hello:describe() then
     local advice = (hello.status == 401 or hello.status == 403) and "; pass credentials with --header" or ""
     return ("the server does not speak MCP: server/discover and initialize both met with %s%s"):format(
@@ -128,55 +105,108 @@ local function why_unjudgeable(discover, hello)
   )
 end
 
+---Asks for a revision, and notes whichever the server agrees to.
 ---@param t Context
 ---@param subject Subject
----@param revision string
+---@param client Client
 ---@return Call hello
-local function greet(t, subject, revision)
-  -- A second process says the same things again.
-  t.tape.output = ""
-  local client = t:client({ revision = revision, handshake = false })
+local function greet(t, subject, client)
   local hello = client:initialize()
-  if get(hello.result, "protocolVersion") == revision then
+  local agreed = get(hello.result, "protocolVersion")
+  if values.has(client.sse and { protocol.HTTP_SSE } or protocol.LEGACY_REVISIONS, agreed) then
+    client.revision = agreed
     add_revision(t, subject, client, hello.result.capabilities, hello.result.serverInfo)
+    subject.features[agreed][#subject.features[agreed] + 1] = client.sse and "http-sse" or nil
   end
   client:close()
   return hello
 end
 
 ---@param t Context
----@return Subject
-return function(t)
-  local subject = {
-    revisions = json.array(),
-    transports = { t.transport },
-    features = {},
-    capabilities = {},
-    fixtures = {},
-  }
-  ---@cast subject Subject
+---@param subject Subject
+---@param revision string
+---@return Call hello
+local function greet_afresh(t, subject, revision)
+  -- A second process says the same things again.
+  t.tape.output = ""
+  return greet(t, subject, t:client({ revision = revision, handshake = false }))
+end
 
-  local modern = t:client()
-  local discover = discover_or_give_up(t, modern)
-  if speaks_modern(modern, discover) then
-    local identity = get(discover.result, "_meta", protocol.META.server_info)
-    add_revision(t, subject, modern, get(discover.result, "capabilities"), identity)
+---@param t Context
+---@param subject Subject
+---@param is_last_hope boolean the server has answered no POST
+---@return Call? hello nil unless the URL opens a stream with an `endpoint` event
+local function greet_over_sse(t, subject, is_last_hope)
+  local client = t:client({ revision = protocol.HTTP_SSE, handshake = false, sse = true })
+  client.link:start(not is_last_hope and math.min(t.timeout_ms, ENDPOINT_WAIT_MS) or nil)
+  if client.stream.channel.is_sse then
+    return greet(t, subject, client)
   end
-  modern:close()
+  client:close()
+end
 
-  local hello = greet(t, subject, protocol.LEGACY)
-  for i = 2, #protocol.LEGACY_REVISIONS do
-    local revision = protocol.LEGACY_REVISIONS[i]
-    local is_wanted = not t.job.revisions or values.has(t.job.revisions, revision)
-    if is_wanted and hello.response then
-      greet(t, subject, revision)
+---@param hello Call the answer to the first handshake
+---@param revision string
+---@return boolean
+local function may_speak(hello, revision)
+  if get(hello.error, "code") == protocol.UNSUPPORTED_VERSION then
+    return values.has(get(hello.error, "data", "supported"), revision)
+  end
+  return hello.response ~= nil
+end
+
+---@param t Context
+---@param subject Subject
+---@param prober? Client one whose process refused the probe and lives, which spares a start
+---@return Call hello the one that says most about a server that agrees to nothing
+local function find_legacy(t, subject, prober)
+  local wanted = values.filter(protocol.LEGACY_REVISIONS, function(revision)
+    return not t.job.revisions or values.has(t.job.revisions, revision)
+  end)
+  local first, hello = wanted[1] or protocol.LEGACY, nil
+  if prober then
+    prober.revision = first
+    hello = greet(t, subject, prober)
+  end
+  hello = hello and hello.ok and hello or greet_afresh(t, subject, first)
+  local wants_sse = t.job.url and values.has(wanted, protocol.HTTP_SSE)
+  local over_sse = wants_sse and greet_over_sse(t, subject, not (hello.ok or next(subject.features)))
+  for i = 2, #wanted do
+    if not subject.features[wanted[i]] and may_speak(hello, wanted[i]) then
+      greet_afresh(t, subject, wanted[i])
     end
   end
+  return not hello.ok and over_sse or hello
+end
 
+---@param t Context
+---@return Subject
+return function(t)
+  local subject = { transports = { t.transport }, features = {}, capabilities = {}, fixtures = {} }
+  ---@cast subject Subject
+
+  local prober = t:client()
+  local discover = discover_or_give_up(t, prober)
+  local is_modern = speaks_modern(prober, discover)
+  if is_modern then
+    local identity = get(discover.result, "_meta", protocol.META.server_info)
+    add_revision(t, subject, prober, get(discover.result, "capabilities"), identity)
+  end
+  local is_reusable = not (is_modern or t.job.url or prober.link.ended) and discover.response
+  if not is_reusable then
+    prober:close()
+  end
+  local hello = find_legacy(t, subject, is_reusable and prober or nil)
+
+  subject.revisions = values.filter(protocol.REVISIONS, function(revision)
+    return subject.features[revision]
+  end)
   if not subject.revisions[1] then
     locate.raise({ message = why_unjudgeable(discover, hello) })
-  elseif subject.features[protocol.MODERN] then
-    table.insert(subject.features[protocol.MODERN], hello.ok and "dual-era" or "modern-only")
+  end
+  local is_legacy = hello.ok or subject.revisions[2]
+  for _, features in pairs(subject.features) do
+    table.insert(features, not is_modern and "legacy-only" or is_legacy and "dual-era" or "modern-only")
   end
   subject.name = subject.name or t.job.url or t.job.command[1]
   subject.version = subject.version or ""

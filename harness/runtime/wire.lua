@@ -1,8 +1,9 @@
 -- Decodes the byte events of a transcript into messages. Live runs and recordings both come through
 -- here, which is what makes verdicts a function of the transcript.
-local Conversation = require("harness.runtime.conversation")
 local Message = require("harness.runtime.message")
+local Switchboard = require("harness.runtime.switchboard")
 local framing = require("native.framing")
+local json = require("native.json")
 local locate = require("harness.runtime.locate")
 local values = require("harness.runtime.values")
 
@@ -14,13 +15,15 @@ local LARGEST_MESSAGE = 64 * 1024 * 1024
 ---@field seq? integer the event of its head
 ---@field head? string as it may be shown
 ---@field is_compressed? boolean so its body cannot be read
----@field has_endpoint_event? boolean it is a stream of the HTTP+SSE transport
+---@field endpoint? string the data of its latest `endpoint` event
 ---@field verb? string
 ---@field target? string
 ---@field status? integer
 ---@field media_type? string
 ---@field body? string that of an HTTP message that is not an event stream, once it has ended
+---@field first_event? SseEvent the first that has an id or data
 ---@field last_event_id? string
+---@field retry_ms? number the latest `retry` field
 ---@field ended? string how
 ---@field end_seq? integer
 ---@field detail? string
@@ -37,8 +40,14 @@ local LARGEST_MESSAGE = 64 * 1024 * 1024
 ---@field client Side
 ---@field server Side
 ---@field is_aside? boolean it is HTTP, but not to an MCP endpoint
----@field opening? Message the message in an HTTP request
+---@field peer? integer
+---@field is_sse? boolean it is the stream of an HTTP+SSE connection, or posts to its endpoint
+---@field endpoint? string the target that such a stream names
+---@field outlet? Channel the stream that answers such a POST
+---@field resumes? Message the request whose stream a GET takes up again
+---@field opening? Message the message in an HTTP request; of a batch, the request last answered or else the first
 ---@field latest? Message the client's latest
+---@field suspect? Message the client's latest that was bent or unreadable, until a later one is answered
 ---@field on_message? fun(message: Message) the peer's hook
 
 ---@class WireSink
@@ -48,12 +57,10 @@ local LARGEST_MESSAGE = 64 * 1024 * 1024
 ---@field unanswered fun(self: any, request: Message, why: string, event: Event)
 
 ---@class Wire
----@field revision? string the run's; traffic that was overheard has none
 ---@field last_opened integer
----@field surveyed? table<string, table> the capabilities of the server under test, by revision
 ---@field sink WireSink
 ---@field channels table<integer, Channel> those that are not over
----@field conversations table<integer|string, Conversation> the HTTP ones, by peer or else by session id
+---@field switchboard Switchboard
 local Wire = {}
 Wire.__index = Wire
 
@@ -62,7 +69,7 @@ Wire.__index = Wire
 ---@return Wire
 function Wire.new(revision, sink)
   return setmetatable(
-    { revision = revision, sink = sink, last_opened = 0, channels = {}, conversations = {} },
+    { sink = sink, last_opened = 0, channels = {}, switchboard = Switchboard.new(revision) },
     Wire
   )
 end
@@ -75,19 +82,12 @@ end
 
 ---@param event Event
 function Wire:open(event)
-  local conversation = self.conversations[event.peer] or Conversation.new(self.revision, event.partial)
-  conversation.knowledge.surveyed = self.surveyed
-  if event.session then
-    conversation:resume(event.session)
-  end
   self.last_opened = event.channel
-  if event.peer then
-    self.conversations[event.peer] = conversation
-  end
   self.channels[event.channel] = {
     id = event.channel,
     transport = event.transport,
-    conversation = conversation,
+    peer = event.peer,
+    conversation = self.switchboard:open(event),
     is_aside = event.aside,
     client = new_side(event.transport),
     server = new_side(event.transport),
@@ -101,20 +101,23 @@ function Wire:deliver(channel, event, message)
   local side = channel[event.from]
   message.seq, message.from, message.channel = event.seq, event.from, channel
   message.headers, message.deliberate = side.headers, event.deliberate or side.deliberate
+  local batch = json.type(message.value) == "array"
+    and not message.batch
+    and channel.conversation:allows_batch(message)
+    and message:unbatch()
+  if batch then
+    for _, member in ipairs(batch) do
+      member.event_id = message.event_id
+      self:deliver(channel, event, member)
+    end
+    return
+  elseif message.method == "initialize" and event.from == "client" then
+    self.switchboard:greet(channel)
+  end
   channel.conversation:relate(message)
   self.sink:message(message)
   if channel.on_message then
     channel.on_message(message)
-  end
-end
-
----Overheard exchanges may be of many clients, which only their session ids tell apart.
----@param channel Channel
-function Wire:follow_session(channel)
-  local id = channel.server.headers["mcp-session-id"] or channel.client.headers["mcp-session-id"]
-  if id and not self.revision then
-    local has_ended = channel.client.verb == "DELETE" or channel.server.status == 404
-    self.conversations[id] = not has_ended and channel.conversation or nil
   end
 end
 
@@ -134,12 +137,12 @@ function Wire:head(channel, event, bytes, written)
   side.is_compressed = (side.headers["content-encoding"] or "identity"):lower() ~= "identity"
   if event.from == "client" then
     side.verb, side.target = start:match("^(%S*) ?(%S*)")
-    channel.conversation = self.conversations[side.headers["mcp-session-id"]] or channel.conversation
+    self.switchboard:place(channel)
     return
   end
   side.status = math.tointeger(start:match("^%S* (%d%d%d)")) or 0
   side.reader = side.media_type == "text/event-stream" and not channel.is_aside and framing.sse() or nil
-  self:follow_session(channel)
+  self.switchboard:follow(channel)
   self.sink:http_response(channel)
 end
 
@@ -147,16 +150,27 @@ end
 ---@param event Event
 ---@param item string|SseEvent
 function Wire:framed(channel, event, item)
-  local text = item
+  local text, event_id = item, nil
   if type(item) == "table" then
     local side = channel[event.from]
+    side.first_event = side.first_event or (item.id or item.data) and item or nil
     side.last_event_id = item.id or side.last_event_id
-    side.has_endpoint_event = side.has_endpoint_event or item.type == "endpoint"
-    text = (item.type or "message") == "message" and item.data or ""
+    side.retry_ms = tonumber(item.retry or "") or side.retry_ms
+    if
+      item.type == "endpoint"
+      and channel.client.verb == "GET"
+      and not channel.client.headers["mcp-session-id"]
+    then
+      side.endpoint = item.data
+      self.switchboard:take_endpoint(channel, item.data)
+    end
+    text, event_id = (item.type or "message") == "message" and item.data or "", item.id
   end
   ---@cast text string
   if text:find("%S") then
-    self:deliver(channel, event, Message.parse(text))
+    local message = Message.parse(text)
+    message.event_id = event_id
+    self:deliver(channel, event, message)
   end
 end
 
@@ -191,8 +205,24 @@ local function is_meant_as_message(channel, from, message)
   if values.get(message.value, "jsonrpc") ~= nil or side.verb == "POST" then
     return true
   end
-  local answers_request = channel.opening ~= nil and channel.opening.kind == "request"
+  local answers_request = channel.opening ~= nil and channel.opening.kind == "request" and not channel.is_sse
   return answers_request and side.status == 200 and side.media_type == "application/json"
+end
+
+---Nothing more will come from the server on this channel.
+---@param channel Channel
+---@param event Event its end, or the client's abort
+function Wire:close(channel, event)
+  local conversation = channel.conversation
+  local is_for_outlet = channel.outlet and (channel.server.status or 200) // 100 == 2
+  for _, request in ipairs(is_for_outlet and {} or conversation:outstanding(channel)) do
+    if event.event == "end" and not conversation.is_leaving and not request.is_detached then
+      self.sink:unanswered(request, "ended", event)
+    end
+    conversation:detach(request, channel)
+  end
+  self.switchboard:release(channel)
+  self.channels[channel.id] = event.event == "end" and channel.transport == "stdio" and channel or nil
 end
 
 ---@param channel Channel
@@ -217,11 +247,7 @@ function Wire:finish(channel, event)
     end
   end
   if event.from == "server" then
-    for _, request in ipairs(channel.conversation:outstanding(channel)) do
-      self.sink:unanswered(request, "ended", event)
-      channel.conversation:retire(request)
-    end
-    self.channels[channel.id] = channel.transport == "stdio" and channel or nil
+    self:close(channel, event)
   end
 end
 
@@ -244,7 +270,7 @@ function Wire:feed(event, bytes, written)
   if kind == "open" then
     self:open(event)
   elseif kind == "start" then
-    self.surveyed = values.get(event.subject, "capabilities")
+    self.switchboard.surveyed = values.get(event.subject, "capabilities")
   elseif not channel then
     assert((event.channel or 0) <= self.last_opened, "its channel was never opened")
   elseif kind == "head" then
@@ -256,10 +282,7 @@ function Wire:feed(event, bytes, written)
   elseif kind == "timeout" then
     self:timeout(channel, event)
   elseif kind == "abort" then
-    self.channels[channel.id] = nil
-    for _, request in ipairs(channel.conversation:outstanding(channel)) do
-      channel.conversation:retire(request)
-    end
+    self:close(channel, event)
   end
 end
 

@@ -10,7 +10,7 @@ local protocol = require("peers.protocol")
 ---@field tampered table<Channel, true> where a script changed what the server was sent
 ---@field has_seen_request? boolean
 ---@field is_server_modern? boolean
----@field is_old_transport? boolean
+---@field is_half_heard? boolean an HTTP+SSE stream answered messages that were posted elsewhere
 ---@field compressed integer
 local Witness = {}
 Witness.__index = Witness
@@ -27,7 +27,7 @@ end
 ---@return boolean
 function Witness:is_mcp(channel)
   local path = channel.client.target and channel.client.target:match("^[^?]*")
-  return not self.is_old_transport and (not path or not self.endpoint or path == self.endpoint)
+  return channel.is_sse or not path or not self.endpoint or path == self.endpoint
 end
 
 ---A legacy server that is probed answers as it likes, and has never heard of the modern rules.
@@ -57,7 +57,9 @@ function Witness:message(message)
   local answers_the_unseen = is_response
     and not self.has_seen_request
     and message.channel.conversation.is_partial
-  if self:binds_server(message) and not answers_the_unseen then
+  if message.channel.is_sse and not message.channel.outlet and not message.channel.latest and is_response then
+    self.is_half_heard = true
+  elseif self:binds_server(message) and not answers_the_unseen then
     self.judge:message(message)
   end
 end
@@ -106,7 +108,6 @@ function Witness:event(event)
   elseif event.event == "unreachable" then
     self.tampered[channel] = true
   end
-  self.is_old_transport = self.is_old_transport or channel.server.has_endpoint_event
 end
 
 ---@return string[] notices of what could not be judged
@@ -115,8 +116,9 @@ function Witness:notices()
   if self.compressed > 0 then
     notices[1] = ("%d compressed response(s) could not be read, and were not judged"):format(self.compressed)
   end
-  if self.is_old_transport then
-    notices[#notices + 1] = "the traffic is of the HTTP+SSE transport of 2024-11-05, which is not judged"
+  if self.is_half_heard then
+    notices[#notices + 1] =
+      "the posts of an HTTP+SSE connection were not seen, so its responses were not judged"
   end
   return notices
 end

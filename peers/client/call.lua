@@ -11,6 +11,8 @@ local values = require("harness.runtime.values")
 ---@field bent? string how it departs from the usual
 ---@field id any
 ---@field channel Channel
+---@field outlet? Channel where its response is due, if that is not its own exchange
+---@field retry_ms? number how long the server wants it to wait before resuming
 ---@field request? Message the message as it was written
 ---@field response? Message
 ---@field notifications Message[] those that belong to it
@@ -41,7 +43,7 @@ end
 ---@param message Message
 function Call:receive(message)
   if message.from == "client" then
-    self.request, self.client.calls[message] = message, self
+    self.request, self.client.calls[message] = message.batch and self.request or message, self
   elseif message.kind == "notification" and message ~= self.notifications[#self.notifications] then
     table.insert(self.notifications, message)
   elseif
@@ -76,7 +78,7 @@ function Call:wait_for(ready)
   if not arrived then
     self.timed_out = tape:record({
       event = "timeout",
-      channel = self.channel.id,
+      channel = (self.outlet or self.channel).id,
       request = self.request and self.request.seq,
       waited_ms = self.timeout_ms,
     })
@@ -128,6 +130,13 @@ function Call:abort()
     self.aborted = true
     self.client.link:abort(self)
   end
+end
+
+---Closes its HTTP connection, and says nothing more.
+function Call:disconnect()
+  local link = self.client.link --[[@as HttpLink]]
+  self.aborted = self.aborted or not self:is_over()
+  link:disconnect(self)
 end
 
 ---@return string

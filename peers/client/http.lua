@@ -3,8 +3,18 @@ local Narrator = require("harness.runtime.narrator")
 local framing = require("native.framing")
 local headers = require("peers.headers")
 local hub = require("native.io")
+local protocol = require("peers.protocol")
 local tasks = require("harness.runtime.tasks")
 local values = require("harness.runtime.values")
+
+local DEFAULT_RETRY_MS = 50
+
+---@param side Side
+---@return string? id nil if there is none that a header can carry
+local function usable_event_id(side)
+  local id = side.last_event_id
+  return id and id ~= "" and not id:find("%c") and id or nil
+end
 
 ---@class Outgoing
 ---@field body string
@@ -17,6 +27,7 @@ local values = require("harness.runtime.values")
 ---@field id integer
 ---@field handles table<Call, integer> the transfers still open
 ---@field has_answered boolean
+---@field is_closed? boolean
 local HttpLink = {}
 HttpLink.__index = HttpLink
 
@@ -43,6 +54,55 @@ function HttpLink:release(call)
 end
 
 ---@param call Call
+---@param side Side the stream that has ended
+---@return number ms
+function HttpLink:retry_delay(call, side)
+  call.retry_ms = side.retry_ms or call.retry_ms
+  return call.retry_ms or DEFAULT_RETRY_MS
+end
+
+---@param event_id string
+---@return Call
+function HttpLink:reconnect(event_id)
+  return self.client:fetch("GET", { headers = { ["Last-Event-ID"] = event_id } })
+end
+
+---Polls for the rest of a legacy stream whose connection ended before the response.
+---@param call Call
+---@param how string
+function HttpLink:resume(call, how)
+  local side, event_id = call.channel.server, nil
+  local function is_over()
+    return call:is_over() or self.is_closed
+  end
+  while not tasks.wait(is_over, self:retry_delay(call, side)) do
+    event_id = usable_event_id(side) or event_id
+    local get = self:reconnect(assert(event_id))
+    call.outlet, side = get.channel, get.channel.server
+    tasks.wait(function()
+      return is_over() or get:is_over()
+    end)
+    if side.status ~= 200 or side.media_type ~= "text/event-stream" then
+      call.ended = how
+    end
+    get:disconnect()
+  end
+end
+
+---@param call Call whose exchange has ended
+---@param how string
+function HttpLink:conclude(call, how)
+  local is_detached = call.request and call.request.is_detached and not call:is_over()
+  if is_detached and usable_event_id(call.channel.server) and self.client.resumes ~= false then
+    tasks.spawn(function()
+      self:resume(call, how)
+    end)
+  else
+    call.ended = how
+  end
+end
+
+---@param call Call
 ---@param kind "head"|"data"|"end"
 ---@param bytes string
 ---@param how? string
@@ -52,8 +112,8 @@ function HttpLink:take(call, kind, bytes, how)
     ---@cast how string
     tape.connection_lost = tape.connection_lost or how ~= "clean"
     tape:ending(channel, "server", how, bytes)
-    call.ended = how
     self:release(call)
+    self:conclude(call, how)
   else
     tape:bytes(kind --[[@as "head"|"data"]], channel, "server", bytes)
     call.status, call.headers = channel.server.status, channel.server.headers
@@ -77,11 +137,17 @@ end
 
 ---@param call Call
 ---@param outgoing Outgoing
-function HttpLink:send(call, outgoing)
+---@param url? string
+function HttpLink:send(call, outgoing, url)
   local tape, body = self.client.tape, outgoing.body
   local has_body = body ~= "" or outgoing.verb == "POST"
   local handle = assert(
-    hub.fetch(self.client.url, outgoing.verb, headers.for_curl(outgoing.headers), has_body and body or nil)
+    hub.fetch(
+      url or self.client.url,
+      outgoing.verb,
+      headers.for_curl(outgoing.headers),
+      has_body and body or nil
+    )
   )
   self:attach(call, handle, function(event)
     if event.type ~= "sent" then
@@ -123,9 +189,20 @@ function HttpLink:send_raw(call, bytes)
 end
 
 ---@param call Call
+function HttpLink:disconnect(call)
+  if self.handles[call] then
+    self.client.tape:record({ event = "abort", channel = call.channel.id })
+    self:release(call)
+  end
+end
+
+---A legacy server does not take a lost connection for a cancellation, and has to be told.
+---@param call Call
 function HttpLink:abort(call)
-  self.client.tape:record({ event = "abort", channel = call.channel.id })
-  self:release(call)
+  if call.id ~= nil and not protocol.is_modern(self.client.revision) then
+    self.client:notify("notifications/cancelled", { requestId = call.id })
+  end
+  self:disconnect(call)
 end
 
 ---@param call Call
@@ -140,9 +217,9 @@ function HttpLink:describe_end(call)
 end
 
 function HttpLink:close()
+  self.is_closed = true
   for call in pairs(self.handles) do
-    call:abort()
-    self:release(call)
+    call:disconnect()
   end
 end
 

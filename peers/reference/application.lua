@@ -30,11 +30,17 @@ function Application.new(settings, tell)
   return self
 end
 
-function Application:open()
-  local settings = self.settings
+---@param sse? boolean use the HTTP+SSE transport, whatever the settings say
+function Application:open(sse)
+  local settings, headers = self.settings, {}
+  for name, value in pairs(settings.headers or {}) do
+    headers[#headers + 1] = name .. ": " .. value
+  end
   self.client = Client.new(Tape.new({ revision = protocol.MODERN, endless = true }), {
     revision = protocol.MODERN,
     url = settings.url,
+    sse = sse or settings.transport == "sse",
+    headers = headers,
     command = settings.argv,
     capabilities = settings.capabilities,
     timeout_ms = DEFAULT_TIMEOUT_MS,
@@ -86,19 +92,43 @@ function Application:adopt(discovered)
   return { result = { revision = revision, server = server, capabilities = discovered.capabilities } }
 end
 
+---@param revision any
+---@return boolean
+function Application:accepts(revision)
+  return values.has(protocol.LEGACY_REVISIONS, revision)
+end
+
+---@param refusal Call
+---@return boolean
+function Application:suggests_sse(refusal)
+  return not self.client.sse
+    and values.has({ 400, 404, 405 }, refusal.status)
+    and not protocol.is_modern_error(get(refusal.error, "code"))
+end
+
 ---@return Report
 function Application:handshake()
   if self.client.link.ended then
     self:open()
   end
   self.client.revision = protocol.LEGACY
-  local call = self.client:initialize()
-  if not call.ok then
+  local call = self.client:greet()
+  if self:suggests_sse(call) then
+    self:open(true)
+    local report = self:handshake()
+    return report.result and report or Application.report(call)
+  elseif not call.ok then
     return Application.report(call)
   end
   local result = call.result
-  self.client.revision = protocol.is_known(result.protocolVersion) and result.protocolVersion
-    or protocol.LEGACY
+  if not self:accepts(get(result, "protocolVersion")) then
+    self.client:close()
+    return {
+      error = { message = "the server offers the version " .. values.show(get(result, "protocolVersion")) },
+    }
+  end
+  self.client.revision = self.client.agreed_version
+  self.client:notify("notifications/initialized")
   self.client:open_stream()
   return {
     result = {
@@ -144,6 +174,18 @@ function Application:negotiate(retries)
   return step == "fall back" and self:handshake() or Application.report(probe)
 end
 
+---On stdio a legacy server might take a modern request for one of its own, so even this probes.
+---@param revision string
+---@return Report
+function Application:pin(revision)
+  if not protocol.is_modern(revision) then
+    return self:handshake()
+  end
+  self.client.revision = revision
+  local probe = not self.client.url and self:probe()
+  return probe and not probe.ok and Application.report(probe) or { result = { revision = revision } }
+end
+
 ---@return Report
 function Application:connect()
   local settings = self.settings
@@ -154,8 +196,7 @@ function Application:connect()
   elseif settings.mode == "auto" then
     return self:negotiate()
   end
-  self.client.revision = settings.mode
-  return { result = { revision = settings.mode } }
+  return self:pin(settings.mode)
 end
 
 ---Sends a request once.

@@ -4,6 +4,7 @@
 -- those once, where a refusal would fail every scenario for the same cause.
 local protocol = require("peers.protocol")
 local values = require("harness.runtime.values")
+local verbs = require("peers.server.verbs")
 
 local META = protocol.META
 
@@ -22,7 +23,7 @@ function admission.expected_headers(call)
   return {
     ["mcp-protocol-version"] = call.meta[META.protocol_version],
     ["mcp-method"] = call.method,
-    ["mcp-name"] = call.params[protocol.NAMED_BY[call.method]],
+    ["mcp-name"] = call.params[protocol.ROUTED_BY[call.method]],
   }
 end
 
@@ -84,21 +85,20 @@ local function admit_legacy(call)
   return not call.answered
 end
 
----@param call ServerCall an HTTP request that carries no message
-local function answer_verb(call)
-  local exchange, session = assert(call.http), call:session()
-  local has_sessions = call.server.era ~= "modern" and call.headers["mcp-session-id"]
-  if has_sessions and not session then
-    exchange:respond(404)
-  elseif session and call.method == "DELETE" then
-    session:terminate()
-    exchange:respond(200)
-  elseif session and call.method == "GET" and call.server.standalone ~= false then
-    table.insert(session.outlets, call)
-    exchange:begin()
-  else
-    exchange:respond(405, { Allow = "POST" })
+---@param call ServerCall
+---@return boolean refused
+function admission.refuse_version_header(call)
+  local server, header = call.server, call.http and call.headers["mcp-protocol-version"]
+  local is_wrong = server.strict
+    and header
+    and call:session()
+    and not values.has(server.legacy_versions, header)
+  if is_wrong and call.message then
+    call:error(protocol.INVALID_REQUEST, { message = "That version is not served", status = 400 })
+  elseif is_wrong then
+    call.http:respond(400)
   end
+  return is_wrong and true or false
 end
 
 ---@param call ServerCall
@@ -107,18 +107,23 @@ local function answer_non_request(call)
   if message and message.kind == "invalid" then
     call:error(message.problem and protocol.PARSE_ERROR or protocol.INVALID_REQUEST, { status = 400 })
   elseif exchange and message then
-    exchange:respond(202)
+    local is_lost = call.server.era ~= "modern" and call.headers["mcp-session-id"] and not call:session()
+    if exchange.channel.opening == message and message.kind ~= "request" then
+      exchange:respond(is_lost and not call.modern and 404 or 202)
+    end
   elseif exchange then
-    answer_verb(call)
+    verbs.answer(call)
   end
 end
 
 ---@param call ServerCall
 ---@return boolean admitted
 function admission.admit(call)
-  if call.http and call.http.channel.client.target:match("^[^?]*") ~= "/mcp" then
+  if call.http and call.http.channel.client.target:match("^[^?]*") ~= "/mcp" and not call.sse then
     call.deliberate = true
     call.http:respond(404)
+  elseif not call.modern and admission.refuse_version_header(call) then
+    return false
   elseif call.id == nil then
     answer_non_request(call)
   elseif call.modern and call.server.era == "legacy" then

@@ -1,4 +1,5 @@
 -- One thing that a client sent to the scripted server, and the means to answer it.
+local Stream = require("peers.server.stream")
 local admission = require("peers.server.admission")
 local features = require("peers.server.features")
 local json = require("native.json")
@@ -23,8 +24,10 @@ local META = protocol.META
 ---@field meta table
 ---@field headers table<string, string>
 ---@field modern boolean whether it is judged as a modern message
----@field responder Exchange|Pipe
----@field http? Exchange
+---@field responder Exchange|Pipe|Stream
+---@field http? Exchange on HTTP+SSE, only until its POST has been accepted
+---@field sse? ServerCall the GET of the HTTP+SSE stream that it was posted for
+---@field stream? Stream its events, if they can be resumed
 ---@field stdio? Pipe
 ---@field deliberate? boolean set this before breaking a rule on purpose
 ---@field answered? boolean
@@ -73,7 +76,7 @@ function ServerCall.new(server, responder, message)
     self.id = message.kind == "request" and message.id or nil
   end
   if self.http then
-    self.http.call = self
+    self.http.call, self.sse = self, server.sse_streams[channel.client.target]
   end
   return self
 end
@@ -89,15 +92,51 @@ function ServerCall:evidence()
   return evidence
 end
 
+---Gives its events ids, and keeps them for a client that comes back. It needs a Streamable HTTP session.
+---@return Stream
+function ServerCall:make_resumable()
+  self.stream = self.stream or Stream.new(assert(self:session()), assert(self.http))
+  self.responder = self.stream
+  return self.stream
+end
+
+---@return boolean
+function ServerCall:ends_exchange()
+  if self.sse and not self.http then
+    return false
+  end
+  for _, member in ipairs(self.message and self.message.batch or {}) do
+    if member ~= self.message and member.kind == "request" and not member.response then
+      return false
+    end
+  end
+  return true
+end
+
 ---Sends any message in the course of answering.
 ---@param message table
 ---@param is_last? boolean
 ---@param status? integer
 function ServerCall:send(message, is_last, status)
   self.answered = self.answered or is_last
+  if
+    self.server.resumable
+    and self.http
+    and not self.sse
+    and not self.modern
+    and self.id
+    and self:session()
+  then
+    self:make_resumable()
+  end
+  -- Calls can share an exchange, which records by the one that is speaking.
+  local exchange = self.stream and self.stream.exchange or self.http or self.sse and self.sse.http
+  if exchange then
+    exchange.call = self
+  end
   self.responder:deliver(
     json.encode(message),
-    { is_last = is_last, status = status, deliberate = self.deliberate }
+    { is_last = is_last and self:ends_exchange(), status = status, deliberate = self.deliberate }
   )
 end
 
@@ -170,7 +209,7 @@ end
 
 ---@return Session? session the legacy one that it belongs to
 function ServerCall:session()
-  return self.server.sessions[self.stdio or self.headers["mcp-session-id"]]
+  return self.server.sessions[self.stdio or self.sse and self.sse.http or self.headers["mcp-session-id"]]
 end
 
 ---@return boolean open whether the client still waits on this call

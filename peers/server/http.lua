@@ -14,11 +14,28 @@ local tasks = require("harness.runtime.tasks")
 local Connection = {}
 Connection.__index = Connection
 
+-- Authorization's documents and endpoints can share a listener with the MCP endpoint.
+local NOT_MCP = { "/.well-known/", "/oauth/", "/authorize", "/token", "/register" }
+
+---@param head string
+---@return true?
+local function is_for_authorization(head)
+  local target = head:match("^%S* (%S*)") or ""
+  for _, start in ipairs(NOT_MCP) do
+    if target:sub(1, #start) == start then
+      return true
+    end
+  end
+end
+
 ---@param part HttpPart
 function Connection:take(part)
   local tape = self.server.tape
   self.exchange = self.exchange
-    or Exchange.new(self, tape:open("http", self.server.id, { aside = self.server.is_aside }))
+    or Exchange.new(
+      self,
+      tape:open("http", self.server.id, { aside = self.server.is_aside or is_for_authorization(part.bytes) })
+    )
   local exchange = self.exchange --[[@as Exchange]]
   local channel = exchange.channel
   if part.part == "head" then

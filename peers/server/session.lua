@@ -4,11 +4,12 @@ local values = require("harness.runtime.values")
 
 ---@class Session
 ---@field server Server
----@field key string|Pipe its id, or on stdio its pipe
+---@field key string|Pipe|Exchange its id; or its pipe, or its HTTP+SSE stream
 ---@field revision string
 ---@field capabilities any the client's
 ---@field subscribed table<string, true> the URIs whose updates it wants
 ---@field outlets ServerCall[] its ways to the client outside any request
+---@field cursors table<string, { stream: Stream, position: integer }> by event id
 ---@field [any] any
 local Session = {}
 Session.__index = Session
@@ -19,7 +20,7 @@ function Session.new_id()
 end
 
 ---@param server Server
----@param key string|Pipe
+---@param key string|Pipe|Exchange
 ---@param revision string
 ---@param capabilities any
 ---@return Session
@@ -31,6 +32,7 @@ function Session.begin(server, key, revision, capabilities)
     capabilities = capabilities,
     subscribed = {},
     outlets = {},
+    cursors = {},
   }, Session)
   return server.sessions[key]
 end

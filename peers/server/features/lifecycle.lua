@@ -15,11 +15,12 @@ return {
       local server, asked = call.server, call.params.protocolVersion
       local id = Session.new_id()
       local revision = values.has(server.legacy_versions, asked) and asked or server.legacy_versions[1]
-      local session = Session.begin(server, call.stdio or id, revision, call.params.capabilities)
+      local session =
+        Session.begin(server, call.http and id or call.responder, revision, call.params.capabilities)
       if call.http then
         call.http.headers["Mcp-Session-Id"] = id
       else
-        table.insert(session.outlets, call.new(server, call.stdio))
+        table.insert(session.outlets, call.sse or call.new(server, call.stdio))
       end
       call:result({
         protocolVersion = revision,

@@ -1,0 +1,63 @@
+-- What the scripted server does with an HTTP request that carries no message.
+local Session = require("peers.server.session")
+
+local verbs = {}
+
+---Where a client of HTTP+SSE is told to post, with the id of its stream appended.
+verbs.POSTS = "/messages?stream="
+
+---@param call ServerCall
+---@param target string
+function verbs.announce_endpoint(call, target)
+  call.http:write(("event: endpoint\ndata: %s\n\n"):format(target))
+end
+
+---@param call ServerCall
+function verbs.open_sse(call)
+  local streams, target = call.server.sse_streams, verbs.POSTS .. Session.new_id()
+  streams[target] = call
+  call.http.on_abort = function()
+    streams[target], call.server.sessions[call.http] = nil, nil
+  end
+  verbs.announce_endpoint(call, target)
+end
+
+---@param call ServerCall
+---@param session Session
+function verbs.get(call, session)
+  local exchange, cursor = assert(call.http), session.cursors[call.headers["last-event-id"]]
+  if cursor then
+    cursor.stream:resume(exchange, cursor.position)
+  elseif call.server.standalone ~= false then
+    table.insert(session.outlets, call)
+    exchange:begin()
+  else
+    exchange:respond(405, { Allow = "POST, DELETE" })
+  end
+end
+
+---@param call ServerCall
+---@param session Session
+function verbs.delete(call, session)
+  session:terminate()
+  call.http:respond(200)
+end
+
+---@param call ServerCall
+function verbs.answer(call)
+  local server, exchange, session = call.server, assert(call.http), call:session()
+  local is_legacy, id = server.era ~= "modern", call.headers["mcp-session-id"]
+  if session and call.method == "GET" then
+    verbs.get(call, session)
+  elseif session and call.method == "DELETE" then
+    verbs.delete(call, session)
+  elseif is_legacy and id and not session then
+    exchange:respond(404)
+  elseif is_legacy and server.sse and call.method == "GET" and not call.headers["mcp-protocol-version"] then
+    verbs.open_sse(call)
+  else
+    exchange:respond(405, { Allow = "POST" })
+  end
+end
+
+return verbs
