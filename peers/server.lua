@@ -67,7 +67,6 @@ function Server.new(tape, options)
     values.merge(
       {
         versions = { protocol.MODERN },
-        sse = options.strict,
         resumable = options.strict,
         info = { name = "mcpspar-server", version = require("native.host").version },
         legacy_versions = protocol.LEGACY_REVISIONS,

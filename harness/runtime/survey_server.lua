@@ -1,6 +1,5 @@
 -- Surveys a server: tries each era, and notes its identity, capabilities and fixtures.
 local Narrator = require("harness.runtime.narrator")
-local json = require("native.json")
 local locate = require("harness.runtime.locate")
 local offers = require("harness.runtime.survey_offers")
 local patience = require("harness.runtime.patience")
