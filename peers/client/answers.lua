@@ -1,46 +1,39 @@
 -- How the scripted client answers what a server asks of it.
+local forms = require("peers.input.forms")
 local inputs = require("peers.inputs")
 local protocol = require("peers.protocol")
 local values = require("harness.runtime.values")
 
 local answers = {}
 
-local SAMPLES = { string = "sparrow", boolean = true, number = 1, integer = 1 }
-
----@param schema any
----@return table answer a form filled in with a plausible value for each field
-local function fill_form(schema)
-  local content = {}
-  for name, field in pairs(values.object(values.get(schema, "properties"))) do
-    content[name] = values.get(field, "default")
-      or values.get(field, "enum", 1)
-      or SAMPLES[values.get(field, "type")]
-  end
-  return { action = "accept", content = content }
-end
-
 ---@param client Client
 ---@param request any a message, or an input request
 ---@return table? result nil if the client has no answer
+---@return Bend? bend what a handler gave beside it
 function answers.result_for(client, request)
-  local method = values.get(request, "method")
+  local method, params = values.get(request, "method"), values.get(request, "params")
   local handler = client.handlers[method]
-  if handler then
-    return type(handler) == "function" and handler(request) or handler --[[@as table]]
+  if type(handler) == "function" then
+    return handler(request)
+  elseif handler then
+    return handler
   elseif not client.capabilities[protocol.INPUT_CAPABILITY[method]] then
     return method == "ping" and {} or nil
+  elseif method ~= inputs.ELICITATION then
+    return inputs.ANSWERS[method]
   end
-  return method == "elicitation/create" and fill_form(values.get(request, "params", "requestedSchema"))
-    or inputs.ANSWERS[method]
+  local is_form = values.get(params, "mode") ~= "url"
+  return { action = "accept", content = is_form and forms.fill(values.get(params, "requestedSchema")) or nil }
 end
 
 ---@param client Client
 ---@param request Message
 ---@return table response
+---@return Bend? bend
 function answers.respond(client, request)
-  local result = answers.result_for(client, request)
+  local result, bend = answers.result_for(client, request)
   local refusal = not result and { code = protocol.METHOD_NOT_FOUND, message = "Method not found" } or nil
-  return { jsonrpc = "2.0", id = request.id, result = result, error = refusal }
+  return { jsonrpc = "2.0", id = request.id, result = result, error = refusal }, bend
 end
 
 ---@param client Client
