@@ -83,6 +83,8 @@ static const example examples[] = {
     {"{'properties':{'a/b':{'items':{'required':['c~']}}}}", "{'a/b':[{'c~':1},{}]}", NO,
      "/a~1b/1/c~0"},
     {"{'additionalProperties':false}", "{'x':1}", NO, "/x"},
+    {"{'anyOf':[{'type':'null'},{'items':false}]}", "[1]", NO, "/0"},
+    {"{'oneOf':[{'required':['a']},{'required':['b']}]}", "{}", NO, ""},
     {"{'properties':{'a':{'anyOf':[{'type':'null'},{}]},'b':false}}", "{'a':1,'b':1}", NO, "/b"},
 
     /* What cannot be told matters only where it could change the answer. */

@@ -9,6 +9,40 @@ schema_answer apply_all_of(visit *v, const step *s) {
   return answer;
 }
 
+/* Twice the depth of the failure, and one more if something is there. */
+static size_t progress_of(const schema_problem *problem) {
+  size_t progress = problem->observed != NULL;
+  for (const char *at = buf_text(&problem->pointer); *at; at++)
+    progress += *at == '/' ? 2 : 0;
+  return progress;
+}
+
+/* No alternative holds. If one got further than all the others, it is likely the one meant. */
+static schema_answer fail_alternatives(visit *v, const step *s) {
+  schema_problem *failure = v->run->failure;
+  schema_problem likeliest = {0};
+  size_t furthest = 0;
+  bool is_tied = true;
+  for (size_t i = 0; i < s->count && !v->run->quiet; i++) {
+    visit_in_place(v, s->branches[i].node);
+    size_t progress = progress_of(failure);
+    is_tied = progress == furthest || (is_tied && progress < furthest);
+    if (progress > furthest) {
+      furthest = progress;
+      schema_problem_free(&likeliest);
+      likeliest = *failure;
+      *failure = (schema_problem){0};
+    }
+  }
+  if (!is_tied) {
+    schema_problem_free(failure);
+    *failure = likeliest;
+    return SCHEMA_INVALID;
+  }
+  schema_problem_free(&likeliest);
+  return visit_fail(v, "in one of the forms that %s allows", s->keyword->name);
+}
+
 schema_answer apply_any_of(visit *v, const step *s) {
   schema_answer best = SCHEMA_INVALID;
   /* Every alternative that holds adds to what is evaluated. */
@@ -16,14 +50,16 @@ schema_answer apply_any_of(visit *v, const step *s) {
     schema_answer answer = visit_try(v, s->branches[i].node);
     best = answer > best ? answer : best;
   }
-  return best == SCHEMA_INVALID ? visit_fail(v, "in one of the forms that anyOf allows") : best;
+  return best == SCHEMA_INVALID ? fail_alternatives(v, s) : best;
 }
 
 schema_answer apply_one_of(visit *v, const step *s) {
   size_t tally[SCHEMA_VALID + 1] = {0};
   for (size_t i = 0; i < s->count && tally[SCHEMA_VALID] < 2; i++)
     tally[visit_try(v, s->branches[i].node)]++;
-  if (tally[SCHEMA_VALID] > 1 || tally[SCHEMA_INVALID] == s->count)
+  if (tally[SCHEMA_INVALID] == s->count)
+    return fail_alternatives(v, s);
+  if (tally[SCHEMA_VALID] > 1)
     return visit_fail(v, "in just one of the forms that oneOf allows");
   return tally[SCHEMA_UNKNOWN] ? SCHEMA_UNKNOWN : SCHEMA_VALID;
 }
