@@ -16,6 +16,9 @@ run_node() {
   for node in node "$folder/../.node/bin/node"; do
     if has_current_node "$node"; then
       install_packages "$folder" || exit
+      # A stdio server is started very often. It needs no certificates, which take Node.js 0.1 s to read.
+      [ "$*" != --stdio ] || unset NODE_EXTRA_CA_CERTS
+      export NODE_COMPILE_CACHE="${NODE_COMPILE_CACHE:-$folder/node_modules/.cache}"
       exec "$node" "$folder/$script" "$@"
     fi
   done

@@ -1,7 +1,7 @@
 // Puts the files of fixtures/ together as one SDK server.
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { McpServer } from "@modelcontextprotocol/server";
-import { sdkVersion } from "../sdk-version.js";
+import { identify, importAll } from "../../../shared/javascript/files.js";
 import { ownChanges } from "./changes.js";
 
 /** @import { Changes } from "./changes.js" */
@@ -12,17 +12,10 @@ import { ownChanges } from "./changes.js";
  * @property {ConstructorParameters<typeof McpServer>[1]} [options] members of the server's options that no other file gives
  */
 
-const SDK = "@modelcontextprotocol/server";
-const IDENTITY = { name: SDK, version: sdkVersion(SDK) };
-const FOLDER = new URL("fixtures/", import.meta.url);
+const IDENTITY = identify("@modelcontextprotocol/server", new URL("../..", import.meta.url));
 
 /** @type {Fixtures[]} */
-const FILES = await Promise.all(
-  readdirSync(FOLDER)
-    .filter((name) => name.endsWith(".js"))
-    .sort()
-    .map((name) => import(new URL(name, FOLDER).href)),
-);
+const FILES = await importAll(new URL("fixtures/", import.meta.url));
 const UNMOVED = new URL("tasks.js", import.meta.url);
 if (existsSync(UNMOVED)) {
   const { addTaskTools, tasks } = await import(UNMOVED.href);

@@ -1,6 +1,4 @@
 // One endpoint for both eras: stateless for modern requests, and a session for each legacy client.
-import { randomUUID } from "node:crypto";
-import { createServer } from "node:http";
 import {
   localhostHostValidation,
   localhostOriginValidation,
@@ -11,75 +9,60 @@ import {
   isLegacyRequest,
   WebStandardStreamableHTTPServerTransport,
 } from "@modelcontextprotocol/server";
+import { listen, sessionOptions } from "../../../shared/javascript/hosting.js";
 import { buildServer } from "./build.js";
 
-/** @import { AddressInfo } from "node:net" */
-/** @import { EventStore, JSONRPCMessage, McpHttpHandler } from "@modelcontextprotocol/server" */
+/** @import { AuthInfo, McpHttpHandler } from "@modelcontextprotocol/server" */
 
-const RECONNECT_AFTER_MS = 100;
-
-/** @returns {EventStore} one session's events, for a client that resumes a stream */
-function newEventStore() {
-  /** @type {{ stream: string, message: JSONRPCMessage }[]} */
-  const events = [];
-  return {
-    storeEvent: async (stream, message) => String(events.push({ stream, message })),
-    getStreamIdForEventId: async (id) => events[Number(id) - 1]?.stream,
-    async replayEventsAfter(id, { send }) {
-      const { stream } = events[Number(id) - 1];
-      for (let index = Number(id); index < events.length; index++) {
-        if (events[index].stream === stream && "jsonrpc" in events[index].message) {
-          await send(String(index + 1), events[index].message);
-        }
-      }
-      return stream;
-    },
-  };
-}
+/** @typedef {(request: Request, caller?: { authInfo: AuthInfo }) => Promise<Response>} Handler */
 
 /** @type {Map<string, WebStandardStreamableHTTPServerTransport>} */
 const sessions = new Map();
 
-/**
- * @param {Request} request
- * @returns {Promise<Response>}
- */
-async function serveLegacy(request) {
+/** @type {McpHttpHandler} */
+const modern = createMcpHandler(() => buildServer("modern", modern.notify), { legacy: "reject" });
+
+/** @type {Handler} */
+async function serveLegacy(request, caller) {
   const id = request.headers.get("mcp-session-id");
   if (id !== null) {
     return (
-      sessions.get(id)?.handleRequest(request) ?? new Response("No such session", { status: 404 })
+      sessions.get(id)?.handleRequest(request, caller) ??
+      new Response("No such session", { status: 404 })
     );
   }
-  const transport = new WebStandardStreamableHTTPServerTransport({
-    sessionIdGenerator: randomUUID,
-    eventStore: newEventStore(),
-    retryInterval: RECONNECT_AFTER_MS,
-    onsessioninitialized: (created) => void sessions.set(created, transport),
-    onsessionclosed: (closed) => void sessions.delete(closed),
-  });
+  /** @type {WebStandardStreamableHTTPServerTransport} */
+  const transport = new WebStandardStreamableHTTPServerTransport(
+    sessionOptions(sessions, () => transport),
+  );
   await buildServer("legacy").connect(transport);
-  return transport.handleRequest(request);
+  return transport.handleRequest(request, caller);
 }
 
-/** @param {number} port 0 for any */
-export function serveHttp(port) {
-  /** @type {McpHttpHandler} */
-  const modern = createMcpHandler(() => buildServer("modern", modern.notify), { legacy: "reject" });
-  const serve = toNodeHandler({
-    fetch: async (request) =>
-      (await isLegacyRequest(request)) ? serveLegacy(request) : modern.fetch(request),
-  });
+/** @type {Handler} */
+async function serveMcp(request, caller) {
+  if (new URL(request.url).pathname !== "/mcp") {
+    return new Response(null, { status: 404 });
+  }
+  return (await isLegacyRequest(request))
+    ? serveLegacy(request, caller)
+    : modern.fetch(request, caller);
+}
+
+/**
+ * @param {number} port 0 for any
+ * @param {string} [issuer] whose tokens to demand
+ */
+export async function serveHttp(port, issuer) {
   const guards = [localhostHostValidation(), localhostOriginValidation()];
-  const listener = createServer((request, response) => {
-    if (request.url?.split("?")[0] !== "/mcp") {
-      response.writeHead(404).end();
-    } else if (guards.every((allows) => allows(request, response))) {
-      serve(request, response);
-    }
-  });
-  listener.listen(port, "127.0.0.1", () => {
-    const bound = /** @type {AddressInfo} */ (listener.address());
-    console.error(`listening at http://127.0.0.1:${bound.port}/mcp`);
+  const protection = issuer && (await import("./protection.js"));
+  await listen(port, (endpoint) => {
+    const handler = protection ? protection.protect(serveMcp, endpoint, issuer) : serveMcp;
+    const serve = toNodeHandler({ fetch: (request) => handler(request) });
+    return (request, response) => {
+      if (guards.every((allows) => allows(request, response))) {
+        serve(request, response);
+      }
+    };
   });
 }

@@ -1,0 +1,48 @@
+"""The fixture server, over stdio, or Streamable HTTP at /mcp and HTTP+SSE at /sse."""
+
+from mcp.types import LoggingLevel
+from pydantic import AnyUrl
+
+from common import logs, prompts_resources, tools
+from common.hosting import RECONNECT_AFTER_MS, MemoryEventStore, read_port, serve_http
+from sdk import Server
+
+
+def build() -> Server:
+    server = Server(
+        "mcp",
+        tools=[tools.rich_tool()],
+        event_store=MemoryEventStore(),
+        retry_interval=RECONNECT_AFTER_MS,
+        log_level="WARNING",
+    )
+    tools.add(server)
+    prompts_resources.add(server)
+    server.add_tool(logs.test_tool_with_logging, structured_output=False)
+
+    # FastMCP has no public way to these methods, and the SDK's own fixture server takes this one.
+    lowlevel = server._mcp_server
+
+    @lowlevel.set_logging_level()
+    async def set_level(level: LoggingLevel) -> None:
+        logs.set_level(lowlevel.request_context.session, level)
+
+    @lowlevel.subscribe_resource()
+    @lowlevel.unsubscribe_resource()
+    async def accept(uri: AnyUrl) -> None:
+        """No resource changes, so there is nothing to keep."""
+
+    return server
+
+
+def main() -> None:
+    port = read_port()
+    server = build()
+    if port is None:
+        server.run("stdio")
+    else:
+        serve_http(port, server.streamable_http_app(), server.sse_app())
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""What the drivers of the Python SDKs have in common. Each has a module `sdk` for the names that differ."""

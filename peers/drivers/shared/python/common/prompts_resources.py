@@ -1,0 +1,44 @@
+"""The fixture prompts and resources."""
+
+import json
+from base64 import b64decode
+
+from mcp.types import Completion
+
+from common.content import FIXED, embedded, from_user, text
+from common.protocol import Json
+from common.tools import giving
+from sdk import Server
+
+
+async def test_prompt_with_arguments(arg1: str, arg2: str) -> list[Json]:
+    """Repeats its arguments"""
+    return from_user(text(f"arg1={arg1}, arg2={arg2}"))
+
+
+async def test_prompt_with_embedded_resource(resourceUri: str) -> list[Json]:
+    """Embeds a resource"""
+    return from_user(embedded(resourceUri), text("Read the resource above."))
+
+
+async def template(id: str) -> str:
+    """Repeats its id"""
+    return json.dumps({"id": id}, separators=(",", ":"))
+
+
+async def complete(*request: object) -> Completion:
+    return Completion(values=[])
+
+
+def add(server: Server) -> None:
+    for name, prompt in FIXED["prompts"].items():
+        server.prompt(name, description=prompt["description"])(giving(prompt["messages"]))
+    server.prompt()(test_prompt_with_arguments)
+    server.prompt()(test_prompt_with_embedded_resource)
+    server.completion()(complete)
+
+    for name, resource in FIXED["resources"].items():
+        content = resource["text"] if "text" in resource else b64decode(resource["blob"])
+        details = {"name": name, "description": "A fixed resource", "mime_type": resource["mimeType"]}
+        server.resource(f"test://{name}", **details)(giving(content))
+    server.resource("test://template/{id}/data", mime_type="application/json")(template)
