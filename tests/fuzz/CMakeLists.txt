@@ -1,0 +1,12 @@
+file(GLOB targets CONFIGURE_DEPENDS fuzz_*.c)
+foreach(source IN LISTS targets)
+  get_filename_component(name "${source}" NAME_WE)
+  # Without libFuzzer a target is only compiled, which keeps it in step with the engine.
+  if(MCPSPAR_FUZZ)
+    add_executable(${name} "${source}")
+    target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(${name} OBJECT "${source}")
+  endif()
+  target_link_libraries(${name} PRIVATE engine)
+endforeach()
