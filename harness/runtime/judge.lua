@@ -4,6 +4,7 @@ local Narrator = require("harness.runtime.narrator")
 local Rules = require("harness.runtime.rules")
 local json = require("native.json")
 local locate = require("harness.runtime.locate")
+local protocol = require("peers.protocol")
 local values = require("harness.runtime.values")
 
 ---What one scenario run showed of one requirement. The evidence is of the first break, or failing
@@ -125,6 +126,13 @@ function Judge:new_check(requirement, from, revision)
   return check
 end
 
+---HTTP+SSE can carry any legacy revision, so the revision does not tell which HTTP rules apply.
+---@param requirement Requirement
+---@return boolean
+local function is_of_streamable_http(requirement)
+  return not requirement.transports[2] and requirement.revisions[1] ~= protocol.HTTP_SSE
+end
+
 ---@alias Occasion { revision: string, channel: Channel, method?: string, request?: Message }
 
 ---@param hook string
@@ -141,7 +149,8 @@ function Judge:show(hook, from, about, first, second, ...)
   self.checks[key] = checks
   for _, requirement in ipairs(self.rules:binding(hook, from, revision, about.channel.transport, method)) do
     -- The harness keeps to the specification, and not to every profile's taste.
-    if is_subject or not (requirement.profile or requirement.file) then
+    local is_bound = is_subject or not (requirement.profile or requirement.file)
+    if is_bound and not (about.channel.is_sse and is_of_streamable_http(requirement)) then
       local check = checks[requirement] or self:new_check(requirement, from, revision)
       checks[requirement], check.broken, check.cited = check, nil, { first, second }
       requirement.rules[hook](check, ...)
