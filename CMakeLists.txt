@@ -64,7 +64,7 @@ endif()
 file(GLOB cli_files CONFIGURE_DEPENDS harness/cli/*.c)
 add_executable(mcpspar ${cli_files})
 target_link_libraries(mcpspar PRIVATE engine)
-install(TARGETS mcpspar)
+include(harness/package/install.cmake)
 
 if(MCPSPAR_TESTS)
   enable_testing()

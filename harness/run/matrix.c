@@ -104,12 +104,13 @@ bool matrix_check_scope(const scope *s, const catalogue *c, buf *error) {
 }
 
 bool matrix_check_settings(const cJSON *settings, const catalogue *c, buf *error) {
-  cJSON *names = cJSON_CreateArray();
-  json_each (setting, settings)
-    json_push_text(names, setting->string);
-  bool known = check_names(names, catalogue_settings(c), "setting", error);
-  cJSON_Delete(names);
-  return known;
+  json_each (setting, settings) {
+    if (json_get(catalogue_settings(c), setting->string))
+      continue;
+    buf_printf(error, "unknown setting \"%s\"; see \"mcpspar list settings\"", setting->string);
+    return false;
+  }
+  return true;
 }
 
 bool matrix_selects(const scope *s, const catalogue *c, const cJSON *scenario) {

@@ -5,6 +5,9 @@
 #include "harness/base/mem.h"
 #include "harness/base/text.h"
 
+/* After so many runs a method counts as hanging, and after so many in a row the whole subject. */
+enum { HANGS_OF_A_METHOD = 2, HANGS_IN_A_ROW = 20 };
+
 typedef struct {
   cJSON *row;
   cJSON *answer;
@@ -20,6 +23,8 @@ typedef struct {
   cJSON *results;
   task *tasks;
   size_t count, submitted, settled;
+  cJSON *hangs; /* how often, by method */
+  int hangs_in_a_row;
   bool abandoned;
 } schedule;
 
@@ -42,7 +47,21 @@ static bool breaks(const cJSON *row, const char *id) {
   return false;
 }
 
+static void note_hang(schedule *s, const char *method) {
+  s->hangs_in_a_row = *method ? s->hangs_in_a_row + 1 : 0;
+  if (!*method)
+    return;
+  json_set_integer(s->hangs, method, json_integer(s->hangs, method) + 1);
+  if (json_integer(s->hangs, method) == HANGS_OF_A_METHOD)
+    json_push_text(json_list(s->job, "hung"), method);
+  if (s->hangs_in_a_row == HANGS_IN_A_ROW && !s->abandoned) {
+    results_add_problem(s->results, "the subject hung in one scenario after another", "");
+    s->abandoned = true;
+  }
+}
+
 static void settle(schedule *s, task *t) {
+  note_hang(s, json_text(json_get(t->answer, "stop"), "hung"));
   results_judge_scenario(s->judge, t->row, t->answer);
   cJSON_Delete(t->answer);
   t->answer = NULL;
@@ -175,6 +194,7 @@ void schedule_play(supervisor *sup, const judge *j, const run_options *options, 
                    cJSON *results) {
   const cJSON *rows = json_get(results, "scenarios");
   schedule s = {.supervisor = sup, .judge = j, .options = options, .job = job, .results = results};
+  s.hangs = cJSON_CreateObject();
   s.tasks = mem_alloc((size_t)cJSON_GetArraySize(rows) * sizeof *s.tasks);
   /* A stdio server's process can serve a series of runs, as long as they are of one revision. */
   json_each (revision, catalogue_revisions(j->catalogue)) {
@@ -195,5 +215,6 @@ void schedule_play(supervisor *sup, const judge *j, const run_options *options, 
       cJSON_DeleteItemFromObjectCaseSensitive(t->row, "transcript");
     cJSON_Delete(t->answer);
   }
+  cJSON_Delete(s.hangs);
   free(s.tasks);
 }

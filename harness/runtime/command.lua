@@ -1,6 +1,7 @@
 -- One command to the driver, and its outcome as the application saw it. The command that connected
 -- stands for the connection, and is where requests are made.
 local Narrator = require("harness.runtime.narrator")
+local hangs = require("harness.runtime.hangs")
 local locate = require("harness.runtime.locate")
 local values = require("harness.runtime.values")
 
@@ -51,7 +52,10 @@ end
 ---@param timeout_ms? number
 ---@return Command self
 function Command:wait(timeout_ms)
-  local t = self.driver.t
+  local t, sent = self.driver.t, self.sent.message
+  hangs.watch(t.job, sent.method or sent.command, function()
+    return self.report
+  end)
   local report = self.timed_out or t:wait(function()
     return self.report
   end, timeout_ms)

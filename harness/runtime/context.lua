@@ -2,6 +2,7 @@
 local Check = require("harness.runtime.check")
 local Client = require("peers.client")
 local Server = require("peers.server")
+local hangs = require("harness.runtime.hangs")
 local json = require("native.json")
 local locate = require("harness.runtime.locate")
 local protocol = require("peers.protocol")
@@ -12,6 +13,7 @@ local values = require("harness.runtime.values")
 ---@field verdict "not-exercised"|"not-applicable"
 ---@field reason string
 ---@field control_failed? boolean
+---@field hung? string the method that it failed by a timeout
 
 ---@class Context
 ---@field revision string
@@ -169,7 +171,8 @@ function Context:control(outcome)
   ---@cast outcome Outcome
   if not outcome.ok then
     local reason = "an ordinary exchange did not succeed: " .. outcome:describe()
-    locate.raise({ stop = { verdict = "not-exercised", reason = reason, control_failed = true } })
+    local hung = hangs.method_of(outcome --[[@as Call]])
+    locate.raise({ stop = { verdict = "not-exercised", reason = reason, control_failed = true, hung = hung } })
   end
   return outcome
 end

@@ -4,6 +4,7 @@ local counterparts = require("harness.runtime.official.counterparts")
 local declaration = require("harness.runtime.declaration")
 local json = require("native.json")
 local library = require("harness.runtime.library")
+local limits = require("harness.runtime.limits")
 local protocol = require("peers.protocol")
 local values = require("harness.runtime.values")
 local versions = require("harness.runtime.versions")
@@ -113,7 +114,7 @@ return function(job)
     end
   end
 
-  local described, profiles, settings = json.array(), {}, {}
+  local described, profiles, settings = json.array(), {}, limits.DEFAULTS
   for i, requirement in ipairs(requirements) do
     described[i] = describe_requirement(requirement, checked_by)
     profiles[requirement.profile or ""] = requirement.profile
@@ -125,7 +126,7 @@ return function(job)
     official = counterparts(kept),
     revisions = protocol.REVISIONS,
     profiles = values.keys(profiles),
-    settings = values.keys(settings),
+    settings = settings,
     requirements = described,
     scenarios = kept,
   }

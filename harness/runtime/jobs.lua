@@ -1,4 +1,5 @@
 -- The entry point for the engine: one job in, one answer out.
+local limits = require("harness.runtime.limits")
 local locate = require("harness.runtime.locate")
 local tasks = require("harness.runtime.tasks")
 
@@ -43,6 +44,7 @@ local tasks = require("harness.runtime.tasks")
 ---@field revisions? string[] the only ones that the survey need look for
 ---@field calls string[] the tools that the user allows, as NAME or NAME=JSON
 ---@field settings table<string, number> those that the user changed
+---@field hung? string[] the methods that the subject has hung on
 ---@field official_driver boolean
 ---@field out? string the folder for reports
 ---@field format string that of standard output
@@ -55,6 +57,7 @@ local tasks = require("harness.runtime.tasks")
 ---@return table
 return function(job)
   tasks.reset()
+  limits.choose(job.settings)
   local ok, answer = xpcall(require("harness.runtime." .. job.job), locate.failure, job)
   return ok and answer or { error = answer.message }
 end

@@ -5,6 +5,7 @@ local Judge = require("harness.runtime.judge")
 local Spare = require("harness.runtime.spare")
 local Tape = require("harness.runtime.tape")
 local catalogue = require("harness.runtime.catalogue")
+local hangs = require("harness.runtime.hangs")
 local host = require("native.host")
 local hub = require("native.io")
 local library = require("harness.runtime.library")
@@ -28,6 +29,13 @@ end
 ---@type Player
 local function play_server(job, file, begin)
   local t = Context.new(job, begin(), job.run.revision, job.run.transport)
+  function t.tape.on_message(message)
+    if message.from == "client" and message.kind == "request" and not message.deliberate then
+      hangs.watch(job, message.method, function()
+        return message.response or message.cancelled
+      end, message.channel.transport == "stdio")
+    end
+  end
   t.spare = Spare.new(job.kept --[[@as KeptServer]])
   local failure = perform(t, file, function()
     if job.run.afresh then
@@ -86,7 +94,12 @@ return function(job)
   for _, finding in ipairs(judge.findings) do
     is_troubled = is_troubled or finding.broken > 0
   end
-  if is_troubled and keeper and keeper.was_used then
+  if
+    is_troubled
+    and keeper
+    and keeper.was_used
+    and not values.has(job.hung, values.get(failure.stop, "hung"))
+  then
     -- What an earlier scenario did to the process must not be held against this one.
     return { repeat_afresh = true }
   end

@@ -5,10 +5,9 @@ local Redactor = require("harness.runtime.redactor")
 local Wire = require("harness.runtime.wire")
 local host = require("native.host")
 local hub = require("native.io")
-local locate = require("harness.runtime.locate")
+local limits = require("harness.runtime.limits")
 local values = require("harness.runtime.values")
 
-local MOST_RECORDS = 200000
 local MOST_PIECES_HELD = 4096
 local OUTPUT_KEPT = 4096
 
@@ -25,7 +24,7 @@ local OUTPUT_KEPT = 4096
 ---@field headers? string[]
 ---@field keep_secrets? boolean
 ---@field on_message? fun(message: Message)
----@field endless? boolean lifts the limit on events, for what outlives scenarios
+---@field endless? boolean lifts the limits on events and traffic, for what outlives scenarios
 ---@field whole_lines? boolean records data a line at a time, so that no credential is cut in two
 
 ---@class Tape: WireSink
@@ -38,7 +37,10 @@ local OUTPUT_KEPT = 4096
 ---@field began number
 ---@field seq integer
 ---@field last_id integer
----@field room number
+---@field endless? boolean
+---@field count integer of events and messages
+---@field size integer of the traffic
+---@field stderr_size integer
 ---@field output string the end of the subject's standard error
 ---@field installing? boolean the subject has asked for time to install itself
 ---@field connection_lost? boolean
@@ -57,7 +59,10 @@ function Tape.new(options)
     began = hub.now(),
     seq = 0,
     last_id = 0,
-    room = options.endless and math.huge or MOST_RECORDS,
+    endless = options.endless,
+    count = 0,
+    size = 0,
+    stderr_size = 0,
     output = "",
   }, Tape)
   self.wire = Wire.new(options.revision, self)
@@ -65,12 +70,17 @@ function Tape.new(options)
 end
 
 ---@param self Tape
-local function use_room(self)
-  self.room = self.room - 1
-  if self.room == 0 then
-    locate.raise({
-      message = ("the traffic is beyond mcpspar's limit of %d events and messages"):format(MOST_RECORDS),
-    })
+---@param event? Event
+---@param bytes? string
+local function use_room(self, event, bytes)
+  local kind = event and event.event
+  if kind == "head" then
+    limits.demand("limit.head-bytes", #(bytes or ""), "the size of an HTTP head")
+  end
+  if not self.endless and kind ~= "finish" then
+    self.count, self.size = self.count + 1, self.size + #(bytes or "")
+    limits.demand("limit.events", self.count, "the number of events and messages")
+    limits.demand("limit.traffic-bytes", self.size, "the size of the traffic")
   end
 end
 
@@ -88,7 +98,7 @@ end
 ---@param bytes? string
 ---@return Event
 function Tape:take(event, bytes)
-  use_room(self)
+  use_room(self, event, bytes)
   local scrub = event.event == "head" and Redactor.scrub_head or Redactor.scrub
   local written = bytes and scrub(self.redactor, bytes)
   local shown = bytes and event or self.redactor:scrub(event)
@@ -188,7 +198,13 @@ function Tape:stderr(bytes)
   local output = self.output .. bytes
   self.installing = self.installing or output:find("mcpspar: installing", 1, true) ~= nil
   self.output = output:sub(-OUTPUT_KEPT)
-  self:record({ event = "stderr" }, bytes)
+  local room = limits.get("limit.stderr-bytes") - self.stderr_size
+  self.stderr_size = self.stderr_size + #bytes
+  if #bytes <= room then
+    self:record({ event = "stderr" }, bytes)
+  elseif room >= 0 then
+    self:record({ event = "note", message = "further standard error is left out; see limit.stderr-bytes" })
+  end
 end
 
 ---@param status integer negative for a signal
@@ -206,6 +222,7 @@ end
 ---@param message Message
 function Tape:message(message)
   use_room(self)
+  limits.demand("limit.message-bytes", #message.raw, "the size of a message")
   self.narrator:message(message, self.redactor)
   if self.on_message then
     self.on_message(message)

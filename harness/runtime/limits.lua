@@ -1,0 +1,51 @@
+-- The bounds on what a subject may send. Each is a setting, named "limit." and its key here.
+local locate = require("harness.runtime.locate")
+
+local MIB = 1024 * 1024
+
+local limits = {}
+
+---@type table<string, number>
+limits.DEFAULTS = {
+  ["limit.message-bytes"] = 64 * MIB,
+  ["limit.nesting"] = 1000,
+  ["limit.head-bytes"] = MIB // 4,
+  ["limit.events"] = 200000,
+  ["limit.traffic-bytes"] = 512 * MIB,
+  ["limit.stderr-bytes"] = MIB,
+}
+
+---@type table<string, number>
+local chosen = {}
+
+---@param settings? table<string, number> those of the job that begins
+function limits.choose(settings)
+  chosen = settings or {}
+end
+
+---@param name string
+---@return number
+function limits.get(name)
+  local value = chosen[name]
+  -- A number that Lua cannot hold is beyond anything that can be reached.
+  return type(value) == "table" and math.huge or value or limits.DEFAULTS[name]
+end
+
+---Ends the scenario with an error.
+---@param name string
+---@param what string
+function limits.refuse(name, what)
+  local words = "%s is beyond mcpspar's limit of %.0f, which --set %s=N changes"
+  locate.raise({ message = words:format(what, limits.get(name), name) })
+end
+
+---@param name string
+---@param amount number
+---@param what string
+function limits.demand(name, amount, what)
+  if amount > limits.get(name) then
+    limits.refuse(name, what)
+  end
+end
+
+return limits
