@@ -3,6 +3,8 @@
 
 # shellcheck source=peers/drivers/npm.sh
 . peers/drivers/npm.sh
+# shellcheck source=peers/drivers/python.sh
+. peers/drivers/python.sh
 
 # Each line names a Debian package, and how to tell that it is there.
 BUILD_NEEDS='
@@ -48,6 +50,18 @@ shellcheck            command shellcheck
 flake8                command flake8
 '
 
+FUZZ_NEEDS='
+clang                 command clang
+libclang-rt-dev       runtime fuzzer
+'
+
+PACKAGE_NEEDS='
+dpkg-dev              command dpkg-shlibdeps
+file                  command file
+zsh                   command zsh
+mandoc                command mandoc
+'
+
 is_present() {
   local kind=$1 name
   shift
@@ -55,6 +69,7 @@ is_present() {
     case $kind in
       command) command -v "$name" >/dev/null && return ;;
       library) pkg-config --exists "$name" 2>/dev/null && return ;;
+      runtime) compgen -G "$(clang -print-runtime-dir 2>/dev/null)/libclang_rt.$name*.a" >/dev/null && return ;;
     esac
   done
   return 1
@@ -69,6 +84,8 @@ install_missing() {
       browser) needs+=$BROWSER_NEEDS ;;
       test) needs+=$TEST_NEEDS ;;
       lint) needs+=$LINT_NEEDS ;;
+      fuzz) needs+=$FUZZ_NEEDS ;;
+      package) needs+=$PACKAGE_NEEDS ;;
     esac
   done
   while read -r -a fields; do
@@ -105,10 +122,18 @@ ensure_current_node() {
   ln -sfn "node_modules/$package/bin" "$own/bin"
 }
 
-# ensure_packages build|test|browser|lint...: those, and Node.js.
+# ensure_packages build|test|browser|lint|fuzz|package...: those, and Node.js.
 ensure_packages() {
   install_missing node "$@"
   ensure_current_node
+}
+
+# Installs the SDKs of the drivers that CI runs, and sets MCPSPAR_PYTHON_V1.
+install_sdks() {
+  install_packages "$PWD/peers/drivers/typescript-v1"
+  install_packages "$PWD/peers/drivers/typescript-v2"
+  MCPSPAR_PYTHON_V1=$(find_python "$PWD/peers/drivers/python-v1" MCPSPAR_PYTHON_V1)
+  export MCPSPAR_PYTHON_V1
 }
 
 processors() {

@@ -13,7 +13,7 @@ has_sdk() {
 install_python_v1() {
   # mcpspar waits longer for a subject that says this.
   echo "mcpspar: installing $PYTHON_V1_PACKAGES from conda-forge in $1" >&2
-  staging=$(mktemp -d "$1/.install.XXXXXX") || return
+  mkdir -p "$1" && staging=$(mktemp -d "$1/.install.XXXXXX") || return
   [ -e "$1/.conda" ] || rm -f "$1/.conda"
   if ! micromamba create -y -q -p "$staging/env" --override-channels -c conda-forge \
     "$PYTHON_V1_PACKAGES" </dev/null >&2 || ! ln -sn "$staging/env" "$1/.conda" 2>/dev/null; then
@@ -29,12 +29,14 @@ find_python() {
     echo "$2 is $named, which is not a Python that has the package mcp $major.x." >&2
     return 1
   fi
-  for python in "$1/.conda/bin/python" python3 python; do
+  home=$1
+  [ -w "$home" ] || [ -d "$home/.conda" ] || home=${XDG_CACHE_HOME:-$HOME/.cache}/mcpspar/${1##*/}
+  for python in "$home/.conda/bin/python" python3 python; do
     has_sdk "$1" "$python" && echo "$python" && return
   done
   if [ "$major" = 1 ] && command -v micromamba >/dev/null; then
-    install_python_v1 "$1"
-    has_sdk "$1" "$1/.conda/bin/python" && echo "$1/.conda/bin/python" && return
+    install_python_v1 "$home"
+    has_sdk "$1" "$home/.conda/bin/python" && echo "$home/.conda/bin/python" && return
   fi
   echo "This needs a Python that has the package mcp $major.x, on the PATH or named by $2." >&2
   [ "$major" != 1 ] || echo "It installs one itself if it finds micromamba." >&2

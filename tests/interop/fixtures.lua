@@ -164,7 +164,7 @@ return scenario {
   since = "2025-11-25",
   run = function(t)
     local era = protocol.is_modern(t.revision) and "modern" or "legacy"
-    local client = t:client { capabilities = EVERYTHING }
+    local client = t:client { capabilities = EVERYTHING, resumes = false }
     for _, fixture in ipairs(FIXTURES) do
       if (fixture.era or era) == era then
         try(t, client, fixture)
