@@ -59,9 +59,9 @@ class Case(unittest.TestCase):
             self.assertEqual(done.returncode, status, done.stdout[-6000:] + done.stderr)
         return done
 
-    def judge(self, role, *arguments, status):
+    def judge(self, role, *arguments, status, **options):
         """Returns results.json, and leaves the run in self.last."""
-        self.last = self.mcpspar(role, "--out", "out", *arguments, status=status)
+        self.last = self.mcpspar(role, "--out", "out", *arguments, status=status, **options)
         return json.loads((self.folder / "out" / "results.json").read_text())
 
     def write(self, name, text):
