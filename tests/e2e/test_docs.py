@@ -2,8 +2,10 @@
 
 import json
 import re
+import subprocess
+import sys
 
-from tests.support import OWN_REQUIREMENT, ROOT, Case, over_http, reference
+from tests.support import MCPSPAR, OWN_REQUIREMENT, ROOT, Case, over_http, reference
 
 
 def blocks(page, language):
@@ -46,6 +48,9 @@ class Manual(Case):
         arguments = ["--scenario", "*/base64/auto", "--transport", "http"]
         self.judge("client", *arguments, "--", *reference("client", "URL-decodes the state"), status=1)
         self.assertIn(shown, self.last.stdout)
+
+    def test_the_generated_pages_are_current(self):
+        subprocess.run([sys.executable, "-B", ROOT / "scripts" / "reference.py", "--check", MCPSPAR], check=True)
 
     def test_links_lead_somewhere(self):
         for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:

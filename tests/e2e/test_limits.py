@@ -58,7 +58,7 @@ class Limits(Case):
                     "--set",
                     f"limit.{limit}={value}",
                     "--scenario",
-                    self.scenario(f't:client():request("{method}")'),
+                    self.scenario(f't:client():request("{method}", {{ name = "tool_0" }})'),
                     *arguments,
                     status=3,
                 )

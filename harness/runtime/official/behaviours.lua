@@ -8,6 +8,7 @@ local values = require("harness.runtime.values")
 ---@field tools? string[] those that it looks for or calls
 ---@field takes_calls? boolean it makes the tool calls that its context names
 ---@field answers? table<string, table> what it replies to input requests
+---@field applies_defaults? boolean it fills a form with the schema's defaults
 ---@field most_steps? integer drivers overlook a failure of what comes later
 ---@field credentials? table a sample of those that it authorizes with
 
@@ -36,6 +37,7 @@ behaviours.all = {
     name = "elicitation-sep1034-client-defaults",
     tools = { "test_client_elicitation_defaults" },
     answers = { ["elicitation/create"] = { action = "accept", content = {} } },
+    applies_defaults = true,
   },
   {
     name = "auth/metadata-default",
@@ -63,6 +65,7 @@ behaviours.FEATURES = {
   "mode-legacy",
   "input-auto",
   "elicitation",
+  "elicitation-defaults",
   "oauth",
   "oauth-pre-registered",
   "oauth-client-metadata",

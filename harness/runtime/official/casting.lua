@@ -30,7 +30,7 @@ local Casting = {}
 Casting.__index = Casting
 
 local POSSIBLE = {
-  connect = { "command", "client", "url", "mode", "capabilities", "answers", "credentials" },
+  connect = { "command", "client", "url", "mode", "capabilities", "answers", "apply_defaults", "credentials" },
   request = { "command", "client", "method", "params", "progress" },
   close = { "command", "client" },
 }

@@ -70,6 +70,7 @@ local function act(driver, server, part)
     mode = habits.is_legacy and "legacy" or habits.probes and "auto" or protocol.MODERN,
     capabilities = habits.capabilities,
     answers = part.behaviour.answers,
+    apply_defaults = part.behaviour.applies_defaults,
     credentials = part.credentials,
   })
   local has_failed = not connection.ok
