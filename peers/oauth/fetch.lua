@@ -1,0 +1,102 @@
+-- One HTTP exchange that is recorded, but not judged as MCP. It follows no redirect.
+local Narrator = require("harness.runtime.narrator")
+local framing = require("native.framing")
+local headers = require("peers.headers")
+local hub = require("native.io")
+local json = require("native.json")
+local tasks = require("harness.runtime.tasks")
+local values = require("harness.runtime.values")
+
+---@class FetchOptions
+---@field timeout_ms number
+---@field verb? string by default GET, or POST if there is a body
+---@field headers? Headers
+---@field body? string
+---@field label? string what sets it apart, for the evidence
+
+---@class Fetched: Outcome
+---@field url string
+---@field verb string
+---@field label? string
+---@field channel Channel
+---@field headers table<string, string>
+---@field value any the body as JSON, or the response on an event stream
+local Fetched = {}
+Fetched.__index = Fetched
+
+---@return string
+function Fetched:describe()
+  local side = self.channel.server
+  if self.status then
+    return "HTTP " .. self.status
+  end
+  return side.ended and Narrator.ending(side.ended, side.detail) or "no response in time"
+end
+
+---@return Evidence[]
+function Fetched:evidence()
+  local client, server = self.channel.client, self.channel.server
+  local asked = ("-> %s %s%s"):format(self.verb, values.clip(self.url), self.label and " " .. self.label or "")
+  local seq = server.seq or server.end_seq
+  local evidence = { client.seq and { seq = client.seq, text = asked, from = "client", raw = client.head } }
+  evidence[#evidence + 1] = seq and { seq = seq, text = "<- " .. self:describe(), from = "server", raw = server.head }
+  return evidence
+end
+
+---@param events SseEvent[]
+---@return table? response
+local function response_among(events)
+  for _, event in ipairs(events) do
+    local value = json.decode(event.data or "")
+    if values.is_object(value) and value.method == nil then
+      return value
+    end
+  end
+end
+
+---@param self Fetched
+---@param tape Tape
+---@param body? string
+---@return fun(event: IoEvent)
+local function recorder(self, tape, body)
+  local channel, stream = self.channel, framing.sse()
+  return function(event)
+    if event.type == "sent" then
+      tape:bytes("head", channel, "client", event.data, true)
+      tape:bytes("data", channel, "client", body or "", true)
+      tape:ending(channel, "client", "clean")
+    elseif event.type == "end" then
+      tape.connection_lost = tape.connection_lost or event.how ~= "clean"
+      tape:ending(channel, "server", event.how, event.data)
+      self.value = self.value or json.decode(channel.server.body or "")
+    else
+      tape:bytes(event.type --[[@as "head"|"data"]], channel, "server", event.data)
+      if event.type == "data" and channel.server.media_type == "text/event-stream" then
+        self.value = self.value or response_among(stream:feed(event.data))
+      end
+    end
+  end
+end
+
+---@param tape Tape
+---@param address string
+---@param options FetchOptions
+---@return Fetched
+return function(tape, address, options)
+  local verb = options.verb or options.body and "POST" or "GET"
+  local channel = tape:open("http", nil, { aside = true })
+  local side = channel.server
+  local self = setmetatable({ url = address, verb = verb, label = options.label, channel = channel }, Fetched)
+  local handle = assert(hub.fetch(address, verb, headers.for_curl(headers.combine(options.headers)), options.body))
+  tasks.watch(handle, recorder(self, tape, options.body))
+  tasks.wait(function()
+    return side.ended or self.value ~= nil or (verb == "GET" and side.media_type == "text/event-stream")
+  end, options.timeout_ms)
+  tasks.close(handle)
+  if not side.ended then
+    tape:record({ event = "abort", channel = channel.id })
+  end
+  self.status, self.headers = side.status, side.headers
+  self.ok = side.status ~= nil and side.status // 100 == 2
+  return self
+end
