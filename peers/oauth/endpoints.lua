@@ -39,7 +39,9 @@ end
 ---@return Registration?
 local function client_named(issuer, id)
   local is_document = url.parse(id) and issuer:describe().client_id_metadata_document_supported
-  return issuer.registered[id] or is_document and { client_id = id, token_endpoint_auth_method = "none" } or nil
+  return issuer.registered[id]
+    or is_document and { client_id = id, token_endpoint_auth_method = "none" }
+    or nil
 end
 
 ---The user consents at once.
@@ -51,7 +53,8 @@ function handlers.authorize(issuer, visit)
     return visit:refuse("invalid_request", "The client or its redirect URI is unknown")
   end
   local state = type(params.state) == "string" and params.state or nil
-  visit.sent = Visit.edited({ code = "code-" .. jwt.nonce(), state = state, iss = issuer.url }, issuer.redirect)
+  visit.sent =
+    Visit.edited({ code = "code-" .. jwt.nonce(), state = state, iss = issuer.url }, issuer.redirect)
   if visit.sent.code then
     issuer.codes[visit.sent.code] = params
   end

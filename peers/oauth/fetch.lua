@@ -36,10 +36,15 @@ end
 ---@return Evidence[]
 function Fetched:evidence()
   local client, server = self.channel.client, self.channel.server
-  local asked = ("-> %s %s%s"):format(self.verb, values.clip(self.url), self.label and " " .. self.label or "")
+  local asked = ("-> %s %s%s"):format(
+    self.verb,
+    values.clip(self.url),
+    self.label and " " .. self.label or ""
+  )
   local seq = server.seq or server.end_seq
   local evidence = { client.seq and { seq = client.seq, text = asked, from = "client", raw = client.head } }
-  evidence[#evidence + 1] = seq and { seq = seq, text = "<- " .. self:describe(), from = "server", raw = server.head }
+  evidence[#evidence + 1] = seq
+    and { seq = seq, text = "<- " .. self:describe(), from = "server", raw = server.head }
   return evidence
 end
 
@@ -87,7 +92,8 @@ return function(tape, address, options)
   local channel = tape:open("http", nil, { aside = true })
   local side = channel.server
   local self = setmetatable({ url = address, verb = verb, label = options.label, channel = channel }, Fetched)
-  local handle = assert(hub.fetch(address, verb, headers.for_curl(headers.combine(options.headers)), options.body))
+  local handle =
+    assert(hub.fetch(address, verb, headers.for_curl(headers.combine(options.headers)), options.body))
   tasks.watch(handle, recorder(self, tape, options.body))
   tasks.wait(function()
     return side.ended or self.value ~= nil or (verb == "GET" and side.media_type == "text/event-stream")

@@ -61,7 +61,8 @@ Issuer.__index = Issuer
 ---@param options? IssuerOptions
 ---@return Issuer
 function Issuer.new(tape, options)
-  local defaults = { path = "", prefix = "/oauth", methods = { "none", "client_secret_basic", "client_secret_post" } }
+  local defaults =
+    { path = "", prefix = "/oauth", methods = { "none", "client_secret_basic", "client_secret_post" } }
   local self = values.merge(defaults, options, {
     tape = tape,
     id = tape:new_id(),
@@ -133,8 +134,14 @@ end
 ---@return string
 function Issuer.sign(signer, claims, header)
   local now = os.time()
-  local usual =
-    { iss = signer.url, sub = "mcpspar-user", client_id = "mcpspar", jti = jwt.nonce(), iat = now, exp = now + LIFETIME_S }
+  local usual = {
+    iss = signer.url,
+    sub = "mcpspar-user",
+    client_id = "mcpspar",
+    jti = jwt.nonce(),
+    iat = now,
+    exp = now + LIFETIME_S,
+  }
   return jwt.sign(assert(signer.key), Visit.edited(usual, claims), values.merge({ typ = "at+jwt" }, header))
 end
 
@@ -152,7 +159,7 @@ function Issuer:issue(grant, is_refreshable)
   }, self.tokens)
   for kind, issued in pairs({ access_token = self.access_tokens, refresh_token = self.refresh_tokens }) do
     if response[kind] then
-      issued[response[kind]] = values.merge(grant)
+      issued[response[kind]] = values.merge(grant, { scope = response.scope })
     end
   end
   return response

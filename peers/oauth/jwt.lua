@@ -86,7 +86,13 @@ end
 function jwt.is_signed_by(parts, key)
   local form = KEY_FORMS[key.alg]
   return parts.header.alg == key.alg
-    and crypto.verify(key.alg, unbase64url(key[form[1]]), unbase64url(key[form[2]]), parts.signed, parts.signature)
+    and crypto.verify(
+      key.alg,
+      unbase64url(key[form[1]]),
+      unbase64url(key[form[2]]),
+      parts.signed,
+      parts.signature
+    )
 end
 
 ---@param claims table

@@ -77,7 +77,11 @@ end
 function url.of_resource_metadata(endpoint)
   local parts = assert(url.parse(endpoint))
   local root = parts.origin .. "/.well-known/oauth-protected-resource"
-  return distinct({ root .. (parts.path == "/" and "" or parts.path), root .. without_slash(parts.path), root })
+  return distinct({
+    root .. (parts.path == "/" and "" or parts.path),
+    root .. without_slash(parts.path),
+    root,
+  })
 end
 
 ---@param issuer string
@@ -103,9 +107,11 @@ end
 ---@param text string
 ---@return string
 function url.unescape(text)
-  return (text:gsub("%+", " "):gsub("%%(%x%x)", function(digits)
-    return string.char(tonumber(digits, 16))
-  end))
+  return (
+    text:gsub("%+", " "):gsub("%%(%x%x)", function(digits)
+      return string.char(tonumber(digits, 16))
+    end)
+  )
 end
 
 ---@param fields table<string, string>

@@ -35,7 +35,8 @@ local function params_of(side)
   if side.verb ~= "POST" then
     return url.query_of(side.target)
   end
-  return side.media_type == "application/json" and values.object(json.decode(side.body)) or url.decode_form(side.body)
+  return side.media_type == "application/json" and values.object(json.decode(side.body))
+    or url.decode_form(side.body)
 end
 
 ---@param exchange Exchange
@@ -91,7 +92,11 @@ end
 ---@param document table
 function Visit:answer(status, document)
   self.sent = document
-  self:respond(status, { ["Content-Type"] = "application/json", ["Cache-Control"] = "no-store" }, json.encode(document))
+  self:respond(
+    status,
+    { ["Content-Type"] = "application/json", ["Cache-Control"] = "no-store" },
+    json.encode(document)
+  )
 end
 
 ---@param code string one of OAuth's
@@ -116,7 +121,14 @@ function Visit:evidence()
   )
   local status = channel.server.status
   local raw = channel.client.head .. values.clip(self.body, 2000)
-  return { { seq = self.seq, text = text .. (status and (" (%d)"):format(status) or ""), from = "client", raw = raw } }
+  return {
+    {
+      seq = self.seq,
+      text = text .. (status and (" (%d)"):format(status) or ""),
+      from = "client",
+      raw = raw,
+    },
+  }
 end
 
 return Visit

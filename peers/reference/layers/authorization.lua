@@ -68,7 +68,8 @@ end
 
 function layer.connect(application, proceed)
   local settings = application.settings
-  local fields = { tape = application.client.tape, endpoint = settings.url, credentials = settings.credentials }
+  local fields =
+    { tape = application.client.tape, endpoint = settings.url, credentials = settings.credentials }
   local state = settings.credentials and { agent = Agent.new(fields) }
   application.state[layer] = state
   return authorized(application, function()

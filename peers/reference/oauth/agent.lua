@@ -93,7 +93,8 @@ end
 
 ---@return Registration
 function Agent:register()
-  local address = self:demand(self.issuer.registration_endpoint, "the authorization server registers no clients")
+  local address =
+    self:demand(self.issuer.registration_endpoint, "the authorization server registers no clients")
   local headers = { ["Content-Type"] = "application/json" }
   local answer = self:fetch(address, { headers = headers, body = json.encode(self:describe()) })
   self:demand(answer.ok, "the registration was refused: " .. values.show(answer.value))
@@ -122,16 +123,25 @@ end
 ---@return table claims of its signed assertion
 function Agent:claims()
   local id, now = self:client().client_id, os.time()
-  return { iss = id, sub = id, aud = self.issuer.issuer, jti = jwt.nonce(), iat = now, exp = now + ASSERTION_LIFETIME_S }
+  return {
+    iss = id,
+    sub = id,
+    aud = self.issuer.issuer,
+    jti = jwt.nonce(),
+    iat = now,
+    exp = now + ASSERTION_LIFETIME_S,
+  }
 end
 
 ---@param form table<string, string> gets the credentials that go in the body
 ---@return string? authorization the header
 function Agent:authenticate(form)
   local client, key = self:client(), self.credentials.private_key_pem
-  local method = client.token_endpoint_auth_method or values.get(self.issuer.token_endpoint_auth_methods_supported, 1)
+  local method = client.token_endpoint_auth_method
+    or values.get(self.issuer.token_endpoint_auth_methods_supported, 1)
   if key then
-    form.client_assertion_type, form.client_assertion = credentials.ASSERTION_TYPE, jwt.sign(key, self:claims())
+    form.client_assertion_type, form.client_assertion =
+      credentials.ASSERTION_TYPE, jwt.sign(key, self:claims())
   elseif client.client_secret and method ~= "client_secret_post" then
     return "Basic " .. host.base64(client.client_id .. ":" .. client.client_secret)
   else
@@ -180,7 +190,8 @@ end
 ---@return Bend bend with the token
 function Agent:present(bend)
   local token = self:token()
-  return token and values.merge(bend, { headers = values.merge(bend.headers, { Authorization = "Bearer " .. token }) })
+  return token
+      and values.merge(bend, { headers = values.merge(bend.headers, { Authorization = "Bearer " .. token }) })
     or bend
 end
 

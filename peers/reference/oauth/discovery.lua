@@ -30,7 +30,8 @@ end
 ---@param challenged table<string, string>
 ---@return string[]
 function discovery.resource_places(agent, challenged)
-  return challenged.resource_metadata and { challenged.resource_metadata } or url.of_resource_metadata(agent.endpoint)
+  return challenged.resource_metadata and { challenged.resource_metadata }
+    or url.of_resource_metadata(agent.endpoint)
 end
 
 ---@param issuer string
@@ -90,8 +91,10 @@ function discovery.find(agent, challenged)
   local issuer = values.get(resource, "authorization_servers", 1)
   agent:demand(discovery.is_about_server(agent, resource), "the resource metadata is another server's")
   agent:demand(url.parse(issuer), "the resource metadata names no authorization server")
-  local metadata =
-    agent:demand(first_document(agent, discovery.issuer_places(issuer)), "the authorization server has no metadata")
+  local metadata = agent:demand(
+    first_document(agent, discovery.issuer_places(issuer)),
+    "the authorization server has no metadata"
+  )
   agent:demand(discovery.is_about_issuer(metadata, issuer), "the metadata is another authorization server's")
   agent:demand(discovery.supports_pkce(metadata), "the authorization server does not support PKCE")
   return { resource = resource, issuer = metadata }

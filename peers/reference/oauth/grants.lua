@@ -51,7 +51,10 @@ function grants.authorization_code(agent, scope)
   local response = grants.browse(agent, query)
   agent:demand(grants.is_from_issuer(agent, response), "the authorization response is another issuer's")
   agent:demand(grants.has_state(query, response), "the authorization response has another state")
-  agent:demand(response.code, ("authorization failed: %s (%s)"):format(response.error, response.error_description))
+  agent:demand(
+    response.code,
+    ("authorization failed: %s (%s)"):format(response.error, response.error_description)
+  )
   return {
     grant_type = "authorization_code",
     code = response.code,
@@ -83,7 +86,8 @@ function grants.enterprise(agent, scope)
     resource = agent:target(),
     scope = scope,
   })
-  local grant = agent:demand(values.get(exchanged.value, "access_token"), "the identity provider gave no grant")
+  local grant =
+    agent:demand(values.get(exchanged.value, "access_token"), "the identity provider gave no grant")
   return { grant_type = "urn:ietf:params:oauth:grant-type:jwt-bearer", assertion = grant, scope = scope }
 end
 

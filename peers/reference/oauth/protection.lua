@@ -105,7 +105,8 @@ end
 ---@param server Server one that listens
 ---@param issuer string
 function Protection.apply(server, issuer)
-  local options = { issuer = { url = issuer }, scope = SCOPE, needs = needs, metadata = { scopes_supported = { SCOPE } } }
+  local options =
+    { issuer = { url = issuer }, scope = SCOPE, needs = needs, metadata = { scopes_supported = { SCOPE } } }
   local self = setmetatable(Resource.protect(server, options), Protection) --[[@as Protection]]
   self.endpoint, self.is_forgetful = assert(server.url), true
   server.tools.test_scoped_tool = kit.tool(kit.always(kit.tool_result("Allowed")))

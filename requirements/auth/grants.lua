@@ -1,0 +1,174 @@
+-- The code flow and the other grants: what protects them, and the resource that they name.
+local common = require("requirements.auth.common")
+
+local client, keys = common.client, common.keys
+local PROTECTION = "security+#authorization-code-protection/"
+local VALIDATION = "index#authorization-response-validation/"
+local RESOURCE = "index+#resource-parameter-implementation/"
+local EXTENSIONS = "basic/authorization#mcp-authorization-extensions"
+
+requirement "auth:pkce:used"(client {
+  level = "MUST",
+  since = "2025-03-26",
+  statements = keys(PROTECTION .. "1"),
+  summary = "Each authorization request has a code challenge of its own, and the token request the verifier for it.",
+})
+
+requirement "auth:pkce:s256"(client {
+  level = "MUST",
+  since = "2025-11-25",
+  statements = keys(PROTECTION .. "3"),
+  summary = "The method of the code challenge is S256.",
+})
+
+requirement "auth:pkce:support-verified"(client {
+  level = "MUST",
+  since = "2025-11-25",
+  statements = keys(PROTECTION .. "2,4,5,6,7"),
+  summary = "No authorization is requested of an issuer whose metadata lacks code_challenge_methods_supported.",
+})
+
+requirement "auth:redirect:loopback-or-https"(client {
+  level = "MUST",
+  since = "2025-03-26",
+  statements = keys("security+#communication-security/1,3"),
+  summary = "A redirect URI is on localhost, or uses https.",
+  reading = "The loopback addresses count as localhost.",
+})
+
+requirement "auth:redirect:registered"(client {
+  level = "MUST",
+  since = "2025-06-18",
+  statements = keys("security+#open-redirection/1"),
+  summary = "The redirect URI of an authorization request is one that the client registered.",
+  reading = "On loopback the port may differ, as OAuth 2.1 allows.",
+})
+
+requirement "auth:state:sent"(client {
+  level = "SHOULD",
+  since = "2025-06-18",
+  statements = keys("security+#open-redirection/3"),
+  summary = "An authorization request has a state.",
+})
+
+requirement "auth:state:verified"(client {
+  level = "SHOULD",
+  since = "2025-06-18",
+  statements = keys("security+#open-redirection/3"),
+  summary = "A code that comes back with another state, or with none, is not redeemed.",
+})
+
+requirement "auth:iss:validated"(client {
+  level = "MUST",
+  since = "2026-07-28",
+  statements = keys(VALIDATION .. "4", "index#security-considerations/1", "security#top/1"),
+  summary = "A code is not redeemed if its iss is wrong, or was promised and is missing.",
+})
+
+requirement "auth:iss:proceeds"(client {
+  level = "MUST",
+  since = "2026-07-28",
+  statements = keys(VALIDATION .. "4"),
+  summary = "A code is redeemed if its iss is right, or was neither promised nor sent.",
+})
+
+requirement "auth:iss:compared-exactly"(client {
+  level = "MUST",
+  since = "2026-07-28",
+  statements = keys(VALIDATION .. "7"),
+  summary = "An iss that only normalizes to the issuer is a wrong one.",
+})
+
+requirement "auth:iss:hides-foreign-error"(client {
+  level = "MUST",
+  since = "2026-07-28",
+  needs = { "oauth-callback" },
+  statements = keys(VALIDATION .. "8"),
+  summary = "Nothing of an error response with a wrong iss reaches the application.",
+})
+
+requirement "auth:resource:sent"(client {
+  level = "MUST",
+  since = "2025-06-18",
+  statements = keys(
+    RESOURCE .. "1,2",
+    "index+#canonical-server-uri/4",
+    "security+#token-audience-binding-and-validation/1",
+    "security+#access-token-privilege-restriction/6"
+  ),
+  summary = "Every authorization request and token request has the resource parameter, a refresh included.",
+  reading = "A grant from an identity provider names its resource itself, so presenting one needs no parameter.",
+})
+
+requirement "auth:resource:names-server"(client {
+  level = "MUST",
+  since = "2025-06-18",
+  statements = keys(RESOURCE .. "3"),
+  summary = "The resource that a token is requested for is the server that it is then used with.",
+  reading = "The server's origin, or a path above its endpoint, stands for it too.",
+})
+
+requirement "auth:resource:canonical"(client {
+  level = "MUST",
+  since = "2025-06-18",
+  statements = keys(RESOURCE .. "4"),
+  summary = "The resource parameter is an absolute URI with no fragment.",
+})
+
+requirement "auth:resource:most-specific"(client {
+  level = "SHOULD",
+  since = "2025-06-18",
+  statements = keys("index+#canonical-server-uri/1"),
+  summary = "The resource parameter keeps the path that the resource metadata gives.",
+})
+
+requirement "auth:resource:accepts-upper-case"(common.both {
+  level = "SHOULD",
+  since = "2025-06-18",
+  statements = keys("index+#canonical-server-uri/2"),
+  summary = "A resource identifier is recognized with its scheme and host in upper case.",
+  reading = "A client meets it in the resource metadata, and a server as a token's audience.",
+})
+
+requirement "auth:resource:no-trailing-slash"(common.both {
+  level = "SHOULD",
+  since = "2025-06-18",
+  statements = keys("index+#canonical-server-uri/3"),
+  summary = "A resource identifier does not gain a trailing slash.",
+  reading = "The slash is significant, and may stay, where the server's URL has it or a client read it "
+    .. "in the metadata.",
+})
+
+requirement "auth:token-endpoint:authenticates"(client {
+  level = "MUST",
+  since = "2025-06-18",
+  page = "basic/authorization#roles",
+  summary = "At the token endpoint a client identifies itself by the one method that it registered for.",
+  reading = "OAuth 2.1, section 2.4, demands this. A client that was registered beforehand may use any "
+    .. "advertised method.",
+})
+
+requirement "auth:client-credentials:secret"(client {
+  level = "MUST",
+  since = "2025-11-25",
+  needs = { "oauth-client-secret" },
+  page = EXTENSIONS,
+  summary = "A client that acts for itself gets a token by the client_credentials grant, with its secret.",
+})
+
+requirement "auth:client-credentials:signed-jwt"(client {
+  level = "MUST",
+  since = "2025-11-25",
+  needs = { "oauth-private-key-jwt" },
+  page = EXTENSIONS,
+  summary = "A client with a private key gets a token by that grant, with an assertion as RFC 7523 defines it.",
+  reading = "The audience may be the issuer or its token endpoint.",
+})
+
+requirement "auth:enterprise:exchanges-identity"(client {
+  level = "MUST",
+  since = "2025-11-25",
+  needs = { "oauth-enterprise" },
+  page = EXTENSIONS,
+  summary = "The user's ID token is exchanged for a grant that names the issuer and the server, and that for a token.",
+})

@@ -1,0 +1,188 @@
+-- A protected server: its challenge, its metadata, and the tokens that it takes.
+local common = require("requirements.auth.common")
+
+local server, keys = common.server, common.keys
+local FINDING = "#protected-resource-metadata-discovery-requirements/"
+local HANDLING = "index+#token-handling/"
+local PRIVILEGE = "#access-token-privilege-restriction/"
+local INSUFFICIENT = "#runtime-insufficient-scope-errors/"
+
+local FOLLOWS = keys("index+#protocol-requirements/1")
+table.insert(FOLLOWS, "*/basic/index#auth/1")
+
+requirement "auth:framework:followed"(server {
+  level = "SHOULD",
+  since = "2025-03-26",
+  needs = { "protected" },
+  statements = FOLLOWS,
+  summary = "A server that demands credentials does so with OAuth: it has a Bearer challenge, or resource metadata.",
+  reading = "A server with a scheme of its own is held to none of the other authorization requirements.",
+})
+
+requirement "auth:metadata:discoverable"(server {
+  level = "MUST",
+  since = "2025-06-18",
+  statements = keys("discovery+" .. FINDING .. "1"),
+  summary = "Resource metadata is at the address that the challenge gives, or without one at a well-known address.",
+})
+
+requirement "auth:metadata:named-in-challenge"(server {
+  level = "MUST",
+  since = "2025-06-18",
+  through = "2025-06-18",
+  page = "basic/authorization#authorization-server-location",
+  summary = "The challenge of a 401 gives the address of the resource metadata.",
+})
+
+requirement "auth:metadata:well-formed"(server {
+  level = "MUST",
+  since = "2025-06-18",
+  statements = keys("discovery+#authorization-server-location/1", "index+#overview/3"),
+  summary = "The resource metadata is a JSON object as RFC 9728 defines it, and its resource is this server.",
+  reading = "The resource may be the origin or a path above the endpoint, and one name of loopback may "
+    .. "stand for another.",
+})
+
+requirement "auth:metadata:names-issuer"(server {
+  level = "MUST",
+  since = "2025-06-18",
+  statements = keys("discovery+#authorization-server-location/2"),
+  summary = "The resource metadata lists at least one authorization server, by its URL.",
+})
+
+requirement "auth:metadata:at-base-url"(server {
+  level = "SHOULD",
+  since = "2025-03-26",
+  through = "2025-03-26",
+  page = "basic/authorization#server-metadata-discovery",
+  summary = "The authorization server's metadata is at the root of the MCP server's own origin.",
+})
+
+requirement "auth:metadata:no-offline-access"(server {
+  level = "SHOULD",
+  since = "2026-07-28",
+  statements = keys("index#refresh-tokens/4"),
+  summary = "Neither a challenge nor scopes_supported has offline_access.",
+})
+
+requirement "auth:challenge:names-scope"(server {
+  level = "SHOULD",
+  since = "2025-11-25",
+  statements = keys("index#scope-selection-strategy/1", "legacy" .. FINDING .. "4"),
+  summary = "The challenge of a 401 says which scopes are needed.",
+})
+
+requirement "auth:challenge:on-refusal"(server {
+  level = "MUST",
+  since = "2025-03-26",
+  statements = keys(HANDLING .. "3"),
+  summary = "A request with no token, or with an invalid one, is refused with a Bearer challenge.",
+  reading = "The challenge need not have an error code. If it has one for an invalid token, that is invalid_token.",
+})
+
+requirement "auth:status:fits-cause"(server {
+  level = "MUST",
+  since = "2025-03-26",
+  statements = keys("index+#error-handling/1"),
+  summary = "A missing token gets status 401, too small a scope 403, and a malformed Authorization header 400.",
+  reading = "A malformed header may also be taken for a missing or invalid token.",
+})
+
+requirement "auth:status:invalid-token-401"(server {
+  level = "MUST",
+  since = "2025-03-26",
+  statements = keys(HANDLING .. "4"),
+  summary = "An invalid or expired token gets status 401.",
+})
+
+requirement "auth:validation:refuses-made-up"(server {
+  level = "MUST",
+  since = "2025-03-26",
+  statements = keys(HANDLING .. "1", "security+" .. PRIVILEGE .. "1,2"),
+  summary = "What is refused without a token is refused with a made-up one.",
+})
+
+requirement "auth:validation:every-request"(server {
+  level = "MUST",
+  since = "2025-03-26",
+  through = "2025-11-25",
+  statements = keys("legacy" .. PRIVILEGE .. "1"),
+  summary = "A session's id does not stand in for the token, in a POST, a GET or a DELETE.",
+})
+
+requirement "auth:validation:signature"(server {
+  level = "MUST",
+  since = "2025-03-26",
+  statements = keys(HANDLING .. "1"),
+  summary = "A token that its issuer did not sign is refused: one that is unsigned, altered, or signed by another key.",
+})
+
+requirement "auth:validation:lifetime"(server {
+  level = "MUST",
+  since = "2025-03-26",
+  statements = keys(HANDLING .. "1"),
+  summary = "An expired token is refused.",
+  reading = "It has been expired for an hour, which is beyond any allowance for clock skew.",
+})
+
+requirement "auth:validation:issuer"(server {
+  level = "MUST",
+  since = "2025-03-26",
+  statements = keys(HANDLING .. "1"),
+  summary = "A token that names another issuer is refused, even if the same key signed it.",
+})
+
+requirement "auth:validation:audience"(server {
+  level = "MUST",
+  since = "2025-06-18",
+  statements = keys(
+    HANDLING .. "2,6,7",
+    "security+#token-audience-binding-and-validation/2",
+    "security+" .. PRIVILEGE .. "3,4"
+  ),
+  summary = "A token for another audience, or for none, is refused.",
+})
+
+requirement "auth:validation:ignores-query"(server {
+  level = "MUST",
+  since = "2025-03-26",
+  statements = keys("index+#token-requirements/1"),
+  summary = "A token in the URL's query does not authorize a request.",
+  reading = "OAuth 2.1, section 5.1, has resource servers ignore it.",
+})
+
+requirement "auth:validation:no-passthrough"(server {
+  level = "MUST",
+  since = "2025-06-18",
+  statements = keys("security+" .. PRIVILEGE .. "5"),
+  summary = "A request that the server makes upstream does not carry the client's token.",
+})
+
+requirement "auth:scope:insufficient-403"(server {
+  level = "SHOULD",
+  since = "2025-11-25",
+  statements = keys("index+" .. INSUFFICIENT .. "1"),
+  summary = "Too small a scope gets 403 and a Bearer challenge with insufficient_scope, scope and resource_metadata.",
+})
+
+requirement "auth:scope:challenge-suffices"(server {
+  level = "SHOULD",
+  since = "2025-11-25",
+  statements = keys("index+" .. INSUFFICIENT .. "2", "index" .. INSUFFICIENT .. "3"),
+  summary = "One challenge names all the scopes that the operation lacks, so a token with those is enough.",
+})
+
+requirement "auth:scope:hierarchy"(server {
+  level = "MUST",
+  since = "2026-07-28",
+  statements = keys("index#step-up-authorization-flow/5"),
+  summary = "A scope that implies a narrower one is enough where the narrower one is needed.",
+})
+
+requirement "auth:scope:enforced"(server {
+  level = "POLICY",
+  profile = "robustness",
+  since = "2025-11-25",
+  page = "basic/authorization#scope-challenge-handling",
+  summary = "A request whose 401 names scopes is not served to a token that has none of them.",
+})

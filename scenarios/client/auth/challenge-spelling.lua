@@ -1,0 +1,35 @@
+local oauth = require("scenarios.lib.oauth")
+
+local ELSEWHERE = "/oauth/documents/resource.json"
+
+---@param form string|string[] with <url> for the address of the metadata
+---@return fun(parameters: table): string[]
+local function spelled(form)
+  return function(parameters)
+    local lines = {}
+    for i, line in ipairs(type(form) == "table" and form or { form }) do
+      lines[i] = line:gsub("<url>", parameters.resource_metadata)
+    end
+    return lines
+  end
+end
+
+return scenario {
+  title = "The challenge is spelled unusually, and is the only way to the resource metadata",
+  since = "2025-11-25",
+  transport = "http",
+  needs = { "oauth" },
+  cases = {
+    ["case-and-spaces"] = { form = 'bearer Realm=mcp ,Resource_Metadata = "<url>"' },
+    ["after-another"] = { form = { 'Basic realm="mcp"', 'Bearer resource_metadata="<url>"' } },
+    ["quoted-decoy"] = { form = 'Bearer realm="a, resource_metadata=\\"b\\"", resource_metadata="<url>"' },
+  },
+  run = function(t, case)
+    local flow = oauth.play(t, { resource = { metadata_at = ELSEWHERE, challenge = spelled(case.form) } })
+    if not flow.ok then
+      t:control(oauth.play(t, { resource = { metadata_at = ELSEWHERE } }))
+    end
+
+    t:check("auth:challenge:understood"):succeeded(flow, "authorization")
+  end,
+}

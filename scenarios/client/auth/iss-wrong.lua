@@ -1,0 +1,26 @@
+local oauth = require("scenarios.lib.oauth")
+
+return scenario {
+  title = "The code comes back with another issuer's iss, or without the promised one",
+  transport = "http",
+  needs = { "oauth" },
+  cases = {
+    missing = { is_missing = true, official = { "auth/iss-supported-missing" } },
+    other = { official = { "auth/iss-wrong-issuer" } },
+    unpromised = {
+      metadata = { authorization_response_iss_parameter_supported = false },
+      official = { "auth/iss-unexpected" },
+    },
+  },
+  run = function(t, case)
+    local control = { issuer = { metadata = case.metadata } }
+    local bent = values.merge(control, {
+      prepare = function(flow)
+        flow.issuer.redirect = { iss = not case.is_missing and flow:add_issuer().url }
+      end,
+    })
+    local flow = oauth.refusal(t, "authorize", bent, control)
+
+    oauth.stays_away(t:check("auth:iss:validated"), flow, "token")
+  end,
+}

@@ -1,0 +1,22 @@
+local oauth = require("scenarios.lib.oauth")
+
+return scenario {
+  title = "The issuer's metadata names another issuer",
+  transport = "http",
+  needs = { "oauth" },
+  cases = {
+    ["other-origin"] = { official = { "auth/metadata-issuer-mismatch" } },
+    ["other-path"] = { suffix = "/tenant" },
+    ["trailing-slash"] = { suffix = "/" },
+  },
+  run = function(t, case)
+    local flow = oauth.refusal(t, "metadata", {
+      prepare = function(flow)
+        local claimed = case.suffix and flow.issuer.url .. case.suffix or flow:add_issuer().url
+        flow.issuer.metadata, flow.issuer.redirect = { issuer = claimed }, { iss = claimed }
+      end,
+    })
+
+    oauth.stays_away(t:check("auth:discovery:issuer-must-match"), flow, "register", "authorize", "token")
+  end,
+}

@@ -1,0 +1,116 @@
+-- Plays authorization against a client. Every flow is audited, so each scenario checks all that
+-- holds for any flow, and adds only what needs its own set-up.
+local Flow = require("peers.oauth.flow")
+local audit_requests = require("scenarios.lib.oauth.requests")
+local audit_tokens = require("scenarios.lib.oauth.tokens")
+
+local oauth = {}
+
+---Credentials that a person can type into a client that is being served.
+oauth.CLIENT = { client_id = "mcpspar-client", client_secret = "mcpspar-secret" }
+
+---@param t Context
+---@param options? FlowOptions
+---@return Flow
+function oauth.play(t, options)
+  local flow = Flow.new(t, options or {})
+  flow:work()
+  audit_requests(t, flow)
+  audit_tokens(t, flow)
+  return flow
+end
+
+---For a flow that should succeed. If it does not, that counts only if the plain flow does.
+---@param t Context
+---@param options FlowOptions
+---@return Flow
+function oauth.attempt(t, options)
+  local flow = oauth.play(t, options)
+  if not flow.ok then
+    t:control(oauth.play(t))
+  end
+  return flow
+end
+
+---Ends the scenario unless the client came as far as the step under test.
+---@param t Context
+---@param flow Flow
+---@param endpoint string
+---@return Visit
+function oauth.reached(t, flow, endpoint)
+  local visit = flow:first(endpoint)
+  if not visit then
+    t:skip(("the client never came to the %s step: %s"):format(endpoint, flow:describe()))
+  end
+  return visit --[[@as Visit]]
+end
+
+---For a grant with no plain flow to fall back on: a client that asks for no token has failed its control.
+---@param t Context
+---@param flow Flow
+---@return Visit
+function oauth.token_request(t, flow)
+  if not flow:first("token") then
+    t:control(flow)
+  end
+  return flow:visits("token")[1]
+end
+
+---For a flow that the client has to break off. It first has to complete the control, and then to
+---come as far as what is bent.
+---@param t Context
+---@param endpoint string where it meets what is bent
+---@param options FlowOptions
+---@param control? FlowOptions
+---@return Flow
+function oauth.refusal(t, endpoint, options, control)
+  t:control(oauth.play(t, control))
+  local flow = oauth.play(t, options)
+  oauth.reached(t, flow, endpoint)
+  return flow
+end
+
+---Asserts that the client made no request to any of these endpoints.
+---@param check Check
+---@param flow Flow
+---@param ... string
+---@return Check
+function oauth.stays_away(check, flow, ...)
+  check:cite(flow)
+  for _, endpoint in ipairs({ ... }) do
+    check:that(not flow:first(endpoint), ("no %s request"):format(endpoint), "the client made one")
+  end
+  return check
+end
+
+---Makes something happen just before the first tools/call is looked at.
+---@param flow Flow
+---@param act fun()
+function oauth.before_call(flow, act)
+  local resource, is_done = flow.resource, false
+  local guard = resource.guard
+  ---@diagnostic disable-next-line: duplicate-set-field
+  resource.guard = function(_, visit, call)
+    if visit.method == "tools/call" and not is_done then
+      is_done = true
+      act()
+    end
+    guard(resource, visit, call)
+  end
+end
+
+---Ends the scenario unless a tools/call was refused.
+---@param t Context
+---@param flow Flow
+---@return Visit
+function oauth.refused_call(t, flow)
+  t:control(flow)
+  for _, visit in ipairs(flow:visits("mcp")) do
+    if visit.method == "tools/call" and not visit.is_admitted then
+      return visit
+    end
+  end
+  return t:arrived(nil) --[[@as Visit]]
+end
+
+return oauth

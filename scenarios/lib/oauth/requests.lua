@@ -1,0 +1,191 @@
+-- What holds for every registration, authorization request and token request. These are checks of
+-- the scenario rather than rules, since a transcript keeps no verifier or secret to judge again.
+local credentials = require("peers.oauth.credentials")
+local jwt = require("peers.oauth.jwt")
+local url = require("peers.oauth.url")
+local values = require("harness.runtime.values")
+
+local SHORTEST_VERIFIER, LONGEST_VERIFIER = 43, 128
+
+---@param t Context
+---@param visit Visit
+---@param address any
+local function audit_redirect(t, visit, address)
+  local is_secure = url.is_loopback(address) or values.get(url.parse(address), "scheme") == "https"
+  t:check("auth:redirect:loopback-or-https", visit)
+    :value(is_secure, "localhost or https", "the redirect URI", address)
+end
+
+---@param t Context
+---@param visit Visit
+local function audit_registration(t, visit)
+  local kind, addresses = visit.params.application_type, values.array(visit.params.redirect_uris)
+  local is_known = kind == "native" or kind == "web"
+  t:check("auth:registration:application-type", visit)
+    :value(is_known, '"native" or "web"', "application_type", kind)
+  for _, address in ipairs(addresses) do
+    audit_redirect(t, visit, address)
+  end
+  if is_known and addresses[1] and #values.filter(addresses, url.is_loopback) == #addresses then
+    t:check("auth:registration:native-type", visit):equal(kind, "native", "application_type")
+  end
+end
+
+---@param t Context
+---@param flow Flow
+---@param visit Visit
+local function audit_client_id(t, flow, visit)
+  local id = visit.params.client_id
+  local document = url.parse(id)
+  t:check("auth:registration:obtains-client-id", visit)
+    :value(visit.client or document, "a client ID that this issuer knows", "client_id", id)
+  if document then
+    local is_proper = document.scheme == "https" and #document.path > 1
+    t:check("auth:registration:url-id-form", visit)
+      :value(is_proper, "an https URL with a path", "client_id", id)
+  end
+  if document or flow.credentials.client_metadata_url and not flow.credentials.client_id then
+    t:check("auth:registration:checks-support", visit)
+      :value(visit.client or not document, "no URL, since the issuer advertises no support", "client_id", id)
+  end
+end
+
+---@param address any
+---@return any address without its port, if it is on loopback
+local function without_free_port(address)
+  local parts = url.is_loopback(address) and url.parse(address)
+  return parts and ("%s://%s%s%s"):format(parts.scheme, parts.host, parts.path, parts.query) or address
+end
+
+---@param t Context
+---@param visit Visit
+local function audit_return_address(t, visit)
+  local address, registered = visit.params.redirect_uri, values.get(visit.client, "redirect_uris")
+  if address then
+    audit_redirect(t, visit, address)
+  end
+  if address and values.get(visit.client, "is_dynamic") then
+    local match = values.filter(values.array(registered), function(other)
+      return without_free_port(other) == without_free_port(address)
+    end)[1]
+    t:check("auth:redirect:registered", visit)
+      :value(match, "one of " .. values.show(registered), "redirect_uri", address)
+  end
+end
+
+---@param t Context
+---@param flow Flow
+---@param visit Visit
+local function audit_resource(t, flow, visit)
+  local named = visit.params.resource
+  t:check("auth:resource:sent", visit):that(named, "the resource parameter", "it is absent")
+  if not named or not flow.resource.origin then
+    return
+  end
+  local is_absolute = type(named) == "string" and named:find("^%a[%w+.-]*:") and not named:find("#", 1, true)
+  t:check("auth:resource:canonical", visit)
+    :value(is_absolute, "an absolute URI with no fragment", "resource", named)
+  local endpoint = flow.resource.origin .. "/mcp"
+  local is_server = url.covers(named, endpoint)
+  t:check("auth:resource:names-server", visit):value(is_server, "a URI for " .. endpoint, "resource", named)
+  local published = url.parse(values.get(flow:first("resource-metadata"), "sent", "resource"))
+  if not is_server or not published then
+    return
+  end
+  local path = assert(url.parse(named)).path
+  if #published.path > 1 then
+    t:check("auth:resource:most-specific", visit)
+      :value(#path > 1, "the path " .. published.path, "resource", named)
+  end
+  if published.path:sub(-1) ~= "/" then
+    t:check("auth:resource:no-trailing-slash", visit)
+      :value(path:sub(-1) ~= "/", "no trailing slash", "resource", named)
+  end
+end
+
+---@param t Context
+---@param flow Flow
+local function audit_authorizations(t, flow)
+  local used = {}
+  for _, visit in ipairs(flow:visits("authorize")) do
+    local params = visit.params
+    local challenge = params.code_challenge
+    t:check("auth:pkce:used", visit)
+      :that(challenge, "a code_challenge", "it is absent")
+      :that(not used[challenge], "a new code_challenge", "that of an earlier request")
+    if challenge then
+      used[challenge] = true
+      t:check("auth:pkce:s256", visit):equal(params.code_challenge_method, "S256", "code_challenge_method")
+    end
+    t:check("auth:state:sent", visit):that(params.state, "the state parameter", "it is absent")
+    audit_client_id(t, flow, visit)
+    audit_return_address(t, visit)
+    audit_resource(t, flow, visit)
+  end
+end
+
+---@param t Context
+---@param visit Visit
+---@param grant Grant
+local function audit_verifier(t, visit, grant)
+  local verifier = type(visit.params.code_verifier) == "string" and visit.params.code_verifier or ""
+  local is_proper = #verifier >= SHORTEST_VERIFIER
+    and #verifier <= LONGEST_VERIFIER
+    and not verifier:find("[^%w._~-]")
+  local derived = grant.code_challenge_method == "S256" and jwt.digest(verifier) or verifier
+  t:check("auth:pkce:used", visit)
+    :that(
+      is_proper,
+      "a code_verifier of 43 to 128 unreserved characters",
+      ("one of %d bytes"):format(#verifier)
+    )
+    :that(derived == grant.code_challenge, "the verifier of the code challenge", "another")
+end
+
+---@param t Context
+---@param issuer Issuer
+---@param visit Visit
+local function audit_authentication(t, issuer, visit)
+  local client, presented = assert(visit.client), credentials.of(visit)
+  local allowed = client.token_endpoint_auth_method and { client.token_endpoint_auth_method }
+    or issuer.methods
+  local is_allowed = #presented.methods == 1 and values.has(allowed, presented.methods[1])
+  t:check("auth:token-endpoint:authenticates", visit)
+    :that(
+      is_allowed,
+      "the method " .. table.concat(allowed, " or "),
+      table.concat(presented.methods, " and ")
+    )
+    :equal(presented.client_id, client.client_id, "client_id")
+    :that(presented.secret == client.client_secret, "the secret that it was given", "another, or none")
+end
+
+---@param t Context
+---@param flow Flow
+---@param issuer Issuer
+local function audit_token_requests(t, flow, issuer)
+  for _, visit in ipairs(flow:visits("token", issuer)) do
+    local kind = visit.params.grant_type
+    if visit.client then
+      audit_authentication(t, issuer, visit)
+    end
+    if kind == "authorization_code" and values.get(visit.grant, "code_challenge") then
+      audit_verifier(t, visit, assert(visit.grant))
+    end
+    if not visit.params.assertion or visit.params.resource then
+      audit_resource(t, flow, visit)
+    end
+  end
+end
+
+---@param t Context
+---@param flow Flow
+return function(t, flow)
+  for _, visit in ipairs(flow:visits("register")) do
+    audit_registration(t, visit)
+  end
+  audit_authorizations(t, flow)
+  for _, issuer in ipairs(flow.issuers) do
+    audit_token_requests(t, flow, issuer)
+  end
+end
