@@ -124,7 +124,7 @@ local function add_sources(requirement, fields)
   for _, revision in ipairs(requirement.revisions) do
     local newest = not protocol.is_modern(revision) and links[protocol.LEGACY]
     links[revision] = links[revision]
-      or page and link_to(page:find("^sep%-") and page or revision .. "/" .. page)
+      or page and link_to((page:find("^sep%-") or page:find("^%d")) and page or revision .. "/" .. page)
       or newest and (newest:gsub("%d+%-%d+%-%d+", revision, 1))
       or nil
   end

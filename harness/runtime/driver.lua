@@ -44,6 +44,7 @@ local LONGEST_LINE = 128 * 1024 * 1024
 ---@field hello Hello
 ---@field last_id integer
 ---@field lines Reader
+---@field may_freeze? boolean the scenario gives the SDK work that can block the whole driver
 ---@field commands table<integer, Command>
 ---@field connections table<string, Command> those still open, by handle
 local Driver = {}
@@ -163,6 +164,11 @@ end
 
 ---A call that never returns is the SDK's doing only if the driver itself still responds.
 function Driver:demand_alive()
+  if self.may_freeze then
+    -- It could not close them, and is not used again.
+    self.connections = {}
+    return
+  end
   local ping = self:send({ command = "ping" })
   local answered = tasks.wait(function()
     return ping.report

@@ -1,6 +1,20 @@
 -- Runs a scenario's body, and then closes what it left open.
 local library = require("harness.runtime.library")
 local tasks = require("harness.runtime.tasks")
+local values = require("harness.runtime.values")
+
+---@param judge Judge
+---@param file ScenarioFile
+---@return boolean whether it names no requirement, or the rule of one has judged something
+local function has_reached_rule(judge, file)
+  local named = library.checks_of(file, judge.requirements)
+  for _, finding in ipairs(judge.findings) do
+    if values.has(named, finding.id) then
+      return true
+    end
+  end
+  return not named[1]
+end
 
 ---@param t Context
 ---@param file ScenarioFile
@@ -11,7 +25,9 @@ return function(t, file, begin)
   local _, failure = tasks.run(function()
     begin()
     declared.run(t, case and declared.cases[case] or {})
-    if not t.has_checked and library.checks_of(file, t.tape.judge.requirements)[1] then
+    if
+      not t.has_checked and not has_reached_rule(t.tape.judge --[[@as Judge]], file)
+    then
       t:skip("the scenario reached none of its checks")
     end
   end)

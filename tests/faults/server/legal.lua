@@ -38,7 +38,7 @@ return {
       edits.wrapping(Exchange, "write", function(original, exchange, event)
         original(
           exchange,
-          (": hello\n\nid: 1\ndata:\n\n" .. event:gsub("data: {", "data:{\ndata:")):gsub("\n", "\r")
+          (": hello\n\ndata:\n\n" .. event:gsub("data: {", "data:{\ndata:")):gsub("\n", "\r")
         )
       end)()
     end,
