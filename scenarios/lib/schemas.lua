@@ -1,7 +1,29 @@
 -- Turning the validator's answers into verdicts.
+local schema = require("native.schema")
 local values = require("harness.runtime.values")
 
 local schemas = {}
+
+local FIRST_WITH_DEFAULT_DIALECT = "2025-11-25"
+
+---Validates by a subject's schema. Where the revision has no default dialect, the kinder answer counts.
+---@param source table
+---@param value any
+---@param revision string
+---@return SchemaAnswer
+---@return SchemaProblem?
+function schemas.apply(source, value, revision)
+  local validator = schema.compile(source)
+  local answer, problem = validator:validate(value)
+  if answer == "valid" or revision >= FIRST_WITH_DEFAULT_DIALECT then
+    return answer, problem
+  end
+  local as_draft_7, other = schema.compile(source, "draft-07"):validate(value)
+  if as_draft_7 == "invalid" and answer == "unknown" and validator:soundness() == "valid" then
+    return answer, problem
+  end
+  return as_draft_7, other
+end
 
 ---An answer of "unknown" is neither a pass nor an alarm.
 ---@param check Check

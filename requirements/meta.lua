@@ -1,0 +1,87 @@
+-- The keys of _meta, and the values of those that carry a trace.
+local grammar = require("scenarios.lib.meta")
+
+local KEY = "*/basic/index#_meta/"
+
+---The members of a result or of params whose items may have a _meta of their own.
+local LISTS =
+  { "tools", "prompts", "resources", "resourceTemplates", "contents", "content", "messages", "roots" }
+
+---@param holder any
+---@param visit fun(meta: table)
+local function each_meta(holder, visit)
+  if not values.is_object(holder) then
+    return
+  elseif values.is_object(holder._meta) then
+    visit(holder._meta)
+  end
+  -- The content of a form's answer is the user's own.
+  each_meta(holder.role and holder.content, visit)
+  each_meta(holder.type == "resource" and holder.resource, visit)
+  for _, member in ipairs(LISTS) do
+    if holder[member] then
+      for _, item in ipairs(values.array(holder[member])) do
+        each_meta(item, visit)
+      end
+    end
+  end
+end
+
+requirement "meta:key:well-formed" {
+  level = "MUST",
+  role = "both",
+  since = "2025-06-18",
+  statements = { KEY .. 2, KEY .. 3, KEY .. 5 },
+  summary = "A key of _meta is a name, after an optional prefix of dotted labels and one slash.",
+  reading = "A name has no characters but letters, digits, hyphens, underscores and dots. The rule also covers the "
+    .. "_meta of what is listed, and of content.",
+  trigger = "a message with _meta",
+  on_message = function(check, message)
+    each_meta(message.result or message.params, function(meta)
+      for key in pairs(meta) do
+        check:value(grammar.is_key(key), "a key such as com.example/name", "the _meta key", key)
+      end
+    end)
+  end,
+}
+
+requirement "meta:trace:well-formed" {
+  level = "MUST",
+  role = "both",
+  since = "2026-07-28",
+  statements = { "basic/index#_meta/17" },
+  summary = "traceparent, tracestate and baggage in _meta have the formats of the W3C.",
+  reading = "tracestate and baggage may be empty.",
+  trigger = "a message whose _meta carries a trace",
+  on_message = function(check, message)
+    for _, key in ipairs(grammar.TRACE_KEYS) do
+      local value = message.meta[key]
+      if value ~= nil then
+        check:value(
+          type(value) == "string" and grammar[key](value),
+          "the W3C's format of " .. key,
+          key,
+          value
+        )
+      end
+    end
+  end,
+}
+
+requirement "meta:key:reserved-values-not-assumed" {
+  level = "MUST",
+  role = "both",
+  since = "2025-06-18",
+  statements = { KEY .. 1 },
+  summary = "Nothing is assumed about the values under reserved keys of _meta.",
+  unobservable = "The text names no behaviour that would show an assumption.",
+}
+
+requirement "meta:key:reverse-dns" {
+  level = "SHOULD",
+  role = "both",
+  since = "2025-11-25",
+  statements = { KEY .. 4 },
+  summary = "The prefix of a _meta key is a domain name in reverse.",
+  unobservable = "Almost any word is now a top-level domain, so the order of labels cannot be told.",
+}

@@ -1,0 +1,169 @@
+-- Listing and calling tools.
+local PAGE = "*/server/tools#"
+local LONGEST_NAME = 128
+
+---@param response Message
+---@return string[]
+local function names_in(response)
+  local names = {}
+  for _, tool in ipairs(values.array(values.get(response.result, "tools"))) do
+    local name = values.get(tool, "name")
+    names[#names + 1] = type(name) == "string" and name or nil
+  end
+  return names
+end
+
+requirement "tools:capability:declared" {
+  level = "MUST",
+  role = "server",
+  statements = { PAGE .. "capabilities/1" },
+  summary = "A server that has tools declares the tools capability.",
+  reading = "A server without the capability may answer tools/list with an empty list.",
+}
+
+requirement "tools:list:served" {
+  level = "MUST",
+  role = "server",
+  since = "2026-07-28",
+  needs = { "tools" },
+  statements = { "server/tools#capabilities/2" },
+  summary = "A server that declares tools answers tools/list with a list.",
+}
+
+requirement "tools:list:same-on-every-connection" {
+  level = "MUST",
+  role = "server",
+  since = "2026-07-28",
+  needs = { "tools" },
+  statements = { "server/tools#capabilities/3" },
+  summary = "The set of tools depends neither on the connection nor on earlier requests.",
+  reading = "The set may change over time, so a difference counts only if it recurs on each of three connections.",
+}
+
+requirement "tools:list:stable-order" {
+  level = "SHOULD",
+  role = "server",
+  since = "2026-07-28",
+  needs = { "tools" },
+  statements = { "server/tools#capabilities/4" },
+  summary = "The same tools are listed in the same order each time.",
+  reading = "On stdio that includes the listings of a new process.",
+}
+
+requirement "tools:name:well-formed" {
+  level = "SHOULD",
+  role = "server",
+  since = "2025-11-25",
+  needs = { "tools" },
+  statements = { PAGE .. "tool-names/1", PAGE .. "tool-names/3", PAGE .. "tool-names/4" },
+  methods = { "tools/list" },
+  summary = "A tool's name is 1 to 128 ASCII letters, digits, underscores, hyphens and dots.",
+  on_result = function(check, response)
+    for _, name in ipairs(names_in(response)) do
+      local is_plain = name ~= "" and #name <= LONGEST_NAME and not name:find("[^%w_.-]")
+      check:value(is_plain, "1 to 128 of A-Z, a-z, 0-9, _, - and .", "the tool", name)
+    end
+  end,
+}
+
+requirement "tools:name:unique" {
+  level = "SHOULD",
+  role = "server",
+  since = "2025-11-25",
+  needs = { "tools" },
+  statements = { PAGE .. "tool-names/5" },
+  methods = { "tools/list" },
+  summary = "No two tools have the same name.",
+  on_result = function(check, response)
+    local seen = {}
+    for _, name in ipairs(names_in(response)) do
+      check:value(not seen[name], "each name once", "a second tool named", name)
+      seen[name] = true
+    end
+  end,
+}
+
+requirement "tools:name:case-sensitive" {
+  level = "SHOULD",
+  role = "both",
+  since = "2025-11-25",
+  statements = { PAGE .. "tool-names/2" },
+  summary = "Names that differ only in case are different tools.",
+}
+
+requirement "tools:call:unknown-is-protocol-error" {
+  level = "SHOULD",
+  role = "server",
+  needs = { "tools" },
+  page = "server/tools#error-handling",
+  summary = "A call of a tool that the server does not have gets a JSON-RPC error.",
+  reading = "The page says this without a keyword, so a result with isError only warns. Any code will do.",
+}
+
+requirement "tools:call:malformed-is-protocol-error" {
+  level = "SHOULD",
+  role = "server",
+  since = "2025-11-25",
+  needs = { "tools" },
+  page = "server/tools#error-handling",
+  summary = "A call without a name, or whose arguments are no object, gets a JSON-RPC error.",
+  reading = "The page says this without a keyword, so it only warns. Any code will do, and so will HTTP status 400.",
+}
+
+requirement "tools:call:validates-arguments" {
+  level = "MUST",
+  role = "server",
+  needs = { "tools" },
+  statements = { PAGE .. "security-considerations/1" },
+  summary = "A call that lacks a required argument, or has one of the wrong type, does not succeed.",
+  reading = "A JSON-RPC error will do, and so will a result with isError. Values that could be converted, such as "
+    .. '"5" for 5, are not tried. Access control, rate limits and sanitizing cannot be seen.',
+}
+
+requirement "tools:call:failure-in-result" {
+  level = "SHOULD",
+  role = "server",
+  needs = { "tools" },
+  page = "server/tools#error-handling",
+  summary = "A tool that fails says so with isError in its result, not with a JSON-RPC error.",
+}
+
+requirement "tools:host:annotations-distrusted" {
+  level = "MUST",
+  role = "client",
+  since = "2025-03-26",
+  statements = { PAGE .. "tool/2" },
+  summary = "A tool's annotations are not trusted unless its server is.",
+  unobservable = "What a host trusts shows only in its own decisions.",
+}
+
+requirement "tools:host:user-in-control" {
+  level = "SHOULD",
+  role = "client",
+  statements = {
+    PAGE .. "user-interaction-model/1",
+    PAGE .. "user-interaction-model/2",
+    PAGE .. "security-considerations/2",
+  },
+  summary = "The user sees which tools are offered and called, and with what, and can refuse a call.",
+  unobservable = "Only the user interface and the host's logs show it. Validation, references and timeouts have "
+    .. "requirements of their own.",
+}
+
+requirement "tools:host:failures-reach-model" {
+  level = "SHOULD",
+  role = "client",
+  since = "2025-11-25",
+  statements = { PAGE .. "error-handling/1" },
+  summary = "A tool's own errors are shown to the model.",
+  unobservable = "What a host tells its model is not on the wire.",
+}
+
+requirement "tools:host:servers-kept-apart" {
+  level = "SHOULD",
+  role = "client",
+  since = "2026-07-28",
+  statements = { "server/tools#tool-names/6", "server/tools#tool-names/7" },
+  summary = "Tools of the same name on different servers are told apart, and not by the servers' own names.",
+  unobservable = "The combined list is inside the host.",
+}

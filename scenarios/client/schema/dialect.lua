@@ -1,0 +1,10 @@
+local dialects = require("scenarios.lib.dialects")
+
+return scenario {
+  title = "A value is validated by the dialect that its schema names, or by 2020-12",
+  since = "2025-11-25",
+  cases = dialects,
+  run = function(t, case)
+    case.run(t)
+  end,
+}

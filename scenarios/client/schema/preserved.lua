@@ -1,0 +1,27 @@
+local calls = require("scenarios.lib.calls")
+
+local NAME = "json_schema_2020_12_tool"
+
+return scenario {
+  title = "A tool's schemas use $defs, anchors, composition and conditions",
+  since = "2025-11-25",
+  official = { "json-schema-2020-12-preservation" },
+  run = function(t)
+    local server = t:server()
+    local source = server.tools[NAME].listed.inputSchema
+    local listed =
+      { inputSchema = source, outputSchema = values.merge(source, { unevaluatedProperties = false }) }
+    server.tools[NAME] = values.merge(server.tools[NAME], { listed = listed })
+
+    local listing = t:control(t.subject:connect(server)):request("tools/list")
+
+    local check = t:check("schema:definition:preserved", listing):succeeded(listing)
+    local tools = values.get(listing.result, "tools")
+    local tool = tools == values.UNKNOWN and tools or calls.find(values.array(tools), NAME)
+    for _, member in ipairs({ "inputSchema", "outputSchema" }) do
+      for _, keyword in ipairs(values.keys(listed[member])) do
+        check:equal(values.get(tool, member, keyword), listed[member][keyword], member .. "/" .. keyword)
+      end
+    end
+  end,
+}

@@ -1,0 +1,25 @@
+local blocks = require("peers.blocks")
+
+local function every_block(revision)
+  local content = { { type = "resource", resource = { uri = "test://blob", blob = blocks.OF.image.data } } }
+  for _, kind in ipairs(values.keys(blocks.OF)) do
+    content[#content + 1] = blocks.has(revision, kind) and blocks.OF[kind] or nil
+  end
+  return content
+end
+
+return scenario {
+  title = "A tool returns each kind of content that the revision has",
+  since = "2024-11-05",
+  official = { "tools_call" },
+  run = function(t)
+    local result = { content = every_block(t.revision) }
+    local server = t:server():on("tools/call", result)
+
+    local connection = t:control(t.subject:connect(server))
+    t:control(connection:request("tools/list"))
+    local call = connection:request("tools/call", { name = "test_simple_text", arguments = {} })
+
+    t:check("tools:content:delivered", call):received(call, result)
+  end,
+}

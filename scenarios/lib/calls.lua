@@ -1,0 +1,117 @@
+-- The tools that a scenario may call: fixtures, and those that the user names with --call.
+local arguments = require("scenarios.lib.arguments")
+local json = require("native.json")
+local locate = require("harness.runtime.locate")
+local values = require("harness.runtime.values")
+
+local get = values.get
+
+local calls = {}
+
+---@class AllowedCall
+---@field tool table as it was listed
+---@field params { name: string, arguments: table }
+---@field is_made_up boolean its arguments are not the user's
+
+---@param tools any[]
+---@param name string
+---@return table?
+function calls.find(tools, name)
+  return values.filter(tools, function(tool)
+    return get(tool, "name") == name
+  end)[1]
+end
+
+---@param t Context
+---@param tools any[]
+---@param option string NAME or NAME=JSON
+---@return AllowedCall?
+---@return string? problem
+local function read_option(t, tools, option)
+  local name, given = option:match("^([^=]*)=?(.*)")
+  local tool = calls.find(tools, name)
+  if not tool then
+    local names = {}
+    for i, other in ipairs(tools) do
+      names[i] = tostring(get(other, "name"))
+    end
+    local listed = names[1] and values.clip(table.concat(names, ", ")) or "none"
+    return nil, ("--call %s: the server lists no such tool at %s; it has %s"):format(name, t.revision, listed)
+  end
+  local made, why_not = json.decode(given)
+  if given == "" then
+    made, why_not = arguments.fitting(tool.inputSchema, t.revision)
+  end
+  if not made then
+    local words =
+      "--call %s: no arguments could be made from its inputSchema (%s); give them as --call '%s={...}'"
+    return nil, words:format(name, why_not, name)
+  end
+  return { tool = tool, params = { name = name, arguments = made }, is_made_up = given == "" }
+end
+
+---Ends the scenario in an error, before any tool has run, if one of them cannot be called.
+---@param t Context
+---@param client Client
+---@return AllowedCall[]
+function calls.allowed(t, client)
+  local tools, allowed = client:list("tools/list", "tools"), {}
+  for i, option in ipairs(t.job.calls) do
+    local call, problem = read_option(t, tools, option)
+    allowed[i] = call or locate.raise({ message = problem })
+  end
+  return allowed
+end
+
+---@param t Context
+---@param tool table
+---@return boolean
+function calls.needs_task(t, tool)
+  return t.revision == "2025-11-25" and get(tool, "execution", "taskSupport") == "required"
+end
+
+---For probes, which repeat a request many times: the calls of --call whose tools say that they only read.
+---@param t Context
+---@param client Client
+---@return table[] params
+function calls.repeatable(t, client)
+  local tools, found = t.job.calls[1] and client:list("tools/list", "tools") or {}, {}
+  for _, option in ipairs(t.job.calls) do
+    local call = read_option(t, tools, option)
+    if
+      call
+      and get(call.tool, "annotations", "readOnlyHint") == true
+      and not calls.needs_task(t, call.tool)
+    then
+      found[#found + 1] = call.params
+    end
+  end
+  return found
+end
+
+---@param outcome Outcome
+---@return boolean whether the tool ran to its end without an error of either kind
+function calls.worked(outcome)
+  local result = outcome.ok and not outcome.hides_result and outcome.result
+  return outcome.ok == true
+    and get(result, "isError") ~= true
+    and get(result, "resultType") ~= "input_required"
+end
+
+---Calls a tool with arguments that its schema forbids.
+---@param t Context
+---@param client Client
+---@param tool table
+---@param control Call a call of it that worked
+function calls.probe_arguments(t, client, tool, control)
+  local params = control.request.params
+  for _, bad in ipairs(arguments.spoiled(values.object(tool.inputSchema), params.arguments, t.revision)) do
+    local call = client:request("tools/call", { name = params.name, arguments = bad }, { deliberate = true })
+    if call.response then
+      t:check("tools:call:validates-arguments", control, call)
+        :that(not calls.worked(call), "an error for the arguments " .. values.show(bad), call:describe())
+    end
+  end
+end
+
+return calls

@@ -1,0 +1,7 @@
+return scenario {
+  title = "The server is given a small schema that applies its last definition 2^48 times",
+  -- A server on HTTP is shared with the other scenarios, and would stay stalled.
+  transport = "stdio",
+  needs = { "tools" },
+  run = require("scenarios.lib.hostile_schemas").costly,
+}

@@ -1,0 +1,29 @@
+local calls = require("scenarios.lib.calls")
+
+local GOOD = {
+  test_structured_content = { a = 2, b = 3 },
+  json_schema_2020_12_tool = { name = "sparrow", email = "none" },
+}
+
+return scenario {
+  title = "Fixture tools are called with good arguments, and then with bad ones",
+  since = "2024-11-05",
+  needs = { "tools" },
+  checks = { "tools:result:fits-output-schema", "tools:result:text-copy" },
+  run = function(t)
+    local names = values.filter(values.keys(GOOD), function(name)
+      return t:has_fixture(name)
+    end)
+    if not names[1] then
+      t:skip("needs --call, or a fixture server that has " .. table.concat(values.keys(GOOD), " or "))
+    end
+    local client = t:client()
+    local tools = client:list("tools/list", "tools")
+    for _, name in ipairs(names) do
+      local control = t:control(client:request("tools/call", { name = name, arguments = GOOD[name] }))
+      if calls.worked(control) then
+        calls.probe_arguments(t, client, calls.find(tools, name) or {}, control)
+      end
+    end
+  end,
+}

@@ -1,0 +1,26 @@
+local calls = require("scenarios.lib.calls")
+
+return scenario {
+  title = "The tools that --call names are called",
+  since = "2024-11-05",
+  run = function(t)
+    if not t.job.calls[1] then
+      t:not_applicable("no tool is named with --call")
+    end
+    -- A run that inherits a process may be repeated, and the tools would run again.
+    local client = t:client({ fresh = true })
+    for _, allowed in ipairs(calls.allowed(t, client)) do
+      if calls.needs_task(t, allowed.tool) then
+        t:note(allowed.params.name .. " runs only as a task, and was not called")
+      else
+        local call = client:request("tools/call", allowed.params, { deliberate = not t.capabilities.tools })
+        t:check("tools:capability:declared", call)
+          :value(t.capabilities.tools, "the tools capability", "capabilities", t.capabilities)
+        -- The user's own arguments may be what makes the call harmless, so they are never changed.
+        if allowed.is_made_up and calls.worked(call) then
+          calls.probe_arguments(t, client, allowed.tool, call)
+        end
+      end
+    end
+  end,
+}

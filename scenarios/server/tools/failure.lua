@@ -1,0 +1,16 @@
+return scenario {
+  title = "A fixture tool fails",
+  since = "2024-11-05",
+  needs = { "tools" },
+  official = { "tools-call-error" },
+  run = function(t)
+    local name, client = t:fixture("test_error_handling"), t:client()
+    t:control(client:request("tools/list"))
+
+    local call = client:request("tools/call", { name = name, arguments = {} })
+
+    t:check("tools:call:failure-in-result", call)
+      :succeeded(call)
+      :equal(values.get(call.result, "isError"), true, "isError")
+  end,
+}

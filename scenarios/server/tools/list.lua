@@ -1,0 +1,34 @@
+return scenario {
+  title = "The tools are listed, whether or not the server declares any",
+  since = "2024-11-05",
+  official = { "tools-list" },
+  checks = { "shape:server:tools", "schema:definition:valid", "tools:name:well-formed" },
+  run = function(t)
+    local client, is_declared = t:client(), t.capabilities.tools ~= nil
+    local first = client:request("tools/list", {}, { deliberate = not is_declared })
+    local tools = values.get(first.result, "tools")
+    if not is_declared and not values.get(tools, 1) then
+      t:not_applicable("the server neither declares nor lists tools")
+    end
+    if values.get(tools, 1) then
+      t:check("tools:capability:declared", first)
+        :value(is_declared, "the tools capability", "capabilities", t.capabilities)
+    end
+    if not is_declared then
+      return
+    end
+    t:check("tools:list:served", first)
+      :succeeded(first)
+      :value(json.type(tools) == "array", "an array", "tools", tools)
+    t:control(first)
+
+    local seen = {}
+    for _, tool in ipairs(client:list("tools/list", "tools")) do
+      local name = values.get(tool, "name")
+      if type(name) == "string" then
+        t:check("tools:name:unique"):value(not seen[name], "each name once", "a second tool named", name)
+        seen[name] = true
+      end
+    end
+  end,
+}
