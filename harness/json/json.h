@@ -18,7 +18,7 @@
 
 #include "harness/base/buf.h"
 
-enum { JSON_MAX_DEPTH = 1000 };
+enum { JSON_MAX_DEPTH = 4000 };
 
 typedef struct {
   const char *reason; /* static text */
@@ -31,6 +31,8 @@ void json_setup(void);
 
 /* RFC 8259 and nothing more. Repeated keys are all kept. `error` may be NULL. */
 cJSON *json_parse(const char *text, size_t len, json_error *error);
+/* The same, where the nesting has a bound below JSON_MAX_DEPTH. */
+cJSON *json_parse_within(const char *text, size_t len, int most_depth, json_error *error);
 
 void json_print(buf *out, const cJSON *value);
 void json_print_pretty(buf *out, const cJSON *value);

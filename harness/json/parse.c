@@ -9,6 +9,7 @@
 typedef struct {
   const char *at;
   const char *end;
+  int most_depth;
   buf scratch;
   json_error error;
 } scanner;
@@ -151,9 +152,9 @@ static cJSON *scan_members(scanner *s, cJSON *parent, const char *closer, int de
   buf key = {0};
   bool ok = true;
   skip_space(s);
-  if (depth > JSON_MAX_DEPTH) {
+  if (depth > s->most_depth) {
     s->error.too_deep = true;
-    ok = refuse(s, "nested more than 1000 deep");
+    ok = refuse(s, "nested too deeply");
   } else if (!take(s, closer)) {
     do
       ok = scan_member(s, parent, &key, depth);
@@ -192,7 +193,11 @@ static cJSON *scan_value(scanner *s, int depth) {
 }
 
 cJSON *json_parse(const char *text, size_t len, json_error *error) {
-  scanner s = {.at = text, .end = text + len};
+  return json_parse_within(text, len, JSON_MAX_DEPTH, error);
+}
+
+cJSON *json_parse_within(const char *text, size_t len, int most_depth, json_error *error) {
+  scanner s = {.at = text, .end = text + len, .most_depth = most_depth};
   cJSON *value = scan_value(&s, 0);
   if (value && s.at != s.end) {
     refuse(&s, "text follows the value");

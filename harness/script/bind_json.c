@@ -13,7 +13,7 @@
 #define NUMBER "json.number"
 #define NULL_VALUE "json.null"
 
-enum { FLOAT_TEXT = 32, EXACT_DIGITS = 15 };
+enum { FLOAT_TEXT = 32, EXACT_DIGITS = 15, USUAL_DEPTH = 1000 };
 
 static void format_float(char text[FLOAT_TEXT], double value) {
   for (int digits = EXACT_DIGITS; digits <= 17; digits++) {
@@ -247,8 +247,9 @@ static int json_encode(lua_State *L) {
 static int json_decode(lua_State *L) {
   size_t len = 0;
   const char *text = luaL_checklstring(L, 1, &len);
+  int most_depth = (int)fmin(fmax(luaL_optnumber(L, 2, USUAL_DEPTH), 1), JSON_MAX_DEPTH);
   json_error error;
-  const cJSON *tree = hold(L, json_parse(text, len, &error));
+  const cJSON *tree = hold(L, json_parse_within(text, len, most_depth, &error));
   if (tree) {
     bind_push_json(L, tree);
     return 1;
