@@ -10,7 +10,7 @@ from tests.support import reference, verdicts
 
 FALLBACK = "lifecycle:discover:fallback-method-not-found"
 ANSWERS = {
-    "elicitation/create": {"action": "accept", "content": {"name": "whatever a person types"}},
+    "elicitation/create": {"action": "accept", "content": {"confirmed": True}},
     "sampling/createMessage": {"role": "assistant", "content": {"type": "text", "text": "red"}, "model": "any"},
     "roots/list": {"roots": []},
 }

@@ -11,15 +11,50 @@ local values = require("harness.runtime.values")
 ---@field applies_defaults? boolean it fills a form with the schema's defaults
 ---@field most_steps? integer drivers overlook a failure of what comes later
 ---@field credentials? table a sample of those that it authorizes with
+---@field echo? Echo it is only for the scenario that is its counterpart
+
+---How a behaviour's tool calls give away the listing that the application got.
+---@class Echo
+---@field calls fun(tool: table): table? the params of the call that it makes for a listed tool
+---@field tool fun(params: table): table? what a call shows of a listed tool
 
 local SECRET = { client_id = "control", client_secret = "control-secret" }
 
+local SCHEMA_TOOL, SCHEMA_ECHO = "json_schema_2020_12_tool", "json_schema_echo"
+
 local behaviours = {}
+
+---@type Behaviour
+behaviours.PLAIN = { name = "tools_call", tools = { "add_numbers" } }
 
 ---In order of preference.
 ---@type Behaviour[]
 behaviours.all = {
-  { name = "tools_call", tools = { "add_numbers" } },
+  {
+    name = "http-invalid-tool-headers",
+    echo = {
+      calls = function(tool)
+        return { name = tool.name, arguments = {} }
+      end,
+      tool = function(params)
+        return { name = params.name }
+      end,
+    },
+  },
+  {
+    name = "json-schema-2020-12-preservation",
+    tools = { SCHEMA_TOOL, SCHEMA_ECHO },
+    echo = {
+      calls = function(tool)
+        return tool.name == SCHEMA_TOOL and { name = SCHEMA_ECHO, arguments = { schema = tool.inputSchema } }
+          or nil
+      end,
+      tool = function(params)
+        return { name = SCHEMA_TOOL, inputSchema = values.get(params.arguments, "schema") }
+      end,
+    },
+  },
+  behaviours.PLAIN,
   { name = "http-custom-headers", takes_calls = true },
   { name = "http-standard-headers", tools = { "add_numbers" } },
   {

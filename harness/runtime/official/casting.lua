@@ -83,11 +83,12 @@ end
 
 ---@param t OfficialContext
 ---@param driver Driver
+---@param official string[]
 ---@return Wish[] wishes filled in as the scenario is played
-local function eavesdrop(t, driver)
+local function eavesdrop(t, driver, official)
   local wishes, by_client, latest = {}, {}, nil
   function driver.connect(_, server, options)
-    table.insert(wishes, { options = options or {}, requests = {} })
+    table.insert(wishes, { options = options or {}, official = official, requests = {} })
     return Driver.connect(driver, server, options)
   end
   function driver.send(_, fields)
@@ -204,9 +205,11 @@ end
 ---@return Part[]? parts
 ---@return Failure? failure why there are none
 function Casting:cast()
-  local t, wishes = self:new_context(), {}
+  local t, wishes, declared = self:new_context(), {}, assert(self.file.declared)
   local failure = self:play(t, function(driver)
-    t.subject, wishes = driver, eavesdrop(t, driver)
+    t.subject, wishes =
+      driver,
+      eavesdrop(t, driver, values.get(declared.cases, t.job.run.case, "official") or declared.official or {})
   end)
   if failure then
     return nil, failure

@@ -66,7 +66,9 @@ function Inference:wait()
     self.ok, self.is_unreported = values.get(arrival.response, "result") ~= nil, true
     self.words = "the driver went on, as it does after an error too"
   else
-    self.ok, self.words = true, "the driver went on"
+    local echo = step and performance.part.behaviour.echo
+    self.ok, self.words, self.result =
+      true, "the driver went on", echo and performance:echoed_listing(echo) or nil
   end
   performance.t:note(("after %s, %s"):format(step and step.method or "connecting", self.words))
   return self

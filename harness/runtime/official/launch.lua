@@ -73,11 +73,16 @@ local function act(driver, server, part)
     apply_defaults = part.behaviour.applies_defaults,
     credentials = part.credentials,
   })
-  local has_failed = not connection.ok
-  for _, step in ipairs(part.steps) do
-    local params = step.params or step.sample
-    has_failed = has_failed
-      or not (connection:request(step.method, params).ok or values.get(habits.overlooks, step.method))
+  local has_failed, echo = not connection.ok, part.behaviour.echo
+  for _, step in ipairs(echo and { part.steps[1] } or part.steps) do
+    local outcome = has_failed and {} or connection:request(step.method, step.params or step.sample)
+    has_failed = has_failed or not (outcome.ok or habits.overlooks[step.method])
+    for _, tool in ipairs(echo and values.get(outcome.result, "tools") or {}) do
+      local params = assert(echo).calls(tool)
+      if params then
+        connection:request("tools/call", params)
+      end
+    end
   end
   connection:close()
   return has_failed and 1 or 0

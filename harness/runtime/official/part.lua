@@ -24,6 +24,7 @@ local values = require("harness.runtime.values")
 ---What a scenario asks of one connection.
 ---@class Wish
 ---@field options ConnectOptions
+---@field official string[] what the scenario is a counterpart of
 ---@field requests { method: string, params: table, is_optional?: boolean }[]
 
 local part = {}
@@ -98,6 +99,9 @@ end
 ---@param behaviour Behaviour
 ---@return boolean whether it is worth a control run
 function part.may_fit(wish, behaviour)
+  if behaviour.echo then
+    return values.has(wish.official, behaviour.name) and #wish.requests == 1
+  end
   local takes_input = values.get(wish.options.capabilities, "elicitation") ~= nil
   return behaviours.can_use(behaviour, wish.options.credentials) and takes_input == (behaviour.answers ~= nil)
 end

@@ -2,6 +2,7 @@
 -- steps, so each is held back at the server until the scenario asks for it.
 local Inference = require("harness.runtime.official.inference")
 local ServerCall = require("peers.server.call")
+local json = require("native.json")
 local kit = require("peers.server.kit")
 local part = require("harness.runtime.official.part")
 local patience = require("harness.runtime.patience")
@@ -16,6 +17,7 @@ local tasks = require("harness.runtime.tasks")
 ---@field allowed number and the latest that may be answered
 ---@field asked table<integer, true> the steps that the scenario asked for
 ---@field arrivals table<integer, Message> the latest message of each step
+---@field calls Message[] every tool call
 ---@field has_hung? boolean
 ---@field is_over? boolean
 local Performance = {}
@@ -65,6 +67,7 @@ function Performance:hold(responder, message, receive)
     return
   end
   self.reached, self.arrivals[place] = place, message
+  self.calls[#self.calls + 1] = message.method == "tools/call" and message or nil
   tasks.spawn(function()
     tasks.wait(function()
       return self.allowed >= place
@@ -84,7 +87,8 @@ end
 ---@param launcher Launcher
 ---@return Performance
 function Performance.begin(t, server, cast, launcher)
-  local fields = { t = t, server = server, part = cast, reached = 0, allowed = 0, asked = {}, arrivals = {} }
+  local fields =
+    { t = t, server = server, part = cast, reached = 0, allowed = 0, asked = {}, arrivals = {}, calls = {} }
   local self, receive = setmetatable(fields, Performance), server.receive
   self:set_stage()
   function server.receive(_, responder, message)
@@ -118,6 +122,18 @@ function Performance:await(place)
     return patience(self.t.tape, is_past, job.startup_ms + job.timeout_ms) ~= nil
   end
   return self.t:wait(is_past) ~= nil
+end
+
+---Lets the driver finish, and reads off its calls what it got from the listing.
+---@param echo Echo
+---@return table result
+function Performance:echoed_listing(echo)
+  self:close()
+  local tools = json.array()
+  for _, call in ipairs(self.calls) do
+    tools[#tools + 1] = echo.tool(call.params)
+  end
+  return { tools = tools }
 end
 
 ---@return Inference connection

@@ -36,7 +36,7 @@ end
 return function(t)
   local revisions, first, troubled = json.array(), nil, nil
   for _, revision in ipairs(protocol.REVISIONS) do
-    local found = habits.learn(t.job, behaviours.all[1], revision)
+    local found = habits.learn(t.job, behaviours.PLAIN, revision)
     troubled = troubled or found.trouble and found
     if not found.trouble and found.is_legacy ~= protocol.is_modern(revision) then
       table.insert(revisions, revision)
