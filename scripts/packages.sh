@@ -62,12 +62,20 @@ zsh                   command zsh
 mandoc                command mandoc
 '
 
+BENCHMARK_NEEDS='
+python3               command python3
+time                  program /usr/bin/time
+iproute2              command ip
+util-linux            command unshare
+'
+
 is_present() {
   local kind=$1 name
   shift
   for name in "$@"; do
     case $kind in
       command) command -v "$name" >/dev/null && return ;;
+      program) [[ -x $name ]] && return ;;
       library) pkg-config --exists "$name" 2>/dev/null && return ;;
       runtime) compgen -G "$(clang -print-runtime-dir 2>/dev/null)/libclang_rt.$name*.a" >/dev/null && return ;;
     esac
@@ -86,6 +94,7 @@ install_missing() {
       lint) needs+=$LINT_NEEDS ;;
       fuzz) needs+=$FUZZ_NEEDS ;;
       package) needs+=$PACKAGE_NEEDS ;;
+      benchmark) needs+=$BENCHMARK_NEEDS ;;
     esac
   done
   while read -r -a fields; do
@@ -122,7 +131,7 @@ ensure_current_node() {
   ln -sfn "node_modules/$package/bin" "$own/bin"
 }
 
-# ensure_packages build|test|browser|lint|fuzz|package...: those, and Node.js.
+# ensure_packages build|test|browser|lint|fuzz|package|benchmark...: those, and Node.js.
 ensure_packages() {
   install_missing node "$@"
   ensure_current_node

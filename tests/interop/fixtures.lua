@@ -1,10 +1,12 @@
--- Holds a fixture server to the contract in docs/drivers.md.
+-- Holds a fixture server to the contract in docs/fixtures.md.
 local answers = require("peers.client.answers")
 
 requirement "fixtures:contract:kept" {
   level = "MUST",
   role = "server",
   summary = "Each fixture does as documented.",
+  -- The names, with commas between them, of the fixtures that the server is known not to have.
+  settings = { lacks = "" },
 }
 
 local TASKS = { extensions = { ["io.modelcontextprotocol/tasks"] = {} } }
@@ -164,9 +166,10 @@ return scenario {
   since = "2025-11-25",
   run = function(t)
     local era = protocol.is_modern(t.revision) and "modern" or "legacy"
+    local lacks = (",%s,"):format(t:setting("lacks"))
     local client = t:client { capabilities = EVERYTHING, resumes = false }
     for _, fixture in ipairs(FIXTURES) do
-      if (fixture.era or era) == era then
+      if (fixture.era or era) == era and not lacks:find((",%s,"):format(fixture.params.name), 1, true) then
         try(t, client, fixture)
       end
     end

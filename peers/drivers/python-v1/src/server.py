@@ -3,7 +3,7 @@
 from mcp.types import LoggingLevel
 from pydantic import AnyUrl
 
-from common import logs, prompts_resources, tools
+from common import asking, prompts_resources, sessions, tools
 from common.hosting import RECONNECT_AFTER_MS, MemoryEventStore, read_port, serve_http
 from sdk import Server
 
@@ -16,16 +16,15 @@ def build() -> Server:
         retry_interval=RECONNECT_AFTER_MS,
         log_level="WARNING",
     )
-    tools.add(server)
-    prompts_resources.add(server)
-    server.add_tool(logs.test_tool_with_logging, structured_output=False)
+    for module in (tools, asking, prompts_resources):
+        module.add(server)
 
     # FastMCP has no public way to these methods, and the SDK's own fixture server takes this one.
     lowlevel = server._mcp_server
 
     @lowlevel.set_logging_level()
     async def set_level(level: LoggingLevel) -> None:
-        logs.set_level(lowlevel.request_context.session, level)
+        sessions.edit(lowlevel.request_context.session).level = level
 
     @lowlevel.subscribe_resource()
     @lowlevel.unsubscribe_resource()

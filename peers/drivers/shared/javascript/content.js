@@ -5,6 +5,8 @@ import { readJson } from "./files.js";
  * @type {{
  *   tools: Record<string, { description: string, result: any }>,
  *   forms: Record<string, any>,
+ *   visit: { mode: "url", message: string, url: string },
+ *   samplingTool: any,
  *   richSchema: any,
  *   prompts: Record<string, { description: string, messages: any[] }>,
  *   resources: Record<string, { mimeType: string } & ({ text: string } | { blob: string })>,

@@ -22,7 +22,6 @@ from common.protocol import Json, Unsupported, describe, plain, say
 
 Client = TypeVar("Client")
 Result = TypeVar("Result")
-OnProgress = Callable[[float, float | None, str | None], Awaitable[None]]
 
 COMMON_FEATURES = [
     "mode-legacy",
@@ -50,7 +49,7 @@ def seconds(command: Json) -> float | None:
     return command["timeout_ms"] / 1000 if "timeout_ms" in command else None
 
 
-def progress_callback(command: Json) -> OnProgress | None:
+def progress_callback(command: Json) -> Callable[..., Any] | None:
     async def report(progress: float, total: float | None, message: str | None) -> None:
         params = {"progress": progress, "total": total, "message": message}
         given = {key: value for key, value in params.items() if value is not None}

@@ -54,7 +54,7 @@ class Browser:
 
 
 def interactive(url: str, credentials: Json) -> OAuthClientProvider:
-    metadata = {"client_name": "mcpspar driver", "redirect_uris": [credentials["redirect_uri"]]}
+    metadata: Json = {"client_name": "mcpspar driver", "redirect_uris": [credentials["redirect_uri"]]}
     store, browser = Store(), Browser()
     if "client_id" in credentials:
         known = {key: credentials[key] for key in ("client_id", "client_secret", "issuer") if key in credentials}
@@ -86,7 +86,8 @@ def unattended(url: str, credentials: Json) -> OAuthClientProvider:
 
 
 def new_auth(url: str, credentials: Json) -> OAuthClientProvider:
-    grant = {"authorization_code": interactive, "client_credentials": unattended}.get(credentials["grant"])
-    if not grant:
-        raise Unsupported(f"the grant {credentials['grant']}")
-    return grant(url, credentials)
+    if credentials["grant"] == "authorization_code":
+        return interactive(url, credentials)
+    if credentials["grant"] == "client_credentials":
+        return unattended(url, credentials)
+    raise Unsupported(f"the grant {credentials['grant']}")

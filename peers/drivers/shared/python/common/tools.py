@@ -1,4 +1,4 @@
-"""The fixture tools that both SDKs can have."""
+"""The fixture tools that ask nothing of the client."""
 
 import json
 from collections.abc import Callable
@@ -7,8 +7,9 @@ from typing import Any
 import jsonschema
 from mcp import types
 
-from common.content import FIXED, form, text
-from common.protocol import Json, plain
+from common import sessions
+from common.content import FIXED, text
+from common.protocol import Json
 from sdk import Context, Server, Tool
 
 
@@ -47,43 +48,17 @@ async def test_reconnection(ctx: Context) -> str:
     return "This came after the stream was resumed."
 
 
-def demand(ctx: Context, capability: str) -> None:
-    """The SDKs send a request whatever the client declared, and offer this check to the application."""
-    if not ctx.session.check_client_capability(types.ClientCapabilities.model_validate({capability: {}})):
-        raise RuntimeError(f"The client has not declared {capability}")
-
-
-async def test_sampling(prompt: str, ctx: Context) -> str:
-    """Asks the client for a sample"""
-    demand(ctx, "sampling")
-    messages = [types.SamplingMessage.model_validate({"role": "user", "content": text(prompt)})]
-    sample = await ctx.session.create_message(messages, max_tokens=100, related_request_id=ctx.request_id)
-    return f"The model said: {json.dumps(plain(sample.content))}"
-
-
-async def elicit(ctx: Context, params: Json) -> str:
-    demand(ctx, "elicitation")
-    answer = await ctx.session.elicit_form(params["message"], params["requestedSchema"], ctx.request_id)
-    return f"action={answer.action}, content={json.dumps(answer.content or {})}"
-
-
-async def test_elicitation(message: str, ctx: Context) -> str:
-    """Asks the user a question"""
-    return await elicit(ctx, {**form("response"), "message": message})
-
-
-def showing(params: Json) -> Callable[[Context], Any]:
-    async def show(ctx: Context) -> str:
-        return await elicit(ctx, params)
-
-    return show
+async def test_tool_with_logging(ctx: Context) -> str:
+    """Logs three lines, if logs are wanted"""
+    if sessions.recall(ctx.session).level in ("debug", "info"):
+        for stage in ("starting", "working", "finishing"):
+            await ctx.info(stage)
+    return "Done."
 
 
 def add(server: Server) -> None:
     for name, tool in FIXED["tools"].items():
         result = types.CallToolResult.model_validate(tool["result"])
         server.add_tool(giving(result), name, description=tool["description"], structured_output=False)
-    for name, params in FIXED["forms"].items():
-        server.add_tool(showing(params), name, description="Shows the user a form", structured_output=False)
-    for function in (test_tool_with_progress, test_reconnection, test_sampling, test_elicitation):
+    for function in (test_tool_with_progress, test_reconnection, test_tool_with_logging):
         server.add_tool(function, structured_output=False)

@@ -1,9 +1,11 @@
 // Makes handlers that answer with input_required until they have what they ask for.
-import { randomBytes } from "node:crypto";
+import { randomBytes, randomUUID } from "node:crypto";
 import {
   createRequestStateCodec,
   inputRequired,
   inputResponse,
+  INVALID_PARAMS,
+  ProtocolError,
 } from "@modelcontextprotocol/server";
 import { form, saying, text } from "./content.js";
 
@@ -63,9 +65,15 @@ export function stateless(inputRequests, finish = echoAnswers) {
  * @returns {Handler}
  */
 export function stateful(...rounds) {
+  const owner = randomUUID();
   return async (context) => {
-    const asked = /** @type {{ round: number } | undefined} */ (context.mcpReq.requestState())
-      ?.round;
+    const state = /** @type {{ owner: string, round: number } | undefined} */ (
+      context.mcpReq.requestState()
+    );
+    if (state && state.owner !== owner) {
+      throw new ProtocolError(INVALID_PARAMS, "The requestState belongs to another request");
+    }
+    const asked = state?.round;
     const round =
       asked === undefined ? 0 : asked + Number(isAnswered(context, rounds[asked] ?? {}));
     if (round >= rounds.length) {
@@ -73,7 +81,7 @@ export function stateful(...rounds) {
     }
     return inputRequired({
       inputRequests: rounds[round],
-      requestState: await codec.mint({ round }),
+      requestState: await codec.mint({ owner, round }),
     });
   };
 }

@@ -1,0 +1,128 @@
+"""The fixtures that answer with input_required until they have what they ask for.
+
+The SDK seals each requestState, and ties it to its request.
+"""
+
+import json
+from collections.abc import Callable
+from typing import Annotated, Any
+
+from mcp import MCPError, types
+from mcp.server.mcpserver import Resolve, Sample
+
+from common.content import form, from_user, text
+from common.protocol import Json, plain
+from sdk import Context, Server
+
+CAPABILITIES = {"elicitation/create": "elicitation", "sampling/createMessage": "sampling", "roots/list": "roots"}
+
+
+def elicit(field: str, kind: str = "string") -> Json:
+    return {"method": "elicitation/create", "params": form(field, kind)}
+
+
+def sample(prompt: str) -> Json:
+    return {"method": "sampling/createMessage", "params": {"messages": from_user(text(prompt)), "maxTokens": 100}}
+
+
+CONFIRM = {"confirm": elicit("ok", "boolean")}
+NAME = {"user_name": elicit("name")}
+ROOTS = {"client_roots": {"method": "roots/list"}}
+ONE_OF_EACH = {**NAME, "greeting": sample("Say hello."), **ROOTS}
+
+
+def can_answer(ctx: Context, request: Json) -> bool:
+    name = CAPABILITIES[request["method"]]
+    declared = (plain(ctx.client_capabilities) or {}).get(name)
+    return declared is not None and (name != "elicitation" or "form" in declared or "url" not in declared)
+
+
+def ask(ctx: Context, requests: Json, state: str | None = None) -> types.InputRequiredResult:
+    """With a result made by hand, the SDK leaves it to the application to ask only for what is declared."""
+    missing: Json = {CAPABILITIES[each["method"]]: {} for each in requests.values() if not can_answer(ctx, each)}
+    if missing:
+        data = {"requiredCapabilities": missing}
+        raise MCPError(types.MISSING_REQUIRED_CLIENT_CAPABILITY, "The client lacks a capability", data)
+    return types.InputRequiredResult.model_validate({"inputRequests": requests, "requestState": state})
+
+
+def answers(ctx: Context) -> Json:
+    return {key: plain(answer) for key, answer in (ctx.input_responses or {}).items()}
+
+
+def is_answered(ctx: Context, requests: Json) -> bool:
+    return requests.keys() <= answers(ctx).keys()
+
+
+def ask_once(ctx: Context, requests: Json) -> Any:
+    return f"Received {json.dumps(answers(ctx))}" if is_answered(ctx, requests) else ask(ctx, requests)
+
+
+def stateless(requests: Json) -> Callable[[Context], Any]:
+    async def handle(ctx: Context) -> Any:
+        return ask_once(ctx, requests)
+
+    return handle
+
+
+def stateful(*rounds: Json) -> Callable[[Context], Any]:
+    """Asks for each round in turn, and keeps its place in the state."""
+
+    async def handle(ctx: Context) -> Any:
+        place = int(ctx.request_state or 0)
+        if ctx.request_state and is_answered(ctx, rounds[place]):
+            place += 1
+        return ask(ctx, rounds[place], str(place)) if place < len(rounds) else f"state-ok {json.dumps(answers(ctx))}"
+
+    return handle
+
+
+def filled(ctx: Context, key: str, field: str) -> Any:
+    return (answers(ctx)[key].get("content") or {}).get(field, "stranger")
+
+
+async def greet(ctx: Context) -> Any:
+    return f"Hello, {filled(ctx, 'user_name', 'name')}!" if is_answered(ctx, NAME) else ask(ctx, NAME)
+
+
+async def ask_for_what_is_declared(ctx: Context) -> Any:
+    return ask_once(ctx, {key: request for key, request in ONE_OF_EACH.items() if can_answer(ctx, request)})
+
+
+# By the end of the tool's name.
+TOOLS = {
+    "elicitation": greet,
+    "sampling": stateless({"capital_question": sample("Which city is the capital of France?")}),
+    "list_roots": stateless(ROOTS),
+    "request_state": stateful(CONFIRM),
+    "multiple_inputs": stateful(ONE_OF_EACH),
+    "multi_round": stateful({"step1": elicit("name")}, {"step2": elicit("color")}),
+    "tampered_state": stateful(CONFIRM),
+    "capabilities": ask_for_what_is_declared,
+}
+
+
+def say_anything() -> Sample:
+    return Sample([types.SamplingMessage.model_validate(from_user(text("Say anything."))[0])], max_tokens=100)
+
+
+# For a resolver, the SDK itself gives -32021 when the request did not declare sampling.
+async def test_missing_capability(answer: Annotated[types.CreateMessageResult, Resolve(say_anything)]) -> str:
+    """Needs sampling"""
+    return f"Received {json.dumps(plain(answer))}"
+
+
+async def test_input_required_result_prompt(ctx: Context) -> Any:
+    """Asks for input"""
+    requests = {"user_context": elicit("context")}
+    if not is_answered(ctx, requests):
+        return ask(ctx, requests)
+    return from_user(text(f"The context is {filled(ctx, 'user_context', 'context')}"))
+
+
+def add(server: Server) -> None:
+    for suffix, handle in TOOLS.items():
+        name = f"test_input_required_result_{suffix}"
+        server.add_tool(handle, name, description="Asks for input", structured_output=False)
+    server.add_tool(test_missing_capability, structured_output=False)
+    server.prompt()(test_input_required_result_prompt)

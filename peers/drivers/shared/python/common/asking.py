@@ -1,0 +1,99 @@
+"""The fixture tools that make requests of a legacy client."""
+
+import json
+from collections.abc import Callable
+from typing import Any
+from uuid import uuid4
+
+from mcp import types
+from mcp.shared.exceptions import UrlElicitationRequiredError
+
+from common.content import FIXED, form, from_user, text
+from common.protocol import Json, plain
+from sdk import Context, Server
+
+MOST_TURNS = 3
+
+
+def demand(ctx: Context, capability: str, member: str | None = None) -> None:
+    """The SDKs send a request whatever the client declared, so the application has to look."""
+    declared = (plain(ctx.session.client_params) or {}).get("capabilities", {}).get(capability)
+    # An empty declaration of elicitation means forms.
+    if declared is None or (member and member not in (declared or ["form"])):
+        raise RuntimeError(f"The client has not declared {capability} {member or ''}")
+
+
+async def sample(ctx: Context, messages: list[Json], **options: Any) -> Any:
+    demand(ctx, "sampling")
+    typed = [types.SamplingMessage.model_validate(message) for message in messages]
+    result = await ctx.session.create_message(typed, max_tokens=100, related_request_id=ctx.request_id, **options)
+    return plain(result)["content"]
+
+
+async def test_sampling(prompt: str, ctx: Context) -> str:
+    """Asks the client for a sample"""
+    return f"The model said: {json.dumps(await sample(ctx, from_user(text(prompt))))}"
+
+
+async def test_sampling_tools(ctx: Context) -> str:
+    """Asks the client for samples, and offers a tool"""
+    messages = from_user(text("What time is it?"))
+    for _ in range(MOST_TURNS):
+        content = await sample(ctx, messages, tools=[types.Tool.model_validate(FIXED["samplingTool"])])
+        results = [
+            {"type": "tool_result", "toolUseId": block["id"], "content": [text("Noon.")]}
+            for block in (content if isinstance(content, list) else [content])
+            if block["type"] == "tool_use"
+        ]
+        if not results:
+            break
+        messages += [{"role": "assistant", "content": content}, {"role": "user", "content": results}]
+    return f"The model said: {json.dumps(content)}"
+
+
+async def elicit(ctx: Context, params: Json) -> str:
+    demand(ctx, "elicitation", "form")
+    answer = await ctx.session.elicit_form(params["message"], params["requestedSchema"], ctx.request_id)
+    return f"action={answer.action}, content={json.dumps(answer.content or {})}"
+
+
+async def test_elicitation(message: str, ctx: Context) -> str:
+    """Asks the user a question"""
+    return await elicit(ctx, {**form("response"), "message": message})
+
+
+def showing(params: Json) -> Callable[[Context], Any]:
+    async def show(ctx: Context) -> str:
+        return await elicit(ctx, params)
+
+    return show
+
+
+async def test_elicitation_url(ctx: Context) -> str:
+    """Sends the user to a web page"""
+    demand(ctx, "elicitation", "url")
+    visit, name = FIXED["visit"], str(uuid4())
+    answer = await ctx.session.elicit_url(visit["message"], visit["url"], name, ctx.request_id)
+    if answer.action == "accept":
+        await ctx.session.send_elicit_complete(name, ctx.request_id)
+    return f"action={answer.action}"
+
+
+async def test_elicitation_url_required(ctx: Context) -> str:
+    """Fails until the user has been to a web page"""
+    demand(ctx, "elicitation", "url")
+    visit = types.ElicitRequestURLParams.model_validate({**FIXED["visit"], "elicitationId": str(uuid4())})
+    raise UrlElicitationRequiredError([visit])
+
+
+def add(server: Server) -> None:
+    for name, params in FIXED["forms"].items():
+        server.add_tool(showing(params), name, description="Shows the user a form", structured_output=False)
+    for function in (
+        test_sampling,
+        test_sampling_tools,
+        test_elicitation,
+        test_elicitation_url,
+        test_elicitation_url_required,
+    ):
+        server.add_tool(function, structured_output=False)
