@@ -92,21 +92,47 @@ static const char *only_operand(const options *o) {
   return first && !first->next ? first->valuestring : "";
 }
 
+/* The caller owns the list. NULL if `what` is nothing that can be listed. */
+static cJSON *find_items(const scope *s, const catalogue *c, const char *what) {
+  if (text_is(what, "scenarios") || text_is(what, "requirements"))
+    return select_items(s, c, text_is(what, "scenarios"));
+  const cJSON *names = text_is(what, "profiles")    ? catalogue_profiles(c)
+                       : text_is(what, "revisions") ? catalogue_revisions(c)
+                       : text_is(what, "settings")  ? catalogue_settings(c)
+                                                    : NULL;
+  return cJSON_Duplicate(names, true);
+}
+
+/* Of a list, each text; of an object, each name with its number. */
+static void add_names(buf *out, const cJSON *items) {
+  json_each (item, items) {
+    if (item->string)
+      buf_printf(out, "%s  ", item->string);
+    text_add_printable(out, item->valuestring, strlen(item->valuestring));
+    buf_putc(out, '\n');
+  }
+}
+
 exit_status cli_list(options *o) {
-  bool scenarios = text_is(only_operand(o), "scenarios");
-  if (!scenarios && !text_is(only_operand(o), "requirements"))
-    return cli_usage_error("list takes \"scenarios\" or \"requirements\"");
+  const char *what = only_operand(o);
   if (!text_is(o->format, "text") && !text_is(o->format, "json"))
     return cli_usage_error("list takes --format text or json, not \"%s\"", o->format);
   catalogue *c = cli_load_catalogue(&o->run.scope);
   if (!c)
     return STATUS_USAGE;
   buf out = {0};
-  cJSON *items = select_items(&o->run.scope, c, scenarios);
+  cJSON *items = find_items(&o->run.scope, c, what);
+  if (!items) {
+    catalogue_free(c);
+    return cli_usage_error("list takes \"scenarios\" or \"requirements\", or else \"profiles\", "
+                           "\"revisions\" or \"settings\"");
+  }
   if (text_is(o->format, "json"))
     json_print_pretty(&out, items);
+  else if (cJSON_IsObject(json_first(items)))
+    add_table(&out, items, text_is(what, "scenarios"));
   else
-    add_table(&out, items, scenarios);
+    add_names(&out, items);
   cJSON_Delete(items);
   catalogue_free(c);
   return cli_print(&out, STATUS_PASSED);

@@ -40,6 +40,9 @@ exit_status cli_print(buf *text, exit_status status);
 
 bool cli_is_terminal(int fd);
 
+/* Whether any of the options for a protected server is given. */
+bool cli_has_authorizing(const run_options *run);
+
 /* What is wrong with the way that the options name a subject of the role, or NULL. */
 const char *cli_subject_mistake(const options *o, const char *role);
 

@@ -40,10 +40,18 @@ static const setting settings[] = {
 };
 
 static const setting subject_settings[] = {
-    {"role", "role", 0},    {"command", NULL, 0},
-    {"url", "url", 0},      {"start", "start", 0},
-    {"headers", NULL, 0},   {"fixtures", "fixtures", FLAG},
-    {"call", "call", MANY}, {"official-driver", "official-driver", FLAG},
+    {"role", "role", 0},
+    {"command", NULL, 0},
+    {"url", "url", 0},
+    {"start", "start", 0},
+    {"headers", NULL, 0},
+    {"fixtures", "fixtures", FLAG},
+    {"call", "call", MANY},
+    {"official-driver", "official-driver", FLAG},
+    {"issuer", "issuer", 0},
+    {"issuer-key", "issuer-key", PATH},
+    {"issuer-claims", "issuer-claims", 0},
+    {"allow-origin", "allow-origin", MANY},
     {NULL, NULL, 0},
 };
 
@@ -219,6 +227,8 @@ bool config_subject(const options *o, const cJSON *member, bool secrets, options
   subject->run.scope.role = subject->run.url = subject->run.start = NULL;
   subject->run.command = cJSON_CreateArray();
   subject->run.headers = cJSON_CreateArray();
+  subject->run.issuer = subject->run.issuer_key = subject->run.issuer_claims = NULL;
+  subject->run.origins = cJSON_CreateArray();
   subject->run.calls = cJSON_CreateArray();
   subject->given = NULL;
   if (check_keys(in, member, "a subject", subject_settings) &&
@@ -238,6 +248,7 @@ const char *config_transport(const cJSON *member) {
 void config_release(options *subject) {
   cJSON_Delete(subject->run.command);
   cJSON_Delete(subject->run.headers);
+  cJSON_Delete(subject->run.origins);
   cJSON_Delete(subject->run.calls);
 }
 

@@ -84,6 +84,13 @@ static const char server[] =
     "  --header 'K: V'       sent with every request, and redacted in what is written\n"
     "  --fixtures            call the fixture tools that it lists, even without test_simple_text\n"
     "  --call NAME[=JSON]    call this tool, with these arguments or some made from its schema\n"
+    "\n"
+    "A protected server (docs/authorization.md):\n"
+    "  --issuer PORT         run an authorization server there, which the server is set to trust,\n"
+    "                        and use its tokens; with 0, {issuer} in --start stands for its URL\n"
+    "  --issuer-key FILE     sign with this RSA or P-256 key, in PEM, and not a new one\n"
+    "  --issuer-claims JSON  further claims of a valid token, or others\n"
+    "  --allow-origin ORIGIN fetch metadata from there too, if the server points to it\n"
     "\n" RUN_OPTIONS "Examples:\n"
     "  mcpspar server -- python server.py\n"
     "  mcpspar server --url 'http://127.0.0.1:{port}/mcp' --start 'node app.js --port {port}'\n"
@@ -218,6 +225,7 @@ static const char replay[] =
 
 static const char list[] =
     "Usage: mcpspar list scenarios|requirements [OPTION]...\n"
+    "       mcpspar list profiles|revisions|settings\n"
     "\n"
     "  --role client|server\n"
     "  --revision R, --transport T, --scenario GLOB|FILE, --requirement GLOB\n"

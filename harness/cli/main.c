@@ -19,15 +19,17 @@
   GATE_OPTIONS "revision transport scenario requirement profile jobs timeout repeat shard name "   \
                "keep-secrets set "
 
+#define AUTHORIZING_OPTIONS "issuer issuer-key issuer-claims allow-origin "
+
 #define HEARING_OPTIONS                                                                            \
-  "requirement profile include strict baseline format out verbose keep-secrets "
+  "requirement profile include strict baseline format out verbose keep-secrets set "
 
 static const struct command {
   const char *name;
   exit_status (*run)(options *o);
   const char *accepted;
 } commands[] = {
-    {"server", cli_judge, RUN_OPTIONS "url start header fixtures call -- "},
+    {"server", cli_judge, RUN_OPTIONS AUTHORIZING_OPTIONS "url start header fixtures call -- "},
     {"client", cli_judge, RUN_OPTIONS "official-driver -- "},
     {"run", cli_run, RUN_OPTIONS},
     {"gate", cli_gate, GATE_OPTIONS},
@@ -44,10 +46,10 @@ static const struct command {
     {NULL, NULL, NULL},
 };
 
-static int run_reference(int argc, char **argv) {
+static int run_peer(const char *module, int argc, char **argv) {
   cJSON *arguments = cJSON_CreateStringArray((const char *const *)argv, argc);
   hub *h = hub_new();
-  cJSON *answer = script_call(h, "peers.reference.main", arguments);
+  cJSON *answer = script_call(h, module, arguments);
   bool failed = json_get(answer, "error") != NULL;
   if (failed)
     fprintf(stderr, "%s\n", json_text(answer, "error"));
@@ -64,7 +66,9 @@ static int run_internal(int argc, char **argv) {
   if (argc == 2 && text_is(argv[0], "relay"))
     return relay_main((int)strtol(argv[1], NULL, 10));
   if (argc >= 2 && text_is(argv[0], "reference"))
-    return run_reference(argc - 1, argv + 1);
+    return run_peer("peers.reference.main", argc - 1, argv + 1);
+  if (argc >= 2 && text_is(argv[0], "issuer"))
+    return run_peer("peers.oauth.main", argc - 1, argv + 1);
   return cli_usage_error("unknown internal command");
 }
 

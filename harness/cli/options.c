@@ -16,6 +16,10 @@ static const struct option known[] = {
     {"url", required_argument, NULL, 'u'},
     {"start", required_argument, NULL, 'S'},
     {"header", required_argument, NULL, 'H'},
+    {"issuer", required_argument, NULL, 'A'},
+    {"issuer-key", required_argument, NULL, 'k'},
+    {"issuer-claims", required_argument, NULL, 'J'},
+    {"allow-origin", required_argument, NULL, 'w'},
     {"fixtures", no_argument, NULL, 'F'},
     {"call", required_argument, NULL, 'L'},
     {"set", required_argument, NULL, 'e'},
@@ -126,13 +130,25 @@ static bool read_thresholds(const char *text, cJSON *rules) {
   return ok;
 }
 
+static bool is_json_object(const char *text) {
+  cJSON *value = json_parse(text, strlen(text), NULL);
+  bool ok = cJSON_IsObject(value);
+  cJSON_Delete(value);
+  return ok;
+}
+
 static bool read_call(const char *text, cJSON *calls) {
   const char *equals = strchr(text, '=');
-  cJSON *arguments = equals ? json_parse(equals + 1, strlen(equals + 1), NULL) : NULL;
-  bool ok = *text && equals != text && (!equals || cJSON_IsObject(arguments));
-  cJSON_Delete(arguments);
   json_push_text(calls, text);
-  return ok;
+  return *text && equals != text && (!equals || is_json_object(equals + 1));
+}
+
+static bool is_origin(const char *text) {
+  if (strncasecmp(text, "http://", 7) != 0 && strncasecmp(text, "https://", 8) != 0)
+    return false;
+  const char *host = strchr(text, '/') + 2;
+  const char *rest = host + strcspn(host, "/?#@*\\ ");
+  return rest != host && (!*rest || text_is(rest, "/"));
 }
 
 static bool read_setting(const char *text, cJSON *settings) {
@@ -144,6 +160,27 @@ static bool read_setting(const char *text, cJSON *settings) {
     json_set(settings, name, value);
   free(name);
   return ok;
+}
+
+/* As store, for the options of protected servers. */
+static const char *store_authorizing(run_options *run, int option, const char *value) {
+  int port = 0;
+  switch (option) {
+  case 'A':
+    run->issuer = value;
+    return read_number(value, 0, 65535, &port) ? NULL : "a port from 0 to 65535";
+  case 'k':
+    run->issuer_key = value;
+    return *value ? NULL : "a file";
+  case 'J':
+    run->issuer_claims = value;
+    return is_json_object(value) ? NULL : "a JSON object";
+  case 'w':
+    json_push_text(run->origins, value);
+    return is_origin(value) ? NULL : "an origin with no path, such as https://auth.example.com";
+  default:
+    return NULL;
+  }
 }
 
 /* As store, for the options of serve, proxy, check and replay. */
@@ -160,7 +197,7 @@ static const char *store_observing(options *o, int option, const char *value) {
   default:
     o->stdio |= option == 'O';
     o->run.keep_secrets |= option == 'K';
-    return NULL;
+    return store_authorizing(&o->run, option, value);
   }
 }
 
@@ -297,6 +334,7 @@ static void set_defaults(options *o) {
   run->timeout_ms = RUN_DEFAULT_TIMEOUT_MS;
   run->command = cJSON_CreateArray();
   run->headers = cJSON_CreateArray();
+  run->origins = cJSON_CreateArray();
   run->calls = cJSON_CreateArray();
   run->settings = cJSON_CreateObject();
   run->scope.revisions = cJSON_CreateArray();
@@ -336,6 +374,7 @@ bool options_parse(options *o, int argc, char **argv, const char *accepted) {
 void options_free(options *o) {
   cJSON_Delete(o->run.command);
   cJSON_Delete(o->run.headers);
+  cJSON_Delete(o->run.origins);
   cJSON_Delete(o->run.calls);
   cJSON_Delete(o->run.settings);
   cJSON_Delete(o->run.scope.revisions);

@@ -131,6 +131,8 @@ static exit_status play_and_gate(const options *o, const catalogue *c, const cJS
 exit_status cli_run(options *o) {
   if (o->run.start || json_first(o->run.headers))
     return cli_usage_error("--start and --header go with --url");
+  if (cli_has_authorizing(&o->run))
+    return cli_usage_error("--issuer and --allow-origin are set for each subject, in its entry");
   if (json_first(o->run.calls) || o->run.official_driver)
     return cli_usage_error("--call and --official-driver are set for each subject, in its entry");
   if (!cli_check_format(o) || !config_read(o, true) || !choose_subjects(o) ||

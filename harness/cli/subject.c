@@ -1,5 +1,6 @@
 /* Whether the options name exactly one subject. */
 #include <curl/curl.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -21,6 +22,25 @@ static const char *url_mistake(const run_options *run) {
   return strstr(run->url, "{port}") && !run->start ? "{port} in --url needs --start" : NULL;
 }
 
+static const char *issuer_mistake(const run_options *run) {
+  bool is_named = run->start && strstr(run->start, "{issuer}");
+  if (!run->issuer)
+    return is_named || run->issuer_key || run->issuer_claims
+               ? "{issuer}, --issuer-key and --issuer-claims need --issuer"
+               : NULL;
+  json_each (header, run->headers) {
+    if (strncasecmp(header->valuestring, "authorization:", strlen("authorization:")) == 0)
+      return "--issuer makes the Authorization header, so --header cannot give one";
+  }
+  return strtol(run->issuer, NULL, 10) || is_named
+             ? NULL
+             : "--issuer 0 takes any port, so --start has to name it, with {issuer}";
+}
+
+bool cli_has_authorizing(const run_options *run) {
+  return run->issuer || run->issuer_key || run->issuer_claims || json_first(run->origins);
+}
+
 const char *cli_subject_mistake(const options *o, const char *role) {
   const run_options *run = &o->run;
   bool has_command = json_first(run->command) != NULL;
@@ -32,7 +52,11 @@ const char *cli_subject_mistake(const options *o, const char *role) {
     return "name one server: either --url URL, or -- COMMAND... for stdio";
   if (has_command && (run->start || json_first(run->headers)))
     return "--start and --header go with --url";
+  if (has_command && cli_has_authorizing(run))
+    return "--issuer and --allow-origin go with --url";
   if (!scope_list_allows(run->scope.transports, has_command ? "stdio" : "http"))
     return "--transport contradicts the way the server is named: --url is http, a command is stdio";
-  return has_command ? NULL : url_mistake(run);
+  if (has_command)
+    return NULL;
+  return url_mistake(run) ? url_mistake(run) : issuer_mistake(run);
 }

@@ -62,6 +62,11 @@ static void add_subject(buf *out, const run_options *options) {
   add_option(out, "--start", options->start);
   json_each (header, options->headers)
     add_header(out, header->valuestring, options->keep_secrets);
+  add_option(out, "--issuer", options->issuer);
+  add_option(out, "--issuer-key", options->issuer_key);
+  add_option(out, "--issuer-claims", options->issuer_claims);
+  json_each (origin, options->origins)
+    add_option(out, "--allow-origin", origin->valuestring);
   json_each (call, options->calls)
     add_option(out, "--call", call->valuestring);
   json_each (setting, options->settings) {

@@ -10,6 +10,7 @@
 #include "harness/judge/baseline.h"
 #include "harness/judge/flaky.h"
 #include "harness/judge/gate.h"
+#include "harness/run/locked.h"
 #include "harness/run/matrix.h"
 #include "harness/run/schedule.h"
 
@@ -40,6 +41,7 @@ cJSON *run_new_job(const run_options *o, cJSON *files) {
   json_set_flag(job, "verbose", o->verbose);
   json_set_flag(job, "fixtures", o->fixtures);
   json_set(job, "headers", copy_of(o->headers));
+  json_set(job, "origins", copy_of(o->origins));
   json_set(job, "calls", copy_of(o->calls));
   json_set(job, "settings", o->settings ? copy_of(o->settings) : cJSON_CreateObject());
   json_set_flag(job, "official_driver", o->official_driver);
@@ -115,12 +117,47 @@ static void name_subject(const run *r, cJSON *subject) {
     json_set_text(subject, "name", r->options->url);
 }
 
+static bool start_issuer(run *r, buf *problem) {
+  supervisor *s = &r->supervisor;
+  issuer_start(&s->issuer, s->hub, r->options);
+  while (!issuer_is_settled(&s->issuer) && supervisor_pump(s, -1))
+    continue;
+  cJSON *announced = issuer_announcement(&s->issuer, problem);
+  if (!announced)
+    return false;
+  const char *claims = r->options->issuer_claims ? r->options->issuer_claims : "{}";
+  json_set(announced, "claims", json_parse(claims, strlen(claims), NULL));
+  service_name_issuer(s->service, json_text(announced, "url"));
+  json_set(r->job, "issuer", announced);
+  return true;
+}
+
+/* From here on, every job has a token of the issuer's among its headers. */
+static bool gain_admission(run *r, buf *problem) {
+  cJSON *answer = supervisor_ask(&r->supervisor, job_for(r, "admit", 0));
+  bool admitted = json_get(answer, "header") != NULL;
+  buf_puts(problem, json_text(answer, "error"));
+  if (admitted) {
+    json_copy(json_get(r->job, "issuer"), answer, "claims");
+    json_push_text(json_get(r->job, "headers"), json_text(answer, "header"));
+  }
+  cJSON_Delete(answer);
+  return admitted;
+}
+
+static bool reach_server(run *r, buf *problem) {
+  service *server = r->supervisor.service;
+  if (!r->options->issuer)
+    return service_start(server, problem);
+  return start_issuer(r, problem) && service_start(server, problem) && gain_admission(r, problem);
+}
+
 /* Learns what the subject is and what it speaks, or reports why it cannot be judged. */
 static bool survey(run *r) {
   service *server = r->supervisor.service;
   buf problem = {0};
   cJSON *answer = NULL;
-  if (!server || service_start(server, &problem))
+  if (!server || reach_server(r, &problem))
     answer = supervisor_ask(&r->supervisor, job_for(r, "survey", INSTALL_ALLOWANCE_MS));
   buf_puts(&problem, json_text(answer, "error"));
   bool known = answer && !problem.len;
@@ -164,6 +201,7 @@ static void play_and_judge(run *r, bool loaded) {
   cJSON *left_out = NULL;
   if (known) {
     matrix_build(&j, o, json_list(r->results, "scenarios"));
+    locked_hold_back(&o->scope, r->results);
   }
   if (known && !o->trial) {
     cJSON *selection = json_push(json_list(r->results, "selections"), matrix_selection(&j));
@@ -174,6 +212,7 @@ static void play_and_judge(run *r, bool loaded) {
   if (known)
     schedule_play(&r->supervisor, &j, o, job_for(r, "play", 0), r->results);
   results_judge_requirements(&j, r->results);
+  locked_explain(&o->scope, r->results);
   shard_defer(r->results, left_out);
   conclude(r);
 }

@@ -26,6 +26,10 @@ typedef struct {
   const char *url;
   const char *start;
   cJSON *headers;
+  const char *issuer;        /* the port of an authorization server that the subject trusts */
+  const char *issuer_key;    /* a file */
+  const char *issuer_claims; /* a JSON object */
+  cJSON *origins;            /* those that may be contacted, beside the URL's */
   bool fixtures;
   cJSON *calls;    /* each NAME or NAME=JSON */
   cJSON *settings; /* numbers, by name */

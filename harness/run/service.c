@@ -66,6 +66,13 @@ void service_free(service *s) {
   free(s);
 }
 
+void service_name_issuer(service *s, const char *url) {
+  buf named = {0};
+  text_add_replaced(&named, buf_text(&s->start), "{issuer}", url);
+  buf_free(&s->start);
+  s->start = named;
+}
+
 const char *service_url(const service *s) {
   return buf_text(&s->url);
 }

@@ -23,6 +23,9 @@ service *service_new(hub *h, const service_options *options);
 /* Stops the process. */
 void service_free(service *s);
 
+/* Gives {issuer} in the command its value. */
+void service_name_issuer(service *s, const char *url);
+
 const char *service_url(const service *s);
 /* The end of what the process last started has written. */
 const char *service_output(const service *s);

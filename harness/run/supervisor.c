@@ -19,6 +19,7 @@ void supervisor_begin(supervisor *s, hub *h, const run_options *options) {
 void supervisor_end(supervisor *s) {
   pool_free(s->pool, s->interrupted != 0);
   service_free(s->service);
+  issuer_stop(&s->issuer, s->hub);
 }
 
 bool supervisor_pump(supervisor *s, double timeout_ms) {
@@ -32,6 +33,7 @@ bool supervisor_pump(supervisor *s, double timeout_ms) {
     s->interrupted = event->number;
   } else if (event) {
     pool_handle(s->pool, event);
+    issuer_handle(&s->issuer, event);
     if (s->service)
       service_handle(s->service, event);
   }

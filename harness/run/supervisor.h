@@ -1,8 +1,9 @@
-/* The supervisor's view of a run: the workers, the HTTP server if the subject is one, and whether
- * a signal has come. Its owner ends it with supervisor_end. */
+/* The supervisor's view of a run: the workers, the HTTP server if the subject is one, the issuer
+ * that it trusts, and whether a signal has come. Its owner ends it with supervisor_end. */
 #ifndef MCPSPAR_SUPERVISOR_H
 #define MCPSPAR_SUPERVISOR_H
 
+#include "harness/run/issuer.h"
 #include "harness/run/pool.h"
 #include "harness/run/run.h"
 #include "harness/run/service.h"
@@ -15,7 +16,8 @@ typedef struct {
   hub *hub; /* lent */
   pool *pool;
   service *service; /* NULL unless the subject has a URL */
-  int interrupted;  /* the signal, or 0 */
+  issuer issuer;
+  int interrupted; /* the signal, or 0 */
 } supervisor;
 
 void supervisor_begin(supervisor *s, hub *h, const run_options *options);

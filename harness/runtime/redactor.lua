@@ -9,7 +9,8 @@ local BACKSLASH = ("\\"):byte()
 local HEADERS = { "authorization", "proxy-authorization", "cookie", "set-cookie", "x-api-key", "api-key" }
 
 ---JSON members and URL or form parameters, by the end of their name in lower case.
-local NAME_ENDINGS = { "token", "secret", "password", "api_key", "apikey", "_assertion", "code_verifier" }
+local NAME_ENDINGS =
+  { "token", "secret", "password", "api_key", "apikey", "assertion", "code_verifier", "key_pem" }
 
 -- The harness's own words, in events and findings. A secret that happens to spell one must not
 -- change a verdict.

@@ -100,7 +100,12 @@ requirement "auth:token:not-in-query"(client {
   trigger = "a client that authorizes",
   on_http_request = function(check, head, channel)
     local is_in_query = url.query_of(head.target).access_token ~= nil
-    if not channel.is_aside and (is_in_query or challenge.token_in(head.headers.authorization)) then
+    -- The harness goes to the URL that the user gave it, whatever is in that.
+    if
+      check.is_of_subject
+      and not channel.is_aside
+      and (is_in_query or challenge.token_in(head.headers.authorization))
+    then
       check:that(not is_in_query, "no access_token in the query", "it is there")
     end
   end,

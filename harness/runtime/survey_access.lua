@@ -1,0 +1,66 @@
+-- The part of a server's survey that learns whether it demands credentials, and whether by OAuth.
+local Prober = require("peers.oauth.prober")
+local catalogue = require("harness.runtime.catalogue")
+local json = require("native.json")
+local locate = require("harness.runtime.locate")
+local lookup = require("peers.oauth.lookup")
+local protocol = require("peers.protocol")
+local url = require("peers.oauth.url")
+local values = require("harness.runtime.values")
+
+---@param prober Prober
+---@return string[] features
+local function protection_of(prober)
+  if prober.t.job.issuer then
+    return { "protected", "oauth" }
+  end
+  local refusal = prober:refusals()[1]
+  local is_oauth = refusal and (refusal.challenge or lookup.resource_metadata(prober, refusal).document)
+  return { refusal and "protected", is_oauth and "oauth" or nil }
+end
+
+---A server that lets nobody in has disclaimed nothing, so it is taken to have every revision and
+---feature, and all that needs credentials is then not exercised (harness/run/locked.h).
+---@param subject Subject
+local function lock(subject)
+  local claimed = {}
+  for _, requirement in ipairs(catalogue.built_in()) do
+    for _, need in ipairs(requirement.needs) do
+      claimed[need] = true
+    end
+  end
+  claimed.protected, claimed.oauth = nil, nil
+  for _, revision in ipairs(protocol.REVISIONS) do
+    subject.features[revision] = values.keys(claimed)
+  end
+  subject.revisions = json.array({ table.unpack(protocol.REVISIONS) })
+  subject.locked = { presumed = { protocol.MODERN, protocol.LEGACY } }
+end
+
+---@param t Context
+---@param subject Subject as far as the survey has come
+---@param discover Call
+---@param hello Call
+return function(t, subject, discover, hello)
+  if not url.parse(t.job.url) then
+    return
+  end
+  local is_shut = not subject.revisions[1]
+  local prober = Prober.outside(t, subject.revisions[1] or discover.status ~= 401 and protocol.LEGACY or nil)
+  if is_shut and prober.authorization and (hello.status == 401 or hello.status == 403) then
+    local whose = t.job.issuer and "the token that was made for it, as from " .. t.job.issuer.url
+      or "the credentials of --header"
+    locate.raise({ message = ("the server refuses %s: %s"):format(whose, hello:describe()) })
+  end
+  local is_locked = is_shut and not prober.authorization and (discover.status == 401 or hello.status == 401)
+  if is_locked then
+    lock(subject)
+  end
+  for _, feature in
+    ipairs((is_locked or prober.authorization and not is_shut) and protection_of(prober) or {})
+  do
+    for _, features in pairs(subject.features) do
+      table.insert(features, feature)
+    end
+  end
+end

@@ -1,0 +1,147 @@
+-- Tries a protected server with other credentials than the run's. None of this is judged as MCP: what
+-- answers it is usually a gate in front of the server.
+local Client = require("peers.client")
+local challenge = require("peers.oauth.challenge")
+local fetch = require("peers.oauth.fetch")
+local headers = require("peers.headers")
+local json = require("native.json")
+local protocol = require("peers.protocol")
+local url = require("peers.oauth.url")
+local values = require("harness.runtime.values")
+
+---@class Probe
+---@field method? string
+---@field params? table
+---@field verb? string for a request with no message
+
+---@class Manner
+---@field authorization? string the header; by default there is none
+---@field query? table<string, string>
+---@field label string
+
+---@class Answer: Fetched
+---@field probe Probe
+---@field challenge? table<string, string> the parameters of its Bearer challenge
+
+---@class Prober
+---@field t Context
+---@field client Client shapes the requests, and may hold a session
+---@field headers Headers the user's, but for Authorization
+---@field authorization? string the run's
+local Prober = {}
+Prober.__index = Prober
+
+---@param t Context
+---@param client Client
+---@return Prober
+local function new(t, client)
+  local self = setmetatable({ t = t, client = client, headers = {} }, Prober)
+  for name, given in pairs(headers.parse(t.job.headers)) do
+    if name:lower() == "authorization" then
+      self.authorization = given[1]
+    else
+      self.headers[name] = given
+    end
+  end
+  return self
+end
+
+---One that has made no handshake.
+---@param t Context
+---@param revision? string
+---@return Prober
+function Prober.outside(t, revision)
+  return new(t, Client.new(t.tape, { revision = revision or t.revision, url = t.job.url }))
+end
+
+---One with a session, if the revision has them and the run has credentials to begin one.
+---@param t Context
+---@return Prober
+function Prober.inside(t)
+  local prober = Prober.outside(t)
+  return prober.authorization and new(t, t:client()) or prober
+end
+
+---@return Probe[] probes the first of a conversation, and then ordinary work
+function Prober:probes()
+  local t, client = self.t, self.client
+  local opening = protocol.is_modern(client.revision) and { method = "server/discover" }
+    or { method = "initialize", params = client:initialize_params(client.revision) }
+  local call = { method = "tools/call", params = { name = "test_simple_text", arguments = {} } }
+  return { opening, { method = "tools/list" }, t:has_fixture(call.params.name) and call or nil }
+end
+
+---@param probe Probe
+---@param manner Manner
+---@return Answer
+function Prober:send(probe, manner)
+  local client, method = self.client, probe.method
+  local message = method
+      and {
+        jsonrpc = "2.0",
+        id = "probe",
+        method = method,
+        params = client:stamp(method, probe.params or {}, {}),
+      }
+    or {}
+  local sent = client:usual_headers(message, { verb = probe.verb })
+  if method == "initialize" then
+    sent["Mcp-Session-Id"], sent["MCP-Protocol-Version"] = nil, nil
+  end
+  local address = assert(self.t.job.url)
+  local options = {
+    verb = probe.verb,
+    headers = values.merge(sent, self.headers, { Authorization = manner.authorization }),
+    body = method and json.encode(message),
+    timeout_ms = self.t.timeout_ms,
+    label = (method and method .. " " or "") .. manner.label,
+  }
+  local answer =
+    fetch(self.t.tape, manner.query and url.with_query(address, manner.query) or address, options) --[[@as Answer]]
+  answer.probe, answer.challenge = probe, challenge.parse(answer.headers["www-authenticate"])
+  answer.ok = answer.ok and values.get(answer.value, "error") == nil
+  local session = method == "initialize" and answer.headers["mcp-session-id"]
+  if session then
+    options.verb, options.body, options.headers["Mcp-Session-Id"] = "DELETE", nil, session
+    fetch(self.t.tape, address, options)
+  end
+  return answer
+end
+
+---@param probe Probe
+---@param token string
+---@param label string what sort of token it is
+---@return Answer
+function Prober:bearing(probe, token, label)
+  return self:send(probe, { authorization = "Bearer " .. token, label = "with " .. label })
+end
+
+---@param probe Probe
+---@return Answer
+function Prober:bare(probe)
+  return self:send(probe, { label = "with no token" })
+end
+
+---@param probe Probe
+---@return Answer
+function Prober:control(probe)
+  return self:send(probe, { authorization = self.authorization, label = "with the run's credentials" })
+end
+
+---What the server turns away for want of credentials: with a 401, or while it serves the same request
+---with them.
+---@return Answer[] refusals
+function Prober:refusals()
+  local refusals = {}
+  for _, probe in ipairs(self:probes()) do
+    local answer = self:bare(probe)
+    local is_refusal = answer.status == 401
+    if self.authorization then
+      is_refusal = answer.status and not answer.ok and self:control(probe).ok
+    end
+    refusals[#refusals + 1] = is_refusal and answer or nil
+  end
+  return refusals
+end
+
+return Prober

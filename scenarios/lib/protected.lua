@@ -1,0 +1,31 @@
+-- Shared by the scenarios that judge a protected server.
+local Issuer = require("peers.oauth.issuer")
+local Prober = require("peers.oauth.prober")
+local values = require("harness.runtime.values")
+
+local protected = {}
+
+---Ends the scenario unless the server refuses something for want of credentials.
+---@param t Context
+---@return Prober prober
+---@return Answer[] refusals each of a request with no token
+function protected.probe(t)
+  local prober = Prober.inside(t)
+  local refusals = prober:refusals()
+  if not refusals[1] then
+    t:skip("needs a request that the server refuses for want of a token")
+  end
+  return prober, refusals
+end
+
+---Ends the scenario unless the server trusts mcpspar's issuer.
+---@param t Context
+---@return fun(claims?: table, header?: table): string mint makes a valid token, but for what is given
+function protected.minter(t)
+  local issuer = t.job.issuer or t:skip("needs a server that trusts mcpspar's issuer: see --issuer")
+  return function(claims, header)
+    return Issuer.sign(issuer, values.merge(issuer.claims, claims), header)
+  end
+end
+
+return protected

@@ -1,0 +1,49 @@
+local Prober = require("peers.oauth.prober")
+local scopes = require("peers.oauth.scopes")
+
+---@param t Context
+---@param refusal Answer
+local function judge(t, refusal)
+  t:check("auth:status:fits-cause"):status(refusal, 401)
+  if refusal.status ~= 401 then
+    return
+  end
+  local header, parameters = refusal.headers["www-authenticate"], refusal.challenge or {}
+  local function demand(id, is_met, expected)
+    t:check(id, refusal):value(is_met, expected, "WWW-Authenticate", header)
+  end
+  demand("auth:challenge:on-refusal", refusal.challenge, "a Bearer challenge")
+  demand("auth:metadata:named-in-challenge", parameters.resource_metadata, "resource_metadata")
+  demand("auth:challenge:names-scope", scopes.split(parameters.scope)[1], "a scope")
+  t:check("auth:metadata:no-offline-access", refusal):never(scopes.split(parameters.scope), "offline_access")
+end
+
+return scenario {
+  title = "Requests come with no token, and with a malformed Authorization header",
+  since = "2025-03-26",
+  transport = "http",
+  needs = { "oauth" },
+  run = function(t)
+    local prober = Prober.inside(t)
+    local refusals = prober:refusals()
+    if not refusals[1] then
+      local answer = prober:bare(prober:probes()[1])
+      if answer.ok and t.job.issuer then
+        t:check("auth:status:fits-cause"):status(answer, 401)
+      end
+      t:skip("needs a request that the server refuses for want of a token")
+    end
+    for _, refusal in ipairs(refusals) do
+      judge(t, refusal)
+    end
+
+    local malformed =
+      prober:send(refusals[1].probe, { authorization = "Bearer", label = "with a scheme and no token" })
+    t:check("auth:status:fits-cause", malformed)
+      :that(
+        malformed.status == 400 or malformed.status == 401,
+        "HTTP status 400 or 401",
+        malformed:describe()
+      )
+  end,
+}
