@@ -25,6 +25,7 @@ local SESSION_VERBS = { GET = true, DELETE = true }
 ---@field capabilities? table
 ---@field sse? boolean its HTTP is the HTTP+SSE transport
 ---@field resumes? boolean false leaves a legacy stream that ends early as it is
+---@field holding? boolean it leaves a legacy server's requests for the script to `answer`
 ---@field handshake? boolean
 ---@field fresh? boolean on stdio, it needs a process that has served no other scenario
 ---@field spare? Spare
@@ -110,7 +111,8 @@ function Client:usual_headers(message, bend)
   local version = bend.version
   if version == nil then
     local agreed = self.agreed_version
-    version = is_modern and self.revision or agreed and agreed >= protocol.FIRST_WITH_HEADER and agreed or nil
+    local is_too_old = protocol.is_known(agreed) and agreed < protocol.FIRST_WITH_HEADER
+    version = is_modern and self.revision or not is_too_old and agreed or nil
   end
   return values.merge({
     ["Content-Type"] = (next(message) or not bend.verb) and "application/json" or nil,
@@ -259,7 +261,8 @@ function Client:greet(version)
   local call = self:request("initialize", self:initialize_params(version or self.revision))
   local agreed = values.get(call.result, "protocolVersion")
   if call.ok then
-    self.session_id = not self.sse and call.headers["mcp-session-id"] or nil
+    local id = not self.sse and call.headers["mcp-session-id"]
+    self.session_id = id and id ~= "" and not id:find("%c") and id or nil
     self.agreed_version = type(agreed) == "string" and not agreed:find("%c") and agreed or self.revision
   end
   return call
@@ -315,9 +318,15 @@ function Client:receive(message)
     if self.on_notification then
       self.on_notification(message)
     end
-  elseif message.kind == "request" and not protocol.is_modern(message.revision) then
-    self:transmit(answers.respond(self, message))
+  elseif message.kind == "request" and not protocol.is_modern(message.revision) and not self.holding then
+    self:answer(message)
   end
+end
+
+---@param request Message a legacy server's
+---@return Call
+function Client:answer(request)
+  return self:transmit(answers.respond(self, request))
 end
 
 ---Gives up its HTTP session, if it has one, so that a server is not left holding it.

@@ -10,11 +10,12 @@ protocol.MODERN = "2026-07-28"
 protocol.LEGACY = "2025-11-25"
 protocol.LEGACY_REVISIONS = { table.unpack(protocol.REVISIONS, 2) }
 
----The one revision that has batches, the one whose HTTP transport is HTTP+SSE, and the first to have
----the version header.
+---The one revision that has batches, the one whose HTTP transport is HTTP+SSE, the first to have
+---the version header, and the first whose servers prime a stream and may close it early.
 protocol.BATCHING = "2025-03-26"
 protocol.HTTP_SSE = "2024-11-05"
 protocol.FIRST_WITH_HEADER = "2025-06-18"
+protocol.FIRST_WITH_POLLING = "2025-11-25"
 
 local FIRST_MODERN = "2026-07-28"
 
@@ -49,6 +50,19 @@ protocol.ROUTED_BY = values.merge(
   protocol.NAMED_BY,
   { ["tasks/get"] = "taskId", ["tasks/update"] = "taskId", ["tasks/cancel"] = "taskId" }
 )
+
+---What a legacy client may send, and a modern one no longer can.
+---@type table<string, true>
+protocol.REMOVED = {
+  ["ping"] = true,
+  ["logging/setLevel"] = true,
+  ["resources/subscribe"] = true,
+  ["resources/unsubscribe"] = true,
+  ["tasks/list"] = true,
+  ["tasks/result"] = true,
+  ["notifications/initialized"] = true,
+  ["notifications/roots/list_changed"] = true,
+}
 
 ---The kinds of input request, and the client capability that each needs.
 ---@type table<string, string>

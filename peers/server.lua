@@ -24,6 +24,7 @@ local STREAM_WAIT_MS = 2000
 ---@field stream? boolean answer with event streams rather than JSON
 ---@field standalone? boolean false refuses the GET stream of a legacy session with 405
 ---@field sse? boolean a GET outside any session opens the HTTP+SSE transport; by default, if strict
+---@field session_id? string the one that it assigns, in place of a random one
 ---@field resumable? boolean the streams of legacy requests have event ids, and can be resumed; likewise
 ---@field strict? boolean refuse a client's mistakes; otherwise they are left to the rules
 ---@field refusing? boolean refuse every TCP connection
@@ -67,6 +68,7 @@ function Server.new(tape, options)
     values.merge(
       {
         versions = { protocol.MODERN },
+        sse = options.strict,
         resumable = options.strict,
         info = { name = "mcpspar-server", version = require("native.host").version },
         legacy_versions = protocol.LEGACY_REVISIONS,
@@ -216,6 +218,14 @@ end
 function Server:received(selector)
   return values.filter(self.calls, function(call)
     return call.message and (not selector or selects(selector, call))
+  end)
+end
+
+---@param verb string
+---@return ServerCall[] requests the HTTP requests with that verb that carried no message
+function Server:fetched(verb)
+  return values.filter(self.calls, function(call)
+    return not call.message and call.method == verb and not call.responder.channel.is_aside
   end)
 end
 

@@ -23,8 +23,8 @@ requirement "lifecycle:handshake:initialize-first" {
   reading = "A dual-era client's modern probe belongs to the other era, and may come before.",
   on_message = function(check, message)
     local conversation = message.channel.conversation
-    if not check.state[conversation] and (message.method == "initialize" or not conversation.is_partial) then
-      check:equal(message.method, "initialize", "the first method")
+    if not check.state[conversation] and (conversation.greeting or not conversation.is_partial) then
+      check:value(conversation.greeting, "initialize first", "the first method", message.method)
     end
     check.state[conversation] = true
   end,
@@ -36,10 +36,9 @@ requirement "lifecycle:handshake:initialize-shape" {
   through = "2025-11-25",
   statements = { "basic/lifecycle#initialization/2" },
   summary = "An initialize request gives the client's version, capabilities and identity.",
+  methods = { "initialize" },
   on_request = function(check, request)
-    if request.method == "initialize" then
-      check_greeting(check, request.params, "clientInfo")
-    end
+    check_greeting(check, request.params, "clientInfo")
   end,
 }
 
@@ -57,9 +56,101 @@ requirement "lifecycle:handshake:result-shape" {
   through = "2025-11-25",
   statements = { "basic/lifecycle#initialization/3" },
   summary = "The result of initialize gives the server's version, capabilities and identity.",
+  methods = { "initialize" },
   on_result = function(check, response)
-    if response.request and response.request.method == "initialize" then
-      check_greeting(check, response.result, "serverInfo")
+    check_greeting(check, response.result, "serverInfo")
+  end,
+}
+
+requirement "lifecycle:handshake:client-waits" {
+  level = "SHOULD",
+  role = "client",
+  through = "2025-11-25",
+  statements = { "basic/lifecycle#initialization/5" },
+  summary = "Until initialize has been answered, a client's only request is ping.",
+  on_request = function(check, request)
+    local greeting = request.channel.conversation.greeting
+    if greeting and request.method ~= "initialize" and request.method ~= "ping" then
+      check
+        :cite(greeting)
+        :that(greeting.response, "no request until initialize is answered", request:summary())
     end
   end,
+}
+
+requirement "lifecycle:handshake:server-waits" {
+  level = "SHOULD",
+  role = "server",
+  through = "2025-11-25",
+  statements = { "basic/lifecycle#initialization/6" },
+  summary = "Until notifications/initialized has come, a server's only request is ping.",
+  reading = "A client that skips the notification and goes on to other requests has given up this protection.",
+  on_peer_message = function(check, message)
+    local conversation = message.channel.conversation
+    if message.method == "initialize" and not conversation.agreed_revision then
+      check.state[conversation] = "waiting"
+    elseif message.method and message.method ~= "ping" and check.state[conversation] then
+      check.state[conversation] = nil
+      if message.method == "notifications/initialized" then
+        check:that(true, "no request before notifications/initialized")
+      end
+    end
+  end,
+  on_request = function(check, request)
+    if check.state[request.channel.conversation] and request.method ~= "ping" then
+      check:that(false, "no request before notifications/initialized", request:summary())
+    end
+  end,
+}
+
+requirement "lifecycle:handshake:refusal-reported" {
+  level = "SHOULD",
+  role = "client",
+  through = "2025-11-25",
+  statements = { "basic/lifecycle#error-handling/1" },
+  summary = "When initialize is refused, a client tells its caller and does not carry on.",
+  reading = "Of the failures to be prepared for, this is the version mismatch. Timeouts and missing "
+    .. "capabilities have requirements of their own.",
+}
+
+requirement "lifecycle:version:offers-own" {
+  level = "MUST",
+  role = "client",
+  through = "2025-11-25",
+  statements = { "basic/lifecycle#version-negotiation/1" },
+  summary = "A client can work in the version that its initialize asks for.",
+}
+
+requirement "lifecycle:version:offers-latest" {
+  level = "SHOULD",
+  role = "client",
+  through = "2025-11-25",
+  statements = { "basic/lifecycle#version-negotiation/2" },
+  summary = "A client asks for the newest version that it has.",
+  reading = "It is shown to have a newer one when it accepts that as a counter-offer.",
+}
+
+requirement "lifecycle:version:leaves-on-unknown" {
+  level = "SHOULD",
+  role = "client",
+  through = "2025-11-25",
+  statements = { "basic/lifecycle#version-negotiation/6" },
+  summary = "A client goes no further with a server that counter-offers a version it does not know.",
+}
+
+requirement "lifecycle:version:echo-or-counter-offer" {
+  level = "MUST",
+  role = "server",
+  through = "2025-11-25",
+  statements = { "basic/lifecycle#version-negotiation/3", "basic/lifecycle#version-negotiation/4" },
+  summary = "A server agrees to a version that it has, and meets any other with one that it has.",
+  reading = "An error will do for a version that it lacks, since the page has one as an example.",
+}
+
+requirement "lifecycle:version:counter-offers-latest" {
+  level = "SHOULD",
+  role = "server",
+  through = "2025-11-25",
+  statements = { "basic/lifecycle#version-negotiation/5" },
+  summary = "A counter-offer is the newest legacy version that the server has.",
 }

@@ -39,7 +39,7 @@ requirement "lifecycle:discover:basic" {
   role = "client",
   since = "2026-07-28",
   needs = { "mode-auto" },
-  statements = { "basic/transports/stdio#backward-compatibility/1" },
+  statements = { "basic/transports/stdio#backward-compatibility/1", "server/discover#when-to-call/1" },
   summary = "In auto mode a client finds a modern server out, takes a version in common, and does not initialize.",
   reading = "On HTTP discovery is optional: any modern request may be the probe, and a client may try "
     .. "the handshake first. On stdio server/discover comes first.",
@@ -132,7 +132,7 @@ requirement "lifecycle:discover:answered" {
   level = "MUST",
   role = "server",
   since = "2026-07-28",
-  statements = { "basic/versioning#protocol-version-negotiation/3" },
+  statements = { "basic/versioning#protocol-version-negotiation/3", "server/discover#top/1" },
   summary = "The server answers server/discover with its versions and its capabilities.",
 }
 

@@ -17,9 +17,11 @@ local values = require("harness.runtime.values")
 ---@field agreed_revision? string set once a handshake has succeeded
 ---@field greeting? Message its latest initialize
 ---@field session_id? string the one that the server assigned
+---@field is_initialized? boolean the client has sent notifications/initialized
 ---@field is_leaving? boolean the client has asked to end the session
 ---@field has_ended? boolean the server has agreed to that, or has denied knowing the session
 ---@field resumable table<string, Message> detached requests, by the last event id of their streams
+---@field events? EventLog
 ---@field pending table<Role, table<any, Message>> unanswered requests, by sender and id
 ---@field listens table<any, Message> every listen request, by id
 local Conversation = {}
@@ -76,7 +78,11 @@ end
 ---@return string
 function Conversation:revision_of_client(message)
   local declared = message.meta[protocol.META.protocol_version]
-  if message.method == "initialize" then
+  local surveyed = self.knowledge.surveyed
+  -- A server is not held to the rules of an era that it does not speak, whatever it is sent.
+  if surveyed and surveyed[protocol.MODERN] and #values.keys(surveyed) == 1 then
+    return protocol.MODERN
+  elseif message.method == "initialize" then
     -- A client asks for its newest revision, also in the runs of an older one.
     local asked, run = legacy_revision(message.params.protocolVersion), self.default_revision
     local revision = run and run < asked and run or asked
@@ -84,9 +90,7 @@ function Conversation:revision_of_client(message)
     return revision
   end
   local named = declared or message.headers["mcp-protocol-version"]
-  local surveyed = self.knowledge.surveyed
   if surveyed and not surveyed[protocol.MODERN] then
-    -- A server that has never heard of the modern rules is not held to them, whatever it is sent.
     return self.session_revision or self.default_revision or self.revision
   elseif protocol.is_known(named) and protocol.is_modern(named) then
     return named
@@ -101,8 +105,14 @@ function Conversation:revision_of_client(message)
 end
 
 ---@param array Message
----@return boolean is_batch whether arrays are batches at the revision that it would be judged by
+---@return boolean is_batch whether it is to be taken for its members
 function Conversation:allows_batch(array)
+  local answered = array.from == "server"
+    and (array.channel.opening or self.pending.client[key_of(values.get(array.value, 1, "id"))])
+  if array.deliberate and array.from == "client" or answered and answered.batch then
+    -- What a server makes of a batch that it was sent on purpose is for the scenario to judge.
+    return true
+  end
   local revision = self.session_revision or self.default_revision
   local named = array.channel.client.headers["mcp-protocol-version"]
   if revision and not (named and protocol.is_known(named) and protocol.is_modern(named)) then
@@ -211,6 +221,7 @@ end
 function Conversation:relate_notification(message)
   local opening = message.channel.opening
   if message.from == "client" then
+    self.is_initialized = self.is_initialized or message.method == "notifications/initialized"
     local target = message.method == "notifications/cancelled"
       and self.pending.client[key_of(message.params.requestId)]
     if target then

@@ -29,7 +29,6 @@ local LONGEST_QUOTED = 4096
 ---@field subscription? Message the listen request that a notification belongs to
 ---@field cause? Message the client's request in whose course a server sent this notification or request
 ---@field batch? Message[] all the messages of the array that it came in
----@field event_id? string that of the event that brought it
 ---@field cancelled? boolean the client no longer waits on it
 ---@field is_detached? boolean its legacy stream lost the connection, which does not cancel it
 local Message = {}

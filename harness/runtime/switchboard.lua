@@ -90,7 +90,7 @@ function Switchboard:take_endpoint(channel, reference)
     channel.conversation, channel.is_sse = self:begin(), true
   end
   self:release(channel)
-  channel.endpoint = target
+  channel.endpoint, channel.server.endpoint = target, reference
   if target then
     self.streams[target] = channel
   end

@@ -2,6 +2,7 @@
 -- here, which is what makes verdicts a function of the transcript.
 local Message = require("harness.runtime.message")
 local Switchboard = require("harness.runtime.switchboard")
+local events = require("harness.runtime.events")
 local framing = require("native.framing")
 local json = require("native.json")
 local locate = require("harness.runtime.locate")
@@ -23,6 +24,8 @@ local LARGEST_MESSAGE = 64 * 1024 * 1024
 ---@field body? string that of an HTTP message that is not an event stream, once it has ended
 ---@field first_event? SseEvent the first that has an id or data
 ---@field last_event_id? string
+---@field reused_event_id? string one that an earlier event of the session had
+---@field replayed? SseEvent[] events that had been sent before, which are not judged again
 ---@field retry_ms? number the latest `retry` field
 ---@field ended? string how
 ---@field end_seq? integer
@@ -107,7 +110,6 @@ function Wire:deliver(channel, event, message)
     and message:unbatch()
   if batch then
     for _, member in ipairs(batch) do
-      member.event_id = message.event_id
       self:deliver(channel, event, member)
     end
     return
@@ -150,27 +152,21 @@ end
 ---@param event Event
 ---@param item string|SseEvent
 function Wire:framed(channel, event, item)
-  local text, event_id = item, nil
+  local text, is_replay = item, false
   if type(item) == "table" then
-    local side = channel[event.from]
-    side.first_event = side.first_event or (item.id or item.data) and item or nil
-    side.last_event_id = item.id or side.last_event_id
-    side.retry_ms = tonumber(item.retry or "") or side.retry_ms
+    is_replay = events.note(channel, item)
     if
       item.type == "endpoint"
       and channel.client.verb == "GET"
       and not channel.client.headers["mcp-session-id"]
     then
-      side.endpoint = item.data
       self.switchboard:take_endpoint(channel, item.data)
     end
-    text, event_id = (item.type or "message") == "message" and item.data or "", item.id
+    text = (item.type or "message") == "message" and item.data or ""
   end
   ---@cast text string
-  if text:find("%S") then
-    local message = Message.parse(text)
-    message.event_id = event_id
-    self:deliver(channel, event, message)
+  if text:find("%S") and not is_replay then
+    self:deliver(channel, event, Message.parse(text))
   end
 end
 

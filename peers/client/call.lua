@@ -15,6 +15,7 @@ local values = require("harness.runtime.values")
 ---@field retry_ms? number how long the server wants it to wait before resuming
 ---@field request? Message the message as it was written
 ---@field response? Message
+---@field messages Message[] all that the server sent for it
 ---@field notifications Message[] those that belong to it
 ---@field headers table<string, string> of the HTTP response
 ---@field ended? string how its stream or process ended
@@ -33,6 +34,7 @@ function Call.new(client, sent, timeout_ms)
     client = client,
     sent = sent,
     id = sent.method and sent.id,
+    messages = {},
     notifications = {},
     headers = {},
     timeout_ms = timeout_ms or client.link:allowance(),
@@ -44,7 +46,12 @@ end
 function Call:receive(message)
   if message.from == "client" then
     self.request, self.client.calls[message] = message.batch and self.request or message, self
-  elseif message.kind == "notification" and message ~= self.notifications[#self.notifications] then
+    return
+  elseif message == self.messages[#self.messages] then
+    return
+  end
+  table.insert(self.messages, message)
+  if message.kind == "notification" then
     table.insert(self.notifications, message)
   elseif
     (message.kind == "result" or message.kind == "error")
@@ -110,6 +117,15 @@ end
 function Call:notification(position)
   return self:wait_for(function()
     return self.notifications[position]
+  end)
+end
+
+---@return Message? request the first that a legacy server made on its stream; nil if it ended first
+function Call:question()
+  return self:wait_for(function()
+    return values.filter(self.messages, function(message)
+      return message.kind == "request"
+    end)[1]
   end)
 end
 

@@ -1,6 +1,6 @@
 -- An event stream of a legacy session that outlives its connection: its events have ids, and a GET
 -- with Last-Event-ID takes it up again.
-local PRIMES_SINCE = "2025-11-25"
+local protocol = require("peers.protocol")
 
 ---@class Stream
 ---@field session Session
@@ -40,7 +40,7 @@ end
 
 ---Gives the client an id to come back with, before there is any message.
 function Stream:prime()
-  if not self.events[1] and self.session.revision >= PRIMES_SINCE then
+  if not self.events[1] and self.session.revision >= protocol.FIRST_WITH_POLLING then
     self:emit("data: \n")
   end
 end

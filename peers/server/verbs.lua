@@ -3,23 +3,16 @@ local Session = require("peers.server.session")
 
 local verbs = {}
 
----Where a client of HTTP+SSE is told to post, with the id of its stream appended.
-verbs.POSTS = "/messages?stream="
-
+---Begins an HTTP+SSE connection.
 ---@param call ServerCall
----@param target string
-function verbs.announce_endpoint(call, target)
-  call.http:write(("event: endpoint\ndata: %s\n\n"):format(target))
-end
-
----@param call ServerCall
-function verbs.open_sse(call)
-  local streams, target = call.server.sse_streams, verbs.POSTS .. Session.new_id()
+---@param spell? fun(target: string): string how the endpoint is written; by default as an absolute path
+function verbs.open_sse(call, spell)
+  local streams, target = call.server.sse_streams, "/messages?stream=" .. Session.new_id()
   streams[target] = call
   call.http.on_abort = function()
     streams[target], call.server.sessions[call.http] = nil, nil
   end
-  verbs.announce_endpoint(call, target)
+  call.http:write(("event: endpoint\ndata: %s\n\n"):format(spell and spell(target) or target))
 end
 
 ---@param call ServerCall

@@ -1,6 +1,20 @@
 -- Discovery, and the legacy handshake.
 local Session = require("peers.server.session")
+local kit = require("peers.server.kit")
+local protocol = require("peers.protocol")
 local values = require("harness.runtime.values")
+
+local RETRY_MS = 10
+
+---Closes the connection in mid-call where the revision allows that, and answers on the resumed stream.
+---@param call ServerCall
+local function reconnection(call)
+  local session = call.http and not call.modern and call:session()
+  if session and session.revision >= protocol.FIRST_WITH_POLLING then
+    call:make_resumable():suspend(RETRY_MS)
+  end
+  call:result(kit.tool_result("reconnected"))
+end
 
 ---@type Feature
 return {
@@ -10,10 +24,11 @@ return {
       call:result({ supportedVersions = server.versions, capabilities = server:offers(call.message.revision) })
     end,
   },
+  tools = { test_reconnection = kit.tool(reconnection) },
   legacy = {
     initialize = function(call)
       local server, asked = call.server, call.params.protocolVersion
-      local id = Session.new_id()
+      local id = server.session_id or Session.new_id()
       local revision = values.has(server.legacy_versions, asked) and asked or server.legacy_versions[1]
       local session =
         Session.begin(server, call.http and id or call.responder, revision, call.params.capabilities)

@@ -1,0 +1,101 @@
+-- Keeping to what a legacy handshake settled: the version, and the capabilities of each side.
+local get = values.get
+
+-- Whose capability each method uses, the path to it, and the first revision that has the capability.
+local USES = {
+  client = {
+    ["tools/list"] = { "server", "tools" },
+    ["tools/call"] = { "server", "tools" },
+    ["prompts/list"] = { "server", "prompts" },
+    ["prompts/get"] = { "server", "prompts" },
+    ["resources/list"] = { "server", "resources" },
+    ["resources/templates/list"] = { "server", "resources" },
+    ["resources/read"] = { "server", "resources" },
+    ["resources/subscribe"] = { "server", "resources", "subscribe" },
+    ["resources/unsubscribe"] = { "server", "resources", "subscribe" },
+    ["logging/setLevel"] = { "server", "logging" },
+    ["completion/complete"] = { "server", "completions", since = "2025-03-26" },
+    ["notifications/roots/list_changed"] = { "client", "roots", "listChanged" },
+  },
+  server = {
+    ["roots/list"] = { "client", "roots" },
+    ["sampling/createMessage"] = { "client", "sampling" },
+    ["elicitation/create"] = { "client", "elicitation" },
+    ["notifications/message"] = { "server", "logging" },
+    ["notifications/tools/list_changed"] = { "server", "tools", "listChanged" },
+    ["notifications/prompts/list_changed"] = { "server", "prompts", "listChanged" },
+    ["notifications/resources/list_changed"] = { "server", "resources", "listChanged" },
+    ["notifications/resources/updated"] = { "server", "resources", "subscribe" },
+  },
+}
+
+local INTRODUCED = {
+  ["elicitation/create"] = "2025-06-18",
+  ["notifications/elicitation/complete"] = "2025-11-25",
+  ["tasks/get"] = "2025-11-25",
+  ["tasks/result"] = "2025-11-25",
+  ["tasks/list"] = "2025-11-25",
+  ["tasks/cancel"] = "2025-11-25",
+  ["notifications/tasks/status"] = "2025-11-25",
+  ["subscriptions/listen"] = "2026-07-28",
+  [protocol.ACKNOWLEDGED] = "2026-07-28",
+}
+
+---@param check Check
+---@param message Message
+local function check_version(check, message)
+  local result_type = get(message.result, "resultType")
+  if result_type == "input_required" or message.revision < (INTRODUCED[message.method] or "") then
+    check:that(false, "only what revision " .. message.revision .. " has", message:summary())
+  end
+end
+
+---@param check Check
+---@param message Message
+local function check_capability(check, message)
+  local use = USES[message.from][message.method]
+  local declared = use and message.revision >= (use.since or "") and message:capabilities(use[1])
+  if declared then
+    local name, member = table.concat(use, ".", 2), get(declared, table.unpack(use, 2))
+    check:that(
+      member and member ~= json.null,
+      ("%s only if the %s declares %s"):format(message.method, use[1], name),
+      "it declared " .. values.show(declared)
+    )
+  end
+end
+
+---@param check Check
+---@param message Message
+local function keeps_to_handshake(check, message)
+  if message.channel.conversation.agreed_revision then
+    check_version(check, message)
+    check_capability(check, message)
+  end
+end
+
+local READING = "A method or a kind of result that came with a later revision is outside the version. Further "
+  .. "members are not, since JSON objects are open; the shape requirements judge the rest."
+
+requirement "lifecycle:operation:keeps-to-handshake" {
+  level = "MUST",
+  role = "both",
+  since = "2025-06-18",
+  through = "2025-11-25",
+  statements = { "basic/lifecycle#operation/1" },
+  summary = "Each side keeps to the agreed version, and uses only capabilities that were declared.",
+  reading = READING,
+  trigger = "a message that uses a capability",
+  on_message = keeps_to_handshake,
+}
+
+requirement "lifecycle:operation:heeds-handshake" {
+  level = "SHOULD",
+  role = "both",
+  through = "2025-03-26",
+  page = "basic/lifecycle#operation",
+  summary = "Each side keeps to the agreed version and the declared capabilities, which later revisions make a MUST.",
+  reading = READING,
+  trigger = "a message that uses a capability",
+  on_message = keeps_to_handshake,
+}

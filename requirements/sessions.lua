@@ -1,0 +1,191 @@
+-- The sessions of Streamable HTTP up to 2025-11-25, and the version header that goes with them.
+local SESSIONS = "basic/transports#session-management/"
+local HEADER = "basic/transports#protocol-version-header/"
+
+---Whether the client has to have seen the answer to its initialize when it made this HTTP request.
+---A ping, or the answer to one, may have crossed it.
+---@param head Side
+---@param channel Channel
+---@return boolean
+local function follows_handshake(head, channel)
+  local conversation, message = channel.conversation, channel.opening
+  local greeting = conversation.greeting
+  if
+    channel.is_aside
+    or not (greeting and greeting.response and greeting.response.result)
+    or conversation.has_ended
+  then
+    return false
+  end
+  local method = message and (message.method or message.request and message.request.method)
+  local may_have_crossed = method == "ping" and not conversation.is_initialized
+  local is_to_endpoint = head.target:match("^[^?]*") == greeting.channel.client.target:match("^[^?]*")
+  return is_to_endpoint and message ~= greeting and not may_have_crossed and head.verb ~= "OPTIONS"
+end
+
+requirement "session:id:visible-ascii" {
+  level = "MUST",
+  role = "server",
+  since = "2025-03-26",
+  through = "2025-11-25",
+  transport = "http",
+  statements = { SESSIONS .. "2" },
+  summary = "A session id has only visible ASCII characters.",
+  trigger = "a server that assigns session ids",
+  methods = { "initialize" },
+  on_http_response = function(check, head)
+    local id = head.headers["mcp-session-id"]
+    if id then
+      check:value(not id:find("[^!-~]"), "only characters from 0x21 to 0x7E", "Mcp-Session-Id", id)
+    end
+  end,
+}
+
+requirement "session:id:unguessable" {
+  level = "SHOULD",
+  role = "server",
+  since = "2025-03-26",
+  through = "2025-11-25",
+  transport = "http",
+  statements = { SESSIONS .. "1" },
+  summary = "Session ids are unique, and one does not give the next away.",
+  reading = "A few ids have to differ from each other, and in at least ten places among them. That catches "
+    .. "constants, counters and clocks; it cannot tell a weak generator from a secure one.",
+}
+
+requirement "session:id:sent-back" {
+  level = "MUST",
+  role = "client",
+  since = "2025-03-26",
+  through = "2025-11-25",
+  transport = "http",
+  statements = { SESSIONS .. "4" },
+  summary = "Once the server has assigned a session id, each HTTP request carries it unchanged.",
+  on_http_request = function(check, head, channel)
+    local id = channel.conversation.session_id
+    if id and id ~= "" and not id:find("%c") and follows_handshake(head, channel) then
+      check:equal(head.headers["mcp-session-id"], id, "Mcp-Session-Id")
+    end
+  end,
+}
+
+requirement "session:id:kept-safe" {
+  level = "MUST",
+  role = "client",
+  since = "2025-11-25",
+  through = "2025-11-25",
+  transport = "http",
+  statements = { SESSIONS .. "3" },
+  summary = "A client keeps its session id where others cannot get it.",
+  unobservable = "How the id is stored and logged does not show on the wire.",
+}
+
+requirement "session:id:missing-400" {
+  level = "SHOULD",
+  role = "server",
+  since = "2025-03-26",
+  through = "2025-11-25",
+  transport = "http",
+  statements = { SESSIONS .. "5" },
+  summary = "A server that will not serve a request without its session id gives status 400.",
+  reading = "A server that assigns an id may still do without it.",
+}
+
+requirement "session:ended:404" {
+  level = "MUST",
+  role = "server",
+  since = "2025-03-26",
+  through = "2025-11-25",
+  transport = "http",
+  statements = { SESSIONS .. "6" },
+  summary = "The id of a session that has ended gets status 404.",
+  reading = "The session is ended with DELETE. A server may refuse that with 405, and this is then not exercised.",
+}
+
+requirement "session:ended:initializes-anew" {
+  level = "MUST",
+  role = "client",
+  since = "2025-03-26",
+  through = "2025-11-25",
+  transport = "http",
+  statements = { SESSIONS .. "7" },
+  summary = "After status 404 for its session id, a client sends a new initialize without that id.",
+  reading = "The call that met the 404 may fail, and the handshake may wait for the next one.",
+}
+
+requirement "session:close:sends-delete" {
+  level = "SHOULD",
+  role = "client",
+  since = "2025-03-26",
+  through = "2025-11-25",
+  transport = "http",
+  statements = { SESSIONS .. "8" },
+  summary = "A client that is closed ends its session with DELETE.",
+}
+
+requirement "session:ids:overlap-kept-apart" {
+  level = "POLICY",
+  profile = "robustness",
+  role = "server",
+  since = "2025-03-26",
+  through = "2025-11-25",
+  transport = "http",
+  page = "basic/index#requests",
+  summary = "Two overlapping requests with one id each get their own answer, or a refusal.",
+  reading = "The client is at fault for reusing the id, and the specification leaves the server's part open.",
+}
+
+requirement "session:version-header:sent" {
+  level = "MUST",
+  role = "client",
+  since = "2025-06-18",
+  through = "2025-11-25",
+  transport = "http",
+  statements = { HEADER .. "1", "basic/lifecycle#version-negotiation/7" },
+  summary = "Each HTTP request after initialize has the MCP-Protocol-Version header.",
+  on_http_request = function(check, head, channel)
+    if follows_handshake(head, channel) then
+      local version = head.headers["mcp-protocol-version"]
+      check:value(version, "a version header", "MCP-Protocol-Version", version)
+    end
+  end,
+}
+
+requirement "session:version-header:as-agreed" {
+  level = "SHOULD",
+  role = "client",
+  since = "2025-06-18",
+  through = "2025-11-25",
+  transport = "http",
+  statements = { HEADER .. "2" },
+  summary = "The version header names the version that the server agreed to, not the one asked for.",
+  on_http_request = function(check, head, channel)
+    local version = head.headers["mcp-protocol-version"]
+    local agreement = version and follows_handshake(head, channel) and channel.conversation.greeting.response
+    local agreed = values.get(agreement, "result", "protocolVersion")
+    if protocol.is_known(agreed) then
+      check:cite(agreement):equal(version, agreed, "MCP-Protocol-Version")
+    end
+  end,
+}
+
+requirement "session:version-header:absent-is-older" {
+  level = "SHOULD",
+  role = "server",
+  since = "2025-06-18",
+  through = "2025-11-25",
+  transport = "http",
+  statements = { HEADER .. "3" },
+  summary = "A request without the version header is taken for one of 2025-03-26.",
+  reading = "It shows only in a server that agrees to 2025-03-26, whose clients send no such header.",
+}
+
+requirement "session:version-header:invalid-400" {
+  level = "MUST",
+  role = "server",
+  since = "2025-06-18",
+  through = "2025-11-25",
+  transport = "http",
+  statements = { HEADER .. "4" },
+  summary = "A version header that is malformed, or names a version that the server lacks, gets status 400.",
+}

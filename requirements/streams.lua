@@ -1,0 +1,268 @@
+-- The event streams of Streamable HTTP up to 2025-11-25: the GET stream, event ids and resumption.
+local SENDING = "basic/transports#sending-messages-to-the-server/"
+local LISTENING = "basic/transports#listening-for-messages-from-the-server/"
+local RESUMING = "basic/transports#resumability-and-redelivery/"
+
+---@param channel Channel
+---@param verb string
+---@return boolean
+local function is_stream_of(channel, verb)
+  local side = channel.server
+  return channel.client.verb == verb and side.status == 200 and side.media_type == "text/event-stream"
+end
+
+---@param channel Channel
+---@return boolean
+local function is_standalone(channel)
+  return is_stream_of(channel, "GET") and not channel.client.headers["last-event-id"]
+end
+
+requirement "stream:get:accepts-events" {
+  level = "MUST",
+  role = "client",
+  since = "2025-03-26",
+  through = "2025-11-25",
+  transport = "http",
+  statements = { LISTENING .. "1" },
+  summary = "The Accept header of a GET names event streams.",
+  trigger = "a client that opens the GET stream",
+  on_http_request = function(check, head, channel)
+    local is_in_session = head.headers["mcp-session-id"] or channel.conversation.agreed_revision
+    if head.verb == "GET" and is_in_session and not channel.is_aside then
+      local accept = head.headers.accept
+      check:value(
+        (accept or ""):lower():find("text/event-stream", 1, true),
+        "text/event-stream",
+        "Accept",
+        accept
+      )
+    end
+  end,
+}
+
+requirement "stream:get:stream-or-405" {
+  level = "MUST",
+  role = "server",
+  since = "2025-03-26",
+  through = "2025-11-25",
+  transport = "http",
+  statements = { LISTENING .. "2", "basic/transports#streamable-http/1" },
+  summary = "A GET to the URL that takes the POSTs gets an event stream, or else status 405.",
+}
+
+requirement "stream:get:no-responses" {
+  level = "MUST",
+  role = "server",
+  since = "2025-03-26",
+  through = "2025-11-25",
+  transport = "http",
+  statements = { LISTENING .. "4" },
+  summary = "A GET stream carries no response, unless it resumes the stream of a request.",
+  trigger = "a message on the GET stream",
+  on_message = function(check, message)
+    if is_standalone(message.channel) then
+      local is_response = message.kind == "result" or message.kind == "error"
+      check:that(not is_response, "only requests and notifications on the GET stream", message:summary())
+    end
+  end,
+}
+
+requirement "stream:get:unrelated-messages" {
+  level = "SHOULD",
+  role = "server",
+  since = "2025-03-26",
+  through = "2025-11-25",
+  transport = "http",
+  statements = { LISTENING .. "3" },
+  summary = "What belongs to a running request goes on that request's stream, and not on the GET stream.",
+  reading = "Progress shows by its token what it belongs to. The progress of a task outlives its request, and "
+    .. "is exempt.",
+  trigger = "progress on a request",
+  methods = { "notifications/progress" },
+  on_notification = function(check, progress)
+    local cause = progress.cause
+    if cause and not (cause.params.task or cause.is_detached or cause.cancelled) then
+      check
+        :cite(cause)
+        :that(not is_standalone(progress.channel), "progress on its request's stream", "on the GET stream")
+    end
+  end,
+}
+
+requirement "stream:get:retry-before-close" {
+  level = "SHOULD",
+  role = "server",
+  since = "2025-11-25",
+  through = "2025-11-25",
+  transport = "http",
+  statements = { LISTENING .. "5" },
+  summary = "A server that closes the connection of a GET stream, and means to go on, first sends retry.",
+  unobservable = "It may also end the stream for good at any time, and the two look the same.",
+}
+
+requirement "stream:messages:sent-once" {
+  level = "MUST",
+  role = "server",
+  since = "2025-03-26",
+  through = "2025-11-25",
+  transport = "http",
+  statements = { "basic/transports#multiple-connections/1", "basic/transports#multiple-connections/2" },
+  summary = "With several streams open, each message goes on just one of them.",
+  reading = "A server may refuse a second GET stream.",
+}
+
+requirement "stream:post:carries-response" {
+  level = "SHOULD",
+  role = "server",
+  since = "2025-03-26",
+  through = "2025-11-25",
+  transport = "http",
+  statements = { SENDING .. "13" },
+  summary = "The stream that a request opens brings its response in the end.",
+  reading = "From 2025-11-25 its connection may be closed early, once it has given an event id to resume from.",
+  trigger = "a request that is answered with an event stream",
+  on_response = function(check, response)
+    if response.request and is_stream_of(response.request.channel, "POST") then
+      local channel = response.channel
+      check:that(not is_standalone(channel), "the response on its request's stream", "on the GET stream")
+    end
+  end,
+  on_unanswered = function(check, request, why)
+    local side = request.channel.server
+    local may_close = request.revision >= protocol.FIRST_WITH_POLLING or side.ended ~= "clean"
+    if
+      is_stream_of(request.channel, "POST") and not (why == "ended" and side.last_event_id and may_close)
+    then
+      check:that(false, "a response on the stream", why == "ended" and "the stream ended" or "none in time")
+    end
+  end,
+}
+
+requirement "stream:post:primed" {
+  level = "SHOULD",
+  role = "server",
+  since = "2025-11-25",
+  through = "2025-11-25",
+  transport = "http",
+  statements = { SENDING .. "9" },
+  summary = "A request's stream begins with an event that has an id and no data.",
+  reading = "Resumption is optional, so a stream whose events have no ids need not be primed.",
+  trigger = "a stream whose events have ids",
+  on_message = function(check, message)
+    local side = message.channel.server
+    if is_stream_of(message.channel, "POST") and side.last_event_id then
+      local first = side.first_event
+      check:value(
+        first.id and not (first.data or ""):find("%S"),
+        "an id and empty data",
+        "the first event",
+        first
+      )
+    end
+  end,
+}
+
+requirement "stream:post:retry-before-close" {
+  level = "SHOULD",
+  role = "server",
+  since = "2025-11-25",
+  through = "2025-11-25",
+  transport = "http",
+  statements = { SENDING .. "11" },
+  summary = "A server that closes a request's connection before the response first sends a retry field.",
+  trigger = "the fixture test_reconnection",
+  on_unanswered = function(check, request, why)
+    local side = request.channel.server
+    if why == "ended" and side.ended == "clean" and side.last_event_id then
+      check:that(side.retry_ms, "a retry field before the connection closes", "none")
+    end
+  end,
+}
+
+requirement "stream:post:outlives-connection" {
+  level = "SHOULD",
+  role = "server",
+  since = "2025-03-26",
+  through = "2025-11-25",
+  transport = "http",
+  statements = { SENDING .. "16" },
+  summary = "A request goes on when its connection is lost.",
+}
+
+requirement "stream:event-id:unique" {
+  level = "MUST",
+  role = "server",
+  since = "2025-03-26",
+  through = "2025-11-25",
+  transport = "http",
+  statements = { RESUMING .. "1" },
+  summary = "No two events of a session have the same id.",
+  reading = "An event that is replayed on a resumed stream keeps its id.",
+  trigger = "a stream whose events have ids",
+  on_message = function(check, message)
+    local side = message.channel.server
+    if side.last_event_id then
+      check:value(
+        not side.reused_event_id,
+        "a new id for each event",
+        "a second event with the id",
+        side.reused_event_id
+      )
+    end
+  end,
+}
+
+requirement "stream:event-id:names-stream" {
+  level = "SHOULD",
+  role = "server",
+  since = "2025-11-25",
+  through = "2025-11-25",
+  transport = "http",
+  statements = { RESUMING .. "2" },
+  summary = "An event id tells the server which stream it is of.",
+  unobservable = "The id is opaque. What follows from getting it wrong is stream:resume:own-stream-only.",
+}
+
+requirement "stream:resume:own-stream-only" {
+  level = "MUST",
+  role = "server",
+  since = "2025-03-26",
+  through = "2025-11-25",
+  transport = "http",
+  statements = { RESUMING .. "4" },
+  summary = "A resumed stream replays nothing that belongs to another stream.",
+}
+
+requirement "stream:resume:reconnects" {
+  level = "SHOULD",
+  role = "client",
+  since = "2025-11-25",
+  through = "2025-11-25",
+  transport = "http",
+  statements = { SENDING .. "10" },
+  summary = "When the server closes a stream's connection after an event id, the client comes back for the response.",
+}
+
+requirement "stream:resume:waits-for-retry" {
+  level = "MUST",
+  role = "client",
+  since = "2025-11-25",
+  through = "2025-11-25",
+  transport = "http",
+  statements = { SENDING .. "12" },
+  summary = "A client comes back no sooner than the retry field says.",
+  reading = "Coming back later passes, and timers may fire up to a tenth early. To catch a client that has a "
+    .. "fixed delay of its own, set sse_retry_ms above that delay.",
+  settings = { sse_retry_ms = 300 },
+}
+
+requirement "stream:resume:names-last-event" {
+  level = "SHOULD",
+  role = "client",
+  since = "2025-03-26",
+  through = "2025-11-25",
+  transport = "http",
+  statements = { RESUMING .. "3" },
+  summary = "A client resumes a stream with a GET whose Last-Event-ID is the last id that it got.",
+  reading = "After a broken connection it may also give up.",
+}

@@ -1,0 +1,36 @@
+local function ping(id)
+  return { jsonrpc = "2.0", id = id, method = "ping" }
+end
+
+return scenario {
+  title = "The server sends its messages in a batch",
+  since = "2025-03-26",
+  through = "2025-03-26",
+  cases = { requests = {}, responses = { transport = "http", of_responses = true } },
+  run = function(t, case)
+    local server, asked = t:server { stream = true }, {}
+    local connection = t.subject:connect(server)
+    t:control(connection:request("tools/list"))
+    server:once("tools/call", function(call)
+      local result = { content = { { type = "text", text = "batched" } } }
+      if case.of_responses then
+        return call:send({ call:response(result) }, true)
+      end
+      call:send({ ping("b1"), ping("b2") })
+      local pending = call.message.channel.conversation.pending.server
+      asked = { pending.b1, pending.b2 }
+      t:wait(function()
+        return not call:is_open() or asked[1].response and asked[2].response
+      end, t.timeout_ms // 2)
+      call:result(result)
+    end)
+
+    local called = connection:request("tools/call", { name = "test_simple_text", arguments = {} })
+
+    local check = t:check("jsonrpc:batch:received", t:arrived(server:received("tools/call")[1]))
+    for _, request in ipairs(asked) do
+      check:cite(request):that(request.response, "an answer to " .. request:summary(), "none in time")
+    end
+    check:succeeded(called)
+  end,
+}

@@ -1,0 +1,38 @@
+local negotiation = require("scenarios.lib.negotiation")
+
+return scenario {
+  title = "A dual-era client makes several requests of a server whose era it has found out",
+  needs = { "dual-era" },
+  cases = { legacy = { era = "legacy" }, modern = { era = "modern" } },
+  run = function(t, case)
+    local server, is_legacy = t:server { era = case.era }, case.era == "legacy"
+    local result = { content = { { type = "text", text = "of the " .. case.era .. " era" } } }
+    server:on(function(call)
+      return call.method == "tools/call" and call.modern ~= is_legacy
+    end, result)
+    local connection = t.subject:connect(server, { mode = "auto" })
+    local listed = connection:request("tools/list")
+    if
+      is_legacy
+      and not listed.ok
+      and server:received("tools/list")[1]
+      and server:received("initialize")[1]
+    then
+      return t:check("lifecycle:era:untyped-result-is-complete"):succeeded(listed)
+    end
+    t:control(listed)
+    local function tries_other_era(call)
+      return is_legacy and negotiation.modern(call) or not is_legacy and call.method == "initialize"
+    end
+    local tries = #server:received(tries_other_era)
+
+    local called = connection:request("tools/call", { name = "test_simple_text", arguments = {} })
+
+    local again = server:received(tries_other_era)[tries + 1]
+    t:check("lifecycle:era:remembered", again)
+      :that(not again, "requests of the server's era only", again and again.method)
+    if is_legacy and not again then
+      t:check("lifecycle:era:untyped-result-is-complete"):received(called, result)
+    end
+  end,
+}

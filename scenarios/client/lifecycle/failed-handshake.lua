@@ -1,0 +1,43 @@
+local COUNTER_OFFER, REFUSAL = "lifecycle:version:leaves-on-unknown", "lifecycle:handshake:refusal-reported"
+
+local function offering(version)
+  return rpc.exactly {
+    protocolVersion = version,
+    capabilities = { tools = {} },
+    serverInfo = { name = "odd", version = "1" },
+  }
+end
+
+local function refusing(code, status, supported)
+  return rpc.error(
+    code,
+    { status = status, data = { supported = { supported }, requested = protocol.LEGACY } }
+  )
+end
+
+return scenario {
+  title = "The client and the server have no version in common",
+  through = "2025-11-25",
+  cases = {
+    ["older-offer"] = { id = COUNTER_OFFER, reply = offering("1999-01-01") },
+    ["newer-offer"] = { id = COUNTER_OFFER, reply = offering("2099-01-01") },
+    ["refused"] = { id = REFUSAL, reply = refusing(protocol.INVALID_PARAMS, 200, "1999-01-01") },
+    ["modern-only-server"] = {
+      id = REFUSAL,
+      reply = refusing(protocol.UNSUPPORTED_VERSION, 400, "2099-01-01"),
+    },
+  },
+  run = function(t, case)
+    if not t.served then
+      t:control(t.subject:connect(t:server()):request("tools/list"))
+    end
+    local server = t:server()
+    server:on("initialize", case.reply)
+
+    local listed = t.subject:connect(server):request("tools/list")
+
+    t:check(case.id, t:arrived(server:received("initialize")[1]))
+      :never(server:methods(), "tools/list")
+      :failed(listed)
+  end,
+}

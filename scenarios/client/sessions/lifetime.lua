@@ -1,0 +1,25 @@
+return scenario {
+  title = "A client works in a session whose id is full of punctuation, and then closes",
+  since = "2025-03-26",
+  through = "2025-11-25",
+  transport = "http",
+  checks = { "session:id:sent-back" },
+  run = function(t)
+    local server = t:server { session_id = [[Ab"c%20+/=;,\~!{0}]] }
+    server:once("tools/list", function(call)
+      -- The client's answer is a POST of another kind, which needs the headers too.
+      call:send({ jsonrpc = "2.0", id = "s1", method = "ping" })
+      call:default()
+    end)
+    local connection = t.subject:connect(server)
+    t:control(connection:request("tools/list"))
+    t:control(connection:request("tools/call", { name = "test_simple_text", arguments = {} }))
+
+    connection:close()
+
+    local deletion = t:wait(function()
+      return server:fetched("DELETE")[1]
+    end)
+    t:check("session:close:sends-delete"):that(deletion, "a DELETE", "none")
+  end,
+}

@@ -1,0 +1,38 @@
+local hub = require("native.io")
+local sessions = require("scenarios.lib.sessions")
+
+local TIMER_TOLERANCE = 0.9
+
+return scenario {
+  title = "The server closes a call's connection with a retry field, and keeps the result for a GET",
+  since = "2025-11-25",
+  through = "2025-11-25",
+  transport = "http",
+  official = { "sse-retry" },
+  checks = { "stream:resume:names-last-event" },
+  run = function(t)
+    local server, retry_ms = t:server { standalone = false }, math.floor(t:setting("sse_retry_ms"))
+    local closed_at, waited_ms
+    server:on("GET", function(get)
+      waited_ms = waited_ms or get.headers["last-event-id"] and closed_at and hub.now() - closed_at
+      get:default()
+    end)
+
+    local outcome, resumption = sessions.interrupted_call(t, server, function(_, stream)
+      stream:prime()
+      closed_at = hub.now()
+      stream:suspend(retry_ms)
+    end)
+
+    t:check("stream:resume:reconnects")
+      :that(resumption, "a GET that resumes the stream", "none")
+      :succeeded(outcome)
+    if waited_ms then
+      t:check("stream:resume:waits-for-retry", resumption):that(
+        waited_ms >= retry_ms * TIMER_TOLERANCE,
+        ("a wait of %d ms"):format(retry_ms),
+        ("%.0f ms"):format(waited_ms)
+      )
+    end
+  end,
+}

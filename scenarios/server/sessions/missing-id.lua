@@ -1,0 +1,17 @@
+local probes = require("scenarios.lib.probes")
+local sessions = require("scenarios.lib.sessions")
+
+return scenario {
+  title = "A request leaves out its session id",
+  since = "2025-03-26",
+  through = "2025-11-25",
+  transport = "http",
+  run = function(t)
+    probes.each(t, function(client, request, control)
+      local call =
+        client:request(request.method, request.params, { headers = { ["Mcp-Session-Id"] = false } })
+      t:check("session:id:missing-400", control, call)
+        :that(call.ok or call.status == 400, "status 400, unless it is served", call:describe())
+    end, sessions.client(t))
+  end,
+}

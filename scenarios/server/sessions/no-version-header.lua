@@ -1,0 +1,20 @@
+return scenario {
+  title = "A client from before the version header sends none",
+  since = "2025-06-18",
+  through = "2025-11-25",
+  transport = "http",
+  run = function(t)
+    local client = t:client { handshake = false }
+    local hello = client:greet(protocol.BATCHING)
+    if values.get(hello.result, "protocolVersion") ~= protocol.BATCHING then
+      t:not_applicable("the server does not agree to " .. protocol.BATCHING)
+    end
+
+    client:notify("notifications/initialized", nil, { version = false })
+    local ping = client:request("ping", {}, { version = false })
+
+    t:check("session:version-header:absent-is-older", hello)
+      :that(ping.response and ping.status == 200, "the request is served", ping:describe())
+      :cite(ping)
+  end,
+}

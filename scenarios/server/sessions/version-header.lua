@@ -1,0 +1,23 @@
+local probes = require("scenarios.lib.probes")
+
+return scenario {
+  title = "A legacy request has a version header that no server knows",
+  since = "2025-06-18",
+  through = "2025-11-25",
+  transport = "http",
+  run = function(t)
+    local client = t:client()
+    probes.each(t, function(_, request, control)
+      for _, version in ipairs({ "not-a-version", "1999-01-01", t.revision .. "-beta" }) do
+        t:check("session:version-header:invalid-400", control)
+          :status(client:request(request.method, request.params, { version = version }), 400)
+      end
+    end, client)
+
+    if client:open_stream() then
+      client.stream:disconnect()
+      t:check("session:version-header:invalid-400")
+        :status(client:fetch("GET", { version = "1999-01-01" }), 400)
+    end
+  end,
+}

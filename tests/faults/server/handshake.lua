@@ -1,0 +1,260 @@
+-- Servers that get the legacy handshake wrong, do not keep to it, or mix the eras up.
+local Server = require("peers.server")
+local ServerCall = require("peers.server.call")
+local admission = require("peers.server.admission")
+local edits = require("tests.faults.edits")
+local features = require("peers.server.features")
+local json = require("native.json")
+local protocol = require("peers.protocol")
+local values = require("harness.runtime.values")
+
+local HANDSHAKE, NEGOTIATION = "server/lifecycle/handshake", "server/lifecycle/version-negotiation"
+
+local function of_era(era, and_then)
+  return function()
+    edits.wrapping(Server, "new", function(original, tape, usual)
+      return original(tape, values.merge(usual, { era = era }))
+    end)()
+    return and_then and and_then()
+  end
+end
+
+---@param choose fun(asked: string): string? the version to answer with, if not the usual
+local function agreeing(choose)
+  return edits.server_sends(function(message, call)
+    if call.method == "initialize" and message.result then
+      message.result.protocolVersion = choose(call.params.protocolVersion) or message.result.protocolVersion
+    end
+  end)
+end
+
+local function before(method, act)
+  return edits.wrapping(features.legacy, method, function(original, call)
+    act(call)
+    original(call)
+  end)
+end
+
+local function asking(method)
+  return function(call)
+    call:send({ jsonrpc = "2.0", id = "early-" .. call.server.tape:new_id(), method = method })
+  end
+end
+
+local asks_for_roots = before("ping", asking("roots/list"))
+
+local function ignoring(test)
+  return edits.wrapping(ServerCall, "default", function(original, call)
+    return not test(call) and original(call)
+  end)
+end
+
+return {
+  {
+    requirement = "lifecycle:handshake:server-waits",
+    name = "asks for roots before the client is ready",
+    scenario = HANDSHAKE,
+    apply = asks_for_roots,
+  },
+  {
+    requirement = "lifecycle:version:echo-or-counter-offer",
+    name = "echoes any version",
+    scenario = NEGOTIATION,
+    apply = agreeing(tostring),
+  },
+  {
+    requirement = "lifecycle:version:echo-or-counter-offer",
+    name = "counter-offers a version that it does not agree to",
+    scenario = NEGOTIATION,
+    transport = "http",
+    apply = agreeing(function(asked)
+      return not protocol.is_known(asked) and "2025-06-18" or asked == "2025-06-18" and protocol.LEGACY or nil
+    end),
+  },
+  {
+    requirement = "lifecycle:version:counter-offers-latest",
+    name = "counter-offers an old version",
+    scenario = NEGOTIATION,
+    transport = "http",
+    apply = agreeing(function(asked)
+      return not protocol.is_known(asked) and protocol.BATCHING or nil
+    end),
+  },
+  {
+    requirement = "lifecycle:operation:keeps-to-handshake",
+    name = "asks a client that has no roots for them",
+    scenario = "server/ping",
+    apply = asks_for_roots,
+  },
+  {
+    requirement = "lifecycle:operation:keeps-to-handshake",
+    name = "gives a legacy client input_required",
+    scenario = HANDSHAKE,
+    transport = "stdio",
+    apply = edits.server_results("tools/list", function(result)
+      result.resultType = "input_required"
+    end),
+  },
+  {
+    requirement = "lifecycle:operation:heeds-handshake",
+    name = "asks an older client that has no roots for them",
+    scenario = "server/ping",
+    transport = "stdio",
+    apply = asks_for_roots,
+  },
+  {
+    requirement = "ping:request:empty-result",
+    name = "answers a ping with a pong",
+    scenario = "server/ping",
+    apply = edits.server_results("ping", function(result)
+      result.pong = true
+    end),
+  },
+  {
+    requirement = "ping:request:empty-result",
+    name = "refuses a ping without params",
+    scenario = "server/ping",
+    transport = "stdio",
+    apply = edits.wrapping(features.legacy, "ping", function(original, call)
+      return call.message.value.params and original(call)
+        or not call.answered and call:error(protocol.INVALID_PARAMS)
+    end),
+  },
+  {
+    requirement = "jsonrpc:batch:received",
+    name = "refuses batches",
+    scenario = "server/batches",
+    apply = edits.wrapping(require("harness.runtime.conversation"), "allows_batch", function()
+      return false
+    end),
+  },
+  {
+    requirement = "jsonrpc:batch:received",
+    name = "serves only the first message of a batch",
+    scenario = "server/batches",
+    transport = "stdio",
+    stalls = true,
+    apply = ignoring(function(call)
+      return call.message.batch and call.message ~= call.message.batch[1]
+    end),
+  },
+  {
+    requirement = "jsonrpc:batch:refused-since-removed",
+    name = "serves batches in every revision",
+    scenario = "server/batches",
+    apply = edits.wrapping(require("harness.runtime.conversation"), "allows_batch", function()
+      return true
+    end),
+  },
+  {
+    requirement = "lifecycle:era:survives-probe",
+    name = "is legacy, and exits when it is probed",
+    field_bug = "F03",
+    scenario = "server/eras/probed",
+    apply = of_era(
+      "legacy",
+      ignoring(function(call)
+        return call.modern and os.exit(1)
+      end)
+    ),
+  },
+  {
+    requirement = "lifecycle:era:refuses-handshake",
+    name = "is modern only, and refuses initialize with status 200",
+    scenario = "server/eras/legacy-client",
+    transport = "http",
+    apply = of_era(
+      "modern",
+      edits.server_errors(protocol.UNSUPPORTED_VERSION, function()
+        return 200
+      end)
+    ),
+  },
+  {
+    requirement = "lifecycle:era:refusal-names-versions",
+    name = "is modern only, and does not know initialize",
+    scenario = "server/eras/legacy-client",
+    apply = of_era(
+      "modern",
+      edits.wrapping(admission, "refuse_version", function(_, call)
+        call:error(protocol.METHOD_NOT_FOUND, { status = 400 })
+      end)
+    ),
+  },
+  {
+    requirement = "lifecycle:era:both-at-once",
+    name = "turns modern clients away while it has a session",
+    scenario = "server/eras/both",
+    apply = edits.wrapping(admission, "accepts_version", function(original, call, version)
+      return not next(call.server.sessions) and original(call, version)
+    end),
+  },
+  {
+    requirement = "lifecycle:era:no-removed-methods",
+    name = "answers a modern client's ping",
+    scenario = "server/eras/removed",
+    transport = "stdio",
+    apply = function()
+      features.modern.ping = features.legacy.ping
+    end,
+  },
+  {
+    requirement = "lifecycle:era:no-sessions",
+    name = "gives a modern client a session id",
+    scenario = "server/lifecycle/discover",
+    apply = edits.server_sends(function(_, call)
+      call.http.headers["Mcp-Session-Id"] = "left-over"
+    end),
+  },
+  {
+    requirement = "lifecycle:era:nothing-modern",
+    name = "gives a legacy client cache hints",
+    scenario = HANDSHAKE,
+    transport = "stdio",
+    apply = edits.server_results("tools/list", function(result)
+      result.ttlMs, result.cacheScope = 0, "private"
+    end),
+  },
+  {
+    name = "is modern only, and tells legacy clients so",
+    scenario = "server/eras",
+    apply = of_era("modern"),
+  },
+  {
+    name = "is legacy only, and refuses the probe",
+    scenario = "server/eras",
+    transport = "stdio",
+    apply = of_era("legacy"),
+  },
+  {
+    name = "refuses a version that it lacks, and pings before the client is ready",
+    scenario = { HANDSHAKE, NEGOTIATION },
+    transport = "stdio",
+    apply = function()
+      before("ping", asking("ping"))()
+      edits.wrapping(features.legacy, "initialize", function(original, call)
+        local asked = call.params.protocolVersion
+        return (protocol.is_known(asked) and original or function()
+          call:error(
+            protocol.INVALID_PARAMS,
+            { data = { supported = { protocol.LEGACY }, requested = asked } }
+          )
+        end)(call)
+      end)()
+    end,
+  },
+  {
+    name = "answers a batch with one array",
+    scenario = "server/batches",
+    revision = protocol.BATCHING,
+    apply = edits.wrapping(ServerCall, "send", function(original, call, message, ...)
+      local batch = call.message and call.message.batch
+      if not batch then
+        return original(call, message, ...)
+      end
+      batch.answers = batch.answers or json.array()
+      table.insert(batch.answers, message)
+      return batch.answers[2] and call.responder:deliver(json.encode(batch.answers), { is_last = true })
+    end),
+  },
+}

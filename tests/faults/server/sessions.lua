@@ -1,0 +1,153 @@
+-- Servers that mishandle a legacy HTTP session, or HTTP+SSE.
+local Server = require("peers.server")
+local ServerCall = require("peers.server.call")
+local Session = require("peers.server.session")
+local admission = require("peers.server.admission")
+local edits = require("tests.faults.edits")
+local protocol = require("peers.protocol")
+local verbs = require("peers.server.verbs")
+
+local SESSIONS = "server/sessions/"
+
+local function numbering(format)
+  local count = 0
+  return edits.wrapping(Session, "new_id", function(original)
+    count = count + 1
+    return format:format(count, original())
+  end)
+end
+
+local function restating(words, status)
+  return edits.server_errors(protocol.INVALID_REQUEST, function(error)
+    return error.message:find(words) and status or nil
+  end)
+end
+
+return {
+  {
+    requirement = "session:id:visible-ascii",
+    name = "has a space in its session ids",
+    scenario = "server/ping",
+    apply = numbering("%d %s"),
+  },
+  {
+    requirement = "session:id:unguessable",
+    name = "counts its sessions",
+    scenario = SESSIONS .. "ids",
+    apply = numbering("3f2b8c1e-7d4a-4b6f-9e21-%012d"),
+  },
+  {
+    requirement = "session:id:missing-400",
+    name = "gives 404 without a session id",
+    scenario = SESSIONS .. "missing-id",
+    apply = restating("No session", 404),
+  },
+  {
+    requirement = "session:ended:404",
+    name = "gives 400 for an ended session",
+    scenario = SESSIONS .. "ended",
+    apply = restating("No such session", 400),
+  },
+  {
+    requirement = "session:ended:404",
+    name = "acknowledges DELETE and keeps the session",
+    scenario = SESSIONS .. "ended",
+    apply = edits.wrapping(Session, "terminate", function() end),
+  },
+  {
+    requirement = "session:ids:overlap-kept-apart",
+    name = "finds a response's stream by its id",
+    field_bug = "F21",
+    scenario = SESSIONS .. "same-id",
+    apply = edits.wrapping(ServerCall, "default", function(original, call)
+      local session = call.id and call:session()
+      local earlier = session and session[call.id]
+      if earlier and earlier:is_open() then
+        earlier:result({})
+      elseif session then
+        session[call.id] = call
+      end
+      original(call)
+    end),
+  },
+  {
+    requirement = "session:version-header:invalid-400",
+    name = "ignores the version header",
+    scenario = SESSIONS .. "version-header",
+    apply = edits.wrapping(admission, "refuse_version_header", function() end),
+  },
+  {
+    requirement = "session:version-header:invalid-400",
+    name = "ignores the version header of a GET",
+    scenario = SESSIONS .. "version-header",
+    apply = edits.wrapping(admission, "refuse_version_header", function(original, call)
+      return call.message and original(call)
+    end),
+  },
+  {
+    requirement = "session:version-header:absent-is-older",
+    name = "demands the version header",
+    scenario = SESSIONS .. "no-version-header",
+    apply = edits.wrapping(admission, "refuse_version_header", function(original, call)
+      call.headers["mcp-protocol-version"] = call.headers["mcp-protocol-version"] or "none"
+      return original(call)
+    end),
+  },
+  {
+    requirement = "http-sse:endpoint:announced",
+    name = "has room for one HTTP+SSE client",
+    scenario = "server/http-sse",
+    apply = edits.wrapping(verbs, "open_sse", function(original, call)
+      call.server.sse_streams = {}
+      original(call)
+    end),
+  },
+  {
+    requirement = "http-sse:messages:on-stream",
+    name = "answers in the response to the POST",
+    scenario = "server/http-sse",
+    apply = edits.wrapping(Server, "accept_post", function(original, server, calls)
+      return calls[1].method == "ping" or original(server, calls)
+    end),
+  },
+  {
+    name = "has no sessions and no GET stream",
+    scenario = { "server/sessions", "server/streams", "server/ping" },
+    transport = "http",
+    revision = protocol.LEGACY,
+    apply = function()
+      local latest
+      edits.wrapping(Session, "begin", function(original, ...)
+        latest = original(...)
+        return latest
+      end)()
+      edits.wrapping(ServerCall, "session", function(_, call)
+        return call.message and latest
+      end)()
+      edits.server_sends(function(_, call)
+        call.http.headers["Mcp-Session-Id"], call.server.resumable = nil, false
+      end)()
+      require("peers.server.features").fixtures.tools.test_reconnection = nil
+    end,
+  },
+  {
+    name = "does not let clients end sessions",
+    scenario = "server/sessions",
+    transport = "http",
+    revision = protocol.LEGACY,
+    apply = edits.wrapping(verbs, "delete", function(_, call)
+      call.http:respond(405)
+    end),
+  },
+  {
+    name = "names its HTTP+SSE endpoint by a whole URL",
+    scenario = "server/http-sse",
+    transport = "http",
+    revision = protocol.HTTP_SSE,
+    apply = edits.wrapping(verbs, "open_sse", function(original, call)
+      original(call, function(target)
+        return "HTTP://" .. call.headers.host .. "/a/.." .. target
+      end)
+    end),
+  },
+}
