@@ -1,6 +1,6 @@
 -- One JSON-RPC message as it was seen, however wrong it is.
 local json = require("native.json")
-local locate = require("harness.runtime.locate")
+local limits = require("harness.runtime.limits")
 local values = require("harness.runtime.values")
 
 local LONGEST_QUOTED = 4096
@@ -48,9 +48,9 @@ end
 ---@param raw string
 ---@return Message
 function Message.parse(raw)
-  local value, problem, too_deep = json.decode(raw)
+  local value, problem, too_deep = json.decode(raw, limits.get("limit.nesting"))
   if too_deep then
-    locate.raise({ message = "a message is beyond mcpspar's limit: " .. problem })
+    limits.refuse("limit.nesting", "the nesting of a message")
   end
   local object = values.object(value)
   local params = values.object(object.params)

@@ -29,7 +29,9 @@ function offers.fixtures(client, capabilities, is_vouched_for)
   local tools = names_of(client, capabilities, "tools")
   local has_tasks = values.has(tools, "slow_compute") and values.has(tools, "failing_job")
   local names = values.filter(tools, function(name)
-    return name:find("^test_") or has_tasks and values.has(TASK_FIXTURES, name)
+    return name:find("^test_")
+      or name == "json_schema_2020_12_tool"
+      or has_tasks and values.has(TASK_FIXTURES, name)
   end)
   for _, name in ipairs(names_of(client, capabilities, "prompts")) do
     names[#names + 1] = name:find("^test_") and name or nil

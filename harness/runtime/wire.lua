@@ -5,10 +5,8 @@ local Switchboard = require("harness.runtime.switchboard")
 local events = require("harness.runtime.events")
 local framing = require("native.framing")
 local json = require("native.json")
-local locate = require("harness.runtime.locate")
+local limits = require("harness.runtime.limits")
 local values = require("harness.runtime.values")
-
-local LARGEST_MESSAGE = 64 * 1024 * 1024
 
 ---One direction of a channel.
 ---@class Side
@@ -186,9 +184,7 @@ function Wire:data(channel, event, bytes)
     side.pieces[#side.pieces + 1] = bytes
     side.size = side.size + #bytes
   end
-  if side.size > LARGEST_MESSAGE then
-    locate.raise({ message = "a message is beyond mcpspar's limit of 64 MiB" })
-  end
+  limits.demand("limit.message-bytes", side.size, "the size of a message")
 end
 
 ---An error page or an acknowledgment is not MCP, and is not held to MCP's rules.

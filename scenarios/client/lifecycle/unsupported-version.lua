@@ -16,6 +16,7 @@ return scenario {
     local script = case.once and server.once or server.on
     script(server, negotiation.modern, function(call)
       local data = { supported = { offer }, requested = call.meta[META.protocol_version] }
+      call.deliberate = true
       call:error(protocol.UNSUPPORTED_VERSION, { data = data })
     end)
 
