@@ -1,5 +1,10 @@
 -- subscriptions/listen.
+local is_within = require("peers.within")
+
 local PAGE = "basic/patterns/subscriptions"
+
+---No filter can ask for these.
+local REQUEST_SCOPED = { ["notifications/message"] = true, ["notifications/progress"] = true }
 
 requirement "subscriptions:listen:client:graceful-close" {
   level = "POLICY",
@@ -21,13 +26,77 @@ requirement "subscriptions:listen:client:lost" {
   summary = "The application learns that a subscription was lost, and other requests go on working.",
 }
 
+requirement "subscriptions:listen:client:reports-refusal" {
+  level = "POLICY",
+  profile = "robustness",
+  role = "client",
+  since = "2026-07-28",
+  needs = { "listen" },
+  page = PAGE .. "#acknowledgment",
+  summary = "The application learns that a listen was refused or completed unacknowledged, and it is not sent again.",
+}
+
+requirement "subscriptions:listen:client:narrower-acknowledgment" {
+  level = "SHOULD",
+  role = "client",
+  since = "2026-07-28",
+  needs = { "listen" },
+  statements = { PAGE .. "#acknowledgment/3" },
+  summary = "The application learns that less was acknowledged than it asked for, and other requests go on working.",
+  reading = "It may learn that from the acknowledged filter, or from an error.",
+}
+
+requirement "subscriptions:listen:client:correlates" {
+  level = "MUST",
+  role = "client",
+  since = "2026-07-28",
+  transport = "stdio",
+  needs = { "listen" },
+  statements = { PAGE .. "#receiving-notifications/1", "basic/transports/stdio#receiving-messages/1" },
+  summary = "A notification counts for the subscription that its tag names, whatever the order.",
+  reading = "An SDK may hand all changes to one handler, so acknowledgments are what is tried.",
+}
+
+requirement "subscriptions:listen:client:listens-after-reconnect" {
+  level = "MUST",
+  role = "client",
+  since = "2026-07-28",
+  transport = "stdio",
+  needs = { "watch", "reconnect" },
+  statements = { PAGE .. "#graceful-closure/2" },
+  summary = "A client that keeps its lists fresh listens again when it has connected to a new process.",
+}
+
 requirement "subscriptions:listen:server:acknowledges-first" {
   level = "MUST",
   role = "server",
   since = "2026-07-28",
-  statements = { PAGE .. "#acknowledgment/1" },
+  statements = { PAGE .. "#acknowledgment/1", PAGE .. "#acknowledgment/2" },
   summary = "A subscription opens with an acknowledgment that is tagged with the listen request's id.",
   reading = "A server that declares no change notifications may refuse to listen.",
+}
+
+requirement "subscriptions:listen:server:acknowledges-subset" {
+  level = "MUST",
+  role = "server",
+  since = "2026-07-28",
+  page = PAGE .. "#acknowledgment",
+  methods = { protocol.ACKNOWLEDGED },
+  summary = "An acknowledgment has nothing that the listen request did not ask for.",
+  on_notification = function(check, notification)
+    if not notification.subscription then
+      return
+    end
+    local asked, granted = notification.subscription.params.notifications, notification.params.notifications
+    local is_subset = true
+    for _, member in pairs(protocol.FILTER_MEMBER) do
+      is_subset = is_subset and (values.get(granted, member) ~= true or values.get(asked, member) == true)
+    end
+    for _, uri in ipairs(values.array(values.get(granted, "resourceSubscriptions"))) do
+      is_subset = is_subset and values.has(values.get(asked, "resourceSubscriptions"), uri)
+    end
+    check:value(is_subset, "a part of " .. values.show(asked), "notifications", granted)
+  end,
 }
 
 requirement "subscriptions:listen:server:tags-notifications" {
@@ -57,20 +126,43 @@ requirement "subscriptions:listen:server:honours-filter" {
   role = "server",
   since = "2026-07-28",
   statements = { PAGE .. "#opening-a-stream/1" },
-  summary = "A subscription carries only the kinds of change that were asked for.",
+  summary = "A subscription carries only the kinds of change, and the resources, that were asked for.",
+  reading = "An update may be for a part of a resource: a URI that goes on from the subscribed one after a delimiter.",
   trigger = "a change during a subscription, as the fixture test_trigger_prompt_change makes",
   on_notification = function(check, notification)
-    local listen, member = notification.subscription, protocol.FILTER_MEMBER[notification.method]
-    if listen and member then
-      local filter = listen.params.notifications
-      local asked = values.get(filter, member)
-      check:value(
-        asked == true or values.array(asked)[1],
-        "only what is in " .. values.show(filter),
-        "method",
-        notification.method
-      )
+    local listen, method = notification.subscription, notification.method
+    if not listen or not (protocol.FILTER_MEMBER[method] or REQUEST_SCOPED[method]) then
+      return
     end
+    local filter, uri = listen.params.notifications, notification.params.uri
+    local asked, expected = values.get(filter, protocol.FILTER_MEMBER[method]), "only what is in " .. values.show(filter)
+    if method == "notifications/resources/updated" then
+      check:value(is_within(uri, values.array(asked)), expected, "an update of", uri)
+    else
+      check:value(asked == true, expected, "method", method)
+    end
+  end,
+}
+
+requirement "subscriptions:listen:server:signals-end" {
+  level = "SHOULD",
+  role = "server",
+  since = "2026-07-28",
+  statements = { PAGE .. "#graceful-closure/1", PAGE .. "#cancellation/1", "basic/patterns/cancellation#top/2" },
+  summary = "A server that ends a subscription says so, with the listen's result or with notifications/cancelled.",
+  reading = "One page demands the notification and another advises the result, so either will do, and neither only warns.",
+}
+
+requirement "subscriptions:listen:server:tags-result" {
+  level = "MUST",
+  role = "server",
+  since = "2026-07-28",
+  page = PAGE .. "#graceful-closure",
+  methods = { "subscriptions/listen" },
+  summary = "The result that completes a subscription is tagged with the listen request's id.",
+  trigger = "a server that ends a subscription, as the fixture test_trigger_subscription_end does",
+  on_result = function(check, response)
+    check:equal(response.meta[META.subscription_id], response.request.id, "subscriptionId")
   end,
 }
 

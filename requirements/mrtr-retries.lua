@@ -1,0 +1,65 @@
+-- What a server makes of the state and the answers in a retry.
+local PAGE = "basic/patterns/mrtr#"
+local SERVER = PAGE .. "server-requirements-basic-workflow/"
+local REFUSALS = "An error, a tool error and asking anew all count as refusing."
+
+requirement "mrtr:state:tampering-refused" {
+  level = "MUST",
+  role = "server",
+  since = "2026-07-28",
+  statements = { SERVER .. 3, SERVER .. 4, SERVER .. 5, PAGE .. "security-considerations/1" },
+  summary = "A retry whose requestState was altered or made up does not complete the call.",
+  reading = "Protection is optional where the state decides nothing, so only the fixture that promises it is tried. "
+    .. REFUSALS,
+}
+
+requirement "mrtr:state:bound-to-request" {
+  level = "SHOULD",
+  role = "server",
+  since = "2026-07-28",
+  statements = { SERVER .. 6 },
+  summary = "State that was given for one tool does not complete a call of another.",
+  reading = "The binding to a user and the expiry are not tried. " .. REFUSALS,
+}
+
+requirement "mrtr:state:single-use" {
+  level = "MUST",
+  role = "server",
+  since = "2026-07-28",
+  statements = { SERVER .. 7 },
+  summary = "State that is good for one use does not complete a second call.",
+  reading = REFUSALS,
+}
+
+requirement "mrtr:responses:validated" {
+  level = "SHOULD",
+  role = "server",
+  since = "2026-07-28",
+  statements = { PAGE .. "error-handling/1" },
+  summary = "Something that is no answer at all is not taken for one.",
+  reading = REFUSALS,
+}
+
+requirement "mrtr:responses:malformed-error" {
+  level = "SHOULD",
+  role = "server",
+  since = "2026-07-28",
+  statements = { PAGE .. "error-handling/2" },
+  summary = "A retry whose inputResponses is no object, or whose requestState is no string, gets a JSON-RPC error.",
+}
+
+requirement "mrtr:responses:ignores-surplus" {
+  level = "SHOULD",
+  role = "server",
+  since = "2026-07-28",
+  statements = { PAGE .. "error-handling/3" },
+  summary = "Answers and members that were not asked for do not stop a retry from completing.",
+}
+
+requirement "mrtr:responses:asks-again" {
+  level = "SHOULD",
+  role = "server",
+  since = "2026-07-28",
+  statements = { PAGE .. "error-handling/4" },
+  summary = "A retry that lacks a needed answer is asked for it again, and gets no error.",
+}

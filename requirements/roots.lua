@@ -1,0 +1,69 @@
+-- Roots: in input_required, or in a legacy revision by a request.
+local inputs = require("peers.inputs")
+local traffic = require("peers.input.traffic")
+
+local PAGE = "client/roots#"
+
+requirement "roots:capability:declared" {
+  level = "MUST",
+  role = "client",
+  needs = { "roots" },
+  statements = { "*/" .. PAGE .. "capabilities/1" },
+  summary = "A client that lists its roots declares the capability.",
+  reading = "In 2026-07-28 it is due on each request that can be answered with input_required.",
+  on_message = traffic.declares(inputs.ROOTS),
+}
+
+requirement "roots:list:file-uris" {
+  level = "MUST",
+  role = "client",
+  needs = { "roots" },
+  statements = { "*/" .. PAGE .. "root/1" },
+  summary = "Each root is a file:// URI.",
+  on_message = traffic.on_answering(inputs.ROOTS, function(check, answer)
+    for _, root in ipairs(values.array(answer.roots)) do
+      local uri = values.get(root, "uri")
+      check:value(type(uri) == "string" and uri:sub(1, 7):lower() == "file://", "a file:// URI", "uri", uri)
+    end
+  end),
+}
+
+requirement "roots:list:unsupported-32601" {
+  level = "SHOULD",
+  role = "client",
+  through = "2025-11-25",
+  statements = { PAGE .. "error-handling/1" },
+  summary = "A client that has no roots capability answers roots/list with -32601.",
+}
+
+requirement "roots:changes:announced" {
+  level = "MUST",
+  role = "client",
+  through = "2025-11-25",
+  needs = { "roots-change" },
+  statements = { PAGE .. "root-list-changes/1" },
+  summary = "A client that declared roots.listChanged notifies the server when its roots change.",
+}
+
+requirement "roots:list:declared-only" {
+  level = "SHOULD",
+  role = "server",
+  through = "2025-11-25",
+  statements = { PAGE .. "implementation-guidelines/2" },
+  summary = "Only a client that declared roots is asked for them.",
+  trigger = "a request for the roots, as the fixture test_input_required_result_list_roots may make",
+  on_message = traffic.on_asking(inputs.ROOTS, function(check, _, message)
+    local declared = message:capabilities("client")
+    if declared then
+      check:value(declared.roots, "no roots/list without the capability", "one for the capabilities", declared)
+    end
+  end),
+}
+
+requirement "roots:changes:tolerated" {
+  level = "SHOULD",
+  role = "server",
+  through = "2025-11-25",
+  page = PAGE .. "implementation-guidelines",
+  summary = "The server goes on serving after it is told that the roots have changed.",
+}
