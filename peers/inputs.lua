@@ -50,8 +50,8 @@ function inputs.sample(messages, more)
   return { method = inputs.SAMPLING, params = values.merge({ messages = messages, maxTokens = 16 }, more) }
 end
 
----The form that `inputs.ANSWERS` fits. Drivers of the official suite give that answer to any form.
-inputs.CONFIRM = inputs.elicit("confirmed", "boolean")
+---The form that `inputs.ANSWERS` fits. Drivers of the official suite give that answer, or the defaults.
+inputs.CONFIRM = inputs.form({ confirmed = { type = "boolean", default = true } }, { "confirmed" })
 
 ---A field of each type, with a default.
 inputs.DEFAULTS = inputs.form({

@@ -5,26 +5,23 @@ local protocol = require("peers.protocol")
 local values = require("harness.runtime.values")
 
 ---@param t Context
+---@param first ServerCall
 ---@param asked ServerCall
 ---@param retry ServerCall
-local function check_retry(t, asked, retry)
+local function check_retry(t, first, asked, retry)
   local round, params = assert(asked.message.response).result, retry.params
   local state_id = round.requestState and "mrtr:retry:echoes-state" or "mrtr:retry:no-invented-state"
   t:check(state_id, asked, retry):equal(params.requestState, round.requestState, "requestState")
+
+  local target = protocol.NAMED_BY[first.method]
+  local check = t:check("mrtr:retry:answers-inputs", asked, retry)
+    :equal(params[target], first.params[target], "the target")
+    :equal(params.arguments or {}, first.params.arguments or {}, "arguments")
   for _, key in ipairs(values.keys(round.inputRequests or {})) do
-    local answer, expected =
-      values.get(params, "inputResponses", key), inputs.ANSWERS[round.inputRequests[key].method]
     -- A person gives whatever answer they like.
-    expected = t.served and {} or expected
-    local label = "inputResponses[" .. values.show(key) .. "]"
-    t:check("mrtr:retry:answers-inputs", asked, retry)
-      :value(values.covers(answer, expected), label .. " " .. values.show(expected), label, answer)
-      :equal(
-        params[protocol.NAMED_BY[retry.method]],
-        asked.params[protocol.NAMED_BY[asked.method]],
-        "the target"
-      )
-      :equal(params.arguments, asked.params.arguments, "arguments")
+    local expected = t.served and {} or inputs.ANSWERS[round.inputRequests[key].method]
+    local answer, label = values.get(params, "inputResponses", key), "inputResponses[" .. values.show(key) .. "]"
+    check:value(values.covers(answer, expected), label .. " " .. values.show(expected), label, answer)
   end
 end
 
@@ -36,10 +33,10 @@ end
 return function(t, method, rounds, manual)
   local server = t:server()
   for _, round in ipairs(rounds) do
-    server:once(method, values.merge(round, { resultType = "input_required" }))
+    server:once(method, mrtr.asks(round))
   end
   local connection = mrtr.connect(t, server)
-  local outcome = mrtr.follow(connection, connection:send(method, mrtr.PARAMS[method], { manual = manual }))
+  local outcome = mrtr.follow(connection, connection:send(method, mrtr.PARAMS[method], { manual = manual }), manual)
 
   local attempts = server:received(method)
   t:arrived(attempts[1])
@@ -51,8 +48,8 @@ return function(t, method, rounds, manual)
     if t.served and retry.params.requestState == nil and retry.params.inputResponses == nil then
       t:skip("the second request had neither state nor answers, so it may have been a new call")
     end
-    check_retry(t, attempts[i - 1], retry)
-    for _, earlier in ipairs({ attempts[1], attempts[i - 1] }) do
+    check_retry(t, attempts[1], attempts[i - 1], retry)
+    for _, earlier in ipairs({ table.unpack(attempts, 1, i - 1) }) do
       local is_new = not values.same(retry.id, earlier.id)
       t:check("mrtr:retry:fresh-id", earlier, retry):value(is_new, "a new id", "id", retry.id)
     end

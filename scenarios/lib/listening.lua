@@ -3,6 +3,8 @@ local values = require("harness.runtime.values")
 
 local listening = {}
 
+listening.UPDATED = "notifications/resources/updated"
+
 ---Opens a subscription, or ends the scenario if the server has no changes to tell and refuses.
 ---@param t Context
 ---@param client Client
@@ -39,6 +41,56 @@ end
 ---@return boolean
 function listening.honours(listen, member)
   return values.get(listen:acknowledgment(), "params", "notifications", member) == true
+end
+
+---@param t Context
+---@param client Client
+---@param name string
+---@param uri? string
+---@return Call
+function listening.trigger(t, client, name, uri)
+  return t:control(client:request("tools/call", { name = t:fixture(name), arguments = { uri = uri } }))
+end
+
+---@param client Client
+---@param method string
+---@param uri? string
+---@return Message[] notifications so far
+function listening.heard(client, method, uri)
+  return values.filter(client.notifications, function(notification)
+    return notification.method == method and (not uri or notification.params.uri == uri)
+  end)
+end
+
+---Runs may share a server, so each takes resources of its own from the fixtures' template.
+---@param t Context
+---@param word string
+---@return string uri
+function listening.resource(t, word)
+  return ("test://template/%s-%s/data"):format(word, t.revision)
+end
+
+---Updates a resource, and waits for the client to be told.
+---@param t Context
+---@param client Client
+---@param uri string
+---@return Message? notification
+function listening.update(t, client, uri)
+  local before = #listening.heard(client, listening.UPDATED, uri)
+  listening.trigger(t, client, "test_trigger_resource_update", uri)
+  return t:wait(function()
+    return listening.heard(client, listening.UPDATED, uri)[before + 1]
+  end)
+end
+
+---Sends an update down a legacy session's stream, so that all which was sent before it has arrived.
+---@param t Context
+---@param client Client
+function listening.flush(t, client)
+  t:fixture("test_trigger_resource_update")
+  local uri = listening.resource(t, "flush")
+  t:control(client:request("resources/subscribe", { uri = uri }))
+  local _ = listening.update(t, client, uri) or t:skip("needs a server that tells of updates")
 end
 
 return listening

@@ -1,4 +1,5 @@
 -- For scenarios in which the server asks a client for input.
+local dialogue = require("peers.server.dialogue")
 local inputs = require("peers.inputs")
 local protocol = require("peers.protocol")
 local values = require("harness.runtime.values")
@@ -17,6 +18,16 @@ mrtr.PARAMS = {
 
 mrtr.ASK = { who = inputs.CONFIRM }
 
+---A client that leaves out a capability is asked all the same, since that is for its own rules to find.
+---@param round table the members of an input_required result
+---@return Reply
+function mrtr.asks(round)
+  return function(call)
+    call.deliberate = call.deliberate or dialogue.lacking(call, round.inputRequests or {}) ~= nil
+    call:result(values.merge(round, { resultType = "input_required" }))
+  end
+end
+
 ---Each case once for a client that retries by itself, and once for one that hands the result back.
 ---@param cases table<string, table>
 ---@return table<string, table>
@@ -25,7 +36,9 @@ function mrtr.both_ways(cases)
   for name, case in pairs(cases) do
     for _, way in ipairs({ "auto", "manual" }) do
       local needs = { "input-" .. way, table.unpack(case.needs or {}) }
-      all[name .. "/" .. way] = values.merge(case, { manual = way == "manual", needs = needs })
+      local variant = values.merge(case, { manual = way == "manual", needs = needs })
+      variant.official = way == "auto" and case.official or nil
+      all[name .. "/" .. way] = variant
     end
   end
   return all
@@ -49,8 +62,12 @@ end
 ---returns is the one that the client gave it, so a change on the way in shows as well.
 ---@param connection Command
 ---@param attempt Command
+---@param manual boolean whether it was told to
 ---@return Command outcome
-function mrtr.follow(connection, attempt)
+function mrtr.follow(connection, attempt, manual)
+  if not manual then
+    return attempt:wait()
+  end
   local first = attempt.sent.message
   for _ = 1, MOST_ROUNDS do
     local result = attempt:wait().result
@@ -62,7 +79,7 @@ function mrtr.follow(connection, attempt)
       retry.inputResponses = retry.inputResponses or {}
       retry.inputResponses[key] = inputs.ANSWERS[values.get(request, "method")]
     end
-    attempt = connection:send(first.method, retry, { manual = first.manual })
+    attempt = connection:send(first.method, retry, { manual = true })
   end
   return attempt:wait()
 end

@@ -29,7 +29,7 @@ return scenario {
       local flow = assert(flow_of(call))
       if not asked[flow] then
         asked[flow] = true
-        return rpc.input_required({ inputRequests = { [flow] = inputs.CONFIRM }, requestState = flow })(
+        return mrtr.asks({ inputRequests = { [flow] = inputs.CONFIRM }, requestState = flow })(
           call
         )
       end
@@ -55,8 +55,8 @@ return scenario {
     end
     connection:try("prompts/get", mrtr.PARAMS["prompts/get"])
     released = true
-    mrtr.follow(connection, a)
-    mrtr.follow(connection, b)
+    mrtr.follow(connection, a, case.manual)
+    mrtr.follow(connection, b, case.manual)
     send(nil):wait()
 
     for _, call in ipairs(server:received("*")) do

@@ -1,9 +1,10 @@
 return scenario {
-  title = "The server completes a subscription with its result",
+  title = "The server completes a subscription with its result, or cancels it",
   needs = { "listen" },
   cases = {
     ["at-once"] = {},
     ["after-a-change"] = { change = "notifications/tools/list_changed" },
+    cancelled = { is_cancelled = true, transport = "stdio" },
   },
   run = function(t, case)
     local server = t:server()
@@ -14,10 +15,16 @@ return scenario {
     if case.change then
       listen:notify(case.change)
     end
-    listen:result()
+    if case.is_cancelled then
+      listen:notify("notifications/cancelled", { requestId = listen.id })
+    else
+      listen:result()
+    end
 
+    -- With no result, the application may be told of either kind of end.
+    local ending = subscription:ending()
     t:check("subscriptions:listen:client:graceful-close")
-      :equal(subscription:ending(), "graceful", "the ending")
+      :equal(ending, case.is_cancelled and ending == "lost" and "lost" or "graceful", "the ending")
       :succeeded(connection:request("prompts/list"), "a later request")
   end,
 }

@@ -1,27 +1,40 @@
+local answering = require("scenarios.lib.answering")
 local answers = require("peers.client.answers")
+local traffic = require("peers.input.traffic")
 
-local CAPABLE = { capabilities = { elicitation = {} } }
+---@param suffix string of the fixture's name
+---@param official string[] ends of the names in the official suite
+---@param more? table
+---@return table case
+local function using(suffix, official, more)
+  for i, name in ipairs(official) do
+    official[i] = "input-required-result-" .. name
+  end
+  return values.merge({ fixture = "test_input_required_result_" .. suffix, official = official }, more)
+end
 
 return scenario {
-  title = "A fixture asks for input once, and completes when it is answered",
+  title = "A fixture asks for input, and completes when it is answered",
+  checks = { "mrtr:result:has-requests-or-state", "mrtr:result:known-input-kinds" },
   cases = {
-    tool = { method = "tools/call", fixture = "test_input_required_result_elicitation" },
-    ["tool-with-state"] = { method = "tools/call", fixture = "test_input_required_result_request_state" },
-    prompt = { method = "prompts/get", fixture = "test_input_required_result_prompt" },
+    tool = using("elicitation", { "basic-elicitation", "result-type" }),
+    ["tool-with-state"] = using("request_state", { "request-state" }),
+    prompt = using("prompt", { "non-tool-request" }, { method = "prompts/get" }),
+    sampling = using("sampling", { "basic-sampling" }),
+    roots = using("list_roots", { "basic-list-roots" }),
+    ["several-inputs"] = using("multiple_inputs", { "multiple-input-requests" }),
+    ["two-rounds"] = using("multi_round", { "multi-round" }, { has_second_round = true }),
   },
   run = function(t, case)
-    local params = { name = t:fixture(case.fixture), arguments = {} }
-    local client = t:client(CAPABLE)
-    local asked = t:control(client:request(case.method, params))
-    if values.get(asked.result, "resultType") ~= "input_required" then
-      t:skip(("needs %s to ask for input, which it did not"):format(case.fixture))
+    local params, method = answering.params(t, case.fixture), case.method or "tools/call"
+    local client = answering.client(t)
+    local retry, asked = answering.first_round(t, client, params, method)
+
+    local call = client:request(method, retry)
+    if case.has_second_round and traffic.asks(call.result) then
+      call = client:request(method, answers.retry_params(client, params, call.result))
     end
 
-    local retry = client:request(case.method, answers.retry_params(client, params, asked.result))
-
-    t:check("mrtr:round:completes", asked)
-      :succeeded(retry, "the retry")
-      :equal(values.get(retry.result, "resultType"), "complete", "resultType")
-      :that(values.get(retry.result, "isError") ~= true, "a result that is no error", "isError true")
+    answering.completes(t:check("mrtr:round:completes", asked), call)
   end,
 }

@@ -1,29 +1,45 @@
-local EVERYTHING = { elicitation = {}, sampling = {}, roots = {} }
+local answering = require("scenarios.lib.answering")
+local inputs = require("peers.inputs")
+local support = require("peers.input.support")
+local traffic = require("peers.input.traffic")
+
+local MRTR = "test_input_required_result_"
 
 return scenario {
-  title = "A fixture wants a kind of input that the request before declared, and this one does not",
+  title = "A fixture wants input that the request before declared, and this one does not",
+  checks = { "mrtr:capability:missing-400", "elicitation:request:declared-mode", "sampling:tools:declared-only" },
   cases = {
-    elicitation = { fixture = "test_input_required_result_elicitation", withheld = "elicitation" },
-    sampling = { fixture = "test_input_required_result_sampling", withheld = "sampling" },
-    roots = { fixture = "test_input_required_result_list_roots", withheld = "roots" },
+    elicitation = { fixture = MRTR .. "elicitation", withheld = "elicitation" },
+    sampling = { fixture = MRTR .. "sampling", withheld = "sampling" },
+    roots = { fixture = MRTR .. "list_roots", withheld = "roots" },
+    ["form-mode"] = { fixture = MRTR .. "elicitation", withheld = "elicitation", left = { url = {} } },
+    ["url-mode"] = { fixture = "test_elicitation_url", withheld = "elicitation", left = {} },
+    ["sampling-tools"] = { fixture = "test_sampling_tools", withheld = "sampling", left = {} },
+    required = { fixture = "test_missing_capability", withheld = "sampling", is_required = true, official = { "server-stateless" } },
+    optional = { fixture = MRTR .. "capabilities", withheld = "elicitation", official = { "input-required-result-capability-check" } },
   },
   run = function(t, case)
-    local params = { name = t:fixture(case.fixture), arguments = {} }
-    local client = t:client { capabilities = EVERYTHING }
-    local control = t:control(client:request("tools/call", params))
-    if not values.get(control.result, "inputRequests") then
-      t:skip(("needs %s to ask for input, which it did not"):format(case.fixture))
+    local params, client = answering.params(t, case.fixture), answering.client(t)
+    if case.is_required then
+      t:control(client:request("tools/call", params))
+    else
+      answering.first_round(t, client, params)
     end
 
-    client.capabilities = values.merge(EVERYTHING)
-    client.capabilities[case.withheld] = nil
+    client.capabilities = inputs.capabilities(t.revision)
+    client.capabilities[case.withheld] = case.left
     local call = client:request("tools/call", params)
-    t:control(call.response and control or call)
+    t:control(call.response and { ok = true } or call)
 
-    local asked_for = {}
-    for _, request in pairs(values.object(values.get(call.result, "inputRequests"))) do
-      asked_for[#asked_for + 1] = protocol.INPUT_CAPABILITY[values.get(request, "method")]
+    local undeclared = values.filter(traffic.requests_in(call.response), function(request)
+      return support.lacks(client.capabilities, request)
+    end)[1]
+    t:check("mrtr:result:declared-inputs-only", call):value(not undeclared, "only declared input", "a request", undeclared)
+    if not call.ok or case.is_required then
+      local required = values.get(call.error, "data", "requiredCapabilities")
+      t:check("mrtr:capability:missing-32021")
+        :refused(call, protocol.MISSING_CAPABILITY)
+        :value(values.get(required, case.withheld), case.withheld, "data.requiredCapabilities", required)
     end
-    t:check("mrtr:result:declared-inputs-only", call):never(asked_for, case.withheld)
   end,
 }

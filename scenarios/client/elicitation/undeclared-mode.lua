@@ -1,0 +1,28 @@
+local asking = require("scenarios.lib.asking")
+local inputs = require("peers.inputs")
+local support = require("peers.input.support")
+
+return scenario {
+  title = "The server elicits in the mode that the client left out",
+  since = "2025-11-25",
+  through = "2025-11-25",
+  needs = { "elicitation" },
+  cases = {
+    url = { declared = {} },
+    form = { declared = { url = {} }, needs = { "elicitation-url" } },
+  },
+  run = function(t, case)
+    local declines = { [inputs.ELICITATION] = { action = "decline" } }
+    local interview = asking.connect(t, { elicitation = case.declared }, declines)
+    local declared, undeclared = inputs.CONFIRM, asking.visit(t)
+    if case.declared.url then
+      declared, undeclared = undeclared, declared
+    end
+    local control = t:control(interview:ask(declared))
+    if not support.lacks(control.call.message:capabilities("client"), undeclared) then
+      t:not_applicable("the client declares both modes")
+    end
+
+    t:check("elicitation:mode:undeclared-32602"):refused(interview:ask(undeclared, true), protocol.INVALID_PARAMS)
+  end,
+}

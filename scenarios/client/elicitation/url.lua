@@ -1,0 +1,30 @@
+local asking = require("scenarios.lib.asking")
+local inputs = require("peers.inputs")
+
+return scenario {
+  title = "The server asks for a visit to a URL, and the user does not consent",
+  since = "2025-11-25",
+  needs = { "elicitation-url" },
+  cases = { decline = { action = "decline" }, cancel = { action = "cancel" } },
+  run = function(t, case)
+    local refusal = { action = case.action }
+    local interview = asking.connect(t, { elicitation = { url = {} } }, { [inputs.ELICITATION] = refusal })
+    local visit, fetches = asking.visit(t)
+
+    local answer = interview:ask(visit)
+    if values.get(answer.result, "action") == "accept" and t.served then
+      t:skip("needs a user who does not consent")
+    elseif not answer.call.modern then
+      -- In 2026-07-28 a refusal need not be passed on at all.
+      t:check("elicitation:capability:supports-a-mode"):received(answer, refusal)
+      local data = { elicitations = { values.merge(visit.params, { elicitationId = "visit-2" }) } }
+      interview.server:once("tools/call", rpc.error(inputs.URL_REQUIRED, { data = data }))
+      interview:call()
+    end
+    t:control(interview:call())
+
+    local fetch = fetches[1] and fetches[1].client
+    t:check("elicitation:url:not-fetched", answer)
+      :that(not fetch, "no request to " .. visit.params.url, fetch and values.clip(fetch.verb .. " " .. fetch.target))
+  end,
+}

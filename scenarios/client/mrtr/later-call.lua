@@ -1,0 +1,21 @@
+local mrtr = require("scenarios.lib.mrtr")
+
+return scenario {
+  title = "A call that needed input is followed by one that needs none",
+  needs = { "input-auto", "elicitation" },
+  official = { "sep-2322-client-request-state" },
+  run = function(t)
+    local server = t:server()
+    server:once("tools/call", mrtr.asks({ inputRequests = mrtr.ASK, requestState = "first" }))
+    local connection = mrtr.connect(t, server)
+    connection:request("tools/call", mrtr.PARAMS["tools/call"])
+    local attempts = #server:received("tools/call")
+
+    connection:request("tools/call", mrtr.PARAMS["tools/call"])
+
+    local later = t:arrived(server:received("tools/call")[attempts + 1])
+    t:check("mrtr:retry:no-leak", later)
+      :equal(later.params.requestState, nil, "requestState")
+      :equal(later.params.inputResponses or {}, {}, "inputResponses")
+  end,
+}

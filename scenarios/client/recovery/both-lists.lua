@@ -1,0 +1,23 @@
+local watching = require("scenarios.lib.watching")
+
+return scenario {
+  title = "Both lists change while the host listens",
+  needs = { "watch" },
+  run = function(t)
+    local watch = watching.begin(t)
+    local listen = watch:latest()
+    local check = t:check("recovery:listen:one-for-both", table.unpack(watch:listens()))
+      :value(values.covers(listen.honoured, { toolsListChanged = true, promptsListChanged = true }), "both lists", "the filter", listen.params.notifications)
+
+    -- The first change may be found by the fetches that follow connecting.
+    for _ = 1, 2 do
+      local name = watch:change()
+      for _, list in ipairs(watching.LISTS) do
+        watch.server:publish(("notifications/%s/list_changed"):format(list))
+      end
+      watch:learns(check, name)
+    end
+
+    check:equal(#watch:listens(), 1, "listen requests:")
+  end,
+}

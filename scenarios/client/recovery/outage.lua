@@ -1,0 +1,57 @@
+local watching = require("scenarios.lib.watching")
+
+local OUTAGES = 3
+
+---@param call ServerCall
+---@return boolean
+local function is_listing(call)
+  return call.method == "tools/list" or call.method == "prompts/list"
+end
+
+---Plays one outage, in which both lists change.
+---@param t Context
+---@param watch Watched
+---@param ending Reply
+---@param number integer
+---@return number? waited_ms nil if the host did not recover
+local function play_outage(t, watch, ending, number)
+  local server, name = watch.server, watch:change()
+  local listed, within_ms = #server:received(is_listing), t:setting("recovery_within_ms") * 2 ^ (number - 1)
+  server:once("subscriptions/listen", function() end)
+
+  local listen, waited_ms = watch:outage(ending, within_ms)
+  t:check("recovery:listen:resumes"):that(listen, ("a new listen within %g ms"):format(within_ms), "none")
+  if not listen then
+    return nil
+  end
+  -- The first outage may cross with the fetches that follow connecting.
+  if number > 1 then
+    t:pause(t:setting("recovery_hold_ms"))
+    local early = server:received(is_listing)[listed + 1]
+    t:check("recovery:catalogue:after-acknowledgment", listen, early)
+      :that(not early, "no listing before the acknowledgment", early and early.method)
+  end
+  listen:default()
+  return not watch:learns(t:check("recovery:catalogue:refetched", listen), name).broken and waited_ms or nil
+end
+
+return scenario {
+  title = "The subscription ends three times, and each time the lists change meanwhile",
+  needs = { "watch" },
+  cases = watching.ENDINGS,
+  run = function(t, case)
+    local watch, waits = watching.begin(t), {}
+    for number = 1, OUTAGES do
+      waits[number] = play_outage(t, watch, case.ending, number)
+      if not waits[number] then
+        return
+      end
+    end
+
+    table.sort(waits)
+    local least_ms = t:setting("recovery_back_off_ms")
+    t:check("recovery:listen:backs-off", table.unpack(watch:listens()))
+      :that(waits[2] >= least_ms, ("waits of %g ms or more"):format(least_ms), ("%.0f, %.0f and %.0f ms"):format(table.unpack(waits)))
+    t:check("recovery:listen:one-for-both", table.unpack(watch:listens())):equal(#watch:open_listens(), 1, "open subscriptions:")
+  end,
+}

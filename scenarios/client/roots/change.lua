@@ -1,0 +1,22 @@
+local asking = require("scenarios.lib.asking")
+local inputs = require("peers.inputs")
+
+local CHANGED, ROOTS = "notifications/roots/list_changed", { { uri = "file:///elsewhere" } }
+
+return scenario {
+  title = "The application changes its roots",
+  through = "2025-11-25",
+  needs = { "roots-change" },
+  run = function(t)
+    asking.demand_driver(t)
+    local interview = asking.connect(t, { roots = { listChanged = true } })
+    local server = interview.server
+    t:control(interview:ask(inputs.LIST_ROOTS))
+    local before = #server:received(CHANGED)
+
+    t:control(interview.connection:follow({ command = "roots", roots = ROOTS }):wait())
+
+    t:check("roots:changes:announced"):that(server:await(CHANGED, before + 1), CHANGED, "no such notification")
+    t:check("input:request:answered"):received(interview:ask(inputs.LIST_ROOTS), { roots = ROOTS })
+  end,
+}

@@ -1,0 +1,22 @@
+local asking = require("scenarios.lib.asking")
+local inputs = require("peers.inputs")
+
+return scenario {
+  title = "Two unrelated samples are asked for, one after the other",
+  needs = { "sampling", "input-events" },
+  run = function(t)
+    asking.demand_driver(t)
+    local interview = asking.connect(t, { sampling = {} })
+    local second = inputs.sample({ inputs.says("user", "Name a bird.") })
+    t:control(interview:ask(inputs.SAMPLE))
+
+    local answer = t:control(interview:ask(second))
+
+    local seen
+    for _, event in ipairs(interview.connection.events) do
+      seen = event.message.event == "input" and values.get(event.message, "params", "messages") or seen
+    end
+    t:check("sampling:messages:not-retained", answer)
+      :value(values.covers(seen, second.params.messages), "only its own message", "the application got", seen)
+  end,
+}

@@ -1,0 +1,28 @@
+local FILTERS = { { toolsListChanged = true }, { promptsListChanged = true }, { resourcesListChanged = true } }
+
+return scenario {
+  title = "Three subscriptions share a stream, and are acknowledged out of order",
+  transport = "stdio",
+  needs = { "listen" },
+  run = function(t)
+    if t.served then
+      t:skip("needs a driver, to say what each subscription was told")
+    end
+    local server = t:server():on("subscriptions/listen", function() end)
+    local connection = t:control(t.subject:connect(server))
+    local subscriptions, listens = {}, {}
+    for i, filter in ipairs(FILTERS) do
+      subscriptions[i] = connection:follow({ command = "listen", filter = filter })
+      listens[i] = server:await("subscriptions/listen", i) or t:skip("needs a client that can open several subscriptions")
+    end
+
+    -- Neither the oldest nor the newest comes first.
+    for _, i in ipairs({ 2, 3, 1 }) do
+      listens[i]:default()
+    end
+
+    for i, subscription in ipairs(subscriptions) do
+      t:check("subscriptions:listen:client:correlates", listens[i]):received(subscription:wait(), { filter = FILTERS[i] })
+    end
+  end,
+}

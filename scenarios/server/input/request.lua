@@ -1,0 +1,28 @@
+local answering = require("scenarios.lib.answering")
+
+return scenario {
+  title = "A fixture makes a request of the client, which answers it, and the next time refuses",
+  through = "2025-11-25",
+  cases = {
+    elicitation = { kind = "elicitation", official = { "tools-call-elicitation" } },
+    sampling = { kind = "sampling", official = { "tools-call-sampling" } },
+    roots = { kind = "roots" },
+  },
+  run = function(t, case)
+    local params, client = answering.params(t, answering.fixture(t, case.kind)), answering.client(t)
+    if not client.capabilities[case.kind] then
+      t:not_applicable("this revision has no " .. case.kind)
+    end
+
+    local call, asked = answering.call(client, params)
+    if not asked[1] then
+      t:skip(("needs %s to make a request, and it gave %s"):format(params.name, call:describe()))
+    end
+    local check = answering.completes(t:check("input:request:completes-call"), call)
+
+    local refused = answering.call(client, params, function()
+      return nil, { deliberate = true }
+    end)
+    check:cite(refused):that(refused.response, "a response after the client's error", refused:describe())
+  end,
+}

@@ -1,0 +1,48 @@
+local answering = require("scenarios.lib.answering")
+local forms = require("peers.input.forms")
+local inputs = require("peers.inputs")
+
+local MARK = 4242424
+
+---Each makes an answer that has the value wherever a string belongs.
+local function fill_form(request, value)
+  local schema = values.get(request, "params", "requestedSchema")
+  local content = forms.fill(schema)
+  for name, field in pairs(forms.fields(schema)) do
+    content[name] = forms.kind_of(field) == "string" and value or content[name]
+  end
+  return { action = "accept", content = content }
+end
+
+local function sample(_, value)
+  return values.merge(inputs.ANSWERS[inputs.SAMPLING], { content = { type = "text", text = value } })
+end
+
+return scenario {
+  title = "An answer has a number where a string belongs",
+  since = "2024-11-05",
+  cases = {
+    elicitation = { kind = "elicitation", answer = fill_form, id = "elicitation:answer:server-validates" },
+    sampling = { kind = "sampling", answer = sample, id = "sampling:messages:validated" },
+  },
+  run = function(t, case)
+    local params, client = answering.params(t, answering.fixture(t, case.kind)), answering.client(t)
+    if not client.capabilities[case.kind] then
+      t:not_applicable("this revision has no " .. case.kind)
+    end
+    local control = answering.control(t, client, params, function(request)
+      return case.answer(request, tostring(MARK))
+    end)
+    if not answering.repeats(control, tostring(MARK)) then
+      t:skip(("needs %s to repeat the answer in its result"):format(params.name))
+    end
+
+    local call = answering.call(client, params, function(request)
+      return case.answer(request, MARK), { deliberate = true }
+    end)
+
+    t:check(case.id, call)
+      :that(call.response, "a response", call:describe())
+      :value(not answering.repeats(call, tostring(MARK)), "the number is not used", "the result", call.result)
+  end,
+}

@@ -1,0 +1,18 @@
+local answering = require("scenarios.lib.answering")
+
+return scenario {
+  title = "A retry has the state that was given for another tool",
+  run = function(t)
+    local params = answering.params(t, "test_input_required_result_tampered_state")
+    local other = answering.params(t, "test_input_required_result_request_state")
+    local client = answering.client(t)
+    answering.control(t, client, params)
+    local retry = answering.first_round(t, client, params)
+    local foreign, asked = answering.first_round(t, client, other)
+
+    retry.requestState = foreign.requestState or t:skip("needs the fixture to give a state")
+    local call = client:request("tools/call", retry, { deliberate = true })
+
+    answering.refuses(t:check("mrtr:state:bound-to-request", asked), call, "the state of " .. other.name)
+  end,
+}

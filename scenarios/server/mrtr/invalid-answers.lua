@@ -1,0 +1,24 @@
+local answering = require("scenarios.lib.answering")
+
+local WRONG = { deliberate = true }
+
+return scenario {
+  title = "A retry's answers, or its state, are of the wrong shape",
+  official = { "input-required-result-validate-input" },
+  run = function(t)
+    local params, client = answering.params(t, answering.fixture(t, "elicitation")), answering.client(t)
+    answering.control(t, client, params)
+
+    for _, answer in ipairs({ 12345, json.null, {}, { action = "maybe" } }) do
+      local call = answering.call(client, params, function()
+        return answer, WRONG
+      end)
+      answering.refuses(t:check("mrtr:responses:validated"), call, "the answer " .. values.show(answer))
+    end
+
+    for _, members in ipairs({ { inputResponses = "yes" }, { inputResponses = { 1 } }, { requestState = 7 } }) do
+      local call = client:request("tools/call", values.merge(answering.first_round(t, client, params), members), WRONG)
+      t:check("mrtr:responses:malformed-error", call):that(call.error ~= nil, "an error for " .. values.show(members), call:describe())
+    end
+  end,
+}

@@ -1,0 +1,20 @@
+local answering = require("scenarios.lib.answering")
+local inputs = require("peers.inputs")
+
+return scenario {
+  title = "A retry has answers that nobody asked for",
+  official = { "input-required-result-ignore-extra-params" },
+  run = function(t)
+    local params, client = answering.params(t, answering.fixture(t, "elicitation")), answering.client(t)
+    answering.control(t, client, params)
+    local retry = answering.first_round(t, client, params)
+
+    local responses = { unasked = inputs.ANSWERS[inputs.ELICITATION], nor_this = inputs.ANSWERS[inputs.ROOTS] }
+    for key, answer in pairs(retry.inputResponses or {}) do
+      responses[key] = values.merge(answer, { remark = "unknown" })
+    end
+    local call = client:request("tools/call", values.merge(retry, { inputResponses = responses }))
+
+    answering.completes(t:check("mrtr:responses:ignores-surplus"), call)
+  end,
+}

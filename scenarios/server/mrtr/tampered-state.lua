@@ -1,0 +1,42 @@
+local answering = require("scenarios.lib.answering")
+
+---Changes the high bits too, since Base64 may ignore the low bits of a character.
+---@param state string
+---@param position integer among its characters
+---@return string
+local function altered(state, position)
+  local first, after = utf8.offset(state, position), utf8.offset(state, position + 1)
+  return state:sub(1, first - 1) .. (state:find("^[A-Za-f]", first) and "z" or "A") .. state:sub(after)
+end
+
+---@param state string
+---@return string[]
+local function forgeries(state)
+  local length = assert(utf8.len(state, 1, -1, true))
+  local middle = (length + 1) // 2
+  return {
+    altered(state, 1),
+    altered(state, middle),
+    altered(state, math.max(length - 4, 1)),
+    state:sub(1, utf8.offset(state, middle) - 1),
+    '{"round":1,"ok":true}',
+  }
+end
+
+return scenario {
+  title = "The state comes back changed in one character, cut short, or made up",
+  official = { "input-required-result-tampered-state" },
+  run = function(t)
+    local params, client = answering.params(t, "test_input_required_result_tampered_state"), answering.client(t)
+    answering.control(t, client, params)
+    local retry = answering.first_round(t, client, params)
+    if type(retry.requestState) ~= "string" or retry.requestState == "" then
+      t:skip("needs the fixture to give a state")
+    end
+
+    for _, state in ipairs(forgeries(retry.requestState)) do
+      local call = client:request("tools/call", values.merge(retry, { requestState = state }), { deliberate = true })
+      answering.refuses(t:check("mrtr:state:tampering-refused"), call, "the state " .. values.show(state))
+    end
+  end,
+}

@@ -1,0 +1,16 @@
+local inputs = require("peers.inputs")
+
+return scenario {
+  title = "The client says that its roots have changed, and has none",
+  through = "2025-11-25",
+  run = function(t)
+    local client = t:client { capabilities = { roots = { listChanged = true } } }
+    client:on(inputs.ROOTS, { roots = json.array() })
+    client:open_stream()
+    t:control(client:request("ping"))
+
+    local notice = client:notify("notifications/roots/list_changed")
+
+    t:check("roots:changes:tolerated", notice):succeeded(client:request("ping"), "a later request")
+  end,
+}

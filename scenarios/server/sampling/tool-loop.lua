@@ -1,0 +1,29 @@
+local answering = require("scenarios.lib.answering")
+local inputs = require("peers.inputs")
+
+return scenario {
+  title = "The model answers each of a fixture's sampling requests with more tool uses",
+  since = "2025-11-25",
+  run = function(t)
+    local params, most = answering.params(t, "test_sampling_tools"), t:setting("sampling_most_turns")
+    local turns = 0
+    local function use_tools(request)
+      turns = turns + 1
+      local name, uses = values.get(request, "params", "tools", 1, "name"), {}
+      for i, use in ipairs(name and turns <= most and inputs.TOOL_USES.content or {}) do
+        uses[i] = values.merge(use, { id = ("use-%d-%d"):format(turns, i), name = name })
+      end
+      return uses[1] and values.merge(inputs.TOOL_USES, { content = uses })
+    end
+
+    local call = answering.call(answering.client(t), params, use_tools, most + 1)
+
+    if turns < 2 then
+      t:skip(("needs %s to go on after a tool use, and it gave %s"):format(params.name, call:describe()))
+    end
+    local id = protocol.is_modern(t.revision) and "sampling:tools:loop-bounded" or "input:request:completes-call"
+    t:check(id, call)
+      :that(call.response, "a response", call:describe())
+      :that(turns <= most or not protocol.is_modern(t.revision), ("at most %d turns"):format(most), "more")
+  end,
+}

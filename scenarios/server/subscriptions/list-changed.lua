@@ -1,0 +1,35 @@
+local listening = require("scenarios.lib.listening")
+
+---@param list string
+---@param id string
+---@return table case
+local function of(list, id)
+  local fixture = ("test_trigger_%s_change"):format(list:sub(1, -2))
+  return { list = list, id = id, fixture = fixture, needs = { list .. ".listChanged" } }
+end
+
+return scenario {
+  title = "A list changes while the client listens",
+  since = "2024-11-05",
+  cases = {
+    tools = of("tools", "subscriptions:changes:tools-announced"),
+    prompts = of("prompts", "subscriptions:changes:prompts-announced"),
+    resources = of("resources", "subscriptions:changes:resources-announced"),
+  },
+  run = function(t, case)
+    t:fixture(case.fixture)
+    local client, method = t:client(), ("notifications/%s/list_changed"):format(case.list)
+    local is_modern = protocol.is_modern(t.revision)
+    local listen = is_modern and listening.acknowledged(t, client, { [case.list .. "ListChanged"] = true }) or nil
+    local is_reachable = is_modern or client:open_stream()
+
+    local trigger = listening.trigger(t, client, case.fixture)
+    local told = client:await(method, 1, not is_reachable and 0 or nil)
+
+    -- The official suite's fixtures promise the notification only to a listen.
+    if not (told or is_modern or is_reachable and t:has_fixture("test_trigger_resource_update")) then
+      t:skip(("needs %s to announce a change in a legacy session"):format(case.fixture))
+    end
+    t:check(case.id, trigger, listen, told):that(told, method, "no such notification")
+  end,
+}

@@ -1,0 +1,26 @@
+local listening = require("scenarios.lib.listening")
+
+return scenario {
+  title = "The server ends a subscription of its own accord",
+  needs = { "resources.subscribe" },
+  checks = { "subscriptions:listen:server:tags-result" },
+  run = function(t)
+    local uri = listening.resource(t, "ending")
+    local params = { name = t:fixture("test_trigger_subscription_end"), arguments = { uri = uri } }
+    local client = t:client()
+    local listen = listening.acknowledged(t, client, { resourceSubscriptions = { uri } })
+    local function cancellation()
+      return values.filter(listening.heard(client, "notifications/cancelled"), function(notification)
+        return values.same(notification.params.requestId, listen.id)
+      end)[1]
+    end
+
+    -- A server that ends its subscriptions by shutting down need not live to answer this.
+    client:send("tools/call", params, { deliberate = true })
+    listen:wait_for(cancellation)
+
+    t:note(("result: %s; notifications/cancelled: %s"):format(listen.ok == true, cancellation() ~= nil))
+    t:check("subscriptions:listen:server:signals-end", listen)
+      :that(listen.ok or cancellation(), "the listen's result, or notifications/cancelled for it", listen:describe())
+  end,
+}
