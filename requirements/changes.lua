@@ -9,7 +9,9 @@ for _, list in ipairs({ "tools", "prompts", "resources" }) do
     role = "server",
     needs = { list .. ".listChanged" },
     statements = { ("*/server/%s#list-changed-notification/1"):format(list) },
-    summary = ("A server that declared listChanged for its %s tells those who listen when the list changes."):format(list),
+    summary = ("A server that declared listChanged for its %s tells those who listen when the list changes."):format(
+      list
+    ),
   })
 end
 

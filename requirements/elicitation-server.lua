@@ -5,7 +5,8 @@ local support = require("peers.input.support")
 local traffic = require("peers.input.traffic")
 
 local PAGE = "*/client/elicitation#"
-local ASKS = "an elicitation, as the fixtures test_elicitation and test_input_required_result_elicitation make"
+local ASKS =
+  "an elicitation, as the fixtures test_elicitation and test_input_required_result_elicitation make"
 local VISITS = "an elicitation in URL mode, as the fixture test_elicitation_url makes"
 
 ---@param message Message
@@ -41,9 +42,12 @@ requirement "elicitation:request:message-and-mode" {
   reading = "The table lists the mode as required, and the text lets a form leave it out.",
   trigger = ASKS,
   on_message = traffic.on_asking(inputs.ELICITATION, function(check, params)
-    check
-      :value(type(params.message) == "string", "a string", "message", params.message)
-      :value(params.mode == nil or values.has({ "form", "url" }, params.mode), "form or url", "mode", params.mode)
+    check:value(type(params.message) == "string", "a string", "message", params.message):value(
+      params.mode == nil or values.has({ "form", "url" }, params.mode),
+      "form or url",
+      "mode",
+      params.mode
+    )
   end),
 }
 
@@ -87,7 +91,11 @@ requirement "elicitation:request:url-members" {
   summary = "An elicitation in URL mode has a message and a url, and in 2025-11-25 an elicitationId.",
   trigger = VISITS,
   on_message = on_url_mode(function(check, params, message)
-    for _, member in ipairs({ "message", "url", not protocol.is_modern(message.revision) and "elicitationId" or nil }) do
+    for _, member in ipairs({
+      "message",
+      "url",
+      not protocol.is_modern(message.revision) and "elicitationId" or nil,
+    }) do
       check:value(type(params[member]) == "string", "a string", member, params[member])
     end
   end),
@@ -184,7 +192,8 @@ requirement "elicitation:complete:issued-id" {
     end)(check, message)
     local id = message.params.elicitationId
     if message.method == inputs.COMPLETED then
-      local may_be_issued = check.state[values.show(id, math.maxinteger)] or message.channel.conversation.is_partial
+      local may_be_issued = check.state[values.show(id, math.maxinteger)]
+        or message.channel.conversation.is_partial
       check:value(type(id) == "string" and may_be_issued, "the id of an elicitation", "elicitationId", id)
     end
   end,
@@ -205,7 +214,10 @@ requirement "elicitation:required:error-32042" {
   role = "server",
   since = "2025-11-25",
   through = "2025-11-25",
-  statements = { "client/elicitation#error-handling/1", "client/elicitation#url-elicitation-required-error/1" },
+  statements = {
+    "client/elicitation#error-handling/1",
+    "client/elicitation#url-elicitation-required-error/1",
+  },
   summary = "Error -32042 is given when a request awaits a visit to a URL, and for no other failure.",
 }
 
@@ -226,7 +238,9 @@ requirement "elicitation:required:lists-elicitations" {
       check:value(listed[1], "a list of elicitations", "data", response.error.data)
       for _, params in ipairs(listed) do
         local id = values.get(params, "elicitationId")
-        check:equal(values.get(params, "mode"), "url", "mode"):value(type(id) == "string", "a string", "elicitationId", id)
+        check
+          :equal(values.get(params, "mode"), "url", "mode")
+          :value(type(id) == "string", "a string", "elicitationId", id)
       end
     end
   end,

@@ -85,12 +85,16 @@ requirement "elicitation:interface:advice" {
   level = "SHOULD",
   role = "client",
   since = "2025-06-18",
-  statements = cited("elicitation", { ["security-considerations"] = { 3, 4, 5 }, ["safe-url-handling"] = { 10, 11, 12 } }, {
-    "client/elicitation#example-request-sensitive-data/1",
-    "2025-11-25/client/elicitation#security-considerations/6",
-    "2025-11-25/client/elicitation#completion-notifications-for-url-mode-elicitation/4",
-  }),
-  summary = "The host explains and throttles elicitations, marks doubtful URLs, and lets the user decline, retry or cancel.",
+  statements = cited(
+    "elicitation",
+    { ["security-considerations"] = { 3, 4, 5 }, ["safe-url-handling"] = { 10, 11, 12 } },
+    {
+      "client/elicitation#example-request-sensitive-data/1",
+      "2025-11-25/client/elicitation#security-considerations/6",
+      "2025-11-25/client/elicitation#completion-notifications-for-url-mode-elicitation/4",
+    }
+  ),
+  summary = "The host explains and throttles elicitations, marks doubtful URLs, and leaves the user in control.",
   unobservable = "It is a matter of the host's user interface, and no rate is given.",
 }
 
@@ -98,7 +102,11 @@ requirement "sampling:model:obeys-request" {
   level = "MUST",
   role = "client",
   since = "2025-11-25",
-  statements = cited("sampling", { ["tool-choice-modes"] = { 1, 2 } }, { "client/sampling#sampling-parameters/1" }),
+  statements = cited(
+    "sampling",
+    { ["tool-choice-modes"] = { 1, 2 } },
+    { "client/sampling#sampling-parameters/1" }
+  ),
   summary = "The model keeps to toolChoice and to the limit of tokens.",
   unobservable = "A driver gives canned answers, and calls no model.",
 }
@@ -114,7 +122,10 @@ requirement "sampling:data:handled-with-care" {
 requirement "sampling:interface:advice" {
   level = "SHOULD",
   role = "client",
-  statements = cited("sampling", { ["user-interaction-model"] = { 1, 2 }, ["security-considerations"] = { 1, 3, 4 } }),
+  statements = cited(
+    "sampling",
+    { ["user-interaction-model"] = { 1, 2 }, ["security-considerations"] = { 1, 3, 4 } }
+  ),
   summary = "A person can review and refuse sampling, the rate is limited, and hints guide the choice of model.",
   unobservable = "It is a matter of the host's user interface and its models, and no rate is given.",
 }
@@ -148,7 +159,11 @@ requirement "roots:interface:advice" {
 requirement "roots:boundaries:respected" {
   level = "SHOULD",
   role = "server",
-  statements = cited("roots", { ["security-considerations"] = { 2 } }, { "client/roots#implementation-guidelines/2" }),
+  statements = cited(
+    "roots",
+    { ["security-considerations"] = { 2 } },
+    { "client/roots#implementation-guidelines/2" }
+  ),
   summary = "The server keeps within the roots, and copes when one goes away.",
   unobservable = "What a server does with files does not show on the wire.",
 }
@@ -157,7 +172,12 @@ requirement "input:deprecated:not-adopted" {
   level = "SHOULD",
   role = "both",
   since = "2026-07-28",
-  statements = { "client/roots#top/1", "client/roots#top/2", "client/sampling#top/1", "client/sampling#top/2" },
+  statements = {
+    "client/roots#top/1",
+    "client/roots#top/2",
+    "client/sampling#top/1",
+    "client/sampling#top/2",
+  },
   summary = "New implementations do without roots and sampling, and existing ones move away from them.",
   unobservable = "The age and the plans of an implementation do not show on the wire.",
 }

@@ -77,7 +77,11 @@ requirement "mrtr:result:supported-requests-only" {
   on_result = function(check, response)
     local method = response.request and response.request.method
     if method and not protocol.NAMED_BY[method] then
-      check:that(not traffic.asks(response.result), "a final result", "input_required for " .. values.clip(method))
+      check:that(
+        not traffic.asks(response.result),
+        "a final result",
+        "input_required for " .. values.clip(method)
+      )
     end
   end,
 }
@@ -146,7 +150,12 @@ requirement "mrtr:result:declared-inputs-only" {
     for _, request in ipairs(declared and traffic.requests_in(response) or {}) do
       local name = protocol.INPUT_CAPABILITY[values.get(request, "method")]
       if name then
-        check:value(values.get(declared, name), "only what is in " .. values.show(declared), "a request for", request.method)
+        check:value(
+          values.get(declared, name),
+          "only what is in " .. values.show(declared),
+          "a request for",
+          request.method
+        )
       end
     end
   end),
@@ -180,7 +189,12 @@ requirement "mrtr:capability:missing-32021" {
   on_error = function(check, response)
     if values.get(response.error, "code") == protocol.MISSING_CAPABILITY then
       local required = values.get(response.error, "data", "requiredCapabilities")
-      check:value(next(values.object(required)), "the missing capabilities", "data.requiredCapabilities", required)
+      check:value(
+        next(values.object(required)),
+        "the missing capabilities",
+        "data.requiredCapabilities",
+        required
+      )
     end
   end,
 }
@@ -196,7 +210,10 @@ requirement "mrtr:capability:missing-400" {
   trigger = "a request that needs an undeclared capability, as the fixture test_missing_capability does",
   on_error = function(check, response)
     local side = response.channel.server
-    if values.get(response.error, "code") == protocol.MISSING_CAPABILITY and side.media_type ~= "text/event-stream" then
+    if
+      values.get(response.error, "code") == protocol.MISSING_CAPABILITY
+      and side.media_type ~= "text/event-stream"
+    then
       check:equal(side.status, 400, "HTTP status")
     end
   end,

@@ -44,7 +44,7 @@ policy "recovery:catalogue:after-acknowledgment" {
 policy "recovery:refusal:does-not-spin" {
   settings = { recovery_quiet_ms = 300, recovery_most_attempts = 2 },
   summary = "The host gives up listening to a server that has no such method, or is a legacy one.",
-  reading = "It may try recovery_most_attempts times while it is watched: for recovery_quiet_ms, and three of its waits.",
+  reading = "It may try recovery_most_attempts times within recovery_quiet_ms and three of its waits.",
 }
 
 policy "recovery:close:leaves-nothing" {

@@ -55,7 +55,12 @@ requirement "roots:list:declared-only" {
   on_message = traffic.on_asking(inputs.ROOTS, function(check, _, message)
     local declared = message:capabilities("client")
     if declared then
-      check:value(declared.roots, "no roots/list without the capability", "one for the capabilities", declared)
+      check:value(
+        declared.roots,
+        "no roots/list without the capability",
+        "one for the capabilities",
+        declared
+      )
     end
   end),
 }

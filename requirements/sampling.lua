@@ -5,7 +5,8 @@ local support = require("peers.input.support")
 local traffic = require("peers.input.traffic")
 
 local PAGE = "*/client/sampling#"
-local SAMPLES = "a sampling request, as the fixtures test_sampling and test_input_required_result_sampling make"
+local SAMPLES =
+  "a sampling request, as the fixtures test_sampling and test_input_required_result_sampling make"
 local USES_TOOLS = "sampling with tools, as the fixture test_sampling_tools does"
 
 ---@param rule fun(check: Check, params: table, message: Message)
@@ -112,7 +113,12 @@ requirement "sampling:context:declared-only" {
   on_message = on_sampling(function(check, params, message)
     local declared = message:capabilities("client")
     if declared and not values.get(declared, "sampling", "context") then
-      check:value(not wants_context(params), "none, without sampling.context", "includeContext", params.includeContext)
+      check:value(
+        not wants_context(params),
+        "none, without sampling.context",
+        "includeContext",
+        params.includeContext
+      )
     end
   end),
 }
@@ -160,7 +166,7 @@ requirement "sampling:tools:declared" {
   needs = { "sampling" },
   statements = { PAGE .. "tools-in-sampling/1" },
   summary = "A client answers a sampling request that has tools or toolChoice only if it declared sampling.tools.",
-  reading = "The schema has it return an error otherwise. In 2026-07-28 there is no way to, so failing the call will do.",
+  reading = "The schema has it return an error otherwise. In 2026-07-28 it cannot, so failing the call will do.",
 }
 
 requirement "sampling:tools:unbalanced-32602" {

@@ -135,7 +135,8 @@ requirement "subscriptions:listen:server:honours-filter" {
       return
     end
     local filter, uri = listen.params.notifications, notification.params.uri
-    local asked, expected = values.get(filter, protocol.FILTER_MEMBER[method]), "only what is in " .. values.show(filter)
+    local asked, expected =
+      values.get(filter, protocol.FILTER_MEMBER[method]), "only what is in " .. values.show(filter)
     if method == "notifications/resources/updated" then
       check:value(is_within(uri, values.array(asked)), expected, "an update of", uri)
     else
@@ -148,9 +149,14 @@ requirement "subscriptions:listen:server:signals-end" {
   level = "SHOULD",
   role = "server",
   since = "2026-07-28",
-  statements = { PAGE .. "#graceful-closure/1", PAGE .. "#cancellation/1", "basic/patterns/cancellation#top/2" },
+  statements = {
+    PAGE .. "#graceful-closure/1",
+    PAGE .. "#cancellation/1",
+    "basic/patterns/cancellation#top/2",
+  },
   summary = "A server that ends a subscription says so, with the listen's result or with notifications/cancelled.",
-  reading = "One page demands the notification and another advises the result, so either will do, and neither only warns.",
+  reading = "One page demands the notification and another advises the result. Either will do, and "
+    .. "a bare close only warns.",
 }
 
 requirement "subscriptions:listen:server:tags-result" {

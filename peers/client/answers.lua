@@ -1,10 +1,26 @@
 -- How the scripted client answers what a server asks of it.
 local forms = require("peers.input.forms")
 local inputs = require("peers.inputs")
+local json = require("native.json")
 local protocol = require("peers.protocol")
 local values = require("harness.runtime.values")
 
 local answers = {}
+
+---A wrong form is the server's fault, and must not draw an answer that is wrong too.
+---@param client Client
+---@param params any
+---@return table
+local function content_for(client, params)
+  local content = forms.fill(values.get(params, "requestedSchema"))
+  for name, value in pairs(content) do
+    local is_choices = client.revision >= "2025-11-25" and type(values.get(value, 1)) == "string"
+    if not is_choices and not values.has({ "string", "number", "boolean" }, json.type(value)) then
+      content[name] = nil
+    end
+  end
+  return content
+end
 
 ---@param client Client
 ---@param request any a message, or an input request
@@ -23,7 +39,7 @@ function answers.result_for(client, request)
     return inputs.ANSWERS[method]
   end
   local is_form = values.get(params, "mode") ~= "url"
-  return { action = "accept", content = is_form and forms.fill(values.get(params, "requestedSchema")) or nil }
+  return { action = "accept", content = is_form and content_for(client, params) or nil }
 end
 
 ---@param client Client
@@ -44,9 +60,11 @@ function answers.retry_params(client, params, result)
   local responses
   for key, request in pairs(values.object(result.inputRequests)) do
     responses = responses or {}
-    responses[key] = answers.result_for(client, request)
+    local is_input = protocol.INPUT_CAPABILITY[values.get(request, "method")]
+    responses[key] = is_input and answers.result_for(client, request) or nil
   end
-  return values.merge(params, { inputResponses = responses, requestState = result.requestState })
+  local state = type(result.requestState) == "string" and result.requestState or nil
+  return values.merge(params, { inputResponses = responses, requestState = state })
 end
 
 return answers

@@ -1,4 +1,5 @@
 -- The flat schemas of form elicitations.
+local compile = require("native.schema").compile
 local json = require("native.json")
 local values = require("harness.runtime.values")
 
@@ -66,16 +67,7 @@ end
 ---@param content any
 ---@return boolean
 function forms.fits(schema, content)
-  for name, field in pairs(forms.fields(schema)) do
-    local value = get(content, name)
-    if
-      value == nil and values.has(schema.required, name)
-      or value ~= nil and json.type(value) ~= (field.type == "integer" and "number" or field.type)
-    then
-      return false
-    end
-  end
-  return true
+  return compile(schema):validate(content) ~= "invalid"
 end
 
 return forms

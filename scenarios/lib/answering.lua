@@ -16,7 +16,8 @@ local FIXTURES = {
   roots = { MRTR .. "list_roots", MRTR .. "list_roots" },
 }
 
-local ARGUMENTS = { test_elicitation = { message = "Who is it?" }, test_sampling = { prompt = "Name a colour." } }
+local ARGUMENTS =
+  { test_elicitation = { message = "Who is it?" }, test_sampling = { prompt = "Name a colour." } }
 
 ---Gives an answer, or nil for the usual one. With `{ deliberate = true }` beside it, it may break rules.
 ---@alias Answerer fun(request: table): table?, Bend?
@@ -68,7 +69,7 @@ end
 ---@return table[] asked the input requests that were answered
 function answering.call(client, params, answerer, most_retries)
   local asked, bend = {}, nil
-  local usual = { handlers = {}, capabilities = client.capabilities } --[[@as Client]]
+  local usual = values.merge(client, { handlers = {} }) --[[@as Client]]
   for method in pairs(protocol.INPUT_CAPABILITY) do
     client:on(method, function(request)
       table.insert(asked, request)
@@ -134,7 +135,9 @@ end
 ---@param call Call
 ---@return Check
 function answering.completes(check, call)
-  return check:succeeded(call):that(answering.completed(call), "a final result that is no error", values.show(call.result))
+  return check
+    :succeeded(call)
+    :that(answering.completed(call), "a final result that is no error", values.show(call.result))
 end
 
 return answering

@@ -59,7 +59,10 @@ function asking.connect(t, capabilities, answers, more)
   end
   local server = t:server()
   local options = values.merge({ capabilities = capabilities, answers = answers or canned }, more)
-  return setmetatable({ t = t, server = server, connection = t:control(t.subject:connect(server, options)) }, Interview)
+  return setmetatable(
+    { t = t, server = server, connection = t:control(t.subject:connect(server, options)) },
+    Interview
+  )
 end
 
 ---@return Command outcome
@@ -89,7 +92,8 @@ function Interview:ask(request, is_wrong)
   if self.t.served and is_undeclared and not is_wrong then
     self.t:skip("needs a client that declares what " .. request.method .. " takes")
   elseif call.modern then
-    answer.reply, answer.result = values.get(retry, "message"), values.get(retry, "params", "inputResponses", KEY)
+    answer.reply, answer.result =
+      values.get(retry, "message"), values.get(retry, "params", "inputResponses", KEY)
   elseif answer.reply then
     answer.result, answer.error = answer.reply.result, answer.reply.error
   end
@@ -126,7 +130,12 @@ end
 ---@return Check
 function asking.declared(check, answer, ...)
   local declared = answer.call.message:capabilities("client")
-  return check:value(values.get(declared, ...), table.concat({ ... }, ".") .. " declared", "capabilities", declared)
+  return check:value(
+    values.get(declared, ...),
+    table.concat({ ... }, ".") .. " declared",
+    "capabilities",
+    declared
+  )
 end
 
 return asking

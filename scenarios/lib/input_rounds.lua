@@ -20,7 +20,8 @@ local function check_retry(t, first, asked, retry)
   for _, key in ipairs(values.keys(round.inputRequests or {})) do
     -- A person gives whatever answer they like.
     local expected = t.served and {} or inputs.ANSWERS[round.inputRequests[key].method]
-    local answer, label = values.get(params, "inputResponses", key), "inputResponses[" .. values.show(key) .. "]"
+    local answer, label =
+      values.get(params, "inputResponses", key), "inputResponses[" .. values.show(key) .. "]"
     check:value(values.covers(answer, expected), label .. " " .. values.show(expected), label, answer)
   end
 end
@@ -36,7 +37,8 @@ return function(t, method, rounds, manual)
     server:once(method, mrtr.asks(round))
   end
   local connection = mrtr.connect(t, server)
-  local outcome = mrtr.follow(connection, connection:send(method, mrtr.PARAMS[method], { manual = manual }), manual)
+  local outcome =
+    mrtr.follow(connection, connection:send(method, mrtr.PARAMS[method], { manual = manual }), manual)
 
   local attempts = server:received(method)
   t:arrived(attempts[1])

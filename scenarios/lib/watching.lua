@@ -127,12 +127,13 @@ end
 ---@return Check
 function Watched:learns(check, name)
   for _, list in ipairs(watching.LISTS) do
-    local told = not check.broken and self.t:wait(function()
-      return values.filter(self.connection.events, function(event)
-        local said = event.message
-        return said.event == "catalogue" and said.list == list and values.has(said.names, name)
-      end)[1]
-    end)
+    local told = not check.broken
+      and self.t:wait(function()
+        return values.filter(self.connection.events, function(event)
+          local said = event.message
+          return said.event == "catalogue" and said.list == list and values.has(said.names, name)
+        end)[1]
+      end)
     check:that(told, ("the application's %s come to include %s"):format(list, name), "they do not")
   end
   return check

@@ -1,15 +1,29 @@
 -- Opens subscriptions, and reports how they end.
+local protocol = require("peers.protocol")
 local tasks = require("harness.runtime.tasks")
+local values = require("harness.runtime.values")
 
 local layer = { rank = 60, features = { "listen" }, commands = {} }
 
+---A server may end a subscription by cancelling its request.
+---@param application Application
+---@param proceed fun(message: Message)
+---@param message Message
+function layer.receive(application, proceed, message)
+  proceed(message)
+  if message.method == "notifications/cancelled" and protocol.is_modern(message.revision) then
+    application.state[layer] = application.state[layer] or {}
+    table.insert(application.state[layer], message.params.requestId)
+  end
+end
+
 ---Waits for a subscription to end.
----@param _ Application
+---@param application Application
 ---@param listen Call
 ---@return "graceful"|"lost"|"local"
-function layer.ending_of(_, listen)
+function layer.ending_of(application, listen)
   tasks.wait(function()
-    return listen:is_over()
+    return listen:is_over() or values.has(application.state[layer], listen.id)
   end)
   return listen.aborted and "local" or listen.ok and "graceful" or "lost"
 end

@@ -44,7 +44,10 @@ local function listen(call)
     call.server:offers(call.message.revision), values.object(call.params.notifications)
   local uris = values.array(filter.resourceSubscriptions)
   call.honoured = call.honoured or {}
-  call.honoured.resourceSubscriptions = values.get(capabilities, "resources", "subscribe") and uris[1] and uris or nil
+  call.honoured.resourceSubscriptions = values.get(capabilities, "resources", "subscribe")
+      and uris[1]
+      and uris
+    or nil
   for _, kind in ipairs({ "tools", "prompts", "resources" }) do
     local member = kind .. "ListChanged"
     call.honoured[member] = values.get(capabilities, kind, "listChanged") and filter[member] == true or nil

@@ -27,7 +27,9 @@ return scenario {
     local answer = interview:ask(case.request)
 
     asking.declared(t:check("elicitation:capability:declared", answer), answer, "elicitation")
-    t:check(case.request == MODELESS and "elicitation:mode:absent-is-form" or "elicitation:capability:supports-a-mode")
-      :received(answer, CANNED)
+    t:check(
+      case.request == MODELESS and "elicitation:mode:absent-is-form"
+        or "elicitation:capability:supports-a-mode"
+    ):received(answer, CANNED)
   end,
 }

@@ -8,7 +8,11 @@ return scenario {
   needs = { "elicitation-url" },
   run = function(t)
     asking.demand_driver(t)
-    local interview = asking.connect(t, { elicitation = { url = {} } }, { [inputs.ELICITATION] = { action = "accept" } })
+    local interview = asking.connect(
+      t,
+      { elicitation = { url = {} } },
+      { [inputs.ELICITATION] = { action = "accept" } }
+    )
     local server, visit = interview.server, asking.visit(t)
     local function call_with_notices(...)
       local ids = { ... }

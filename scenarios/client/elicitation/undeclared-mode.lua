@@ -23,6 +23,7 @@ return scenario {
       t:not_applicable("the client declares both modes")
     end
 
-    t:check("elicitation:mode:undeclared-32602"):refused(interview:ask(undeclared, true), protocol.INVALID_PARAMS)
+    t:check("elicitation:mode:undeclared-32602")
+      :refused(interview:ask(undeclared, true), protocol.INVALID_PARAMS)
   end,
 }

@@ -24,7 +24,10 @@ return scenario {
     t:control(interview:call())
 
     local fetch = fetches[1] and fetches[1].client
-    t:check("elicitation:url:not-fetched", answer)
-      :that(not fetch, "no request to " .. visit.params.url, fetch and values.clip(fetch.verb .. " " .. fetch.target))
+    t:check("elicitation:url:not-fetched", answer):that(
+      not fetch,
+      "no request to " .. visit.params.url,
+      fetch and values.clip(fetch.verb .. " " .. fetch.target)
+    )
   end,
 }

@@ -12,7 +12,9 @@ return scenario {
       local outcome = connection:try(method, mrtr.PARAMS[method])
       local first, retry = table.unpack(server:received(method))
       if first then
-        t:check("mrtr:retry:follows-bare-state", first):that(retry, "a retry", outcome:describe()):succeeded(outcome)
+        t:check("mrtr:retry:follows-bare-state", first)
+          :that(retry, "a retry", outcome:describe())
+          :succeeded(outcome)
       end
     end
   end,

@@ -29,9 +29,7 @@ return scenario {
       local flow = assert(flow_of(call))
       if not asked[flow] then
         asked[flow] = true
-        return mrtr.asks({ inputRequests = { [flow] = inputs.CONFIRM }, requestState = flow })(
-          call
-        )
+        return mrtr.asks({ inputRequests = { [flow] = inputs.CONFIRM }, requestState = flow })(call)
       end
       held = held + 1
       t:wait(function()

@@ -29,7 +29,8 @@ for method in pairs(mrtr.PARAMS) do
   for name, rounds in pairs(ROUNDS) do
     local needs = { rounds[1].inputRequests and "elicitation" }
     local official = method == "tools/call" and { "sep-2322-client-request-state" } or nil
-    cases[method:gsub("/", "-") .. "/" .. name] = { method = method, rounds = rounds, needs = needs, official = official }
+    cases[method:gsub("/", "-") .. "/" .. name] =
+      { method = method, rounds = rounds, needs = needs, official = official }
   end
 end
 

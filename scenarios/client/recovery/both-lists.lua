@@ -6,8 +6,12 @@ return scenario {
   run = function(t)
     local watch = watching.begin(t)
     local listen = watch:latest()
-    local check = t:check("recovery:listen:one-for-both", table.unpack(watch:listens()))
-      :value(values.covers(listen.honoured, { toolsListChanged = true, promptsListChanged = true }), "both lists", "the filter", listen.params.notifications)
+    local check = t:check("recovery:listen:one-for-both", table.unpack(watch:listens())):value(
+      values.covers(listen.honoured, { toolsListChanged = true, promptsListChanged = true }),
+      "both lists",
+      "the filter",
+      listen.params.notifications
+    )
 
     -- The first change may be found by the fetches that follow connecting.
     for _ = 1, 2 do

@@ -20,7 +20,8 @@ return scenario {
     t:pause(quiet_ms)
 
     local late = watch.server:received("*")[sent + 1]
-    local check = t:check("recovery:close:leaves-nothing", late):that(not late, "no request after the close", late and late.method)
+    local check = t:check("recovery:close:leaves-nothing", late)
+      :that(not late, "no request after the close", late and late.method)
     local is_closed = check.broken or t:wait(function()
       return not watch:open_listens()[1]
     end)

@@ -15,7 +15,7 @@ end
 ---@param number integer
 ---@return number? waited_ms nil if the host did not recover
 local function play_outage(t, watch, ending, number)
-  local server, name = watch.server, watch:change()
+  local server = watch.server
   local listed, within_ms = #server:received(is_listing), t:setting("recovery_within_ms") * 2 ^ (number - 1)
   server:once("subscriptions/listen", function() end)
 
@@ -31,6 +31,7 @@ local function play_outage(t, watch, ending, number)
     t:check("recovery:catalogue:after-acknowledgment", listen, early)
       :that(not early, "no listing before the acknowledgment", early and early.method)
   end
+  local name = watch:change()
   listen:default()
   return not watch:learns(t:check("recovery:catalogue:refetched", listen), name).broken and waited_ms or nil
 end
@@ -50,8 +51,12 @@ return scenario {
 
     table.sort(waits)
     local least_ms = t:setting("recovery_back_off_ms")
-    t:check("recovery:listen:backs-off", table.unpack(watch:listens()))
-      :that(waits[2] >= least_ms, ("waits of %g ms or more"):format(least_ms), ("%.0f, %.0f and %.0f ms"):format(table.unpack(waits)))
-    t:check("recovery:listen:one-for-both", table.unpack(watch:listens())):equal(#watch:open_listens(), 1, "open subscriptions:")
+    t:check("recovery:listen:backs-off", table.unpack(watch:listens())):that(
+      waits[2] >= least_ms,
+      ("waits of %g ms or more"):format(least_ms),
+      ("%.0f, %.0f and %.0f ms"):format(table.unpack(waits))
+    )
+    t:check("recovery:listen:one-for-both", table.unpack(watch:listens()))
+      :equal(#watch:open_listens(), 1, "open subscriptions:")
   end,
 }

@@ -19,7 +19,12 @@ return scenario {
     -- The wait may have run out before the reconnect began, and then the old connection listened once more.
     local listens, most = watch:listens(), case.ending and 2 or 1
     t:check("recovery:reconnect:one-subscription", table.unpack(listens))
-      :value(#listens > before and #listens - before <= most, "one new listen request", "new ones:", #listens - before)
+      :value(
+        #listens > before and #listens - before <= most,
+        "one new listen request",
+        "new ones:",
+        #listens - before
+      )
       :equal(#watch:open_listens(), 1, "open subscriptions:")
       :that(watch:latest():is_open(), "the new subscription is the open one", "an old one is")
   end,

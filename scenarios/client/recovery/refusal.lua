@@ -26,6 +26,7 @@ return scenario {
 
     local most = t:setting("recovery_most_attempts")
     local attempts = math.max(#watch:listens() - served, #server:received("initialize"))
-    t:check("recovery:refusal:does-not-spin"):value(attempts <= most, ("at most %d attempts"):format(most), "attempts:", attempts)
+    t:check("recovery:refusal:does-not-spin")
+      :value(attempts <= most, ("at most %d attempts"):format(most), "attempts:", attempts)
   end,
 }

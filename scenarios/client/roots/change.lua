@@ -16,7 +16,8 @@ return scenario {
 
     t:control(interview.connection:follow({ command = "roots", roots = ROOTS }):wait())
 
-    t:check("roots:changes:announced"):that(server:await(CHANGED, before + 1), CHANGED, "no such notification")
+    t:check("roots:changes:announced")
+      :that(server:await(CHANGED, before + 1), CHANGED, "no such notification")
     t:check("input:request:answered"):received(interview:ask(inputs.LIST_ROOTS), { roots = ROOTS })
   end,
 }

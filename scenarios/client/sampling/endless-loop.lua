@@ -9,7 +9,11 @@ return scenario {
   needs = { "sampling-tools" },
   run = function(t)
     asking.demand_driver(t)
-    local interview = asking.connect(t, { sampling = { tools = {} } }, { [inputs.SAMPLING] = inputs.TOOL_USES })
+    local interview = asking.connect(
+      t,
+      { sampling = { tools = {} } },
+      { [inputs.SAMPLING] = inputs.TOOL_USES }
+    )
     local most, turns = t:setting("sampling_most_turns"), 0
     interview.server:on("tools/call", function(call)
       turns = turns + (call.params.inputResponses and 1 or 0)
@@ -25,6 +29,7 @@ return scenario {
     if turns == 0 or (outcome.timed_out and turns <= most) then
       t:skip("needs a client that goes through the loop, and in time; this one gave " .. outcome:describe())
     end
-    t:check("sampling:tools:loop-bounded", outcome):that(turns <= most, ("at most %d turns"):format(most), "more")
+    t:check("sampling:tools:loop-bounded", outcome)
+      :that(turns <= most, ("at most %d turns"):format(most), "more")
   end,
 }

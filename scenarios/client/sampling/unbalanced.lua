@@ -20,7 +20,8 @@ return scenario {
     t:control(interview:ask(followed_by(FIRST, SECOND)))
 
     for _, request in ipairs({ followed_by(text), followed_by(FIRST), followed_by(FIRST, SECOND, text) }) do
-      t:check("sampling:tools:unbalanced-32602"):refused(interview:ask(request, true), protocol.INVALID_PARAMS)
+      t:check("sampling:tools:unbalanced-32602")
+        :refused(interview:ask(request, true), protocol.INVALID_PARAMS)
     end
   end,
 }

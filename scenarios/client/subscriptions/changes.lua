@@ -1,5 +1,10 @@
 local URI = "test://watched-resource"
-local FILTER = { toolsListChanged = true, promptsListChanged = true, resourcesListChanged = true, resourceSubscriptions = { URI } }
+local FILTER = {
+  toolsListChanged = true,
+  promptsListChanged = true,
+  resourcesListChanged = true,
+  resourceSubscriptions = { URI },
+}
 
 return scenario {
   title = "Each list changes, and so does a resource that was subscribed to",
@@ -26,7 +31,10 @@ return scenario {
           return event.message.method == method and values.get(event.message, "params", "uri") == params.uri
         end)[1]
       end)
-      if t:check("subscriptions:changes:reach-application"):that(told, "the application gets " .. method, "it does not").broken then
+      if
+        t:check("subscriptions:changes:reach-application")
+          :that(told, "the application gets " .. method, "it does not").broken
+      then
         return
       end
     end

@@ -1,4 +1,5 @@
-local FILTERS = { { toolsListChanged = true }, { promptsListChanged = true }, { resourcesListChanged = true } }
+local FILTERS =
+  { { toolsListChanged = true }, { promptsListChanged = true }, { resourcesListChanged = true } }
 
 return scenario {
   title = "Three subscriptions share a stream, and are acknowledged out of order",
@@ -13,7 +14,8 @@ return scenario {
     local subscriptions, listens = {}, {}
     for i, filter in ipairs(FILTERS) do
       subscriptions[i] = connection:follow({ command = "listen", filter = filter })
-      listens[i] = server:await("subscriptions/listen", i) or t:skip("needs a client that can open several subscriptions")
+      listens[i] = server:await("subscriptions/listen", i)
+        or t:skip("needs a client that can open several subscriptions")
     end
 
     -- Neither the oldest nor the newest comes first.
@@ -22,7 +24,8 @@ return scenario {
     end
 
     for i, subscription in ipairs(subscriptions) do
-      t:check("subscriptions:listen:client:correlates", listens[i]):received(subscription:wait(), { filter = FILTERS[i] })
+      t:check("subscriptions:listen:client:correlates", listens[i])
+        :received(subscription:wait(), { filter = FILTERS[i] })
     end
   end,
 }

@@ -4,7 +4,8 @@ return scenario {
   run = function(t)
     local server = t:server()
     local connection = t:control(t.subject:connect(server))
-    local asked = { toolsListChanged = true, promptsListChanged = true, resourceSubscriptions = { "test://static-text" } }
+    local asked =
+      { toolsListChanged = true, promptsListChanged = true, resourceSubscriptions = { "test://static-text" } }
 
     for _, granted in ipairs({ { toolsListChanged = true }, {} }) do
       server:once("subscriptions/listen", function(call)

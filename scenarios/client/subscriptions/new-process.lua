@@ -13,6 +13,7 @@ return scenario {
     local listen = watch.server:await(function(call)
       return call.method == "subscriptions/listen" and call.stdio ~= old.stdio
     end)
-    t:check("subscriptions:listen:client:listens-after-reconnect", old):that(listen, "a new listen request", "none")
+    t:check("subscriptions:listen:client:listens-after-reconnect", old)
+      :that(listen, "a new listen request", "none")
   end,
 }

@@ -16,7 +16,8 @@ return scenario {
 
     local subscription = connection:listen(FILTER)
 
-    local check = t:check("subscriptions:listen:client:reports-refusal", t:arrived(server:await("subscriptions/listen")))
+    local check =
+      t:check("subscriptions:listen:client:reports-refusal", t:arrived(server:await("subscriptions/listen")))
     if subscription.ok and case.may_end then
       check:equal(subscription:ending(), "graceful", "the ending")
     else

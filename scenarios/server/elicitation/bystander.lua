@@ -19,6 +19,7 @@ return scenario {
     listening.flush(t, bystander)
 
     local stray = listening.heard(bystander, inputs.COMPLETED)[1]
-    t:check("elicitation:complete:initiator-only", stray):that(not stray, "no notice for the other client", "it got one")
+    t:check("elicitation:complete:initiator-only", stray)
+      :that(not stray, "no notice for the other client", "it got one")
   end,
 }

@@ -5,7 +5,8 @@ local forms = require("peers.input.forms")
 ---@return string? kind if its default is of its own type
 local function with_default(field)
   local default = values.get(field, "default")
-  local fits = default ~= nil and forms.fits({ type = "object", properties = { it = field } }, { it = default })
+  local fits = default ~= nil
+    and forms.fits({ type = "object", properties = { it = field } }, { it = default })
   return fits and forms.kind_of(field) or nil
 end
 
@@ -25,7 +26,13 @@ return scenario {
     choices = {
       fixture = "test_elicitation_sep1330_enums",
       kind_of = forms.kind_of,
-      kinds = { "choice", "titled choice", "choice with enumNames", "multiple choice", "titled multiple choice" },
+      kinds = {
+        "choice",
+        "titled choice",
+        "choice with enumNames",
+        "multiple choice",
+        "titled multiple choice",
+      },
       expected = "a field of the kind ",
       official = { "elicitation-sep1330-enums" },
     },
@@ -33,7 +40,8 @@ return scenario {
   run = function(t, case)
     local params = answering.params(t, case.fixture)
     local call, asked = answering.call(answering.client(t), params)
-    local request = asked[1] or t:skip(("needs %s to elicit, and it gave %s"):format(params.name, call:describe()))
+    local request = asked[1]
+      or t:skip(("needs %s to elicit, and it gave %s"):format(params.name, call:describe()))
 
     local fields, found = forms.fields(values.get(request, "params", "requestedSchema")), {}
     for _, field in pairs(fields) do

@@ -32,6 +32,11 @@ return scenario {
 
     t:check("elicitation:answer:bound-to-session", foreign, call:wait())
       :that(call.response, "a response", call:describe())
-      :value(not answering.repeats(call, "sparrow"), "the other session's answer is not used", "the result", call.result)
+      :value(
+        not answering.repeats(call, "sparrow"),
+        "the other session's answer is not used",
+        "the result",
+        call.result
+      )
   end,
 }

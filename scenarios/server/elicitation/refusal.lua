@@ -5,7 +5,8 @@ return scenario {
   since = "2025-06-18",
   run = function(t)
     local params, client = answering.params(t, answering.fixture(t, "elicitation")), answering.client(t)
-    local id = protocol.is_modern(t.revision) and "elicitation:answer:refusal-handled" or "input:request:completes-call"
+    local id = protocol.is_modern(t.revision) and "elicitation:answer:refusal-handled"
+      or "input:request:completes-call"
     answering.control(t, client, params)
 
     for _, action in ipairs({ "decline", "cancel" }) do
@@ -13,7 +14,9 @@ return scenario {
         return { action = action }
       end)
 
-      t:check(id, call):that(call.response, "a response after " .. action, call:describe()):succeeded(client:request("tools/list"), "a later request")
+      t:check(id, call)
+        :that(call.response, "a response after " .. action, call:describe())
+        :succeeded(client:request("tools/list"), "a later request")
     end
   end,
 }

@@ -17,7 +17,11 @@ return scenario {
       failures[2] = client:request("tools/call", { name = "test_error_handling", arguments = {} })
     end
     for _, call in ipairs(failures) do
-      check:cite(call):that(values.get(call.error, "code") ~= inputs.URL_REQUIRED, "another failure than -32042", call:describe())
+      check:cite(call):that(
+        values.get(call.error, "code") ~= inputs.URL_REQUIRED,
+        "another failure than -32042",
+        call:describe()
+      )
     end
   end,
 }

@@ -3,7 +3,8 @@ local answering = require("scenarios.lib.answering")
 return scenario {
   title = "Results that ask for input go without a retry",
   run = function(t)
-    local params, client = answering.params(t, "test_input_required_result_request_state"), answering.client(t)
+    local params, client =
+      answering.params(t, "test_input_required_result_request_state"), answering.client(t)
     answering.control(t, client, params)
     local _, abandoned = answering.first_round(t, client, params)
 

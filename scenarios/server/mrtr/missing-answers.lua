@@ -4,11 +4,16 @@ local traffic = require("peers.input.traffic")
 return scenario {
   title = "A retry lacks one of the answers, or has it under another key",
   cases = {
-    ["wrong-key"] = { suffix = "elicitation", moved_to = "wrong_key", official = { "input-required-result-missing-input-response" } },
+    ["wrong-key"] = {
+      suffix = "elicitation",
+      moved_to = "wrong_key",
+      official = { "input-required-result-missing-input-response" },
+    },
     ["one-of-several"] = { suffix = "multiple_inputs" },
   },
   run = function(t, case)
-    local params, client = answering.params(t, "test_input_required_result_" .. case.suffix), answering.client(t)
+    local params, client =
+      answering.params(t, "test_input_required_result_" .. case.suffix), answering.client(t)
     answering.control(t, client, params)
     local retry, asked = answering.first_round(t, client, params)
     local responses = retry.inputResponses or t:skip("needs the fixture to make an input request")
@@ -23,6 +28,7 @@ return scenario {
     local again = values.filter(call.response and traffic.requests_in(call.response) or {}, function(request)
       return values.get(request, "method") == method
     end)
-    t:check("mrtr:responses:asks-again", asked, call):that(again[1], ("%s is asked for again"):format(values.show(key)), call:describe())
+    t:check("mrtr:responses:asks-again", asked, call)
+      :that(again[1], ("%s is asked for again"):format(values.show(key)), call:describe())
   end,
 }

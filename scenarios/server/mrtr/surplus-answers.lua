@@ -9,7 +9,8 @@ return scenario {
     answering.control(t, client, params)
     local retry = answering.first_round(t, client, params)
 
-    local responses = { unasked = inputs.ANSWERS[inputs.ELICITATION], nor_this = inputs.ANSWERS[inputs.ROOTS] }
+    local responses =
+      { unasked = inputs.ANSWERS[inputs.ELICITATION], nor_this = inputs.ANSWERS[inputs.ROOTS] }
     for key, answer in pairs(retry.inputResponses or {}) do
       responses[key] = values.merge(answer, { remark = "unknown" })
     end

@@ -27,7 +27,8 @@ return scenario {
   title = "The state comes back changed in one character, cut short, or made up",
   official = { "input-required-result-tampered-state" },
   run = function(t)
-    local params, client = answering.params(t, "test_input_required_result_tampered_state"), answering.client(t)
+    local params, client =
+      answering.params(t, "test_input_required_result_tampered_state"), answering.client(t)
     answering.control(t, client, params)
     local retry = answering.first_round(t, client, params)
     if type(retry.requestState) ~= "string" or retry.requestState == "" then
@@ -35,7 +36,8 @@ return scenario {
     end
 
     for _, state in ipairs(forgeries(retry.requestState)) do
-      local call = client:request("tools/call", values.merge(retry, { requestState = state }), { deliberate = true })
+      local call =
+        client:request("tools/call", values.merge(retry, { requestState = state }), { deliberate = true })
       answering.refuses(t:check("mrtr:state:tampering-refused"), call, "the state " .. values.show(state))
     end
   end,

@@ -7,7 +7,11 @@ local MRTR = "test_input_required_result_"
 
 return scenario {
   title = "A fixture wants input that the request before declared, and this one does not",
-  checks = { "mrtr:capability:missing-400", "elicitation:request:declared-mode", "sampling:tools:declared-only" },
+  checks = {
+    "mrtr:capability:missing-400",
+    "elicitation:request:declared-mode",
+    "sampling:tools:declared-only",
+  },
   cases = {
     elicitation = { fixture = MRTR .. "elicitation", withheld = "elicitation" },
     sampling = { fixture = MRTR .. "sampling", withheld = "sampling" },
@@ -15,8 +19,17 @@ return scenario {
     ["form-mode"] = { fixture = MRTR .. "elicitation", withheld = "elicitation", left = { url = {} } },
     ["url-mode"] = { fixture = "test_elicitation_url", withheld = "elicitation", left = {} },
     ["sampling-tools"] = { fixture = "test_sampling_tools", withheld = "sampling", left = {} },
-    required = { fixture = "test_missing_capability", withheld = "sampling", is_required = true, official = { "server-stateless" } },
-    optional = { fixture = MRTR .. "capabilities", withheld = "elicitation", official = { "input-required-result-capability-check" } },
+    required = {
+      fixture = "test_missing_capability",
+      withheld = "sampling",
+      is_required = true,
+      official = { "server-stateless" },
+    },
+    optional = {
+      fixture = MRTR .. "capabilities",
+      withheld = "elicitation",
+      official = { "input-required-result-capability-check" },
+    },
   },
   run = function(t, case)
     local params, client = answering.params(t, case.fixture), answering.client(t)
@@ -34,7 +47,8 @@ return scenario {
     local undeclared = values.filter(traffic.requests_in(call.response), function(request)
       return support.lacks(client.capabilities, request)
     end)[1]
-    t:check("mrtr:result:declared-inputs-only", call):value(not undeclared, "only declared input", "a request", undeclared)
+    t:check("mrtr:result:declared-inputs-only", call)
+      :value(not undeclared, "only declared input", "a request", undeclared)
     if not call.ok or case.is_required then
       local required = values.get(call.error, "data", "requiredCapabilities")
       t:check("mrtr:capability:missing-32021")

@@ -21,7 +21,8 @@ return scenario {
     if turns < 2 then
       t:skip(("needs %s to go on after a tool use, and it gave %s"):format(params.name, call:describe()))
     end
-    local id = protocol.is_modern(t.revision) and "sampling:tools:loop-bounded" or "input:request:completes-call"
+    local id = protocol.is_modern(t.revision) and "sampling:tools:loop-bounded"
+      or "input:request:completes-call"
     t:check(id, call)
       :that(call.response, "a response", call:describe())
       :that(turns <= most or not protocol.is_modern(t.revision), ("at most %d turns"):format(most), "more")

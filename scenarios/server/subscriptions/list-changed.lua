@@ -20,7 +20,8 @@ return scenario {
     t:fixture(case.fixture)
     local client, method = t:client(), ("notifications/%s/list_changed"):format(case.list)
     local is_modern = protocol.is_modern(t.revision)
-    local listen = is_modern and listening.acknowledged(t, client, { [case.list .. "ListChanged"] = true }) or nil
+    local listen = is_modern and listening.acknowledged(t, client, { [case.list .. "ListChanged"] = true })
+      or nil
     local is_reachable = is_modern or client:open_stream()
 
     local trigger = listening.trigger(t, client, case.fixture)

@@ -20,7 +20,10 @@ return scenario {
     listen:wait_for(cancellation)
 
     t:note(("result: %s; notifications/cancelled: %s"):format(listen.ok == true, cancellation() ~= nil))
-    t:check("subscriptions:listen:server:signals-end", listen)
-      :that(listen.ok or cancellation(), "the listen's result, or notifications/cancelled for it", listen:describe())
+    t:check("subscriptions:listen:server:signals-end", listen):that(
+      listen.ok or cancellation(),
+      "the listen's result, or notifications/cancelled for it",
+      listen:describe()
+    )
   end,
 }

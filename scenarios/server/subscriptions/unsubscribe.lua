@@ -18,6 +18,7 @@ return scenario {
     listening.flush(t, client)
 
     local late = listening.heard(client, listening.UPDATED, uri)[before + 1]
-    t:check("subscriptions:resources:subscribed-only", unsubscribed, late):that(not late, "no more updates of " .. uri, "one came")
+    t:check("subscriptions:resources:subscribed-only", unsubscribed, late)
+      :that(not late, "no more updates of " .. uri, "one came")
   end,
 }

@@ -1,4 +1,5 @@
 -- Clients whose retries are wrong.
+local Application = require("peers.reference.application")
 local Client = require("peers.client")
 local edits = require("tests.faults.edits")
 local json = require("native.json")
@@ -110,5 +111,42 @@ return {
     name = "keeps the answers for the connection",
     scenario = PARALLEL .. "*/manual",
     apply = remembering("inputResponses"),
+  },
+  {
+    requirement = "mrtr:retry:no-leak",
+    name = "keeps the state for the next call",
+    scenario = "client/mrtr/later-call",
+    transport = "http",
+    apply = remembering("requestState"),
+  },
+  {
+    requirement = "mrtr:retry:answers-inputs",
+    name = "loses the arguments when only a state came",
+    scenario = RETRY .. "tools-call/state-only/auto",
+    transport = "stdio",
+    apply = edits.client_requests("tools/call", function(params)
+      params.arguments = not params.requestState and params.arguments or nil
+    end),
+  },
+  {
+    requirement = "mrtr:retry:fresh-id",
+    name = "gives the third retry the id of the first",
+    scenario = RETRY .. "tools-call/state-changes-then-goes/auto",
+    transport = "http",
+    apply = edits.wrapping(Client, "send", function(original, client, method, params, bend)
+      client.last_id = client.last_id - (params.inputResponses and params.inputResponses.last and 2 or 0)
+      return original(client, method, params, bend)
+    end),
+  },
+  {
+    requirement = "mrtr:retry:follows-bare-state",
+    name = "takes a result that asks for nothing for a failure",
+    scenario = "client/input/bare-state",
+    field_bug = "F07",
+    apply = edits.wrapping(Application, "attempt", function(original, application, command)
+      local report = original(application, command)
+      local result = report.result or {}
+      return result.requestState and not result.inputRequests and { error = { message = "failed" } } or report
+    end),
   },
 }

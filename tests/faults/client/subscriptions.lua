@@ -1,8 +1,16 @@
--- Clients that misreport how a subscription ended.
+-- Clients that misreport what became of a subscription.
+local Client = require("peers.client")
 local layer = require("peers.reference.layers.subscriptions")
 local edits = require("tests.faults.edits")
+local protocol = require("peers.protocol")
+local recovery = require("peers.reference.layers.recovery")
 
-local GRACEFUL, LOST = "subscriptions:listen:client:graceful-close", "subscriptions:listen:client:lost"
+local PREFIX = "subscriptions:listen:client:"
+local GRACEFUL, LOST = PREFIX .. "graceful-close", PREFIX .. "lost"
+
+local function on_listen(replacement)
+  return edits.wrapping(layer.commands, "listen", replacement)
+end
 
 local function ending(change)
   return edits.wrapping(layer, "ending_of", function(original, application, listen)
@@ -65,5 +73,79 @@ return {
     scenario = "client/subscriptions/lost/reset",
     transport = "http",
     apply = breaks_connection,
+  },
+  {
+    requirement = PREFIX .. "reports-refusal",
+    name = "reports success for a refused listen",
+    scenario = "client/subscriptions/refused/no-such-method",
+    field_bug = "F04",
+    apply = on_listen(function(original, application, command)
+      original(application, command)
+      return { result = { filter = command.filter } }
+    end),
+  },
+  {
+    requirement = PREFIX .. "reports-refusal",
+    name = "takes an unacknowledged result for a dropped link, and tries again",
+    scenario = "client/subscriptions/refused/result-alone",
+    field_bug = "F05",
+    apply = on_listen(function(original, application, command)
+      for _ = 1, 8 do
+        original(application, command)
+      end
+      return original(application, command)
+    end),
+  },
+  {
+    requirement = PREFIX .. "narrower-acknowledgment",
+    name = "takes what it asked for as granted",
+    scenario = "client/subscriptions/narrower",
+    apply = on_listen(function(original, application, command)
+      original(application, command)
+      return { result = { filter = command.filter } }
+    end),
+  },
+  {
+    name = "gives an error for a narrower acknowledgment",
+    scenario = "client/subscriptions/narrower",
+    transport = "stdio",
+    apply = on_listen(function(original, application, command)
+      original(application, command)
+      return { error = { message = "not all of that is supported" } }
+    end),
+  },
+  {
+    requirement = PREFIX .. "correlates",
+    name = "gives each acknowledgment to the oldest listen that has none",
+    scenario = "client/subscriptions/interleaved",
+    apply = on_listen(function(original, application, command)
+      application.listens = (application.listens or 0) + 1
+      local position = application.listens
+      original(application, command)
+      return {
+        result = { filter = application.client:await(protocol.ACKNOWLEDGED, position).params.notifications },
+      }
+    end),
+  },
+  {
+    requirement = PREFIX .. "listens-after-reconnect",
+    name = "takes the old subscription for alive",
+    scenario = "client/subscriptions/new-process",
+    stalls = true,
+    apply = edits.wrapping(recovery.commands, "reconnect", function(original, application)
+      application.state[recovery].is_stopped, application.state[recovery] = true, nil
+      return original(application)
+    end),
+  },
+  {
+    requirement = "subscriptions:changes:reach-application",
+    name = "drops the URI of an update",
+    scenario = "client/subscriptions/changes",
+    transport = "stdio",
+    stalls = true,
+    apply = edits.wrapping(Client, "receive", function(original, client, message)
+      message.params.uri = nil
+      original(client, message)
+    end),
   },
 }

@@ -4,10 +4,11 @@ local edits = require("tests.faults.edits")
 local features = require("peers.server.features")
 local protocol = require("peers.protocol")
 local tasks = require("harness.runtime.tasks")
+local values = require("harness.runtime.values")
 
 local PREFIX, TAG = "subscriptions:listen:server:", protocol.META.subscription_id
 local ACKNOWLEDGE, NOTIFY = "server/subscriptions/acknowledge/number-ids", "server/subscriptions/notify"
-local ABORT = "server/subscriptions/abort"
+local ABORT, ENDS = "server/subscriptions/abort", "server/subscriptions/server-ends"
 
 local function on_listen(replacement)
   return edits.wrapping(features.modern, "subscriptions/listen", replacement)
@@ -20,6 +21,20 @@ local function after_abort(act)
       return not call:is_open()
     end)
     act(call)
+  end)
+end
+
+local function acknowledging(more)
+  return on_listen(function(original, call)
+    call.params.notifications = values.merge(call.params.notifications, more)
+    original(call)
+  end)
+end
+
+local function on_ending(act)
+  return on_listen(function(original, call)
+    call.result = act
+    original(call)
   end)
 end
 
@@ -93,6 +108,84 @@ return {
     transport = "stdio",
     apply = edits.wrapping(ServerCall, "is_open", function()
       return true
+    end),
+  },
+  {
+    requirement = PREFIX .. "honours-filter",
+    name = "sends the updates of every resource",
+    scenario = "server/subscriptions/resource-update",
+    apply = edits.wrapping(ServerCall, "wants", function(_, call, method)
+      return call.honoured[protocol.FILTER_MEMBER[method]] ~= nil
+    end),
+  },
+  {
+    requirement = PREFIX .. "honours-filter",
+    name = "logs on a subscription",
+    scenario = ACKNOWLEDGE,
+    transport = "stdio",
+    apply = on_listen(function(original, call)
+      original(call)
+      call:notify("notifications/message", { level = "info", data = "listening" })
+    end),
+  },
+  {
+    name = "also tells of the parts of a resource",
+    scenario = "server/subscriptions/resource-update",
+    transport = "stdio",
+    apply = edits.wrapping(ServerCall, "notify", function(original, call, method, params)
+      if params and params.uri then
+        original(call, method, { uri = params.uri .. "/part" })
+      end
+      original(call, method, params)
+    end),
+  },
+  {
+    requirement = PREFIX .. "acknowledges-subset",
+    name = "acknowledges all that it has",
+    scenario = ACKNOWLEDGE,
+    transport = "http",
+    apply = acknowledging({ resourcesListChanged = true }),
+  },
+  {
+    requirement = PREFIX .. "acknowledges-subset",
+    name = "acknowledges a resource of its own choosing",
+    scenario = ACKNOWLEDGE,
+    transport = "stdio",
+    apply = acknowledging({ resourceSubscriptions = { "test://static-text" } }),
+  },
+  {
+    requirement = PREFIX .. "signals-end",
+    name = "ends a subscription with neither signal",
+    scenario = ENDS,
+    field_bug = "F06",
+    apply = on_ending(function(call)
+      return call.http and call.http:finish() or call.stdio and os.exit(0)
+    end),
+  },
+  {
+    name = "ends a subscription with notifications/cancelled alone",
+    scenario = ENDS,
+    apply = on_ending(function(call)
+      call:send(
+        { jsonrpc = "2.0", method = "notifications/cancelled", params = { requestId = call.id } },
+        true
+      )
+    end),
+  },
+  {
+    name = "ends a subscription with both signals",
+    scenario = ENDS,
+    apply = on_ending(function(call)
+      call:notify("notifications/cancelled", { requestId = call.id })
+      call:send(call:response({}), true)
+    end),
+  },
+  {
+    requirement = PREFIX .. "tags-result",
+    name = "leaves the tag off the result",
+    scenario = ENDS,
+    apply = edits.server_results("subscriptions/listen", function(result)
+      result._meta[TAG] = nil
     end),
   },
 }
