@@ -10,6 +10,7 @@ local LISTS = { "tools", "prompts" }
 ---One connection's watch. A reconnect stops it, and begins another.
 ---@class Watch
 ---@field application Application
+---@field lists string[] those that the server has
 ---@field is_stopped? boolean
 
 local layer = { rank = 5, features = { "watch", "reconnect" }, commands = {}, back_off_ms = 120 }
@@ -48,7 +49,7 @@ end
 
 ---@param watch Watch
 function layer.refresh_all(watch)
-  for _, list in ipairs(LISTS) do
+  for _, list in ipairs(watch.lists) do
     layer.refresh(watch, list)
   end
 end
@@ -96,7 +97,12 @@ end
 ---@param application Application
 ---@return Report
 function layer.commands.watch(application)
-  local report, watch = connect(application), { application = application }
+  local report = connect(application)
+  local declared = values.get(report.result, "capabilities")
+  local lists = values.filter(LISTS, function(list)
+    return not declared or declared[list]
+  end)
+  local watch = { application = application, lists = lists }
   application.state[layer] = watch
   if report.result then
     tasks.spawn(function()
@@ -124,7 +130,7 @@ end
 function layer.receive(application, proceed, message)
   proceed(message)
   local watch = application.state[layer]
-  for _, list in ipairs(watch and LISTS or {}) do
+  for _, list in ipairs(watch and watch.lists or {}) do
     if message.method == ("notifications/%s/list_changed"):format(list) then
       tasks.spawn(function()
         layer.refresh(watch, list)

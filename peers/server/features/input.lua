@@ -53,10 +53,11 @@ local function what_is_declared(call)
   return requests
 end
 
----@param _ ServerCall
+---@param _call ServerCall
+---@param _round integer
 ---@param given Round
 ---@return Round
-local function next_tool_turn(_, _, given)
+local function next_tool_turn(_call, _round, given)
   local uses = sampling.blocks(given.turn, "tool_use")
   if not given.turn then
     return { turn = inputs.SAMPLE_WITH_TOOLS }

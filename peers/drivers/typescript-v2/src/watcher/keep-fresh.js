@@ -79,7 +79,11 @@ export async function keepFresh(host) {
   for (const list of LISTS) {
     client.setNotificationHandler(`notifications/${list}/list_changed`, () => refresh(host, list));
   }
-  for (let waitMs = FIRST_WAIT_MS; !signal.aborted; waitMs = Math.min(2 * waitMs, LONGEST_WAIT_MS)) {
+  for (
+    let waitMs = FIRST_WAIT_MS;
+    !signal.aborted;
+    waitMs = Math.min(2 * waitMs, LONGEST_WAIT_MS)
+  ) {
     const began = performance.now();
     if (!(await listenOnce(host))) {
       await refreshAll(host);
