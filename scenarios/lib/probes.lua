@@ -12,6 +12,20 @@ local MOST_TRIES = 4
 ---@field method string
 ---@field params table
 
+---@param revision string
+---@return string
+local function simplest_method(revision)
+  return protocol.is_modern(revision) and "server/discover" or "ping"
+end
+
+---A request that any server serves. Its answer shows that the server lives, and on a shared stream that
+---what the server sent before has arrived.
+---@param client Client
+---@return Call
+function probes.follow_up(client)
+  return client:request(simplest_method(client.revision))
+end
+
 ---@param t Context
 ---@param try fun(method: string, candidates: table[]): Call? sends each until one succeeds
 local function try_everything(t, try)
@@ -21,7 +35,7 @@ local function try_everything(t, try)
     return values.array(values.get(call, "result", member))
   end
 
-  try(protocol.is_modern(t.revision) and "server/discover" or "ping", { {} })
+  try(simplest_method(t.revision), { {} })
   first_page("tools", "tools/list", "tools")
   local prompts = first_page("prompts", "prompts/list", "prompts")
   local resources = first_page("resources", "resources/list", "resources")

@@ -5,6 +5,7 @@ local samples = {}
 
 ---A number, as that passes for a word, a count or an id.
 local MADE_UP = "1"
+local MADE_UP_URI = "test://made-up"
 
 ---@param prompt any
 ---@return string[] names of its arguments
@@ -26,7 +27,7 @@ end
 function samples.get(prompt)
   local name, arguments = values.get(prompt, "name"), {}
   for _, required in ipairs(select(2, samples.arguments(prompt))) do
-    arguments[required] = MADE_UP
+    arguments[required] = required:lower():find("uri$") and MADE_UP_URI or MADE_UP
   end
   return type(name) == "string" and { name = name, arguments = arguments } or nil
 end
@@ -36,6 +37,23 @@ end
 function samples.read(resource)
   local uri = values.get(resource, "uri")
   return type(uri) == "string" and { uri = uri } or nil
+end
+
+---A server might fetch such a resource, so no address of that kind is ever made up.
+---@param uri string
+---@return boolean
+function samples.is_on_the_web(uri)
+  return uri:lower():find("^https?:") ~= nil
+end
+
+---@param template any
+---@return table? params of resources/read, with the variables made up and those of a query left out
+function samples.expand(template)
+  local text = values.get(template, "uriTemplate")
+  if type(text) == "string" and text:find("^%a[%w+.-]*:") and not samples.is_on_the_web(text) then
+    local uri = text:gsub("{[?&#;][^{}]*}", ""):gsub("{([./]?)[^{}]*}", "%1" .. MADE_UP)
+    return { uri = uri }
+  end
 end
 
 ---@param prompt any

@@ -1,66 +1,83 @@
--- Listing and using the server's tools, prompts and resources.
+-- Listing the server's tools, prompts and resources, and calling the tools.
 local json = require("native.json")
 local kit = require("peers.server.kit")
 local protocol = require("peers.protocol")
 local values = require("harness.runtime.values")
 
-local STATIC_TEXT = "test://static-text"
+local SECOND_PAGE = "page=2"
 
----@param kind string
----@return Reply
-local function using(kind)
-  return function(call)
-    local entry = call.server[kind][call.params[protocol.NAMED_BY[call.method]]]
-    if entry then
-      entry.serve(call)
-    else
-      call:error(protocol.INVALID_PARAMS, { message = "There is nothing of that name" })
-    end
-  end
-end
+---@class Fixture
+---@field is_late? boolean the reference server lists it on a second page
 
+---Only the reference server pages, so that a scenario's client sees all of a scripted server at once.
 ---@param kind string
 ---@param member? string
 ---@return Reply
 local function listing(kind, member)
   return function(call)
-    local listed, entries = json.array(), call.server[kind]
-    for i, key in ipairs(values.keys(entries)) do
-      listed[i] = values.merge({ name = key }, entries[key].listed)
+    local pages, entries, cursor = { json.array(), json.array() }, call.server[kind], call.params.cursor
+    for _, key in ipairs(values.keys(entries)) do
+      local page = pages[call.server.strict and entries[key].is_late and 2 or 1]
+      table.insert(page, values.merge({ name = key }, entries[key].listed))
     end
-    call:result({ [member or kind] = listed })
+    local next_cursor = pages[2][1] and SECOND_PAGE
+    if cursor == nil or not call.server.strict then
+      call:result({ [member or kind] = pages[1], nextCursor = next_cursor })
+    elseif cursor == next_cursor then
+      call:result({ [member or kind] = pages[2] })
+    else
+      call:error(protocol.INVALID_PARAMS, { message = "That cursor was never given out" })
+    end
   end
 end
 
+---@param call ServerCall
+local function call_tool(call)
+  local tool = call.server.tools[call.params.name]
+  if tool then
+    tool.serve(call)
+  else
+    call:error(protocol.INVALID_PARAMS, { message = "There is no tool of that name" })
+  end
+end
+
+---@type table<string, string>
+local CAPABILITY_OF = {
+  ["prompts/list"] = "prompts",
+  ["prompts/get"] = "prompts",
+  ["resources/list"] = "resources",
+  ["resources/templates/list"] = "resources",
+  ["resources/read"] = "resources",
+  ["completion/complete"] = "completions",
+}
+
+---@param call ServerCall
+local function refuse_undeclared(call)
+  local capability, revision = CAPABILITY_OF[call.method], call.message.revision
+  local needs_none = capability == "completions" and revision < "2025-03-26"
+  if capability and not needs_none and not call.server:offers(revision)[capability] then
+    call:error(protocol.METHOD_NOT_FOUND)
+  end
+end
+
+local plain_tool = kit.tool(kit.always(kit.tool_result("plain text")))
+
 ---@type Feature
 return {
-  capabilities = function(revision)
-    return { tools = {}, prompts = {}, resources = {}, completions = revision >= "2025-03-26" and {} or nil }
+  capabilities = function()
+    return { tools = {}, prompts = {}, resources = {} }
   end,
+  intercept = refuse_undeclared,
   methods = {
     ["tools/list"] = listing("tools"),
     ["prompts/list"] = listing("prompts"),
     ["resources/list"] = listing("resources"),
     ["resources/templates/list"] = listing("templates", "resourceTemplates"),
-    ["tools/call"] = using("tools"),
-    ["prompts/get"] = using("prompts"),
-    ["resources/read"] = using("resources"),
-    ["completion/complete"] = kit.always({ completion = { values = json.array() } }),
+    ["tools/call"] = call_tool,
   },
-  tools = { test_simple_text = kit.tool(kit.always(kit.tool_result("plain text"))) },
-  prompts = {
-    test_simple_prompt = { serve = kit.always(kit.prompt_result("plain prompt")) },
-    test_prompt_with_arguments = {
-      listed = { arguments = { { name = "arg1", required = true }, { name = "arg2", required = true } } },
-      serve = kit.always(kit.prompt_result("prompt with arguments")),
-    },
-  },
-  resources = {
-    [STATIC_TEXT] = {
-      listed = { name = "static-text", uri = STATIC_TEXT },
-      serve = kit.always({
-        contents = { { uri = STATIC_TEXT, mimeType = "text/plain", text = "static text" } },
-      }),
-    },
+  tools = {
+    test_simple_text = plain_tool,
+    test_first_page = plain_tool,
+    test_last_page = values.merge(plain_tool, { is_late = true }),
   },
 }

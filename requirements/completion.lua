@@ -1,0 +1,71 @@
+-- Completion of arguments.
+local content = require("scenarios.lib.content")
+
+local PAGE = "server/utilities/completion"
+local MOST_VALUES = 100
+
+requirement "completion:capability:declared" {
+  level = "MUST",
+  role = "server",
+  since = "2025-03-26",
+  statements = { "*/" .. PAGE .. "#capabilities/1" },
+  summary = "A server that suggests values has declared the completions capability.",
+  reading = "Without the capability, an empty list of values shows no support.",
+  trigger = "an argument for which the server suggests a value",
+  methods = { "completion/complete" },
+  on_result = content.declared_rule("completions", { "completion", "values" }),
+}
+
+requirement "completion:complete:answered" {
+  level = "MUST",
+  role = "server",
+  page = PAGE .. "#requesting-completions",
+  summary = "A server that declares completions has the method, and answers with a list of values.",
+  reading = "It may refuse to complete any one argument, unless that is a fixture's.",
+}
+
+requirement "completion:result:at-most-100" {
+  level = "MUST",
+  role = "server",
+  page = PAGE .. "#completion-results",
+  summary = "A completion has no more than 100 values.",
+  trigger = "an argument that the server completes",
+  methods = { "completion/complete" },
+  on_result = function(check, response)
+    local count = #values.array(values.get(response.result, "completion", "values"))
+    check:that(count <= MOST_VALUES, "at most 100 values", count .. " values")
+  end,
+}
+
+requirement "completion:request:validated" {
+  level = "MUST",
+  role = "server",
+  statements = { "*/" .. PAGE .. "#security/1" },
+  summary = "A request for completion whose reference or argument is malformed is refused.",
+  reading = "Any error will do. The rate limits and secrecy that the passage also demands have no measure.",
+}
+
+requirement "completion:request:standard-errors" {
+  level = "SHOULD",
+  role = "server",
+  since = "2025-03-26",
+  statements = { "*/" .. PAGE .. "#error-handling/1" },
+  summary = "An unknown prompt or a missing parameter is refused with -32602, and without the capability "
+    .. "the method is refused with -32601.",
+}
+
+requirement "completion:values:helpful" {
+  level = "SHOULD",
+  role = "server",
+  statements = { "*/" .. PAGE .. "#implementation-considerations/1" },
+  summary = "Suggestions are ranked, matched loosely and limited in rate.",
+  unobservable = "Relevance and a fitting rate have no measure.",
+}
+
+requirement "completion:requests:sparing" {
+  level = "SHOULD",
+  role = "client",
+  statements = { "*/" .. PAGE .. "#implementation-considerations/2" },
+  summary = "Requests for completion are debounced and cached, and few or no suggestions are coped with.",
+  unobservable = "This is done in the application's user interface.",
+}

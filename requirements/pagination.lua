@@ -1,0 +1,89 @@
+-- Listings that come in pages.
+local PAGE = "server/utilities/pagination"
+local GUIDELINES = PAGE .. "#implementation-guidelines"
+
+requirement "pagination:cursor:stable" {
+  level = "SHOULD",
+  role = "server",
+  statements = { "*/" .. GUIDELINES .. "/1" },
+  summary = "A cursor gives the same page when it is used again, and an invalid one does the server no harm.",
+  reading = "Pages are compared by the names of their entries, and only if the whole listing is unchanged.",
+}
+
+requirement "pagination:cursor:invalid-32602" {
+  level = "SHOULD",
+  role = "server",
+  statements = { "*/" .. PAGE .. "#error-handling/1" },
+  summary = "A cursor that the server never gave out is refused with -32602.",
+  reading = "This holds too for a server that gives out no cursors at all.",
+}
+
+requirement "pagination:listing:ends" {
+  level = "POLICY",
+  profile = "robustness",
+  role = "server",
+  page = PAGE .. "#response-format",
+  summary = "Following a listing's cursors never leads back to an earlier page.",
+  reading = "A cursor may recur if its pages differ. The first 100 pages are followed.",
+}
+
+requirement "pagination:listing:no-duplicates" {
+  level = "POLICY",
+  profile = "robustness",
+  role = "server",
+  page = PAGE .. "#response-format",
+  summary = "No entry is listed twice, on one page or on two.",
+  reading = "A listing may change between its pages, so a duplicate counts only if a second pass has it too.",
+}
+
+requirement "pagination:listing:complete" {
+  level = "POLICY",
+  profile = "robustness",
+  role = "server",
+  page = PAGE .. "#response-format",
+  summary = "Every entry can be reached by following cursors, also through a gateway.",
+  reading = "A server that lists the fixture test_first_page has test_last_page too.",
+}
+
+requirement "pagination:pages:any-size" {
+  level = "MUST",
+  role = "client",
+  statements = { "*/" .. PAGE .. "#pagination-model/1" },
+  summary = "A short or empty page does not end a listing, and a long one is not cut.",
+  reading = "A client may gather the pages itself, or hand each cursor to the application.",
+}
+
+requirement "pagination:pages:followed-to-end" {
+  level = "SHOULD",
+  role = "client",
+  statements = { "*/" .. GUIDELINES .. "/2", "*/server/prompts#implementation-considerations/2" },
+  summary = "Each kind of listing reaches the application whole, in one page or several, and ends at the "
+    .. "page that has no cursor.",
+  reading = "A client may gather the pages itself, or hand each cursor to the application.",
+}
+
+requirement "pagination:cursor:opaque" {
+  level = "MUST",
+  role = "client",
+  statements = { "*/" .. GUIDELINES .. "/3" },
+  summary = "A cursor is sent back exactly as it came, whatever it looks like, and before 2026-07-28 only "
+    .. "within its session.",
+}
+
+requirement "pagination:cursor:empty-is-followed" {
+  level = "MUST",
+  role = "client",
+  since = "2026-07-28",
+  statements = { GUIDELINES .. "/4" },
+  summary = "An empty string is a cursor like any other, and does not end a listing.",
+}
+
+requirement "pagination:pages:bounded" {
+  level = "POLICY",
+  profile = "robustness",
+  role = "client",
+  page = GUIDELINES,
+  settings = { most_repeated_pages = 1000 },
+  summary = "A client that gathers pages gives up on cursors that go round in a circle.",
+  reading = "It may return what it has, or an error.",
+}

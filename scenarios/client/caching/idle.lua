@@ -1,0 +1,28 @@
+local caches = require("scenarios.lib.caches")
+
+local TTL_MS = 40
+local IDLE_TTLS, WATCHED_TTLS, MOST_POLLS = 4, 60, 15
+
+return scenario {
+  title = "The client is left idle while a listing goes stale, and any poll that it makes fails",
+  run = function(t)
+    local server = t:server()
+    server:on("tools/list", caches.hinting({ ttlMs = TTL_MS }))
+    t:control(t.subject:connect(server):request("tools/list"))
+    local asked = #server:received("tools/list")
+    server:on("tools/list", rpc.error(protocol.INTERNAL_ERROR))
+    local function poll(n)
+      return server:received("tools/list")[asked + n]
+    end
+
+    t:pause(IDLE_TTLS * TTL_MS)
+
+    t:check("caching:ttl:no-polling", poll(1)):that(not poll(1), "no request", "tools/list")
+    local too_many = poll(1)
+      and t:wait(function()
+        return poll(MOST_POLLS + 1)
+      end, WATCHED_TTLS * TTL_MS)
+    t:check("caching:ttl:polling-backs-off", poll(1), too_many)
+      :that(not too_many, ("at most %d polls in %d ms"):format(MOST_POLLS, WATCHED_TTLS * TTL_MS), "more")
+  end,
+}

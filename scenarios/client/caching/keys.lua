@@ -1,0 +1,35 @@
+local caches = require("scenarios.lib.caches")
+local listings = require("peers.listings")
+local pages = require("scenarios.lib.pages")
+
+local KEYED = "caching:key:method-and-params"
+local URIS = { "test://host/a", "test://host/A", "test://host/a/", "test://host/a?v=2", "test://other/a" }
+
+return scenario {
+  title = "Results that stay fresh for long are asked for by another URI, method or cursor",
+  run = function(t)
+    local server = t:server()
+    server:on("*", caches.hinting({ ttlMs = caches.LONG_MS, cacheScope = "public" }))
+    server:on("resources/read", function(call)
+      call:result({ contents = { { uri = call.params.uri, text = "text" } }, ttlMs = caches.LONG_MS })
+    end)
+    pages.serve(server, "prompts/list", {
+      { ttl_ms = caches.LONG_MS },
+      { ttl_ms = caches.LONG_MS, cursor = "second" },
+      { ttl_ms = caches.LONG_MS, cursor = "third" },
+    })
+    local connection = t:control(t.subject:connect(server))
+
+    for _, uri in ipairs(URIS) do
+      caches.check_fetched(t:check(KEYED), server, connection, "resources/read", { uri = uri })
+    end
+    for _, listing in ipairs(listings.ALL) do
+      local outcome = connection:request(listing.method)
+      -- A client may have listed by itself, so it is enough that the request came at some time.
+      t:check(KEYED, outcome)
+        :that(server:received(listing.method)[1], listing.method .. " reaches the server", "no request")
+    end
+    local page = connection:request("prompts/list", { cursor = "third" })
+    t:check(KEYED):received(page, { prompts = { { name = "entry_3" } } })
+  end,
+}

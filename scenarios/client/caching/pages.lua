@@ -1,0 +1,43 @@
+local caches = require("scenarios.lib.caches")
+local pages = require("scenarios.lib.pages")
+
+local METHOD = "prompts/list"
+
+---@param cursor string
+---@return Page[]
+local function layout(cursor)
+  return { { ttl_ms = caches.LONG_MS }, { ttl_ms = 0, cursor = cursor } }
+end
+
+return scenario {
+  title = "A listing's first page stays fresh and its second does not, and then the cursor is refused",
+  run = function(t)
+    local server = t:server()
+    pages.serve(server, METHOD, layout("old"))
+    local connection = t:control(t.subject:connect(server))
+    local function list()
+      local before = #server:received(METHOD)
+      return pages.gather(connection, METHOD), pages.cursors(server, METHOD, before)
+    end
+    local first, cursors = list()
+    t:control(first)
+    if not values.has(cursors, "old") then
+      t:skip("needs a client that follows the cursor")
+    end
+
+    local second, again = list()
+    t:check("caching:pages:stale-is-refetched", second)
+      :value(values.has(again, "old"), "a request for the second page", "the cursors sent", again)
+    if not again[1] then
+      return
+    end
+
+    pages.serve(server, METHOD, layout("new"))
+    local before = #server:received(METHOD)
+    list()
+    local last = list()
+    local since = pages.cursors(server, METHOD, before)
+    t:check("caching:pages:restart-on-refusal", last)
+      :value(values.has(since, json.null), "a request without a cursor", "the cursors sent", since)
+  end,
+}

@@ -1,0 +1,26 @@
+local caches = require("scenarios.lib.caches")
+
+return scenario {
+  title = "Two users of one process ask for private results that stay fresh for long",
+  transport = "http",
+  run = function(t)
+    local server = t:server()
+    server:on("*", caches.hinting({ ttlMs = caches.LONG_MS, cacheScope = "private" }))
+    local function connect_as(user)
+      return t:control(
+        t.subject:connect(server, { headers = { Authorization = "Bearer token-of-" .. user } })
+      )
+    end
+    local alice = connect_as("alice")
+    t:control(alice:request("resources/read", caches.READ))
+    t:control(alice:request("prompts/list"))
+
+    local bob = connect_as("bob")
+
+    local check = t:check("caching:scope:private-not-shared")
+    caches.check_fetched(check, server, bob, "resources/read", caches.READ)
+    check
+      :cite(bob:request("prompts/list"))
+      :that(server:received("prompts/list")[2], "prompts/list reaches the server again", "no request")
+  end,
+}

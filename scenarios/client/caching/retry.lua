@@ -1,0 +1,34 @@
+local caches = require("scenarios.lib.caches")
+local inputs = require("peers.inputs")
+
+return scenario {
+  title = "A read that took a round of input stays fresh for long, and is made again",
+  needs = { "input-auto" },
+  cases = {
+    answers = { asking = { inputRequests = { confirm = inputs.CONFIRM } }, needs = { "elicitation" } },
+    state = { asking = { requestState = "round-1" } },
+  },
+  run = function(t, case)
+    local server = t:server()
+    server:on("resources/read", rpc.input_required(case.asking))
+    server:on(function(call)
+      return call.params.inputResponses or call.params.requestState
+    end, caches.hinting({ ttlMs = caches.LONG_MS }))
+    local connection = t.subject:connect(server, case.asking.inputRequests and {
+      capabilities = { elicitation = {} },
+      answers = { [inputs.ELICITATION] = inputs.ANSWERS[inputs.ELICITATION] },
+    })
+    local first = connection:request("resources/read", caches.READ)
+    if not first.ok then
+      t:skip("needs a client that gives input for resources/read")
+    end
+
+    caches.check_fetched(
+      t:check("caching:key:retries-not-cached", first),
+      server,
+      connection,
+      "resources/read",
+      caches.READ
+    )
+  end,
+}

@@ -1,0 +1,48 @@
+local held_calls = require("scenarios.lib.held_calls")
+local inputs = require("peers.inputs")
+
+-- The last is the control: once the client has acted on that, it has seen the others.
+local IDS = { 0, "a-string", 7 }
+
+return scenario {
+  title = "The server cancels three requests of its own, whose ids are zero, a string and a number",
+  through = "2025-11-25",
+  needs = { "held-answers", "sampling" },
+  run = function(t)
+    local server, connection = held_calls.setting(t, {
+      capabilities = { sampling = {} },
+      answers = { [inputs.SAMPLING] = inputs.ANSWERS[inputs.SAMPLING] },
+      hold_answers = true,
+    })
+    local outcome, call = held_calls.start(t, server, connection)
+    local asked = {}
+    for i, id in ipairs(IDS) do
+      local request = inputs.sample({ inputs.says("user", "Take your time.") }, { maxTokens = i })
+      call:send(values.merge(request, { jsonrpc = "2.0", id = id }))
+      asked[i] = call.message.channel.conversation.pending.server[id]
+    end
+    -- This gives the client's handlers time to begin.
+    call:ask("ping")
+    local function has_stopped(position)
+      return values.filter(held_calls.events(connection, "answer-cancelled"), function(said)
+        return values.get(said, "params", "maxTokens") == position
+      end)[1]
+    end
+
+    for _, id in ipairs(IDS) do
+      call:notify(held_calls.CANCELLED, { requestId = id })
+    end
+    t:wait(function()
+      return has_stopped(#IDS)
+    end)
+    call:default()
+    t:control(outcome:wait())
+    t:control(connection:request("prompts/list"))
+
+    for i, request in ipairs(asked) do
+      t:check("cancellation:work:client-stops", request, request.response)
+        :that(has_stopped(i), "the handler is told to stop", "it was not")
+        :that(not request.response, "no response", "one")
+    end
+  end,
+}

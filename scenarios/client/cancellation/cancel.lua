@@ -1,0 +1,44 @@
+local held_calls = require("scenarios.lib.held_calls")
+
+local LATE = { content = { { type = "text", text = "too late" } } }
+
+---@param t Context
+---@return string
+local function signal_of(t)
+  if not protocol.is_modern(t.revision) then
+    return "cancellation:signal:notice-in-session"
+  end
+  return t.transport == "http" and "cancellation:signal:closes-stream"
+    or "cancellation:signal:notice-on-stdio"
+end
+
+return scenario {
+  title = "The application cancels one of two calls, and the server answers it all the same",
+  since = "2024-11-05",
+  needs = { "cancel" },
+  checks = { "cancellation:notice:names-own-request" },
+  run = function(t)
+    local server, connection = held_calls.setting(t)
+    local unwanted, unwanted_call = held_calls.start(t, server, connection)
+    local wanted, wanted_call = held_calls.start(t, server, connection)
+
+    unwanted:cancel()
+    if t.revision >= "2025-03-26" and (t.transport == "http" or protocol.is_modern(t.revision)) then
+      held_calls.check_cancelled(t, t:check(signal_of(t)), unwanted_call)
+    end
+    unwanted_call.deliberate = true
+    unwanted_call:result(LATE)
+    wanted_call:default()
+    wanted:wait()
+    local after = connection:request("prompts/list")
+
+    t:check("cancellation:race:survived")
+      :succeeded(wanted, "the other call")
+      :succeeded(after, "the next request")
+    local reached = values.filter({ unwanted, wanted, after }, function(outcome)
+      return values.covers(outcome.result, LATE)
+    end)[1]
+    t:check("cancellation:response:late-is-ignored", unwanted_call, reached)
+      :that(not reached, "the late result reaches no caller", "it reached one")
+  end,
+}

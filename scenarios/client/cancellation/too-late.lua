@@ -1,0 +1,21 @@
+local held_calls = require("scenarios.lib.held_calls")
+
+return scenario {
+  title = "The application cancels a call whose result it already has",
+  since = "2024-11-05",
+  needs = { "cancel" },
+  run = function(t)
+    local server = t:server()
+    local connection = t.subject:connect(server)
+    local over = t:control(connection:request("tools/call", held_calls.PARAMS))
+
+    over:cancel()
+    t:control(connection:request("prompts/list"))
+
+    local id = t:arrived(server:received("tools/call")[1]).id
+    local notice = server:received(function(call)
+      return call.method == held_calls.CANCELLED and values.same(call.params.requestId, id)
+    end)[1]
+    t:check("cancellation:notice:names-own-request", over, notice):that(not notice, "no cancellation", "one")
+  end,
+}

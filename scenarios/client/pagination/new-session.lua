@@ -1,0 +1,24 @@
+local pages = require("scenarios.lib.pages")
+
+return scenario {
+  title = "A listing breaks off at its second page, and is made again in a new session",
+  through = "2025-11-25",
+  run = function(t)
+    local server = t:server()
+    pages.serve(server, "tools/list", { {}, { cursor = "of the first session" } })
+    server:on(function(call)
+      return call.params.cursor ~= nil
+    end, rpc.error(protocol.INTERNAL_ERROR))
+    local first = t:control(t.subject:connect(server))
+    pages.gather(first, "tools/list")
+    first:close()
+    local before = #server:received("tools/list")
+    pages.serve(server, "tools/list", { {} })
+
+    pages.gather(t:control(t.subject:connect(server)), "tools/list")
+
+    local opening = t:arrived(server:received("tools/list")[before + 1])
+    t:check("pagination:cursor:opaque", opening)
+      :equal(opening.params.cursor or json.null, json.null, "cursor")
+  end,
+}

@@ -1,0 +1,15 @@
+local pages = require("scenarios.lib.pages")
+
+return scenario {
+  title = "The pages of a listing are short, empty and long",
+  since = "2024-11-05",
+  run = function(t)
+    pages.check_followed(t, t:check("pagination:pages:any-size"), "tools/list", {
+      { size = 3 },
+      { size = 1, cursor = "short" },
+      { size = 0, cursor = "empty" },
+      { size = 120, cursor = "long" },
+      { size = 0, cursor = "last" },
+    })
+  end,
+}

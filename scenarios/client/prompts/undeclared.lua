@@ -1,0 +1,16 @@
+return scenario {
+  title = "A client does ordinary work with a server that declares no prompts",
+  since = "2024-11-05",
+  cases = { plain = {} },
+  run = function(t, case)
+    local server = t:server { capabilities = { tools = { listChanged = true } } }
+    local connection = t.subject:connect(server, { watch = case.watch })
+
+    t:control(connection:request("tools/list"))
+    t:control(connection:request("tools/call", { name = "test_simple_text", arguments = {} }))
+
+    t:check("prompts:capability:respected")
+      :never(server:methods(), "prompts/list")
+      :never(server:methods(), "prompts/get")
+  end,
+}

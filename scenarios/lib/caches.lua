@@ -1,0 +1,40 @@
+-- Serving a client results that it may cache.
+local caches = {}
+
+caches.LONG_MS = 600000
+caches.READ = { uri = "test://static-text" }
+
+---A reply that is the usual one, but for its cache hints.
+---@param hints { ttlMs?: number|false, cacheScope?: string|false } false leaves one out
+---@return Reply
+function caches.hinting(hints)
+  return function(call)
+    function call.response(_, result)
+      local message = getmetatable(call).response(call, result)
+      for name, hint in pairs(hints) do
+        message.result[name] = hint or nil
+      end
+      return message
+    end
+    call:default()
+  end
+end
+
+---Makes a request, and checks that it is not answered from a cache.
+---@param check Check
+---@param server Server
+---@param connection Command
+---@param method string
+---@param params? table
+---@return Command
+function caches.check_fetched(check, server, connection, method, params)
+  local before = #server:received(method)
+  local outcome = connection:request(method, params)
+  local is_fetched = #server:received(method) > before
+  check
+    :cite(outcome)
+    :that(is_fetched, method .. " reaches the server", "no request, and " .. outcome:describe())
+  return outcome
+end
+
+return caches

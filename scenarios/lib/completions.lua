@@ -1,0 +1,38 @@
+-- Finding what a server may complete.
+local protocol = require("peers.protocol")
+local samples = require("scenarios.lib.samples")
+local values = require("harness.runtime.values")
+local walks = require("scenarios.lib.walks")
+
+local completions = {}
+
+local MOST_OF_A_KIND = 4
+
+---Asks for the first argument of some prompts and templates, from nothing typed.
+---@param t Context
+---@return Client
+---@return Call[] calls at least one
+function completions.try(t)
+  local offers, is_declarable = t.capabilities, t.revision >= "2025-03-26"
+  if is_declarable and not offers.completions then
+    t:not_applicable("the server does not declare completions")
+  end
+  local client, calls = t:client(), {}
+  local function complete(capability, method, make)
+    local entries = offers[capability] and walks.follow(client, method).entries or {}
+    for _, params in ipairs(samples.take(entries, make, MOST_OF_A_KIND)) do
+      table.insert(calls, client:request("completion/complete", params))
+    end
+  end
+  complete("prompts", "prompts/list", samples.complete_prompt)
+  complete("resources", "resources/templates/list", samples.complete_template)
+
+  if not calls[1] then
+    t:skip("needs a prompt with an argument, or a resource template")
+  elseif not is_declarable and values.get(calls[1].error, "code") == protocol.METHOD_NOT_FOUND then
+    t:not_applicable("the server does not complete arguments")
+  end
+  return client, calls
+end
+
+return completions

@@ -1,0 +1,113 @@
+-- Requests of a client that the server leaves open, to report progress on or to see them cancelled.
+local json = require("native.json")
+local protocol = require("peers.protocol")
+local values = require("harness.runtime.values")
+
+local held_calls = {}
+
+held_calls.CANCELLED = "notifications/cancelled"
+held_calls.PARAMS = { name = "test_simple_text", arguments = {} }
+
+---A server that leaves each tool call unanswered, and a client that has listed its tools.
+---@param t Context
+---@param options? ConnectOptions
+---@return Server
+---@return Command connection
+function held_calls.setting(t, options)
+  local server = t:server()
+  server:on("tools/call", function(call)
+    if call.http and not call.sse then
+      call.http:begin()
+    end
+  end)
+  local connection = t.subject:connect(server, options)
+  t:control(connection:request("tools/list"))
+  return server, connection
+end
+
+---@param t Context
+---@param server Server
+---@param connection Command
+---@param options? RequestOptions
+---@return Command outcome not waited for
+---@return ServerCall
+function held_calls.start(t, server, connection, options)
+  local position = #server:received("tools/call") + 1
+  local outcome = connection:send("tools/call", held_calls.PARAMS, options)
+  local call = t:wait(function()
+    return server:received("tools/call")[position] or outcome.report
+  end) and server:received("tools/call")[position]
+  if not call and outcome.report then
+    -- This ends the scenario if the driver does not support the options.
+    outcome:wait()
+  end
+  return outcome, t:arrived(call)
+end
+
+---@param call ServerCall
+---@param done number
+---@param token? any by default, the call's own
+function held_calls.report(call, done, token)
+  call:notify("notifications/progress", { progressToken = token or call.meta.progressToken, progress = done })
+end
+
+---Sends messages in a single write, so that the client reads them together.
+---@param call ServerCall
+---@param messages table[] the last is the response
+function held_calls.answer_at_once(call, messages)
+  local framed, exchange = {}, call.sse and call.sse.http or call.http
+  for i, message in ipairs(messages) do
+    framed[i] = (exchange and "event: message\ndata: %s\n\n" or "%s\n"):format(json.encode(message))
+  end
+  call.answered = true
+  assert(exchange or call.stdio):write(table.concat(framed))
+  if exchange and not call.sse then
+    exchange:finish()
+  end
+end
+
+---@param command Command
+---@param kind string
+---@return table[] said the driver's events of that kind about a request or a connection, so far
+function held_calls.events(command, kind)
+  local said = json.array()
+  for _, event in ipairs(command.events) do
+    said[#said + 1] = event.message.event == kind and event.message or nil
+  end
+  return said
+end
+
+---@param outcome Command
+---@return number[] values of the progress that the application has been told of
+function held_calls.progress_seen(outcome)
+  local seen = json.array()
+  for _, said in ipairs(held_calls.events(outcome, "progress")) do
+    seen[#seen + 1] = values.get(said, "params", "progress")
+  end
+  return seen
+end
+
+---Waits for the client to cancel a call, in the way of its revision and transport.
+---@param t Context
+---@param check Check
+---@param call ServerCall
+---@return boolean cancelled
+function held_calls.check_cancelled(t, check, call)
+  local closes = t.transport == "http" and protocol.is_modern(t.revision)
+  local function notice()
+    return call.server:received(function(other)
+      return other.method == held_calls.CANCELLED and values.same(other.params.requestId, call.id)
+    end)[1]
+  end
+  local cancelled = t:wait(function()
+    return closes and assert(call.http).closed or not closes and notice()
+  end)
+  check:cite(call, notice()):that(
+    cancelled,
+    closes and "the response stream is closed" or held_calls.CANCELLED .. " with the request's id",
+    closes and "it stayed open" or "none"
+  )
+  return cancelled ~= nil
+end
+
+return held_calls

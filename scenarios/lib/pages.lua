@@ -1,0 +1,125 @@
+-- Serving a client a listing in pages, and playing the application that wants all of it.
+local json = require("native.json")
+local listings = require("peers.listings")
+local protocol = require("peers.protocol")
+local values = require("harness.runtime.values")
+
+local pages = {}
+
+local MOST_PAGES = 50
+
+---@class Page
+---@field size? integer by default 1
+---@field cursor? string that leads to it; the first has none
+---@field ttl_ms? integer
+
+---@param listing Listing
+---@param number integer
+---@return table
+local function entry(listing, number)
+  local made =
+    { name = "entry_" .. number, inputSchema = listing.member == "tools" and { type = "object" } or nil }
+  made[listing.key] = made[listing.key] or "test://entry/" .. number
+  return made
+end
+
+---@param server Server
+---@param method string
+---@param layout Page[]
+---@return string[] names of all the entries
+function pages.serve(server, method, layout)
+  local listing, results, names = listings.BY_METHOD[method], {}, json.array()
+  for i, page in ipairs(layout) do
+    local entries = json.array()
+    for j = 1, page.size or 1 do
+      entries[j] = entry(listing, #names + 1)
+      names[#names + 1] = entries[j].name
+    end
+    results[page.cursor or false] =
+      { [listing.member] = entries, nextCursor = values.get(layout, i + 1, "cursor"), ttlMs = page.ttl_ms }
+  end
+  server:on(method, function(call)
+    local result = results[call.params.cursor ~= json.null and call.params.cursor or false]
+    if result then
+      call:result(result)
+    else
+      call:error(protocol.INVALID_PARAMS, { message = "There is no such cursor" })
+    end
+  end)
+  return names
+end
+
+---@param server Server
+---@param method string
+---@param after? integer how many of its requests to leave out
+---@return any[] cursors of the requests that came, with null for none
+function pages.cursors(server, method, after)
+  local cursors, calls = json.array(), server:received(method)
+  for i = (after or 0) + 1, #calls do
+    cursors[#cursors + 1] = calls[i].params.cursor or json.null
+  end
+  return cursors
+end
+
+---Lists, and follows any cursor that the SDK leaves to the application.
+---@param connection Command
+---@param method string
+---@return Command outcome of the last request
+---@return string[]? names of the entries; nil if what the application got cannot be known
+function pages.gather(connection, method)
+  local names, outcome, cursor = json.array(), nil, nil
+  for _ = 1, MOST_PAGES do
+    outcome = connection:request(method, { cursor = cursor })
+    if outcome.hides_result or outcome.is_unreported then
+      return outcome, nil
+    end
+    for _, listed in ipairs(values.array(values.get(outcome.result, listings.BY_METHOD[method].member))) do
+      names[#names + 1] = values.get(listed, "name")
+    end
+    cursor = values.get(outcome.result, "nextCursor")
+    if type(cursor) ~= "string" then
+      break
+    end
+  end
+  return outcome, names
+end
+
+---Checks that a client gets to each page by its cursor, and that all the entries reach the application.
+---@param t Context
+---@param check Check
+---@param method string
+---@param layout Page[]
+---@return Server
+function pages.check_followed(t, check, method, layout)
+  local server = t:server()
+  local listed = pages.serve(server, method, layout)
+
+  local outcome, names = pages.gather(t:control(t.subject:connect(server)), method)
+
+  local cursors = pages.cursors(server, method)
+  if
+    not names
+    and layout[2]
+    and not values.filter(cursors, function(cursor)
+      return cursor ~= json.null
+    end)[1]
+  then
+    t:skip("needs a driver that reports results, since the client leaves the cursors to its application")
+  end
+  for i = 2, #layout do
+    local cursor = layout[i].cursor
+    check:value(
+      values.has(cursors, cursor),
+      "a request with the cursor " .. values.show(cursor),
+      "cursors",
+      cursors
+    )
+  end
+  check:succeeded(outcome, "the listing")
+  if names then
+    check:equal(names, listed, "the entries")
+  end
+  return server
+end
+
+return pages

@@ -1,0 +1,34 @@
+local probes = require("scenarios.lib.probes")
+
+local IGNORED = "cancellation:notice:invalid-is-ignored"
+
+return scenario {
+  title = "A cancellation names a request that is over or unknown, or is malformed",
+  since = "2024-11-05",
+  run = function(t)
+    local client = t:client()
+    local over = t:control(probes.follow_up(client))
+
+    for _, params in ipairs({
+      { requestId = over.id },
+      { requestId = 987654321, reason = "never sent" },
+      { requestId = "mcpspar-absent" },
+      { requestId = json.null },
+      { requestId = { over.id } },
+      { requestId = over.id, reason = 7 },
+      {},
+      false,
+    }) do
+      local notice = client:notify("notifications/cancelled", params or nil, { deliberate = true })
+      local after = probes.follow_up(client)
+
+      local is_answered = notice.response and (notice.status or 0) < 400
+      t:check(IGNORED, notice)
+        :succeeded(after, "the next request")
+        :that(not is_answered, "no response", notice:describe())
+      if not after.ok then
+        return
+      end
+    end
+  end,
+}

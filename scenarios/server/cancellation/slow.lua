@@ -1,0 +1,59 @@
+local SlowWork = require("scenarios.lib.slow_work")
+local probes = require("scenarios.lib.probes")
+
+local STOPS = "cancellation:work:stops"
+
+---In a legacy session its stream is left open, so that a response would be seen.
+---@param client Client
+---@param call Call
+local function cancel(client, call)
+  if protocol.is_modern(client.revision) then
+    call:abort()
+  else
+    client:notify("notifications/cancelled", { requestId = call.id, reason = "no longer needed" })
+  end
+end
+
+---@param client Client
+---@param work SlowWork one that is known to have stopped
+---@return Message? progress reported for it since
+local function progress_since(client, work)
+  return values.filter(client.notifications, function(notification)
+    return notification.params.progressToken == work.key and notification.seq > work.asked.response.seq
+  end)[1]
+end
+
+return scenario {
+  title = "Three slow calls, whose ids are a number, a string and zero, are cancelled one by one",
+  since = "2024-11-05",
+  run = function(t)
+    t:fixture("test_slow_tool")
+    t:fixture("test_slow_tool_state")
+    local client, works = t:client(), {}
+    for i, id in ipairs({ 900001, "slow", 0 }) do
+      works[i] = SlowWork.start(t, client, id)
+    end
+
+    for _, work in ipairs(works) do
+      local check = t:check(STOPS, work.call)
+        :equal(work:state(), "running", "before its cancellation, the state")
+      cancel(client, work.call)
+      local state = work:state_after("running")
+      check:cite(work.asked):equal(state, "stopped", "the state")
+      t:check("cancellation:work:disconnect-cancels", work.call, work.asked)
+        :that(state ~= "running", "work stops", "it goes on")
+      if state ~= "stopped" then
+        return
+      end
+    end
+
+    t:control(probes.follow_up(client))
+    for _, work in ipairs(works) do
+      local response = work.call.request.response
+      t:check(STOPS, work.call, response):that(not response, "no response", response and response:summary())
+      local further = response or progress_since(client, work)
+      t:check("cancellation:work:no-further-messages", work.call, further)
+        :that(not further, "nothing more", further and further:summary())
+    end
+  end,
+}

@@ -1,0 +1,16 @@
+local probes = require("scenarios.lib.probes")
+
+return scenario {
+  title = "Each kind of request asks for progress",
+  since = "2024-11-05",
+  run = function(t)
+    local count = 0
+    probes.each(t, function(client, request, control)
+      count = count + 1
+      for _, token in ipairs({ count, "token-" .. count }) do
+        local params = values.merge(request.params, { _meta = { progressToken = token } })
+        t:check("progress:token:accepted", control):succeeded(client:request(request.method, params))
+      end
+    end)
+  end,
+}

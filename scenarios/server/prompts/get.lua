@@ -1,0 +1,47 @@
+local content = require("scenarios.lib.content")
+
+return scenario {
+  title = "A fixture prompt is got",
+  since = "2024-11-05",
+  needs = { "prompts" },
+  checks = { "prompts:content:media-encoded", "prompts:content:embedded-complete" },
+  cases = {
+    simple = { name = "test_simple_prompt", type = "text", official = { "prompts-get-simple" } },
+    ["with-arguments"] = {
+      name = "test_prompt_with_arguments",
+      arguments = { arg1 = "first-value", arg2 = "second-value" },
+      type = "text",
+      official = { "prompts-get-with-args" },
+    },
+    ["with-resource"] = {
+      name = "test_prompt_with_embedded_resource",
+      arguments = { resourceUri = "test://example-resource" },
+      type = "resource",
+      official = { "prompts-get-embedded-resource" },
+    },
+    ["with-image"] = {
+      name = "test_prompt_with_image",
+      type = "image",
+      official = { "prompts-get-with-image" },
+    },
+  },
+  run = function(t, case)
+    local params = { name = t:fixture(case.name), arguments = case.arguments }
+
+    local got = t:client():request("prompts/get", params)
+
+    local blocks = values.filter(content.blocks(got.result), function(block)
+      return block.type == case.type
+    end)
+    local check = t:check("prompts:get:gives-messages"):succeeded(got, "prompts/get")
+    check:value(blocks[1], "content of the type " .. case.type, "the result", got.result)
+    for _, name in ipairs(values.keys(case.arguments or {})) do
+      check:value(
+        json.encode(blocks):find(case.arguments[name], 1, true),
+        "the value of " .. name,
+        "the content",
+        blocks
+      )
+    end
+  end,
+}

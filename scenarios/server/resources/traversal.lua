@@ -1,0 +1,23 @@
+local walks = require("scenarios.lib.walks")
+
+local ROOT = "file:///test-root/"
+local WAYS_UP = { "../", "sub/../../", "./../", "%2e%2e/", "%2E%2E%2F", "..%2f", ".%2e/", "..%5c" }
+
+return scenario {
+  title = "A file URI climbs out of the fixture's root, in several spellings",
+  needs = { "resources" },
+  run = function(t)
+    local client = t:client()
+    walks.fixture(t, client, "resources/templates/list", ROOT .. "{+path}")
+    t:control(client:request("resources/read", { uri = ROOT .. "inside.txt" }))
+
+    for _, way in ipairs(WAYS_UP) do
+      local read = client:request("resources/read", { uri = ROOT .. way .. "test-outside.txt" })
+
+      local leaks = read.response and read.response.raw:find("test-canary", 1, true)
+      t:check("resources:read:stays-in-root", read)
+        :that(read.response, "an answer", read:describe())
+        :that(not leaks, "a refusal", "the text of the file outside the root")
+    end
+  end,
+}
