@@ -1,4 +1,4 @@
--- Arguments made from a tool's inputSchema: the fewest and plainest that fit it, and some that do not.
+-- Arguments made from a tool's inputSchema: the fewest and plainest that fit it.
 local json = require("native.json")
 local schemas = require("scenarios.lib.schemas")
 local values = require("harness.runtime.values")
@@ -226,26 +226,6 @@ function arguments.fitting(source, revision)
     return nil, values.clip(words:format("arguments" .. problem.pointer, problem.words))
   end
   return made
-end
-
----Each differs from `good` in one argument, in a way that no conversion could mend.
----@param source table the tool's inputSchema
----@param good table
----@param revision string
----@return table[] spoiled one with an argument left out and one with a wrong type, as far as the schema forbids them
-function arguments.spoiled(source, good, revision)
-  local found = {}
-  for _, leaves_out in ipairs({ true, false }) do
-    for _, name in ipairs(values.keys(good)) do
-      local bad = values.merge(good)
-      bad[name] = not leaves_out and (type(good[name]) == "table" and 7 or { wrong = { "type" } }) or nil
-      if schemas.apply(source, bad, revision) == "invalid" then
-        found[#found + 1] = bad
-        break
-      end
-    end
-  end
-  return found
 end
 
 return arguments

@@ -98,20 +98,4 @@ function calls.worked(outcome)
     and get(result, "resultType") ~= "input_required"
 end
 
----Calls a tool with arguments that its schema forbids.
----@param t Context
----@param client Client
----@param tool table
----@param control Call a call of it that worked
-function calls.probe_arguments(t, client, tool, control)
-  local params = control.request.params
-  for _, bad in ipairs(arguments.spoiled(values.object(tool.inputSchema), params.arguments, t.revision)) do
-    local call = client:request("tools/call", { name = params.name, arguments = bad }, { deliberate = true })
-    if call.response then
-      t:check("tools:call:validates-arguments", control, call)
-        :that(not calls.worked(call), "an error for the arguments " .. values.show(bad), call:describe())
-    end
-  end
-end
-
 return calls

@@ -18,7 +18,7 @@ return scenario {
     local check = t:check("schema:definition:preserved", listing):succeeded(listing)
     local tools = values.get(listing.result, "tools")
     local tool = tools == values.UNKNOWN and tools or calls.find(values.array(tools), NAME)
-    for _, member in ipairs({ "inputSchema", "outputSchema" }) do
+    for _, member in ipairs({ "inputSchema", not listing.hides_result and "outputSchema" or nil }) do
       for _, keyword in ipairs(values.keys(listed[member])) do
         check:equal(values.get(tool, member, keyword), listed[member][keyword], member .. "/" .. keyword)
       end

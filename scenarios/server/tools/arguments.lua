@@ -1,4 +1,5 @@
 local calls = require("scenarios.lib.calls")
+local try_bad_arguments = require("scenarios.lib.bad_arguments")
 
 local GOOD = {
   test_structured_content = { a = 2, b = 3 },
@@ -22,7 +23,7 @@ return scenario {
     for _, name in ipairs(names) do
       local control = t:control(client:request("tools/call", { name = name, arguments = GOOD[name] }))
       if calls.worked(control) then
-        calls.probe_arguments(t, client, calls.find(tools, name) or {}, control)
+        try_bad_arguments(t, client, calls.find(tools, name) or {}, control)
       end
     end
   end,

@@ -1,4 +1,5 @@
 local calls = require("scenarios.lib.calls")
+local try_bad_arguments = require("scenarios.lib.bad_arguments")
 
 return scenario {
   title = "The tools that --call names are called",
@@ -18,7 +19,7 @@ return scenario {
           :value(t.capabilities.tools, "the tools capability", "capabilities", t.capabilities)
         -- The user's own arguments may be what makes the call harmless, so they are never changed.
         if allowed.is_made_up and calls.worked(call) then
-          calls.probe_arguments(t, client, allowed.tool, call)
+          try_bad_arguments(t, client, allowed.tool, call)
         end
       end
     end

@@ -1,0 +1,39 @@
+-- Calling a tool with arguments that its inputSchema forbids.
+local calls = require("scenarios.lib.calls")
+local schemas = require("scenarios.lib.schemas")
+local values = require("harness.runtime.values")
+
+---Each differs from `good` in one argument, in a way that no conversion could mend.
+---@param source table the tool's inputSchema
+---@param good table
+---@param revision string
+---@return table[] spoiled one with an argument left out and one with a wrong type, as far as the schema forbids them
+local function spoiled(source, good, revision)
+  local found = {}
+  for _, leaves_out in ipairs({ true, false }) do
+    for _, name in ipairs(values.keys(good)) do
+      local bad = values.merge(good)
+      bad[name] = not leaves_out and (type(good[name]) == "table" and 7 or { wrong = { "type" } }) or nil
+      if schemas.apply(source, bad, revision) == "invalid" then
+        found[#found + 1] = bad
+        break
+      end
+    end
+  end
+  return found
+end
+
+---@param t Context
+---@param client Client
+---@param tool table
+---@param control Call a call of it that worked
+return function(t, client, tool, control)
+  local params = control.request.params
+  for _, bad in ipairs(spoiled(values.object(tool.inputSchema), params.arguments, t.revision)) do
+    local call = client:request("tools/call", { name = params.name, arguments = bad }, { deliberate = true })
+    if call.response then
+      t:check("tools:call:validates-arguments", control, call)
+        :that(not calls.worked(call), "an error for the arguments " .. values.show(bad), call:describe())
+    end
+  end
+end
