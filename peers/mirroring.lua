@@ -67,6 +67,13 @@ local function gather(schema, place, path, found)
   end
 end
 
+---@param type_name any
+---@param name any
+---@return table schema of a property that is mirrored under that name
+function mirroring.property(type_name, name)
+  return { type = type_name, [mirroring.KEYWORD] = name }
+end
+
 ---@param tool any
 ---@return Annotation[] annotations valid or not
 function mirroring.annotations(tool)

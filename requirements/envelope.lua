@@ -4,7 +4,7 @@ requirement "lifecycle:envelope:stamped-on-every-request" {
   level = "MUST",
   role = "client",
   since = "2026-07-28",
-  statements = { "basic/index#_meta/6" },
+  statements = { "basic/index#_meta/6", "basic/patterns/mrtr#top/2", "server/tools#top/1" },
   summary = "Every request's _meta has the protocol version and the client's capabilities.",
   on_request = function(check, request)
     local version, capabilities = request.meta[META.protocol_version], request.meta[META.client_capabilities]
@@ -25,9 +25,7 @@ requirement "lifecycle:envelope:names-client" {
   summary = "Every request's _meta gives the client's name and version.",
   on_request = function(check, request)
     local info = request.meta[META.client_info]
-    local is_whole = type(values.get(info, "name")) == "string"
-      and type(values.get(info, "version")) == "string"
-    check:value(is_whole, "a name and a version in _meta", META.client_info, info)
+    check:value(protocol.is_implementation(info), "a name and a version in _meta", META.client_info, info)
   end,
 }
 
@@ -39,6 +37,7 @@ requirement "lifecycle:envelope:header-matches-meta" {
   statements = {
     "basic/transports/streamable-http#protocol-version-header/1",
     "basic/transports/streamable-http#protocol-version-header/2",
+    "basic/transports/streamable-http#sending-messages/4",
   },
   summary = "The version header repeats the version in the request's _meta.",
   on_request = function(check, request)
@@ -59,4 +58,89 @@ requirement "lifecycle:envelope:missing-refused" {
   summary = "A request without the version or the capabilities gets -32602, and on HTTP status 400.",
   reading = "On HTTP a missing version also contradicts the header, so -32020 will do. On stdio a "
     .. "dual-era server may take a request without a version for a legacy one.",
+}
+
+requirement "lifecycle:envelope:client-info-optional" {
+  level = "MUST",
+  role = "server",
+  since = "2026-07-28",
+  page = "basic/index#_meta",
+  summary = "A request that does not name its client is served, since that member is optional.",
+}
+
+requirement "lifecycle:envelope:names-server" {
+  level = "SHOULD",
+  role = "server",
+  since = "2026-07-28",
+  statements = { "basic/index#_meta/13", "server/discover#discoverresult/1" },
+  summary = "Every result's _meta gives the server's name and version.",
+  on_result = function(check, response)
+    if response.request and response.request.meta[META.protocol_version] then
+      local info = response.meta[META.server_info]
+      check:value(protocol.is_implementation(info), "a name and a version in _meta", META.server_info, info)
+    end
+  end,
+}
+
+requirement "lifecycle:envelope:ignores-identity" {
+  level = "SHOULD",
+  role = "both",
+  since = "2026-07-28",
+  statements = { "basic/index#_meta/14", "server/discover#discoverresult/2" },
+  summary = "The name and version that the peer gives for itself change nothing.",
+  reading = "A few names are tried, so special treatment of some other name goes unnoticed.",
+}
+
+requirement "lifecycle:stateless:no-carry-over" {
+  level = "MUST",
+  role = "server",
+  since = "2026-07-28",
+  statements = { "basic/index#statelessness/1" },
+  summary = "A request is served by its own version and capabilities, whatever came before it.",
+  reading = "Over HTTP each request has a TCP connection of its own.",
+}
+
+requirement "lifecycle:stateless:interleaves" {
+  level = "SHOULD",
+  role = "server",
+  since = "2026-07-28",
+  statements = { "basic/index#statelessness/2" },
+  summary = "Unrelated requests that are under way at once are all served.",
+}
+
+requirement "lifecycle:stateless:any-connection" {
+  level = "SHOULD",
+  role = "server",
+  since = "2026-07-28",
+  statements = { "basic/index#statelessness/3" },
+  summary = "A cursor or a requestState from one connection or process is good on another.",
+  reading = "A stdio process may protect its requestState with a key of its own, so there only cursors are tried.",
+}
+
+requirement "lifecycle:stateless:explicit-handles" {
+  level = "MUST",
+  role = "server",
+  since = "2026-07-28",
+  statements = { "basic/index#statelessness/5" },
+  summary = "State that spans requests is named by an identifier in each of them.",
+  unobservable = "Only its author knows what state an application keeps.",
+}
+
+requirement "lifecycle:stateless:process-outlives-conversation" {
+  level = "SHOULD",
+  role = "client",
+  since = "2026-07-28",
+  transport = "stdio",
+  statements = { "basic/index#statelessness/4" },
+  summary = "A stdio server's process is not tied to one task or conversation.",
+  unobservable = "Where a host's conversations begin and end does not show in traffic.",
+}
+
+requirement "lifecycle:envelope:identity-not-trusted" {
+  level = "SHOULD",
+  role = "both",
+  since = "2026-07-28",
+  statements = { "basic/index#_meta/15", "server/discover#discoverresult/3" },
+  summary = "No security decision rests on the name that the peer gives for itself.",
+  unobservable = "The grounds of a decision are internal, and so is any name that would be trusted.",
 }

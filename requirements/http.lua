@@ -1,13 +1,13 @@
--- Streamable HTTP: headers, statuses and the two forms of a response.
+-- Streamable HTTP: the endpoint, what is posted to it, statuses and the two forms of a response.
 local PAGE = "basic/transports/streamable-http"
 local LEGACY_PAGE = "2025-11-25/basic/transports"
 
 ---@param accept? string
----@return table<string, true> media_types
+---@return table<string, boolean> media_types false for one that a weight of zero rules out
 local function accepted(accept)
   local types = {}
   for range in (accept or ""):lower():gmatch("[^,]+") do
-    types[range:match("[^;%s]+") or ""] = true
+    types[range:match("[^;%s]+") or ""] = tonumber(range:match(";[ \t]*q=([%d.]+)") or 1) ~= 0
   end
   return types
 end
@@ -15,10 +15,12 @@ end
 requirement "http:request:accepts-both" {
   level = "MUST",
   role = "client",
+  since = "2025-03-26",
   transport = "http",
   statements = { PAGE .. "#sending-messages/3", LEGACY_PAGE .. "#sending-messages-to-the-server/3" },
   summary = "The Accept header of a POST names both JSON and event streams.",
-  reading = "2026-07-28 leaves the headers of a notification undefined.",
+  reading = "A type with q=0 is not accepted, and */* names neither. 2026-07-28 leaves the headers of a "
+    .. "notification undefined.",
   on_message = function(check, message)
     if message.kind == "notification" and protocol.is_modern(message.revision) then
       return
@@ -34,25 +36,10 @@ requirement "http:request:accepts-both" {
   end,
 }
 
-requirement "http:headers:mirror-body" {
-  level = "MUST",
-  role = "client",
-  since = "2026-07-28",
-  transport = "http",
-  statements = { PAGE .. "#standard-request-headers/1" },
-  summary = "Mcp-Method repeats a request's method, and Mcp-Name the name or URI that it is about.",
-  on_request = function(check, request)
-    check:equal(request.headers["mcp-method"], request.method, "Mcp-Method")
-    local name = request.params[protocol.NAMED_BY[request.method]]
-    if type(name) == "string" then
-      check:equal(protocol.decode_header(request.headers["mcp-name"]), name, "Mcp-Name")
-    end
-  end,
-}
-
 requirement "http:response:reads-both-forms" {
   level = "MUST",
   role = "client",
+  since = "2025-03-26",
   transport = "http",
   statements = { PAGE .. "#sending-messages/10", LEGACY_PAGE .. "#sending-messages-to-the-server/8" },
   summary = "A result reaches the application whether it came as JSON or on an event stream.",
@@ -61,8 +48,15 @@ requirement "http:response:reads-both-forms" {
 requirement "http:response:content-type" {
   level = "MUST",
   role = "server",
+  since = "2025-03-26",
   transport = "http",
-  statements = { PAGE .. "#sending-messages/9", LEGACY_PAGE .. "#sending-messages-to-the-server/7" },
+  statements = {
+    PAGE .. "#sending-messages/9",
+    LEGACY_PAGE .. "#sending-messages-to-the-server/7",
+    "2025-11-25/basic/utilities/tasks#getting-tasks/1",
+    "2025-11-25/basic/utilities/tasks#retrieving-task-results/1",
+    "2025-11-25/basic/utilities/tasks#input-required-status/3",
+  },
   summary = "A request that is served is answered as JSON or as an event stream.",
   on_http_response = function(check, head, opening)
     if opening.kind == "request" and head.status < 300 then
@@ -77,29 +71,6 @@ requirement "http:response:content-type" {
   end,
 }
 
-requirement "http:headers:version-mismatch-32020" {
-  level = "MUST",
-  role = "server",
-  since = "2026-07-28",
-  transport = "http",
-  statements = { PAGE .. "#protocol-version-header/3" },
-  summary = "A version header that differs from the version in _meta gets status 400 and -32020.",
-  reading = "If the server also lacks one of the two versions, -32022 will do.",
-}
-
-requirement "http:headers:routing-mismatch-32020" {
-  level = "MUST",
-  role = "server",
-  since = "2026-07-28",
-  transport = "http",
-  statements = {
-    PAGE .. "#server-validation/1",
-    PAGE .. "#server-validation/3",
-    PAGE .. "#server-validation/4",
-  },
-  summary = "An Mcp-Method or Mcp-Name header that is missing or contradicts the body gets status 400 and -32020.",
-}
-
 requirement "http:method:unknown-404" {
   level = "MUST",
   role = "server",
@@ -107,4 +78,141 @@ requirement "http:method:unknown-404" {
   transport = "http",
   statements = { PAGE .. "#protocol-version-header/5" },
   summary = "A method that the server does not have gets status 404 with -32601.",
+}
+
+requirement "http:endpoint:takes-every-post" {
+  level = "MUST",
+  role = "server",
+  since = "2026-07-28",
+  transport = "http",
+  statements = { PAGE .. "#top/1" },
+  summary = "The one endpoint takes a POST of any request.",
+  on_http_response = function(check, head, opening)
+    if opening.kind == "request" and not opening.deliberate and opening.channel.client.verb == "POST" then
+      check:that(head.status ~= 405, "POST to be allowed", "HTTP 405")
+    end
+  end,
+}
+
+requirement "http:request:posted-to-endpoint" {
+  level = "MUST",
+  role = "client",
+  since = "2025-03-26",
+  transport = "http",
+  statements = {
+    PAGE .. "#sending-messages/1",
+    PAGE .. "#sending-messages/2",
+    LEGACY_PAGE .. "#sending-messages-to-the-server/1",
+    LEGACY_PAGE .. "#sending-messages-to-the-server/2",
+  },
+  summary = "Each message is a POST of its own, to the endpoint's URL.",
+  on_message = function(check, message)
+    check:equal(message.channel.client.verb, "POST", "the HTTP method")
+  end,
+}
+
+requirement "http:request:json-content-type" {
+  level = "POLICY",
+  profile = "robustness",
+  role = "client",
+  since = "2025-03-26",
+  transport = "http",
+  page = "basic/transports",
+  summary = "A POST says that its body is application/json.",
+  reading = "Only the examples have this header, but common servers refuse a POST without it.",
+  on_message = function(check, message)
+    check:equal(message.channel.client.media_type, "application/json", "Content-Type")
+  end,
+}
+
+---@param opening? Message
+---@return boolean
+local function is_one_way(opening)
+  return opening ~= nil
+    and opening.kind ~= "request"
+    and opening.kind ~= "invalid"
+    and not opening.batch
+    and opening.channel.client.verb == "POST"
+end
+
+requirement "http:notification:202-or-error-status" {
+  level = "MUST",
+  role = "server",
+  since = "2025-03-26",
+  transport = "http",
+  statements = {
+    PAGE .. "#sending-messages/7",
+    PAGE .. "#sending-messages/8",
+    LEGACY_PAGE .. "#sending-messages-to-the-server/5",
+    LEGACY_PAGE .. "#sending-messages-to-the-server/6",
+  },
+  summary = "A posted notification or response gets 202 with no body, or else an HTTP error status.",
+  on_http_response = function(check, head, opening)
+    if is_one_way(opening) then
+      local length = head.headers["content-length"]
+      check
+        :that(
+          head.status == 202 or head.status >= 300,
+          "HTTP 202, or an error status",
+          "HTTP " .. head.status
+        )
+        :value(head.status ~= 202 or (tonumber(length) or 0) == 0, "no body", "Content-Length", length)
+    end
+  end,
+}
+
+requirement "http:legacy-traffic:turned-away" {
+  level = "SHOULD",
+  role = "server",
+  since = "2026-07-28",
+  transport = "http",
+  statements = { PAGE .. "#earlier-streamable-http-revisions/1" },
+  summary = "A modern-only server answers GET and DELETE with 405, and ignores Mcp-Session-Id and Last-Event-ID.",
+  reading = "A dual-era server is held only to ignoring Last-Event-ID on a modern request.",
+}
+
+requirement "http:origin:validated" {
+  level = "MUST",
+  role = "server",
+  since = "2025-03-26",
+  transport = "http",
+  statements = { PAGE .. "#security-endpoint/1", LEGACY_PAGE .. "#security-warning/1" },
+  summary = "A request from a foreign Origin is not served, whatever its method.",
+  reading = "Which origins are valid is the server's choice. One on a loopback address has to refuse "
+    .. "those of other sites; one elsewhere that serves them is not judged.",
+}
+
+requirement "http:origin:refused-403" {
+  level = "MUST",
+  role = "server",
+  since = "2025-11-25",
+  transport = "http",
+  statements = { PAGE .. "#security-endpoint/2", LEGACY_PAGE .. "#security-warning/2" },
+  summary = "An Origin that is refused gets status 403.",
+}
+
+requirement "http:host:validated" {
+  level = "POLICY",
+  profile = "robustness",
+  role = "server",
+  since = "2025-03-26",
+  transport = "http",
+  page = "basic/transports",
+  summary = "A server on a loopback address refuses a foreign Host, which is all that shows DNS rebinding "
+    .. "when a browser sends no Origin.",
+}
+
+requirement "http:deployment:local-and-authenticated" {
+  level = "SHOULD",
+  role = "server",
+  since = "2025-03-26",
+  transport = "http",
+  statements = {
+    PAGE .. "#security-endpoint/3",
+    PAGE .. "#security-endpoint/4",
+    LEGACY_PAGE .. "#security-warning/3",
+    LEGACY_PAGE .. "#security-warning/4",
+  },
+  summary = "A local server listens on loopback alone, and any server authenticates its callers.",
+  unobservable = "Both depend on the deployment, and mcpspar contacts no address but the one that it is given.",
 }

@@ -1,11 +1,30 @@
--- JSON-RPC itself, which every revision and both roles share.
+-- JSON-RPC itself: the kinds of message, who may send each, and which draw a reply.
+local validity = require("peers.validity")
+
 local get = values.get
+
+local STDIO, HTTP = "basic/transports/stdio", "basic/transports/streamable-http"
 
 requirement "jsonrpc:message:well-formed" {
   level = "MUST",
   role = "both",
-  statements = { "*/basic/index#messages/1", "*/basic/index#result-responses/2" },
-  summary = "Each message is one JSON-RPC 2.0 request, notification or response, in UTF-8.",
+  statements = {
+    "*/basic/index#messages/1",
+    "*/basic/index#result-responses/2",
+    "2025-11-25/basic/index#top/1",
+    "basic/transports/index#messages/1",
+    "2025-11-25/basic/transports#top/1",
+    STDIO .. "#top/1",
+    STDIO .. "#top/3",
+    STDIO .. "#top/4",
+    "2025-11-25/basic/transports#stdio/1",
+    "2025-11-25/basic/transports#stdio/3",
+    "2025-11-25/basic/transports#stdio/4",
+    HTTP .. "#sending-messages/5",
+    "2025-11-25/basic/transports#sending-messages-to-the-server/4",
+  },
+  summary = "Each line of stdio, HTTP body and event is one JSON-RPC 2.0 request, notification or "
+    .. "response, in UTF-8.",
   reading = "Blank lines, events without data and the bodies of HTTP error pages are not messages.",
   on_message = function(check, message)
     local value = message.value
@@ -41,73 +60,6 @@ requirement "jsonrpc:message:well-formed" {
   end,
 }
 
-requirement "jsonrpc:request:id-type" {
-  level = "MUST",
-  role = "client",
-  statements = { "*/basic/index#requests/1", "*/basic/index#requests/2" },
-  summary = "A request's id is a string or a whole number, and never null.",
-  on_request = function(check, request)
-    check:value(
-      type(request.id) == "string" or values.is_integer(request.id),
-      "a string or an integer",
-      "id",
-      request.id
-    )
-  end,
-}
-
----An error may lack its id if the request was turned away before its body was read.
----@param response Message
----@return boolean
-local function may_be_anonymous(response)
-  local request, status = response.request, response.channel.server.status
-  if request and request.kind ~= "request" then
-    return true
-  elseif not status then
-    return request ~= nil and request.deliberate == true
-  end
-  local code = get(response.error, "code")
-  local shows_body_was_read = code == protocol.METHOD_NOT_FOUND or code == protocol.INVALID_PARAMS
-  return status >= 400 and not shows_body_was_read
-end
-
-requirement "jsonrpc:response:echoes-id" {
-  level = "MUST",
-  role = "server",
-  statements = { "*/basic/index#result-responses/1", "*/basic/index#error-responses/1" },
-  summary = "A response has the id of the request that it answers, with the same type.",
-  reading = "An error sent with a 4xx or 5xx status may have a null id or none, unless it faults the "
-    .. "method or the params. A request that was cancelled may still be answered.",
-  on_response = function(check, response)
-    local is_anonymous = response.id == nil or response.id == json.null
-    if is_anonymous and response.kind == "error" and may_be_anonymous(response) then
-      return
-    end
-    local asked = response.channel.opening
-    if response.channel.transport == "http" and not asked then
-      -- The request was raw bytes or had no body, so there is no id to compare with.
-      return
-    elseif asked and asked.kind == "request" then
-      check:cite(asked):equal(response.id, asked.id, "id")
-    end
-    check:value(response.request and not is_anonymous, "the id of an unanswered request", "id", response.id)
-  end,
-}
-
-requirement "jsonrpc:error:shape" {
-  level = "MUST",
-  role = "server",
-  statements = { "*/basic/index#error-responses/2", "*/basic/index#error-responses/3" },
-  summary = "An error has a whole-number code and a text message.",
-  trigger = "a request that the server refuses",
-  on_error = function(check, response)
-    local code, message = get(response.error, "code"), get(response.error, "message")
-    check
-      :value(values.is_integer(code), "an integer code", "code", code)
-      :value(type(message) == "string", "a string message", "message", message)
-  end,
-}
-
 -- These come from a gatekeeper or a gateway, and say nothing of how the server treats requests.
 local NOT_THE_SERVERS_WORD = { 301, 302, 303, 307, 308, 401, 403, 407, 408, 413, 429, 502, 503, 504 }
 
@@ -117,7 +69,9 @@ requirement "jsonrpc:request:answered" {
   page = "basic/index#responses",
   summary = "A valid request gets a response, which JSON-RPC demands for every call.",
   reading = "The response has to come within --timeout. A subscription stays open, and a legacy "
-    .. "stream that gave an event id may be closed for the client to resume.",
+    .. "stream that gave an event id may be closed for the client to resume. A server whose input has "
+    .. "ended, or has had a malformed line, need not finish its work.",
+  on_peer_message = validity.note_malformed,
   on_response = function(check, response)
     if response.request then
       check:that(true, "a response")
@@ -125,10 +79,13 @@ requirement "jsonrpc:request:answered" {
   end,
   on_unanswered = function(check, request, why)
     local side = request.channel.server
+    local is_released = request.channel.transport == "stdio"
+      and (request.channel.client.ended or check.state[request.channel.conversation])
     local is_resumable = why == "ended" and side.last_event_id and not protocol.is_modern(request.revision)
     if
       request.method == "subscriptions/listen"
       or is_resumable
+      or is_released
       or values.has(NOT_THE_SERVERS_WORD, side.status)
     then
       return
@@ -136,6 +93,67 @@ requirement "jsonrpc:request:answered" {
     local ending = side.status and ("HTTP %d without one"):format(side.status)
       or "the connection or the process ended first"
     check:that(false, "a response to " .. request:summary(), why == "timeout" and "none in time" or ending)
+  end,
+}
+
+requirement "jsonrpc:request:client:answered" {
+  level = "MUST",
+  role = "client",
+  through = "2025-11-25",
+  page = "basic/index#messages",
+  summary = "A legacy server's request gets a response, whatever string or integer its id is.",
+}
+
+requirement "jsonrpc:notification:no-id" {
+  level = "MUST",
+  role = "both",
+  statements = { "*/basic/index#notifications/2" },
+  summary = "A notification has no id, not even a null one.",
+  reading = "A message is meant as a notification if its method begins with notifications/.",
+  trigger = "a notification from the subject",
+  on_message = function(check, message)
+    if message.method and message.method:find("^notifications/") then
+      check:equal(message.id, nil, "id")
+    end
+  end,
+}
+
+requirement "jsonrpc:notification:no-reply" {
+  level = "MUST",
+  role = "both",
+  statements = { "*/basic/index#notifications/1" },
+  summary = "A notification draws no response, even if its method is unknown or its params are wrong.",
+  reading = "Over HTTP a server may refuse it with an error status, and an error without an id.",
+}
+
+requirement "jsonrpc:direction:no-server-requests" {
+  level = "MUST",
+  role = "server",
+  since = "2026-07-28",
+  statements = {
+    "basic/patterns/index#top/1",
+    "basic/patterns/mrtr#top/1",
+    STDIO .. "#receiving-messages/2",
+    HTTP .. "#receiving-messages/2",
+  },
+  summary = "A modern server sends responses and notifications, and never a request.",
+  reading = "A stdio process that also holds a legacy session may send requests for that.",
+  on_message = function(check, message)
+    local channel = message.channel
+    if channel.transport == "http" or not channel.conversation.session_revision then
+      check:that(message.kind ~= "request", "no request from the server", message:summary())
+    end
+  end,
+}
+
+requirement "jsonrpc:direction:no-client-responses" {
+  level = "MUST",
+  role = "client",
+  since = "2026-07-28",
+  statements = { STDIO .. "#sending-messages/1", HTTP .. "#sending-messages/6" },
+  summary = "A modern client sends no response, even to a server that wrongly makes a request.",
+  on_response = function(check, response)
+    check:that(false, "no response from the client", response:summary())
   end,
 }
 
@@ -155,10 +173,46 @@ requirement "jsonrpc:result:states-type" {
   end,
 }
 
-requirement "jsonrpc:method:unknown-32601" {
+local DEFINED_TYPES = { "complete", "input_required", "task" }
+local TASKS = "io.modelcontextprotocol/tasks"
+
+requirement "jsonrpc:result:known-type" {
   level = "MUST",
   role = "server",
   since = "2026-07-28",
-  page = "basic/index#error-codes",
-  summary = "A method that the server does not have is refused with -32601.",
+  statements = { "basic/index#resulttype/1" },
+  summary = "A resultType is one of the core protocol, or of an extension that the client declared.",
+  reading = "Any value passes if the client declares an extension that mcpspar does not know. The use "
+    .. "of task is judged with the tasks extension.",
+  on_result = function(check, response)
+    local result_type, declared = get(response.result, "resultType"), response:capabilities("client")
+    local extensions = values.merge(values.object(get(declared, "extensions")))
+    extensions[TASKS] = nil
+    if declared and type(result_type) == "string" and not next(extensions) then
+      check:value(
+        values.has(DEFINED_TYPES, result_type),
+        "complete or input_required",
+        "resultType",
+        result_type
+      )
+    end
+  end,
+}
+
+requirement "jsonrpc:result:unknown-type-invalid" {
+  level = "MUST",
+  role = "client",
+  since = "2026-07-28",
+  statements = { "basic/index#resulttype/2", "basic/index#resulttype/1" },
+  summary = "A result with a resultType that the client does not know reaches the application as an error.",
+}
+
+requirement "jsonrpc:message:reads-large" {
+  level = "POLICY",
+  profile = "robustness",
+  role = "both",
+  page = "basic/transports",
+  settings = { large_message_kib = 256 },
+  summary = "A message far beyond the 64 KiB of common line readers is read whole.",
+  reading = "No size limit is specified. A server may turn a large body away with status 413.",
 }

@@ -1,4 +1,5 @@
 -- The scripted client's stdio: a child process, and the calls that share its streams.
+local Call = require("peers.client.call")
 local Narrator = require("harness.runtime.narrator")
 local hub = require("native.io")
 local locate = require("harness.runtime.locate")
@@ -156,6 +157,34 @@ end
 ---@return string
 function StdioLink:describe_end()
   return "no response: the process " .. (self.exit and Narrator.exit(self.exit) or "closed its output")
+end
+
+---Writes lines in pieces, with a pause after each so that the server is likely to read it by itself.
+---@param pieces string[]
+---@return Call[] calls one for each line
+function StdioLink:write_in_pieces(pieces)
+  local calls, route = {}, self.channel.on_message --[[@as function]]
+  self.channel.on_message = function(message)
+    if message.from == "client" and message.deliberate then
+      local call = Call.new(self.client, values.object(message.value))
+      call.channel, calls[#calls + 1] = self.channel, call
+      table.insert(self.sent, call)
+    end
+    route(message)
+  end
+  for _, piece in ipairs(pieces) do
+    self.client.tape:bytes("data", self.channel, "client", piece, true)
+    hub.write(self.handle, piece)
+    tasks.pause(1)
+  end
+  self.channel.on_message = route
+  return calls
+end
+
+---Closes the server's input, and goes on reading its output.
+function StdioLink:end_input()
+  self.client.tape:ending(self.channel, "client", "clean")
+  hub.shutdown(self.handle)
 end
 
 function StdioLink:close()

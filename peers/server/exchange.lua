@@ -8,8 +8,12 @@ local PAUSE_BEFORE_RESET_MS = 20
 
 local REASONS = {
   [200] = "OK",
+  [201] = "Created",
   [202] = "Accepted",
+  [302] = "Found",
   [400] = "Bad Request",
+  [401] = "Unauthorized",
+  [403] = "Forbidden",
   [404] = "Not Found",
   [405] = "Method Not Allowed",
 }

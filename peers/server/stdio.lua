@@ -14,6 +14,9 @@ local FRAME_HEAD = 5
 ---@field handle integer
 ---@field relayed boolean
 ---@field closed? boolean
+---@field lingers? boolean it does not exit when its input ends
+---@field input_ended_at? number
+---@field killed_at? number
 local Pipe = {}
 Pipe.__index = Pipe
 
@@ -79,13 +82,16 @@ function Pipe:take(kind, payload)
   elseif kind == "i" then
     tape:bytes("data", self.channel, "client", payload)
   elseif kind == "s" then
-    self.closed = true
+    self.closed, self.killed_at = true, hub.now()
     tape:exit(-(math.tointeger(payload) or 0), self.channel)
   else
+    self.input_ended_at = hub.now()
     tape:ending(self.channel, "client", "clean")
     -- Queued behind the requests that came before the end, so that they are answered first.
     tasks.spawn(function()
-      self:exit(0)
+      if not self.lingers then
+        self:exit(0)
+      end
     end)
   end
 end
@@ -96,6 +102,8 @@ local function accept_relay(server, handle)
   local pipe, pending = new_pipe(server, handle, true), ""
   tasks.watch(handle, function(event)
     if event.type ~= "data" then
+      -- SIGKILL gives the relay no chance to report it.
+      pipe.killed_at = pipe.killed_at or not pipe.closed and hub.now() or nil
       pipe.closed = true
       tasks.close(handle)
       return

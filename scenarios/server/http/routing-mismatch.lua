@@ -1,4 +1,5 @@
 local probes = require("scenarios.lib.probes")
+local traffic = require("scenarios.lib.traffic")
 
 ---@return false
 local function omit()
@@ -11,15 +12,44 @@ local function lengthen(value)
   return protocol.encode_header(value .. "x")
 end
 
+---@return string
+local function empty()
+  return ""
+end
+
+---@param value string
+---@return string
+local function shorten(value)
+  return protocol.encode_header(value:sub(1, -2))
+end
+
+---@param value string
+---@return string[]
+local function repeat_with_other(value)
+  return { protocol.encode_header(value), lengthen(value) }
+end
+
+---@param value string
+---@return string
+local function encode_other(value)
+  return traffic.in_base64(value .. "x")
+end
+
 return scenario {
   title = "A header that routers go by is missing, or contradicts the body",
   transport = "http",
+  official = { "http-header-validation" },
   cases = {
     ["no-method"] = { header = "Mcp-Method", bend = omit },
     ["other-method"] = { header = "Mcp-Method", bend = lengthen },
     ["upper-case-method"] = { header = "Mcp-Method", bend = string.upper },
     ["no-name"] = { header = "Mcp-Name", bend = omit },
     ["other-name"] = { header = "Mcp-Name", bend = lengthen },
+    ["empty-name"] = { header = "Mcp-Name", bend = empty },
+    ["shortened-name"] = { header = "Mcp-Name", bend = shorten },
+    ["two-names"] = { header = "Mcp-Name", bend = repeat_with_other },
+    ["other-encoded-name"] = { header = "Mcp-Name", bend = encode_other },
+    ["encoded-method"] = { header = "Mcp-Method", bend = traffic.in_base64 },
   },
   run = function(t, case)
     probes.each(t, function(client, request, control)
@@ -37,7 +67,7 @@ return scenario {
       end
     end)
     if not t.has_checked then
-      t:skip("needs a resource, a prompt without arguments or a fixture tool, for a request with Mcp-Name")
+      t:skip("needs a resource, a prompt or a fixture tool, for a request with Mcp-Name")
     end
   end,
 }

@@ -6,7 +6,9 @@ return scenario {
     ["no-meta"] = { meta = false, unversioned = true },
     ["no-version"] = { meta = { [META.protocol_version] = false }, unversioned = true },
     ["no-capabilities"] = { meta = { [META.client_capabilities] = false } },
+    ["null-capabilities"] = { meta = { [META.client_capabilities] = json.null } },
   },
+  official = { "server-stateless" },
   run = function(t, case)
     local codes = {
       protocol.INVALID_PARAMS,

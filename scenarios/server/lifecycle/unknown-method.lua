@@ -1,5 +1,8 @@
+local traffic = require("scenarios.lib.traffic")
+
 return scenario {
   title = "A request names a method that does not exist",
+  since = "2024-11-05",
   cases = {
     invented = { method = "mcpspar/no-such-method" },
     ["wrong-case"] = { method = "Tools/List" },
@@ -7,7 +10,7 @@ return scenario {
   },
   run = function(t, case)
     local client = t:client()
-    local control = t:control(client:request("server/discover"))
+    local control = t:control(traffic.idle(client))
 
     local refusal = client:request(case.method)
 

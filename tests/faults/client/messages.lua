@@ -113,9 +113,9 @@ return {
     requirement = "lifecycle:handshake:initialize-first",
     name = "lists before the handshake",
     scenario = HANDSHAKE,
-    apply = edits.wrapping(Client, "initialize", function(original, client)
+    apply = edits.wrapping(Client, "greet", function(original, client, ...)
       client:request("tools/list")
-      return original(client)
+      return original(client, ...)
     end),
   },
   {

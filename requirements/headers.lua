@@ -1,0 +1,288 @@
+-- The headers in which a modern request over HTTP repeats parts of its body.
+local mirroring = require("peers.mirroring")
+
+local PAGE = "basic/transports/streamable-http"
+
+---A tab between other characters is legal in a header, so it may be sent either way.
+---@param check Check
+---@param label string
+---@param header? string
+---@param text any
+local function check_encoded(check, label, header, text)
+  if header and type(text) == "string" then
+    local plain = text:gsub("([!-~])\t+%f[!-~]", "%1 ")
+    if protocol.encode_header(plain) ~= plain then
+      check:equal(header, protocol.encode_header(text), label)
+    end
+  end
+end
+
+---@param rule fun(check: Check, mirror: Mirror, header?: string)
+---@return fun(check: Check, request: Message)
+local function for_each_mirror(rule)
+  return function(check, request)
+    for _, mirror in ipairs(mirroring.mirrors(request:tool(request.params.name), request.params.arguments)) do
+      rule(check, mirror, request.headers[mirror.header:lower()])
+    end
+  end
+end
+
+requirement "http:headers:mirror-body" {
+  level = "MUST",
+  role = "client",
+  since = "2026-07-28",
+  transport = "http",
+  statements = { PAGE .. "#standard-request-headers/1", PAGE .. "#sending-messages/4" },
+  summary = "Mcp-Method repeats a request's method, and Mcp-Name the name or URI that it is about.",
+  on_request = function(check, request)
+    check:equal(request.headers["mcp-method"], request.method, "Mcp-Method")
+    local name = request.params[protocol.NAMED_BY[request.method]]
+    if type(name) == "string" then
+      check:equal(protocol.decode_header(request.headers["mcp-name"]), name, "Mcp-Name")
+    end
+  end,
+}
+
+requirement "http:headers:name-encoded" {
+  level = "MUST",
+  role = "client",
+  since = "2026-07-28",
+  transport = "http",
+  statements = {
+    PAGE .. "#standard-request-headers/2",
+    PAGE .. "#value-encoding/4",
+    PAGE .. "#value-encoding/7",
+  },
+  summary = "A name or URI that is unsafe in a header, or looks encoded already, has the Base64 form in "
+    .. "Mcp-Name.",
+  reading = "A tab inside a value may be sent as it is.",
+  on_request = function(check, request)
+    check_encoded(
+      check,
+      "Mcp-Name",
+      request.headers["mcp-name"],
+      request.params[protocol.NAMED_BY[request.method]]
+    )
+  end,
+}
+
+requirement "http:params:mirrored" {
+  level = "MUST",
+  role = "client",
+  since = "2026-07-28",
+  transport = "http",
+  statements = {
+    PAGE .. "#custom-headers-from-tool-parameters/1",
+    PAGE .. "#custom-headers-from-tool-parameters/2",
+    PAGE .. "#client-behavior/1",
+    PAGE .. "#value-encoding/1",
+    PAGE .. "#server-behavior-for-custom-headers/5",
+  },
+  summary = "Each argument that a tool marks with x-mcp-header is repeated, as text, in its Mcp-Param "
+    .. "header.",
+  reading = "The tool counts as it was last listed to the client. Any value may have the Base64 form.",
+  methods = { "tools/call" },
+  on_request = for_each_mirror(function(check, mirror, header)
+    if mirror.text then
+      check:equal(protocol.decode_header(header), mirror.text, mirror.header)
+    end
+  end),
+}
+
+requirement "http:params:encoded" {
+  level = "MUST",
+  role = "client",
+  since = "2026-07-28",
+  transport = "http",
+  statements = { PAGE .. "#value-encoding/2", PAGE .. "#value-encoding/4", PAGE .. "#value-encoding/7" },
+  summary = "An argument that is unsafe in a header, or looks encoded already, is mirrored in the Base64 "
+    .. "form.",
+  methods = { "tools/call" },
+  on_request = for_each_mirror(function(check, mirror, header)
+    check_encoded(check, mirror.header, header, mirror.text)
+  end),
+}
+
+requirement "http:params:omitted" {
+  level = "MUST",
+  role = "client",
+  since = "2026-07-28",
+  transport = "http",
+  statements = {
+    PAGE .. "#server-behavior-for-custom-headers/7",
+    PAGE .. "#server-behavior-for-custom-headers/9",
+  },
+  summary = "An argument that is null or absent has no Mcp-Param header.",
+  methods = { "tools/call" },
+  on_request = for_each_mirror(function(check, mirror, header)
+    if mirror.value == nil then
+      check:equal(header, nil, mirror.header)
+    end
+  end),
+}
+
+requirement "http:params:safe-integers" {
+  level = "MUST",
+  role = "both",
+  since = "2026-07-28",
+  transport = "http",
+  statements = { PAGE .. "#schema-extension/6", "server/tools#x-mcp-header/6" },
+  summary = "A client mirrors no integer beyond 2^53 - 1, and a server does not take two such for equal.",
+  reading = "A client may refuse such a call, or send it without the header.",
+}
+
+requirement "http:params:relists-on-mismatch" {
+  level = "SHOULD",
+  role = "client",
+  since = "2026-07-28",
+  transport = "http",
+  statements = { PAGE .. "#client-behavior/2" },
+  summary = "When a call is refused with -32020, the client lists the tools again and retries with the "
+    .. "headers that are now due.",
+}
+
+requirement "http:headers:version-mismatch-32020" {
+  level = "MUST",
+  role = "server",
+  since = "2026-07-28",
+  transport = "http",
+  statements = { PAGE .. "#protocol-version-header/3", PAGE .. "#protocol-version-header/6" },
+  summary = "A version header that is missing or differs from the version in _meta gets status 400 and -32020.",
+  reading = "If the server also lacks one of the two versions, -32022 will do. A dual-era server may "
+    .. "take a request without the header for a legacy one.",
+}
+
+requirement "http:headers:routing-mismatch-32020" {
+  level = "MUST",
+  role = "server",
+  since = "2026-07-28",
+  transport = "http",
+  statements = {
+    PAGE .. "#server-validation/1",
+    PAGE .. "#server-validation/3",
+    PAGE .. "#server-validation/4",
+  },
+  summary = "An Mcp-Method or Mcp-Name header that is missing or contradicts the body gets status 400 and -32020.",
+}
+
+requirement "http:headers:decodes-base64" {
+  level = "MUST",
+  role = "server",
+  since = "2026-07-28",
+  transport = "http",
+  statements = { PAGE .. "#value-encoding/5", PAGE .. "#value-encoding/6", PAGE .. "#server-validation/5" },
+  summary = "Mcp-Name and Mcp-Param headers in the Base64 form are decoded before they are compared with "
+    .. "the body.",
+}
+
+requirement "http:headers:markers-exact" {
+  level = "MUST",
+  role = "server",
+  since = "2026-07-28",
+  transport = "http",
+  statements = { PAGE .. "#value-encoding/4" },
+  summary = "A header with markers that are incomplete or not in lower case is taken as it stands, and not "
+    .. "decoded.",
+}
+
+requirement "http:headers:invalid-characters" {
+  level = "MUST",
+  role = "server",
+  since = "2026-07-28",
+  transport = "http",
+  statements = { PAGE .. "#server-behavior-for-custom-headers/2" },
+  summary = "An Mcp-Name or Mcp-Param header with bytes that are not visible ASCII is refused, even if they "
+    .. "are those of the body.",
+  reading = "An HTTP parser may refuse such a header with a bare 400 before the server sees it.",
+}
+
+requirement "http:headers:base64-strict" {
+  level = "POLICY",
+  profile = "robustness",
+  role = "server",
+  since = "2026-07-28",
+  transport = "http",
+  page = PAGE .. "#value-encoding",
+  summary = "Base64 that lacks its padding is refused, so that the server and a gateway cannot read a "
+    .. "header differently.",
+}
+
+requirement "http:params:validated" {
+  level = "MUST",
+  role = "server",
+  since = "2026-07-28",
+  transport = "http",
+  statements = {
+    PAGE .. "#server-behavior-for-custom-headers/3",
+    PAGE .. "#server-behavior-for-custom-headers/4",
+    PAGE .. "#server-behavior-for-custom-headers/6",
+    PAGE .. "#server-behavior-for-custom-headers/11",
+  },
+  summary = "An Mcp-Param header that is missing or differs from its argument gets status 400 and -32020.",
+}
+
+requirement "http:params:not-expected" {
+  level = "MUST",
+  role = "server",
+  since = "2026-07-28",
+  transport = "http",
+  statements = {
+    PAGE .. "#server-behavior-for-custom-headers/8",
+    PAGE .. "#server-behavior-for-custom-headers/10",
+  },
+  summary = "No header is demanded for an argument that is null or absent.",
+  reading = "The call may still fail because the arguments do not fit the tool's schema.",
+}
+
+requirement "http:params:orphan-refused" {
+  level = "POLICY",
+  profile = "robustness",
+  role = "server",
+  since = "2026-07-28",
+  transport = "http",
+  page = PAGE .. "#server-validation",
+  summary = "An Mcp-Param header whose argument is absent is refused, since a gateway may have routed by "
+    .. "it.",
+}
+
+requirement "http:params:compared-as-numbers" {
+  level = "SHOULD",
+  role = "server",
+  since = "2026-07-28",
+  transport = "http",
+  statements = { PAGE .. "#server-validation/2" },
+  summary = "For an integer argument, 42.0 in a header is the same as 42.",
+}
+
+requirement "http:headers:names-any-case" {
+  level = "MUST",
+  role = "both",
+  since = "2025-03-26",
+  transport = "http",
+  statements = { PAGE .. "#case-sensitivity/1" },
+  summary = "The case of a header's name makes no difference.",
+  reading = "In the legacy revisions this follows from HTTP itself, as does ignoring the spaces around a "
+    .. "value.",
+}
+
+requirement "http:intermediary:forwards-and-refuses" {
+  level = "MUST",
+  role = "server",
+  since = "2026-07-28",
+  transport = "http",
+  statements = { PAGE .. "#server-behavior-for-custom-headers/1", PAGE .. "#server-validation/6" },
+  summary = "An intermediary passes on Mcp-Param headers that it does not know, and refuses a bad header "
+    .. "with an error status.",
+  unobservable = "It binds intermediaries, of which mcpspar sees only one side.",
+}
+
+requirement "http:intermediary:trusts-only-validated" {
+  level = "SHOULD",
+  role = "server",
+  since = "2026-07-28",
+  transport = "http",
+  statements = { PAGE .. "#server-validation/7", PAGE .. "#server-validation/8" },
+  summary = "An intermediary that enforces policy by these headers refuses a request whose revision does "
+    .. "not validate them.",
+  unobservable = "It binds intermediaries, whose policy does not show in traffic.",
+}

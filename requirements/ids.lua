@@ -1,0 +1,212 @@
+-- Request ids. Only in the legacy revisions do servers make requests and clients answer them, so what
+-- binds those roles has IDs of its own.
+local mirroring = require("peers.mirroring")
+local validity = require("peers.validity")
+
+local get = values.get
+
+-- A proxy runs for days, so it forgets the ids that it has seen once there are this many.
+local MOST_IDS = 4096
+
+---@param check Check
+---@param request Message
+local function check_type(check, request)
+  check:value(validity.is_id(request.id), "a string or an integer", "id", request.id)
+end
+
+requirement "jsonrpc:request:id-type" {
+  level = "MUST",
+  role = "client",
+  statements = { "*/basic/index#requests/1", "*/basic/index#requests/2" },
+  summary = "A request's id is a string or a whole number, and never null.",
+  on_request = check_type,
+}
+
+requirement "jsonrpc:request:server:id-type" {
+  level = "MUST",
+  role = "server",
+  through = "2025-11-25",
+  statements = { "basic/index#requests/1", "basic/index#requests/2" },
+  summary = "The id of a legacy server's request is a string or a whole number, and never null.",
+  trigger = "a request from the server, as the fixture test_sampling makes",
+  on_request = check_type,
+}
+
+---Whether the id of an earlier request is still taken.
+---@param earlier Message
+---@return boolean
+local function holds_its_id(earlier)
+  if protocol.is_modern(earlier.revision) then
+    return not earlier.response and not earlier.cancelled
+  elseif earlier.from == "server" or earlier.channel.transport == "stdio" then
+    return true
+  end
+  local side = earlier.channel.server
+  return side.status and side.status < 300 or not side.status and not earlier.cancelled
+end
+
+---Over HTTP only a session id shows that two requests are of one sender.
+---@param check Check
+---@param request Message
+---@param session? string
+local function check_unique(check, request, session)
+  local channel = request.channel
+  local scope = (channel.transport == "stdio" or channel.is_sse) and "" or session
+  if not scope or request.id == json.null then
+    return
+  end
+  local seen = check.state[channel.conversation]
+  if not seen or seen.count == MOST_IDS then
+    seen = { count = 0, requests = {} }
+    check.state[channel.conversation] = seen
+  end
+  local key = ("%s %s %s"):format(protocol.is_modern(request.revision), scope, json.encode(request.id))
+  local earlier = request.method ~= "initialize" and seen.requests[key] or nil
+  check
+    :cite(earlier)
+    :value(not (earlier and holds_its_id(earlier)), "an id of its own", "the same id", request.id)
+  seen.requests[key], seen.count = request, seen.count + (earlier and 0 or 1)
+end
+
+---@param check Check
+---@param request Message
+local function check_unique_in_session(check, request)
+  local is_legacy = not protocol.is_modern(request.revision)
+  check_unique(check, request, is_legacy and request.channel.client.headers["mcp-session-id"] or nil)
+end
+
+requirement "jsonrpc:request:id-unique" {
+  level = "MUST",
+  role = "client",
+  statements = { "*/basic/index#requests/3" },
+  summary = "A request's id is not that of another that is under way, nor in a legacy session of any earlier one.",
+  reading = "A request that HTTP turned away may be sent again as it was. In 2026-07-28 cancelling frees an id.",
+  on_request = check_unique_in_session,
+  on_peer_message = function(check, message)
+    -- The session's id is not known until the result of the request that begins it.
+    local request = message.request
+    if request and request.method == "initialize" and message.channel.opening then
+      check_unique(check, request, message.headers["mcp-session-id"])
+    end
+  end,
+}
+
+requirement "jsonrpc:request:server:id-unique" {
+  level = "MUST",
+  role = "server",
+  through = "2025-11-25",
+  statements = { "basic/index#requests/3" },
+  summary = "A legacy server uses each request id once in a session.",
+  reading = "A request that is replayed on a resumed stream is the same request.",
+  trigger = "a request from the server, as the fixture test_sampling makes",
+  on_request = function(check, request)
+    if not request.channel.client.headers["last-event-id"] then
+      check_unique_in_session(check, request)
+    end
+  end,
+}
+
+---An error may lack its id if the request was turned away before its body was read.
+---@param response Message
+---@return boolean
+local function may_be_anonymous(response)
+  local request, channel = response.request, response.channel
+  if request and (request.kind ~= "request" or validity.is_malformed(request)) then
+    return true
+  elseif not channel.opening then
+    return request ~= nil and request.deliberate == true
+  end
+  local code = get(response.error, "code")
+  local shows_body_was_read = code == protocol.METHOD_NOT_FOUND or code == protocol.INVALID_PARAMS
+  return channel.server.status >= 400 and not shows_body_was_read
+end
+
+requirement "jsonrpc:response:echoes-id" {
+  level = "MUST",
+  role = "server",
+  statements = { "*/basic/index#result-responses/1", "*/basic/index#error-responses/1" },
+  summary = "A response has the id of the request that it answers, with the same type.",
+  reading = "An error sent with a 4xx or 5xx status may have a null id or none, unless it faults the "
+    .. "method or the params. A request that was cancelled may still be answered.",
+  on_peer_message = validity.note_malformed,
+  on_response = function(check, response)
+    local channel = response.channel
+    local is_anonymous, asked = response.id == nil or response.id == json.null, channel.opening
+    local is_bare = channel.transport == "http" and not channel.is_sse and not (asked and asked.method)
+    if
+      is_anonymous and response.kind == "error" and may_be_anonymous(response)
+      or mirroring.is_unsafe_integer(response.id)
+    then
+      return
+    elseif asked and asked.kind == "request" and not asked.batch then
+      check:cite(asked):equal(response.id, asked.id, "id")
+    elseif not response.request and (is_bare or check.state[channel.conversation]) then
+      -- It may answer raw bytes, an unreadable message or a bare GET, so there is no id to compare with.
+      return
+    end
+    check:value(response.request and not is_anonymous, "the id of an unanswered request", "id", response.id)
+  end,
+}
+
+requirement "jsonrpc:response:client:echoes-id" {
+  level = "MUST",
+  role = "client",
+  through = "2025-11-25",
+  statements = { "basic/index#result-responses/1", "basic/index#error-responses/1" },
+  summary = "A legacy client's response has the id of the request that it answers, with the same type.",
+  reading = "An error may lack the id of a request that was malformed, or whose id is beyond 2^53.",
+  on_peer_message = function(check, message)
+    validity.note_malformed(check, message)
+    if message.kind == "request" and mirroring.is_unsafe_integer(message.id) then
+      check.state[message.channel.conversation] = true
+    end
+  end,
+  on_response = function(check, response)
+    local conversation = response.channel.conversation
+    local is_excused = conversation.is_partial or check.state[conversation]
+    if (response.request or not is_excused) and not mirroring.is_unsafe_integer(response.id) then
+      check:value(response.request, "the id of an unanswered request", "id", response.id)
+    end
+  end,
+}
+
+local LARGE_ID = "An integer id beyond 2^53 comes back digit for digit."
+local LARGE_ID_READING = "Ids have no upper bound, but JSON lets a parser limit its numbers, so an error "
+  .. "without an id will do. A rounded id or silence will not."
+
+---@param check Check
+---@param response Message
+local function check_large_id(check, response)
+  if
+    mirroring.is_unsafe_integer(response.id)
+    and (response.request or not response.channel.conversation.is_partial)
+  then
+    check:value(response.request, "the id of an unanswered request", "id", response.id)
+  end
+end
+
+requirement "jsonrpc:response:echoes-large-id" {
+  level = "MUST",
+  role = "server",
+  statements = { "*/basic/index#result-responses/1" },
+  summary = LARGE_ID,
+  reading = LARGE_ID_READING,
+  on_response = check_large_id,
+}
+
+requirement "jsonrpc:response:client:echoes-large-id" {
+  level = "MUST",
+  role = "client",
+  through = "2025-11-25",
+  statements = { "basic/index#result-responses/1" },
+  summary = LARGE_ID,
+  reading = LARGE_ID_READING,
+  on_response = check_large_id,
+}
+
+requirement "jsonrpc:response:matched-by-id" {
+  level = "MUST",
+  role = "client",
+  page = "basic/index#messages",
+  summary = "Responses that come in another order than their requests each reach the right caller.",
+}

@@ -1,0 +1,27 @@
+local mirroring = require("peers.mirroring")
+local work = require("scenarios.lib.work")
+
+local TOOL = "test_x_mcp_header"
+
+return scenario {
+  title = "A tool's header has changed since it was listed, and the call is refused with -32020",
+  transport = "http",
+  run = function(t)
+    local server = t:server()
+    local connection = work.begin(t, server)
+    local renamed = { type = "object", properties = { region = mirroring.property("string", "Area") } }
+    server:on("tools/call", function(call)
+      server.tools[TOOL] = values.merge(server.tools[TOOL], { listed = { inputSchema = renamed } })
+      if call.headers["mcp-param-area"] then
+        return call:default()
+      end
+      call:error(protocol.HEADER_MISMATCH, { message = "Mcp-Param-Area is missing" })
+    end)
+
+    local called = work.call(connection, TOOL, { region = "west" })
+
+    t:check("http:params:relists-on-mismatch", t:arrived(server:received("tools/call")[1]))
+      :in_order(server:methods(), { "tools/call", "tools/list", "tools/call" })
+      :succeeded(called)
+  end,
+}

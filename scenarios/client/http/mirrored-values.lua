@@ -1,0 +1,53 @@
+local kit = require("peers.server.kit")
+local mirroring = require("peers.mirroring")
+local work = require("scenarios.lib.work")
+
+local property = mirroring.property
+local SCHEMA = {
+  type = "object",
+  properties = {
+    region = property("string", "Region"),
+    count = property("integer", "Count"),
+    urgent = property("boolean", "x.Urgent_1"),
+    method = property("string", "Method"),
+    place = { type = "object", properties = { zone = property("string", "Zone") } },
+    query = { type = "string" },
+  },
+}
+
+-- The rules judge the headers of these calls.
+local CALLS = {
+  { region = "us-west1", count = 42, urgent = true, method = "other", place = { zone = "b" }, query = "all" },
+  { region = "", count = 0, urgent = false, place = {} },
+  { region = "two words", count = -7, zone = "not in its place" },
+  { region = "Hello, \u{4E16}\u{754C}", count = (1 << 53) - 1 },
+  { region = "caf\u{E9}", method = "??>~\u{1F426}" },
+  { region = " leading", method = "trailing\t" },
+  { region = "one\r\nX-Injected: two", method = "\0\x7F" },
+  { region = "=?base64?literal?=", method = "=?BASE64?eA==?=" },
+}
+
+return scenario {
+  title = "A tool has arguments of each kind mirrored in headers, and is called with awkward values",
+  transport = "http",
+  official = { "http-custom-headers" },
+  checks = { "http:params:encoded", "http:params:omitted" },
+  run = function(t)
+    local server = t:server()
+    server.tools.query = kit.tool(kit.always(kit.tool_result("done")), { inputSchema = SCHEMA })
+    local connection = work.begin(t, server)
+    t:control(work.call(connection, "query", { query = "all" }))
+
+    for _, arguments in ipairs(CALLS) do
+      t:check("http:params:mirrored"):succeeded(work.call(connection, "query", arguments))
+    end
+
+    -- A client may refuse these two, as they break the schema or the range.
+    work.call(connection, "query", { region = json.null, place = json.null })
+    local before = #server:received("tools/call")
+    local unsafe = work.call(connection, "query", { count = (1 << 53) + 2 })
+    local call = server:received("tools/call")[before + 1]
+    t:check("http:params:safe-integers", call or unsafe)
+      :equal(call and call.headers["mcp-param-count"], nil, "Mcp-Param-Count")
+  end,
+}

@@ -1,0 +1,38 @@
+local work = require("scenarios.lib.work")
+
+local IDENTITIES = {
+  { name = "mcp-servers/everything", version = "2.0.0" },
+  { name = "\u{9CE5} / bird", version = "" },
+}
+
+return scenario {
+  title = "The server gives other names for itself, or none",
+  run = function(t)
+    ---@param identity? table
+    ---@return Command called
+    ---@return string[] methods
+    local function work_with(identity)
+      local server = t:server()
+      server.info = identity
+      server:on(
+        "*",
+        rpc.deliberate(function(call)
+          call:default()
+        end)
+      )
+      local connection = t.subject:connect(server)
+      connection:request("tools/list")
+      return work.call(connection), server:methods()
+    end
+    local control, usual = work_with({ name = "mcpspar-server", version = "1.0.0" })
+    t:control(control)
+
+    -- The place past the last identity stands for none.
+    for i = 1, #IDENTITIES + 1 do
+      local called, methods = work_with(IDENTITIES[i])
+      t:check("lifecycle:envelope:ignores-identity", control)
+        :succeeded(called)
+        :equal(methods, usual, "the methods sent")
+    end
+  end,
+}

@@ -1,0 +1,44 @@
+local work = require("scenarios.lib.work")
+
+local NOTICE = '{"jsonrpc":"2.0","method":"notifications/mcpspar/notice"}\n'
+
+---Each gives the writes that carry the response.
+---@type (fun(text: string): string[])[]
+local SPELLINGS = {
+  function(text)
+    return { NOTICE .. text .. "\n" .. NOTICE }
+  end,
+  function(text)
+    local at = assert(text:find("\u{1F426}", 1, true))
+    return { text:sub(1, 1), text:sub(2, at), text:sub(at + 1, at + 1), text:sub(at + 2), "\n" }
+  end,
+  function(text)
+    return { " \t" .. text:gsub('":', '" : ') .. " \r", "\n" }
+  end,
+  function(text)
+    return { text:gsub("\u{1F426}", "\\ud83d\\udc26"):gsub("/", "\\/") .. "\n" }
+  end,
+}
+
+return scenario {
+  title = "Responses are written in pieces, with other messages, and with every legal spelling of JSON",
+  since = "2024-11-05",
+  transport = "stdio",
+  run = function(t)
+    local server = t:server()
+    local connection = work.begin(t, server)
+
+    for _, spell in ipairs(SPELLINGS) do
+      local called = work.call_answered_by(t, server, connection, function(call, text)
+        for _, piece in ipairs(spell(text)) do
+          call.stdio:write(piece)
+          t:pause(2)
+        end
+      end)
+      t:check("stdio:framing:reads-any-spelling"):received(called, work.AWKWARD_RESULT)
+      if not called.ok then
+        return
+      end
+    end
+  end,
+}

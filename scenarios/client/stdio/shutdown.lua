@@ -1,0 +1,50 @@
+local tasks = require("harness.runtime.tasks")
+local work = require("scenarios.lib.work")
+
+local LEAST_PATIENCE_MS = 50
+
+---Keeps the process alive after its input has ended: for a moment, or until it is ended by force.
+---@param t Context
+---@param pipe Pipe
+---@param is_stubborn boolean
+local function linger(t, pipe, is_stubborn)
+  t:wait(function()
+    return pipe.input_ended_at or pipe.closed
+  end)
+  tasks.wait(function()
+    return not pipe.input_ended_at or pipe.closed
+  end, is_stubborn and t.timeout_ms or LEAST_PATIENCE_MS)
+  pipe:exit(0)
+end
+
+return scenario {
+  title = "The client closes, and the server is slow to exit or never does",
+  since = "2024-11-05",
+  transport = "stdio",
+  run = function(t)
+    if t.served then
+      t:skip("needs a driver, since a served process cannot outlast its input")
+    end
+    local server = t:server()
+    local connection = work.begin(t, server)
+    local pipe = assert(t:arrived(server:received("tools/list")[1]).stdio)
+    -- Waiting for force takes a client seconds, and the revisions of one era do not differ in it.
+    local is_stubborn = t.revision >= protocol.LEGACY
+    pipe.lingers = true
+    tasks.spawn(function()
+      linger(t, pipe, is_stubborn)
+    end)
+
+    local closing = connection:close()
+
+    tasks.wait(function()
+      return pipe.closed
+    end)
+    local ended_at, killed_at = pipe.input_ended_at, pipe.killed_at
+    local waited_ms = ended_at and killed_at and killed_at - ended_at or math.huge
+    t:check("stdio:shutdown:closes-input-first", closing)
+      :that(ended_at, "the server's input is closed", killed_at and "a signal came first" or "it stayed open")
+      :that(waited_ms >= LEAST_PATIENCE_MS, "time to exit", ("a signal after %.0f ms"):format(waited_ms))
+      :that(killed_at or not is_stubborn, "a server that stays is ended by force", "it was left running")
+  end,
+}

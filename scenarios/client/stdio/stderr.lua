@@ -1,0 +1,27 @@
+local work = require("scenarios.lib.work")
+
+-- More than a pipe holds, so that a client which neither reads nor passes it on blocks the server.
+local CHATTER = ("debug: " .. ("x"):rep(1016) .. "\n"):rep(80)
+local ALARM = "Traceback (most recent call last):\nFATAL error: nothing is wrong\n"
+
+return scenario {
+  title = "The server writes alarming words, and a great many, to standard error",
+  since = "2025-11-25",
+  transport = "stdio",
+  run = function(t)
+    local server = t:server()
+    local connection = work.begin(t, server)
+
+    for _, noise in ipairs({ ALARM, CHATTER }) do
+      local called = work.call_answered_by(t, server, connection, function(call, text)
+        call.stdio:stderr(noise)
+        t:pause(5)
+        call.stdio:write(text .. "\n")
+      end)
+      t:check("stdio:stderr:not-an-error"):received(called, work.AWKWARD_RESULT)
+      if not called.ok then
+        return
+      end
+    end
+  end,
+}

@@ -1,0 +1,80 @@
+-- For scenarios that bend the Mcp-Param headers of a fixture tool.
+local mirroring = require("peers.mirroring")
+local values = require("harness.runtime.values")
+
+local mirrored = {}
+
+local SAMPLES = { string = "west", integer = 42, number = 42, boolean = true }
+
+---One mirrored parameter of a tool that may be called.
+---@class Parameter
+---@field header string
+---@field type string
+---@field sample any
+---@field control Call with the sample, and its header
+---@field call fun(value: any, header: string|string[]|false): Call
+
+---@param schema any
+---@param path string[]
+---@param depth integer
+---@param value any
+---@return table arguments with the value at the end of the path, and samples for what else is required
+local function arguments_with(schema, path, depth, value)
+  local arguments = {}
+  for _, name in ipairs(values.array(schema.required)) do
+    arguments[name] = SAMPLES[values.get(schema, "properties", name, "type")]
+  end
+  local name = path[depth]
+  if depth < #path then
+    value = arguments_with(schema.properties[name], path, depth + 1, value)
+  end
+  arguments[name] = value
+  return arguments
+end
+
+---@param client Client
+---@param tool table
+---@param annotation Annotation
+---@return Parameter
+local function parameter_of(client, tool, annotation)
+  local path, header = assert(annotation.path), mirroring.PREFIX .. annotation.name
+  local function params(value)
+    return { name = tool.name, arguments = arguments_with(tool.inputSchema, path, 1, value) }
+  end
+  local sample = SAMPLES[annotation.schema.type]
+  return {
+    header = header,
+    type = annotation.schema.type,
+    sample = sample,
+    control = client:request("tools/call", params(sample)),
+    call = function(value, text)
+      return client:request("tools/call", params(value), { headers = { [header] = text } })
+    end,
+  }
+end
+
+---Tries a probe on each mirrored parameter of the fixtures, after a call that is as it should be.
+---@param t Context
+---@param type_name? string only those of this type
+---@param probe fun(parameter: Parameter)
+function mirrored.each(t, type_name, probe)
+  local client, has_probed = t:client(), false
+  for _, tool in ipairs(client:list("tools/list", "tools")) do
+    local may_call = t:has_fixture(values.get(tool, "name"))
+    for _, annotation in ipairs(may_call and mirroring.valid_annotations(tool) or {}) do
+      local declared = annotation.schema.type
+      if SAMPLES[declared] and declared == (type_name or declared) then
+        local parameter = parameter_of(client, tool, annotation)
+        t:control(parameter.control)
+        probe(parameter)
+        has_probed = true
+      end
+    end
+  end
+  if not has_probed then
+    local fixture = type_name == "integer" and "test_x_mcp_header_types" or "test_x_mcp_header"
+    t:skip("needs a fixture server that has " .. fixture)
+  end
+end
+
+return mirrored

@@ -1,0 +1,97 @@
+-- For scenarios that are about how a server reads messages, whatever they ask for.
+local host = require("native.host")
+local protocol = require("peers.protocol")
+
+local traffic = {}
+
+---How long to wait for what a healthy peer does at once, where only its absence is a finding.
+local GRACE_MS = 2000
+
+---@param t Context
+---@return number
+function traffic.grace_ms(t)
+  return math.min(t.timeout_ms, GRACE_MS)
+end
+
+---@param client Client
+---@return string method one that every server of the client's era has, and that does nothing
+function traffic.idle_method(client)
+  return protocol.is_modern(client.revision) and "server/discover" or "ping"
+end
+
+---@param client Client
+---@param bend? Bend
+---@return Call
+function traffic.idle(client, bend)
+  return client:request(traffic.idle_method(client), {}, bend)
+end
+
+---@param client Client
+---@param params? table
+---@return table message an idle request, with the client's next id, for the caller to send
+function traffic.idle_message(client, params)
+  local method = traffic.idle_method(client)
+  client.last_id = client.last_id + 1
+  return {
+    jsonrpc = "2.0",
+    id = client.last_id,
+    method = method,
+    params = client:stamp(method, params or {}, {}),
+  }
+end
+
+---Whether the call has an exchange to itself, whose status and end say what came of it.
+---@param call Call
+---@return boolean
+function traffic.has_own_exchange(call)
+  return call.channel.transport == "http" and not call.channel.is_sse
+end
+
+---@class Aftermath
+---@field call Call
+---@field replies Message[] the responses that it drew, whatever their ids
+---@field follow_up Call an idle request that was made afterwards
+
+---Sends what may draw no reply. Two round trips after it show that none is coming.
+---@param t Context
+---@param client Client
+---@param message table
+---@param bend? Bend
+---@return Aftermath
+function traffic.provoke(t, client, message, bend)
+  local responses, receive = {}, client.receive
+  function client.receive(_, received)
+    responses[#responses + 1] = (received.kind == "result" or received.kind == "error") and received or nil
+    receive(client, received)
+  end
+  local call = client:transmit(message, bend)
+  if call.channel.transport == "http" then
+    t:wait(function()
+      return call.ended or call.response
+    end)
+  end
+  local first = traffic.idle(client)
+  local second = first.response and traffic.idle(client) or first
+  client.receive = receive
+
+  local replies = {}
+  for _, response in ipairs(responses) do
+    replies[#replies + 1] = response.id ~= first.id and response.id ~= second.id and response or nil
+  end
+  return { call = call, replies = replies, follow_up = second }
+end
+
+---@param value string
+---@return string header the Base64 form, whether the value needs it or not
+function traffic.in_base64(value)
+  return "=?base64?" .. host.base64(value) .. "?="
+end
+
+---Legal ids that careless code takes for absent, or changes on the way.
+traffic.AWKWARD_IDS =
+  { 0, -1, 1 << 31, (1 << 53) - 1, "", "9001", "null", 'a "b"\\\n\u{E9}\u{1F426}', ("x"):rep(1024) }
+
+---Integers that a double cannot hold.
+traffic.LARGE_IDS = { (1 << 53) + 1, math.maxinteger }
+
+return traffic

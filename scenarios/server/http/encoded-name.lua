@@ -1,0 +1,52 @@
+local probes = require("scenarios.lib.probes")
+local traffic = require("scenarios.lib.traffic")
+
+local MISMATCH = protocol.HEADER_MISMATCH
+
+---@param t Context
+---@param client Client
+---@param request Harmless
+---@param member string the one that Mcp-Name repeats
+local function try_unsafe_name(t, client, request, member)
+  -- Nothing has this name, so all that can be told is whether the header is what gets refused.
+  local name = request.params[member] .. "-n\u{E9}ant"
+  local params = values.merge(request.params, { [member] = name })
+  local encoded = client:request(request.method, params, { deliberate = true })
+  local is_read = encoded.response and values.get(encoded.error, "code") ~= MISMATCH
+  t:check("http:headers:decodes-base64", encoded)
+    :that(is_read, "an answer about the name", encoded:describe())
+  if is_read then
+    local raw = client:request(request.method, params, { headers = { ["Mcp-Name"] = name } })
+    local check = t:check("http:headers:invalid-characters", encoded):status(raw, 400)
+    if raw.response then
+      check:refused(raw, MISMATCH)
+    end
+  end
+end
+
+return scenario {
+  title = "Mcp-Name has the Base64 form, or something like it, or needs it and has not",
+  transport = "http",
+  official = { "http-header-validation" },
+  run = function(t)
+    probes.each(t, function(client, request, control)
+      local member = protocol.NAMED_BY[request.method]
+      if not member then
+        return
+      end
+      local function with_name(header)
+        return client:request(request.method, request.params, { headers = { ["Mcp-Name"] = header } })
+      end
+      local encoded = traffic.in_base64(request.params[member])
+
+      t:check("http:headers:decodes-base64", control):succeeded(with_name(encoded))
+      for _, header in ipairs({ "=?BASE64?" .. encoded:sub(10), encoded:sub(1, -3), encoded:sub(10, -3) }) do
+        probes.refused(t:check("http:headers:markers-exact", control), with_name(header), 400, MISMATCH)
+      end
+      try_unsafe_name(t, client, request, member)
+    end)
+    if not t.has_checked then
+      t:skip("needs a resource, a prompt or a fixture tool, for a request with Mcp-Name")
+    end
+  end,
+}

@@ -1,0 +1,36 @@
+local probes = require("scenarios.lib.probes")
+
+---@type table<string, fun(name: string, value: string): string, string>
+local SPELLINGS = {
+  ["lower case"] = function(name, value)
+    return name:lower(), value
+  end,
+  ["upper case"] = function(name, value)
+    return name:upper(), value
+  end,
+  ["spaces around the values"] = function(name, value)
+    return name, " \t" .. value .. "  "
+  end,
+}
+
+return scenario {
+  title = "Header names are in another case, and their values have spaces around them",
+  since = "2025-03-26",
+  transport = "http",
+  official = { "http-header-validation" },
+  run = function(t)
+    probes.each(t, function(client, request, control)
+      for _, spelling in ipairs(values.keys(SPELLINGS)) do
+        local headers = {}
+        for name, value in pairs(client:usual_headers(control.sent, {})) do
+          local spelled, padded = SPELLINGS[spelling](name, value or "")
+          headers[spelled] = value and padded
+        end
+
+        local call = client:request(request.method, request.params, { headers = headers })
+
+        t:check("http:headers:names-any-case", control):succeeded(call, "the request with " .. spelling)
+      end
+    end)
+  end,
+}

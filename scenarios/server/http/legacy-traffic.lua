@@ -1,0 +1,28 @@
+local traffic = require("scenarios.lib.traffic")
+
+local ID = "http:legacy-traffic:turned-away"
+
+return scenario {
+  title = "A modern server gets the GET, DELETE and headers of a legacy client",
+  transport = "http",
+  official = { "server-stateless" },
+  run = function(t)
+    local client = t:client()
+    local control = t:control(traffic.idle(client))
+
+    t:check(ID, control):succeeded(traffic.idle(client, { headers = { ["Last-Event-ID"] = "7" } }))
+    if not t:has("modern-only") then
+      return
+    end
+    local session = { ["Mcp-Session-Id"] = "left-over", ["MCP-Protocol-Version"] = protocol.LEGACY }
+    for _, verb in ipairs({ "GET", "DELETE" }) do
+      t:check(ID, control)
+        :status(client:fetch(verb), 405)
+        :status(client:fetch(verb, { headers = session }), 405)
+    end
+    local call = traffic.idle(client, { headers = { ["Mcp-Session-Id"] = "left-over" } })
+    t:check(ID, control)
+      :succeeded(call)
+      :equal(call.headers["mcp-session-id"] or control.headers["mcp-session-id"], nil, "Mcp-Session-Id")
+  end,
+}

@@ -1,0 +1,85 @@
+local probes = require("scenarios.lib.probes")
+local traffic = require("scenarios.lib.traffic")
+
+-- These are only ever the values of headers, in requests to the subject's own address.
+local FOREIGN = "rebound.example"
+local NEAR_MISSES = {
+  "http://localhost." .. FOREIGN,
+  "http://127.0.0.1." .. FOREIGN,
+  "http://" .. FOREIGN .. ".notlocalhost",
+  "null",
+}
+
+---@param url string
+---@return boolean is_loopback
+---@return string port with its colon, or empty
+local function locate(url)
+  local authority = url:lower():match("^%a+://([^/?#]*)"):match("[^@]*$")
+  local name, port = authority:gsub(":%d+$", ""), authority:match(":%d+$") or ""
+  return name == "localhost" or name == "[::1]" or name:find("^127%.[%d.]+$") ~= nil, port
+end
+
+---@param check Check
+---@param call Call
+---@param what string
+---@return boolean is_refused
+local function check_refused(check, call, what)
+  local is_refused = not call.ok and (not call.status or call.status >= 400)
+  check:cite(call):that(is_refused, what .. " is refused", call:describe())
+  return is_refused
+end
+
+return scenario {
+  title = "Requests come from the page of another site, as in DNS rebinding",
+  since = "2025-03-26",
+  transport = "http",
+  official = { "dns-rebinding-protection" },
+  run = function(t)
+    local client = t:client()
+    local is_loopback, port = locate(client.url)
+    local foreign = { headers = { Origin = "http://" .. FOREIGN } }
+    local function judge(call, control)
+      if check_refused(t:check("http:origin:validated", control), call, "a foreign Origin") then
+        t:check("http:origin:refused-403", control):status(call, 403)
+      end
+      call:disconnect()
+    end
+
+    local control = t:control(traffic.idle(client))
+    if not is_loopback and traffic.idle(client, foreign).ok then
+      t:skip("the server is not on a loopback address, and may mean to serve every origin")
+    end
+    probes.each(t, function(_, request, served)
+      judge(client:request(request.method, request.params, foreign), served)
+    end, client)
+
+    if is_loopback then
+      for _, origin in ipairs(NEAR_MISSES) do
+        judge(traffic.idle(client, { headers = { Origin = origin } }), control)
+      end
+      -- A rebound page has its own name in both headers, and either may be the one that is refused.
+      local site = FOREIGN .. port
+      local rebound = traffic.idle(client, { headers = { Host = site, Origin = "http://" .. site } })
+      check_refused(
+        t:check("http:origin:validated", control),
+        rebound,
+        "a foreign Origin that equals the Host"
+      )
+      local misdirected = traffic.idle(client, { headers = { Host = site } })
+      check_refused(t:check("http:host:validated", control), misdirected, "a foreign Host")
+    end
+
+    if not protocol.is_modern(t.revision) then
+      local stranger = t:client({ handshake = false })
+      judge(stranger:request("initialize", stranger:initialize_params(t.revision), foreign), control)
+      -- The control comes second, since a session has one such stream and can be ended once.
+      for _, verb in ipairs({ "GET", "DELETE" }) do
+        local bent = client:fetch(verb, foreign)
+        local usual = bent.status and bent.status >= 400 and client:fetch(verb)
+        if not usual or (usual.status or 400) < 300 then
+          judge(bent, usual or control)
+        end
+      end
+    end
+  end,
+}

@@ -1,0 +1,33 @@
+local traffic = require("scenarios.lib.traffic")
+
+local TOOL = "test_tool_with_progress"
+
+return scenario {
+  title = "Streams that are open at once each carry their own progress, and end after their response",
+  since = "2025-03-26",
+  transport = "http",
+  official = { "server-sse-multiple-streams" },
+  run = function(t)
+    local client = t:client()
+    local calls = { client:send(traffic.idle_method(client)) }
+    for _, token in ipairs(t:has_fixture(TOOL) and { "first", "second" } or {}) do
+      calls[#calls + 1] =
+        client:send("tools/call", { name = TOOL, arguments = {}, _meta = { progressToken = token } })
+    end
+
+    for _, call in ipairs(calls) do
+      if t:control(call:wait()).channel.server.media_type == "text/event-stream" then
+        local has_ended = t:wait(function()
+          return call.ended
+        end)
+        t:check("http:stream:ends-after-response", call):that(has_ended, "the stream ends", "it stayed open")
+        if not has_ended then
+          return
+        end
+      end
+    end
+    if not t.has_checked then
+      t:skip("needs a request that is answered with an event stream, as a call of " .. TOOL .. " is")
+    end
+  end,
+}

@@ -1,0 +1,29 @@
+local traffic = require("scenarios.lib.traffic")
+
+return scenario {
+  title = "Requests have ids of each type: zero, negative, empty, long, and beyond 2^53",
+  since = "2024-11-05",
+  run = function(t)
+    local client = t:client()
+    local control = t:control(traffic.idle(client))
+
+    for _, id in ipairs(traffic.AWKWARD_IDS) do
+      local call = traffic.idle(client, { id = id })
+      t:check("jsonrpc:response:echoes-id", control)
+        :succeeded(call, "a request with id " .. values.show(id, 40))
+      if not call.response then
+        return
+      end
+    end
+
+    for _, id in ipairs(traffic.LARGE_IDS) do
+      local call = traffic.idle(client, { id = id, deliberate = true, timeout_ms = traffic.grace_ms(t) })
+      local is_answered = call.response or (call.status or 0) >= 400
+      t:check("jsonrpc:response:echoes-large-id", control, call)
+        :that(is_answered, ("a response with id %d, or a refusal"):format(id), call:describe())
+      if not is_answered then
+        return
+      end
+    end
+  end,
+}

@@ -1,0 +1,16 @@
+local traffic = require("scenarios.lib.traffic")
+
+return scenario {
+  title = "A request is hundreds of kilobytes long",
+  since = "2024-11-05",
+  run = function(t)
+    local client = t:client()
+    local control = t:control(traffic.idle(client))
+    local padding = ("x"):rep(math.floor(t:setting("large_message_kib") * 1024))
+
+    local call = traffic.idle(client, { meta = { ["com.example/padding"] = padding } })
+
+    t:check("jsonrpc:message:reads-large", control, call)
+      :that(call.ok or call.status == 413, "a result, or HTTP 413", call:describe())
+  end,
+}

@@ -1,0 +1,36 @@
+local traffic = require("scenarios.lib.traffic")
+
+local NOTIFICATIONS = {
+  { method = "notifications/cancelled", params = { requestId = "never-sent" } },
+  { method = "notifications/cancelled", params = { requestId = json.array() } },
+  { method = "notifications/mcpspar/unknown" },
+  { method = "tools/list" },
+}
+
+return scenario {
+  title = "Notifications are needless, ill-formed, unknown, or requests that lack an id",
+  since = "2024-11-05",
+  run = function(t)
+    local client = t:client()
+    local control = t:control(traffic.idle(client))
+
+    for _, notification in ipairs(NOTIFICATIONS) do
+      local params = client:stamp(notification.method, notification.params or {}, {})
+      local message = { jsonrpc = "2.0", method = notification.method, params = params }
+      local after = traffic.provoke(t, client, message, { deliberate = true })
+      local call, reply = after.call, after.replies[1]
+      t:control(after.follow_up)
+
+      local is_http_refusal = reply and (call.status or 0) >= 400 and (reply.id or json.null) == json.null
+      t:check("jsonrpc:notification:no-reply", control, call, reply)
+        :that(
+          not reply or is_http_refusal,
+          "no response to " .. notification.method,
+          reply and reply:summary()
+        )
+      if call.status == 202 then
+        t:check("http:notification:202-or-error-status", call):equal(call.channel.server.body, "", "the body")
+      end
+    end
+  end,
+}

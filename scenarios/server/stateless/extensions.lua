@@ -1,0 +1,27 @@
+local probes = require("scenarios.lib.probes")
+
+local UNKNOWN = { extensions = { ["com.example/unheard-of"] = { level = 2 } } }
+
+return scenario {
+  title = "The client has an extension that the server lacks, and lacks those that the server has",
+  run = function(t)
+    local has_extensions = next(values.object(t.capabilities.extensions)) ~= nil
+
+    probes.each(t, function(client, request, control)
+      local call =
+        client:request(request.method, request.params, { meta = { [META.client_capabilities] = UNKNOWN } })
+
+      t:check("lifecycle:extensions:ignores-unknown", control):succeeded(call)
+      -- A client that has some extension must not be taken to have the server's.
+      if has_extensions then
+        local result_type = values.get(call.result, "resultType")
+        t:check("lifecycle:extensions:one-sided", control, call):value(
+          call.error or result_type == "complete" or result_type == "input_required",
+          "a result of the core protocol, or an error",
+          "resultType",
+          result_type
+        )
+      end
+    end)
+  end,
+}

@@ -1,0 +1,38 @@
+local traffic = require("scenarios.lib.traffic")
+
+return scenario {
+  title = "The server's input ends right after some requests, and no signal follows",
+  since = "2024-11-05",
+  transport = "stdio",
+  run = function(t)
+    local client = t:client()
+    local link = client.link --[[@as StdioLink]]
+    t:control(traffic.idle(client))
+    local is_modern = protocol.is_modern(t.revision)
+    if is_modern and values.get(t.capabilities, "tools", "listChanged") then
+      client:listen({ toolsListChanged = true })
+    end
+    -- A tool that takes a moment is what a hasty exit cuts off.
+    local calls = {}
+    for _, name in ipairs({ "test_tool_with_progress", "test_simple_text" }) do
+      calls[#calls + 1] = t:has_fixture(name) and client:send("tools/call", { name = name, arguments = {} })
+        or nil
+    end
+    calls[#calls + 1] = client:send(traffic.idle_method(client))
+
+    link:end_input()
+    local exit = t:wait(function()
+      return link.exit
+    end)
+
+    t
+      :check(
+        is_modern and "stdio:shutdown:exits-at-end-of-input" or "stdio:shutdown:legacy-exits-at-end-of-input"
+      )
+      :that(exit, "the process exits", ("it still ran after %g s"):format(t.timeout_ms / 1000))
+    for _, call in ipairs(calls) do
+      t:check("stdio:shutdown:answers-before-exit", call)
+        :that(call.response, "a response", "none before the exit")
+    end
+  end,
+}

@@ -1,0 +1,209 @@
+-- Servers that are wrong about Origin, statuses or event streams.
+local Exchange = require("peers.server.exchange")
+local Server = require("peers.server")
+local edits = require("tests.faults.edits")
+local origin = require("peers.server.features.origin")
+local protocol = require("peers.protocol")
+local values = require("harness.runtime.values")
+local server_takes = require("tests.faults.server_takes")
+
+local ORIGIN, STREAMS = "server/http/origin", "server/http/streams"
+local LEGACY_TRAFFIC, NOTIFICATIONS = "server/http/legacy-traffic", "server/jsonrpc/notifications"
+
+local function with_status(old, new, body)
+  return edits.wrapping(Exchange, "respond", function(original, exchange, status, ...)
+    if status == old then
+      return original(exchange, new, {}, body)
+    end
+    original(exchange, status, ...)
+  end)
+end
+
+local function overlooking_origin(test)
+  return edits.wrapping(origin, "has_foreign_origin", function(original, call)
+    return original(call) and not test(call)
+  end)
+end
+
+local function modern_only(apply)
+  return function()
+    edits.wrapping(Server, "new", function(original, tape, options)
+      return original(tape, values.merge(options, { era = "modern" }))
+    end)()
+    return apply and apply()
+  end
+end
+
+local function progress(edit)
+  return edits.server_sends(function(message)
+    if message.method == "notifications/progress" then
+      edit(message)
+    end
+  end)
+end
+
+local misdirected_progress = progress(function(message)
+  message.params.progressToken = "first"
+end)
+
+return {
+  {
+    requirement = "http:origin:validated",
+    name = "checks Origin only on its first method",
+    scenario = ORIGIN,
+    apply = overlooking_origin(function(call)
+      return call.method == "tools/call"
+    end),
+  },
+  {
+    requirement = "http:origin:validated",
+    name = "checks Origin only on a POST",
+    scenario = ORIGIN,
+    revision = protocol.LEGACY,
+    apply = overlooking_origin(function(call)
+      return not call.message
+    end),
+  },
+  {
+    requirement = "http:origin:validated",
+    name = "takes any Origin that begins with localhost",
+    scenario = ORIGIN,
+    apply = overlooking_origin(function(call)
+      return call.headers.origin:find("^http://localhost")
+    end),
+  },
+  {
+    requirement = "http:origin:validated",
+    name = "only compares Origin with Host",
+    scenario = ORIGIN,
+    apply = edits.wrapping(origin, "screen", function(original, call)
+      return call.headers.origin ~= "http://" .. call.headers.host and original(call)
+    end),
+  },
+  {
+    requirement = "http:origin:refused-403",
+    name = "refuses an Origin with 400",
+    scenario = ORIGIN,
+    apply = with_status(403, 400),
+  },
+  {
+    requirement = "http:host:validated",
+    name = "takes any Host",
+    scenario = ORIGIN,
+    apply = edits.wrapping(origin, "has_foreign_host", function() end),
+  },
+  {
+    name = "refuses a foreign Host with 421, and GET before it looks at Origin",
+    scenario = ORIGIN,
+    transport = "http",
+    apply = server_takes(function(call)
+      local status = origin.has_foreign_host(call) and 421 or call.method == "GET" and 405
+      return status and not call.http:respond(status)
+    end),
+  },
+  {
+    requirement = "http:endpoint:takes-every-post",
+    name = "wants tool calls at another URL",
+    scenario = "server/jsonrpc/concurrent",
+    apply = server_takes(function(call)
+      return call.method == "tools/call" and not call.http:respond(405)
+    end),
+  },
+  {
+    requirement = "http:notification:202-or-error-status",
+    name = "accepts a notification with 204",
+    scenario = NOTIFICATIONS,
+    apply = with_status(202, 204),
+  },
+  {
+    requirement = "http:notification:202-or-error-status",
+    name = "says Accepted in a chunked body",
+    scenario = NOTIFICATIONS,
+    apply = server_takes(function(call)
+      if call.message and call.message.kind == "notification" then
+        call.http:begin(202, { ["Content-Type"] = "text/plain" })
+        call.http:write("Accepted")
+        return not call.http:finish()
+      end
+    end),
+  },
+  {
+    requirement = "http:notification:202-or-error-status",
+    name = "refuses a notification with status 200",
+    scenario = NOTIFICATIONS,
+    apply = server_takes(function(call)
+      return call.method == "tools/list" and not call.id and not call:error(protocol.INVALID_REQUEST)
+    end),
+  },
+  {
+    name = "is modern only, and turns legacy traffic away",
+    scenario = { LEGACY_TRAFFIC, "server/http/version-mismatch" },
+    transport = "http",
+    apply = modern_only(),
+  },
+  {
+    requirement = "http:legacy-traffic:turned-away",
+    name = "answers GET with 404",
+    scenario = LEGACY_TRAFFIC,
+    apply = modern_only(with_status(405, 404)),
+  },
+  {
+    requirement = "http:legacy-traffic:turned-away",
+    name = "echoes a session id",
+    scenario = LEGACY_TRAFFIC,
+    apply = modern_only(server_takes(function(call)
+      call.http.headers["Mcp-Session-Id"] = call.headers["mcp-session-id"]
+    end)),
+  },
+  {
+    requirement = "http:legacy-traffic:turned-away",
+    name = "refuses Last-Event-ID",
+    scenario = LEGACY_TRAFFIC,
+    apply = server_takes(function(call)
+      return call.headers["last-event-id"] and not call.http:respond(400)
+    end),
+  },
+  {
+    requirement = "http:headers:version-mismatch-32020",
+    name = "is modern only, and does without the version header",
+    scenario = "server/http/version-mismatch/no-header",
+    apply = modern_only(server_takes(function(call)
+      call.headers["mcp-protocol-version"] = call.headers["mcp-protocol-version"] or protocol.MODERN
+    end)),
+  },
+  {
+    requirement = "http:stream:related-notifications",
+    name = "sends one call's progress on another's stream",
+    scenario = STREAMS,
+    apply = misdirected_progress,
+  },
+  {
+    requirement = "http:stream:related-notifications",
+    name = "puts a change on the stream of a discovery",
+    scenario = STREAMS,
+    apply = server_takes(function(call)
+      return call.method == "server/discover" and call:notify("notifications/tools/list_changed")
+    end),
+  },
+  {
+    requirement = "http:stream:related-messages",
+    name = "sends one legacy call's progress on another's stream",
+    scenario = STREAMS,
+    apply = misdirected_progress,
+  },
+  {
+    requirement = "http:stream:ends-after-response",
+    name = "leaves a stream open",
+    scenario = STREAMS,
+    stalls = true,
+    apply = edits.wrapping(Exchange, "finish", function() end),
+  },
+  {
+    requirement = "http:stream:unbuffered",
+    name = "lets proxies buffer",
+    scenario = STREAMS,
+    apply = server_takes(function(call)
+      call.http.headers["X-Accel-Buffering"] = false
+    end),
+  },
+}
