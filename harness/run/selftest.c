@@ -51,7 +51,8 @@ static cJSON *judge_reference(const selftest *s, const cJSON *trial, buf *failur
       text_add_shell_word(&start, word->valuestring);
       buf_putc(&start, ' ');
     }
-    buf_puts(&start, "{port}");
+    o.issuer = json_flag(trial, "protected") ? "0" : NULL;
+    buf_puts(&start, o.issuer ? "{port} {issuer}" : "{port}");
     o.start = buf_text(&start);
     o.url = "http://127.0.0.1:{port}/mcp";
   } else {

@@ -15,6 +15,7 @@ local values = require("harness.runtime.values")
 
 ---@class Check
 ---@field state table a rule's own memory, for one scenario run
+---@field is_of_subject? boolean a rule is looking at the subject's traffic, and not the harness's
 ---@field report fun(self: Check, ok: boolean, expected?: string, observed?: string)
 ---@field cited any[] messages and outcomes
 ---@field broken? boolean

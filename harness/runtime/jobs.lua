@@ -11,6 +11,7 @@ local tasks = require("harness.runtime.tasks")
 ---@field transports string[]
 ---@field features table<string, string[]>
 ---@field measured? string[] the features that an official driver was seen to have
+---@field locked? { presumed: string[] } it answered only with 401; these revisions are taken for granted
 ---@field capabilities? table<string, table> a server's
 ---@field fixtures? table<string, string[]> the fixture tools and prompts that may be used
 
@@ -24,13 +25,15 @@ local tasks = require("harness.runtime.tasks")
 ---@field afresh? boolean it may not use a server process that an earlier run left
 
 ---@class Job
----@field job "describe"|"survey"|"play"|"trials"|"serve"|"proxy"|"review"|"emit"
+---@field job "describe"|"admit"|"survey"|"play"|"trials"|"serve"|"proxy"|"review"|"emit"
 ---@field files string[] the user's Lua files
 ---@field role Role
 ---@field program string this executable
 ---@field command string[]
 ---@field url? string
 ---@field headers string[]
+---@field origins string[] those that may be contacted, beside the URL's
+---@field issuer? TrustedIssuer
 ---@field transports string[] those that the user chose
 ---@field profiles string[]
 ---@field keep_secrets? boolean

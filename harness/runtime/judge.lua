@@ -122,7 +122,7 @@ function Judge:new_check(requirement, from, revision)
   local key = id .. " " .. from
   -- What a rule notes about a message or a conversation goes when that does.
   self.states[key] = self.states[key] or setmetatable({}, { __mode = "k" })
-  check.state = self.states[key]
+  check.state, check.is_of_subject = self.states[key], self:is_subject(from)
   return check
 end
 

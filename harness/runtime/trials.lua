@@ -45,6 +45,7 @@ local function add_trials(overlay, place, trials)
       transports = { transport },
       profiles = json.array({ not overlay.breaks_policy and "all" or nil }),
       stalls = overlay.stalls,
+      protected = overlay.protected,
     }
   end
 end
@@ -55,6 +56,12 @@ return function()
   for _, role in ipairs(declaration.roles({})) do
     add_trials({ name = "reference " .. role, role = role, file = "reference" }, 1, trials)
   end
+  local protected = { name = "protected reference server", role = "server", file = "reference" }
+  add_trials(
+    values.merge(protected, { protected = true, transport = "http", scenario = "server/auth" }),
+    1,
+    trials
+  )
   for _, overlay in ipairs(overlays.load()) do
     places[overlay.file] = (places[overlay.file] or 0) + 1
     add_trials(overlay, places[overlay.file], trials)

@@ -92,6 +92,16 @@ behaviours.all = {
     name = "auth/client-credentials-jwt",
     credentials = { grant = "client_credentials", client_id = "control", private_key_pem = "unused" },
   },
+  {
+    name = "auth/enterprise-managed-authorization",
+    credentials = values.merge(SECRET, {
+      grant = "enterprise",
+      idp_client_id = "unused",
+      idp_id_token = "unused",
+      idp_issuer = "unused",
+      idp_token_endpoint = "unused",
+    }),
+  },
 }
 
 ---The features of the driver protocol that some behaviour stands in for.
@@ -106,6 +116,7 @@ behaviours.FEATURES = {
   "oauth-client-metadata",
   "oauth-client-secret",
   "oauth-private-key-jwt",
+  "oauth-enterprise",
 }
 
 ---@param credentials? table

@@ -11,10 +11,11 @@ local json = {}
 function json.encode(value) end
 
 ---@param text string
+---@param most_depth? number by default 1000, and at most 4000
 ---@return any value nil if the text is not JSON
 ---@return string? problem
 ---@return boolean? too_deep the text broke the nesting limit, and may well be JSON
-function json.decode(text) end
+function json.decode(text, most_depth) end
 
 ---@param value any
 ---@return "object"|"array"|"string"|"number"|"boolean"|"null"|nil
