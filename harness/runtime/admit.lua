@@ -31,10 +31,18 @@ local function find_claims(t)
   local named = scopes.split(values.get(refusal, "challenge", "scope"))
   local usual = { aud = t.job.url, scope = scopes.join(scopes.union(named, scopes.supported_by(metadata))) }
   local published = values.merge(usual, { aud = values.get(metadata, "resource") }, issuer.claims)
-  -- Metadata that names the wrong resource is for a scenario to report, and must not keep it out.
-  local is_taken = not refusal
-    or prober:bearing(refusal.probe, Issuer.sign(issuer, published), "a valid token").status ~= 401
-  return is_taken and published or values.merge(usual, issuer.claims)
+  local answer = refusal and prober:bearing(refusal.probe, Issuer.sign(issuer, published), "a valid token")
+  if answer and answer.status == 401 then
+    -- Metadata that names the wrong resource is for a scenario to report, and must not keep it out.
+    return values.merge(usual, issuer.claims)
+  end
+  -- Some servers name their scopes only to a token that lacks them.
+  local lacking = scopes.split(values.get(answer, "challenge", "scope"))
+  return values.merge(
+    published,
+    { scope = scopes.join(scopes.union(scopes.split(usual.scope), lacking)) },
+    issuer.claims
+  )
 end
 
 ---@param job Job

@@ -24,6 +24,7 @@ end
 -- A header's value is also masked wherever else it turns up, unless it is so short that it could
 -- be any word of the traffic.
 local SHORTEST_SECRET = 8
+local SHORTEST_CODE = 16
 local MOST_SECRETS = 64
 
 ---@class Redactor
@@ -135,6 +136,16 @@ local function mask_named(text, ending)
   end
 end
 
+---An authorization code, in a query or a form. The name is too common to be masked wherever it stands.
+---@param text string
+---@return string
+local function mask_codes(text)
+  local masked = ("&" .. text):gsub("([?&]code=)([^&%s\"'\\]+)", function(name, code)
+    return #code >= SHORTEST_CODE and name .. mask(code) or nil
+  end)
+  return masked:sub(2)
+end
+
 ---@param text string
 ---@return string
 function Redactor:scrub_text(text)
@@ -142,6 +153,7 @@ function Redactor:scrub_text(text)
   for _, ending in ipairs(NAME_ENDINGS) do
     text = lower:find(ending, 1, true) and mask_named(text, ending) or text
   end
+  text = lower:find("code=", 1, true) and mask_codes(text) or text
   for _, secret in ipairs(self.secrets) do
     if text:find(secret, 1, true) then
       text = text:gsub(secret:gsub("%p", "%%%0"), mask(secret))

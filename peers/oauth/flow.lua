@@ -71,11 +71,12 @@ function Flow:add_issuer(options)
   return issuer
 end
 
----Has the client connect, list the tools, call one and leave, as far as it will.
+---Has the client connect, list the tools, call one and leave, as far as it will. With the other
+---grants, the official suite's drivers go no further than the list.
 function Flow:work()
   local connection = self.t.subject:connect(self.server, { credentials = self.credentials })
   self.outcome = connection:request("tools/list")
-  if self.outcome.ok then
+  if self.outcome.ok and self.credentials.grant == "authorization_code" then
     self.outcome = connection:request("tools/call", { name = "test_simple_text", arguments = {} })
   end
   connection:close()

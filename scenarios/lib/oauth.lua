@@ -20,14 +20,17 @@ function oauth.play(t, options)
   return flow
 end
 
----For a flow that should succeed. If it does not, that counts only if the plain flow does.
+---For a flow that should succeed. If it does not, that counts only if the control does. A driver of
+---the official suite has its launches planned beforehand, so it always plays the control.
 ---@param t Context
 ---@param options FlowOptions
+---@param control? FlowOptions
 ---@return Flow
-function oauth.attempt(t, options)
+function oauth.attempt(t, options, control)
   local flow = oauth.play(t, options)
+  local plain = (not flow.ok or t.job.official_driver) and oauth.play(t, control)
   if not flow.ok then
-    t:control(oauth.play(t))
+    t:control(plain --[[@as Flow]])
   end
   return flow
 end

@@ -25,10 +25,9 @@ return scenario {
     ["quoted-decoy"] = { form = 'Bearer realm="a, resource_metadata=\\"b\\"", resource_metadata="<url>"' },
   },
   run = function(t, case)
-    local flow = oauth.play(t, { resource = { metadata_at = ELSEWHERE, challenge = spelled(case.form) } })
-    if not flow.ok then
-      t:control(oauth.play(t, { resource = { metadata_at = ELSEWHERE } }))
-    end
+    local control = { metadata_at = ELSEWHERE }
+    local bent = values.merge(control, { challenge = spelled(case.form) })
+    local flow = oauth.attempt(t, { resource = bent }, { resource = control })
 
     t:check("auth:challenge:understood"):succeeded(flow, "authorization")
   end,
