@@ -5,8 +5,6 @@ requirement "fixtures:contract:kept" {
   level = "MUST",
   role = "server",
   summary = "Each fixture does as documented.",
-  -- The names, with commas between them, of the fixtures that the server is known not to have.
-  settings = { lacks = "" },
 }
 
 local TASKS = { extensions = { ["io.modelcontextprotocol/tasks"] = {} } }
@@ -69,7 +67,7 @@ local FIXTURES = {
     "test_x_mcp_header",
     { region = "north" },
     "region=north",
-    { headers = { ["Mcp-Param-Region"] = "north" } }
+    { era = "modern", headers = { ["Mcp-Param-Region"] = "north" } }
   ),
   tool("test_missing_capability", {}, "%-32021.*sampling", { era = "modern", capabilities = {} }),
   asking("elicitation", { "user_name" }, "Hello, sparrow"),
@@ -80,14 +78,6 @@ local FIXTURES = {
   asking("multi_round", { "step1", "step2" }),
   values.merge(asking("tampered_state", { "confirm" }, "%-32602"), { tamper = true }),
   values.merge(asking("capabilities", { "client_roots" }), { capabilities = { roots = {} } }),
-  tool("greet", { name = "Ada" }, "Hello, Ada!"),
-  tool("slow_compute", { seconds = 0, label = "sum" }, "Finished sum"),
-  tool("slow_compute", { seconds = 0.01, label = "sum" }, 'Finished sum.*"completed"', TASK),
-  tool("failing_job", {}, '"isError":true.*"completed"', TASK),
-  tool("protocol_error_job", {}, '%-32603.*"failed"', TASK),
-  tool("confirm_delete", { filename = "f" }, "Deleted f", TASK),
-  tool("multi_input", {}, 'sparrow.*"completed"', TASK),
-  tool("test_tool_with_task", {}, "Hello, sparrow", values.merge(TASK, { rounds = { "user_name" } })),
   prompt("test_simple_prompt", {}, '"type":"text"'),
   prompt("test_prompt_with_arguments", { arg1 = "one", arg2 = "two" }, "one.*two"),
   prompt("test_prompt_with_embedded_resource", { resourceUri = "test://given" }, 'test://given.*"text"'),
@@ -106,6 +96,17 @@ local FIXTURES = {
   resource("test://template/123/data", 'id\\":\\"123'),
   resource("test://watched-resource", "^{}$", "resources/subscribe", LEGACY),
   resource("test://watched-resource", "^{}$", "resources/unsubscribe", LEGACY),
+}
+
+local TASK_FIXTURES = {
+  tool("greet", { name = "Ada" }, "Hello, Ada!"),
+  tool("slow_compute", { seconds = 0, label = "sum" }, "Finished sum"),
+  tool("slow_compute", { seconds = 0.01, label = "sum" }, 'Finished sum.*"completed"', TASK),
+  tool("failing_job", {}, '"isError":true.*"completed"', TASK),
+  tool("protocol_error_job", {}, '%-32603.*"failed"', TASK),
+  tool("confirm_delete", { filename = "f" }, "Deleted f", TASK),
+  tool("multi_input", {}, 'sparrow.*"completed"', TASK),
+  tool("test_tool_with_task", {}, "Hello, sparrow", values.merge(TASK, { rounds = { "user_name" } })),
 }
 
 local function finish_task(t, client, call)
@@ -164,12 +165,16 @@ end
 return scenario {
   title = "Every fixture is used once",
   since = "2025-11-25",
-  run = function(t)
+  cases = {
+    core = { fixtures = FIXTURES },
+    tasks = { fixtures = TASK_FIXTURES },
+  },
+  run = function(t, case)
     local era = protocol.is_modern(t.revision) and "modern" or "legacy"
-    local lacks = (",%s,"):format(t:setting("lacks"))
+    t:fixture(case.fixtures[1].params.name)
     local client = t:client { capabilities = EVERYTHING, resumes = false }
-    for _, fixture in ipairs(FIXTURES) do
-      if (fixture.era or era) == era and not lacks:find((",%s,"):format(fixture.params.name), 1, true) then
+    for _, fixture in ipairs(case.fixtures) do
+      if (fixture.era or era) == era then
         try(t, client, fixture)
       end
     end

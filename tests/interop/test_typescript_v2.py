@@ -31,38 +31,3 @@ class TypeScript(Case):
         for transport, arguments in SERVERS.items():
             with self.subTest(transport):
                 self.assertEqual(len(self.assert_conforms("server", arguments)), 2)
-
-    def test_fixtures(self):
-        for transport, arguments in SERVERS.items():
-            with self.subTest(transport):
-                results = self.judge("server", "--scenario", HERE / "fixtures.lua", *arguments, status=0)
-                self.assertEqual([run["verdict"] for run in results["scenarios"]], ["pass", "pass"])
-
-    def test_the_commands_and_events_that_no_built_in_scenario_uses(self):
-        body = """
-            local server = t:server()
-            server:on("tools/call", function(call)
-              call:notify("notifications/progress", { progressToken = call.meta.progressToken, progress = 1 })
-            end)
-            local connection = t:control(t.subject:connect(server, { headers = { ["X-Key"] = "k" } }))
-            local slow = connection:send("tools/call", { name = "slow" }, { progress = true })
-            check:equal(values.get(slow:await("progress"), "params", "progress"), 1)
-            slow:cancel()
-            check:failed(slow:wait())
-              :that(t:wait(function() return not server:await("tools/call"):is_open() end), "a cancellation")
-              :equal(server:await("tools/call").headers["x-key"], t.transport == "http" and "k" or nil)
-              :failed(connection:request("tools/call", { name = "slow" }, { timeout_ms = 50 }))
-              :equal(connection:try("no/such").report.message.unsupported, "the method no/such")
-
-            local subscription = connection:listen({ promptsListChanged = true })
-            server:publish("notifications/prompts/list_changed")
-            check:equal(values.get(connection:await("notification"), "method"), "notifications/prompts/list_changed")
-            subscription:cancel()
-            check:equal(subscription:ending(), "local")
-
-            local watched = t:server()
-            local watcher = t:control(t.subject:connect(watched, { watch = true }))
-            watched:publish("notifications/tools/list_changed")
-            check:that(values.has(values.get(watcher:await("catalogue"), "names"), "test_simple_text"), "the tools")
-        """
-        self.assert_holds("client", body, *CLIENT)

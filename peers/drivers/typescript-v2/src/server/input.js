@@ -81,7 +81,7 @@ export function stateful(...rounds) {
     }
     return inputRequired({
       inputRequests: rounds[round],
-      requestState: await codec.mint({ owner, round }),
+      requestState: await codec.mint({ owner, round, nonce: randomUUID() }),
     });
   };
 }

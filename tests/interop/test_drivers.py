@@ -1,0 +1,114 @@
+"""The included drivers' own work, whatever their SDKs do: fixtures, commands, survival and installation."""
+
+import json
+import os
+import shlex
+import subprocess
+import unittest
+
+from tests.support import ROOT, URL, Case, verdicts
+
+DRIVERS = ROOT / "peers" / "drivers"
+FIXTURES = ROOT / "tests" / "interop" / "fixtures.lua"
+LEGACY = ["2025-11-25"]
+BOTH_ERAS = ["2026-07-28", *LEGACY]
+
+
+def run(program, *arguments, **variables):
+    environment = {**os.environ, **variables}
+    return subprocess.run(
+        [program, *arguments], input="", env=environment, capture_output=True, encoding="utf-8", timeout=300
+    )
+
+
+class AnyDriver:
+    """`sdk` is the folder, and `revisions` the newest of each era that it speaks."""
+
+    def assert_client_holds(self, body):
+        options = ["--revision", self.revisions[0], "--timeout", "20s"]
+        self.assert_holds("client", body, *options, "--", DRIVERS / self.sdk / "client", fields='since = "2025-11-25",')
+
+    def test_fixtures(self):
+        server = DRIVERS / self.sdk / "server"
+        start = f"{shlex.quote(str(server))} --port {{port}}"
+        for arguments in (["--", server, "--stdio"], ["--url", URL, "--start", start]):
+            with self.subTest(arguments[0]):
+                done = self.mcpspar("server", "--scenario", FIXTURES, "--timeout", "20s", "--out", "out", *arguments)
+                results = json.loads((self.folder / "out" / "results.json").read_text())
+                for revision in self.revisions:
+                    self.assertEqual(verdicts(results, revision)["fixtures:contract:kept"], "pass", done.stdout)
+
+    def test_a_wrong_command_line(self):
+        done = run(DRIVERS / self.sdk / "server", "--port", "70000")
+        self.assertEqual((done.returncode, done.stdout), (2, ""))
+        self.assertIn("usage: server", done.stderr)
+
+    def test_headers_progress_timeouts_and_unknown_methods(self):
+        self.assert_client_holds("""
+            local server = t:server()
+            server:on("tools/call", function(call)
+              call:notify("notifications/progress", { progressToken = call.meta.progressToken, progress = 1 })
+            end)
+            local connection = t:control(t.subject:connect(server, { headers = { ["X-Key"] = "k" } }))
+            local slow = connection:send("tools/call", { name = "slow" }, { progress = true, timeout_ms = 1000 })
+            check:equal(values.get(slow:await("progress"), "params", "progress"), 1)
+              :failed(slow:wait())
+              :equal(server:await("tools/call").headers["x-key"], t.transport == "http" and "k" or nil)
+              :equal(connection:try("no/such").report.message.unsupported, "the method no/such")
+        """)
+
+    def test_closing_ends_a_call_and_its_connection(self):
+        self.assert_client_holds("""
+            local server = t:server()
+            server:on("tools/call", function() end)
+            local connection = t:control(t.subject:connect(server))
+            local stuck = connection:send("tools/call", { name = "stuck" })
+            local call = server:await("tools/call")
+            check:succeeded(connection:close())
+              :failed(stuck:wait())
+              :that(t:wait(function() return not call:is_open() end), "the end of the connection")
+              :succeeded(t.subject:connect(t:server()))
+        """)
+
+
+class TypeScriptV1(AnyDriver, Case):
+    sdk, revisions = "typescript-v1", LEGACY
+
+
+class TypeScriptV2(AnyDriver, Case):
+    sdk, revisions = "typescript-v2", BOTH_ERAS
+
+    def test_listening_and_watching(self):
+        body = """
+            local server = t:server()
+            local connection = t:control(t.subject:connect(server))
+            local subscription = connection:listen({ promptsListChanged = true })
+            server:publish("notifications/prompts/list_changed")
+            check:equal(values.get(connection:await("notification"), "method"), "notifications/prompts/list_changed")
+            subscription:cancel()
+            check:equal(subscription:ending(), "local")
+
+            local watched = t:server()
+            local watcher = t:control(t.subject:connect(watched, { watch = true }))
+            watched:publish("notifications/tools/list_changed")
+            check:that(values.has(values.get(watcher:await("catalogue"), "names"), "test_simple_text"), "the tools")
+        """
+        self.assert_client_holds(body)
+
+
+class PythonV1(AnyDriver, Case):
+    sdk, revisions = "python-v1", LEGACY
+
+
+@unittest.skipUnless(os.environ.get("MCPSPAR_PYTHON_V2"), "MCPSPAR_PYTHON_V2 names no interpreter")
+class PythonV2(AnyDriver, Case):
+    sdk, revisions = "python-v2", BOTH_ERAS
+
+
+class Interpreters(unittest.TestCase):
+    def test_one_without_the_sdk_is_refused_by_name(self):
+        for major in "12":
+            variable = f"MCPSPAR_PYTHON_V{major}"
+            done = run(DRIVERS / f"python-v{major}" / "client", **{variable: "no-such-python"})
+            self.assertEqual((done.returncode, done.stdout), (1, ""))
+            self.assertRegex(done.stderr, f"{variable} is no-such-python, .* mcp {major}.x")
