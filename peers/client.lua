@@ -14,6 +14,7 @@ local values = require("harness.runtime.values")
 
 local META = protocol.META
 local MOST_PAGES = 100
+local HEAD_MS = 200
 local FAREWELL_MS = 2000
 local SESSION_VERBS = { GET = true, DELETE = true }
 
@@ -222,14 +223,32 @@ function Client:fetch(verb, bend)
   return call
 end
 
+---Asks for a legacy event stream. Some servers hold the head back until their first event, so a GET
+---that is still unrefused after a later request has been answered counts as open.
+---@param bend? Bend
+---@param head_ms? number how long to wait for the head before making that request
+---@return Call
+function Client:get(bend, head_ms)
+  local get = self:transmit({}, values.merge(bend, { verb = "GET" }))
+  local is_answered = tasks.wait(function()
+    return get:is_streaming() or get:is_over()
+  end, head_ms or HEAD_MS)
+  if not is_answered then
+    self:request("ping", {}, { deliberate = true })
+    get.is_held = true
+  end
+  return get
+end
+
 ---Makes sure that a legacy server can speak outside the client's requests. On HTTP that takes the
 ---standalone GET stream, which is then `client.stream`.
+---@param head_ms? number as for `get`
 ---@return boolean is_open false if the server offers no such stream
-function Client:open_stream()
+function Client:open_stream(head_ms)
   if self.sse then
     return self.link:start() and self.stream:is_streaming()
   elseif self.url and not (self.stream and self.stream:is_streaming()) then
-    self.stream = self:fetch("GET")
+    self.stream = self:get(nil, head_ms)
   end
   return not self.url or self.stream:is_streaming()
 end

@@ -146,11 +146,13 @@ requirement "stream:post:primed" {
   transport = "http",
   statements = { SENDING .. "9" },
   summary = "A request's stream begins with an event that has an id and no data.",
-  reading = "Resumption is optional, so a stream whose events have no ids need not be primed.",
+  reading = "Resumption is optional, so a stream whose events have no ids need not be primed. Nor need the "
+    .. "answer to an initialize that asks for another version.",
   trigger = "a stream whose events have ids",
   on_message = function(check, message)
     local side = message.channel.server
-    if is_stream_of(message.channel, "POST") and side.last_event_id then
+    local asked = values.get(message.channel.opening, "params", "protocolVersion") or message.revision
+    if is_stream_of(message.channel, "POST") and side.last_event_id and asked == message.revision then
       local first = side.first_event
       check:value(
         first.id and not (first.data or ""):find("%S"),

@@ -4,6 +4,7 @@ local locate = require("harness.runtime.locate")
 local offers = require("harness.runtime.survey_offers")
 local patience = require("harness.runtime.patience")
 local protocol = require("peers.protocol")
+local survey_access = require("harness.runtime.survey_access")
 local values = require("harness.runtime.values")
 
 local get = values.get
@@ -200,6 +201,7 @@ return function(t)
   subject.revisions = values.filter(protocol.REVISIONS, function(revision)
     return subject.features[revision]
   end)
+  survey_access(t, subject, discover, hello)
   if not subject.revisions[1] then
     locate.raise({ message = why_unjudgeable(discover, hello) })
   end

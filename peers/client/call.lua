@@ -21,6 +21,7 @@ local values = require("harness.runtime.values")
 ---@field ended? string how its stream or process ended
 ---@field timeout_ms number
 ---@field timed_out? Event
+---@field is_held? boolean a GET whose head the server was slow to send
 ---@field aborted? boolean
 local Call = {}
 Call.__index = Call
@@ -131,7 +132,8 @@ end
 
 ---@return boolean
 function Call:is_streaming()
-  return self.status == 200 and self.channel.server.media_type == "text/event-stream" and not self:is_over()
+  local has_begun = self.status == 200 and self.channel.server.media_type == "text/event-stream"
+  return (has_begun or self.is_held == true and not self.status) and not self:is_over()
 end
 
 ---@return Message? acknowledgment if the subscription opened with one

@@ -64,7 +64,7 @@ end
 ---@param event_id string
 ---@return Call
 function HttpLink:reconnect(event_id)
-  return self.client:fetch("GET", { headers = { ["Last-Event-ID"] = event_id } })
+  return self.client:transmit({}, { verb = "GET", headers = { ["Last-Event-ID"] = event_id } })
 end
 
 ---Polls for the rest of a legacy stream whose connection ended before the response.

@@ -129,7 +129,7 @@ function Application:handshake()
   end
   self.client.revision = self.client.agreed_version
   self.client:notify("notifications/initialized")
-  self.client:open_stream()
+  self.client:open_stream(DEFAULT_TIMEOUT_MS)
   return {
     result = {
       revision = result.protocolVersion,

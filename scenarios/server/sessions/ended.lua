@@ -22,7 +22,7 @@ return scenario {
     check:status(client:request("ping", {}, late), 404)
     check:status(client:notify("notifications/initialized", nil, late), 404)
     if has_stream then
-      check:status(client:fetch("GET", late), 404)
+      check:status(client:get(late), 404)
     end
     client.session_id = nil
   end,

@@ -14,10 +14,11 @@ return scenario {
       end
     end, client)
 
-    if client:open_stream() then
-      client.stream:disconnect()
-      t:check("session:version-header:invalid-400")
-        :status(client:fetch("GET", { version = "1999-01-01" }), 400)
+    local bent = client:get({ version = "1999-01-01" })
+    local was_opened = bent:is_streaming()
+    bent:disconnect()
+    if was_opened or client:open_stream() then
+      t:check("session:version-header:invalid-400"):status(bent, 400)
     end
   end,
 }

@@ -1,3 +1,5 @@
+local sessions = require("scenarios.lib.sessions")
+
 return scenario {
   title = "A client asks for the standalone stream",
   since = "2025-03-26",
@@ -7,13 +9,17 @@ return scenario {
     local client = t:client()
     t:control(client:request("ping"))
 
-    local is_open = client:open_stream()
+    client:open_stream()
 
     local get = client.stream
-    if get.timed_out and not get.status then
-      t:skip("the server sent no status for the GET, which it may be holding back until its first event")
+    if get.is_held and t:has_fixture("test_trigger_tool_change") and t:has("tools.listChanged") then
+      client:request("tools/call", { name = "test_trigger_tool_change", arguments = {} })
+      client:await("notifications/tools/list_changed", 1, sessions.GRACE_MS)
     end
-    local is_stream = is_open or get.status == 200 and get.channel.server.media_type == "text/event-stream"
+    if not (get.status or get.ended) then
+      t:skip("needs an event on the GET stream, whose status the server is holding back")
+    end
+    local is_stream = get.status == 200 and get.channel.server.media_type == "text/event-stream"
     local observed = ("HTTP %s, Content-Type %s"):format(get.status, values.show(get.headers["content-type"]))
     t:check("stream:get:stream-or-405")
       :that(is_stream or get.status == 405, "an event stream, or status 405", observed)

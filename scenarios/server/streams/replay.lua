@@ -20,8 +20,7 @@ return scenario {
       t:skip("needs a server whose events have ids")
     end
 
-    local resumed =
-      client:fetch("GET", { headers = { ["Last-Event-ID"] = event_id }, timeout_ms = sessions.GRACE_MS })
+    local resumed = client:get({ headers = { ["Last-Event-ID"] = event_id } })
     client:request("ping")
 
     local replayed = {}
@@ -31,7 +30,7 @@ return scenario {
     for _, message in ipairs(resumed.messages) do
       replayed[#replayed + 1] = message.value
     end
-    if resumed.status ~= 200 then
+    if (resumed.status or 200) ~= 200 then
       t:skip("needs a server that resumes streams; the GET met with " .. resumed:describe())
     end
     local foreign = values.filter(replayed, function(value)

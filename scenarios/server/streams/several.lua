@@ -65,7 +65,7 @@ return scenario {
     local client = t:client()
     local has_stream = client:open_stream()
     if has_stream then
-      client:fetch("GET", { timeout_ms = sessions.GRACE_MS })
+      client:get()
     end
     for _, ping in ipairs({ client:send("ping"), client:send("ping"), client:send("ping") }) do
       t:control(ping:wait())
