@@ -282,6 +282,7 @@ function Conversation:relate(message)
   local is_standalone = message.from == "server" and channel.transport == "http"
   message.revision = about and about.revision or is_standalone and self.session_revision or self.revision
   if message.kind == "request" then
+    message.displaces = self.pending[message.from][key_of(message.id)]
     self.pending[message.from][key_of(message.id)] = message
     if message.method == "subscriptions/listen" then
       self.listens[key_of(message.id)] = message

@@ -28,6 +28,7 @@ local LONGEST_QUOTED = 4096
 ---@field response? Message
 ---@field subscription? Message the listen request that a notification belongs to
 ---@field cause? Message the client's request in whose course a server sent this notification or request
+---@field displaces? Message an unanswered request that had the same id
 ---@field batch? Message[] all the messages of the array that it came in
 ---@field cancelled? boolean the client no longer waits on it
 ---@field is_detached? boolean its legacy stream lost the connection, which does not cancel it

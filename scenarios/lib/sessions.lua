@@ -1,4 +1,5 @@
 -- For scenarios about the sessions and streams of Streamable HTTP up to 2025-11-25.
+local kit = require("peers.server.kit")
 local values = require("harness.runtime.values")
 
 local sessions = {}
@@ -44,7 +45,7 @@ function sessions.interrupted_call(t, server, interrupt)
     local stream = call:make_resumable()
     interrupt(call, stream)
     last_id, earlier_gets = stream:event_id(#stream.events), #server:fetched("GET")
-    call:default()
+    call:result(kit.tool_result("resumed"))
   end)
   local connection = t.subject:connect(server)
   t:control(connection:request("tools/list"))

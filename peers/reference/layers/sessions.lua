@@ -1,5 +1,5 @@
 -- Begins a new legacy session when the server has forgotten the old one.
-local layer = { rank = 70, features = { "sse-fallback" } }
+local layer = { rank = 70, features = { "http-sse", "sse-fallback" } }
 
 ---@param call? Call
 ---@return boolean
