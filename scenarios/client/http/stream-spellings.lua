@@ -18,8 +18,11 @@ return scenario {
       spellings = {
         "event: message\rdata: %s\r\r: more\r",
         "event: message\r\ndata: %s\rdata: %s\n\r\n",
-        "event: message\rdata: %s\r\r",
       },
+    },
+    ["cr-at-end"] = {
+      title = "The last byte of an event stream is the CR that completes its event",
+      spellings = { "event: message\rdata: %s\r\r" },
     },
     comments = {
       title = "An event stream has comments before and inside an event",

@@ -72,10 +72,10 @@ return scenario {
     if not protocol.is_modern(t.revision) then
       local stranger = t:client({ handshake = false })
       judge(stranger:request("initialize", stranger:initialize_params(t.revision), foreign), control)
-      -- The control comes second, since a session has one such stream and can be ended once.
+      -- A server may refuse these verbs to everyone, which a status other than 403 leaves open.
       for _, verb in ipairs({ "GET", "DELETE" }) do
         local bent = client:fetch(verb, foreign)
-        local usual = bent.status and bent.status >= 400 and client:fetch(verb)
+        local usual = (bent.status or 0) >= 400 and bent.status ~= 403 and client:fetch(verb)
         if not usual or (usual.status or 400) < 300 then
           judge(bent, usual or control)
         end

@@ -15,7 +15,8 @@ return scenario {
     local control = t:control(traffic.idle(client))
 
     for _, notification in ipairs(NOTIFICATIONS) do
-      local params = client:stamp(notification.method, notification.params or {}, {})
+      -- Without the envelope, a dual-era server could take it for the first word of a legacy client.
+      local params = client:stamp(traffic.idle_method(client), notification.params or {}, {})
       local message = { jsonrpc = "2.0", method = notification.method, params = params }
       local after = traffic.provoke(t, client, message, { deliberate = true })
       local call, reply = after.call, after.replies[1]

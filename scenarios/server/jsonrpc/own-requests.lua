@@ -5,6 +5,7 @@ return scenario {
   run = function(t)
     local params = { name = t:fixture("test_sampling"), arguments = { prompt = "Name a bird" } }
     local client = t:client({ capabilities = { sampling = {} } })
+    client:open_stream()
 
     for _ = 1, 2 do
       t:control(client:request("tools/call", params))

@@ -9,7 +9,7 @@ local tasks = require("harness.runtime.tasks")
 local values = require("harness.runtime.values")
 
 local POSTS, SPELLINGS = "client/http/posts", "client/http/stream-spellings/"
-local LOST = "client/http/lost-stream/finished"
+local LOST = "client/http/lost-stream"
 
 local function calling(edit)
   return edits.client_sends(function(message, bend, client)
@@ -154,7 +154,7 @@ return {
   },
   {
     name = "makes a lost request anew",
-    scenario = "client/http/lost-stream",
+    scenario = LOST,
     transport = "http",
     apply = after_loss(function(client, call)
       return client:request(call.sent.method, values.merge(call.sent.params))
