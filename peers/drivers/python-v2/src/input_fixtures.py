@@ -6,6 +6,7 @@ The SDK seals each requestState, and ties it to its request.
 import json
 from collections.abc import Callable
 from typing import Annotated, Any
+from uuid import uuid4
 
 from mcp import MCPError, types
 from mcp.server.mcpserver import Resolve, Sample
@@ -77,6 +78,18 @@ def stateful(*rounds: Json) -> Callable[[Context], Any]:
     return handle
 
 
+spent: set[str] = set()
+
+
+async def confirm_once(ctx: Context) -> Any:
+    if ctx.request_state is None or not is_answered(ctx, CONFIRM):
+        return ask(ctx, CONFIRM, uuid4().hex)
+    if ctx.request_state in spent:
+        raise MCPError(types.INVALID_PARAMS, "That state has been used")
+    spent.add(ctx.request_state)
+    return f"state-ok {json.dumps(answers(ctx))}"
+
+
 def filled(ctx: Context, key: str, field: str) -> Any:
     return (answers(ctx)[key].get("content") or {}).get(field, "stranger")
 
@@ -98,6 +111,7 @@ TOOLS = {
     "multiple_inputs": stateful(ONE_OF_EACH),
     "multi_round": stateful({"step1": elicit("name")}, {"step2": elicit("color")}),
     "tampered_state": stateful(CONFIRM),
+    "single_use": confirm_once,
     "capabilities": ask_for_what_is_declared,
 }
 

@@ -1,46 +1,15 @@
 """The fixture server, in both eras, over stdio, or Streamable HTTP at /mcp and HTTP+SSE at /sse."""
 
 import warnings
-from typing import Annotated, Any
+from typing import Any
 
 from mcp import MCPDeprecationWarning, types
-from pydantic import Field
 
 import input_fixtures
-from common import asking, prompts_resources, sessions, tools
+import modern_fixtures
+from common import asking, prompts_resources, sessions, slow, tools
 from common.hosting import RECONNECT_AFTER_MS, MemoryEventStore, read_port, serve_http
-from sdk import Context, Server, version
-
-
-async def test_x_mcp_header(region: Annotated[str, Field(json_schema_extra={"x-mcp-header": "Region"})] = "") -> str:
-    """Has an argument that is mirrored in a header"""
-    return f"region={region}"
-
-
-async def test_trigger_tool_change(ctx: Context) -> str:
-    """Announces a change of tools"""
-    await ctx.notify_tools_changed()
-    return "Announced."
-
-
-async def test_trigger_prompt_change(ctx: Context) -> str:
-    """Announces a change of prompts"""
-    await ctx.notify_prompts_changed()
-    return "Announced."
-
-
-async def test_trigger_resource_change(ctx: Context) -> str:
-    """Announces a change of resources"""
-    await ctx.notify_resources_changed()
-    return "Announced."
-
-
-async def test_trigger_resource_update(uri: str, ctx: Context) -> str:
-    """Announces that a resource changed"""
-    await ctx.notify_resource_updated(uri)
-    if uri in sessions.recall(ctx.session).subscribed:
-        await ctx.session.send_resource_updated(uri)
-    return "Announced."
+from sdk import Server, version
 
 
 async def set_level(ctx: Any, params: types.SetLevelRequestParams) -> types.EmptyResult:
@@ -60,17 +29,9 @@ async def unsubscribe(ctx: Any, params: types.UnsubscribeRequestParams) -> types
 
 def build() -> Server:
     server = Server("mcp", version=version(), tools=[tools.rich_tool()], log_level="WARNING")
-    for module in (tools, asking, prompts_resources, input_fixtures):
+    for module in (tools, asking, slow, prompts_resources, input_fixtures, modern_fixtures):
         module.add(server)
     server.add_tool(tools.test_tool_with_logging, "test_logging_tool", structured_output=False)
-    for function in (
-        test_x_mcp_header,
-        test_trigger_tool_change,
-        test_trigger_prompt_change,
-        test_trigger_resource_change,
-        test_trigger_resource_update,
-    ):
-        server.add_tool(function, structured_output=False)
 
     # MCPServer has no public way to these methods, and the SDK's own fixture server takes this one.
     handle = server._lowlevel_server.add_request_handler

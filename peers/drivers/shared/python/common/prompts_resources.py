@@ -26,6 +26,16 @@ async def template(id: str) -> str:
     return json.dumps({"id": id}, separators=(",", ":"))
 
 
+async def unreadable(id: str) -> str:
+    """Always fails"""
+    raise RuntimeError("These resources always fail")
+
+
+async def test_unrenderable_prompt() -> str:
+    """Always fails"""
+    raise RuntimeError("This prompt always fails")
+
+
 async def complete(*request: object) -> Completion:
     return Completion(values=[])
 
@@ -33,8 +43,8 @@ async def complete(*request: object) -> Completion:
 def add(server: Server) -> None:
     for name, prompt in FIXED["prompts"].items():
         server.prompt(name, description=prompt["description"])(giving(prompt["messages"]))
-    server.prompt()(test_prompt_with_arguments)
-    server.prompt()(test_prompt_with_embedded_resource)
+    for function in (test_prompt_with_arguments, test_prompt_with_embedded_resource, test_unrenderable_prompt):
+        server.prompt()(function)
     server.completion()(complete)
 
     for name, resource in FIXED["resources"].items():
@@ -42,3 +52,4 @@ def add(server: Server) -> None:
         details = {"name": name, "description": "A fixed resource", "mime_type": resource["mimeType"]}
         server.resource(f"test://{name}", **details)(giving(content))
     server.resource("test://template/{id}/data", mime_type="application/json")(template)
+    server.resource("test://unreadable/{id}")(unreadable)

@@ -6,6 +6,7 @@ from typing import Any
 
 import jsonschema
 from mcp import types
+from pydantic import BaseModel
 
 from common import sessions
 from common.content import FIXED, text
@@ -56,9 +57,28 @@ async def test_tool_with_logging(ctx: Context) -> str:
     return "Done."
 
 
+class Sum(BaseModel):
+    sum: float
+
+
+async def test_structured_content(a: float, b: float) -> Sum:
+    """Adds two numbers"""
+    return Sum(sum=a + b)
+
+
+async def test_resource_link() -> types.ResourceLink:
+    """Returns a link"""
+    link = {"type": "resource_link", "uri": "test://static-text", "name": "static-text"}
+    return types.ResourceLink.model_validate(link)
+
+
 def add(server: Server) -> None:
     for name, tool in FIXED["tools"].items():
         result = types.CallToolResult.model_validate(tool["result"])
         server.add_tool(giving(result), name, description=tool["description"], structured_output=False)
-    for function in (test_tool_with_progress, test_reconnection, test_tool_with_logging):
+    for function in (test_tool_with_progress, test_reconnection, test_tool_with_logging, test_resource_link):
         server.add_tool(function, structured_output=False)
+    server.add_tool(test_structured_content)
+    # The SDKs list everything on one page.
+    for name in ("test_first_page", "test_last_page"):
+        server.add_tool(giving(name), name, description="Marks an end of the listing", structured_output=False)
