@@ -12,6 +12,8 @@ import {
 import { listen, sessionOptions } from "../../../shared/javascript/hosting.js";
 import { buildServer } from "./build.js";
 
+/** @import { ServerResponse } from "node:http" */
+/** @import { NodeServerResponseLike } from "@modelcontextprotocol/node" */
 /** @import { AuthInfo, McpHttpHandler } from "@modelcontextprotocol/server" */
 
 /** @typedef {(request: Request, caller?: { authInfo: AuthInfo }) => Promise<Response>} Handler */
@@ -50,6 +52,21 @@ async function serveMcp(request, caller) {
 }
 
 /**
+ * toNodeHandler holds a response's head back until there is a body, which a standalone stream may
+ * never have. The SDK's own transport for Node.js sends it at once, and so does this.
+ * @param {ServerResponse} response
+ * @returns {NodeServerResponseLike}
+ */
+function withEagerHead(response) {
+  return {
+    writeHead: (status, headers) => response.writeHead(status, headers).flushHeaders(),
+    write: (chunk) => response.write(chunk),
+    end: (chunk) => response.end(chunk),
+    on: (event, listener) => response.on(event, listener),
+  };
+}
+
+/**
  * @param {number} port 0 for any
  * @param {string} [issuer] whose tokens to demand
  */
@@ -61,7 +78,7 @@ export async function serveHttp(port, issuer) {
     const serve = toNodeHandler({ fetch: (request) => handler(request) });
     return (request, response) => {
       if (guards.every((allows) => allows(request, response))) {
-        serve(request, response);
+        serve(request, request.method === "GET" ? withEagerHead(response) : response);
       }
     };
   });
