@@ -1,7 +1,7 @@
 // Keeps a host's lists of tools and prompts fresh on the SDK's public API. It passes the profile
 // `recovery` (docs/recovery.md), and knows nothing of mcpspar.
 import { setTimeout as sleep } from "node:timers/promises";
-import { METHOD_NOT_FOUND } from "@modelcontextprotocol/client";
+import { METHOD_NOT_FOUND, SdkHttpError } from "@modelcontextprotocol/client";
 
 /** @import { Client } from "@modelcontextprotocol/client" */
 
@@ -66,7 +66,9 @@ async function listenOnce(host) {
     return true;
   } catch (error) {
     host.onError(error);
-    return Object(error).code !== METHOD_NOT_FOUND;
+    // Over HTTP that code comes with status 404, of which the SDK reports only the status.
+    const isNotFound = error instanceof SdkHttpError && error.status === 404;
+    return !isNotFound && Object(error).code !== METHOD_NOT_FOUND;
   }
 }
 
