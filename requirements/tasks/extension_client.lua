@@ -1,0 +1,131 @@
+-- The tasks extension: how a client has to act. Then the profile `tasks`, for both kinds of task.
+local of_client = require("requirements.tasks.reach").extension_client
+local sightings = require("requirements.tasks.sightings")
+local terms = require("peers.tasks.terms")
+
+local SEP = "sep-2663#"
+
+requirement "tasks:handle:either-answer-handled"(of_client({
+  statements = { SEP .. "capability-negotiation/2", SEP .. "backward-compatibility/8" },
+  summary = "A client that declares the extension gets a tool's result whether it comes at once or through a task.",
+}))
+
+requirement "tasks:handle:misplaced-is-invalid"(of_client({
+  statements = { SEP .. "capability-negotiation/3" },
+  summary = "A task handle in answer to anything but tools/call is an error to the caller.",
+}))
+
+requirement "tasks:polling:respects-interval"(of_client({
+  level = "SHOULD",
+  statements = { SEP .. "task-polling/1" },
+  summary = "Polls are no closer together than the latest pollIntervalMs.",
+  reading = "The first poll may follow the handle at once, a poll may be a fifth early, and any slower pace passes.",
+}))
+
+requirement "tasks:polling:until-ended"(of_client({
+  level = "SHOULD",
+  statements = { SEP .. "task-polling/2" },
+  summary = "A task is polled until it ends, or until the client cancels it.",
+}))
+
+requirement "tasks:polling:ids-persisted"(of_client({
+  level = "SHOULD",
+  statements = { SEP .. "task-polling/3" },
+  summary = "Task ids are stored, so that polling can go on after a restart.",
+  unobservable = "storage is the application's, and no message shows it",
+}))
+
+requirement "tasks:input:requests-noticed"(of_client({
+  statements = { SEP .. "task-status/1" },
+  summary = "The input requests of a waiting task are answered, or reach the application.",
+}))
+
+requirement "tasks:input:answered-by-update"(of_client({
+  level = "SHOULD",
+  statements = { SEP .. "task-update-requests/1", SEP .. "task-status/2" },
+  summary = "The answers to a task's input requests go out in tasks/update, each under its key.",
+}))
+
+requirement "tasks:input:watched-after-update"(of_client({
+  level = "SHOULD",
+  statements = { SEP .. "task-update-requests/2" },
+  summary = "After an update, the task is followed to its end.",
+}))
+
+requirement "tasks:input:same-trust"(of_client({
+  needs = { "tasks-extension", "tasks-input" },
+  statements = { SEP .. "task-update-requests/3", SEP .. "security-implications/3" },
+  summary = "A task's input requests go to the ordinary handlers, and a kind that the client did not "
+    .. "declare is not answered.",
+}))
+
+requirement "tasks:input:presented-once"(of_client({
+  level = "SHOULD",
+  needs = { "tasks-extension", "tasks-input", "input-events" },
+  statements = { SEP .. "task-update-requests/4" },
+  summary = "An input request that several polls repeat reaches the application once.",
+}))
+
+requirement "tasks:input:answered-once"(of_client({
+  level = "SHOULD",
+  needs = { "tasks-extension", "tasks-input" },
+  statements = { SEP .. "response-2/3" },
+  summary = "A key that lingers after its update was acknowledged is not answered again.",
+}))
+
+requirement "tasks:cancel:by-request"(of_client({
+  statements = { SEP .. "task-cancellation/1" },
+  summary = "A task is not cancelled with notifications/cancelled.",
+  reading = "The notification may name a poll, or a call whose handle has not yet been acted on.",
+  trigger = "a task that the application cancels",
+  methods = { "notifications/cancelled", "tasks/get", "tasks/update", "tasks/cancel" },
+  on_peer_message = sightings.note_handle,
+  on_message = sightings.cancels_by_request,
+}))
+
+requirement "tasks:routing:name-is-task-id"(of_client({
+  transport = "http",
+  statements = { SEP .. "streamable-http-routing-headers/1" },
+  summary = "The Mcp-Name header of a task method is its taskId.",
+  trigger = "a task",
+  methods = { "tasks/get", "tasks/update", "tasks/cancel" },
+  on_request = function(check, request)
+    if type(request.params.taskId) == "string" then
+      check:equal(protocol.decode_header(request.headers["mcp-name"]), request.params.taskId, "Mcp-Name")
+    end
+  end,
+}))
+
+---@param fields table
+---@return RequirementDeclaration
+local function policy(fields)
+  return of_client(
+    values.merge({ level = "POLICY", profile = "tasks", since = terms.REVISION, needs = {} }, fields)
+  )
+end
+
+requirement "tasks:limits:polls-bounded"(policy({
+  page = SEP .. "task-polling",
+  settings = { task_polls = 300 },
+  summary = "A client gives up on a task that never ends, after no more than task_polls polls.",
+  reading = "Any bound will do: a count, the task's time to live, or the timeout of the call.",
+}))
+
+requirement "tasks:limits:inputs-bounded"(policy({
+  since = "2026-07-28",
+  needs = { "tasks-extension", "tasks-input" },
+  page = SEP .. "task-update-requests",
+  settings = { task_inputs = 50 },
+  summary = "A client gives up on a task that keeps asking, after no more than task_inputs answers.",
+}))
+
+requirement "tasks:limits:cancel-reaches-task"(policy({
+  needs = { "cancel" },
+  page = SEP .. "task-cancellation",
+  summary = "When the application cancels a call that has become a task, the client sends tasks/cancel.",
+}))
+
+requirement "tasks:limits:bad-ending-reported"(policy({
+  page = SEP .. "error-handling",
+  summary = "A task that fails, is cancelled or vanishes is an error to the caller, and is not polled for ever.",
+}))

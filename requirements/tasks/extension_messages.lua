@@ -1,0 +1,297 @@
+-- The tasks extension: what a server's messages have to look like.
+local of_server = require("requirements.tasks.reach").extension_server
+local sightings = require("requirements.tasks.sightings")
+local terms = require("peers.tasks.terms")
+
+local get = values.get
+local SEP = "sep-2663#"
+local A_TASK = "a task, as the fixture slow_compute makes"
+
+requirement "tasks:handle:only-when-declared"(of_server({
+  needs = {},
+  statements = { SEP .. "capability-negotiation/1" },
+  summary = "A task handle answers only a request that itself declares the extension.",
+  trigger = A_TASK,
+  methods = { "tools/call" },
+  on_result = function(check, response)
+    local declared = response:capabilities("client")
+    if declared and sightings.handle(response) then
+      check:value(terms.has_extension(declared), "the extension among them", "the capabilities", declared)
+    end
+  end,
+}))
+
+requirement "tasks:handle:tagged-task"(of_server({
+  statements = { SEP .. "polymorphic-results/1" },
+  summary = 'A task handle has the resultType "task".',
+  reading = "A result of tools/call that has a task's id and status, and no content, is taken for a handle.",
+  trigger = A_TASK,
+  methods = { "tools/call" },
+  on_result = function(check, response)
+    local result = values.object(response.result)
+    local task = values.is_object(result.task) and result.task or result
+    if task.taskId ~= nil and task.status ~= nil and result.content == nil then
+      check:equal(result.resultType, "task", "resultType")
+    end
+  end,
+}))
+
+requirement "tasks:handle:nothing-else-tagged"(of_server({
+  needs = {},
+  statements = { SEP .. "polymorphic-results/2" },
+  summary = 'Only a handle, with its taskId and in answer to tools/call, has the resultType "task".',
+  reading = "The answer to tasks/get is left to tasks:poll:tagged-complete.",
+  trigger = A_TASK,
+  on_result = function(check, response)
+    local method = sightings.answered(response)
+    if get(response.result, "resultType") == "task" and method and method ~= "tasks/get" then
+      check
+        :equal(method, "tools/call", "the method")
+        :value(response.result.taskId ~= nil, "the task's members at the top", "the result", response.result)
+    end
+  end,
+}))
+
+requirement "tasks:handle:ends-input-rounds"(of_server({
+  level = "SHOULD",
+  statements = { SEP .. "task-creation/3", SEP .. "composition-with-multi-round-trip-requests/1" },
+  summary = "Rounds of input_required are over before a task is made: no result has both a taskId and a round's state.",
+  trigger = "a call that asks for input and then becomes a task, as the fixture test_tool_with_task does",
+  methods = { "tools/call" },
+  on_result = function(check, response)
+    local result = values.object(response.result)
+    if sightings.handle(response) then
+      local is_asking = result.inputRequests ~= nil and result.status ~= "input_required"
+      check
+        :equal(result.requestState, nil, "requestState")
+        :value(not is_asking, "none, unless the task itself waits", "inputRequests", result.inputRequests)
+    elseif result.resultType == "input_required" and result.taskId ~= nil then
+      check:equal(result.taskId, nil, "taskId")
+    end
+  end,
+}))
+
+requirement "tasks:state:members"(of_server({
+  page = SEP .. "tasks",
+  summary = "A task has its id, status and two timestamps, ttlMs in whole milliseconds or null, and any "
+    .. "pollIntervalMs likewise.",
+  trigger = A_TASK,
+  methods = sightings.METHODS,
+  on_message = sightings.on_each(function(check, task, message)
+    local ttl, interval, words = task.ttlMs, task.pollIntervalMs, task.statusMessage
+    sightings
+      .check_basics(check, task)
+      :value(ttl == json.null or values.is_integer(ttl), "an integer or null", "ttlMs", ttl)
+      :value(interval == nil or values.is_integer(interval), "an integer", "pollIntervalMs", interval)
+      :value(words == nil or type(words) == "string", "a string", "statusMessage", words)
+    if sightings.answered(message) == "tasks/get" then
+      check:equal(task.taskId, message.request.params.taskId, "taskId")
+    end
+  end),
+}))
+
+requirement "tasks:state:no-leftovers"(of_server({
+  level = "POLICY",
+  profile = "tasks",
+  page = SEP .. "backward-compatibility",
+  summary = "A task has none of the members of earlier designs: ttl, pollInterval, requestState or the "
+    .. "related-task tag.",
+  trigger = A_TASK,
+  methods = sightings.METHODS,
+  on_message = sightings.on_each(function(check, task)
+    for _, member in ipairs({ "ttl", "pollInterval", "requestState" }) do
+      check:equal(task[member], nil, member)
+    end
+    check:equal(get(task, "result", "_meta", terms.RELATED), nil, terms.RELATED)
+  end),
+}))
+
+local PAYLOAD = { input_required = "inputRequests", completed = "result", failed = "error" }
+
+requirement "tasks:state:has-payload"(of_server({
+  statements = {
+    SEP .. "response/3",
+    SEP .. "response/5",
+    SEP .. "response/7",
+    SEP .. "task-execution-errors/2",
+  },
+  summary = "A poll or notification has what goes with its status: the input requests, the result, or "
+    .. "the JSON-RPC error.",
+  trigger = A_TASK,
+  methods = { "tasks/get", "notifications/tasks" },
+  on_message = sightings.on_each(function(check, task)
+    local member = PAYLOAD[task.status]
+    if member then
+      check:value(
+        values.is_object(task[member]),
+        "an object, as the task is " .. task.status,
+        member,
+        task[member]
+      )
+    end
+    if member == "error" then
+      local is_error = values.is_integer(get(task.error, "code"))
+        and type(get(task.error, "message")) == "string"
+      check:value(is_error, "a code and a message", "error", task.error)
+    end
+    for _, request in pairs(member == "inputRequests" and values.object(task.inputRequests) or {}) do
+      local method = get(request, "method")
+      check:value(
+        protocol.INPUT_CAPABILITY[method],
+        "an elicitation, sampling or roots request",
+        "method",
+        method
+      )
+    end
+  end),
+}))
+
+requirement "tasks:state:failure-explained"(of_server({
+  level = "SHOULD",
+  statements = { SEP .. "task-execution-errors/1" },
+  summary = "The poll of a failed task has a statusMessage.",
+  trigger = "a task that fails, as the fixture protocol_error_job makes",
+  methods = { "tasks/get" },
+  on_result = sightings.explains_failure,
+}))
+
+requirement "tasks:state:stays-ended"(of_server({
+  level = "POLICY",
+  profile = "tasks",
+  page = SEP .. "task-status",
+  summary = "A task that has ended keeps its status.",
+  reading = "Any task may be marked failed once its time to live has passed.",
+  trigger = A_TASK,
+  methods = sightings.METHODS,
+  on_message = sightings.stays_ended("failed"),
+}))
+
+requirement "tasks:poll:tagged-complete"(of_server({
+  level = "SHOULD",
+  statements = { SEP .. "response/8" },
+  summary = 'The answer to tasks/get has the resultType "complete".',
+  reading = 'The text makes this a MUST, but two of its own examples have "task", so it only warns.',
+  trigger = A_TASK,
+  methods = { "tasks/get" },
+  on_result = function(check, response)
+    check:equal(get(response.result, "resultType"), "complete", "resultType")
+  end,
+}))
+
+---@param check Check
+---@param task table
+---@param message Message
+local function keeps_keys_apart(check, task, message)
+  local memory = sightings.memory(check, message)
+  local asked, now = memory[task.taskId] or {}, values.object(task.inputRequests)
+  memory[task.taskId] = asked
+  for _, key in ipairs(values.keys(now)) do
+    local before = asked[key] or { request = now[key] }
+    local is_back = before.withdrawal and sightings.surely_follows(message, before.withdrawal)
+    check
+      :that(not is_back, "a new key for a new request", ("the key %s again"):format(values.show(key)))
+      :equal(now[key], before.request, ("under the key %s"):format(values.show(key)))
+    asked[key], before.showing = before, before.showing or message
+  end
+  for key, before in pairs(asked) do
+    if now[key] == nil and sightings.surely_follows(message, before.showing) then
+      before.withdrawal = before.withdrawal or message
+    end
+  end
+end
+
+requirement "tasks:input:keys-unique"(of_server({
+  statements = {
+    SEP .. "task-update-requests/5",
+    SEP .. "task-update-requests/6",
+    SEP .. "task-update-requests/7",
+  },
+  summary = "Within a task, a key always stands for the same input request, and does not come back once it has gone.",
+  trigger = "a task that asks for input, as the fixture confirm_delete makes",
+  methods = { "tasks/get", "notifications/tasks" },
+  on_message = sightings.on_each(function(check, task, message)
+    if type(task.taskId) == "string" then
+      keeps_keys_apart(check, task, message)
+    end
+  end),
+}))
+
+---@param check Check
+---@param response Message
+local function is_bare(check, response)
+  local result = values.merge(values.object(response.result))
+  result._meta = nil
+  check:equal(result, { resultType = "complete" }, "the result")
+end
+
+requirement "tasks:update:acknowledged"(of_server({
+  statements = { SEP .. "response-2/1", SEP .. "response-2/5" },
+  summary = 'An update is acknowledged with a result that has only the resultType "complete", and perhaps _meta.',
+  trigger = "a task that asks for input, as the fixture confirm_delete makes",
+  methods = { "tasks/update" },
+  on_result = is_bare,
+}))
+
+requirement "tasks:cancel:acknowledged"(of_server({
+  statements = { SEP .. "response-3/1", SEP .. "response-3/3" },
+  summary = "The cancellation of a known task, ended or not, gets a result with only the resultType "
+    .. '"complete", and perhaps _meta.',
+  trigger = A_TASK,
+  methods = { "tasks/cancel" },
+  on_result = is_bare,
+}))
+
+requirement "tasks:notifications:status-only"(of_server({
+  statements = { SEP .. "task-status-notifications/2" },
+  summary = "A subscription to tasks carries no progress and no log messages.",
+  trigger = "a server that agrees to send task notifications, and the fixture confirm_delete",
+  on_notification = function(check, notification)
+    local method = notification.method
+    if
+      get(notification.subscription, "params", "notifications", "taskIds")
+      and method ~= protocol.ACKNOWLEDGED
+    then
+      local is_banned = method == "notifications/progress" or method == "notifications/message"
+      check:value(not is_banned, "task notifications", "the method", method)
+    end
+  end,
+}))
+
+requirement "tasks:notifications:only-requested"(of_server({
+  page = SEP .. "task-status-notifications",
+  summary = "A subscription is told only of the tasks that it named.",
+  trigger = "a server that agrees to send task notifications, and the fixture confirm_delete",
+  methods = { "notifications/tasks" },
+  on_notification = function(check, notification)
+    local listen, id = notification.subscription, notification.params.taskId
+    if listen then
+      local asked = get(listen.params, "notifications", "taskIds")
+      check:value(values.has(asked, id), "one of " .. values.show(asked), "taskId", id)
+    end
+  end,
+}))
+
+requirement "tasks:discover:no-legacy-capability"(of_server({
+  needs = {},
+  statements = { SEP .. "backward-compatibility/7" },
+  summary = "Discovery does not advertise the tasks capability of 2025-11-25.",
+  methods = { "server/discover" },
+  on_result = function(check, response)
+    check:equal(get(response.result, "capabilities", "tasks"), nil, "capabilities.tasks")
+  end,
+}))
+
+requirement "tasks:discover:declares-extension"(of_server({
+  needs = {},
+  statements = { SEP .. "backward-compatibility/6" },
+  summary = "A server that offers tasks, by a handle or by the capability of 2025-11-25, declares the extension.",
+  reading = "A server may offer tasks at 2025-11-25 and none at all at later revisions.",
+  trigger = A_TASK,
+  methods = { "server/discover", "tools/call" },
+  on_result = function(check, response)
+    local declared = response:capabilities("server")
+    if declared and (sightings.handle(response) or get(response.result, "capabilities", "tasks")) then
+      check:value(terms.has_extension(declared), terms.EXTENSION, "the extensions", declared.extensions)
+    end
+  end,
+}))

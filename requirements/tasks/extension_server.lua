@@ -1,0 +1,159 @@
+-- The tasks extension: how a server has to act.
+local of_server = require("requirements.tasks.reach").extension_server
+local terms = require("peers.tasks.terms")
+
+local SEP = "sep-2663#"
+
+requirement "tasks:creation:durable"(of_server({
+  statements = {
+    SEP .. "task-creation/1",
+    SEP .. "task-creation/2",
+    SEP .. "task-creation-consistency/1",
+    SEP .. "task-creation-consistency/2",
+  },
+  summary = "A poll that is sent the moment a handle arrives finds the task.",
+}))
+
+requirement "tasks:creation:needs-extension-32021"(of_server({
+  statements = { SEP .. "capability-negotiation/4" },
+  summary = "A tool that runs only as a task answers a request without the extension with -32021, which "
+    .. "names the extension.",
+  reading = "A server that can finish the call without a task may do so.",
+}))
+
+requirement "tasks:poll:true-status"(of_server({
+  statements = { SEP .. "response/1", SEP .. "response/2", SEP .. "response/6" },
+  summary = "A task polls as working while it runs, and as cancelled once a cancellation has stopped it.",
+  reading = "A cancellation need never take effect, so the task may also go on working.",
+}))
+
+requirement "tasks:outcome:result-kept"(of_server({
+  statements = { SEP .. "task-execution-errors/6" },
+  summary = "A completed task holds the result of its tool.",
+  reading = "A fixture may word its result differently as a task, so the kinds of content and isError are compared.",
+}))
+
+requirement "tasks:outcome:error-kept"(of_server({
+  statements = { SEP .. "task-execution-errors/5" },
+  summary = "A call that ends in a JSON-RPC error makes its task failed, with that error.",
+}))
+
+requirement "tasks:outcome:tool-error-completes"(of_server({
+  statements = { SEP .. "task-status/3", SEP .. "task-execution-errors/3", SEP .. "task-execution-errors/4" },
+  summary = "A tool result with isError makes its task completed, not failed.",
+}))
+
+requirement "tasks:input:all-outstanding"(of_server({
+  statements = { SEP .. "response/4" },
+  summary = "Each poll of a waiting task has all the input requests that are still unanswered.",
+  reading = "An answered request may linger, and a server may refuse an update that answers only some.",
+}))
+
+requirement "tasks:input:update-resumes"(of_server({
+  page = SEP .. "task-update-requests",
+  summary = "A task that has had all its answers through tasks/update goes on to complete.",
+}))
+
+requirement "tasks:input:stray-answers-ignored"(of_server({
+  level = "SHOULD",
+  statements = { SEP .. "response-2/4" },
+  summary = "An answer under a key that was never issued, or was already answered, is acknowledged and "
+    .. "changes nothing.",
+}))
+
+requirement "tasks:notifications:match-polls"(of_server({
+  page = SEP .. "task-status-notifications",
+  summary = "The notification that a task has ended says the same as a poll does.",
+}))
+
+requirement "tasks:errors:unknown-poll-32602"(of_server({
+  statements = { SEP .. "protocol-errors/1", SEP .. "protocol-errors/2" },
+  summary = "A poll whose taskId is unknown, missing or not a string gets -32602.",
+}))
+
+requirement "tasks:errors:unknown-task-32602"(of_server({
+  level = "SHOULD",
+  statements = {
+    SEP .. "protocol-errors/3",
+    SEP .. "response-2/2",
+    SEP .. "response-3/2",
+    SEP .. "ack-only-cancellation/1",
+  },
+  summary = "An update or a cancellation of an unknown task gets -32602.",
+}))
+
+requirement "tasks:errors:undeclared-32021"(of_server({
+  statements = { SEP .. "protocol-errors/5", SEP .. "backward-compatibility/2" },
+  summary = "A task method gets -32021 unless its own request declares the extension. The capability of "
+    .. "2025-11-25 does not count.",
+  reading = "Where no real task can be had, the error for an unknown one shows nothing.",
+}))
+
+requirement "tasks:errors:undeclared-listen-32021"(of_server({
+  statements = { SEP .. "protocol-errors/4", SEP .. "task-status-notifications/1" },
+  summary = "A subscription to tasks gets -32021 unless it declares the extension.",
+}))
+
+requirement "tasks:routing:mismatch-32020"(of_server({
+  transport = "http",
+  page = SEP .. "streamable-http-routing-headers",
+  summary = "A task method whose Mcp-Name differs from its taskId gets status 400 and -32020.",
+  reading = "The transport's rule on headers that contradict the body covers the header that the extension adds.",
+}))
+
+requirement "tasks:removed:methods-32601"(of_server({
+  statements = { SEP .. "backward-compatibility/4" },
+  summary = "The methods tasks/result and tasks/list of 2025-11-25 get -32601.",
+}))
+
+requirement "tasks:removed:task-parameter-ignored"(of_server({
+  statements = { SEP .. "backward-compatibility/5" },
+  summary = "The task parameter of 2025-11-25 causes neither an error nor a task.",
+}))
+
+requirement "tasks:eras:extension-is-modern"(of_server({
+  since = terms.REVISION,
+  through = terms.REVISION,
+  needs = {},
+  statements = { SEP .. "backward-compatibility/1" },
+  summary = "A client that declares the extension at 2025-11-25 gets no task for it.",
+}))
+
+requirement "tasks:eras:legacy-tasks-served"(of_server({
+  level = "SHOULD",
+  transport = "http",
+  needs = { "dual-era", "extensions." .. terms.EXTENSION },
+  statements = { SEP .. "backward-compatibility/3" },
+  summary = "A server with both kinds of task still lets a client with only the older capability poll "
+    .. "and cancel its tasks.",
+  reading = "It is enough that this works in the session that made the task, or in requests of the later revision.",
+}))
+
+requirement "tasks:security:unguessable-ids"(of_server({
+  statements = { SEP .. "security-implications/1" },
+  summary = "Task ids cannot be guessed from others.",
+  reading = "Eight ids have to differ in characters that can hold 64 bits. A scrambled counter would not be noticed.",
+}))
+
+requirement "tasks:security:bound-to-caller"(of_server({
+  transport = "http",
+  statements = { SEP .. "security-implications/2" },
+  summary = "A task that was made with credentials cannot be polled, updated or cancelled with other "
+    .. "ones, or with none.",
+}))
+
+requirement "tasks:errors:informative"(of_server({
+  level = "SHOULD",
+  statements = { SEP .. "protocol-errors/6" },
+  summary = "The errors of task methods describe their cause.",
+  unobservable = "whether words are helpful is for a person to say",
+}))
+
+requirement "tasks:design:room-to-grow"(of_server({
+  level = "SHOULD",
+  role = "both",
+  needs = {},
+  statements = { SEP .. "supported-methods/1", SEP .. "motivation/1" },
+  summary = "An implementation leaves room for tasks on further methods, and needs no listing before it uses them.",
+  unobservable = "one sentence is about the design of the code, and the other recounts the design that was replaced",
+}))

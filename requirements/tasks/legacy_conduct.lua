@@ -1,0 +1,214 @@
+-- The tasks of 2025-11-25: how a receiver and a requestor have to act.
+local legacy = require("requirements.tasks.reach").legacy
+
+local PAGE = "basic/utilities/tasks#"
+local ISOLATION = PAGE .. "task-isolation-and-access-control/"
+
+requirement "legacy-tasks:capability:parameter-ignored"(legacy({
+  needs = {},
+  statements = { PAGE .. "task-support-and-handling/1" },
+  reading = "This also binds a party that declares no tasks at all.",
+  summary = "A request of a method for which no tasks were declared is served as usual, whatever its "
+    .. "task parameter says.",
+}))
+
+requirement "legacy-tasks:creation:prompt"(legacy({
+  level = "SHOULD",
+  statements = { PAGE .. "result-retrieval/2" },
+  summary = "The handle of a long task comes while the work is still going on.",
+}))
+
+requirement "legacy-tasks:result:served-when-ended"(legacy({
+  statements = { PAGE .. "result-retrieval/3" },
+  summary = "Once a task has ended, by cancellation too, tasks/result is answered, also if it was already waiting.",
+  reading = "For a cancelled task, any result or error will do.",
+}))
+
+requirement "legacy-tasks:result:waits-for-end"(legacy({
+  statements = { PAGE .. "result-retrieval/4" },
+  summary = "While a task is under way, tasks/result is not answered.",
+}))
+
+requirement "legacy-tasks:result:same-as-plain"(legacy({
+  statements = { PAGE .. "result-retrieval/5", PAGE .. "task-execution-errors/3" },
+  summary = "The result of tasks/result is the one that the request would have had without a task, even "
+    .. "if it has isError.",
+  reading = "_meta is left out of the comparison.",
+}))
+
+requirement "legacy-tasks:result:same-error"(legacy({
+  statements = { PAGE .. "task-execution-errors/2" },
+  summary = "If the work ends in a JSON-RPC error, tasks/result is answered with that error.",
+}))
+
+requirement "legacy-tasks:state:errors-fail"(legacy({
+  level = "SHOULD",
+  page = PAGE .. "task-execution-errors",
+  summary = "A task whose work ends in a JSON-RPC error, or in a tool result with isError, has the status failed.",
+}))
+
+requirement "legacy-tasks:related:parameter-wins"(legacy({
+  statements = {
+    PAGE .. "associating-task-related-messages/3",
+    PAGE .. "associating-task-related-messages/5",
+  },
+  summary = "A task method acts on the task in its taskId, even if a related-task tag names another.",
+}))
+
+requirement "legacy-tasks:list:complete"(legacy({
+  statements = { PAGE .. "task-listing/2", PAGE .. "task-listing/4" },
+  summary = "Following nextCursor through tasks/list finds every task that can be polled.",
+}))
+
+requirement "legacy-tasks:cancel:takes-effect"(legacy({
+  statements = { PAGE .. "task-cancellation/3" },
+  summary = "By the time a cancellation is answered, the task has the status cancelled.",
+  reading = "The task may be deleted at once.",
+}))
+
+requirement "legacy-tasks:cancel:ended-32602"(legacy({
+  statements = { PAGE .. "task-cancellation/1" },
+  summary = "The cancellation of a task that has ended gets -32602.",
+}))
+
+requirement "legacy-tasks:errors:unknown-32602"(legacy({
+  statements = { PAGE .. "protocol-errors/1" },
+  summary = "An unknown or invalid taskId, and an unknown cursor of tasks/list, get -32602.",
+}))
+
+requirement "legacy-tasks:progress:same-token"(legacy({
+  statements = {
+    "basic/utilities/progress#behavior-requirements/2",
+    "basic/utilities/progress#behavior-requirements/3",
+  },
+  summary = "A task reports its progress under the token of the request that made it.",
+}))
+
+requirement "legacy-tasks:security:unguessable-ids"(legacy({
+  statements = { ISOLATION .. 3 },
+  summary = "Task ids cannot be guessed from others, unless tasks are bound to whoever made them.",
+  reading = "Eight ids have to differ in characters that can hold 64 bits. A task that only its HTTP "
+    .. "session can see counts as bound.",
+}))
+
+requirement "legacy-tasks:security:bound-to-caller"(legacy({
+  role = "server",
+  transport = "http",
+  statements = { ISOLATION .. 1, ISOLATION .. 5, ISOLATION .. 6 },
+  summary = "A task that was made with credentials cannot be polled, read, cancelled or listed with "
+    .. "other ones, or with none.",
+}))
+
+requirement "legacy-tasks:security:no-public-list"(legacy({
+  level = "SHOULD",
+  role = "server",
+  transport = "http",
+  statements = { ISOLATION .. 4 },
+  summary = "A server that cannot tell its clients apart does not offer tasks/list.",
+  reading = "It is enough that one client without credentials does not find another's task in the listing.",
+}))
+
+requirement "legacy-tasks:tools:refuses-task"(legacy({
+  level = "SHOULD",
+  role = "server",
+  statements = { PAGE .. "tool-level-negotiation/3" },
+  summary = "A task is refused with -32601 for a tool that does not allow one.",
+}))
+
+requirement "legacy-tasks:tools:refuses-plain"(legacy({
+  role = "server",
+  statements = { PAGE .. "tool-level-negotiation/5" },
+  summary = "A plain call of a tool that requires a task is refused with -32601.",
+  reading = "The page's list of errors has -32600 for this, so that will do as well.",
+}))
+
+requirement "legacy-tasks:input:status-shows-it"(legacy({
+  level = "SHOULD",
+  role = "server",
+  statements = { PAGE .. "input-required-status/4", PAGE .. "input-required-status/7" },
+  summary = "A task has the status input_required while it waits for an answer, and leaves it once it has that.",
+}))
+
+requirement "legacy-tasks:input:request-tagged"(legacy({
+  role = "server",
+  statements = { PAGE .. "input-required-status/5", PAGE .. "associating-task-related-messages/2" },
+  summary = "A request that a task depends on is tagged with that task.",
+}))
+
+requirement "legacy-tasks:polling:respects-interval"(legacy({
+  level = "SHOULD",
+  statements = { PAGE .. "getting-tasks/2", PAGE .. "ttl-and-resource-management/4" },
+  summary = "Polls are no closer together than the latest pollInterval.",
+  reading = "The first poll may follow the handle at once, a poll may be a fifth early, and any slower pace passes.",
+}))
+
+requirement "legacy-tasks:polling:until-ended"(legacy({
+  level = "SHOULD",
+  statements = { PAGE .. "getting-tasks/3", PAGE .. "getting-tasks/4", PAGE .. "task-status-notification/2" },
+  summary = "A task is polled until it ends, unless it is waited for with tasks/result, or cancelled.",
+}))
+
+requirement "legacy-tasks:polling:needs-no-notification"(legacy({
+  statements = { PAGE .. "task-status-notification/1", PAGE .. "task-notifications/1" },
+  summary = "A requestor gets the outcome of a task although no status notification is sent.",
+}))
+
+requirement "legacy-tasks:input:fetched-with-result"(legacy({
+  level = "SHOULD",
+  role = "client",
+  needs = { "tasks", "tasks-input" },
+  statements = { PAGE .. "input-required-status/6" },
+  summary = "A client that finds a task waiting for input calls tasks/result.",
+}))
+
+requirement "legacy-tasks:input:on-any-stream"(legacy({
+  level = "SHOULD",
+  role = "client",
+  transport = "http",
+  statements = { PAGE .. "input-required-status/1" },
+  summary = "A task's request is answered whether it comes with a poll, with tasks/result or on the GET stream.",
+}))
+
+requirement "legacy-tasks:list:opaque-cursor"(legacy({
+  role = "client",
+  statements = { PAGE .. "task-listing/3" },
+  summary = "A cursor of tasks/list is sent back exactly as it came.",
+}))
+
+requirement "legacy-tasks:cancel:task-may-vanish"(legacy({
+  level = "SHOULD",
+  role = "client",
+  statements = { PAGE .. "task-cancellation/5" },
+  summary = "A cancellation succeeds although the task is deleted the moment it is cancelled.",
+}))
+
+requirement "legacy-tasks:result:fetched-after-failure"(legacy({
+  level = "POLICY",
+  profile = "robustness",
+  role = "client",
+  page = PAGE .. "result-retrieval",
+  summary = "The caller gets what tasks/result holds for a failed task, not an error of the client's own making.",
+}))
+
+requirement "legacy-tasks:receiver:housekeeping"(legacy({
+  level = "SHOULD",
+  statements = {
+    PAGE .. "task-listing/1",
+    PAGE .. "task-cancellation/2",
+    PAGE .. "protocol-errors/2",
+    PAGE .. "resource-management/1",
+    PAGE .. "audit-and-logging/1",
+    PAGE .. "audit-and-logging/2",
+    ISOLATION .. 2,
+    ISOLATION .. 7,
+  },
+  summary = "Tasks are limited, paged, purged, logged and documented; errors are helpful; cancelled work "
+    .. "is told to stop.",
+  unobservable = "the text sets no thresholds, and logs, documents and the attempt to stop work are not on the wire",
+}))
+
+requirement "legacy-tasks:creation:receiver-chooses-id"(legacy({
+  statements = { PAGE .. "task-id-requirements/2" },
+  summary = "The receiver makes up a task's id.",
+  unobservable = "a requestor has no way to propose one",
+}))

@@ -1,0 +1,282 @@
+-- The tasks of 2025-11-25: what messages have to look like. Either side can be the receiver of a task.
+local legacy = require("requirements.tasks.reach").legacy
+local sightings = require("requirements.tasks.sightings")
+local terms = require("peers.tasks.terms")
+
+local get = values.get
+local PAGE = "basic/utilities/tasks#"
+local A_TASK =
+  "a task that the subject runs, as the fixture slow_compute or a client that receives tasks makes"
+
+requirement "legacy-tasks:capability:declared"(legacy({
+  needs = {},
+  statements = { PAGE .. "capabilities/1" },
+  summary = "A receiver that makes a task of a request has declared tasks for that method.",
+  trigger = A_TASK,
+  methods = sightings.AUGMENTABLE,
+  on_result = function(check, response)
+    local declared = response:capabilities(response.from)
+    if declared and sightings.handle(response) then
+      local method = response.request.method
+      check:value(terms.takes(declared, method), "tasks.requests for " .. method, "tasks", declared.tasks)
+    end
+  end,
+}))
+
+---@param request Message
+---@return boolean
+local function is_due_a_task(request)
+  local declared = request:capabilities(request.from == "client" and "server" or "client")
+  local support = request.method == "tools/call" and terms.support_of(request:tool(request.params.name))
+  return request.params.task ~= nil and terms.takes(declared, request.method) and support ~= "forbidden"
+end
+
+requirement "legacy-tasks:creation:answers-with-handle"(legacy({
+  statements = { PAGE .. "result-retrieval/1" },
+  summary = "A request with the task parameter that is accepted is answered with a task, not with its result.",
+  reading = "An error, or a tool result with isError, is a refusal.",
+  trigger = A_TASK,
+  methods = sightings.AUGMENTABLE,
+  on_result = function(check, response)
+    if response.request and is_due_a_task(response.request) and get(response.result, "isError") ~= true then
+      check:value(sightings.handle(response), "a task", "the result", response.result)
+    end
+  end,
+}))
+
+requirement "legacy-tasks:creation:begins-working"(legacy({
+  statements = { PAGE .. "task-status-lifecycle/1" },
+  summary = "A new task has the status working.",
+  trigger = A_TASK,
+  methods = sightings.AUGMENTABLE,
+  on_result = function(check, response)
+    local task = sightings.handle(response)
+    if task then
+      check:equal(task.status, "working", "status")
+    end
+  end,
+}))
+
+requirement "legacy-tasks:creation:unique-id"(legacy({
+  statements = { PAGE .. "task-id-requirements/3" },
+  summary = "No two tasks have the same id.",
+  trigger = A_TASK,
+  methods = sightings.AUGMENTABLE,
+  on_result = function(check, response)
+    local id, earlier = get(sightings.handle(response), "taskId"), sightings.memory(check, response)
+    if type(id) == "string" then
+      if next(earlier) then
+        check:cite(earlier[id]):value(not earlier[id], "a new id", "taskId", id)
+      end
+      earlier[id] = response
+    end
+  end,
+}))
+
+requirement "legacy-tasks:state:members"(legacy({
+  statements = {
+    PAGE .. "task-id-requirements/1",
+    PAGE .. "ttl-and-resource-management/1",
+    PAGE .. "ttl-and-resource-management/2",
+    PAGE .. "ttl-and-resource-management/3",
+  },
+  summary = "A task has a string as its id, a status, and two ISO 8601 timestamps; a poll also has its ttl, or null.",
+  trigger = A_TASK,
+  methods = sightings.METHODS,
+  on_message = sightings.on_each(function(check, task, message)
+    sightings.check_basics(check, task)
+    if sightings.answered(message) == "tasks/get" then
+      check:value(
+        task.ttl == json.null or json.type(task.ttl) == "number",
+        "a number or null",
+        "ttl",
+        task.ttl
+      )
+    end
+  end),
+}))
+
+requirement "legacy-tasks:state:stays-ended"(legacy({
+  statements = {
+    PAGE .. "task-status-lifecycle/2",
+    PAGE .. "task-status-lifecycle/3",
+    PAGE .. "task-cancellation/4",
+  },
+  summary = "A task that has completed, failed or been cancelled keeps that status.",
+  trigger = A_TASK,
+  methods = sightings.METHODS,
+  on_message = sightings.stays_ended(),
+}))
+
+requirement "legacy-tasks:state:failure-explained"(legacy({
+  level = "SHOULD",
+  statements = { PAGE .. "task-execution-errors/1" },
+  summary = "The poll of a failed task has a statusMessage.",
+  trigger = "a task that fails, as the fixture failing_job makes",
+  methods = { "tasks/get" },
+  on_result = sightings.explains_failure,
+}))
+
+requirement "legacy-tasks:related:on-result"(legacy({
+  statements = { PAGE .. "related-task-metadata/3" },
+  summary = "The result of tasks/result is tagged with its task.",
+  trigger = A_TASK,
+  methods = { "tasks/result" },
+  on_result = function(check, response)
+    if response.request then
+      check:equal(terms.tag_of(response), response.request.params.taskId, "the related task")
+    end
+  end,
+}))
+
+---Notes the tasks whose requests have a progress token, and how each ends.
+---@param check Check
+---@param message Message
+---@return { id: any, ending?: Message }? task the one that the message reports the progress of
+local function task_of_progress(check, message)
+  local by_token, handle = sightings.memory(check, message), sightings.handle(message)
+  if handle and message.request.meta.progressToken ~= nil then
+    by_token[message.request.meta.progressToken] = { id = handle.taskId }
+  end
+  for _, state in ipairs(sightings.states(message)) do
+    for _, task in pairs(terms.TERMINAL[state.status] and by_token or {}) do
+      task.ending = task.id == state.taskId and message or task.ending
+    end
+  end
+  return message.method == "notifications/progress" and by_token[message.params.progressToken] or nil
+end
+
+requirement "legacy-tasks:related:on-messages"(legacy({
+  statements = { PAGE .. "associating-task-related-messages/1", PAGE .. "related-task-metadata/1" },
+  summary = "A task's progress, and the answer to a request that belongs to a task, are tagged with that task.",
+  reading = "A handle needs no tag, as the example of one has none.",
+  trigger = "a task that reports progress or asks for input, as the fixture confirm_delete does",
+  methods = { "notifications/progress", "roots/list", table.unpack(sightings.AUGMENTABLE) },
+  on_message = function(check, message)
+    local is_answer = sightings.answered(message) and not sightings.handle(message)
+    local id = get(task_of_progress(check, message), "id") or is_answer and terms.tag_of(message.request)
+    if id then
+      check:equal(terms.tag_of(message), id, "the related task")
+    end
+  end,
+}))
+
+requirement "legacy-tasks:related:not-on-requests"(legacy({
+  level = "SHOULD",
+  statements = { PAGE .. "associating-task-related-messages/4" },
+  summary = "A request that names its task in taskId has no related-task tag.",
+  trigger = "a task that the subject has asked for",
+  methods = { "tasks/get", "tasks/result", "tasks/cancel", "tasks/list" },
+  on_request = function(check, request)
+    check:equal(request.meta[terms.RELATED], nil, "the related task")
+  end,
+}))
+
+requirement "legacy-tasks:related:not-on-states"(legacy({
+  level = "SHOULD",
+  statements = {
+    PAGE .. "associating-task-related-messages/6",
+    PAGE .. "related-task-metadata/2",
+    PAGE .. "task-notifications/2",
+  },
+  summary = "A status notification, and the result of a poll, a listing or a cancellation, has no related-task tag.",
+  trigger = A_TASK,
+  methods = { "tasks/get", "tasks/list", "tasks/cancel", "notifications/tasks/status" },
+  on_message = function(check, message)
+    if message.kind == "result" or message.kind == "notification" then
+      check:equal(message.meta[terms.RELATED], nil, "the related task")
+    end
+  end,
+}))
+
+requirement "legacy-tasks:progress:stops-at-end"(legacy({
+  statements = { "basic/utilities/progress#behavior-requirements/4" },
+  summary = "A task reports no progress once it has ended.",
+  reading = "Streams can overtake each other, so this counts only where the end was reported on the same one.",
+  trigger = "a task that reports progress, as the fixture confirm_delete does",
+  methods = { "notifications/progress", table.unpack(sightings.METHODS) },
+  on_message = function(check, message)
+    local task = task_of_progress(check, message)
+    if task then
+      local is_late = task.ending and sightings.surely_follows(message, task.ending)
+      check:cite(task.ending):that(not is_late, "no progress after the end", "progress")
+    end
+  end,
+}))
+
+requirement "legacy-tasks:poll:answered-as-json"(legacy({
+  level = "SHOULD",
+  role = "server",
+  transport = "http",
+  statements = { PAGE .. "input-required-status/2" },
+  summary = "A poll is answered as JSON, not with an event stream.",
+  trigger = "a poll",
+  methods = { "tasks/get" },
+  on_http_response = function(check, head)
+    if head.status == 200 then
+      check:value(head.media_type ~= "text/event-stream", "application/json", "Content-Type", head.media_type)
+    end
+  end,
+}))
+
+requirement "legacy-tasks:cancel:by-request"(legacy({
+  statements = { "basic/utilities/cancellation#behavior-requirements/3" },
+  summary = "A task is cancelled with tasks/cancel, not with notifications/cancelled.",
+  reading = "The notification may name a poll, or a request whose handle has not yet been acted on.",
+  trigger = "a task that the subject has asked for, and then cancels",
+  methods = { "notifications/cancelled", "tasks/get", "tasks/result", "tasks/cancel" },
+  on_peer_message = sightings.note_handle,
+  on_message = sightings.cancels_by_request,
+}))
+
+requirement "legacy-tasks:augment:only-if-declared"(legacy({
+  level = "SHOULD",
+  statements = { PAGE .. "capability-negotiation/1", PAGE .. "capability-negotiation/2" },
+  summary = "The task parameter is sent only with methods for which the other side has declared tasks.",
+  trigger = "a request that the subject makes as a task",
+  on_request = function(check, request)
+    local declared = request:capabilities(request.from == "client" and "server" or "client")
+    if declared and request.params.task ~= nil then
+      check:value(
+        terms.takes(declared, request.method),
+        "tasks.requests for " .. request.method,
+        "tasks",
+        declared.tasks
+      )
+    end
+  end,
+}))
+
+requirement "legacy-tasks:tools:task-only-if-allowed"(legacy({
+  role = "client",
+  statements = { PAGE .. "tool-level-negotiation/1", PAGE .. "tool-level-negotiation/2" },
+  summary = "A tool is called as a task only if the server declares that for tools/call, and the tool's "
+    .. "taskSupport allows it.",
+  trigger = "a tool call as a task",
+  methods = { "tools/call" },
+  on_request = function(check, request)
+    local declared, tool = request:capabilities("server"), request:tool(request.params.name)
+    if declared and request.params.task ~= nil then
+      check:value(terms.takes(declared, request.method), "tasks.requests.tools.call", "tasks", declared.tasks)
+      check:that(
+        not tool or terms.support_of(tool) ~= "forbidden",
+        "a plain call",
+        "a task for a tool that allows none"
+      )
+    end
+  end,
+}))
+
+requirement "legacy-tasks:tools:task-when-required"(legacy({
+  role = "client",
+  statements = { PAGE .. "tool-level-negotiation/4" },
+  summary = 'A tool whose taskSupport is "required" is never called plainly.',
+  trigger = "a call of a listed tool that requires a task",
+  methods = { "tools/call" },
+  on_request = function(check, request)
+    local is_required = terms.support_of(request:tool(request.params.name)) == "required"
+    if is_required and terms.takes(request:capabilities("server"), request.method) then
+      check:value(request.params.task ~= nil, "an object", "task", nil)
+    end
+  end,
+}))

@@ -1,0 +1,19 @@
+local Scripted = require("scenarios.lib.tasks.scripted")
+local pace = require("scenarios.lib.tasks.pace")
+
+return scenario {
+  title = "A tool runs as a task whose polling interval grows, and no status notification is sent",
+  since = "2025-11-25",
+  through = "2025-11-25",
+  needs = { "tasks" },
+  run = function(t)
+    local task = Scripted.new(t, { steps = pace.STEPS })
+
+    local outcome = task:settle(task:call(task:connect(task:server())))
+
+    pace.check(t:check("legacy-tasks:polling:respects-interval"), task)
+    t:check("legacy-tasks:polling:until-ended")
+      :that(task.is_seen_out or task.is_cancelled, "polls until the task ends", "they stopped")
+    t:check("legacy-tasks:polling:needs-no-notification"):received(outcome, Scripted.DONE)
+  end,
+}

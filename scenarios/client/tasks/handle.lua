@@ -1,0 +1,33 @@
+local Scripted = require("scenarios.lib.tasks.scripted")
+
+return scenario {
+  title = "A tool call of a client that declares the extension is answered",
+  needs = { "tasks-extension" },
+  cases = {
+    ["at-once"] = {},
+    ["with-a-task"] = { steps = { Scripted.WORKING, Scripted.COMPLETED }, ttl = json.null },
+    ["with-a-task-that-has-ended"] = { steps = { [0] = Scripted.COMPLETED, Scripted.COMPLETED } },
+    ["with-a-tool-error"] = {
+      steps = { Scripted.COMPLETED },
+      ending = { result = values.merge(Scripted.DONE, { isError = true }) },
+    },
+    ["with-an-id-that-no-header-can-hold"] = {
+      steps = { Scripted.COMPLETED },
+      id = " tâche/7f3a9c1e5b2d4086 ",
+    },
+  },
+  checks = { "tasks:routing:name-is-task-id" },
+  run = function(t, case)
+    local task = Scripted.new(t, case)
+    local server = task:server()
+    if not case.steps then
+      server:on("tools/call", Scripted.DONE)
+    end
+    local connection = task:connect(server)
+
+    local outcome = case.steps and task:settle(task:call(connection))
+      or connection:request("tools/call", Scripted.CALL, { task = true })
+
+    t:check("tasks:handle:either-answer-handled"):received(outcome, task.ending.result)
+  end,
+}

@@ -1,0 +1,24 @@
+local Scripted = require("scenarios.lib.tasks.scripted")
+
+local ERROR = { code = 4290, message = "over quota" }
+
+return scenario {
+  title = "A task comes to a bad end",
+  since = "2025-11-25",
+  cases = { failed = { status = "failed" }, cancelled = { status = "cancelled" }, purged = {} },
+  run = function(t, case)
+    local task =
+      Scripted.new(t, { steps = { Scripted.WORKING, case.status and case }, ending = { error = ERROR } })
+    local server = task:server()
+    for _, method in ipairs(case.status and {} or { "tasks/get", "tasks/result" }) do
+      server:on(method, function(call)
+        task.is_seen_out = true
+        call:error(protocol.INVALID_PARAMS, { message = "The task has expired" })
+      end)
+    end
+
+    local outcome = task:settle(task:call(task:connect(server)))
+
+    t:check("tasks:limits:bad-ending-reported"):failed(outcome)
+  end,
+}

@@ -1,0 +1,37 @@
+-- A task of 2025-11-25 that the subject runs, and whose work goes wrong.
+local Requestor = require("scenarios.lib.tasks.requestor")
+local polls = require("scenarios.lib.tasks.polls")
+local values = require("harness.runtime.values")
+
+---@param t Context
+---@param requestor Requestor
+---@return any error that the work ends in without a task
+local function plain_error(t, requestor)
+  if t.job.role == "client" then
+    return Requestor.ERROR
+  end
+  local plain = requestor:request(requestor.work.method, requestor.work.params)
+  return plain.error or t:skip("needs a plain call of protocol_error_job to end in a JSON-RPC error")
+end
+
+---@param t Context
+---@param case { kind: WorkKind }
+return function(t, case)
+  local requestor = Requestor.new(t, case.kind)
+  local expected = case.kind == "error" and plain_error(t, requestor)
+  local id = requestor:start()
+  local ended = polls.to_end(t, requestor, id)
+  local fetched = requestor:request("tasks/result", { taskId = id })
+
+  t:check("legacy-tasks:state:errors-fail", ended):equal(polls.status(ended), "failed", "status")
+  t:check("legacy-tasks:result:served-when-ended", ended, fetched)
+    :that(fetched.response, "a result or an error", fetched:describe())
+  if expected and fetched.response then
+    t:check("legacy-tasks:result:same-error", fetched):equal(fetched.error, expected, "the error")
+  elseif fetched.response then
+    t:check("legacy-tasks:result:same-as-plain")
+      :succeeded(fetched, "tasks/result")
+      :equal(values.get(fetched.result, "isError"), true, "isError")
+  end
+  requestor:finish()
+end

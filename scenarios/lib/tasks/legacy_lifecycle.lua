@@ -1,0 +1,41 @@
+-- A short task of 2025-11-25 that the subject runs, from its handle to its result.
+local Requestor = require("scenarios.lib.tasks.requestor")
+local polls = require("scenarios.lib.tasks.polls")
+local protocol = require("peers.protocol")
+local values = require("harness.runtime.values")
+
+---@param outcome Outcome
+---@return any
+local function without_meta(outcome)
+  local result = values.merge(values.object(outcome.result))
+  result._meta = nil
+  return result
+end
+
+---@param t Context
+---@param case { request?: table }
+return function(t, case)
+  local requestor = Requestor.new(t, "brief", case)
+  local plain = t:control(requestor:request(requestor.work.method, requestor.work.params))
+  local id = requestor:start()
+  local task = { taskId = id }
+
+  local early = requestor:request("tasks/result", task)
+  local ended = polls.to_end(t, requestor, id)
+  local late = requestor:request("tasks/result", task)
+
+  t:check("legacy-tasks:result:served-when-ended", ended):succeeded(late, "tasks/result")
+  t:check("legacy-tasks:result:waits-for-end"):succeeded(early, "a tasks/result that is sent at once")
+  for _, fetched in ipairs({ early, late }) do
+    if fetched.ok then
+      t:check("legacy-tasks:result:same-as-plain", plain, fetched)
+        :equal(without_meta(fetched), without_meta(plain), "the result")
+    end
+  end
+  if requestor.offer.cancel then
+    t:check("legacy-tasks:cancel:ended-32602", ended)
+      :refused(requestor:request("tasks/cancel", task), protocol.INVALID_PARAMS)
+  end
+  requestor:request("tasks/get", task)
+  requestor:finish()
+end

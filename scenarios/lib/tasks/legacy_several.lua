@@ -1,0 +1,72 @@
+-- Several tasks of 2025-11-25 that the subject runs: their ids, their listing, and telling them apart.
+local Requestor = require("scenarios.lib.tasks.requestor")
+local ids = require("scenarios.lib.tasks.ids")
+local polls = require("scenarios.lib.tasks.polls")
+local terms = require("peers.tasks.terms")
+local values = require("harness.runtime.values")
+
+---@param t Context
+---@param id string
+---@return boolean is_bound whether another client is kept from the task
+local function is_bound(t, id)
+  return t.job.role == "server"
+    and t.transport == "http"
+    and t:client():request("tasks/get", { taskId = id }).error ~= nil
+end
+
+---@param t Context
+---@param requestor Requestor
+---@param made string[]
+local function check_listing(t, requestor, made)
+  local listed, last_page = requestor:list()
+  for _, id in ipairs(made) do
+    local poll = requestor:request("tasks/get", { taskId = id })
+    if poll.ok then
+      t:check("legacy-tasks:list:complete", last_page, poll):that(
+        listed[id],
+        ("the task %s in the listing"):format(values.show(id)),
+        "the listing ended without it"
+      )
+    end
+  end
+end
+
+---@param t Context
+---@param requestor Requestor
+---@param named string
+---@param tagged string
+local function check_tag_ignored(t, requestor, named, tagged)
+  local params = terms.tagged({ taskId = named }, tagged)
+  local poll = requestor:request("tasks/get", params, true)
+  local check = t:check("legacy-tasks:related:parameter-wins")
+    :succeeded(poll, "tasks/get")
+    :equal(values.get(poll.result, "taskId"), named, "taskId")
+  local fetched = poll.ok and requestor:request("tasks/result", params, true)
+  if fetched then
+    local tag = fetched.response and terms.tag_of(fetched.response)
+    check
+      :succeeded(fetched, "tasks/result")
+      :value(tag ~= tagged, "the result of the named task", "the tag", tag)
+  end
+end
+
+---@param t Context
+return function(t)
+  local requestor, made = Requestor.new(t, "short"), {}
+  for i = 1, ids.SAMPLE_SIZE do
+    made[i] = requestor:start()
+    polls.to_end(t, requestor, made[i])
+  end
+
+  if is_bound(t, made[1]) then
+    t:check("legacy-tasks:security:unguessable-ids"):that(true, "tasks that only their session can see")
+  else
+    ids.check_unguessable(t:check("legacy-tasks:security:unguessable-ids"), made)
+  end
+  if requestor.offer.list then
+    check_listing(t, requestor, made)
+  end
+  t:control(requestor:request("tasks/result", { taskId = made[1] }))
+  check_tag_ignored(t, requestor, made[1], made[2])
+  requestor:finish()
+end

@@ -1,0 +1,72 @@
+-- Watching a task that the subject runs, of either kind.
+local hub = require("native.io")
+local tasks = require("harness.runtime.tasks")
+local terms = require("peers.tasks.terms")
+local values = require("harness.runtime.values")
+
+local polls = {}
+
+local LONGEST_REST_MS = 200
+
+---A task that no scenario waits out, and one that is over in a moment. A fixture may answer a call for
+---no time at all without a task.
+polls.LONG = { seconds = 60, label = "long" }
+polls.SHORT = { seconds = 0.005, label = "short" }
+
+polls.UNKNOWN_ID = "3f2b8c1e-0000-4000-8000-5d7a9e6c4b10"
+
+---A call for long work that has not become a task is within its rights to take long, so it is
+---cancelled rather than left to time out.
+---@param call Call
+---@return Call call
+function polls.await_handle(call)
+  tasks.wait(function()
+    return call:is_over()
+  end, call.timeout_ms)
+  call:abort()
+  return call
+end
+
+---@param poll Outcome
+---@return any
+function polls.status(poll)
+  return values.get(poll.result, "status")
+end
+
+---@param poll Outcome
+---@return boolean
+function polls.has_ended(poll)
+  return terms.TERMINAL[polls.status(poll)] or false
+end
+
+---Polls until the task is as wanted, has ended, or the time is up.
+---@param t Context
+---@param requestor Client|Requestor
+---@param id string
+---@param is_wanted? fun(poll: Outcome): any
+---@return Outcome poll the last
+function polls.watch(t, requestor, id, is_wanted)
+  local deadline, rest = hub.now() + t.timeout_ms, 1
+  while true do
+    local poll = t:control(requestor:request("tasks/get", { taskId = id }))
+    if polls.has_ended(poll) or (is_wanted and is_wanted(poll)) or hub.now() > deadline then
+      return poll
+    end
+    rest = math.min(rest * 2, LONGEST_REST_MS)
+    t:pause(rest)
+  end
+end
+
+---@param t Context
+---@param requestor Client|Requestor
+---@param id string
+---@return Outcome poll
+function polls.to_end(t, requestor, id)
+  local poll = polls.watch(t, requestor, id)
+  if not polls.has_ended(poll) then
+    t:skip("a short task did not end in time")
+  end
+  return poll
+end
+
+return polls

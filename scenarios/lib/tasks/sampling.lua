@@ -1,0 +1,37 @@
+-- Calls the fixture that has the client sample as a task of 2025-11-25, and plays that task.
+local Scripted = require("scenarios.lib.tasks.scripted")
+local inputs = require("peers.inputs")
+local terms = require("peers.tasks.terms")
+local values = require("harness.runtime.values")
+
+local METHOD = inputs.SAMPLE.method
+
+---@param t Context
+---@param offer table the client's tasks capability
+---@param script TaskScript
+---@return ScriptedTask task
+---@return Call outcome of the tool
+---@return Message? asked the server's request for a sample
+return function(t, offer, script)
+  local params = { name = t:fixture("test_task_sampling"), arguments = {} }
+  local task = Scripted.new(t, values.merge(script, { ending = { result = inputs.ANSWERS[METHOD] } }))
+  local client = t:client({ capabilities = { sampling = {}, elicitation = {}, tasks = offer } })
+  local asked
+  client:on(METHOD, function(request)
+    asked = request
+    local is_task = request.params.task ~= nil and terms.takes(client.capabilities, METHOD)
+    return is_task and task:handle() or inputs.ANSWERS[METHOD]
+  end)
+  client:on("tasks/get", function()
+    return task:poll()
+  end)
+  client:on("tasks/cancel", function()
+    return task:cancel()
+  end)
+  client:on("tasks/result", function()
+    return task:fetch().result
+  end)
+  client:open_stream()
+  local outcome = client:request("tools/call", params)
+  return task, outcome, asked
+end

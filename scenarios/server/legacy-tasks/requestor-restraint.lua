@@ -1,0 +1,25 @@
+local Scripted = require("scenarios.lib.tasks.scripted")
+local sample = require("scenarios.lib.tasks.sampling")
+local terms = require("peers.tasks.terms")
+
+local SLOW = { Scripted.WORKING, { status = "working", interval = 100 }, Scripted.COMPLETED }
+
+return scenario {
+  title = "The server wants a sample as a task",
+  since = "2025-11-25",
+  through = "2025-11-25",
+  needs = { "tasks" },
+  checks = { "legacy-tasks:cancel:by-request" },
+  cases = {
+    ["other-method-declared"] = { offer = { requests = { elicitation = { create = {} } } } },
+    -- A server that gives up on this one shows how it cancels.
+    ["outlives-ttl"] = { offer = terms.CLIENT_OFFER, ttl = 90 },
+  },
+  run = function(t, case)
+    local _, _, asked = sample(t, case.offer, { steps = SLOW, ttl = case.ttl })
+
+    if asked and not case.ttl then
+      t:check("legacy-tasks:augment:only-if-declared", asked):equal(asked.params.task, nil, "task")
+    end
+  end,
+}

@@ -1,0 +1,22 @@
+local pace = require("scenarios.lib.tasks.pace")
+local sample = require("scenarios.lib.tasks.sampling")
+local terms = require("peers.tasks.terms")
+
+return scenario {
+  title = "The server has the client sample as a task, and follows that",
+  since = "2025-11-25",
+  through = "2025-11-25",
+  needs = { "tasks" },
+  run = function(t)
+    local task, outcome = sample(t, terms.CLIENT_OFFER, { steps = pace.STEPS })
+
+    if not task.is_started then
+      t:skip("needs test_task_sampling to ask for a task")
+    end
+    pace.check(t:check("legacy-tasks:polling:respects-interval"), task)
+    t:check("legacy-tasks:polling:until-ended")
+      :that(task.is_seen_out or task.is_cancelled, "polls until the task ends", "they stopped")
+    t:check("legacy-tasks:polling:needs-no-notification", outcome)
+      :that(outcome.response, "the call ends", outcome:describe())
+  end,
+}

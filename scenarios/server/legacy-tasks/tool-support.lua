@@ -1,0 +1,30 @@
+local terms = require("peers.tasks.terms")
+
+return scenario {
+  title = "Tools are called in the way that their taskSupport rules out",
+  since = "2025-11-25",
+  through = "2025-11-25",
+  needs = { "tasks.requests" },
+  run = function(t)
+    if not terms.takes(t.capabilities, "tools/call") then
+      t:not_applicable("the server does not declare tasks for tools/call")
+    end
+    t:fixture("test_simple_text")
+    local client = t:client({ capabilities = { tasks = {} } })
+    for _, tool in ipairs(client:list("tools/list", "tools")) do
+      local name, support = values.get(tool, "name"), terms.support_of(tool)
+      local plain = { name = name, arguments = {} }
+      local as_task = values.merge(plain, { task = { ttl = 60000 } })
+      if name == "test_simple_text" and support == "forbidden" then
+        t:check("legacy-tasks:tools:refuses-task", t:control(client:request("tools/call", plain)))
+          :refused(client:request("tools/call", as_task, { deliberate = true }), protocol.METHOD_NOT_FOUND)
+      elseif name == "failing_job" and t:has_fixture(name) and support == "required" then
+        t:check("legacy-tasks:tools:refuses-plain", t:control(client:request("tools/call", as_task))):refused(
+          client:request("tools/call", plain, { deliberate = true }),
+          protocol.METHOD_NOT_FOUND,
+          protocol.INVALID_REQUEST
+        )
+      end
+    end
+  end,
+}

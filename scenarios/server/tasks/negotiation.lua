@@ -1,0 +1,39 @@
+local extension = require("scenarios.lib.tasks.extension")
+local polls = require("scenarios.lib.tasks.polls")
+local terms = require("peers.tasks.terms")
+
+local NEAR_MISSES = {
+  {},
+  { tasks = { requests = { tools = { call = {} } } } },
+  { extensions = { [terms.EXTENSION .. "-draft"] = {} } },
+  { experimental = { [terms.EXTENSION] = {} } },
+}
+
+return scenario {
+  title = "Requests that do not declare the extension follow one that did",
+  needs = extension.NEEDS,
+  official = { "tasks-capability-negotiation" },
+  checks = { "tasks:handle:only-when-declared", "tasks:discover:declares-extension" },
+  run = function(t)
+    local client = extension.client(t)
+    t:control(client:request("server/discover"))
+    local id = extension.any_task(t, client)
+    local requests = extension.requests(id or polls.UNKNOWN_ID)
+
+    for _, capabilities in ipairs(NEAR_MISSES) do
+      local bend = extension.declaring(capabilities)
+      if id then
+        client:request("tools/call", { name = "slow_compute", arguments = polls.SHORT }, bend)
+      end
+      for _, method in ipairs(extension.METHODS) do
+        local refusal = client:request(method, requests[method], bend)
+        if id or values.get(refusal.error, "code") ~= protocol.INVALID_PARAMS then
+          t:check("tasks:errors:undeclared-32021"):refused(refusal, protocol.MISSING_CAPABILITY)
+        end
+      end
+    end
+    if id then
+      t:control(client:request("tasks/get", requests["tasks/get"]))
+    end
+  end,
+}

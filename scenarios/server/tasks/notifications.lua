@@ -1,0 +1,48 @@
+local extension = require("scenarios.lib.tasks.extension")
+local polls = require("scenarios.lib.tasks.polls")
+
+local VERBOSE = { progressToken = "task-progress", ["io.modelcontextprotocol/logLevel"] = "debug" }
+
+return scenario {
+  title = "A client subscribes to one of two tasks, which then go on",
+  needs = extension.NEEDS,
+  official = { "tasks-status-notifications" },
+  checks = {
+    "tasks:notifications:status-only",
+    "tasks:notifications:only-requested",
+    "tasks:state:has-payload",
+  },
+  run = function(t)
+    local client = extension.client(t)
+    local params =
+      { name = t:fixture("confirm_delete"), arguments = { filename = "nothing" }, _meta = VERBOSE }
+    local watched = extension.id_of(t, client:request("tools/call", params))
+    local other = extension.start(t, client, params.name, params.arguments)
+
+    local listen = client:listen({ taskIds = { watched } })
+    local is_agreed =
+      values.has(values.get(listen:acknowledgment(), "params", "notifications", "taskIds"), watched)
+    local ended
+    for _, id in ipairs({ other, watched }) do
+      t:control(extension.answer(client, extension.await_input(t, client, id)))
+      ended = polls.to_end(t, client, id)
+    end
+    t:control(client:request("server/discover"))
+    listen:abort()
+    if not is_agreed then
+      t:not_applicable("the server sends no task notifications")
+    end
+
+    for _, told in ipairs(listen.notifications) do
+      if told.params.taskId == watched and told.params.status == polls.status(ended) then
+        t:check("tasks:notifications:match-polls", told, ended)
+          :equal(
+            values.get(told.params, "result", "content"),
+            values.get(ended.result, "result", "content"),
+            "the content"
+          )
+          :equal(told.params.createdAt, ended.result.createdAt, "createdAt")
+      end
+    end
+  end,
+}

@@ -1,0 +1,20 @@
+local extension = require("scenarios.lib.tasks.extension")
+local polls = require("scenarios.lib.tasks.polls")
+
+return scenario {
+  title = "A task's tool ends in a JSON-RPC error",
+  needs = extension.NEEDS,
+  official = { "tasks-lifecycle" },
+  run = function(t)
+    local client = extension.client(t)
+    local id, handle = extension.start(t, client, "protocol_error_job")
+    local ended = polls.to_end(t, client, id)
+    local plain = client:request("tools/call", handle.sent.params, extension.declaring({}))
+
+    local check = t:check("tasks:outcome:error-kept", ended):equal(polls.status(ended), "failed", "status")
+    local code = values.get(plain.error, "code")
+    if code and code ~= protocol.MISSING_CAPABILITY then
+      check:cite(plain):equal(values.get(ended.result, "error", "code"), code, "the error's code")
+    end
+  end,
+}

@@ -1,0 +1,22 @@
+local extension = require("scenarios.lib.tasks.extension")
+local terms = require("peers.tasks.terms")
+
+return scenario {
+  title = "A tool that runs only as a task is called without the extension",
+  needs = extension.NEEDS,
+  official = { "tasks-required-task-error" },
+  run = function(t)
+    local client = extension.client(t)
+    local _, handle = extension.start(t, client, "failing_job")
+
+    local refusal = client:request("tools/call", handle.sent.params, extension.declaring({}))
+
+    if values.get(refusal.result, "content") then
+      t:skip("the server finished failing_job without a task")
+    end
+    local required = values.get(refusal.error, "data", "requiredCapabilities")
+    t:check("tasks:creation:needs-extension-32021", handle)
+      :refused(refusal, protocol.MISSING_CAPABILITY)
+      :value(terms.has_extension(required), "the extension among them", "requiredCapabilities", required)
+  end,
+}

@@ -1,0 +1,25 @@
+local extension = require("scenarios.lib.tasks.extension")
+local polls = require("scenarios.lib.tasks.polls")
+
+return scenario {
+  title = "The Mcp-Name of a task method names another task",
+  needs = extension.NEEDS,
+  transport = "http",
+  official = { "tasks-request-headers" },
+  run = function(t)
+    local client = extension.client(t)
+    local id = extension.start(t, client, "slow_compute", polls.LONG)
+    local requests = extension.requests(id)
+    t:control(client:request("tasks/get", requests["tasks/get"]))
+
+    for _, method in ipairs(extension.METHODS) do
+      for _, name in ipairs({ polls.UNKNOWN_ID, protocol.encode_header(id .. "0") }) do
+        local refusal = client:request(method, requests[method], { headers = { ["Mcp-Name"] = name } })
+        t:check("tasks:routing:mismatch-32020")
+          :refused(refusal, protocol.HEADER_MISMATCH)
+          :status(refusal, 400)
+      end
+    end
+    client:request("tasks/cancel", requests["tasks/cancel"])
+  end,
+}

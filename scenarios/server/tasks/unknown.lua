@@ -1,0 +1,31 @@
+local extension = require("scenarios.lib.tasks.extension")
+local polls = require("scenarios.lib.tasks.polls")
+
+return scenario {
+  title = "Requests name a task that does not exist",
+  needs = extension.NEEDS,
+  official = { "tasks-dispatch-and-envelope" },
+  run = function(t)
+    local client = extension.client(t)
+    local real = extension.any_task(t, client)
+    t:control(real and client:request("tasks/get", { taskId = real }) or client:request("server/discover"))
+
+    for _, id in ipairs({ polls.UNKNOWN_ID, real and real .. "0" }) do
+      local requests = extension.requests(id)
+      for _, method in ipairs(extension.METHODS) do
+        t
+          :check(
+            method == "tasks/get" and "tasks:errors:unknown-poll-32602" or "tasks:errors:unknown-task-32602"
+          )
+          :refused(client:request(method, requests[method]), protocol.INVALID_PARAMS)
+      end
+    end
+    -- Such a request has no Mcp-Name either, and the text sets no order among its faults.
+    for _, params in ipairs({ {}, { taskId = 7 } }) do
+      local refusal = client:request("tasks/get", params, { deliberate = true })
+      if values.get(refusal.error, "code") ~= protocol.HEADER_MISMATCH then
+        t:check("tasks:errors:unknown-poll-32602"):refused(refusal, protocol.INVALID_PARAMS)
+      end
+    end
+  end,
+}
