@@ -179,11 +179,9 @@ function catalogue.declarer(requirements, file)
     declared[other.id] = true
   end
   return function(id)
-    demand(
-      type(id) == "string" and id:find("^[%l%d-]+:[%l%d-]+:[%l%d:-]+$"),
-      "a requirement ID is area:topic:behaviour in lower case, not %s",
-      values.show(id)
-    )
+    if type(id) ~= "string" or not id:find("^[%l%d-]+:[%l%d-]+:[%l%d:-]+$") then
+      demand(false, "a requirement ID is area:topic:behaviour in lower case, not %s", values.show(id))
+    end
     demand(not declared[id], "%s is already declared", id)
     declared[id] = true
     return function(fields)

@@ -71,7 +71,7 @@ function Check:that(ok, expected, observed)
   end
   if not self.broken and not self.is_cut_short then
     self.broken = not ok
-    self:report(not self.broken, expected, tostring(observed or "it was not so"))
+    self:report(not self.broken, expected, self.broken and tostring(observed or "it was not so") or nil)
   end
   return self
 end
@@ -110,7 +110,9 @@ end
 ---@return Check
 function Check:succeeded(outcome, what)
   self.is_cut_short = self.is_cut_short or outcome.is_unreported
-  return self:cite(outcome):that(outcome.ok, (what or "the call") .. " succeeds", outcome:describe())
+  return self
+    :cite(outcome)
+    :that(outcome.ok, (what or "the call") .. " succeeds", not outcome.ok and outcome:describe() or nil)
 end
 
 ---The call succeeded, and its result has all of `expected`. Where only success can be known, as with a

@@ -125,7 +125,8 @@ end
 ---@param ... any messages and outcomes to cite
 ---@return Check
 function Context:check(id, ...)
-  local requirement = assert(self.tape.judge):requirement(id)
+  local judge = self.tape.judge --[[@as Judge]]
+  local requirement = judge:requirement(id)
   if not values.has(requirement.roles, self.job.role) then
     error(("%s does not bind a %s"):format(id, self.job.role), 0)
   end
@@ -134,8 +135,8 @@ function Context:check(id, ...)
   local cites_own = select("#", ...) > 0
   return Check.new(function(check, ok, expected, observed)
     if binds then
-      local evidence =
-        Check.evidence_of((cites_own or check.is_specific) and check.cited or self.tape.narrator.recent)
+      local cited = (cites_own or check.is_specific) and check.cited or self.tape.narrator.recent
+      local evidence = ok and judge:has_evidence(id) and {} or Check.evidence_of(cited)
       for i, line in ipairs(ok and evidence or {}) do
         evidence[i] = { seq = line.seq, text = line.text }
       end

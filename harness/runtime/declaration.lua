@@ -28,22 +28,18 @@ function declaration.demand(ok, format, ...)
 end
 local demand = declaration.demand
 
+local ROLES = { client = true, server = true, both = true }
+local TRANSPORTS = { http = true, stdio = true }
+local UNKNOWN_REVISION = "%s is one of " .. table.concat(protocol.REVISIONS, ", ")
+
 ---@param reach Reach
 function declaration.check_reach(reach)
-  demand(
-    values.has({ "client", "server", "both" }, reach.role or "both"),
-    'role is "client", "server" or "both"'
-  )
-  demand(values.has({ "http", "stdio" }, reach.transport or "http"), 'transport is "http" or "stdio"')
-  for _, key in ipairs({ "since", "through" }) do
-    demand(
-      protocol.is_known(reach[key] or protocol.MODERN),
-      "%s is one of %s",
-      key,
-      table.concat(protocol.REVISIONS, ", ")
-    )
-  end
-  demand(declaration.revisions(reach)[1], "since comes after through")
+  local since, through = reach.since, reach.through
+  demand(ROLES[reach.role or "both"], 'role is "client", "server" or "both"')
+  demand(TRANSPORTS[reach.transport or "http"], 'transport is "http" or "stdio"')
+  demand(not since or protocol.is_known(since), UNKNOWN_REVISION, "since")
+  demand(not through or protocol.is_known(through), UNKNOWN_REVISION, "through")
+  demand(not (since and through) or since <= through, "since comes after through")
   for _, need in ipairs(reach.needs or {}) do
     demand(type(need) == "string", "needs is a list of feature names")
   end
@@ -53,15 +49,13 @@ end
 ---@param types table<string, string> the Lua type of each field, beside those of a Reach
 function declaration.check_fields(fields, types)
   demand(type(fields) == "table", "a declaration is a table")
-  types = values.merge(REACH, types)
   for key, value in pairs(fields) do
-    demand(
-      types[key],
-      "unknown field %s; there are %s",
-      values.show(key),
-      table.concat(values.keys(types), ", ")
-    )
-    demand(type(value) == types[key], "%s is a %s, not a %s", key, types[key], type(value))
+    local wanted = types[key] or REACH[key]
+    if not wanted then
+      local known = table.concat(values.keys(values.merge(REACH, types)), ", ")
+      demand(false, "unknown field %s; there are %s", values.show(key), known)
+    end
+    demand(type(value) == wanted, "%s is a %s, not a %s", key, wanted, type(value))
   end
   declaration.check_reach(fields)
 end

@@ -65,10 +65,17 @@ function Judge:findings_of(role)
 end
 
 ---@param id string
+---@return boolean whether one of the scenario's own checks has had evidence for it
+function Judge:has_evidence(id)
+  return self.by_key[id .. " " .. self.role .. self.revision] ~= nil
+end
+
+---@param id string
 ---@param role Role
 ---@param revision string
 ---@param ok boolean
 ---@param detail fun(): { expected?: string, observed?: string, evidence: Evidence[], event?: string }
+---@return Finding
 function Judge:count(id, role, revision, ok, detail)
   local key = id .. " " .. role .. revision
   local finding = self.by_key[key]
@@ -92,6 +99,7 @@ function Judge:count(id, role, revision, ok, detail)
   end
   local tally = ok and "met" or "broken"
   finding[tally] = finding[tally] + 1
+  return finding
 end
 
 ---@param id string
@@ -107,18 +115,35 @@ local function blame_harness(id)
   end
 end
 
+---Of a pass only the numbers of the events are kept, so there is no need to put them into words.
+---@param cited any[]
+---@return { seq: integer }[]
+local function positions_of(cited)
+  local first, second = cited[1], cited[2]
+  if cited[3] or not first.seq or (second and not second.seq) then
+    return Check.evidence_of(cited)
+  end
+  return second and second.seq < first.seq and { second, first } or cited
+end
+
 ---@param requirement Requirement
 ---@param from Role
 ---@param revision string
 ---@return Check
 function Judge:new_check(requirement, from, revision)
   local id = requirement.id
-  local check =
-    Check.new(not self:is_subject(from) and blame_harness(id) or function(chain, ok, expected, observed)
-      self:count(id, from, revision, ok, function()
-        return { expected = expected, observed = observed, evidence = Check.evidence_of(chain.cited) }
-      end)
-    end, {})
+  local finding
+  local function report(chain, ok, expected, observed)
+    if ok and finding then
+      finding.met = finding.met + 1
+      return
+    end
+    finding = self:count(id, from, revision, ok, function()
+      local evidence = ok and positions_of(chain.cited) or Check.evidence_of(chain.cited)
+      return { expected = expected, observed = observed, evidence = evidence }
+    end)
+  end
+  local check = Check.new(self:is_subject(from) and report or blame_harness(id), {})
   local key = id .. " " .. from
   -- What a rule notes about a message or a conversation goes when that does.
   self.states[key] = self.states[key] or setmetatable({}, { __mode = "k" })
@@ -152,7 +177,8 @@ function Judge:show(hook, from, about, first, second, ...)
     local is_bound = is_subject or not (requirement.profile or requirement.file)
     if is_bound and not (about.channel.is_sse and is_of_streamable_http(requirement)) then
       local check = checks[requirement] or self:new_check(requirement, from, revision)
-      checks[requirement], check.broken, check.cited = check, nil, { first, second }
+      local cited = check.cited[3] and {} or check.cited
+      checks[requirement], check.broken, check.cited, cited[1], cited[2] = check, nil, cited, first, second
       requirement.rules[hook](check, ...)
     end
   end

@@ -91,8 +91,9 @@ return function(job)
   tape:record({ event = "finish", error = failure.message, stop = failure.stop })
 
   local is_troubled = failure.message or values.get(failure.stop, "control_failed")
-  for _, finding in ipairs(judge.findings) do
+  for i, finding in ipairs(judge.findings) do
     is_troubled = is_troubled or finding.broken > 0
+    judge.findings[i] = finding.broken > 0 and tape.redactor:scrub(finding) or finding
   end
   if
     is_troubled
@@ -104,14 +105,14 @@ return function(job)
     return { repeat_afresh = true }
   end
   local may_keep = keeper and not failure.message and not (is_troubled and job.role == "server")
-  return tape.redactor:scrub({
-    findings = judge.findings,
+  local answer = tape.redactor:scrub({
     error = failure.message,
     stop = failure.stop,
     output = (is_troubled or failure.stop) and tape.output ~= "" and tape.output or nil,
     traffic = tape.narrator.traffic and tape.narrator.traffic[1] and tape.narrator.traffic,
     duration_ms = math.floor(hub.now() - tape.began),
     subject_lost = failure.subject_lost or tape.connection_lost,
-    kept = may_keep and assert(keeper):keep() or nil,
   })
+  answer.findings, answer.kept = judge.findings, may_keep and assert(keeper):keep() or nil
+  return answer
 end

@@ -11,6 +11,9 @@ local values = require("harness.runtime.values")
 local MOST_PIECES_HELD = 4096
 local OUTPUT_KEPT = 4096
 
+-- Masking is costly, and only a transcript or -v shows these.
+local NEVER_EVIDENCE = { start = true, open = true, data = true, check = true }
+
 ---A line of a transcript; docs/reports.md lists the kinds.
 ---@class Event
 ---@field event string
@@ -38,6 +41,8 @@ local OUTPUT_KEPT = 4096
 ---@field seq integer
 ---@field last_id integer
 ---@field endless? boolean
+---@field most_events number
+---@field most_bytes number
 ---@field count integer of events and messages
 ---@field size integer of the traffic
 ---@field stderr_size integer
@@ -60,6 +65,8 @@ function Tape.new(options)
     seq = 0,
     last_id = 0,
     endless = options.endless,
+    most_events = limits.get("limit.events"),
+    most_bytes = limits.get("limit.traffic-bytes"),
     count = 0,
     size = 0,
     stderr_size = 0,
@@ -79,8 +86,11 @@ local function use_room(self, event, bytes)
   end
   if not self.endless and kind ~= "finish" then
     self.count, self.size = self.count + 1, self.size + #(bytes or "")
-    limits.demand("limit.events", self.count, "the number of events and messages")
-    limits.demand("limit.traffic-bytes", self.size, "the size of the traffic")
+    if self.count > self.most_events then
+      limits.refuse("limit.events", "the number of events and messages")
+    elseif self.size > self.most_bytes then
+      limits.refuse("limit.traffic-bytes", "the size of the traffic")
+    end
   end
 end
 
@@ -99,11 +109,15 @@ end
 ---@return Event
 function Tape:take(event, bytes)
   use_room(self, event, bytes)
-  local scrub = event.event == "head" and Redactor.scrub_head or Redactor.scrub
-  local written = bytes and scrub(self.redactor, bytes)
-  local shown = bytes and event or self.redactor:scrub(event)
-  host.append(shown, written)
-  self.narrator:event(shown, written)
+  local kind, written = event.event, nil
+  if not NEVER_EVIDENCE[kind] or self.narrator.verbose or host.has_transcript() then
+    local scrub = kind == "head" and Redactor.scrub_head or Redactor.scrub
+    written = bytes and scrub(self.redactor, bytes)
+    local has_no_text = bytes or kind == "open" or kind == "end" and not event.detail
+    local shown = has_no_text and event or self.redactor:scrub(event)
+    host.append(shown, written)
+    self.narrator:event(shown, written)
+  end
   self.wire:feed(event, bytes, written)
   if self.judge then
     self.judge:event(event)

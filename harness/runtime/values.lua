@@ -13,19 +13,7 @@ values.UNKNOWN = setmetatable({}, {
   end,
 })
 
----The member at the end of a path, or nil if anything on the way is not an object or an array.
----@param value any
----@param ... string|integer
----@return any
-function values.get(value, ...)
-  for i = 1, select("#", ...) do
-    if type(value) ~= "table" then
-      return nil
-    end
-    value = value[select(i, ...)]
-  end
-  return value
-end
+values.get = require("native.values").get
 
 ---@param value any
 ---@return boolean
@@ -101,8 +89,8 @@ end
 ---@param wanted any
 ---@return boolean
 function values.has(list, wanted)
-  for _, item in ipairs(values.array(list)) do
-    if item == wanted then
+  for i = 1, json.type(list) == "array" and #list or 0 do
+    if list[i] == wanted then
       return true
     end
   end

@@ -16,6 +16,11 @@ static int host_open_transcript(lua_State *L) {
   return host->transcript ? 0 : luaL_error(L, "cannot write %s: %s", path, strerror(errno));
 }
 
+static int host_has_transcript(lua_State *L) {
+  lua_pushboolean(L, bind_host_of(L)->transcript != NULL);
+  return 1;
+}
+
 static int host_append(lua_State *L) {
   script_host *host = bind_host_of(L);
   size_t len = 0;
@@ -111,6 +116,7 @@ static int host_fingerprint(lua_State *L) {
 int bind_open_host(lua_State *L) {
   static const luaL_Reg functions[] = {
       {"open_transcript", host_open_transcript},
+      {"has_transcript", host_has_transcript},
       {"append", host_append},
       {"fingerprint", host_fingerprint},
       {"files", host_files},

@@ -57,6 +57,7 @@ int bind_open_json(lua_State *L);
 int bind_open_io(lua_State *L);
 int bind_open_framing(lua_State *L);
 int bind_open_host(lua_State *L);
+int bind_open_values(lua_State *L);
 int bind_open_schema(lua_State *L);
 int bind_open_crypto(lua_State *L);
 

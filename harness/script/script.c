@@ -68,6 +68,7 @@ static void open_modules(lua_State *L) {
   luaL_requiref(L, "native.io", bind_open_io, 0);
   luaL_requiref(L, "native.framing", bind_open_framing, 0);
   luaL_requiref(L, "native.host", bind_open_host, 0);
+  luaL_requiref(L, "native.values", bind_open_values, 0);
   luaL_requiref(L, "native.schema", bind_open_schema, 0);
   luaL_requiref(L, "native.crypto", bind_open_crypto, 0);
   /* Built-in modules are found before any on disk, whatever the working folder holds. */
@@ -89,6 +90,8 @@ script *script_new(hub *h) {
   if (!s->state)
     abort();
   *(script_host **)lua_getextraspace(s->state) = &s->host;
+  /* The catalogue is large and stays, and the traffic is soon garbage. */
+  lua_gc(s->state, LUA_GCGEN, 0, 0);
   open_modules(s->state);
   lua_settop(s->state, 0);
   return s;

@@ -7,6 +7,9 @@ local host = {}
 ---@param path string
 function host.open_transcript(path) end
 
+---@return boolean
+function host.has_transcript() end
+
 ---Writes an event, if a transcript is open.
 ---@param event table
 ---@param bytes? string
