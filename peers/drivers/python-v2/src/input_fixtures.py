@@ -38,12 +38,7 @@ def can_answer(ctx: Context, request: Json) -> bool:
     return declared is not None and (name != "elicitation" or "form" in declared or "url" not in declared)
 
 
-def ask(ctx: Context, requests: Json, state: str | None = None) -> types.InputRequiredResult:
-    """With a result made by hand, the SDK leaves it to the application to ask only for what is declared."""
-    missing: Json = {CAPABILITIES[each["method"]]: {} for each in requests.values() if not can_answer(ctx, each)}
-    if missing:
-        data = {"requiredCapabilities": missing}
-        raise MCPError(types.MISSING_REQUIRED_CLIENT_CAPABILITY, "The client lacks a capability", data)
+def ask(requests: Json, state: str | None = None) -> types.InputRequiredResult:
     return types.InputRequiredResult.model_validate({"inputRequests": requests, "requestState": state})
 
 
@@ -56,7 +51,7 @@ def is_answered(ctx: Context, requests: Json) -> bool:
 
 
 def ask_once(ctx: Context, requests: Json) -> Any:
-    return f"Received {json.dumps(answers(ctx))}" if is_answered(ctx, requests) else ask(ctx, requests)
+    return f"Received {json.dumps(answers(ctx))}" if is_answered(ctx, requests) else ask(requests)
 
 
 def stateless(requests: Json) -> Callable[[Context], Any]:
@@ -73,7 +68,7 @@ def stateful(*rounds: Json) -> Callable[[Context], Any]:
         place = int(ctx.request_state or 0)
         if ctx.request_state and is_answered(ctx, rounds[place]):
             place += 1
-        return ask(ctx, rounds[place], str(place)) if place < len(rounds) else f"state-ok {json.dumps(answers(ctx))}"
+        return ask(rounds[place], str(place)) if place < len(rounds) else f"state-ok {json.dumps(answers(ctx))}"
 
     return handle
 
@@ -83,7 +78,7 @@ spent: set[str] = set()
 
 async def confirm_once(ctx: Context) -> Any:
     if ctx.request_state is None or not is_answered(ctx, CONFIRM):
-        return ask(ctx, CONFIRM, uuid4().hex)
+        return ask(CONFIRM, uuid4().hex)
     if ctx.request_state in spent:
         raise MCPError(types.INVALID_PARAMS, "That state has been used")
     spent.add(ctx.request_state)
@@ -95,7 +90,7 @@ def filled(ctx: Context, key: str, field: str) -> Any:
 
 
 async def greet(ctx: Context) -> Any:
-    return f"Hello, {filled(ctx, 'user_name', 'name')}!" if is_answered(ctx, NAME) else ask(ctx, NAME)
+    return f"Hello, {filled(ctx, 'user_name', 'name')}!" if is_answered(ctx, NAME) else ask(NAME)
 
 
 async def ask_for_what_is_declared(ctx: Context) -> Any:
@@ -130,7 +125,7 @@ async def test_input_required_result_prompt(ctx: Context) -> Any:
     """Asks for input"""
     requests = {"user_context": elicit("context")}
     if not is_answered(ctx, requests):
-        return ask(ctx, requests)
+        return ask(requests)
     return from_user(text(f"The context is {filled(ctx, 'user_context', 'context')}"))
 
 

@@ -1,4 +1,4 @@
-"""The fixture tools that make requests of a legacy client."""
+"""The fixture tools that make requests of a legacy client. Whether it declared them is left to the SDK."""
 
 import json
 from collections.abc import Callable
@@ -15,16 +15,7 @@ from sdk import Context, Server
 MOST_TURNS = 3
 
 
-def demand(ctx: Context, capability: str, member: str | None = None) -> None:
-    """The SDKs send a request whatever the client declared, so the application has to look."""
-    declared = (plain(ctx.session.client_params) or {}).get("capabilities", {}).get(capability)
-    # An empty declaration of elicitation means forms.
-    if declared is None or (member and member not in (declared or ["form"])):
-        raise RuntimeError(f"The client has not declared {capability} {member or ''}")
-
-
 async def sample(ctx: Context, messages: list[Json], **options: Any) -> Any:
-    demand(ctx, "sampling")
     typed = [types.SamplingMessage.model_validate(message) for message in messages]
     result = await ctx.session.create_message(typed, max_tokens=100, related_request_id=ctx.request_id, **options)
     return plain(result)["content"]
@@ -52,7 +43,6 @@ async def test_sampling_tools(ctx: Context) -> str:
 
 
 async def elicit(ctx: Context, params: Json) -> str:
-    demand(ctx, "elicitation", "form")
     answer = await ctx.session.elicit_form(params["message"], params["requestedSchema"], ctx.request_id)
     return f"action={answer.action}, content={json.dumps(answer.content or {})}"
 
@@ -71,7 +61,6 @@ def showing(params: Json) -> Callable[[Context], Any]:
 
 async def test_elicitation_url(ctx: Context) -> str:
     """Sends the user to a web page"""
-    demand(ctx, "elicitation", "url")
     visit, name = FIXED["visit"], str(uuid4())
     answer = await ctx.session.elicit_url(visit["message"], visit["url"], name, ctx.request_id)
     if answer.action == "accept":
@@ -79,9 +68,8 @@ async def test_elicitation_url(ctx: Context) -> str:
     return f"action={answer.action}"
 
 
-async def test_elicitation_url_required(ctx: Context) -> str:
+async def test_elicitation_url_required() -> str:
     """Fails until the user has been to a web page"""
-    demand(ctx, "elicitation", "url")
     visit = types.ElicitRequestURLParams.model_validate({**FIXED["visit"], "elicitationId": str(uuid4())})
     raise UrlElicitationRequiredError([visit])
 

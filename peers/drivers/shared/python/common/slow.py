@@ -2,7 +2,7 @@
 
 import anyio
 
-from sdk import Server
+from sdk import Context, Server
 
 LONGEST_RUN_SECONDS = 30
 
@@ -10,10 +10,11 @@ LONGEST_RUN_SECONDS = 30
 runs: dict[str, str] = {}
 
 
-async def test_slow_tool(key: str) -> str:
+async def test_slow_tool(key: str, ctx: Context) -> str:
     """Runs until it is cancelled"""
     runs[key] = "running"
     try:
+        await ctx.report_progress(0)
         await anyio.sleep(LONGEST_RUN_SECONDS)
     except anyio.get_cancelled_exc_class():
         runs[key] = "stopped"

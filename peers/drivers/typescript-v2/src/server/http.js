@@ -12,8 +12,6 @@ import {
 import { listen, sessionOptions } from "../../../shared/javascript/hosting.js";
 import { buildServer } from "./build.js";
 
-/** @import { ServerResponse } from "node:http" */
-/** @import { NodeServerResponseLike } from "@modelcontextprotocol/node" */
 /** @import { AuthInfo, McpHttpHandler } from "@modelcontextprotocol/server" */
 
 /** @typedef {(request: Request, caller?: { authInfo: AuthInfo }) => Promise<Response>} Handler */
@@ -41,29 +39,26 @@ async function serveLegacy(request, caller) {
   return transport.handleRequest(request, caller);
 }
 
+/**
+ * toNodeHandler sends a response's head, and notices a disconnection, only with the next piece of the
+ * body, which a session's stream may never have. The SDK's own transport for Node.js does both at once.
+ * @param {Response} response
+ * @param {Request} request
+ * @returns {Response}
+ */
+function asLongLived(response, { signal }) {
+  const eager = new TransformStream({ start: (stream) => stream.enqueue(new Uint8Array()) });
+  return new Response(response.body?.pipeThrough(eager, { signal }), response);
+}
+
 /** @type {Handler} */
 async function serveMcp(request, caller) {
   if (new URL(request.url).pathname !== "/mcp") {
     return new Response(null, { status: 404 });
   }
   return (await isLegacyRequest(request))
-    ? serveLegacy(request, caller)
+    ? asLongLived(await serveLegacy(request, caller), request)
     : modern.fetch(request, caller);
-}
-
-/**
- * toNodeHandler holds a response's head back until there is a body, which a standalone stream may
- * never have. The SDK's own transport for Node.js sends it at once, and so does this.
- * @param {ServerResponse} response
- * @returns {NodeServerResponseLike}
- */
-function withEagerHead(response) {
-  return {
-    writeHead: (status, headers) => response.writeHead(status, headers).flushHeaders(),
-    write: (chunk) => response.write(chunk),
-    end: (chunk) => response.end(chunk),
-    on: (event, listener) => response.on(event, listener),
-  };
 }
 
 /**
@@ -78,7 +73,7 @@ export async function serveHttp(port, issuer) {
     const serve = toNodeHandler({ fetch: (request) => handler(request) });
     return (request, response) => {
       if (guards.every((allows) => allows(request, response))) {
-        serve(request, request.method === "GET" ? withEagerHead(response) : response);
+        serve(request, response);
       }
     };
   });
