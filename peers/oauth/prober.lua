@@ -9,6 +9,9 @@ local protocol = require("peers.protocol")
 local url = require("peers.oauth.url")
 local values = require("harness.runtime.values")
 
+-- A rate limit or an outage says nothing of the credentials.
+local UNDECIDED = { [408] = true, [429] = true, [502] = true, [503] = true, [504] = true }
+
 ---@class Probe
 ---@field method? string
 ---@field params? table
@@ -21,6 +24,7 @@ local values = require("harness.runtime.values")
 
 ---@class Answer: Fetched
 ---@field probe Probe
+---@field is_decided boolean it was served, or refused
 ---@field challenge? table<string, string> the parameters of its Bearer challenge
 
 ---@class Prober
@@ -100,6 +104,7 @@ function Prober:send(probe, manner)
     fetch(self.t.tape, manner.query and url.with_query(address, manner.query) or address, options) --[[@as Answer]]
   answer.probe, answer.challenge = probe, challenge.parse(answer.headers["www-authenticate"])
   answer.ok = answer.ok and values.get(answer.value, "error") == nil
+  answer.is_decided = answer.status ~= nil and not UNDECIDED[answer.status]
   local session = method == "initialize" and answer.headers["mcp-session-id"]
   if session then
     options.verb, options.body, options.headers["Mcp-Session-Id"] = "DELETE", nil, session
@@ -137,7 +142,7 @@ function Prober:refusals()
     local answer = self:bare(probe)
     local is_refusal = answer.status == 401
     if self.authorization then
-      is_refusal = answer.status and not answer.ok and self:control(probe).ok
+      is_refusal = answer.is_decided and not answer.ok and self:control(probe).ok
     end
     refusals[#refusals + 1] = is_refusal and answer or nil
   end

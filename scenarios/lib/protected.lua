@@ -28,4 +28,15 @@ function protected.minter(t)
   end
 end
 
+---Ends the scenario if the server neither served the request nor refused it.
+---@param t Context
+---@param id string
+---@param answer Answer
+function protected.check_refused(t, id, answer)
+  if not answer.is_decided then
+    t:skip(("a request (%s) met with %s"):format(answer.label, answer:describe()))
+  end
+  t:check(id, answer):that(not answer.ok, ("a refusal (%s)"):format(answer.label), "it was served")
+end
+
 return protected

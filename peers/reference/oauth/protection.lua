@@ -109,6 +109,8 @@ function Protection.apply(server, issuer)
     { issuer = { url = issuer }, scope = SCOPE, needs = needs, metadata = { scopes_supported = { SCOPE } } }
   local self = setmetatable(Resource.protect(server, options), Protection) --[[@as Protection]]
   self.endpoint, self.is_forgetful = assert(server.url), true
+  -- The revision of HTTP+SSE has no authorization.
+  server.sse = false
   server.tools.test_scoped_tool = kit.tool(kit.always(kit.tool_result("Allowed")))
   server.tools.test_upstream_request = kit.tool(function(call)
     self:call_upstream(call)

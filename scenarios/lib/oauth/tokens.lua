@@ -86,14 +86,16 @@ end
 ---@param t Context
 ---@param flow Flow
 local function audit_access_tokens(t, flow)
-  local tokens = issued(flow, "access_tokens")
+  local tokens, first = issued(flow, "access_tokens"), flow:first("token")
   for _, visit in ipairs(flow:visits()) do
     local grant = tokens[visit.token]
     if holds_any(visit.target, tokens) or grant then
       t:check("auth:token:not-in-query", visit)
         :that(not holds_any(visit.target, tokens), "no token in the URL", "it is there")
     end
-    if visit.endpoint == "mcp" and visit.token then
+    -- Served flows share one address, so a client may begin with the token of an earlier one.
+    local may_be_stale = t.served and not (first and visit.seq > first.seq)
+    if visit.endpoint == "mcp" and visit.token and not may_be_stale then
       t:check("auth:token:from-own-issuer", visit)
         :that(grant, "an access token from the server's issuer", "some other token")
     end

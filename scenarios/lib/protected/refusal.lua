@@ -1,14 +1,12 @@
 -- Judges what a server does with a token that is not valid.
+local protected = require("scenarios.lib.protected")
 local values = require("harness.runtime.values")
 
 ---@param t Context
 ---@param id string the requirement to refuse it
 ---@param answer Answer
 return function(t, id, answer)
-  if not answer.status then
-    t:skip("a request " .. answer.label .. " met with " .. answer:describe())
-  end
-  t:check(id, answer):that(not answer.ok, "a refusal of " .. answer.label, "it was served")
+  protected.check_refused(t, id, answer)
   if not answer.ok then
     t:check("auth:status:invalid-token-401"):status(answer, 401)
   end

@@ -56,8 +56,7 @@ return scenario {
       end
       local answer =
         prober:send(refusal.probe, { query = { access_token = mint() }, label = "with no header" })
-      t:check("auth:validation:ignores-query", answer)
-        :that(answer.status and not answer.ok, "a refusal", answer:describe())
+      protected.check_refused(t, "auth:validation:ignores-query", answer)
     end
   end,
 }

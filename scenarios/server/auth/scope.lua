@@ -35,7 +35,7 @@ return scenario {
         return prober:bearing(probe, mint({ scope = chosen or false }), "the scope " .. values.show(chosen))
       end
       local answer = with(scope)
-      if answer.status and not answer.ok then
+      if answer.is_decided and not answer.ok then
         judge(t, answer, scopes.split(scope), with)
         return true
       end

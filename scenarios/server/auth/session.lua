@@ -21,8 +21,7 @@ return scenario {
     table.move({ { verb = "GET" }, { verb = "DELETE" } }, 1, 2, #probes + 1, probes)
     for _, probe in ipairs(probes) do
       local answer = prober:bare(probe)
-      t:check("auth:validation:every-request", answer)
-        :that(answer.status and not answer.ok, "a refusal", answer:describe())
+      protected.check_refused(t, "auth:validation:every-request", answer)
     end
   end,
 }
