@@ -8,6 +8,7 @@ from mcp import ClientSession, types
 from mcp.shared.version import SUPPORTED_PROTOCOL_VERSIONS
 from pydantic import BaseModel
 
+import tasks_client
 from common import connection
 from common.connection import COMMON_FEATURES, completion_arguments, progress_callback, seconds
 from common.loop import serve
@@ -61,6 +62,8 @@ class Connection(connection.Connection[ClientSession]):
 
     async def call(self, command: Json) -> BaseModel:
         method, params = command["method"], command.get("params") or {}
+        if tasks_client.is_about_tasks(command):
+            return await tasks_client.call(self.client.experimental, command)
         if method == "tools/call":
             return await self.client.call_tool(
                 params["name"],
@@ -78,4 +81,4 @@ class Connection(connection.Connection[ClientSession]):
 
 
 if __name__ == "__main__":
-    serve(Connection, SUPPORTED_PROTOCOL_VERSIONS, [*COMMON_FEATURES, "connect-timeout"])
+    serve(Connection, SUPPORTED_PROTOCOL_VERSIONS, [*COMMON_FEATURES, "connect-timeout", "tasks"])

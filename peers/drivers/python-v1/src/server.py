@@ -3,6 +3,7 @@
 from mcp.types import LoggingLevel
 from pydantic import AnyUrl
 
+import tasks_server
 from common import asking, prompts_resources, sessions, slow, tools
 from common.hosting import RECONNECT_AFTER_MS, MemoryEventStore, read_port, serve_http
 from sdk import Server
@@ -16,7 +17,7 @@ def build() -> Server:
         retry_interval=RECONNECT_AFTER_MS,
         log_level="WARNING",
     )
-    for module in (tools, asking, slow, prompts_resources):
+    for module in (tools, asking, slow, prompts_resources, tasks_server):
         module.add(server)
 
     # FastMCP has no public way to these methods, and the SDK's own fixture server takes this one.

@@ -2,7 +2,7 @@
 import { SUPPORTED_PROTOCOL_VERSIONS } from "@modelcontextprotocol/client";
 import { COMMON_FEATURES } from "../../../shared/javascript/connection.js";
 import { identify } from "../../../shared/javascript/files.js";
-import { Connection } from "./connection.js";
+import { TASK_FEATURES, TaskConnection } from "./tasks.js";
 
 export const DRIVER = {
   ...identify("@modelcontextprotocol/client", new URL("../..", import.meta.url)),
@@ -10,6 +10,7 @@ export const DRIVER = {
   revisions: [...new Set(["2026-07-28", ...SUPPORTED_PROTOCOL_VERSIONS])],
   features: [
     ...COMMON_FEATURES,
+    ...TASK_FEATURES,
     "mode-auto",
     "mode-pin",
     "prior-discovery",
@@ -20,5 +21,5 @@ export const DRIVER = {
     "oauth-callback",
     "oauth-enterprise",
   ],
-  Connection,
+  Connection: TaskConnection,
 };

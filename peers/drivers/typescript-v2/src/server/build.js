@@ -1,5 +1,4 @@
 // Puts the files of fixtures/ together as one SDK server.
-import { existsSync } from "node:fs";
 import { McpServer } from "@modelcontextprotocol/server";
 import { identify, importAll } from "../../../shared/javascript/files.js";
 import { ownChanges } from "./changes.js";
@@ -16,11 +15,6 @@ const IDENTITY = identify("@modelcontextprotocol/server", new URL("../..", impor
 
 /** @type {Fixtures[]} */
 const FILES = await importAll(new URL("fixtures/", import.meta.url));
-const UNMOVED = new URL("tasks.js", import.meta.url);
-if (existsSync(UNMOVED)) {
-  const { addTaskTools, tasks } = await import(UNMOVED.href);
-  FILES.push({ add: addTaskTools, options: { extensions: [tasks] } });
-}
 
 /**
  * @param {"legacy" | "modern"} era
