@@ -16,16 +16,9 @@ return scenario {
     if not answering.repeats(answering.control(t, client, params), "sparrow") then
       t:skip("needs test_elicitation to repeat the answer in its result")
     end
-    local request
-    function client.receive(_, message)
-      request = message.kind == "request" and message or request
-    end
+    client.holding = true
     local call = client:send("tools/call", params)
-    call:wait_for(function()
-      return request
-    end)
-    client.receive = nil
-    local _ = request or t:skip("needs test_elicitation to elicit again")
+    local request = call:question() or t:skip("needs test_elicitation to elicit on the stream of its call")
 
     local foreign = other:transmit(answers.respond(other, request), { deliberate = true }):wait()
     client:transmit({ jsonrpc = "2.0", id = request.id, result = { action = "decline" } })
