@@ -5,7 +5,7 @@ from pydantic import AnyUrl
 
 import tasks_server
 from common import asking, prompts_resources, sessions, slow, tools
-from common.hosting import RECONNECT_AFTER_MS, MemoryEventStore, read_port, serve_http
+from common.hosting import RECONNECT_AFTER_MS, MemoryEventStore, log_plainly, read_port, serve_http
 from sdk import Server
 
 
@@ -15,7 +15,6 @@ def build() -> Server:
         tools=[tools.rich_tool()],
         event_store=MemoryEventStore(),
         retry_interval=RECONNECT_AFTER_MS,
-        log_level="WARNING",
     )
     for module in (tools, asking, slow, prompts_resources, tasks_server):
         module.add(server)
@@ -37,6 +36,7 @@ def build() -> Server:
 
 def main() -> None:
     port = read_port()
+    log_plainly()
     server = build()
     if port is None:
         server.run("stdio")

@@ -8,7 +8,7 @@ from mcp import MCPDeprecationWarning, types
 import input_fixtures
 import modern_fixtures
 from common import asking, prompts_resources, sessions, slow, tools
-from common.hosting import RECONNECT_AFTER_MS, MemoryEventStore, read_port, serve_http
+from common.hosting import RECONNECT_AFTER_MS, MemoryEventStore, log_plainly, read_port, serve_http
 from sdk import Server, version
 
 
@@ -28,7 +28,7 @@ async def unsubscribe(ctx: Any, params: types.UnsubscribeRequestParams) -> types
 
 
 def build() -> Server:
-    server = Server("mcp", version=version(), tools=[tools.rich_tool()], log_level="WARNING")
+    server = Server("mcp", version=version(), tools=[tools.rich_tool()])
     for module in (tools, asking, slow, prompts_resources, input_fixtures, modern_fixtures):
         module.add(server)
     server.add_tool(tools.test_tool_with_logging, "test_logging_tool", structured_output=False)
@@ -44,6 +44,7 @@ def build() -> Server:
 def main() -> None:
     warnings.simplefilter("ignore", MCPDeprecationWarning)
     port = read_port()
+    log_plainly()
     server = build()
     if port is None:
         server.run("stdio")

@@ -45,7 +45,6 @@ export const COMMON_FEATURES = [
   "http-sse",
   "watch",
   "cancel",
-  "timeout",
   "connect-timeout",
   "held-answers",
   "reconnect",
@@ -91,7 +90,7 @@ const FAREWELL_MS = 2000;
  * @template Client
  */
 export class Connection {
-  /** @type {Map<number, () => unknown>} how to cancel each command that is under way */
+  /** @type {Map<number, () => unknown>} how to cancel each command, which an application may do too late */
   cancellers = new Map();
   #sdk;
   #provider;
@@ -287,7 +286,7 @@ export class Connection {
    * @param {Command} command
    * @returns {Promise<object>}
    */
-  async request(command) {
+  request(command) {
     const { id, progress, timeout_ms } = command;
     const aborter = new AbortController();
     /** @type {CallOptions} */
@@ -297,11 +296,7 @@ export class Connection {
       onprogress: progress ? (params) => this.say({ event: "progress", id, params }) : undefined,
     };
     this.cancellers.set(id, () => aborter.abort());
-    try {
-      return await this.#signingIn(() => this.call(command, options));
-    } finally {
-      this.cancellers.delete(id);
-    }
+    return this.#signingIn(() => this.call(command, options));
   }
 
   /**

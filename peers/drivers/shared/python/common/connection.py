@@ -26,7 +26,6 @@ Result = TypeVar("Result")
 COMMON_FEATURES = [
     "mode-legacy",
     "http-sse",
-    "timeout",
     "elicitation",
     "elicitation-url",
     "sampling",

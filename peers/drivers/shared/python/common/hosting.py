@@ -1,6 +1,7 @@
 """What a fixture server needs around its SDK: a command line, a listener and an event store."""
 
 import argparse
+import logging
 import socket
 import sys
 from uuid import uuid4
@@ -41,6 +42,11 @@ class MemoryEventStore(EventStore):
             await send_callback(events[sent])
             sent += 1
         return stream_id
+
+
+def log_plainly() -> None:
+    """Unless logging is set up before it, the SDK draws each traceback with rich, which takes seconds."""
+    logging.basicConfig(level=logging.WARNING)
 
 
 def read_port() -> int | None:

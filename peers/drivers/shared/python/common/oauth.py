@@ -15,6 +15,7 @@ import sdk
 from common.protocol import Json, Unsupported
 
 BROWSER_SECONDS = 30
+LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
 @dataclass
@@ -55,6 +56,9 @@ class Browser:
 
 def interactive(url: str, credentials: Json) -> OAuthClientProvider:
     metadata: Json = {"client_name": "mcpspar driver", "redirect_uris": [credentials["redirect_uri"]]}
+    # The SDK 2.x says "native" unless the application tells it otherwise, and 1.x ignores this.
+    if urlsplit(credentials["redirect_uri"]).hostname not in LOOPBACK:
+        metadata["application_type"] = "web"
     store, browser = Store(), Browser()
     if "client_id" in credentials:
         known = {key: credentials[key] for key in ("client_id", "client_secret", "issuer") if key in credentials}
