@@ -1,9 +1,6 @@
 -- Parts for making the scripted server's tools, prompts and resources.
 local kit = {}
 
----One pixel, in Base64.
-kit.PNG = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAIAAACQd1PeAAAADElEQVR4nGNgaGgAAAGEAQFWjyAjAAAAAElFTkSuQmCC"
-
 ---@param text string
 ---@return table
 function kit.tool_result(text)

@@ -1,4 +1,5 @@
 -- For scenarios that send a server something wrong. Only requests that change nothing are used.
+local calls = require("scenarios.lib.calls")
 local protocol = require("peers.protocol")
 local samples = require("scenarios.lib.samples")
 local values = require("harness.runtime.values")
@@ -14,28 +15,30 @@ local MOST_TRIES = 4
 
 ---@param revision string
 ---@return string
-local function simplest_method(revision)
+function probes.simplest_method(revision)
   return protocol.is_modern(revision) and "server/discover" or "ping"
 end
 
 ---A request that any server serves. Its answer shows that the server lives, and on a shared stream that
 ---what the server sent before has arrived.
 ---@param client Client
+---@param bend? Bend
 ---@return Call
-function probes.follow_up(client)
-  return client:request(simplest_method(client.revision))
+function probes.follow_up(client, bend)
+  return client:request(probes.simplest_method(client.revision), {}, bend)
 end
 
 ---@param t Context
+---@param client Client
 ---@param try fun(method: string, candidates: table[]): Call? sends each until one succeeds
-local function try_everything(t, try)
+local function try_everything(t, client, try)
   local offers = t.capabilities
   local function first_page(capability, method, member)
     local call = offers[capability] and try(method, { {} })
     return values.array(values.get(call, "result", member))
   end
 
-  try(simplest_method(t.revision), { {} })
+  try(probes.simplest_method(t.revision), { {} })
   first_page("tools", "tools/list", "tools")
   local prompts = first_page("prompts", "prompts/list", "prompts")
   local resources = first_page("resources", "resources/list", "resources")
@@ -54,6 +57,8 @@ local function try_everything(t, try)
   end
   if t:has_fixture("test_simple_text") then
     try("tools/call", { { name = "test_simple_text", arguments = {} } })
+  else
+    try("tools/call", calls.repeatable(t, client))
   end
 end
 
@@ -65,7 +70,7 @@ end
 function probes.each(t, probe, client)
   client = client or t:client()
   local served, control = false, nil
-  try_everything(t, function(method, candidates)
+  try_everything(t, client, function(method, candidates)
     for _, params in ipairs(candidates) do
       control = client:request(method, params)
       if control.ok then

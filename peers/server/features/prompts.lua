@@ -1,4 +1,5 @@
 -- Getting prompts, and completing their arguments and those of resource templates.
+local blocks = require("peers.blocks")
 local json = require("native.json")
 local kit = require("peers.server.kit")
 local protocol = require("peers.protocol")
@@ -77,7 +78,7 @@ return {
       return { type = "resource", resource = resource }
     end),
     test_prompt_with_image = prompt_of({}, function()
-      return { type = "image", mimeType = "image/png", data = kit.PNG }
+      return blocks.OF.image
     end),
     test_unrenderable_prompt = {
       is_late = true,

@@ -1,6 +1,6 @@
 -- Reading resources, listed or made from a template.
+local blocks = require("peers.blocks")
 local json = require("native.json")
-local kit = require("peers.server.kit")
 local protocol = require("peers.protocol")
 local values = require("harness.runtime.values")
 
@@ -102,7 +102,11 @@ end
 
 resources.resources = {
   ["test://static-text"] = fixed("static-text", { text = "static text" }),
-  ["test://static-binary"] = fixed("static-binary", { mimeType = "image/png", blob = kit.PNG }, true),
+  ["test://static-binary"] = fixed(
+    "static-binary",
+    { mimeType = "image/png", blob = blocks.OF.image.data },
+    true
+  ),
 }
 
 local DATA = "test://template/{id}/data"

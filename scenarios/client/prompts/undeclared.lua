@@ -1,7 +1,7 @@
 return scenario {
   title = "A client does ordinary work with a server that declares no prompts",
   since = "2024-11-05",
-  cases = { plain = {} },
+  cases = { plain = {}, watching = { watch = true, needs = { "watch" } } },
   run = function(t, case)
     local server = t:server { capabilities = { tools = { listChanged = true } } }
     local connection = t.subject:connect(server, { watch = case.watch })

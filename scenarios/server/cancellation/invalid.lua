@@ -7,7 +7,9 @@ return scenario {
   since = "2024-11-05",
   run = function(t)
     local client = t:client()
-    local over = t:control(probes.follow_up(client))
+    -- A request beyond discovery settles the era, so that a new process and a used one are alike.
+    local over = client:request("tools/list", {}, { deliberate = not t.capabilities.tools })
+    t:control(probes.follow_up(client))
 
     for _, params in ipairs({
       { requestId = over.id },

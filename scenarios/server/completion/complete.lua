@@ -8,7 +8,7 @@ return scenario {
   official = { "completion-complete" },
   checks = { "completion:capability:declared", "completion:result:at-most-100" },
   run = function(t)
-    local _, calls = completions.try(t)
+    local client, calls = completions.try(t)
 
     local has_method = false
     for _, call in ipairs(calls) do
@@ -18,6 +18,11 @@ return scenario {
         t:check(ANSWERED)
           :succeeded(call)
           :value(json.type(suggested) == "array", "a list", "values", suggested)
+      end
+      if call.ok and t.revision >= "2025-06-18" then
+        local params = values.merge(call.sent.params, { context = { arguments = {} } })
+        t:check(ANSWERED, call)
+          :succeeded(client:request("completion/complete", params), "the same with a context")
       end
     end
     if not has_method then
