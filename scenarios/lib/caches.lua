@@ -1,8 +1,15 @@
 -- Serving a client results that it may cache.
+local driven = require("scenarios.lib.driven")
+
 local caches = {}
 
 caches.LONG_MS = 600000
 caches.READ = { uri = "test://static-text" }
+
+---@param t Context
+function caches.demand_driver(t)
+  driven(t, "tell a request that was answered from a cache from one that was never made")
+end
 
 ---A reply that is the usual one, but for its cache hints.
 ---@param hints { ttlMs?: number|false, cacheScope?: string|false } false leaves one out

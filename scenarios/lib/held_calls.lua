@@ -71,7 +71,7 @@ end
 ---@return table[] said the driver's events of that kind about a request or a connection, so far
 function held_calls.events(command, kind)
   local said = json.array()
-  for _, event in ipairs(command.events) do
+  for _, event in ipairs(command.is_unreported and {} or command.events) do
     said[#said + 1] = event.message.event == kind and event.message or nil
   end
   return said

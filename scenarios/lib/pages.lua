@@ -84,27 +84,40 @@ function pages.gather(connection, method)
   return outcome, names
 end
 
+---@param cursors any[] those that the client sent
+---@param layout Page[]
+---@param is_by_hand? boolean a person may stop at any page, where a program follows all or none
+---@return boolean stopped short of the last page, with no wrong cursor
+local function stopped_early(cursors, layout, is_by_hand)
+  local position_of, furthest = { [json.null] = 1 }, 1
+  for i = 2, #layout do
+    position_of[layout[i].cursor] = i
+  end
+  for _, cursor in ipairs(cursors) do
+    furthest = math.max(furthest, position_of[cursor] or math.huge)
+  end
+  return furthest < #layout and (is_by_hand or furthest == 1)
+end
+
 ---Checks that a client gets to each page by its cursor, and that all the entries reach the application.
 ---@param t Context
 ---@param check Check
 ---@param method string
 ---@param layout Page[]
----@return Server
 function pages.check_followed(t, check, method, layout)
   local server = t:server()
   local listed = pages.serve(server, method, layout)
 
   local outcome, names = pages.gather(t:control(t.subject:connect(server)), method)
+  if t.served and layout[2] then
+    t:wait(function()
+      return values.has(pages.cursors(server, method), layout[#layout].cursor)
+    end)
+  end
 
   local cursors = pages.cursors(server, method)
-  if
-    not names
-    and layout[2]
-    and not values.filter(cursors, function(cursor)
-      return cursor ~= json.null
-    end)[1]
-  then
-    t:skip("needs a driver that reports results, since the client leaves the cursors to its application")
+  if not names and stopped_early(cursors, layout, t.served) then
+    t:skip("needs a driver that reports results, since the application may be the one that stopped")
   end
   for i = 2, #layout do
     local cursor = layout[i].cursor
@@ -119,7 +132,6 @@ function pages.check_followed(t, check, method, layout)
   if names then
     check:equal(names, listed, "the entries")
   end
-  return server
 end
 
 return pages

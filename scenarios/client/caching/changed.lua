@@ -6,6 +6,7 @@ return scenario {
   title = "Listings that would stay fresh for long are announced to have changed",
   needs = { "listen" },
   run = function(t)
+    caches.demand_driver(t)
     local server, filter, asked = t:server(), {}, {}
     for _, kind in ipairs(KINDS) do
       server:on(kind .. "/list", caches.hinting({ ttlMs = caches.LONG_MS }))

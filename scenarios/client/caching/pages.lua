@@ -12,6 +12,7 @@ end
 return scenario {
   title = "A listing's first page stays fresh and its second does not, and then the cursor is refused",
   run = function(t)
+    caches.demand_driver(t)
     local server = t:server()
     pages.serve(server, METHOD, layout("old"))
     local connection = t:control(t.subject:connect(server))

@@ -4,6 +4,7 @@ return scenario {
   title = "Two users of one process ask for private results that stay fresh for long",
   transport = "http",
   run = function(t)
+    caches.demand_driver(t)
     local server = t:server()
     server:on("*", caches.hinting({ ttlMs = caches.LONG_MS, cacheScope = "private" }))
     local function connect_as(user)

@@ -9,6 +9,7 @@ return scenario {
     state = { asking = { requestState = "round-1" } },
   },
   run = function(t, case)
+    caches.demand_driver(t)
     local server = t:server()
     server:on("resources/read", rpc.input_required(case.asking))
     server:on(function(call)

@@ -13,6 +13,7 @@ return scenario {
     ["older-server"] = { era = "legacy", needs = { "dual-era" } },
   },
   run = function(t, case)
+    caches.demand_driver(t)
     -- With no change notifications on offer, a client has nothing else to go by.
     local server = t:server { era = case.era, capabilities = { tools = {}, prompts = {}, resources = {} } }
     for _, request in ipairs(REQUESTS) do

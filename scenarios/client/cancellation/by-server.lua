@@ -1,3 +1,4 @@
+local driven = require("scenarios.lib.driven")
 local held_calls = require("scenarios.lib.held_calls")
 local inputs = require("peers.inputs")
 
@@ -9,6 +10,7 @@ return scenario {
   through = "2025-11-25",
   needs = { "held-answers", "sampling" },
   run = function(t)
+    driven(t, "hold its answers back")
     local server, connection = held_calls.setting(t, {
       capabilities = { sampling = {} },
       answers = { [inputs.SAMPLING] = inputs.ANSWERS[inputs.SAMPLING] },

@@ -1,3 +1,4 @@
+local driven = require("scenarios.lib.driven")
 local held_calls = require("scenarios.lib.held_calls")
 
 local LATE = { content = { { type = "text", text = "too late" } } }
@@ -35,6 +36,7 @@ return scenario {
     t:check("cancellation:race:survived")
       :succeeded(wanted, "the other call")
       :succeeded(after, "the next request")
+    driven(t, "report what reached the caller")
     local reached = values.filter({ unwanted, wanted, after }, function(outcome)
       return values.covers(outcome.result, LATE)
     end)[1]

@@ -1,3 +1,4 @@
+local driven = require("scenarios.lib.driven")
 local held_calls = require("scenarios.lib.held_calls")
 local hub = require("native.io")
 
@@ -7,6 +8,7 @@ return scenario {
   title = "A call with a timeout gets progress for ever, and no answer",
   since = "2025-03-26",
   run = function(t)
+    driven(t, "set the timeout")
     local server, connection = held_calls.setting(t)
     local outcome, call =
       held_calls.start(t, server, connection, { progress = true, timeout_ms = TIMEOUT_MS })

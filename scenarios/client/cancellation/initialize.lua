@@ -1,3 +1,4 @@
+local driven = require("scenarios.lib.driven")
 local held_calls = require("scenarios.lib.held_calls")
 
 return scenario {
@@ -5,6 +6,7 @@ return scenario {
   through = "2025-11-25",
   needs = { "connect-timeout" },
   run = function(t)
+    driven(t, "set the timeout")
     local server = t:server()
     server:on("initialize", rpc.silence())
 

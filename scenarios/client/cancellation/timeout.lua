@@ -1,3 +1,4 @@
+local driven = require("scenarios.lib.driven")
 local held_calls = require("scenarios.lib.held_calls")
 
 local TIMEOUT_MS = 150
@@ -12,6 +13,7 @@ return scenario {
   title = "Requests of several methods get no answer within their own timeout",
   since = "2025-03-26",
   run = function(t)
+    driven(t, "set the timeouts")
     local server, connection = held_calls.setting(t)
     local outcomes = {}
     for _, method in ipairs(values.keys(REQUESTS)) do

@@ -1,9 +1,11 @@
+local driven = require("scenarios.lib.driven")
 local pages = require("scenarios.lib.pages")
 
 return scenario {
   title = "A listing breaks off at its second page, and is made again in a new session",
   through = "2025-11-25",
   run = function(t)
+    driven(t, "end one session before the next begins")
     local server = t:server()
     pages.serve(server, "tools/list", { {}, { cursor = "of the first session" } })
     server:on(function(call)

@@ -1,3 +1,4 @@
+local driven = require("scenarios.lib.driven")
 local held_calls = require("scenarios.lib.held_calls")
 
 return scenario {
@@ -5,6 +6,7 @@ return scenario {
   since = "2024-11-05",
   checks = { "progress:token:unique" },
   run = function(t)
+    driven(t, "report the progress")
     local server, connection = held_calls.setting(t)
     local first, first_call = held_calls.start(t, server, connection, { progress = true })
     local second, second_call = held_calls.start(t, server, connection, { progress = true })

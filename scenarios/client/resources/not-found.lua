@@ -1,6 +1,9 @@
+local driven = require("scenarios.lib.driven")
+
 return scenario {
   title = "A missing resource is refused with the new code, and then with the old one",
   run = function(t)
+    driven(t, "report the errors")
     local server = t:server()
     local connection = t:control(t.subject:connect(server))
     local function read(code)

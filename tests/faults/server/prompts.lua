@@ -143,6 +143,15 @@ return {
     serving.method(COMPLETE, unknown_method)
   ),
   fault(
+    "completion:complete:answered",
+    "refuses a context",
+    "server/completion/complete",
+    serving.method(COMPLETE, function(usual, call)
+      call.params.argument = not call.params.context and call.params.argument or nil
+      usual(call)
+    end)
+  ),
+  fault(
     "completion:result:at-most-100",
     "suggests 101 values",
     "server/completion/complete",
