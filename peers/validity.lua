@@ -19,13 +19,4 @@ function validity.is_malformed(message)
     or (value.params ~= nil and not values.is_object(value.params))
 end
 
----For `on_peer_message`: keeps in a rule's state that the other side has sent a malformed message.
----@param check Check
----@param message Message
-function validity.note_malformed(check, message)
-  if validity.is_malformed(message) then
-    check.state[message.channel.conversation] = true
-  end
-end
-
 return validity

@@ -106,6 +106,16 @@ requirement "jsonrpc:request:server:id-unique" {
   end,
 }
 
+---Notes a peer whose requests leave it unclear which id a response ought to have.
+---@param check Check
+---@param message Message
+local function note_confusion(check, message)
+  local is_shared = message.channel.transport == "stdio" or message.channel.is_sse or message.from == "server"
+  if validity.is_malformed(message) or (is_shared and message.displaces) then
+    check.state[message.channel.conversation] = true
+  end
+end
+
 ---An error may lack its id if the request was turned away before its body was read.
 ---@param response Message
 ---@return boolean
@@ -128,7 +138,7 @@ requirement "jsonrpc:response:echoes-id" {
   summary = "A response has the id of the request that it answers, with the same type.",
   reading = "An error sent with a 4xx or 5xx status may have a null id or none, unless it faults the "
     .. "method or the params. A request that was cancelled may still be answered.",
-  on_peer_message = validity.note_malformed,
+  on_peer_message = note_confusion,
   on_response = function(check, response)
     local channel = response.channel
     local is_anonymous, asked = response.id == nil or response.id == json.null, channel.opening
@@ -156,7 +166,7 @@ requirement "jsonrpc:response:client:echoes-id" {
   summary = "A legacy client's response has the id of the request that it answers, with the same type.",
   reading = "An error may lack the id of a request that was malformed, or whose id is beyond 2^53.",
   on_peer_message = function(check, message)
-    validity.note_malformed(check, message)
+    note_confusion(check, message)
     if message.kind == "request" and mirroring.is_unsafe_integer(message.id) then
       check.state[message.channel.conversation] = true
     end

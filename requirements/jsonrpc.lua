@@ -71,7 +71,11 @@ requirement "jsonrpc:request:answered" {
   reading = "The response has to come within --timeout. A subscription stays open, and a legacy "
     .. "stream that gave an event id may be closed for the client to resume. A server whose input has "
     .. "ended, or has had a malformed line, need not finish its work.",
-  on_peer_message = validity.note_malformed,
+  on_peer_message = function(check, message)
+    if validity.is_malformed(message) then
+      check.state[message.channel.conversation] = true
+    end
+  end,
   on_response = function(check, response)
     if response.request then
       check:that(true, "a response")

@@ -159,13 +159,13 @@ function StdioLink:describe_end()
   return "no response: the process " .. (self.exit and Narrator.exit(self.exit) or "closed its output")
 end
 
----Writes lines in pieces, with a pause after each so that the server is likely to read it by itself.
+---Writes requests in pieces, with a pause after each so that the server is likely to read it by itself.
 ---@param pieces string[]
----@return Call[] calls one for each line
+---@return Call[] calls one for each request
 function StdioLink:write_in_pieces(pieces)
   local calls, route = {}, self.channel.on_message --[[@as function]]
   self.channel.on_message = function(message)
-    if message.from == "client" and message.deliberate then
+    if message.from == "client" and message.kind == "request" then
       local call = Call.new(self.client, values.object(message.value))
       call.channel, calls[#calls + 1] = self.channel, call
       table.insert(self.sent, call)
@@ -173,7 +173,7 @@ function StdioLink:write_in_pieces(pieces)
     route(message)
   end
   for _, piece in ipairs(pieces) do
-    self.client.tape:bytes("data", self.channel, "client", piece, true)
+    self.client.tape:bytes("data", self.channel, "client", piece)
     hub.write(self.handle, piece)
     tasks.pause(1)
   end

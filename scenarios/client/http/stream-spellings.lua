@@ -65,7 +65,9 @@ return scenario {
           end
           call.http:finish()
         end)
-        t:check("http:stream:reads-any-spelling"):received(called, work.AWKWARD_RESULT)
+        t:check("http:stream:reads-any-spelling")
+          :succeeded(called, ("the call answered as %s with %s"):format(media_type, values.show(spelling)))
+          :received(called, work.AWKWARD_RESULT)
         if not called.ok then
           return
         end
