@@ -154,7 +154,7 @@ static bool is_origin(const char *text) {
 static bool read_setting(const char *text, cJSON *settings) {
   const char *equals = strchr(text, '=');
   cJSON *value = equals ? json_parse(equals + 1, strlen(equals + 1), NULL) : NULL;
-  bool ok = cJSON_IsRaw(value) && equals[1] != '-';
+  bool ok = equals && cJSON_IsRaw(value) && equals[1] != '-';
   char *name = text_format("%.*s", (int)strcspn(text, "="), text);
   if (value)
     json_set(settings, name, value);

@@ -8,7 +8,7 @@ import subprocess
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from support import MCPSPAR, ROOT, URL, Case, over_http, reference, verdicts
+from tests.support import MCPSPAR, ROOT, URL, Case, over_http, reference, verdicts
 
 TOKEN = "the-users-own-token"
 WELL_KNOWN = "/.well-known/oauth-protected-resource/mcp"
