@@ -1,1 +1,66 @@
 -- The entry point for the engine: one job in, one answer out.
+local limits = require("harness.runtime.limits")
+local locate = require("harness.runtime.locate")
+local tasks = require("harness.runtime.tasks")
+
+---What the survey learned. The members by revision are there for each one that it speaks.
+---@class Subject
+---@field name string
+---@field version string
+---@field revisions string[]
+---@field transports string[]
+---@field features table<string, string[]>
+---@field measured? string[] the features that an official driver was seen to have
+---@field locked? { presumed: string[] } it answered only with 401; these revisions are taken for granted
+---@field capabilities? table<string, table> a server's
+---@field fixtures? table<string, string[]> the fixture tools and prompts that may be used
+
+---@class Run
+---@field name string
+---@field file? string
+---@field case? string
+---@field revision string
+---@field transport "http"|"stdio"
+---@field transcript? string
+---@field afresh? boolean it may not use a server process that an earlier run left
+
+---@class Job
+---@field job "describe"|"admit"|"survey"|"play"|"trials"|"serve"|"proxy"|"review"|"emit"
+---@field files string[] the user's Lua files
+---@field role Role
+---@field program string this executable
+---@field command string[]
+---@field url? string
+---@field headers string[]
+---@field origins string[] those that may be contacted, beside the URL's
+---@field issuer? TrustedIssuer
+---@field transports string[] those that the user chose
+---@field profiles string[]
+---@field keep_secrets? boolean
+---@field fixtures boolean
+---@field verbose boolean
+---@field timeout_ms number
+---@field startup_ms number
+---@field subject Subject
+---@field run Run
+---@field kept? KeptDriver|KeptServer what the worker's previous job left running
+---@field revisions? string[] the only ones that the survey need look for
+---@field calls string[] the tools that the user allows, as NAME or NAME=JSON
+---@field settings table<string, number> those that the user changed
+---@field hung? string[] the methods that the subject has hung on
+---@field official_driver boolean
+---@field out? string the folder for reports
+---@field format string that of standard output
+---@field port? integer where to listen, if not on stdio
+---@field inject? string the proxy's script
+---@field recordings string[]
+---@field name string what an emitted scenario is called
+
+---@param job Job
+---@return table
+return function(job)
+  tasks.reset()
+  limits.choose(job.settings)
+  local ok, answer = xpcall(require("harness.runtime." .. job.job), locate.failure, job)
+  return ok and answer or { error = answer.message }
+end
