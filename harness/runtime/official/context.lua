@@ -32,10 +32,13 @@ function OfficialContext:cast(parts, launcher)
       performance:close()
     end
   end
-  local function connect(_, server)
+  local function connect(_, server, options)
     -- One process cannot be told from another by its requests.
     close_all()
     local part = parts[#self.performances + 1] or self:unknown("what a further connection would do")
+    -- Those of the rehearsal named other ports and keys.
+    part.credentials = values.get(options, "credentials")
+    part.context = behaviours.context(part.behaviour, part.credentials, part.steps)
     local performance = Performance.begin(self, server, part, launcher)
     table.insert(self.performances, performance)
     return performance:connection()
