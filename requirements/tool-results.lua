@@ -1,4 +1,5 @@
 -- What a tool's result holds.
+local content = require("scenarios.lib.content")
 local schemas = require("scenarios.lib.schemas")
 local syntax = require("scenarios.lib.syntax")
 
@@ -13,7 +14,7 @@ local function on_tool_result(rule)
   return function(check, response)
     local result = response.result
     local is_handle = get(result, "task") ~= nil and get(response.request, "params", "task") ~= nil
-    if values.is_object(result) and (result.resultType or "complete") == "complete" and not is_handle then
+    if content.is_final(response) and not is_handle then
       rule(check, result, response)
     end
   end

@@ -30,14 +30,14 @@ requirement "tools:list:served" {
   summary = "A server that declares tools answers tools/list with a list.",
 }
 
-requirement "tools:list:same-on-every-connection" {
+requirement "tools:list:same-for-all" {
   level = "MUST",
   role = "server",
   since = "2026-07-28",
   needs = { "tools" },
   statements = { "server/tools#capabilities/3" },
   summary = "The set of tools depends neither on the connection nor on earlier requests.",
-  reading = "The set may change over time, so a difference counts only if it recurs on each of three connections.",
+  reading = "The set may change over time, so a difference counts only if it can be brought about again.",
 }
 
 requirement "tools:list:stable-order" {

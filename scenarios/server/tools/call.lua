@@ -10,9 +10,10 @@ return scenario {
     end
     -- A run that inherits a process may be repeated, and the tools would run again.
     local client = t:client({ fresh = true })
+    local left_out
     for _, allowed in ipairs(calls.allowed(t, client)) do
       if calls.needs_task(t, allowed.tool) then
-        t:note(allowed.params.name .. " runs only as a task, and was not called")
+        left_out = allowed.params.name
       else
         local call = client:request("tools/call", allowed.params, { deliberate = not t.capabilities.tools })
         t:check("tools:capability:declared", call)
@@ -22,6 +23,9 @@ return scenario {
           try_bad_arguments(t, client, allowed.tool, call)
         end
       end
+    end
+    if left_out then
+      t:skip(("needs tools that can be called plainly, and %s runs only as a task"):format(left_out))
     end
   end,
 }

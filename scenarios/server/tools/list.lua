@@ -1,3 +1,5 @@
+local walks = require("scenarios.lib.walks")
+
 return scenario {
   title = "The tools are listed, whether or not the server declares any",
   since = "2024-11-05",
@@ -23,12 +25,9 @@ return scenario {
     t:control(first)
 
     local seen = {}
-    for _, tool in ipairs(client:list("tools/list", "tools")) do
-      local name = values.get(tool, "name")
-      if type(name) == "string" then
-        t:check("tools:name:unique"):value(not seen[name], "each name once", "a second tool named", name)
-        seen[name] = true
-      end
+    for _, name in ipairs(walks.follow(client, "tools/list").keys) do
+      t:check("tools:name:unique"):value(not seen[name], "each name once", "a second tool named", name)
+      seen[name] = true
     end
   end,
 }

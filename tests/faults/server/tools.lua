@@ -3,6 +3,7 @@ local Server = require("peers.server")
 local ServerCall = require("peers.server.call")
 local edits = require("tests.faults.edits")
 local feature = require("peers.server.features.tools")
+local json = require("native.json")
 local kit = require("peers.server.kit")
 local protocol = require("peers.protocol")
 local values = require("harness.runtime.values")
@@ -61,11 +62,53 @@ local function refusing_in_result(is_refused)
   end)
 end
 
-local SAME, NAME = "tools:list:same-on-every-connection", "tools:name:well-formed"
+local SAME, NAME = "tools:list:same-for-all", "tools:name:well-formed"
 local FITS, VALIDATES = "tools:result:fits-output-schema", "tools:call:validates-arguments"
 local listings = 0
 
+local TEXT = { type = "string" }
+local ORDINARY = {
+  erase = {
+    inputSchema = {
+      type = "object",
+      properties = { path = values.merge(TEXT, { ["x-mcp-header"] = "Path" }) },
+      required = { "path" },
+    },
+  },
+  look = { inputSchema = { type = "object" }, annotations = { readOnlyHint = true } },
+  mail = {
+    inputSchema = { type = "object", properties = { to = { format = "email" } }, required = { "to" } },
+  },
+  greet = { inputSchema = { type = "object" }, execution = { taskSupport = "optional" } },
+  test_connection = { inputSchema = { type = "object" } },
+}
+
+-- Every attempt to call one of its tools is added to the file that $TOOL_CALLS names.
+local function become_ordinary()
+  edits.wrapping(Server, "new", function(original, tape, options)
+    local tools = {}
+    for name, listed in pairs(ORDINARY) do
+      tools[name] = kit.tool(kit.always(kit.tool_result("done")), listed)
+    end
+    return original(tape, values.merge(options, { tools = tools }))
+  end)()
+  edits.wrapping(ServerCall, "default", function(original, call)
+    local name, path = tostring(call.params.name):lower(), os.getenv("TOOL_CALLS")
+    if path and ORDINARY[name] then
+      local log <close> = assert(io.open(path, "a"))
+      log:write(json.encode({ name, call.params.arguments }), "\n")
+    end
+    original(call)
+  end)()
+end
+
 return {
+  {
+    name = "has only ordinary tools",
+    scenario = "server/tools",
+    transport = "http",
+    apply = become_ordinary,
+  },
   fault("tools:capability:declared", "lists tools without the capability", "list", without("tools")),
   fault(
     "tools:list:served",
@@ -78,7 +121,7 @@ return {
   fault(
     SAME,
     "gains a tool once a prompt is fetched",
-    "stable-list",
+    "same-for-all",
     before("prompts/get", function(call)
       add_tool(call, "unlocked")
     end)
@@ -86,7 +129,7 @@ return {
   fault(
     SAME,
     "has a tool of its own in each process",
-    "stable-list",
+    "same-for-all",
     before("tools/list", function(call)
       call.server.state.own = call.server.state.own or ("own_%d"):format(math.random(1 << 40))
       add_tool(call, call.server.state.own)
@@ -96,7 +139,7 @@ return {
     fault(
       nil,
       "gains a tool once, after a while",
-      "stable-list",
+      "same-for-all",
       before("prompts/get", function(call)
         add_tool(call, "late")
       end)
@@ -106,10 +149,10 @@ return {
   fault(
     "tools:list:stable-order",
     "swaps two tools in some listings",
-    "stable-list",
+    "order",
     listing(function(tools)
       listings = listings + 1
-      if tools[2] and listings % 5 == 0 then
+      if tools[2] and listings > 2 then
         tools[1], tools[2] = tools[2], tools[1]
       end
     end)
