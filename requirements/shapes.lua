@@ -14,14 +14,14 @@ local AREAS = {
   tools = "tools",
   resources = "resources",
   prompts = "prompts",
-  completion = "prompts",
+  completion = "utilities",
   sampling = "input",
   elicitation = "input",
   roots = "input",
   tasks = "tasks",
-  logging = "notifications",
-  notifications = "notifications",
-  subscriptions = "notifications",
+  logging = "utilities",
+  notifications = "utilities",
+  subscriptions = "utilities",
 }
 
 local ERROR_AREAS = { [-32021] = "lifecycle", [-32022] = "lifecycle", [-32042] = "input" }
@@ -122,8 +122,8 @@ declare("shape:server:resources", { "resources" }, {
 
 declare("shape:server:prompts", { "prompts" }, {
   role = "server",
-  summary = "Prompt listings, prompts and completions have the schema's shape.",
-  trigger = "a server with prompts or completions",
+  needs = { "prompts" },
+  summary = "Prompt listings and prompts have the schema's shape.",
 })
 
 declare("shape:server:input", { "input" }, {
@@ -132,10 +132,10 @@ declare("shape:server:input", { "input" }, {
   trigger = "a request for which the server needs input",
 })
 
-declare("shape:server:notifications", { "notifications" }, {
+declare("shape:server:utilities", { "utilities" }, {
   role = "server",
-  summary = "Notifications, and the results of subscribing and of setting a log level, have the schema's shape.",
-  trigger = "a notification from the server",
+  summary = "Notifications, completions and the other utilities have the schema's shape.",
+  trigger = "a notification or a completion from the server",
 })
 
 declare("shape:server:tasks", { "tasks" }, {
@@ -152,7 +152,7 @@ declare("shape:client:lifecycle", { "lifecycle" }, {
   summary = "Discovery, the handshake and pings have the schema's shape.",
 })
 
-declare("shape:client:requests", { "tools", "resources", "prompts", "notifications", "tasks" }, {
+declare("shape:client:requests", { "tools", "resources", "prompts", "utilities", "tasks" }, {
   role = "client",
   summary = "Other requests, notifications, and answers about tasks have the schema's shape.",
 })

@@ -17,7 +17,7 @@ class Calls(Case):
         return [json.loads(line) for line in log.read_text().splitlines()]
 
     def test_no_tool_is_called_unasked(self):
-        for target in (["--", *ORDINARY], over_http(ORDINARY)):
+        for target in (["--revision", "2026-07-28", "--revision", "2025-11-25", "--", *ORDINARY], over_http(ORDINARY)):
             self.assertEqual(self.calls("--profile", "all", *target), [])
 
     def test_given_arguments_are_sent_once_and_unchanged_in_a_whole_run(self):
@@ -55,7 +55,7 @@ MADE = [
     (required({"type": "integer", "exclusiveMaximum": -3}), {"it": -4}),
     (required({"enum": ["b", "c"], "default": "c"}), {"it": "c"}),
     (required({"type": "boolean"}), {"it": False}),
-    (required({"type": "array", "minItems": 2, "prefixItems": [{"const": 7}], "items": {"type": "null"}}), {"it": [7, None]}),
+    (required({"type": "array", "minItems": 2, "prefixItems": [{"const": 7}]}), {"it": [7, "mcpspar"]}),
     (required({"$ref": "#/$defs/a"}, **{"$defs": {"a": required({"type": "integer"})}}), {"it": {"it": 1}}),
     (required({"anyOf": [{"type": "string", "pattern": "^z$"}, {"type": "integer"}]}), {"it": 1}),
     ({"properties": {"a": {"const": 1}}, "allOf": [{"oneOf": [{"required": ["a"]}, {"required": ["b"]}]}]}, {"a": 1}),

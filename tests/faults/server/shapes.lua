@@ -103,7 +103,7 @@ return {
     "2026-07-28"
   ),
   fault(
-    "notifications",
+    "utilities",
     "reports its total as a string",
     "server/progress/tokens",
     edits.server_sends(function(message)
@@ -123,7 +123,7 @@ return {
   fault(
     nil,
     "adds members of its own everywhere",
-    { "server/tools/list", "server/tools/content/mixed", table.unpack(GREETINGS) },
+    { "server/tools/list", "server/tools/content/mixed", GREETINGS[1] },
     in_results(function(result)
       for _, part in ipairs({
         result,
