@@ -1,6 +1,7 @@
 -- For scenarios about the sessions and streams of Streamable HTTP up to 2025-11-25.
 local kit = require("peers.server.kit")
 local values = require("harness.runtime.values")
+local work = require("scenarios.lib.work")
 
 local sessions = {}
 
@@ -47,9 +48,8 @@ function sessions.interrupted_call(t, server, interrupt)
     last_id, earlier_gets = stream:event_id(#stream.events), #server:fetched("GET")
     call:result(kit.tool_result("resumed"))
   end)
-  local connection = t.subject:connect(server)
-  t:control(connection:request("tools/list"))
-  local outcome = connection:request("tools/call", { name = "test_simple_text", arguments = {} })
+  local connection = work.begin(t, server)
+  local outcome = work.call(connection)
   local call = t:arrived(server:received("tools/call")[1])
 
   -- The first GET of all may be for the standalone stream, however late it comes.

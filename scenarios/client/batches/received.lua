@@ -1,3 +1,5 @@
+local work = require("scenarios.lib.work")
+
 local function ping(id)
   return { jsonrpc = "2.0", id = id, method = "ping" }
 end
@@ -9,8 +11,7 @@ return scenario {
   cases = { requests = {}, responses = { transport = "http", of_responses = true } },
   run = function(t, case)
     local server, asked = t:server { stream = true }, {}
-    local connection = t.subject:connect(server)
-    t:control(connection:request("tools/list"))
+    local connection = work.begin(t, server)
     server:once("tools/call", function(call)
       local result = { content = { { type = "text", text = "batched" } } }
       if case.of_responses then
@@ -25,7 +26,7 @@ return scenario {
       call:result(result)
     end)
 
-    local called = connection:request("tools/call", { name = "test_simple_text", arguments = {} })
+    local called = work.call(connection)
 
     local check = t:check("jsonrpc:batch:received", t:arrived(server:received("tools/call")[1]))
     for _, request in ipairs(asked) do

@@ -1,3 +1,5 @@
+local work = require("scenarios.lib.work")
+
 return scenario {
   title = "A modern server hands out a session id, and the application asks for what the revision removed",
   checks = { "lifecycle:era:no-removed-methods" },
@@ -12,9 +14,8 @@ return scenario {
         call:default()
       end)
     )
-    local connection = t.subject:connect(server)
-    t:control(connection:request("tools/list"))
-    t:control(connection:request("tools/call", { name = "test_simple_text", arguments = {} }))
+    local connection = work.begin(t, server)
+    t:control(work.call(connection))
 
     connection:try("ping")
     connection:try("logging/setLevel", { level = "info" })

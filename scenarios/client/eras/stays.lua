@@ -1,4 +1,5 @@
 local negotiation = require("scenarios.lib.negotiation")
+local work = require("scenarios.lib.work")
 
 return scenario {
   title = "A dual-era client makes several requests of a server whose era it has found out",
@@ -26,7 +27,7 @@ return scenario {
     end
     local tries = #server:received(tries_other_era)
 
-    local called = connection:request("tools/call", { name = "test_simple_text", arguments = {} })
+    local called = work.call(connection)
 
     local again = server:received(tries_other_era)[tries + 1]
     t:check("lifecycle:era:remembered", again)

@@ -1,10 +1,11 @@
+local work = require("scenarios.lib.work")
+
 return scenario {
   title = "A legacy server answers each ping with an error",
   through = "2025-11-25",
   run = function(t)
     local server = t:server()
-    local connection = t.subject:connect(server)
-    t:control(connection:request("tools/list"))
+    local connection = work.begin(t, server)
     local greetings = #server:received("initialize")
 
     for _, code in ipairs({ protocol.METHOD_NOT_FOUND, protocol.INVALID_REQUEST }) do

@@ -1,3 +1,5 @@
+local work = require("scenarios.lib.work")
+
 local function forget(server)
   for _, session in pairs(server.sessions) do
     session:terminate()
@@ -28,7 +30,7 @@ return scenario {
     end
 
     -- The first of these meets the 404, if nothing has yet.
-    connection:request("tools/call", { name = "test_simple_text", arguments = {} })
+    work.call(connection)
     connection:request("prompts/list")
 
     local again = server:received("initialize")[2]

@@ -1,3 +1,5 @@
+local work = require("scenarios.lib.work")
+
 return scenario {
   title = "A client works in a session whose id is full of punctuation, and then closes",
   since = "2025-03-26",
@@ -11,9 +13,8 @@ return scenario {
       call:send({ jsonrpc = "2.0", id = "s1", method = "ping" })
       call:default()
     end)
-    local connection = t.subject:connect(server)
-    t:control(connection:request("tools/list"))
-    t:control(connection:request("tools/call", { name = "test_simple_text", arguments = {} }))
+    local connection = work.begin(t, server)
+    t:control(work.call(connection))
 
     connection:close()
 

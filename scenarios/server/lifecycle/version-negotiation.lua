@@ -10,22 +10,22 @@ return scenario {
       client:close()
       return hello, values.get(hello.result, "protocolVersion")
     end
-    local echoed = {}
     local function check_echo(version, offer)
-      if not echoed[version] then
-        local hello, agreed = greet(version)
-        t:check(ECHO, offer):succeeded(hello, "initialize"):equal(agreed, version, "protocolVersion")
-        echoed[version] = true
-      end
+      local hello, agreed = greet(version)
+      t:check(ECHO, offer):succeeded(hello, "initialize"):equal(agreed, version, "protocolVersion")
     end
 
     check_echo(t.revision)
-    for _, unknown in ipairs({ "2099-01-01", "1.0.0" }) do
+    -- On stdio each handshake costs a process.
+    for _, unknown in ipairs({ "2099-01-01", t.transport == "http" and "1.0.0" or nil }) do
       local hello, offer = greet(unknown)
       local check = t:check(ECHO, hello):that(hello.response, "a counter-offer or an error", hello:describe())
       if type(offer) == "string" then
         check:value(offer ~= unknown, "a version that the server has", "protocolVersion", offer)
-        check_echo(offer, hello)
+        -- A revision that the survey found has a run of its own.
+        if not values.has(t.job.subject.revisions, offer) then
+          check_echo(offer, hello)
+        end
         t:check("lifecycle:version:counter-offers-latest", hello)
           :value(offer >= t.revision, t.revision .. " or newer, since it has that", "protocolVersion", offer)
       end
