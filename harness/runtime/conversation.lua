@@ -1,8 +1,9 @@
--- Relates messages to each other: which request a response answers, which subscription a
--- notification belongs to, and by which revision each is judged.
+-- Relates messages to each other: which request a response answers, and which subscription or request
+-- a notification belongs to.
 local Knowledge = require("harness.runtime.knowledge")
 local json = require("native.json")
 local protocol = require("peers.protocol")
+local revisions = require("harness.runtime.revisions")
 local values = require("harness.runtime.values")
 
 ---What a client and a server share: a stdio process, a legacy HTTP session, or all the other HTTP
@@ -29,9 +30,6 @@ Conversation.__index = Conversation
 
 -- A late reply to a cancelled request is legal, so such requests are remembered, but not for ever.
 local MOST_RETIRED = 1024
-
--- What a request over HTTP that names no version has to be taken for.
-local BEFORE_VERSION_HEADER = "2025-03-26"
 
 ---@param revision? string
 ---@param is_partial? boolean
@@ -63,64 +61,6 @@ local function key_of(id)
     return "\xFF" .. json.encode(id)
   end
   return id == nil and json.null or id
-end
-
----@param version any
----@return string
-local function legacy_revision(version)
-  local is_dated = type(version) == "string" and version:find("^%d%d%d%d%-%d%d%-%d%d$")
-  return is_dated and version < protocol.LEGACY and version or protocol.LEGACY
-end
-
----A request that lacks the envelope is a legacy one only once a handshake has begun. Before that
----it is judged by the run's revision, which is how a forgotten envelope gets noticed.
----@param message Message
----@return string
-function Conversation:revision_of_client(message)
-  local declared = message.meta[protocol.META.protocol_version]
-  local surveyed = self.knowledge.surveyed
-  -- A server is not held to the rules of an era that it does not speak, whatever it is sent.
-  if surveyed and surveyed[protocol.MODERN] and #values.keys(surveyed) == 1 then
-    return protocol.MODERN
-  elseif message.method == "initialize" then
-    -- A client asks for its newest revision, also in the runs of an older one.
-    local asked, run = legacy_revision(message.params.protocolVersion), self.default_revision
-    local revision = run and run < asked and run or asked
-    self.greeting, self.session_revision = message, self.agreed_revision or revision
-    return revision
-  end
-  local named = declared or message.headers["mcp-protocol-version"]
-  if surveyed and not surveyed[protocol.MODERN] then
-    return self.session_revision or self.default_revision or self.revision
-  elseif protocol.is_known(named) and protocol.is_modern(named) then
-    return named
-  elseif declared ~= nil and declared ~= self.session_revision then
-    return protocol.MODERN
-  end
-  local known = self.session_revision or self.default_revision
-  if known or message.channel.transport == "stdio" then
-    return known or self.revision
-  end
-  return legacy_revision(named or BEFORE_VERSION_HEADER)
-end
-
----@param array Message
----@return boolean is_batch whether it is to be taken for its members
-function Conversation:allows_batch(array)
-  local answered = array.from == "server"
-    and (array.channel.opening or self.pending.client[key_of(values.get(array.value, 1, "id"))])
-  if array.deliberate and array.from == "client" or answered and answered.batch then
-    -- What a server makes of a batch that it was sent on purpose is for the scenario to judge.
-    return true
-  end
-  local revision = self.session_revision or self.default_revision
-  local named = array.channel.client.headers["mcp-protocol-version"]
-  if revision and not (named and protocol.is_known(named) and protocol.is_modern(named)) then
-    return revision == protocol.BATCHING
-  end
-  local is_modern = protocol.is_modern(self.revision)
-    or values.get(array.value, 1, "params", "_meta", protocol.META.protocol_version)
-  return not is_modern and (named or protocol.BATCHING) == protocol.BATCHING
 end
 
 ---@param self Conversation
@@ -210,7 +150,7 @@ function Conversation:relate_response(response)
     self:retire(request)
   elseif request.method == "initialize" then
     local agreed = values.get(response.result, "protocolVersion")
-    self.agreed_revision = response.result and legacy_revision(agreed) or self.agreed_revision
+    self.agreed_revision = response.result and revisions.legacy(agreed) or self.agreed_revision
     self.session_revision = self.agreed_revision
     response.revision = self.session_revision or request.revision
     self.revision = response.revision
@@ -268,7 +208,7 @@ function Conversation:relate(message)
     if message.batch and not (self.session_revision or self.default_revision) then
       self.revision = protocol.BATCHING
     end
-    self.revision = self:revision_of_client(message)
+    self.revision = revisions.of_client(self, message)
     local stream = channel.outlet or channel
     stream.latest = message
     stream.suspect = (message.deliberate or message.kind == "invalid") and message or stream.suspect

@@ -73,7 +73,8 @@ function Switchboard:follow(channel)
   local is_deletion = channel.client.verb == "DELETE"
   if named and (status == 404 or is_deletion and status < 300) then
     conversation.has_ended = conversation.has_ended or conversation.session_id == named
-    self.sessions[named] = nil
+    -- A late request of an ended session must not be taken for one of its peer's next.
+    self.sessions[named] = channel.peer and self.sessions[named] or nil
   elseif given and channel.opening and channel.opening.method == "initialize" and status < 300 then
     conversation.session_id, self.sessions[given] = given, conversation
   elseif named and not channel.peer then

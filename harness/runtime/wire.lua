@@ -6,6 +6,7 @@ local events = require("harness.runtime.events")
 local framing = require("native.framing")
 local json = require("native.json")
 local limits = require("harness.runtime.limits")
+local revisions = require("harness.runtime.revisions")
 local values = require("harness.runtime.values")
 
 ---One direction of a channel.
@@ -104,7 +105,7 @@ function Wire:deliver(channel, event, message)
   message.headers, message.deliberate = side.headers, event.deliberate or side.deliberate
   local batch = json.type(message.value) == "array"
     and not message.batch
-    and channel.conversation:allows_batch(message)
+    and revisions.allows_batch(channel.conversation, message)
     and message:unbatch()
   if batch then
     for _, member in ipairs(batch) do

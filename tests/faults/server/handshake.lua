@@ -6,6 +6,7 @@ local edits = require("tests.faults.edits")
 local features = require("peers.server.features")
 local json = require("native.json")
 local protocol = require("peers.protocol")
+local revisions = require("harness.runtime.revisions")
 local values = require("harness.runtime.values")
 
 local HANDSHAKE, NEGOTIATION = "server/lifecycle/handshake", "server/lifecycle/version-negotiation"
@@ -124,7 +125,7 @@ return {
     requirement = "jsonrpc:batch:received",
     name = "refuses batches",
     scenario = "server/batches",
-    apply = edits.wrapping(require("harness.runtime.conversation"), "allows_batch", function()
+    apply = edits.wrapping(revisions, "allows_batch", function()
       return false
     end),
   },
@@ -142,7 +143,7 @@ return {
     requirement = "jsonrpc:batch:refused-since-removed",
     name = "serves batches in every revision",
     scenario = "server/batches",
-    apply = edits.wrapping(require("harness.runtime.conversation"), "allows_batch", function()
+    apply = edits.wrapping(revisions, "allows_batch", function()
       return true
     end),
   },

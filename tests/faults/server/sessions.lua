@@ -112,7 +112,7 @@ return {
   },
   {
     name = "has no sessions and no GET stream",
-    scenario = { "server/sessions", "server/streams", "server/ping" },
+    scenario = { "server/sessions", "server/streams/get", "server/streams/several", "server/streams/replay" },
     transport = "http",
     revision = protocol.LEGACY,
     apply = function()
