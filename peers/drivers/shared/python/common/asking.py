@@ -7,8 +7,9 @@ from uuid import uuid4
 
 from mcp import types
 from mcp.shared.exceptions import UrlElicitationRequiredError
+from pydantic import BaseModel
 
-from common.content import FIXED, form, from_user, text
+from common.content import FIXED, from_user, text
 from common.protocol import Json, plain
 from sdk import Context, Server
 
@@ -42,19 +43,22 @@ async def test_sampling_tools(ctx: Context) -> str:
     return f"The model said: {json.dumps(content)}"
 
 
-async def elicit(ctx: Context, params: Json) -> str:
-    answer = await ctx.session.elicit_form(params["message"], params["requestedSchema"], ctx.request_id)
-    return f"action={answer.action}, content={json.dumps(answer.content or {})}"
+class Reply(BaseModel):
+    response: str
 
 
 async def test_elicitation(message: str, ctx: Context) -> str:
     """Asks the user a question"""
-    return await elicit(ctx, {**form("response"), "message": message})
+    answer = await ctx.elicit(message, Reply)
+    return f"action={answer.action}, content={answer.data.model_dump_json() if answer.action == 'accept' else {}}"
 
 
 def showing(params: Json) -> Callable[[Context], Any]:
+    """Context.elicit takes only a model, from which the SDK would make another schema."""
+
     async def show(ctx: Context) -> str:
-        return await elicit(ctx, params)
+        answer = await ctx.session.elicit_form(params["message"], params["requestedSchema"], ctx.request_id)
+        return f"action={answer.action}, content={json.dumps(answer.content or {})}"
 
     return show
 
