@@ -1,5 +1,7 @@
 local listening = require("scenarios.lib.listening")
 
+local UNPROMISED_MS = 200
+
 ---@param list string
 ---@param id string
 ---@return table case
@@ -22,13 +24,13 @@ return scenario {
     local is_modern = protocol.is_modern(t.revision)
     local listen = is_modern and listening.acknowledged(t, client, { [case.list .. "ListChanged"] = true })
       or nil
-    local is_reachable = is_modern or client:open_stream()
+    -- The official suite's fixtures promise the notification only to a listen.
+    local is_due = is_modern or client:open_stream() and t:has_fixture("test_trigger_resource_update")
 
     local trigger = listening.trigger(t, client, case.fixture)
-    local told = client:await(method, 1, not is_reachable and 0 or nil)
+    local told = client:await(method, 1, not is_due and UNPROMISED_MS or nil)
 
-    -- The official suite's fixtures promise the notification only to a listen.
-    if not (told or is_modern or is_reachable and t:has_fixture("test_trigger_resource_update")) then
+    if not (told or is_due) then
       t:skip(("needs %s to announce a change in a legacy session"):format(case.fixture))
     end
     t:check(case.id, trigger, listen, told):that(told, method, "no such notification")
