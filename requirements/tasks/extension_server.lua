@@ -98,7 +98,8 @@ requirement "tasks:routing:mismatch-32020"(of_server({
   transport = "http",
   page = SEP .. "streamable-http-routing-headers",
   summary = "A task method whose Mcp-Name differs from its taskId gets status 400 and -32020.",
-  reading = "The transport's rule on headers that contradict the body covers the header that the extension adds.",
+  reading = "The transport's rule on headers that contradict the body covers the header that the extension adds. "
+    .. "A missing one is not tried.",
 }))
 
 requirement "tasks:removed:methods-32601"(of_server({

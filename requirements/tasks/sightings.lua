@@ -7,6 +7,9 @@ local get = values.get
 
 local sightings = {}
 
+-- The forms that ISO 8601 has for the zone of a time.
+local ZONES = { "", "Z", "z", "+00", "+0000", "+00:00" }
+
 sightings.AUGMENTABLE = { "tools/call", "sampling/createMessage", "elicitation/create" }
 
 ---The methods of the messages that can show a task, of either kind.
@@ -86,7 +89,7 @@ end
 function sightings.is_timestamp(value)
   return type(value) == "string"
     and value:find("^%d%d%d%d%-[01]%d%-[0-3]%d[Tt ][0-2]%d:[0-5]%d:[0-6]%d") ~= nil
-    and values.has({ "", "Z", "z", "+00:00", "-00:00" }, (value:sub(20):gsub("^[.,]%d+", ""):gsub("%d", "0")))
+    and values.has(ZONES, (value:sub(20):gsub("^[.,]%d+", ""):gsub("^%-", "+"):gsub("%d", "0")))
 end
 
 ---The members that every task has.

@@ -50,273 +50,297 @@ local function never_answering()
   tasks.wait(function() end)
 end
 
+-- The scenarios are named by what follows the part that they share in a role.
 local RECEIVER = {
   {
-    "creation:begins-working",
-    "lifecycle",
-    "begins in input_required",
-    shared.summaries(function(task, job)
+    requirement = "legacy-tasks:creation:begins-working",
+    name = "begins in input_required",
+    scenario = "lifecycle",
+    apply = shared.summaries(function(task, job)
       task.status, job.was_shown = job.was_shown and task.status or "input_required", true
     end),
   },
   {
-    "creation:unique-id",
-    "several",
-    "gives every task the same id",
-    shared.ids(function()
+    requirement = "legacy-tasks:creation:unique-id",
+    name = "gives every task the same id",
+    scenario = "several",
+    apply = shared.ids(function()
       return "only-task"
     end),
   },
-  { "security:unguessable-ids", "several", "numbers its tasks", shared.numbering },
   {
-    "state:members",
-    "lifecycle",
-    "has a number as an id",
-    shared.summaries(function(task)
+    requirement = "legacy-tasks:security:unguessable-ids",
+    name = "numbers its tasks",
+    scenario = "several",
+    apply = shared.numbering,
+  },
+  {
+    requirement = "legacy-tasks:state:members",
+    name = "has a number as an id",
+    scenario = "lifecycle",
+    apply = shared.summaries(function(task)
       task.taskId = 7
     end),
   },
   {
-    "state:members",
-    "lifecycle",
-    "gives createdAt in seconds",
-    shared.summaries(function(task)
+    requirement = "legacy-tasks:state:members",
+    name = "gives createdAt in seconds",
+    scenario = "lifecycle",
+    apply = shared.summaries(function(task)
       task.createdAt = os.time()
     end),
   },
   {
-    "state:members",
-    "lifecycle",
-    "gives lastUpdatedAt as an HTTP date",
-    shared.summaries(function(task)
+    requirement = "legacy-tasks:state:members",
+    name = "gives lastUpdatedAt as an HTTP date",
+    scenario = "lifecycle",
+    apply = shared.summaries(function(task)
       task.lastUpdatedAt = os.date("!%a, %d %b %Y %H:%M:%S GMT")
     end),
   },
   {
-    "state:members",
-    "lifecycle",
-    "leaves out the ttl",
-    shared.summaries(function(task)
+    requirement = "legacy-tasks:state:members",
+    name = "leaves out the ttl",
+    scenario = "lifecycle",
+    apply = shared.summaries(function(task)
       task.ttl = nil
     end),
   },
   {
-    "state:stays-ended",
-    "cancel",
-    "lets cancelled work complete its task",
-    edits.wrapping(Job, "finish", function(_, job, ending)
+    requirement = "legacy-tasks:state:stays-ended",
+    name = "lets cancelled work complete its task",
+    scenario = "cancel",
+    apply = edits.wrapping(Job, "finish", function(_, job, ending)
       job.status, job.ending = "completed", ending.result and ending or job.ending
     end),
   },
   {
-    "state:failure-explained",
-    "failure",
-    "fails without a word",
-    shared.summaries(function(task)
+    requirement = "legacy-tasks:state:failure-explained",
+    name = "fails without a word",
+    scenario = "failure",
+    apply = shared.summaries(function(task)
       task.statusMessage = nil
     end),
   },
   {
-    "state:errors-fail",
-    "failure",
-    "completes whatever happens",
-    edits.wrapping(Job, "finish", function(_, job, ending)
+    requirement = "legacy-tasks:state:errors-fail",
+    name = "completes whatever happens",
+    scenario = "failure",
+    apply = edits.wrapping(Job, "finish", function(_, job, ending)
       job:settle("completed", ending)
     end),
   },
   {
-    "related:on-result",
-    "lifecycle",
-    "does not tag a result",
-    editing_result("tasks/result", function(result)
+    requirement = "legacy-tasks:related:on-result",
+    name = "does not tag a result",
+    scenario = "lifecycle",
+    apply = editing_result("tasks/result", function(result)
       result._meta = nil
     end),
   },
   {
-    "related:on-messages",
-    "cancel",
-    "does not tag progress",
-    reporting(function(params)
+    requirement = "legacy-tasks:related:on-messages",
+    name = "does not tag progress",
+    scenario = "cancel",
+    apply = reporting(function(params)
       params._meta = nil
     end),
   },
   {
-    "related:not-on-states",
-    "lifecycle",
-    "tags a poll",
-    editing_result("tasks/get", function(result, job)
+    requirement = "legacy-tasks:related:not-on-states",
+    name = "tags a poll",
+    scenario = "lifecycle",
+    apply = editing_result("tasks/get", function(result, job)
       result._meta = terms.tagged({}, job.id)._meta
     end),
   },
   {
-    "related:not-on-states",
-    "lifecycle",
-    "tags a status notification",
-    edits.wrapping(Job, "move", function(original, job, status)
+    requirement = "legacy-tasks:related:not-on-states",
+    name = "tags a status notification",
+    scenario = "lifecycle",
+    apply = edits.wrapping(Job, "move", function(original, job, status)
       original(job, status)
       job.outbox[#job.outbox].params = terms.tagged(job:summary(), job.id)
     end),
   },
   {
-    "related:parameter-wins",
-    "several",
-    "prefers the tag",
-    serving("tasks/get", function(usual, _, inquiry)
+    requirement = "legacy-tasks:related:parameter-wins",
+    name = "prefers the tag",
+    scenario = "several",
+    apply = serving("tasks/get", function(usual, _, inquiry)
       inquiry.params = values.get(inquiry.params, "_meta", terms.RELATED) or inquiry.params
       return usual()
     end),
   },
   {
-    "progress:same-token",
-    "cancel",
-    "reports progress under the task's id",
-    reporting(function(params)
+    requirement = "legacy-tasks:progress:same-token",
+    name = "reports progress under the task's id",
+    scenario = "cancel",
+    apply = reporting(function(params)
       params.progressToken = params._meta[terms.RELATED].taskId
     end),
   },
   {
-    "progress:stops-at-end",
-    "cancel",
-    "reports progress after a cancellation",
-    edits.wrapping(Job, "cancel", function(original, job)
+    requirement = "legacy-tasks:progress:stops-at-end",
+    name = "reports progress after a cancellation",
+    scenario = "cancel",
+    apply = edits.wrapping(Job, "cancel", function(original, job)
       original(job)
       job:report(2)
     end),
   },
   {
-    "result:served-when-ended",
-    "cancel",
-    "never answers tasks/result for a cancelled task",
-    serving("tasks/result", function(usual, job)
+    requirement = "legacy-tasks:result:served-when-ended",
+    name = "never answers tasks/result for a cancelled task",
+    scenario = "cancel",
+    stalls = true,
+    field_bug = "F10",
+    apply = serving("tasks/result", function(usual, job)
       return job.status == "cancelled" and never_answering() or usual()
     end),
-    { stalls = true, field_bug = "F10" },
   },
   {
-    "result:served-when-ended",
-    "cancel",
-    "leaves a waiting tasks/result open when its task is cancelled",
-    serving("tasks/result", function(usual, job)
+    requirement = "legacy-tasks:result:served-when-ended",
+    name = "leaves a waiting tasks/result open when its task is cancelled",
+    scenario = "cancel",
+    stalls = true,
+    field_bug = "F10",
+    apply = serving("tasks/result", function(usual, job)
       local was_waiting, ending = not job:is_over(), usual()
       return was_waiting and never_answering() or ending
     end),
-    { stalls = true, field_bug = "F10" },
   },
   {
-    "result:served-when-ended",
-    "lifecycle",
-    "hands a result out only once",
-    serving("tasks/result", function(usual, job)
+    requirement = "legacy-tasks:result:served-when-ended",
+    name = "hands a result out only once",
+    scenario = "lifecycle",
+    apply = serving("tasks/result", function(usual, job)
       local ending = job.was_fetched and { error = { code = -32602, message = "Gone" } } or usual()
       job.was_fetched = true
       return ending
     end),
   },
   {
-    "result:waits-for-end",
-    "cancel",
-    "refuses tasks/result while the task runs",
-    serving("tasks/result", function(usual, job)
+    requirement = "legacy-tasks:result:waits-for-end",
+    name = "refuses tasks/result while the task runs",
+    scenario = "cancel",
+    apply = serving("tasks/result", function(usual, job)
       return job:is_over() and usual() or { error = { code = -32602, message = "Not yet" } }
     end),
   },
   {
-    "result:same-as-plain",
-    "lifecycle",
-    "wraps the result",
-    editing_result("tasks/result", function(result)
+    requirement = "legacy-tasks:result:same-as-plain",
+    name = "wraps the result",
+    scenario = "lifecycle",
+    apply = editing_result("tasks/result", function(result)
       result.result, result.content = { content = result.content }, nil
     end),
   },
-  { "result:same-error", "failure", "replaces the error", recoding("tasks/result") },
   {
-    "list:complete",
-    "several",
-    "gives no cursor for the rest",
-    editing_result("tasks/list", function(result)
+    requirement = "legacy-tasks:result:same-error",
+    name = "replaces the error",
+    scenario = "failure",
+    apply = recoding("tasks/result"),
+  },
+  {
+    requirement = "legacy-tasks:list:complete",
+    name = "gives no cursor for the rest",
+    scenario = "several",
+    apply = editing_result("tasks/list", function(result)
       result.nextCursor = nil
     end),
   },
   {
-    "list:complete",
-    "several",
-    "lists only running tasks",
-    edits.wrapping(Store, "all", function(original, store, owner)
+    requirement = "legacy-tasks:list:complete",
+    name = "lists only running tasks",
+    scenario = "several",
+    apply = edits.wrapping(Store, "all", function(original, store, owner)
       return values.filter(original(store, owner), function(job)
         return not job:is_over()
       end)
     end),
   },
   {
-    "cancel:takes-effect",
-    "cancel",
-    "cancels after it has answered",
-    serving("tasks/cancel", function(usual, job)
+    requirement = "legacy-tasks:cancel:takes-effect",
+    name = "cancels after it has answered",
+    scenario = "cancel",
+    apply = serving("tasks/cancel", function(usual, job)
       local before, ending = job:summary(), usual()
       return ending.result and { result = before } or ending
     end),
   },
   {
-    "cancel:ended-32602",
-    "lifecycle",
-    "accepts the cancellation of a completed task",
-    serving("tasks/cancel", function(_, job)
+    requirement = "legacy-tasks:cancel:ended-32602",
+    name = "accepts the cancellation of a completed task",
+    scenario = "lifecycle",
+    apply = serving("tasks/cancel", function(_, job)
       return { result = job:summary() }
     end),
   },
-  { "errors:unknown-32602", "unknown", "gives -32603 for an unknown task", recoding("tasks/get") },
   {
-    "errors:unknown-32602",
-    "unknown",
-    "starts again at an unknown cursor",
-    serving("tasks/list", function(usual, _, inquiry)
+    requirement = "legacy-tasks:errors:unknown-32602",
+    name = "gives -32603 for an unknown task",
+    scenario = "unknown",
+    apply = recoding("tasks/get"),
+  },
+  {
+    requirement = "legacy-tasks:errors:unknown-32602",
+    name = "starts again at an unknown cursor",
+    scenario = "unknown",
+    apply = serving("tasks/list", function(usual, _, inquiry)
       inquiry.params = {}
       return usual()
     end),
   },
   {
-    false,
-    "*",
-    "deletes a task the moment that it is cancelled",
-    edits.wrapping(Store, "find", function(original, ...)
+    name = "deletes a task the moment that it is cancelled",
+    scenario = "*",
+    apply = edits.wrapping(Store, "find", function(original, ...)
       local job = original(...)
       return job and job.status ~= "cancelled" and job or nil
     end),
   },
   {
-    false,
-    "*",
-    "keeps tasks for ever, with fractions and an offset in their times",
-    shared.summaries(function(task)
+    name = "keeps tasks for ever, with fractions and an offset in their times",
+    scenario = "*",
+    apply = shared.summaries(function(task)
       task.ttl, task.pollInterval, task.createdAt = json.null, nil, "2026-01-02T03:04:05.678901+02:00"
     end),
   },
 }
 
 local REQUESTOR = {
-  { "polling:respects-interval", "", "polls as fast as it can", shared.hurrying },
-  { "polling:respects-interval", "", "reads the interval only once", shared.keeping_first_interval },
-  { "polling:until-ended", "", "polls once", shared.polling_once },
   {
-    "polling:needs-no-notification",
-    "",
-    "waits for a notification",
-    edits.wrapping(Pursuit, "rest", never_answering),
-    { stalls = true },
+    requirement = "legacy-tasks:polling:respects-interval",
+    name = "polls as fast as it can",
+    apply = shared.hurrying,
   },
   {
-    "related:not-on-requests",
-    "",
-    "tags its polls",
-    shared.asking(function(_, params)
+    requirement = "legacy-tasks:polling:respects-interval",
+    name = "reads the interval only once",
+    apply = shared.keeping_first_interval,
+  },
+  {
+    requirement = "legacy-tasks:polling:until-ended",
+    name = "polls once",
+    apply = shared.polling_once,
+  },
+  {
+    requirement = "legacy-tasks:polling:needs-no-notification",
+    name = "waits for a notification",
+    stalls = true,
+    apply = edits.wrapping(Pursuit, "rest", never_answering),
+  },
+  {
+    requirement = "legacy-tasks:related:not-on-requests",
+    name = "tags its polls",
+    apply = shared.asking(function(_, params)
       params._meta = terms.tagged({}, params.taskId)._meta
     end),
   },
   {
-    false,
-    "",
-    "waits with tasks/result and never polls",
-    edits.wrapping(Pursuit, "follow", function(_, pursuit, task)
+    name = "waits with tasks/result and never polls",
+    apply = edits.wrapping(Pursuit, "follow", function(_, pursuit, task)
       return pursuit.ask("tasks/result", { taskId = task.taskId })
     end),
   },
@@ -326,10 +350,12 @@ local REQUESTOR = {
 ---@param requesting string its scenario as a requestor
 ---@return Overlay[]
 return function(receiving, requesting)
-  local usual = { requirement = "legacy-tasks:", scenario = receiving, revision = terms.REVISION }
-  return shared.overlays(
-    values.merge(usual, { scenario = requesting }),
-    REQUESTOR,
-    shared.overlays(usual, RECEIVER)
-  )
+  local overlays = {}
+  for i, overlay in ipairs(RECEIVER) do
+    overlays[i] = values.merge(overlay, { scenario = receiving .. overlay.scenario })
+  end
+  for _, overlay in ipairs(REQUESTOR) do
+    overlays[#overlays + 1] = values.merge(overlay, { scenario = requesting })
+  end
+  return overlays
 end

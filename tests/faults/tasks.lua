@@ -3,29 +3,49 @@ local Job = require("peers.tasks.job")
 local Pursuit = require("peers.tasks.pursuit")
 local edits = require("tests.faults.edits")
 local following = require("peers.reference.layers.tasks")
+local server_takes = require("tests.faults.server_takes")
 local values = require("harness.runtime.values")
 
 local shared = {}
 
----Makes overlays of rows that each have the end of a requirement's ID (false for a legal variant), a
----scenario, a name, the edit, and perhaps further members. Only stdio is tried, unless a row says otherwise.
----@param usual { requirement: string, scenario: string, revision?: string } the first two are prefixes
----@param rows table[]
----@param overlays? Overlay[] to add to
+---Nothing about tasks depends on the transport, unless an overlay names one.
+---@param revision string the one to play, unless an overlay names another
+---@param ... Overlay[]
 ---@return Overlay[]
-function shared.overlays(usual, rows, overlays)
-  overlays = overlays or {}
-  for _, row in ipairs(rows) do
-    overlays[#overlays + 1] = values.merge({
-      requirement = row[1] and usual.requirement .. row[1] or nil,
-      scenario = usual.scenario .. row[2],
-      name = row[3],
-      apply = row[4],
-      revision = usual.revision,
-      transport = "stdio",
-    }, row[5])
+function shared.trials(revision, ...)
+  local all = {}
+  for _, overlays in ipairs({ ... }) do
+    for _, overlay in ipairs(overlays) do
+      all[#all + 1] = values.merge({ revision = revision, transport = "stdio" }, overlay)
+    end
   end
-  return overlays
+  return all
+end
+
+---@param method string
+---@param act fun(call: ServerCall): any true if it has dealt with the call
+function shared.taking(method, act)
+  return server_takes(function(call)
+    return call.method == method and act(call)
+  end)
+end
+
+---@param code integer
+function shared.refusing(code)
+  return function(call)
+    call:error(code)
+    return true
+  end
+end
+
+---@param status string
+---@param edit fun(task: table)
+function shared.polls(status, edit)
+  return edits.server_results("tasks/get", function(result)
+    if result.status == status then
+      edit(result)
+    end
+  end)
 end
 
 ---@param edit fun(task: table, job: Job)

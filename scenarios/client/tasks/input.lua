@@ -55,11 +55,12 @@ return scenario {
     task:settle(outcome)
 
     if is_automatic then
-      t:check("tasks:input:requests-noticed", outcome):that(
-        task.updates[1] or task.is_cancelled or outcome.error,
-        "answers, or an error",
-        "the requests were passed over"
-      )
+      local noticed = t:check("tasks:input:requests-noticed", outcome)
+      if task.updates[1] or task.is_cancelled then
+        noticed:that(true, "answers")
+      else
+        noticed:failed(outcome)
+      end
       check_presented_once(t, connection, asked)
     end
     for _, key in ipairs(values.keys(asked)) do

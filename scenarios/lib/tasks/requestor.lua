@@ -21,6 +21,7 @@ Requestor.ERROR = { code = -32603, message = "The work broke down", data = { ste
 
 -- Long enough for a request to arrive while the task runs.
 local BRIEF_MS = 100
+local MOST_PAGES = 100
 
 local FIXTURES = {
   short = { name = "slow_compute", arguments = polls.SHORT },
@@ -180,18 +181,18 @@ end
 ---@return table<any, true> ids of all the tasks that tasks/list finds
 ---@return Outcome page the last
 function Requestor:list()
-  local found, cursors, cursor = {}, {}, nil
-  while true do
+  local found, cursor = {}, nil
+  for _ = 1, MOST_PAGES do
     local page = self.t:control(self:request("tasks/list", { cursor = cursor }))
     for _, task in ipairs(values.array(values.get(page.result, "tasks"))) do
       found[values.get(task, "taskId") or false] = true
     end
     cursor = values.get(page.result, "nextCursor")
-    if type(cursor) ~= "string" or cursors[cursor] then
+    if type(cursor) ~= "string" then
       return found, page
     end
-    cursors[cursor] = true
   end
+  return self.t:skip(("tasks/list did not end within %d pages"):format(MOST_PAGES))
 end
 
 ---Lets a client's own call end.

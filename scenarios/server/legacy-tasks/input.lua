@@ -3,29 +3,32 @@ local answers = require("peers.client.answers")
 local polls = require("scenarios.lib.tasks.polls")
 local terms = require("peers.tasks.terms")
 
+---The request may come on any stream of the session.
+local function elicitation_beside(call)
+  for _, request in pairs(call.channel.conversation.pending.server) do
+    if request.method == "elicitation/create" then
+      return request
+    end
+  end
+end
+
 return scenario {
   title = "A task needs an elicitation, which comes while its result is waited for",
   since = "2025-11-25",
   through = "2025-11-25",
   needs = { "tasks" },
   run = function(t)
-    local requestor, held = Requestor.new(t, "input"), nil
+    local requestor = Requestor.new(t, "input")
     local client = assert(requestor.client)
     client:open_stream()
-    local receive = client.receive
-    function client.receive(_, message)
-      if message.method == "elicitation/create" and not held then
-        held = message
-      else
-        receive(client, message)
-      end
-    end
+    client.holding = true
     local id = requestor:start(requestor:ask_for_task({ _meta = { progressToken = "task-progress" } }))
 
     local fetched = requestor:send("tasks/result", { taskId = id })
     t:wait(function()
-      return held or fetched:is_over()
+      return elicitation_beside(fetched) or fetched:is_over()
     end)
+    local held = elicitation_beside(fetched)
     if not held then
       t:skip("needs confirm_delete to ask for an elicitation")
     end

@@ -8,6 +8,8 @@ local shared = require("tests.faults.tasks")
 local terms = require("peers.tasks.terms")
 local values = require("harness.runtime.values")
 
+local FOLDER = "client/legacy-tasks/"
+
 local function augmenting(decide)
   return edits.wrapping(following, "augments", function(original, application, command)
     return command.method == "tools/call" and decide(original(application, command))
@@ -22,80 +24,86 @@ local accepting_any = edits.wrapping(hosted, "accepts", function(_, _, request)
   return request.params.task ~= nil
 end)
 
-local ROWS = {
-  { "capability:declared", "undeclared", "makes tasks that it has not declared", accepting_any },
+local OWN = {
   {
-    "capability:parameter-ignored",
-    "undeclared",
-    "acts on a task parameter that it has not declared",
-    accepting_any,
+    requirement = "legacy-tasks:capability:declared",
+    name = "makes tasks that it has not declared",
+    scenario = FOLDER .. "undeclared",
+    apply = accepting_any,
   },
   {
-    "creation:answers-with-handle",
-    "receiver-lifecycle",
-    "answers a request for a task with its result",
-    edits.wrapping(hosted, "accepts", function() end),
+    requirement = "legacy-tasks:capability:parameter-ignored",
+    name = "acts on a task parameter that it has not declared",
+    scenario = FOLDER .. "undeclared",
+    apply = accepting_any,
   },
   {
-    "creation:prompt",
-    "receiver-cancel",
-    "gives no handle until the work is done",
-    edits.wrapping(hosted, "start", function() end),
-    { stalls = true },
+    requirement = "legacy-tasks:creation:answers-with-handle",
+    name = "answers a request for a task with its result",
+    scenario = FOLDER .. "receiver-lifecycle",
+    apply = edits.wrapping(hosted, "accepts", function() end),
   },
   {
-    "related:on-messages",
-    "input/with-result",
-    "does not tag its answer",
-    edits.wrapping(hosted, "transmit", function(_, _, proceed, ...)
+    requirement = "legacy-tasks:creation:prompt",
+    name = "gives no handle until the work is done",
+    scenario = FOLDER .. "receiver-cancel",
+    stalls = true,
+    apply = edits.wrapping(hosted, "start", function() end),
+  },
+  {
+    requirement = "legacy-tasks:related:on-messages",
+    name = "does not tag its answer",
+    scenario = FOLDER .. "input/with-result",
+    apply = edits.wrapping(hosted, "transmit", function(_, _, proceed, ...)
       return proceed(...)
     end),
   },
   {
-    "augment:only-if-declared",
-    "tool-support/other-capability",
-    "asks any server for a task",
-    augmenting(always),
+    requirement = "legacy-tasks:augment:only-if-declared",
+    name = "asks any server for a task",
+    scenario = FOLDER .. "tool-support/other-capability",
+    apply = augmenting(always),
   },
   {
-    "tools:task-only-if-allowed",
-    "tool-support/no-capability",
-    "goes by the tool alone",
-    edits.wrapping(terms, "takes", always),
+    requirement = "legacy-tasks:tools:task-only-if-allowed",
+    name = "goes by the tool alone",
+    scenario = FOLDER .. "tool-support/no-capability",
+    apply = edits.wrapping(terms, "takes", always),
   },
   {
-    "tools:task-only-if-allowed",
-    "tool-support/forbidden",
-    "goes by the capability alone",
-    augmenting(always),
+    requirement = "legacy-tasks:tools:task-only-if-allowed",
+    name = "goes by the capability alone",
+    scenario = FOLDER .. "tool-support/forbidden",
+    apply = augmenting(always),
   },
   {
-    "tools:task-only-if-allowed",
-    "tool-support/unstated",
-    "takes a tool that says nothing to allow tasks",
-    edits.wrapping(terms, "support_of", function(_, tool)
+    requirement = "legacy-tasks:tools:task-only-if-allowed",
+    name = "takes a tool that says nothing to allow tasks",
+    scenario = FOLDER .. "tool-support/unstated",
+    apply = edits.wrapping(terms, "support_of", function(_, tool)
       return values.get(tool, "execution", "taskSupport") or "optional"
     end),
   },
   {
-    "tools:task-when-required",
-    "tool-support/required",
-    "never asks for a task",
-    augmenting(function() end),
+    requirement = "legacy-tasks:tools:task-when-required",
+    name = "never asks for a task",
+    scenario = FOLDER .. "tool-support/required",
+    apply = augmenting(function() end),
   },
   {
-    "input:fetched-with-result",
-    "input/with-result",
-    "only polls a task that needs input",
-    edits.wrapping(Pursuit, "act_on", function(original, pursuit, task)
+    requirement = "legacy-tasks:input:fetched-with-result",
+    name = "only polls a task that needs input",
+    scenario = FOLDER .. "input/with-result",
+    apply = edits.wrapping(Pursuit, "act_on", function(original, pursuit, task)
       return task.status ~= "input_required" and original(pursuit, task) or nil
     end),
   },
   {
-    "input:on-any-stream",
-    "input/on-get-stream",
-    "serves a task's requests only with tasks/result",
-    edits.wrapping(hosted, "receive", function(original, application, proceed, message)
+    requirement = "legacy-tasks:input:on-any-stream",
+    name = "serves a task's requests only with tasks/result",
+    scenario = FOLDER .. "input/on-get-stream",
+    transport = "http",
+    apply = edits.wrapping(hosted, "receive", function(original, application, proceed, message)
       if message.kind == "request" and values.get(message.channel, "opening", "method") ~= "tasks/result" then
         return application.client:transmit({
           jsonrpc = "2.0",
@@ -105,59 +113,52 @@ local ROWS = {
       end
       original(application, proceed, message)
     end),
-    { transport = "http" },
   },
   {
-    "list:opaque-cursor",
-    "list",
-    "takes a cursor for a number",
-    edits.client_requests("tasks/list", function(params)
+    requirement = "legacy-tasks:list:opaque-cursor",
+    name = "takes a cursor for a number",
+    scenario = FOLDER .. "list",
+    apply = edits.client_requests("tasks/list", function(params)
       params.cursor = params.cursor and tostring(math.tointeger(params.cursor) or params.cursor)
     end),
   },
   {
-    "cancel:task-may-vanish",
-    "vanishing",
-    "confirms a cancellation with a poll",
-    edits.wrapping(following, "request", function(original, application, proceed, command)
+    requirement = "legacy-tasks:cancel:task-may-vanish",
+    name = "confirms a cancellation with a poll",
+    scenario = FOLDER .. "vanishing",
+    apply = edits.wrapping(following, "request", function(original, application, proceed, command)
       local report = original(application, proceed, command)
       return command.method == "tasks/cancel" and proceed(values.merge(command, { method = "tasks/get" }))
         or report
     end),
   },
   {
-    "result:fetched-after-failure",
-    "failed-result/tool-error",
-    "makes up an error for a failed task",
-    edits.wrapping(Pursuit, "act_on", function(original, pursuit, task)
+    requirement = "legacy-tasks:result:fetched-after-failure",
+    name = "makes up an error for a failed task",
+    scenario = FOLDER .. "failed-result/tool-error",
+    field_bug = "F09",
+    transport = "http",
+    apply = edits.wrapping(Pursuit, "act_on", function(original, pursuit, task)
       return task.status == "failed" and { error = { code = -32603, message = "The task failed" } }
         or original(pursuit, task)
     end),
-    { field_bug = "F09", transport = "http" },
   },
   {
-    "result:fetched-after-failure",
-    "failed-result/json-rpc-error",
-    "fetches a task's error, and reports its own",
-    edits.wrapping(Pursuit, "act_on", function(original, pursuit, task)
+    requirement = "legacy-tasks:result:fetched-after-failure",
+    name = "fetches a task's error, and reports its own",
+    scenario = FOLDER .. "failed-result/json-rpc-error",
+    field_bug = "F09",
+    apply = edits.wrapping(Pursuit, "act_on", function(original, pursuit, task)
       local ending = original(pursuit, task)
       return ending and ending.error and { error = { code = -32603, message = "The task failed" } } or ending
     end),
-    { field_bug = "F09" },
   },
   {
-    "cancel:by-request",
-    "",
-    "cancels the request that made the task",
-    shared.cancelling_the_call,
-    { scenario = "client/tasks/cancel" },
+    requirement = "legacy-tasks:cancel:by-request",
+    name = "cancels the request that made the task",
+    scenario = "client/tasks/cancel",
+    apply = shared.cancelling_the_call,
   },
 }
 
-local FOLDER = "client/legacy-tasks/"
-
-return shared.overlays(
-  { requirement = "legacy-tasks:", scenario = FOLDER, revision = terms.REVISION },
-  ROWS,
-  either_role(FOLDER .. "receiver-", FOLDER .. "polling")
-)
+return shared.trials(terms.REVISION, OWN, either_role(FOLDER .. "receiver-", FOLDER .. "polling"))

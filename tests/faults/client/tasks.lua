@@ -7,7 +7,7 @@ local shared = require("tests.faults.tasks")
 local terms = require("peers.tasks.terms")
 local values = require("harness.runtime.values")
 
-local HTTP, LEGACY = { transport = "http" }, { revision = terms.REVISION }
+local FOLDER = "client/tasks/"
 
 local function acting(edit)
   return edits.wrapping(Pursuit, "act_on", function(original, pursuit, task)
@@ -41,79 +41,108 @@ local leaving_it_running = shared.asking(function(method)
   return method == "tasks/cancel" and {} or nil
 end)
 
-local ROWS = {
+return shared.trials("2026-07-28", {
   {
-    "handle:either-answer-handled",
-    "handle/with-a-task",
-    "gives the handle to the caller",
-    edits.wrapping(following, "take_handle", function(_, _, _, handle)
+    requirement = "tasks:handle:either-answer-handled",
+    name = "gives the handle to the caller",
+    scenario = FOLDER .. "handle/with-a-task",
+    apply = edits.wrapping(following, "take_handle", function(_, _, _, handle)
       return { result = handle }
     end),
   },
   {
-    "handle:either-answer-handled",
-    "handle/at-once",
-    "insists on a task",
-    edits.wrapping(following, "request", function(original, application, proceed, command)
+    requirement = "tasks:handle:either-answer-handled",
+    name = "insists on a task",
+    scenario = FOLDER .. "handle/at-once",
+    apply = edits.wrapping(following, "request", function(original, application, proceed, command)
       return command.task and following.follow(application, command, proceed(command).result)
         or original(application, proceed, command)
     end),
   },
   {
-    "handle:either-answer-handled",
-    "handle/with-a-task-that-has-ended",
-    "looks for the result in the handle",
-    edits.wrapping(Pursuit, "follow", function(original, pursuit, task)
+    requirement = "tasks:handle:either-answer-handled",
+    name = "looks for the result in the handle",
+    scenario = FOLDER .. "handle/with-a-task-that-has-ended",
+    apply = edits.wrapping(Pursuit, "follow", function(original, pursuit, task)
       return task.status == "completed" and { result = task.result or {} } or original(pursuit, task)
     end),
   },
   {
-    "handle:misplaced-is-invalid",
-    "misplaced-handle",
-    "follows a task for any method",
-    edits.wrapping(following, "take_handle", function(_, ...)
+    requirement = "tasks:handle:either-answer-handled",
+    name = "expects no handle in answer to a retry",
+    scenario = FOLDER .. "after-input-round",
+    apply = edits.wrapping(following, "take_handle", function(original, application, command, handle)
+      local is_retry = application.calls[command.id].sent.params.inputResponses
+      return is_retry and { result = handle } or original(application, command, handle)
+    end),
+  },
+  {
+    requirement = "tasks:handle:misplaced-is-invalid",
+    name = "follows a task for any method",
+    scenario = FOLDER .. "misplaced-handle",
+    apply = edits.wrapping(following, "take_handle", function(_, ...)
       return following.follow(...)
     end),
   },
-  { "polling:respects-interval", "polling", "polls as fast as it can", shared.hurrying },
-  { "polling:respects-interval", "polling", "reads the interval only once", shared.keeping_first_interval },
-  { "polling:until-ended", "polling", "polls once", shared.polling_once },
   {
-    "input:requests-noticed",
-    "input",
-    "takes input_required for working",
-    edits.wrapping(Pursuit, "supply", function() end),
-    { stalls = true },
+    requirement = "tasks:polling:respects-interval",
+    name = "polls as fast as it can",
+    scenario = FOLDER .. "polling",
+    apply = shared.hurrying,
   },
-  { "input:answered-by-update", "input", "gives up on a task that asks", answering(function() end) },
   {
-    "input:watched-after-update",
-    "input",
-    "takes the acknowledgment for the result",
-    acting(function(task, usual)
+    requirement = "tasks:polling:respects-interval",
+    name = "reads the interval only once",
+    scenario = FOLDER .. "polling",
+    apply = shared.keeping_first_interval,
+  },
+  {
+    requirement = "tasks:polling:until-ended",
+    name = "polls once",
+    scenario = FOLDER .. "polling",
+    apply = shared.polling_once,
+  },
+  {
+    requirement = "tasks:input:requests-noticed",
+    name = "takes input_required for working",
+    scenario = FOLDER .. "input",
+    stalls = true,
+    apply = edits.wrapping(Pursuit, "supply", function() end),
+  },
+  {
+    requirement = "tasks:input:answered-by-update",
+    name = "gives up on a task that asks",
+    scenario = FOLDER .. "input",
+    apply = answering(function() end),
+  },
+  {
+    requirement = "tasks:input:watched-after-update",
+    name = "takes the acknowledgment for the result",
+    scenario = FOLDER .. "input",
+    apply = acting(function(task, usual)
       return usual() or task.status == "input_required" and { result = {} } or nil
     end),
   },
   {
-    "input:same-trust",
-    "input",
-    "accepts a form without asking the application",
-    answering(function(request)
+    requirement = "tasks:input:same-trust",
+    name = "accepts a form without asking the application",
+    scenario = FOLDER .. "input",
+    apply = answering(function(request)
       return request.method == "elicitation/create" and { action = "accept", content = { confirmed = false } }
         or canned(request)
     end),
   },
   {
-    "input:same-trust",
-    "undeclared-input",
-    "samples for a task though it has not declared sampling",
-    answering(canned),
+    requirement = "tasks:input:same-trust",
+    name = "samples for a task though it has not declared sampling",
+    scenario = FOLDER .. "undeclared-input",
+    apply = answering(canned),
   },
   {
-    "input:presented-once",
-    "input",
-    "asks the application at each poll",
-    acting(function(task, usual, pursuit)
+    requirement = "tasks:input:presented-once",
+    name = "asks the application at each poll",
+    scenario = FOLDER .. "input",
+    apply = acting(function(task, usual, pursuit)
       for key, request in pairs(task.inputRequests or {}) do
         if pursuit.answered[key] then
           pursuit.answer(request)
@@ -123,98 +152,109 @@ local ROWS = {
     end),
   },
   {
-    "input:answered-once",
-    "input",
-    "answers at each poll",
-    acting(function(_, usual, pursuit)
+    requirement = "tasks:input:answered-once",
+    name = "answers at each poll",
+    scenario = FOLDER .. "input",
+    apply = acting(function(_, usual, pursuit)
       pursuit.answered = {}
       return usual()
     end),
   },
-  { "cancel:by-request", "cancel", "cancels the request that made the task", shared.cancelling_the_call },
   {
-    "routing:name-is-task-id",
-    "handle/with-a-task",
-    "sends no Mcp-Name with a poll",
-    naming_task(function()
+    requirement = "tasks:cancel:by-request",
+    name = "cancels the request that made the task",
+    scenario = FOLDER .. "cancel",
+    apply = shared.cancelling_the_call,
+  },
+  {
+    requirement = "tasks:routing:name-is-task-id",
+    name = "sends no Mcp-Name with a poll",
+    scenario = FOLDER .. "handle/with-a-task",
+    transport = "http",
+    apply = naming_task(function()
       return false
     end),
-    HTTP,
   },
   {
-    "routing:name-is-task-id",
-    "handle/with-a-task",
-    "names the tool in a poll",
-    naming_task(function()
+    requirement = "tasks:routing:name-is-task-id",
+    name = "names the tool in a poll",
+    scenario = FOLDER .. "handle/with-a-task",
+    transport = "http",
+    apply = naming_task(function()
       return "test_simple_text"
     end),
-    HTTP,
   },
   {
-    "routing:name-is-task-id",
-    "handle/with-an-id-that-no-header-can-hold",
-    "does not encode the id",
-    naming_task(tostring),
-    HTTP,
-  },
-  { "limits:polls-bounded", "limits/stuck", "polls for ever", never_overdue },
-  { "limits:polls-bounded", "limits/stuck", "polls for ever at 2025-11-25", never_overdue, LEGACY },
-  {
-    "limits:inputs-bounded",
-    "limits/endless-input",
-    "answers for ever",
-    edits.wrapping(Pursuit, "has_answered_enough", function() end),
+    requirement = "tasks:routing:name-is-task-id",
+    name = "does not encode the id",
+    scenario = FOLDER .. "handle/with-an-id-that-no-header-can-hold",
+    transport = "http",
+    apply = naming_task(tostring),
   },
   {
-    "limits:cancel-reaches-task",
-    "limits/local-cancel",
-    "only stops polling",
-    leaving_it_running,
-    { stalls = true },
+    requirement = "tasks:limits:polls-bounded",
+    name = "polls for ever",
+    scenario = FOLDER .. "limits/stuck",
+    apply = never_overdue,
   },
   {
-    "limits:bad-ending-reported",
-    "limits/bad-ending/failed",
-    "reports a failed task as a success",
-    acting(function(task, usual)
+    requirement = "tasks:limits:polls-bounded",
+    name = "polls for ever at 2025-11-25",
+    scenario = FOLDER .. "limits/stuck",
+    revision = terms.REVISION,
+    apply = never_overdue,
+  },
+  {
+    requirement = "tasks:limits:inputs-bounded",
+    name = "answers for ever",
+    scenario = FOLDER .. "limits/endless-input",
+    apply = edits.wrapping(Pursuit, "has_answered_enough", function() end),
+  },
+  {
+    requirement = "tasks:limits:cancel-reaches-task",
+    name = "only stops polling",
+    scenario = FOLDER .. "limits/local-cancel",
+    stalls = true,
+    apply = leaving_it_running,
+  },
+  {
+    requirement = "tasks:limits:bad-ending-reported",
+    name = "reports a failed task as a success",
+    scenario = FOLDER .. "limits/bad-ending/failed",
+    apply = acting(function(task, usual)
       return task.status == "failed" and { result = task } or usual()
     end),
   },
   {
-    "limits:bad-ending-reported",
-    "limits/bad-ending/cancelled",
-    "reports a cancelled task as a success",
-    acting(function(task, usual)
+    requirement = "tasks:limits:bad-ending-reported",
+    name = "reports a cancelled task as a success",
+    scenario = FOLDER .. "limits/bad-ending/cancelled",
+    revision = terms.REVISION,
+    apply = acting(function(task, usual)
       return task.status == "cancelled" and { result = {} } or usual()
     end),
-    LEGACY,
   },
   {
-    false,
-    "input",
-    "leaves input requests to the application",
-    function()
+    name = "leaves input requests to the application",
+    scenario = FOLDER .. "input",
+    apply = function()
       following.features = { "tasks-extension" }
       Pursuit.supply = function() end
     end,
   },
   {
-    false,
-    "input",
-    "answers one request at a time",
-    edits.wrapping(Pursuit, "supply", function(original, pursuit, task)
+    name = "answers one request at a time",
+    scenario = FOLDER .. "input",
+    apply = edits.wrapping(Pursuit, "supply", function(original, pursuit, task)
       for key, request in pairs(task.inputRequests) do
         original(pursuit, { inputRequests = { [key] = request } })
       end
     end),
   },
   {
-    false,
-    "cancel",
-    "forgets a task that the application no longer wants",
-    leaving_it_running,
-    { breaks_policy = true },
+    name = "forgets a task that the application no longer wants",
+    scenario = FOLDER .. "cancel",
+    breaks_policy = true,
+    apply = leaving_it_running,
   },
-}
-
-return shared.overlays({ requirement = "tasks:", scenario = "client/tasks/", revision = "2026-07-28" }, ROWS)
+})
