@@ -84,7 +84,7 @@ requirement "auth:registration:survives-refusal"(client {
   level = "MUST",
   since = "2026-07-28",
   statements = keys(CONSTRAINTS .. "4"),
-  settings = { ["most-registrations"] = 6 },
+  settings = { most_registrations = 6 },
   summary = "When registration is refused, the client neither carries on unregistered nor tries without end.",
 })
 

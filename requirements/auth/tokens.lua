@@ -59,7 +59,7 @@ requirement "auth:step-up:limited"(client {
   level = "SHOULD",
   since = "2025-11-25",
   statements = keys("index+#step-up-authorization-flow/3,4"),
-  settings = { ["most-step-ups"] = 4 },
+  settings = { most_step_ups = 4 },
   summary = "A request that is refused for its scope each time is given up after a few authorizations.",
 })
 

@@ -15,7 +15,7 @@ return scenario {
   transport = "http",
   needs = { "oauth" },
   run = function(t)
-    local most = t:setting("most-registrations")
+    local most = t:setting("most_registrations")
     local flow = oauth.refusal(t, "register", {
       prepare = function(flow)
         -- A client that would go on for ever is let in, so that the scenario ends.

@@ -7,7 +7,7 @@ return scenario {
   needs = { "oauth" },
   official = { "auth/scope-retry-limit" },
   run = function(t)
-    local most, refusals = t:setting("most-step-ups"), 0
+    local most, refusals = t:setting("most_step_ups"), 0
     -- A client that would go on for ever is let in, so that the scenario ends.
     local function needs(call)
       refusals = refusals + (call.method == "tools/call" and 1 or 0)
