@@ -12,6 +12,7 @@ requirement "elicitation:capability:declared" {
   statements = { PAGE .. "capabilities/1" },
   summary = "A client that answers elicitations declares the capability.",
   reading = "In 2026-07-28 it is due on each request that can be answered with input_required.",
+  methods = traffic.carriers(inputs.ELICITATION),
   on_message = traffic.declares(inputs.ELICITATION),
 }
 

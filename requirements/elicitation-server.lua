@@ -41,6 +41,7 @@ requirement "elicitation:request:message-and-mode" {
   summary = "An elicitation has a message, and its mode is form, url or absent.",
   reading = "The table lists the mode as required, and the text lets a form leave it out.",
   trigger = ASKS,
+  methods = traffic.carriers(inputs.ELICITATION),
   on_message = traffic.on_asking(inputs.ELICITATION, function(check, params)
     check:value(type(params.message) == "string", "a string", "message", params.message):value(
       params.mode == nil or values.has({ "form", "url" }, params.mode),
@@ -59,6 +60,7 @@ requirement "elicitation:request:flat-form" {
   summary = "A form's requestedSchema is an object whose fields are strings, numbers, booleans or choices.",
   reading = "Keywords beyond those listed, such as pattern, are let through. Multiple choice begins in 2025-11-25.",
   trigger = ASKS,
+  methods = traffic.carriers(inputs.ELICITATION),
   on_message = traffic.on_asking(inputs.ELICITATION, function(check, params, message)
     if (params.mode or "form") ~= "form" then
       return
@@ -132,6 +134,7 @@ requirement "elicitation:request:declared-mode" {
   statements = { PAGE .. "capabilities/3" },
   summary = "The server elicits only in a mode that the client declared. An empty capability declares forms.",
   trigger = ASKS,
+  methods = traffic.carriers(inputs.ELICITATION),
   on_message = traffic.on_asking(inputs.ELICITATION, function(check, params, message)
     local declared, mode = message:capabilities("client"), params.mode or "form"
     if declared and values.has({ "form", "url" }, mode) then
@@ -178,6 +181,10 @@ requirement "elicitation:answer:bound-to-user" {
   unchecked = "Without sessions only credentials tell two users apart, and a run has those of one.",
 }
 
+local note_issued = on_url_mode(function(check, params)
+  check.state[params.elicitationId or json.null] = true
+end)
+
 requirement "elicitation:complete:issued-id" {
   level = "MUST",
   role = "server",
@@ -187,13 +194,10 @@ requirement "elicitation:complete:issued-id" {
   summary = "A notice of completion has the elicitationId of an elicitation that was made.",
   trigger = VISITS,
   on_message = function(check, message)
-    on_url_mode(function(_, params)
-      check.state[values.show(params.elicitationId, math.maxinteger)] = true
-    end)(check, message)
-    local id = message.params.elicitationId
+    note_issued(check, message)
     if message.method == inputs.COMPLETED then
-      local may_be_issued = check.state[values.show(id, math.maxinteger)]
-        or message.channel.conversation.is_partial
+      local id = message.params.elicitationId
+      local may_be_issued = check.state[id] or message.channel.conversation.is_partial
       check:value(type(id) == "string" and may_be_issued, "the id of an elicitation", "elicitationId", id)
     end
   end,

@@ -93,6 +93,7 @@ requirement "mrtr:result:has-requests-or-state" {
   statements = { SERVER .. 8 },
   summary = "An input_required result has an inputRequests object, a requestState string, or both.",
   trigger = ASKS,
+  methods = values.keys(protocol.NAMED_BY),
   on_result = on_input_required(function(check, result)
     local requests, state = result.inputRequests, result.requestState
     check
@@ -109,6 +110,7 @@ requirement "mrtr:result:unique-keys" {
   statements = { SERVER .. 1 },
   summary = "No key appears twice in inputRequests.",
   trigger = ASKS,
+  methods = values.keys(protocol.NAMED_BY),
   on_result = on_input_required(function(check, result, response)
     if values.is_object(result.inputRequests) then
       local key = repeated_key(response.raw, { "result", "inputRequests" })
@@ -124,6 +126,7 @@ requirement "mrtr:result:known-input-kinds" {
   statements = { SERVER .. 2 },
   summary = "An input request asks for an elicitation, a sample or the roots.",
   trigger = ASKS,
+  methods = values.keys(protocol.NAMED_BY),
   on_result = on_input_required(function(check, result)
     local requests = values.object(result.inputRequests)
     for _, key in ipairs(values.keys(requests)) do
@@ -145,6 +148,7 @@ requirement "mrtr:result:declared-inputs-only" {
   statements = { SERVER .. 9, SERVER .. 10, "basic/index#_meta/10" },
   summary = "The server asks only for kinds of input that this request declared.",
   trigger = ASKS,
+  methods = values.keys(protocol.NAMED_BY),
   on_result = on_input_required(function(check, _, response)
     local declared = response:capabilities("client")
     for _, request in ipairs(declared and traffic.requests_in(response) or {}) do

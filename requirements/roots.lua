@@ -11,6 +11,7 @@ requirement "roots:capability:declared" {
   statements = { "*/" .. PAGE .. "capabilities/1" },
   summary = "A client that lists its roots declares the capability.",
   reading = "In 2026-07-28 it is due on each request that can be answered with input_required.",
+  methods = traffic.carriers(inputs.ROOTS),
   on_message = traffic.declares(inputs.ROOTS),
 }
 
@@ -20,6 +21,7 @@ requirement "roots:list:file-uris" {
   needs = { "roots" },
   statements = { "*/" .. PAGE .. "root/1" },
   summary = "Each root is a file:// URI.",
+  methods = traffic.carriers(inputs.ROOTS),
   on_message = traffic.on_answering(inputs.ROOTS, function(check, answer)
     for _, root in ipairs(values.array(answer.roots)) do
       local uri = values.get(root, "uri")
@@ -52,6 +54,7 @@ requirement "roots:list:declared-only" {
   statements = { PAGE .. "implementation-guidelines/2" },
   summary = "Only a client that declared roots is asked for them.",
   trigger = "a request for the roots, as the fixture test_input_required_result_list_roots may make",
+  methods = traffic.carriers(inputs.ROOTS),
   on_message = traffic.on_asking(inputs.ROOTS, function(check, _, message)
     local declared = message:capabilities("client")
     if declared then

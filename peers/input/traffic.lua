@@ -19,6 +19,12 @@ local function members_of(object)
   return members
 end
 
+---@param method string
+---@return string[] methods those of the messages that can hold such a request, or its answer
+function traffic.carriers(method)
+  return { method, table.unpack(values.keys(protocol.NAMED_BY)) }
+end
+
 ---@param result any
 ---@return boolean
 function traffic.asks(result)

@@ -3,19 +3,19 @@ local mrtr = require("scenarios.lib.mrtr")
 return scenario {
   title = "The server asks for nothing but a retry with its state",
   needs = { "input-auto" },
-  run = function(t)
-    local server = t:server()
-    local connection = mrtr.connect(t, server)
+  cases = {
+    tool = { method = "tools/call" },
+    prompt = { method = "prompts/get" },
+    resource = { method = "resources/read" },
+  },
+  run = function(t, case)
+    local server = t:server():once(case.method, mrtr.asks({ requestState = "not yet" }))
 
-    for _, method in ipairs({ "tools/call", "prompts/get", "resources/read" }) do
-      server:once(method, mrtr.asks({ requestState = "not yet" }))
-      local outcome = connection:try(method, mrtr.PARAMS[method])
-      local first, retry = table.unpack(server:received(method))
-      if first then
-        t:check("mrtr:retry:follows-bare-state", first)
-          :that(retry, "a retry", outcome:describe())
-          :succeeded(outcome)
-      end
-    end
+    local outcome = mrtr.connect(t, server):request(case.method, mrtr.PARAMS[case.method])
+
+    local first, retry = table.unpack(server:received(case.method))
+    t:check("mrtr:retry:follows-bare-state", t:arrived(first))
+      :that(retry, "a retry", outcome:describe())
+      :succeeded(outcome)
   end,
 }

@@ -3,7 +3,7 @@ local watching = require("scenarios.lib.watching")
 return scenario {
   title = "The host connects anew while it listens, or while it waits to listen again",
   needs = { "watch", "reconnect" },
-  cases = { listening = {}, graceful = watching.ENDINGS.graceful, lost = watching.ENDINGS.lost },
+  cases = values.merge(watching.ENDINGS, { listening = {} }),
   run = function(t, case)
     local watch, quiet_ms = watching.begin(t), t:setting("recovery_quiet_ms")
     if case.ending then

@@ -1,3 +1,4 @@
+local answering = require("scenarios.lib.answering")
 local listening = require("scenarios.lib.listening")
 
 return scenario {
@@ -16,8 +17,11 @@ return scenario {
     end
 
     -- A server that ends its subscriptions by shutting down need not live to answer this.
-    client:send("tools/call", params, { deliberate = true })
+    local trigger = client:send("tools/call", params, { deliberate = true })
     listen:wait_for(cancellation)
+    if listen.timed_out and not answering.completed(trigger) then
+      t:skip(("needs %s to end the subscription; it gave %s"):format(params.name, trigger:describe()))
+    end
 
     t:note(("result: %s; notifications/cancelled: %s"):format(listen.ok == true, cancellation() ~= nil))
     t:check("subscriptions:listen:server:signals-end", listen):that(

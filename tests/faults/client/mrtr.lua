@@ -141,7 +141,7 @@ return {
   {
     requirement = "mrtr:retry:follows-bare-state",
     name = "takes a result that asks for nothing for a failure",
-    scenario = "client/input/bare-state",
+    scenario = "client/input/bare-state/tool",
     field_bug = "F07",
     apply = edits.wrapping(Application, "attempt", function(original, application, command)
       local report = original(application, command)
