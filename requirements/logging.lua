@@ -139,6 +139,7 @@ requirement "logging:level:unknown-32602" {
 requirement "logging:message:no-credentials" {
   level = "MUST",
   role = "server",
+  since = "2025-03-26",
   transport = "http",
   statements = { "*/" .. PAGE .. "#security/1" },
   summary = "A log message does not repeat the credentials that the client sent.",

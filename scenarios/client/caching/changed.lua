@@ -6,12 +6,12 @@ return scenario {
   title = "Listings that would stay fresh for long are announced to have changed",
   needs = { "listen" },
   run = function(t)
-    caches.demand_driver(t)
     local server, filter, asked = t:server(), {}, {}
     for _, kind in ipairs(KINDS) do
       server:on(kind .. "/list", caches.hinting({ ttlMs = caches.LONG_MS }))
       filter[kind .. "ListChanged"] = true
     end
+    caches.demand_driver(t)
     local connection = t:control(t.subject:connect(server))
     local subscription = t:control(connection:listen(filter))
     for _, kind in ipairs(KINDS) do

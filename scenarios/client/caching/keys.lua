@@ -8,7 +8,6 @@ local URIS = { "test://host/a", "test://host/A", "test://host/a/", "test://host/
 return scenario {
   title = "Results that stay fresh for long are asked for by another URI, method or cursor",
   run = function(t)
-    caches.demand_driver(t)
     local server = t:server()
     server:on("*", caches.hinting({ ttlMs = caches.LONG_MS, cacheScope = "public" }))
     server:on("resources/read", function(call)
@@ -19,6 +18,7 @@ return scenario {
       { ttl_ms = caches.LONG_MS, cursor = "second" },
       { ttl_ms = caches.LONG_MS, cursor = "third" },
     })
+    caches.demand_driver(t)
     local connection = t:control(t.subject:connect(server))
 
     for _, uri in ipairs(URIS) do

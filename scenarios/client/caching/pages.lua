@@ -12,9 +12,9 @@ end
 return scenario {
   title = "A listing's first page stays fresh and its second does not, and then the cursor is refused",
   run = function(t)
-    caches.demand_driver(t)
     local server = t:server()
     pages.serve(server, METHOD, layout("old"))
+    caches.demand_driver(t)
     local connection = t:control(t.subject:connect(server))
     local function list()
       local before = #server:received(METHOD)

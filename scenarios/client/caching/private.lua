@@ -4,9 +4,9 @@ return scenario {
   title = "Two users of one process ask for private results that stay fresh for long",
   transport = "http",
   run = function(t)
-    caches.demand_driver(t)
     local server = t:server()
     server:on("*", caches.hinting({ ttlMs = caches.LONG_MS, cacheScope = "private" }))
+    caches.demand_driver(t)
     local function connect_as(user)
       return t:control(
         t.subject:connect(server, { headers = { Authorization = "Bearer token-of-" .. user } })

@@ -9,12 +9,12 @@ return scenario {
     state = { asking = { requestState = "round-1" } },
   },
   run = function(t, case)
-    caches.demand_driver(t)
     local server = t:server()
     server:on("resources/read", rpc.input_required(case.asking))
     server:on(function(call)
       return call.params.inputResponses or call.params.requestState
     end, caches.hinting({ ttlMs = caches.LONG_MS }))
+    caches.demand_driver(t)
     local connection = t.subject:connect(server, case.asking.inputRequests and {
       capabilities = { elicitation = {} },
       answers = { [inputs.ELICITATION] = inputs.ANSWERS[inputs.ELICITATION] },

@@ -13,12 +13,12 @@ return scenario {
     ["older-server"] = { era = "legacy", needs = { "dual-era" } },
   },
   run = function(t, case)
-    caches.demand_driver(t)
     -- With no change notifications on offer, a client has nothing else to go by.
     local server = t:server { era = case.era, capabilities = { tools = {}, prompts = {}, resources = {} } }
     for _, request in ipairs(REQUESTS) do
       server:on(request[1], rpc.deliberate(caches.hinting({ ttlMs = case.ttl })))
     end
+    caches.demand_driver(t)
     local connection = t:control(t.subject:connect(server))
 
     for _, request in ipairs(REQUESTS) do

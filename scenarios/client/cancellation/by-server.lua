@@ -10,12 +10,12 @@ return scenario {
   through = "2025-11-25",
   needs = { "held-answers", "sampling" },
   run = function(t)
-    driven(t, "hold its answers back")
     local server, connection = held_calls.setting(t, {
       capabilities = { sampling = {} },
       answers = { [inputs.SAMPLING] = inputs.ANSWERS[inputs.SAMPLING] },
       hold_answers = true,
     })
+    driven(t, "hold its answers back")
     local outcome, call = held_calls.start(t, server, connection)
     local asked = {}
     for i, id in ipairs(IDS) do

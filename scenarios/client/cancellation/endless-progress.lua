@@ -8,8 +8,8 @@ return scenario {
   title = "A call with a timeout gets progress for ever, and no answer",
   since = "2025-03-26",
   run = function(t)
-    driven(t, "set the timeout")
     local server, connection = held_calls.setting(t)
+    driven(t, "set the timeout")
     local outcome, call =
       held_calls.start(t, server, connection, { progress = true, timeout_ms = TIMEOUT_MS })
     if call.meta.progressToken == nil then

@@ -6,10 +6,10 @@ return scenario {
   through = "2025-11-25",
   needs = { "connect-timeout" },
   run = function(t)
-    driven(t, "set the timeout")
     local server = t:server()
     server:on("initialize", rpc.silence())
 
+    driven(t, "set the timeout")
     local connected = t.subject:connect(server, { timeout_ms = 200 })
     connected:close()
     -- By the end of a second connection, what the first one sent has arrived.

@@ -13,8 +13,8 @@ return scenario {
   title = "Requests of several methods get no answer within their own timeout",
   since = "2025-03-26",
   run = function(t)
-    driven(t, "set the timeouts")
     local server, connection = held_calls.setting(t)
+    driven(t, "set the timeouts")
     local outcomes = {}
     for _, method in ipairs(values.keys(REQUESTS)) do
       server:on(method, rpc.silence())

@@ -5,12 +5,12 @@ return scenario {
   title = "A listing breaks off at its second page, and is made again in a new session",
   through = "2025-11-25",
   run = function(t)
-    driven(t, "end one session before the next begins")
     local server = t:server()
     pages.serve(server, "tools/list", { {}, { cursor = "of the first session" } })
     server:on(function(call)
       return call.params.cursor ~= nil
     end, rpc.error(protocol.INTERNAL_ERROR))
+    driven(t, "end one session before the next begins")
     local first = t:control(t.subject:connect(server))
     pages.gather(first, "tools/list")
     first:close()

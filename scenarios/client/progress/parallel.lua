@@ -6,8 +6,8 @@ return scenario {
   since = "2024-11-05",
   checks = { "progress:token:unique" },
   run = function(t)
-    driven(t, "report the progress")
     local server, connection = held_calls.setting(t)
+    driven(t, "report the progress")
     local first, first_call = held_calls.start(t, server, connection, { progress = true })
     local second, second_call = held_calls.start(t, server, connection, { progress = true })
     local token = first_call.meta.progressToken

@@ -1,9 +1,12 @@
+local driven = require("scenarios.lib.driven")
+
 return scenario {
   title = "A client does ordinary work with a server that declares no prompts",
   since = "2024-11-05",
   cases = { plain = {}, watching = { watch = true, needs = { "watch" } } },
   run = function(t, case)
     local server = t:server { capabilities = { tools = { listChanged = true } } }
+    driven(t, "tell what the client does by itself from what a person asks for")
     local connection = t.subject:connect(server, { watch = case.watch })
 
     t:control(connection:request("tools/list"))

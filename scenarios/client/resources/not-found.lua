@@ -3,8 +3,8 @@ local driven = require("scenarios.lib.driven")
 return scenario {
   title = "A missing resource is refused with the new code, and then with the old one",
   run = function(t)
-    driven(t, "report the errors")
     local server = t:server()
+    driven(t, "report the errors")
     local connection = t:control(t.subject:connect(server))
     local function read(code)
       local uri = "test://absent" .. code
