@@ -4,7 +4,15 @@ requirement "lifecycle:envelope:stamped-on-every-request" {
   level = "MUST",
   role = "client",
   since = "2026-07-28",
-  statements = { "basic/index#_meta/6", "basic/patterns/mrtr#top/2", "server/tools#top/1" },
+  statements = {
+    "basic/index#_meta/6",
+    "basic/patterns/mrtr#top/2",
+    "server/tools#top/1",
+    "server/prompts#top/1",
+    "server/resources#top/1",
+    "server/utilities/completion#top/1",
+    "server/utilities/pagination#top/1",
+  },
   summary = "Every request's _meta has the protocol version and the client's capabilities.",
   on_request = function(check, request)
     local version, capabilities = request.meta[META.protocol_version], request.meta[META.client_capabilities]

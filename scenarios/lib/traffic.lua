@@ -1,6 +1,6 @@
 -- For scenarios that are about how a server reads messages, whatever they ask for.
 local host = require("native.host")
-local protocol = require("peers.protocol")
+local probes = require("scenarios.lib.probes")
 
 local traffic = {}
 
@@ -14,23 +14,10 @@ function traffic.grace_ms(t)
 end
 
 ---@param client Client
----@return string method one that every server of the client's era has, and that does nothing
-function traffic.idle_method(client)
-  return protocol.is_modern(client.revision) and "server/discover" or "ping"
-end
-
----@param client Client
----@param bend? Bend
----@return Call
-function traffic.idle(client, bend)
-  return client:request(traffic.idle_method(client), {}, bend)
-end
-
----@param client Client
 ---@param params? table
----@return table message an idle request, with the client's next id, for the caller to send
-function traffic.idle_message(client, params)
-  local method = traffic.idle_method(client)
+---@return table message the simplest request, with the client's next id, for the caller to send
+function traffic.simplest_message(client, params)
+  local method = probes.simplest_method(client.revision)
   client.last_id = client.last_id + 1
   return {
     jsonrpc = "2.0",
@@ -40,17 +27,10 @@ function traffic.idle_message(client, params)
   }
 end
 
----Whether the call has an exchange to itself, whose status and end say what came of it.
----@param call Call
----@return boolean
-function traffic.has_own_exchange(call)
-  return call.channel.transport == "http" and not call.channel.is_sse
-end
-
 ---@class Aftermath
 ---@field call Call
 ---@field replies Message[] the responses that it drew, whatever their ids
----@field follow_up Call an idle request that was made afterwards
+---@field follow_up Call the simplest request that was made afterwards
 
 ---Sends what may draw no reply. Two round trips after it show that none is coming.
 ---@param t Context
@@ -70,8 +50,8 @@ function traffic.provoke(t, client, message, bend)
       return call.ended or call.response
     end)
   end
-  local first = traffic.idle(client)
-  local second = first.response and traffic.idle(client) or first
+  local first = probes.follow_up(client)
+  local second = first.response and probes.follow_up(client) or first
   client.receive = receive
 
   local replies = {}

@@ -1,4 +1,4 @@
-local traffic = require("scenarios.lib.traffic")
+local probes = require("scenarios.lib.probes")
 
 local ID = "http:legacy-traffic:turned-away"
 
@@ -8,9 +8,9 @@ return scenario {
   official = { "server-stateless" },
   run = function(t)
     local client = t:client()
-    local control = t:control(traffic.idle(client))
+    local control = t:control(probes.follow_up(client))
 
-    t:check(ID, control):succeeded(traffic.idle(client, { headers = { ["Last-Event-ID"] = "7" } }))
+    t:check(ID, control):succeeded(probes.follow_up(client, { headers = { ["Last-Event-ID"] = "7" } }))
     if not t:has("modern-only") then
       return
     end
@@ -20,7 +20,7 @@ return scenario {
         :status(client:fetch(verb), 405)
         :status(client:fetch(verb, { headers = session }), 405)
     end
-    local call = traffic.idle(client, { headers = { ["Mcp-Session-Id"] = "left-over" } })
+    local call = probes.follow_up(client, { headers = { ["Mcp-Session-Id"] = "left-over" } })
     t:check(ID, control)
       :succeeded(call)
       :equal(call.headers["mcp-session-id"] or control.headers["mcp-session-id"], nil, "Mcp-Session-Id")

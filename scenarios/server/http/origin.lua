@@ -1,5 +1,4 @@
 local probes = require("scenarios.lib.probes")
-local traffic = require("scenarios.lib.traffic")
 
 -- These are only ever the values of headers, in requests to the subject's own address.
 local FOREIGN = "rebound.example"
@@ -45,8 +44,8 @@ return scenario {
       call:disconnect()
     end
 
-    local control = t:control(traffic.idle(client))
-    if not is_loopback and traffic.idle(client, foreign).ok then
+    local control = t:control(probes.follow_up(client))
+    if not is_loopback and probes.follow_up(client, foreign).ok then
       t:skip("the server is not on a loopback address, and may mean to serve every origin")
     end
     probes.each(t, function(_, request, served)
@@ -55,17 +54,17 @@ return scenario {
 
     if is_loopback then
       for _, origin in ipairs(NEAR_MISSES) do
-        judge(traffic.idle(client, { headers = { Origin = origin } }), control)
+        judge(probes.follow_up(client, { headers = { Origin = origin } }), control)
       end
       -- A rebound page has its own name in both headers, and either may be the one that is refused.
       local site = FOREIGN .. port
-      local rebound = traffic.idle(client, { headers = { Host = site, Origin = "http://" .. site } })
+      local rebound = probes.follow_up(client, { headers = { Host = site, Origin = "http://" .. site } })
       check_refused(
         t:check("http:origin:validated", control),
         rebound,
         "a foreign Origin that equals the Host"
       )
-      local misdirected = traffic.idle(client, { headers = { Host = site } })
+      local misdirected = probes.follow_up(client, { headers = { Host = site } })
       check_refused(t:check("http:host:validated", control), misdirected, "a foreign Host")
     end
 

@@ -1,4 +1,4 @@
-local traffic = require("scenarios.lib.traffic")
+local probes = require("scenarios.lib.probes")
 
 local TOOL = "test_tool_with_progress"
 
@@ -9,7 +9,7 @@ return scenario {
   official = { "server-sse-multiple-streams" },
   run = function(t)
     local client = t:client()
-    local calls = { client:send(traffic.idle_method(client)) }
+    local calls = { client:send(probes.simplest_method(client.revision)) }
     for _, token in ipairs(t:has_fixture(TOOL) and { "first", "second" } or {}) do
       calls[#calls + 1] =
         client:send("tools/call", { name = TOOL, arguments = {}, _meta = { progressToken = token } })

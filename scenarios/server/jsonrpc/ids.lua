@@ -1,3 +1,4 @@
+local probes = require("scenarios.lib.probes")
 local traffic = require("scenarios.lib.traffic")
 
 return scenario {
@@ -5,10 +6,10 @@ return scenario {
   since = "2024-11-05",
   run = function(t)
     local client = t:client()
-    local control = t:control(traffic.idle(client))
+    local control = t:control(probes.follow_up(client))
 
     for _, id in ipairs(traffic.AWKWARD_IDS) do
-      local call = traffic.idle(client, { id = id })
+      local call = probes.follow_up(client, { id = id })
       t:check("jsonrpc:response:echoes-id", control)
         :succeeded(call, "a request with id " .. values.show(id, 40))
       if not call.response then
@@ -17,7 +18,7 @@ return scenario {
     end
 
     for _, id in ipairs(traffic.LARGE_IDS) do
-      local call = traffic.idle(client, { id = id, deliberate = true, timeout_ms = traffic.grace_ms(t) })
+      local call = probes.follow_up(client, { id = id, deliberate = true, timeout_ms = traffic.grace_ms(t) })
       local is_answered = call.response or (call.status or 0) >= 400
       t:check("jsonrpc:response:echoes-large-id", control, call)
         :that(is_answered, ("a response with id %d, or a refusal"):format(id), call:describe())

@@ -1,3 +1,4 @@
+local probes = require("scenarios.lib.probes")
 local traffic = require("scenarios.lib.traffic")
 
 local NOT_JSON = { protocol.PARSE_ERROR }
@@ -44,10 +45,10 @@ return scenario {
   since = "2024-11-05",
   run = function(t)
     local client = t:client()
-    local control = t:control(traffic.idle(client))
+    local control = t:control(probes.follow_up(client))
 
     for _, input in ipairs(INPUTS) do
-      local message = traffic.idle_message(client)
+      local message = traffic.simplest_message(client)
       local after = traffic.provoke(t, client, message, { body = input.spoil(json.encode(message), message) })
       local call, reply = after.call, after.replies[1]
 

@@ -1,3 +1,4 @@
+local probes = require("scenarios.lib.probes")
 local traffic = require("scenarios.lib.traffic")
 
 local NOTIFICATIONS = {
@@ -12,11 +13,11 @@ return scenario {
   since = "2024-11-05",
   run = function(t)
     local client = t:client()
-    local control = t:control(traffic.idle(client))
+    local control = t:control(probes.follow_up(client))
 
     for _, notification in ipairs(NOTIFICATIONS) do
       -- Without the envelope, a dual-era server could take it for the first word of a legacy client.
-      local params = client:stamp(traffic.idle_method(client), notification.params or {}, {})
+      local params = client:stamp(probes.simplest_method(client.revision), notification.params or {}, {})
       local message = { jsonrpc = "2.0", method = notification.method, params = params }
       local after = traffic.provoke(t, client, message, { deliberate = true })
       local call, reply = after.call, after.replies[1]

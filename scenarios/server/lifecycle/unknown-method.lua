@@ -1,4 +1,4 @@
-local traffic = require("scenarios.lib.traffic")
+local probes = require("scenarios.lib.probes")
 
 return scenario {
   title = "A request names a method that does not exist",
@@ -10,7 +10,7 @@ return scenario {
   },
   run = function(t, case)
     local client = t:client()
-    local control = t:control(traffic.idle(client))
+    local control = t:control(probes.follow_up(client))
 
     local refusal = client:request(case.method)
 

@@ -1,3 +1,4 @@
+local probes = require("scenarios.lib.probes")
 local traffic = require("scenarios.lib.traffic")
 
 local NOTE = "\u{1F426} \u{85}\u{2028}\u{2029}"
@@ -26,9 +27,9 @@ return scenario {
   transport = "stdio",
   run = function(t)
     local client = t:client()
-    local control = t:control(traffic.idle(client))
+    local control = t:control(probes.follow_up(client))
     local function request()
-      return traffic.idle_message(client, { _meta = { ["com.example/note"] = NOTE } })
+      return traffic.simplest_message(client, { _meta = { ["com.example/note"] = NOTE } })
     end
 
     for _, spelling in ipairs(values.keys(SPELLINGS)) do

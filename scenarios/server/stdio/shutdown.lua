@@ -1,4 +1,4 @@
-local traffic = require("scenarios.lib.traffic")
+local probes = require("scenarios.lib.probes")
 
 return scenario {
   title = "The server's input ends right after some requests, and no signal follows",
@@ -7,7 +7,7 @@ return scenario {
   run = function(t)
     local client = t:client()
     local link = client.link --[[@as StdioLink]]
-    t:control(traffic.idle(client))
+    t:control(probes.follow_up(client))
     local is_modern = protocol.is_modern(t.revision)
     if is_modern and values.get(t.capabilities, "tools", "listChanged") then
       client:listen({ toolsListChanged = true })
@@ -18,7 +18,7 @@ return scenario {
       calls[#calls + 1] = t:has_fixture(name) and client:send("tools/call", { name = name, arguments = {} })
         or nil
     end
-    calls[#calls + 1] = client:send(traffic.idle_method(client))
+    calls[#calls + 1] = client:send(probes.simplest_method(client.revision))
 
     link:end_input()
     local exit = t:wait(function()
