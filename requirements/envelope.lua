@@ -83,7 +83,7 @@ requirement "lifecycle:envelope:names-server" {
   statements = { "basic/index#_meta/13", "server/discover#discoverresult/1" },
   summary = "Every result's _meta gives the server's name and version.",
   on_result = function(check, response)
-    if response.request and response.request.meta[META.protocol_version] then
+    if values.get(response.request, "meta", META.protocol_version) == response.revision then
       local info = response.meta[META.server_info]
       check:value(protocol.is_implementation(info), "a name and a version in _meta", META.server_info, info)
     end

@@ -150,10 +150,8 @@ requirement "jsonrpc:code:own-outside-reserved" {
 ---@type table<integer, fun(check: Check, request: Message, data: any)>
 local MEANINGS = {
   [protocol.HEADER_MISMATCH] = function(check, request)
-    -- A tool may have annotations that were not seen, and an extension may have headers of its own.
-    local may_be_wrong = request.deliberate
-      or request.method == "tools/call"
-      or request.method:find("^tasks/")
+    -- A request with a name may be about a tool whose annotations were not seen.
+    local may_be_wrong = request.deliberate or request.headers["mcp-name"]
     local has_cause = request.channel.transport == "http"
       and (may_be_wrong or admission.wrong_header(request))
     check:that(has_cause, "-32020 only for a header that is wrong or missing", "no header is")

@@ -77,7 +77,7 @@ requirement "http:stream:unbuffered" {
   summary = "An event stream comes with X-Accel-Buffering: no, so that proxies pass it on at once.",
   trigger = "a request that is answered with an event stream",
   on_http_response = function(check, head, opening)
-    if head.media_type == "text/event-stream" and opening.meta[META.protocol_version] then
+    if head.media_type == "text/event-stream" and opening.meta[META.protocol_version] == opening.revision then
       local header = head.headers["x-accel-buffering"]
       check:equal(header and header:lower(), "no", "X-Accel-Buffering")
     end

@@ -42,7 +42,7 @@ local function holds_its_id(earlier)
     return true
   end
   local side = earlier.channel.server
-  return side.status and side.status < 300 or not side.status and not earlier.cancelled
+  return side.status and side.status < 300 or not (side.status or earlier.cancelled or earlier.is_detached)
 end
 
 ---Over HTTP only a session id shows that two requests are of one sender.

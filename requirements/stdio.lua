@@ -36,7 +36,7 @@ requirement "stdio:shutdown:closes-input-first" {
   statements = { PAGE .. "#shutdown/1", "2025-11-25/basic/lifecycle#stdio/1" },
   summary = "A client that is done closes the server's input, gives it time to exit, and ends it by force "
     .. "if it does not.",
-  reading = "A signal within 50 ms of the end of the input gives no time. Force has to come within "
+  reading = "A signal within 100 ms of the call to close gives no time. Force has to come within "
     .. "--timeout.",
 }
 

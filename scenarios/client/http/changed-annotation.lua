@@ -1,3 +1,4 @@
+local driven = require("scenarios.lib.driven")
 local mirroring = require("peers.mirroring")
 local work = require("scenarios.lib.work")
 
@@ -7,6 +8,7 @@ return scenario {
   title = "A tool's header has changed since it was listed, and the call is refused with -32020",
   transport = "http",
   run = function(t)
+    driven(t, "tell what the client does by itself from what its user does")
     local server = t:server()
     local connection = work.begin(t, server)
     local renamed = { type = "object", properties = { region = mirroring.property("string", "Area") } }

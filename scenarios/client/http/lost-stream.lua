@@ -1,3 +1,4 @@
+local driven = require("scenarios.lib.driven")
 local work = require("scenarios.lib.work")
 
 ---@param t Context
@@ -19,6 +20,7 @@ return scenario {
   since = "2025-03-26",
   transport = "http",
   run = function(t)
+    driven(t, "tell whether the call fails")
     local server, is_modern = t:server(), protocol.is_modern(t.revision)
 
     -- A client may give its connection up after the loss, so each ending has its own.

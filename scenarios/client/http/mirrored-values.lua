@@ -1,3 +1,4 @@
+local driven = require("scenarios.lib.driven")
 local kit = require("peers.server.kit")
 local mirroring = require("peers.mirroring")
 local work = require("scenarios.lib.work")
@@ -44,6 +45,7 @@ return scenario {
 
     -- A client may refuse these two, as they break the schema or the range.
     work.call(connection, "query", { region = json.null, place = json.null })
+    driven(t, "tell a refusal from a call that was never made")
     local before = #server:received("tools/call")
     local unsafe = work.call(connection, "query", { count = (1 << 53) + 2 })
     local call = server:received("tools/call")[before + 1]

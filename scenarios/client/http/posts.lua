@@ -16,13 +16,14 @@ return scenario {
   checks = HEADER_RULES,
   run = function(t)
     local server = t:server()
-    local connection = work.begin(t, server)
-    t:control(work.call(connection))
+    local connection = t.subject:connect(server)
+    connection:request("tools/list")
+    local control = work.call(connection)
     for _, call in ipairs(server:received()) do
-      local target = call.message.channel.client.target
-      t:check("http:request:posted-to-endpoint", call)
-        :equal(target:match("^[^?]*"), server.url:match("//[^/]*(.*)"), "the path")
+      local path = call.message.channel.client.target:match("^[^?]*")
+      t:check("http:request:posted-to-endpoint", call):equal(path, "/mcp", "the path")
     end
+    t:control(control)
 
     for _, is_stream in ipairs({ false, true }) do
       local called = work.call_answered_by(t, server, connection, function(call, text)

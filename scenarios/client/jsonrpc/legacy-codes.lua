@@ -1,3 +1,4 @@
+local driven = require("scenarios.lib.driven")
 local work = require("scenarios.lib.work")
 
 local OWN_CODE = 4711
@@ -17,6 +18,7 @@ local ERRORS = {
 return scenario {
   title = "Calls fail with codes from -32000 to -32019, and with an application's own code",
   run = function(t)
+    driven(t, "tell what the client does by itself from what its user does")
     local server = t:server({ era = "dual" })
     local connection = work.begin(t, server)
     ---@return Command called

@@ -1,3 +1,4 @@
+local driven = require("scenarios.lib.driven")
 local kit = require("peers.server.kit")
 local traffic = require("scenarios.lib.traffic")
 local work = require("scenarios.lib.work")
@@ -8,6 +9,7 @@ return scenario {
   title = "Three calls are under way at once, and are answered last first",
   since = "2024-11-05",
   run = function(t)
+    driven(t, "tell which call gets which result")
     local server = t:server()
     local connection = work.begin(t, server)
     server:on("tools/call", rpc.silence())

@@ -22,6 +22,11 @@ local function interrogate(t, ask)
 
   for _, id in ipairs(traffic.LARGE_IDS) do
     local response = ask(id, "ping", traffic.grace_ms(t))
+    if not response then
+      -- A client that is only slow answers this first.
+      local late = ask("after " .. id, "ping")
+      response = values.get(late, "id") ~= "after " .. id and late or nil
+    end
     t:check("jsonrpc:response:client:echoes-large-id")
       :that(response, ("a response with id %d, or a refusal"):format(id), "none in time")
     if not response then

@@ -1,3 +1,4 @@
+local driven = require("scenarios.lib.driven")
 local work = require("scenarios.lib.work")
 
 local IDENTITIES = {
@@ -8,6 +9,7 @@ local IDENTITIES = {
 return scenario {
   title = "The server gives other names for itself, or none",
   run = function(t)
+    driven(t, "do the same work each time")
     ---@param identity? table
     ---@return Command called
     ---@return string[] methods

@@ -1,3 +1,4 @@
+local driven = require("scenarios.lib.driven")
 local work = require("scenarios.lib.work")
 
 return scenario {
@@ -5,9 +6,7 @@ return scenario {
   since = "2024-11-05",
   transport = "stdio",
   run = function(t)
-    if t.served then
-      t:skip("needs a driver, since a served process cannot be started again")
-    end
+    driven(t, "start the server again")
     local server = t:server()
     local connection = work.begin(t, server)
     server:once("tools/call", stdio.exit(70))

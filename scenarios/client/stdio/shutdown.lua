@@ -1,7 +1,9 @@
+local driven = require("scenarios.lib.driven")
+local hub = require("native.io")
 local tasks = require("harness.runtime.tasks")
 local work = require("scenarios.lib.work")
 
-local LEAST_PATIENCE_MS = 50
+local LEAST_PATIENCE_MS = 100
 
 ---Keeps the process alive after its input has ended: for a moment, or until it is ended by force.
 ---@param t Context
@@ -22,9 +24,7 @@ return scenario {
   since = "2024-11-05",
   transport = "stdio",
   run = function(t)
-    if t.served then
-      t:skip("needs a driver, since a served process cannot outlast its input")
-    end
+    driven(t, "have a server that outlasts its input")
     local server = t:server()
     local connection = work.begin(t, server)
     local pipe = assert(t:arrived(server:received("tools/list")[1]).stdio)
@@ -35,13 +35,15 @@ return scenario {
       linger(t, pipe, is_stubborn)
     end)
 
+    -- Counted from here, so that a delay in the harness cannot make the client seem hasty.
+    local began_at = hub.now()
     local closing = connection:close()
 
     tasks.wait(function()
       return pipe.closed
     end)
     local ended_at, killed_at = pipe.input_ended_at, pipe.killed_at
-    local waited_ms = ended_at and killed_at and killed_at - ended_at or math.huge
+    local waited_ms = killed_at and killed_at - began_at or math.huge
     t:check("stdio:shutdown:closes-input-first", closing)
       :that(ended_at, "the server's input is closed", killed_at and "a signal came first" or "it stayed open")
       :that(waited_ms >= LEAST_PATIENCE_MS, "time to exit", ("a signal after %.0f ms"):format(waited_ms))

@@ -23,7 +23,8 @@ end
 ---@param what string
 ---@return boolean is_refused
 local function check_refused(check, call, what)
-  local is_refused = not call.ok and (not call.status or call.status >= 400)
+  local is_refused = not call.ok
+    and (call.status and call.status >= 400 or not call.status and call.ended ~= nil)
   check:cite(call):that(is_refused, what .. " is refused", call:describe())
   return is_refused
 end

@@ -18,7 +18,11 @@ return scenario {
     end
 
     for _, id in ipairs(traffic.LARGE_IDS) do
-      local call = probes.follow_up(client, { id = id, deliberate = true, timeout_ms = traffic.grace_ms(t) })
+      local bend = { id = id, deliberate = true, timeout_ms = traffic.grace_ms(t) }
+      local call = client:send(probes.simplest_method(t.revision), {}, bend)
+      -- The short wait begins only once the server has shown that it is not just slow.
+      probes.follow_up(client)
+      call:wait()
       local is_answered = call.response or (call.status or 0) >= 400
       t:check("jsonrpc:response:echoes-large-id", control, call)
         :that(is_answered, ("a response with id %d, or a refusal"):format(id), call:describe())

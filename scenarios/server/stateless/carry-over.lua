@@ -37,10 +37,25 @@ local function capabilities(t)
     :equal(kind_of(after), kind_of(before), "without sampling, the outcome")
 end
 
+---@param t Context
+local function no_discovery(t)
+  local client = t:client({ fresh = true })
+
+  local first = client:request("tools/list")
+
+  t:control(probes.follow_up(client))
+  t:check("lifecycle:stateless:no-carry-over", t:control(client:request("tools/list")))
+    :succeeded(first, "a request that no discovery went before")
+end
+
 return scenario {
-  title = "Requests on one connection differ in their version or their capabilities",
+  title = "Requests on one connection differ in their version or capabilities, or come before any discovery",
   official = { "server-stateless" },
-  cases = { version = { run = version }, capabilities = { run = capabilities } },
+  cases = {
+    version = { run = version },
+    capabilities = { run = capabilities },
+    ["no-discovery"] = { run = no_discovery, needs = { "tools" }, transport = "stdio" },
+  },
   run = function(t, case)
     case.run(t)
   end,

@@ -70,6 +70,14 @@ return {
     end),
   },
   {
+    requirement = "http:request:posted-to-endpoint",
+    name = "adds a slash to the URL",
+    scenario = POSTS,
+    apply = calling(function(_, _, client)
+      client.url = client.url:gsub("mcp$", "mcp/")
+    end),
+  },
+  {
     requirement = "http:request:json-content-type",
     name = "calls its JSON a form",
     scenario = POSTS,

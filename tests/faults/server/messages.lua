@@ -1,17 +1,15 @@
 -- Servers whose messages are wrong.
 local Exchange = require("peers.server.exchange")
-local ServerCall = require("peers.server.call")
 local edits = require("tests.faults.edits")
 local json = require("native.json")
 local protocol = require("peers.protocol")
+local server_takes = require("tests.faults.server_takes")
 
 local HANDSHAKE, UNKNOWN = "server/lifecycle/handshake", "server/lifecycle/unknown-method/invented"
 
 local function before_ping(act)
-  return edits.wrapping(ServerCall, "default", function(original, call)
-    if call.method ~= "ping" or not act(call) then
-      original(call)
-    end
+  return server_takes(function(call)
+    return call.id == "text-id" and act(call)
   end)
 end
 

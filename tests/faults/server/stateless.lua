@@ -48,6 +48,17 @@ return {
     end),
   },
   {
+    requirement = "lifecycle:stateless:no-carry-over",
+    name = "wants a discovery first",
+    scenario = CARRY_OVER .. "/no-discovery",
+    transport = "stdio",
+    apply = server_takes(function(call)
+      local state = call.server.state
+      state.is_discovered = state.is_discovered or call.method == "server/discover"
+      return not state.is_discovered and not call:error(protocol.INVALID_REQUEST)
+    end),
+  },
+  {
     requirement = "lifecycle:stateless:interleaves",
     name = "refuses a request while it serves another",
     scenario = CONCURRENT,
