@@ -188,4 +188,5 @@ requirement "session:version-header:invalid-400" {
   transport = "http",
   statements = { HEADER .. "4" },
   summary = "A version header that is malformed, or names a version that the server lacks, gets status 400.",
+  reading = "A GET may get 405 instead: a dual-era server can take an unknown version for a modern one.",
 }

@@ -17,7 +17,7 @@ return scenario {
     local bent = client:get({ version = "1999-01-01" })
     local was_opened = bent:is_streaming()
     bent:disconnect()
-    if was_opened or client:open_stream() then
+    if was_opened or bent.status ~= 405 and client:open_stream() then
       t:check("session:version-header:invalid-400"):status(bent, 400)
     end
   end,
