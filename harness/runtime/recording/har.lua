@@ -1,4 +1,6 @@
 -- Reads the MCP exchanges of an HTTP Archive, as browsers and mitmproxy save them.
+local SavedStream = require("harness.runtime.recording.saved_stream")
+local endpoint = require("peers.endpoint")
 local host = require("native.host")
 local json = require("native.json")
 local values = require("harness.runtime.values")
@@ -42,6 +44,29 @@ local function place_of(entry)
   return type(url) == "string" and url:match("^[^?#]*") or nil
 end
 
+---Chromium saves a stream's events apart from its body.
+---@param entry any
+---@return string?
+local function stream_of(entry)
+  local events = {}
+  for i, event in ipairs(values.array(entry._eventSourceMessages)) do
+    events[i] = ("event: %s\ndata: %s\n\n"):format(
+      get(event, "eventName") or "message",
+      (tostring(get(event, "data")):gsub("\n", "\ndata: "))
+    )
+  end
+  return events[1] and table.concat(events)
+end
+
+---@param entry any
+---@return SavedStream? stream if the entry is the GET of an HTTP+SSE connection
+local function saved_stream(entry)
+  local is_get = get(entry, "request", "method") == "GET" and place_of(entry)
+  return is_get
+      and SavedStream.read(entry.request.url, bytes_of(get(entry, "response", "content")) or stream_of(entry))
+    or nil
+end
+
 ---An archive holds all that a page fetched. An endpoint is wherever JSON-RPC was posted to.
 ---@param entries any[]
 ---@return any[] entries in the order of their starts
@@ -59,7 +84,7 @@ local function mcp_entries(entries)
     local is_saved = verb == "GET"
       or verb == "DELETE"
       or (verb == "POST" and bytes_of(entry.request.postData))
-    return endpoints[place_of(entry)] and is_saved
+    return endpoints[place_of(entry)] and is_saved or saved_stream(entry)
   end)
   table.sort(chosen, function(a, b)
     local began_a, began_b = tostring(a.startedDateTime), tostring(b.startedDateTime)
@@ -68,23 +93,10 @@ local function mcp_entries(entries)
   return chosen
 end
 
----Chromium saves a stream's events apart from its body.
----@param entry any
----@return string?
-local function stream_of(entry)
-  local events = {}
-  for i, event in ipairs(values.array(entry._eventSourceMessages)) do
-    events[i] = ("event: %s\ndata: %s\n\n"):format(
-      get(event, "eventName") or "message",
-      (tostring(get(event, "data")):gsub("\n", "\ndata: "))
-    )
-  end
-  return events[1] and table.concat(events)
-end
-
 ---@param entry any
 ---@param emit fun(event: table, bytes?: string)
-local function play_entry(entry, emit)
+---@param stream? SavedStream its response, of which only the first event is played now
+local function play_entry(entry, emit, stream)
   local request, response = entry.request, values.object(entry.response)
   local target = request.url:match("^%a+://[^/]*(/[^#]*)") or "/"
   emit({ event = "open", transport = "http", partial = true })
@@ -98,7 +110,10 @@ local function play_entry(entry, emit)
   if math.type(response.status) == "integer" and response.status >= 200 then
     local head = head_of("HTTP/1.1 " .. response.status, response.headers)
     emit({ event = "head", from = "server" }, head)
-    emit({ event = "data", from = "server" }, body or "")
+    emit({ event = "data", from = "server" }, stream and stream:deal(1) or body or "")
+    if stream then
+      return
+    end
     -- A stream may still have been open when the archive was saved, and a body may have been left out.
     is_whole = body ~= nil and body ~= "" and not head:lower():find("text/event-stream", 1, true)
   end
@@ -125,10 +140,26 @@ return function(file, first, begin)
     )
   end
   local take, seq = begin({ scenario = file.path, role = "both", transport = "http" }), 0
-  for channel, entry in ipairs(entries) do
-    play_entry(entry, function(event, bytes)
+  local function emit_on(channel)
+    return function(event, bytes)
       seq = seq + 1
       take(values.merge(event, { seq = seq, channel = channel }), bytes)
-    end)
+    end
+  end
+  local streams, by_target = {}, {}
+  local function deal(stream, bytes)
+    if stream and bytes ~= "" then
+      emit_on(streams[stream])({ event = "data", from = "server" }, bytes)
+    end
+  end
+  for channel, entry in ipairs(entries) do
+    local opened, posted = saved_stream(entry), bytes_of(entry.request.postData)
+    local stream = by_target[select(2, endpoint.split(entry.request.url))]
+    deal(stream, stream and stream:before(posted))
+    play_entry(entry, emit_on(channel), opened)
+    deal(stream, stream and stream:after(posted))
+    if opened then
+      streams[opened], by_target[opened.target] = channel, opened
+    end
   end
 end

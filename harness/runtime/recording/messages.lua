@@ -39,7 +39,8 @@ return function(file, first, begin)
   for value, line in file:values(first) do
     local from = values.get(value, "from")
     local is_wrapped = (from == "client" or from == "server") and value.message ~= nil
-    local message = values.object(value)
+    -- A batch has the sender of its first message.
+    local message = values.object(values.array(value)[1] or value)
     if not is_wrapped and (message.jsonrpc or message.method or message.result or message.error) == nil then
       file:refuse("not a JSON-RPC message: " .. values.show(value, 60))
     end

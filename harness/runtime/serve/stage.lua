@@ -17,6 +17,7 @@ local FOREVER_MS = 1e12
 ---@field armed? Server takes over when a client next begins
 ---@field begins_with_call? boolean a tool call or the like counts as beginning, with no connect before it
 ---@field sessions table legacy sessions, which outlast a round
+---@field sse_streams table likewise
 ---@field passes { event: Event, chain: Check }[] held back until it is known that their chains stand
 ---@field made Server[] in this round
 ---@field pipe? Pipe
@@ -32,7 +33,7 @@ function Stage.new(hearing)
   local self = Context.new(hearing.job, hearing.tape, assert(start.revision), start.transport) --[[@as Stage]]
   setmetatable(self, Stage)
   self.hearing, self.id, self.served, self.timeout_ms = hearing, hearing.tape:new_id(), true, FOREVER_MS
-  self.sessions, self.passes, self.made = {}, {}, {}
+  self.sessions, self.sse_streams, self.passes, self.made = {}, {}, {}, {}
   self.subject = Guide.new(self) --[[@as Driver]]
   local has_signal = Hearing.watch_signals()
   tasks.spawn(function()
@@ -61,7 +62,7 @@ end
 ---@return Server
 function Stage:server(options)
   local server = Server.new(self.tape, self:server_options(options))
-  server.sessions = self.sessions
+  server.sessions, server.sse_streams = self.sessions, self.sse_streams
   table.insert(self.made, server)
   if not self.current then
     self.current, self.refusing = server, server.refusing
