@@ -5,6 +5,7 @@ from typing import Any
 
 from mcp import MCPDeprecationWarning, types
 
+import dual_era_fixtures
 import input_fixtures
 import modern_fixtures
 from common import asking, prompts_resources, sessions, slow, tools
@@ -29,7 +30,7 @@ async def unsubscribe(ctx: Any, params: types.UnsubscribeRequestParams) -> types
 
 def build() -> Server:
     server = Server("mcp", version=version(), tools=[tools.rich_tool()])
-    for module in (tools, asking, slow, prompts_resources, input_fixtures, modern_fixtures):
+    for module in (tools, asking, slow, prompts_resources, input_fixtures, modern_fixtures, dual_era_fixtures):
         module.add(server)
     server.add_tool(tools.test_tool_with_logging, "test_logging_tool", structured_output=False)
 

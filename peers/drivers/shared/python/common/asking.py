@@ -14,6 +14,7 @@ from common.protocol import Json, plain
 from sdk import Context, Server
 
 MOST_TURNS = 3
+QUESTION = from_user(text("What time is it?"))
 
 
 async def sample(ctx: Context, messages: list[Json], **options: Any) -> Any:
@@ -27,16 +28,21 @@ async def test_sampling(prompt: str, ctx: Context) -> str:
     return f"The model said: {json.dumps(await sample(ctx, from_user(text(prompt))))}"
 
 
+def tool_results(content: Json | list[Json]) -> list[Json]:
+    """One for each use of a tool in what the model said."""
+    return [
+        {"type": "tool_result", "toolUseId": block["id"], "content": [text("Noon.")]}
+        for block in (content if isinstance(content, list) else [content])
+        if block["type"] == "tool_use"
+    ]
+
+
 async def test_sampling_tools(ctx: Context) -> str:
     """Asks the client for samples, and offers a tool"""
-    messages = from_user(text("What time is it?"))
+    messages = [*QUESTION]
     for _ in range(MOST_TURNS):
         content = await sample(ctx, messages, tools=[types.Tool.model_validate(FIXED["samplingTool"])])
-        results = [
-            {"type": "tool_result", "toolUseId": block["id"], "content": [text("Noon.")]}
-            for block in (content if isinstance(content, list) else [content])
-            if block["type"] == "tool_use"
-        ]
+        results = tool_results(content)
         if not results:
             break
         messages += [{"role": "assistant", "content": content}, {"role": "user", "content": results}]
@@ -72,7 +78,7 @@ async def test_elicitation_url(ctx: Context) -> str:
     return f"action={answer.action}"
 
 
-async def test_elicitation_url_required() -> str:
+async def test_elicitation_url_required(ctx: Context) -> str:
     """Fails until the user has been to a web page"""
     visit = types.ElicitRequestURLParams.model_validate({**FIXED["visit"], "elicitationId": str(uuid4())})
     raise UrlElicitationRequiredError([visit])
