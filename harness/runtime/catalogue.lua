@@ -92,7 +92,7 @@ local function link_to(place)
   local page, section = place:match("^([^#]*)#?([^/]*)")
   local anchor = (section == "" or section == "top") and "" or "#" .. section:gsub("^_", "")
   return "https://modelcontextprotocol.io/"
-    .. (PROPOSALS[page] or "specification/" .. page:gsub("/index$", ""))
+    .. (PROPOSALS[page] or ("specification/" .. page:gsub("/index$", "")))
     .. anchor
 end
 

@@ -12,7 +12,7 @@ local host = require("native.host")
 ---@field field_bug? string the case of the list of field bugs that it reproduces
 ---@field stalls? boolean it is caught by a timeout, so a short one is used
 ---@field breaks_policy? boolean a legal variant that some profile frowns on
----@field protected? boolean the server demands tokens, and trusts the run's issuer
+---@field public protected? boolean the server demands tokens, and trusts the run's issuer
 ---@field apply? fun()
 
 local overlays = {}

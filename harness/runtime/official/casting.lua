@@ -86,15 +86,15 @@ end
 ---@param official string[]
 ---@return Wish[] wishes filled in as the scenario is played
 local function eavesdrop(t, driver, official)
-  local wishes, by_client, latest = {}, {}, nil
+  local wishes, by_client, latest, is_leaving = {}, {}, nil, false
   function driver.connect(_, server, options)
     table.insert(wishes, { options = options or {}, official = official, requests = {} })
     return Driver.connect(driver, server, options)
   end
   function driver.send(_, fields)
-    local impossible = not driver.is_leaving and impossibility(fields, latest ~= nil and not latest.report)
+    local impossible = not is_leaving and impossibility(fields, latest ~= nil and not latest.report)
     if impossible then
-      driver.is_leaving = true
+      is_leaving = true
       t:skip("needs a driver of mcpspar's own kind: one of the official suite cannot " .. impossible)
     end
     local command = Driver.send(driver, fields)

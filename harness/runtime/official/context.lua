@@ -43,7 +43,8 @@ function OfficialContext:cast(parts, launcher)
     table.insert(self.performances, performance)
     return performance:connection()
   end
-  self.subject = { connect = connect, close_all = close_all } --[[@as Driver]]
+  local subject = { connect = connect, close_all = close_all }
+  self.subject = subject --[[@as Driver]]
 end
 
 ---@param options? ServerOptions

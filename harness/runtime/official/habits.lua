@@ -49,11 +49,8 @@ local function control_run(job, behaviour, revision, refused)
   end)
   server:listen(0)
   local context = behaviours.context(behaviour, behaviour.credentials, SAMPLE_CALLS)
-  local launched = launch.process(job.command)(
-    tape,
-    server,
-    { behaviour = behaviour, revision = revision, context = context } --[[@as Part]]
-  )
+  local order = { behaviour = behaviour, revision = revision, context = context }
+  local launched = launch.process(job.command)(tape, server, order --[[@as Part]])
   local exit = patience(tape, function()
     return launched.exit
   end, job.startup_ms + job.timeout_ms)
@@ -87,7 +84,7 @@ function habits.learn(job, behaviour, revision)
     learned.trouble = ("given %s at %s and a well-behaved server, the driver %s"):format(
       behaviour.name,
       revision,
-      not exit and "did not exit in time" or exit.status == 0 and "made no request" or Narrator.exit(exit)
+      exit and (exit.status == 0 and "made no request" or Narrator.exit(exit)) or "did not exit in time"
     )
   end
   return learned

@@ -52,13 +52,14 @@ function Inference:wait()
     return self
   end
   self.is_settled = true
-  local in_time, exit = performance:await(place), performance.launched.exit
+  local in_time = performance:await(place)
+  local exit = performance.reached <= place and performance.launched.exit
   local arrival, step = performance.arrivals[place], performance.part.steps[place]
   if not in_time then
     self.ok, self.timed_out, self.words, performance.has_hung = false, true, "no outcome in time", true
-  elseif performance.reached <= place and assert(exit).signal then
+  elseif exit and exit.signal then
     self.ok, self.words = false, "the driver " .. Narrator.exit(exit)
-  elseif performance.reached <= place and (assert(exit).status ~= 0 or not step) then
+  elseif exit and (exit.status ~= 0 or not step) then
     self:fail(("the driver %s before its next step"):format(Narrator.exit(exit)))
   elseif step and not arrival then
     performance.t:unknown("why the driver left out " .. step.method)

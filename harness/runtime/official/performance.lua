@@ -62,7 +62,7 @@ end
 ---@param receive fun(server: Server, responder: Exchange|Pipe, message?: Message)
 function Performance:hold(responder, message, receive)
   local place, server = not self.is_over and self:place_of(message), self.server
-  if not place then
+  if not (place and message) then
     receive(server, responder, message)
     return
   end

@@ -45,7 +45,7 @@ return function(t)
   end
   if not first then
     t.tape.output = values.get(troubled, "output") or ""
-    locate.raise({
+    return locate.raise({
       message = values.get(troubled, "trouble") or "the driver speaks no revision that it is told to",
     })
   end
