@@ -34,6 +34,7 @@ requirement "tools:content:well-encoded" {
   page = "server/tools#tool-result",
   methods = CALL,
   summary = "Images, audio and blobs are in Base64, and resources are named by URIs.",
+  reading = "The schema gives these formats. Base64 is padded and has no line breaks, and a URI follows RFC 3986.",
   trigger = "a tool that returns more than text",
   on_result = on_tool_result(function(check, result)
     for _, block in ipairs(values.array(result.content)) do

@@ -1,7 +1,12 @@
 local calls = require("scenarios.lib.calls")
 
-local function words(call)
-  return call.ok and "the result " .. values.show(call.result) or call:describe()
+---A gateway that turns the call away says nothing of how the server would treat it.
+local function refusal(t, client, params, bend)
+  local call = client:request("tools/call", params, bend)
+  if not call.response and values.has({ 401, 403, 429 }, call.status) then
+    t:skip("needs leave to call tools, and met with " .. call:describe())
+  end
+  return call, call.ok and "the result " .. values.show(call.result) or call:describe()
 end
 
 return scenario {
@@ -10,31 +15,29 @@ return scenario {
   needs = { "tools" },
   run = function(t)
     local client, has_fixture = t:client(), t:has_fixture("test_simple_text")
-    local tools = client:list("tools/list", "tools")
     local control = t:control(
       has_fixture and client:request("tools/call", { name = "test_simple_text", arguments = {} })
         or client:request("tools/list")
     )
 
-    local unknown = client:request("tools/call", { name = "mcpspar_no_such_tool", arguments = {} })
-    t:check("tools:call:unknown-is-protocol-error", control, unknown)
-      :that(unknown.error, "an error", words(unknown))
+    local call, words = refusal(t, client, { name = "mcpspar_no_such_tool", arguments = {} })
+    t:check("tools:call:unknown-is-protocol-error", control, call):that(call.error, "an error", words)
     if t.revision < "2025-11-25" then
       return
     end
 
-    if has_fixture and not calls.find(tools, "Test_Simple_Text") then
-      local call = client:request("tools/call", { name = "Test_Simple_Text", arguments = {} })
+    if has_fixture then
+      call, words = refusal(t, client, { name = "Test_Simple_Text", arguments = {} })
       t:check("tools:name:case-sensitive", control, call)
-        :that(call.response and not calls.worked(call), "an error of either kind", words(call))
+        :that(call.response and not calls.worked(call), "an error of either kind", words)
     end
 
     local malformed = { { arguments = {} }, { name = 7, arguments = {} } }
     malformed[3] = has_fixture and { name = "test_simple_text", arguments = "none" } or nil
     for _, params in ipairs(malformed) do
-      local call = client:request("tools/call", params, { deliberate = true })
+      call, words = refusal(t, client, params, { deliberate = true })
       t:check("tools:call:malformed-is-protocol-error", control, call)
-        :that(call.error or call.status == 400, "an error", words(call))
+        :that(call.error or call.status == 400, "an error", words)
     end
   end,
 }
