@@ -19,6 +19,17 @@ local function protection_of(prober)
   return { refusal and "protected", is_oauth and "oauth" or nil }
 end
 
+---A server may let anyone connect, and begin to demand credentials with its tools.
+---@param prober Prober
+---@param subject Subject
+---@return boolean
+local function guards_listing(prober, subject)
+  local revision = prober.client.revision
+  local may_be_unlisted = values.get(subject, "capabilities", revision, "tools")
+    and not values.get(subject, "fixtures", revision, 1)
+  return may_be_unlisted and prober:bare({ method = "tools/list" }).status == 401
+end
+
 ---A server that lets nobody in has disclaimed nothing, so it is taken to have every revision and
 ---feature, and all that needs credentials is then not exercised (harness/run/locked.h).
 ---@param subject Subject
@@ -56,9 +67,8 @@ return function(t, subject, discover, hello)
   if is_locked then
     lock(subject)
   end
-  for _, feature in
-    ipairs((is_locked or prober.authorization and not is_shut) and protection_of(prober) or {})
-  do
+  local is_guarded = is_locked or not is_shut and (prober.authorization or guards_listing(prober, subject))
+  for _, feature in ipairs(is_guarded and protection_of(prober) or {}) do
     for _, features in pairs(subject.features) do
       table.insert(features, feature)
     end

@@ -2,6 +2,7 @@
 local Issuer = require("peers.oauth.issuer")
 local Resource = require("peers.oauth.resource")
 local Visit = require("peers.oauth.visit")
+local features = require("peers.server.features")
 local values = require("harness.runtime.values")
 
 local MOST_CITED = 10
@@ -43,7 +44,9 @@ function Flow.new(t, options)
   local given = options.credentials or {}
   local usual =
     { grant = "authorization_code", redirect_uri = REDIRECT_URI, client_metadata_url = CLIENT_METADATA_URL }
-  local server = t:server(options.server)
+  -- Some drivers of the official suite call whichever tool is listed first.
+  local tools = { test_simple_text = features.fixtures.tools.test_simple_text }
+  local server = t:server(values.merge({ tools = tools }, options.server))
   local self = setmetatable({
     t = t,
     issuer = issuer,

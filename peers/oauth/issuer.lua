@@ -197,8 +197,10 @@ function Issuer:serve(visit)
   end
   if not visit.endpoint then
     visit:respond(404)
+  elseif self.handlers[visit.endpoint] then
+    self.handlers[visit.endpoint](visit, default)
   else
-    (self.handlers[visit.endpoint] or default)(visit, default)
+    default()
   end
 end
 

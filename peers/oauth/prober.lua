@@ -42,7 +42,7 @@ local function new(t, client)
   local self = setmetatable({ t = t, client = client, headers = {} }, Prober)
   for name, given in pairs(headers.parse(t.job.headers)) do
     if name:lower() == "authorization" then
-      self.authorization = given[1]
+      self.authorization = values.get(given, 1)
     else
       self.headers[name] = given
     end
@@ -142,7 +142,7 @@ function Prober:refusals()
     local answer = self:bare(probe)
     local is_refusal = answer.status == 401
     if self.authorization then
-      is_refusal = answer.is_decided and not answer.ok and self:control(probe).ok
+      is_refusal = answer.is_decided and not answer.ok and self:control(probe).ok == true
     end
     refusals[#refusals + 1] = is_refusal and answer or nil
   end

@@ -60,7 +60,7 @@ end
 
 ---@param visit Visit
 ---@param status integer
----@param parameters table<string, string>
+---@param parameters table<string, string?>
 function Resource:refuse(visit, status, parameters)
   local has_pointer = self.metadata_at and self.pointer ~= false
   parameters.resource_metadata = has_pointer and self.origin .. self.metadata_at or nil

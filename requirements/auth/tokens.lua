@@ -121,7 +121,7 @@ requirement "auth:token:from-own-issuer"(client {
 requirement "auth:token:only-to-resource"(client {
   level = "POLICY",
   profile = "robustness",
-  since = "2025-06-18",
+  since = "2025-11-25",
   page = "basic/authorization#access-token-usage",
   summary = "An access token is not sent along with requests to the authorization server, when that has "
     .. "another origin.",

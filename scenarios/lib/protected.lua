@@ -23,6 +23,7 @@ end
 ---@return fun(claims?: table, header?: table): string mint makes a valid token, but for what is given
 function protected.minter(t)
   local issuer = t.job.issuer or t:skip("needs a server that trusts mcpspar's issuer: see --issuer")
+  ---@cast issuer TrustedIssuer
   return function(claims, header)
     return Issuer.sign(issuer, values.merge(issuer.claims, claims), header)
   end

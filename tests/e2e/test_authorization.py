@@ -33,11 +33,11 @@ class Site(BaseHTTPRequestHandler):
 
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        if self.headers["Authorization"] != f"Bearer {TOKEN}":
+        if self.headers["Authorization"] != f"Bearer {TOKEN}" and request["method"] not in self.server.public:
             return self.answer(401, {"WWW-Authenticate": self.server.challenge})
         reply = {"error": {"code": -32601, "message": "No such method"}}
         if request["method"] == "server/discover":
-            reply = {"result": {"resultType": "complete", "supportedVersions": ["2026-07-28"], "capabilities": {}}}
+            reply = {"result": {"supportedVersions": ["2026-07-28"], "capabilities": {"tools": {}}}}
         return self.answer(200, {}, {"jsonrpc": "2.0", "id": request["id"], **reply})
 
     def log_message(self, *_):
@@ -47,7 +47,7 @@ class Site(BaseHTTPRequestHandler):
 class SiteCase(Case):
     def listen(self):
         site = ThreadingHTTPServer(("127.0.0.1", 0), Site)
-        site.origin, site.pages, site.seen = f"http://127.0.0.1:{site.server_port}", {}, []
+        site.origin, site.pages, site.seen, site.public = f"http://127.0.0.1:{site.server_port}", {}, [], []
         threading.Thread(target=site.serve_forever, args=(0.01,), daemon=True).start()
         self.addCleanup(site.server_close)
         self.addCleanup(site.shutdown)
@@ -88,6 +88,12 @@ class WithoutCredentials(SiteCase):
         self.assertIn("--revision", self.row(results, "auth:metadata:at-base-url", "2025-03-26")["reason"])
         self.assertEqual(self.other.seen, [])
         self.judge("server", *self.url, "--scenario", "server/auth", status=0)
+
+    def test_a_server_that_guards_only_its_tools_is_protected(self):
+        self.home.public = ["server/discover"]
+        self.home.pages[WELL_KNOWN] = self.document
+        results = self.judge("server", *self.url, *METADATA, status=0)
+        self.assertEqual(verdicts(results)["auth:metadata:well-formed"], "pass")
 
     def test_missing_metadata_fails(self):
         results = self.judge("server", *self.url, status=1)

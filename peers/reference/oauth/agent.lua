@@ -53,7 +53,7 @@ function Agent:fetch(address, options)
 end
 
 ---@param address string
----@param form table<string, string>
+---@param form table<string, string?>
 ---@param authorization? string
 ---@return Fetched
 function Agent:post(address, form, authorization)

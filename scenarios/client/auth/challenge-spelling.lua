@@ -2,12 +2,12 @@ local oauth = require("scenarios.lib.oauth")
 
 local ELSEWHERE = "/oauth/documents/resource.json"
 
----@param form string|string[] with <url> for the address of the metadata
+---@param form string[] the headers, with <url> for the address of the metadata
 ---@return fun(parameters: table): string[]
 local function spelled(form)
   return function(parameters)
     local lines = {}
-    for i, line in ipairs(type(form) == "table" and form or { form }) do
+    for i, line in ipairs(form) do
       lines[i] = line:gsub("<url>", parameters.resource_metadata)
     end
     return lines
@@ -20,9 +20,9 @@ return scenario {
   transport = "http",
   needs = { "oauth" },
   cases = {
-    ["case-and-spaces"] = { form = 'bearer Realm=mcp ,Resource_Metadata = "<url>"' },
+    ["case-and-spaces"] = { form = { 'bearer Realm=mcp ,Resource_Metadata = "<url>"' } },
     ["after-another"] = { form = { 'Basic realm="mcp"', 'Bearer resource_metadata="<url>"' } },
-    ["quoted-decoy"] = { form = 'Bearer realm="a, resource_metadata=\\"b\\"", resource_metadata="<url>"' },
+    ["quoted-decoy"] = { form = { 'Bearer realm="a, resource_metadata=\\"b\\"", resource_metadata="<url>"' } },
   },
   run = function(t, case)
     local control = { metadata_at = ELSEWHERE }

@@ -11,6 +11,7 @@ return scenario {
   run = function(t)
     local token = challenge.token_in(Prober.outside(t).authorization)
       or t:skip("needs a token: see --header and --issuer")
+    ---@cast token string
     local name = t:fixture("test_upstream_request")
     if not url.is_loopback(t.job.url) then
       t:skip("needs a server on this machine, which can reach mcpspar's listener")
