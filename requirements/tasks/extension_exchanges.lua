@@ -115,12 +115,17 @@ requirement "tasks:discover:declares-extension"(of_server({
   statements = { SEP .. "backward-compatibility/6" },
   summary = "A server that offers tasks, by a handle or by the capability of 2025-11-25, declares the extension.",
   reading = "A server may offer tasks at 2025-11-25 and none at all at later revisions.",
-  trigger = A_TASK,
   methods = { "server/discover", "tools/call" },
   on_result = function(check, response)
     local declared = response:capabilities("server")
-    if declared and (sightings.handle(response) or get(response.result, "capabilities", "tasks")) then
-      check:value(terms.has_extension(declared), terms.EXTENSION, "the extensions", declared.extensions)
+    if declared then
+      local offers_tasks = sightings.handle(response) or get(response.result, "capabilities", "tasks")
+      check:value(
+        not offers_tasks or terms.has_extension(declared),
+        terms.EXTENSION,
+        "the extensions",
+        declared.extensions
+      )
     end
   end,
 }))

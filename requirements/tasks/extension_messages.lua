@@ -11,12 +11,12 @@ requirement "tasks:handle:only-when-declared"(of_server({
   needs = {},
   statements = { SEP .. "capability-negotiation/1" },
   summary = "A task handle answers only a request that itself declares the extension.",
-  trigger = A_TASK,
+  trigger = "a tool call that does not declare the extension",
   methods = { "tools/call" },
   on_result = function(check, response)
     local declared = response:capabilities("client")
-    if declared and sightings.handle(response) then
-      check:value(terms.has_extension(declared), "the extension among them", "the capabilities", declared)
+    if declared and not terms.has_extension(declared) then
+      check:value(not sightings.handle(response), "no task", "a task, for the capabilities", declared)
     end
   end,
 }))
@@ -41,13 +41,17 @@ requirement "tasks:handle:nothing-else-tagged"(of_server({
   statements = { SEP .. "polymorphic-results/2" },
   summary = 'Only a handle, with its taskId and in answer to tools/call, has the resultType "task".',
   reading = "The answer to tasks/get is left to tasks:poll:tagged-complete.",
-  trigger = A_TASK,
   on_result = function(check, response)
     local method = sightings.answered(response)
-    if get(response.result, "resultType") == "task" and method and method ~= "tasks/get" then
-      check
-        :equal(method, "tools/call", "the method")
-        :value(response.result.taskId ~= nil, "the task's members at the top", "the result", response.result)
+    if sightings.handle(response) then
+      check:value(
+        response.result.taskId ~= nil,
+        "the task's members at the top",
+        "the result",
+        response.result
+      )
+    elseif method and method ~= "tasks/get" then
+      check:that(get(response.result, "resultType") ~= "task", "no task for this method", "a task")
     end
   end,
 }))
@@ -55,7 +59,7 @@ requirement "tasks:handle:nothing-else-tagged"(of_server({
 requirement "tasks:handle:ends-input-rounds"(of_server({
   level = "SHOULD",
   statements = { SEP .. "task-creation/3", SEP .. "composition-with-multi-round-trip-requests/1" },
-  summary = "Rounds of input_required are over before a task is made: no result has both a taskId and a round's state.",
+  summary = "Rounds of input are over before a task is made: no result has both a taskId and a round's state.",
   trigger = "a call that asks for input and then becomes a task, as the fixture test_tool_with_task does",
   methods = { "tools/call" },
   on_result = function(check, response)

@@ -115,7 +115,7 @@ requirement "tasks:removed:task-parameter-ignored"(of_server({
 requirement "tasks:eras:extension-is-modern"(of_server({
   since = terms.REVISION,
   through = terms.REVISION,
-  needs = {},
+  needs = { "dual-era" },
   statements = { SEP .. "backward-compatibility/1" },
   summary = "A client that declares the extension at 2025-11-25 gets no task for it.",
 }))

@@ -5,11 +5,17 @@ local PAGE = "basic/utilities/tasks#"
 local ISOLATION = PAGE .. "task-isolation-and-access-control/"
 
 requirement "legacy-tasks:capability:parameter-ignored"(legacy({
-  needs = {},
   statements = { PAGE .. "task-support-and-handling/1" },
-  reading = "This also binds a party that declares no tasks at all.",
-  summary = "A request of a method for which no tasks were declared is served as usual, whatever its "
-    .. "task parameter says.",
+  summary = "A receiver of tasks ignores the task parameter of a method for which it declared none.",
+  reading = "The section binds only parties that receive tasks. For the others it is a POLICY.",
+}))
+
+requirement "legacy-tasks:capability:none-declared"(legacy({
+  level = "POLICY",
+  profile = "robustness",
+  needs = {},
+  page = PAGE .. "task-support-and-handling",
+  summary = "A party that receives no tasks at all ignores the task parameter too.",
 }))
 
 requirement "legacy-tasks:creation:prompt"(legacy({

@@ -1,13 +1,20 @@
 local Requestor = require("scenarios.lib.tasks.requestor")
 local inputs = require("peers.inputs")
-local terms = require("peers.tasks.terms")
+local probe_undeclared = require("scenarios.lib.tasks.legacy_undeclared")
 
 return scenario {
   title = "Requests for which the client declares no tasks have the task parameter",
   since = "2025-11-25",
   through = "2025-11-25",
-  run = function(t)
-    local requests, capabilities, answers = { { method = "ping", params = {} } }, {}, {}
+  cases = {
+    ["no-tasks"] = {},
+    ["only-elicitation"] = {
+      offer = { requests = { elicitation = { create = {} } } },
+      needs = { "tasks-receiver" },
+    },
+  },
+  run = function(t, case)
+    local requests, capabilities, answers = { { method = "ping", params = {} } }, { tasks = case.offer }, {}
     for _, request in ipairs({ inputs.SAMPLE, inputs.CONFIRM, inputs.LIST_ROOTS }) do
       local capability = protocol.INPUT_CAPABILITY[request.method]
       if t:has(capability) then
@@ -19,12 +26,10 @@ return scenario {
 
     for _, request in ipairs(requests) do
       local control = requestor:request(request.method, request.params)
-      if control.ok and not terms.takes({ tasks = requestor.offer }, request.method) then
-        local asked =
-          requestor:request(request.method, values.merge(request.params, { task = { ttl = 60000 } }), true)
-        t:check("legacy-tasks:capability:parameter-ignored", control)
-          :succeeded(asked)
-          :equal(values.get(asked.result, "task"), nil, "task")
+      if control.ok then
+        probe_undeclared(t, requestor.offer, request, control, function(params)
+          return requestor:request(request.method, params, true)
+        end)
       end
     end
     requestor:finish()

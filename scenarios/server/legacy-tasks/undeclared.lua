@@ -1,5 +1,5 @@
+local probe_undeclared = require("scenarios.lib.tasks.legacy_undeclared")
 local probes = require("scenarios.lib.probes")
-local terms = require("peers.tasks.terms")
 
 return scenario {
   title = "Requests for which the server declares no tasks have the task parameter",
@@ -7,13 +7,9 @@ return scenario {
   through = "2025-11-25",
   run = function(t)
     probes.each(t, function(client, request, control)
-      if not terms.takes(t.capabilities, request.method) then
-        local params = values.merge(request.params, { task = { ttl = 60000 } })
-        local call = client:request(request.method, params, { deliberate = true })
-        t:check("legacy-tasks:capability:parameter-ignored", control)
-          :succeeded(call)
-          :equal(values.get(call.result, "task"), nil, "task")
-      end
+      probe_undeclared(t, t.capabilities.tasks, request, control, function(params)
+        return client:request(request.method, params, { deliberate = true })
+      end)
     end)
   end,
 }

@@ -5,7 +5,11 @@ return scenario {
   title = "A client of 2025-11-25 declares the extension",
   since = terms.REVISION,
   through = terms.REVISION,
+  needs = { "dual-era" },
   run = function(t)
+    if not terms.has_extension(values.get(t.job.subject, "capabilities", protocol.MODERN)) then
+      t:not_applicable("the server does not have the extension at any revision")
+    end
     local params = { name = t:fixture("slow_compute"), arguments = polls.SHORT }
     local client = t:client({ capabilities = terms.DECLARING })
 

@@ -34,7 +34,13 @@ local OWN = {
   {
     requirement = "legacy-tasks:capability:parameter-ignored",
     name = "acts on a task parameter that it has not declared",
-    scenario = FOLDER .. "undeclared",
+    scenario = FOLDER .. "undeclared/only-elicitation",
+    apply = accepting_any,
+  },
+  {
+    requirement = "legacy-tasks:capability:none-declared",
+    name = "has no tasks, and acts on the task parameter",
+    scenario = FOLDER .. "undeclared/no-tasks",
     apply = accepting_any,
   },
   {

@@ -16,6 +16,14 @@ local FOLDER = "server/legacy-tasks/"
 
 local without_owners = edits.wrapping(hosting, "owner_of", function() end)
 
+local function without_tasks()
+  terms.SERVER_OFFER = nil
+end
+
+local refusing_the_parameter = server_takes(function(call)
+  return call.params.task and shared.refusing(-32602)(call)
+end)
+
 local OWN = {
   {
     requirement = "legacy-tasks:capability:declared",
@@ -43,10 +51,18 @@ local OWN = {
     requirement = "legacy-tasks:capability:parameter-ignored",
     name = "refuses the task parameter",
     scenario = FOLDER .. "undeclared",
-    apply = server_takes(function(call)
-      return call.params.task and (call:error(-32602) or true)
-    end),
+    apply = refusing_the_parameter,
   },
+  {
+    requirement = "legacy-tasks:capability:none-declared",
+    name = "has no tasks, and refuses the task parameter",
+    scenario = FOLDER .. "undeclared",
+    apply = function()
+      without_tasks()
+      refusing_the_parameter()
+    end,
+  },
+  { name = "has no tasks", scenario = FOLDER .. "*", apply = without_tasks },
   {
     requirement = "legacy-tasks:creation:answers-with-handle",
     name = "answers a request for a task with its result",

@@ -1,5 +1,8 @@
 local Scripted = require("scenarios.lib.tasks.scripted")
 
+-- Hundreds of polls take longer than one exchange is allowed.
+local PATIENCE = 3
+
 return scenario {
   title = "A task is still working long after its time to live, and after the call's timeout",
   since = "2025-11-25",
@@ -10,7 +13,7 @@ return scenario {
 
     local is_decided = t:wait(function()
       return outcome.report or task.is_cancelled or #task.polls > most
-    end)
+    end, PATIENCE * t.timeout_ms)
 
     if not is_decided then
       t:skip(("the client neither gave up nor made %d polls in time"):format(most))
