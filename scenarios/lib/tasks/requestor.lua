@@ -181,18 +181,21 @@ end
 ---@return table<any, true> ids of all the tasks that tasks/list finds
 ---@return Outcome page the last
 function Requestor:list()
-  local found, cursor = {}, nil
+  local found, cursor, page = {}, nil, nil
   for _ = 1, MOST_PAGES do
-    local page = self.t:control(self:request("tasks/list", { cursor = cursor }))
+    page = self.t:control(self:request("tasks/list", { cursor = cursor }))
     for _, task in ipairs(values.array(values.get(page.result, "tasks"))) do
       found[values.get(task, "taskId") or false] = true
     end
     cursor = values.get(page.result, "nextCursor")
     if type(cursor) ~= "string" then
-      return found, page
+      break
     end
   end
-  return self.t:skip(("tasks/list did not end within %d pages"):format(MOST_PAGES))
+  if type(cursor) == "string" then
+    self.t:skip(("tasks/list did not end within %d pages"):format(MOST_PAGES))
+  end
+  return found, assert(page)
 end
 
 ---Lets a client's own call end.

@@ -11,7 +11,8 @@ return scenario {
     if principals.has_credentials(t) then
       t:not_applicable("the server knows its clients by their credentials")
     elseif not values.get(t.capabilities, "tasks", "list") then
-      return t:check("legacy-tasks:security:no-public-list"):that(true, "no tasks.list capability")
+      t:check("legacy-tasks:security:no-public-list"):that(true, "no tasks.list capability")
+      return
     end
     local id = Requestor.new(t, "short"):start()
 

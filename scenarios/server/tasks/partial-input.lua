@@ -18,7 +18,8 @@ return scenario {
 
     local update = second and extension.answer(client, waiting, { first })
     if not (update and update.ok) then
-      return client:request("tasks/cancel", { taskId = id })
+      client:request("tasks/cancel", { taskId = id })
+      return
     end
     local halfway = t:control(client:request("tasks/get", { taskId = id }))
     t:check("tasks:input:all-outstanding", update, halfway):value(
