@@ -61,8 +61,14 @@ if(MCPSPAR_FUZZ)
   target_compile_options(engine PRIVATE -fsanitize=fuzzer-no-link)
 endif()
 
+add_executable(describe harness/embed/describe.c)
+target_link_libraries(describe PRIVATE engine)
+set(description "${PROJECT_BINARY_DIR}/description.json")
+add_custom_command(OUTPUT "${description}" COMMAND describe "${description}" DEPENDS describe VERBATIM)
+embed(description_file embedded_file harness/script/bindings.h text "${description}")
+
 file(GLOB cli_files CONFIGURE_DEPENDS harness/cli/*.c)
-add_executable(mcpspar ${cli_files})
+add_executable(mcpspar ${cli_files} description_file.c)
 target_link_libraries(mcpspar PRIVATE engine)
 include(harness/package/install.cmake)
 

@@ -5,7 +5,6 @@
 #include "harness/base/text.h"
 #include "harness/cli/cli.h"
 #include "harness/run/matrix.h"
-#include "harness/script/script.h"
 #include "reports/wording.h"
 
 static const char *first_load_error(const cJSON *description) {
@@ -21,12 +20,10 @@ catalogue *cli_load_catalogue(const scope *s) {
   catalogue *c = NULL;
   cJSON *files = matrix_user_files(s, &error);
   if (files) {
-    cJSON *job = cJSON_CreateObject();
-    json_set_text(job, "job", "describe");
-    json_set(job, "files", files);
-    json_set_integer(job, "catalogue", s->catalogue);
-    cJSON *description = script_call(NULL, "harness.runtime.jobs", job);
-    cJSON_Delete(job);
+    cJSON *description =
+        run_prepared_description((const char *)description_file[0].source, files, s->catalogue);
+    description = description ? description : run_describe(files, s->catalogue);
+    cJSON_Delete(files);
     buf_puts(&error, first_load_error(description));
     c = catalogue_new(description);
   }

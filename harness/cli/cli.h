@@ -5,6 +5,10 @@
 #include "harness/judge/catalogue.h"
 #include "harness/judge/verdict.h"
 #include "harness/run/run.h"
+#include "harness/script/bindings.h"
+
+/* What run_describe gave for the built-in catalogue when the program was built, as JSON. */
+extern const embedded_file description_file[];
 
 /* The parsed command line. It borrows argv and owns its lists, until options_free. */
 typedef struct {

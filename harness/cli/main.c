@@ -83,6 +83,7 @@ static exit_status run_command(const struct command *command, int argc, char **a
   size_t size = sizeof program;
   options o = {.command = command->name};
   o.run.program = uv_exepath(program, &size) == 0 ? program : argv[0];
+  o.run.description = (const char *)description_file[0].source;
   o.run.invoked_as = argv[0];
   exit_status status = STATUS_USAGE;
   if (options_parse(&o, argc - 1, argv + 1, command->accepted))

@@ -13,6 +13,7 @@
 #include "harness/run/locked.h"
 #include "harness/run/matrix.h"
 #include "harness/run/schedule.h"
+#include "harness/script/script.h"
 
 /* Lua that waits on a subject while it installs itself is not looping. */
 enum { INSTALL_ALLOWANCE_MS = 310000, LEAST_DEADLINE_MS = 3000 };
@@ -62,13 +63,31 @@ static cJSON *job_for(run *r, const char *kind, int64_t extra_ms) {
   return r->job;
 }
 
+cJSON *run_describe(const cJSON *files, int version) {
+  cJSON *job = cJSON_CreateObject();
+  json_set_text(job, "job", "describe");
+  json_set(job, "files", copy_of(files));
+  json_set_integer(job, "catalogue", version);
+  cJSON *description = script_call(NULL, "harness.runtime.jobs", job);
+  cJSON_Delete(job);
+  return description;
+}
+
+cJSON *run_prepared_description(const char *text, const cJSON *files, int version) {
+  return json_first(files) || version ? NULL : json_parse(text, strlen(text), NULL);
+}
+
 /* A user's file runs as it is loaded, so even this is done in a worker. */
 static bool load_catalogue(run *r) {
   if (r->options->trial) {
     r->catalogue = r->options->trial->catalogue;
     return true;
   }
-  cJSON *description = supervisor_ask(&r->supervisor, job_for(r, "describe", 0));
+  const run_options *o = r->options;
+  cJSON *description =
+      run_prepared_description(o->description, json_get(r->job, "files"), o->scope.catalogue);
+  if (!description)
+    description = supervisor_ask(&r->supervisor, job_for(r, "describe", 0));
   bool loaded = description && !json_get(description, "error");
   if (description && !loaded) {
     char *message = text_format("cannot load the scenarios: %s", json_text(description, "error"));

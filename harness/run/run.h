@@ -45,10 +45,11 @@ typedef struct {
   int64_t timeout_ms;
   bool verbose;
   bool keep_secrets;
-  const char *recording;  /* what the scenario was written from, if its file will not stay */
-  const char *program;    /* this executable, for spawning */
-  const char *invoked_as; /* and as the user typed it, for rerun commands */
-  const cJSON *overlays;  /* for selftest: the only files of tests/faults/ to try */
+  const char *recording;   /* what the scenario was written from, if its file will not stay */
+  const char *description; /* of the built-in catalogue, as JSON */
+  const char *program;     /* this executable, for spawning */
+  const char *invoked_as;  /* and as the user typed it, for rerun commands */
+  const cJSON *overlays;   /* for selftest: the only files of tests/faults/ to try */
   const run_trial *trial;
   run_begun *begun;
   run_progress *progress;
@@ -60,6 +61,13 @@ enum { RUN_DEFAULT_TIMEOUT_MS = 5000 };
 /* Returns the results, which the caller owns, or NULL and the cause in `error` if the options are
  * wrong. `h` should catch signals: one ends the run early, with "interrupted" in the results. */
 cJSON *run_execute(hub *h, const run_options *options, buf *error);
+
+/* Loads the catalogue in this process, with the user's `files` and as of the `version` that is
+ * pinned, or 0. The caller owns its description. */
+cJSON *run_describe(const cJSON *files, int version);
+
+/* The same from the text that the build prepared, or NULL if files or a pin make that differ. */
+cJSON *run_prepared_description(const char *text, const cJSON *files, int version);
 
 /* What every job has from the options. Takes over `files`. The caller owns the job. */
 cJSON *run_new_job(const run_options *options, cJSON *files);

@@ -119,7 +119,7 @@ function part.fit(wish, behaviour, revision, learned)
     learned.trouble
     or not has_right_era
     or (options.mode == "auto" and not learned.probes)
-    or not has_same_capabilities(options.capabilities, learned.capabilities)
+    or not (options.credentials or has_same_capabilities(options.capabilities, learned.capabilities))
   then
     return nil
   end
