@@ -54,6 +54,8 @@ export class InteractiveProvider {
   /** @param {object} tokens */
   saveTokens(tokens) {
     this.#saved.tokens = tokens;
+    // What was discovered has to outlast the redirect, and the SDKs leave it to the application to drop.
+    this.invalidateCredentials("discovery");
   }
 
   codeVerifier() {
