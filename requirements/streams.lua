@@ -153,7 +153,7 @@ requirement "stream:post:primed" {
     local side = message.channel.server
     local asked = values.get(message.channel.opening, "params", "protocolVersion") or message.revision
     if is_stream_of(message.channel, "POST") and side.last_event_id and asked == message.revision then
-      local first = side.first_event
+      local first = assert(side.first_event)
       check:value(
         first.id and not (first.data or ""):find("%S"),
         "an id and empty data",

@@ -143,7 +143,7 @@ function HttpLink:send(call, outgoing, url)
   local has_body = body ~= "" or outgoing.verb == "POST"
   local handle = assert(
     hub.fetch(
-      url or self.client.url,
+      url or assert(self.client.url),
       outgoing.verb,
       headers.for_curl(outgoing.headers),
       has_body and body or nil

@@ -75,7 +75,8 @@ end
 ---@return boolean is_open false if the server offers no such stream
 function Client:open_stream(head_ms)
   if self.sse then
-    return self.link:start() and self.stream:is_streaming()
+    local link = self.link --[[@as SseLink]]
+    return link:start() and link.stream:is_streaming()
   elseif self.url and not (self.stream and self.stream:is_streaming()) then
     self.stream = self:get(nil, head_ms)
   end

@@ -4,7 +4,7 @@ local values = require("harness.runtime.values")
 
 ---@class Session
 ---@field server Server
----@field key string|Pipe|Exchange its id; or its pipe, or its HTTP+SSE stream
+---@field key any its id; or its pipe, or its HTTP+SSE stream
 ---@field revision string
 ---@field capabilities any the client's
 ---@field subscribed table<string, true> the URIs whose updates it wants
@@ -20,7 +20,7 @@ function Session.new_id()
 end
 
 ---@param server Server
----@param key string|Pipe|Exchange
+---@param key string|Pipe|Exchange|Stream
 ---@param revision string
 ---@param capabilities any
 ---@return Session

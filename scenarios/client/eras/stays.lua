@@ -19,7 +19,8 @@ return scenario {
       and server:received("tools/list")[1]
       and server:received("initialize")[1]
     then
-      return t:check("lifecycle:era:untyped-result-is-complete"):succeeded(listed)
+      t:check("lifecycle:era:untyped-result-is-complete"):succeeded(listed)
+      return
     end
     t:control(listed)
     local function tries_other_era(call)

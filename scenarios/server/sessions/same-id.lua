@@ -17,7 +17,7 @@ return scenario {
     local question = first:question() or t:skip("needs test_sampling to ask on its own stream")
 
     local second = client:request("ping", {}, { id = first.id, deliberate = true })
-    client:answer(question)
+    client:answer(question --[[@as Message]])
     first:wait()
 
     t:check("session:ids:overlap-kept-apart", first, second)

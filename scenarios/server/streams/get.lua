@@ -11,7 +11,7 @@ return scenario {
 
     client:open_stream()
 
-    local get = client.stream
+    local get = assert(client.stream)
     if get.is_held and t:has_fixture("test_trigger_tool_change") and t:has("tools.listChanged") then
       client:request("tools/call", { name = "test_trigger_tool_change", arguments = {} })
       client:await("notifications/tools/list_changed", 1, sessions.GRACE_MS)
