@@ -174,6 +174,14 @@ function mirroring.headers(tools, message)
   return headers
 end
 
+---A tab between other characters is legal in a header, so it may be sent either way.
+---@param text any
+---@return boolean
+function mirroring.needs_encoding(text)
+  local plain = type(text) == "string" and text:gsub("\t", " ")
+  return plain and protocol.encode_header(plain) ~= plain or false
+end
+
 ---@param header string
 ---@return boolean
 function mirroring.has_invalid_characters(header)

@@ -3,6 +3,7 @@ local work = require("scenarios.lib.work")
 -- In a spelling, %s is the response, or its two halves if it is there twice, and | is where one write
 -- ends.
 return scenario {
+  title = "An event stream is spelled in an unusual way",
   since = "2025-03-26",
   transport = "http",
   cases = {

@@ -23,7 +23,7 @@ return scenario {
       for _, spelling in ipairs(values.keys(SPELLINGS)) do
         local headers = {}
         for name, value in pairs(client:usual_headers(control.sent, {})) do
-          local spelled, padded = SPELLINGS[spelling](name, value or "")
+          local spelled, padded = SPELLINGS[spelling](name, tostring(value))
           headers[spelled] = value and padded
         end
 

@@ -94,6 +94,7 @@ local function numbers(t, parameter)
 end
 
 return scenario {
+  title = "Mcp-Param headers are bent",
   transport = "http",
   needs = { "tools" },
   official = { "http-custom-header-server-validation" },

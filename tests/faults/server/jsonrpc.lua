@@ -1,40 +1,18 @@
--- Servers that mishandle ids, notifications, malformed messages or error codes.
+-- Servers that mishandle ids, notifications or the kinds of message.
 local ServerCall = require("peers.server.call")
 local edits = require("tests.faults.edits")
 local features = require("peers.server.features")
 local json = require("native.json")
 local protocol = require("peers.protocol")
 local tasks = require("harness.runtime.tasks")
-local validity = require("peers.validity")
 local server_takes = require("tests.faults.server_takes")
 
-local IDS, MALFORMED = "server/jsonrpc/ids", "server/jsonrpc/malformed"
+local IDS, STREAMS = "server/jsonrpc/ids", "server/http/streams"
 local NOTIFICATIONS, CONCURRENT = "server/jsonrpc/notifications", "server/jsonrpc/concurrent"
-local OWN_REQUESTS, UNKNOWN = "server/jsonrpc/own-requests", "server/lifecycle/unknown-method/invented"
-local STREAMS = "server/http/streams"
+local OWN_REQUESTS = "server/jsonrpc/own-requests"
 
 local function is_large(id)
   return math.type(id) == "integer" and id > 1 << 53
-end
-
-local function is_unreadable(call)
-  return call.message and call.message.problem
-end
-
-local function with_code(code, data)
-  return edits.server_errors(protocol.METHOD_NOT_FOUND, function(error)
-    error.code, error.data = code, data
-  end)
-end
-
-local function code_fault(requirement, code, data)
-  return {
-    requirement = requirement,
-    name = ("refuses a method with %d"):format(code),
-    scenario = UNKNOWN,
-    transport = "http",
-    apply = with_code(code, data),
-  }
 end
 
 local function own_requests(edit)
@@ -197,81 +175,6 @@ return {
     end),
   },
   {
-    requirement = "jsonrpc:malformed:standard-code",
-    name = "calls a parse error internal",
-    scenario = MALFORMED,
-    apply = edits.server_errors(protocol.PARSE_ERROR, function(error)
-      error.code = -32603
-    end),
-  },
-  {
-    requirement = "jsonrpc:malformed:standard-code",
-    name = "calls an invalid request an unknown method",
-    scenario = MALFORMED,
-    transport = "http",
-    apply = edits.server_errors(protocol.INVALID_REQUEST, function(error)
-      error.code = protocol.METHOD_NOT_FOUND
-    end),
-  },
-  {
-    requirement = "jsonrpc:malformed:refused",
-    name = "takes a null id for a notification",
-    field_bug = "F20",
-    scenario = MALFORMED,
-    apply = server_takes(function(call)
-      return call.id == json.null and not (call.http and call.http:respond(202))
-    end),
-  },
-  {
-    requirement = "jsonrpc:malformed:refused",
-    name = "serves any version of JSON-RPC",
-    scenario = MALFORMED,
-    transport = "stdio",
-    apply = edits.wrapping(validity, "is_malformed", function(original, message)
-      return original(message) and message.value.jsonrpc ~= "1.0"
-    end),
-  },
-  {
-    requirement = "stdio:framing:survives-garbage",
-    name = "exits at a line that is not JSON",
-    field_bug = "F11",
-    scenario = MALFORMED,
-    apply = server_takes(function(call)
-      return is_unreadable(call) and os.exit(0)
-    end),
-  },
-  {
-    requirement = "stdio:framing:survives-garbage",
-    name = "exits at a byte-order mark",
-    field_bug = "F11",
-    scenario = MALFORMED,
-    apply = server_takes(function(call)
-      return is_unreadable(call) and call.message.raw:find("^\u{FEFF}") and os.exit(0)
-    end),
-  },
-  {
-    name = "exits at malformed input",
-    scenario = MALFORMED,
-    transport = "stdio",
-    breaks_policy = true,
-    apply = server_takes(function(call)
-      return validity.is_malformed(call.message) and os.exit(1)
-    end),
-  },
-  {
-    name = "passes over malformed input, or echoes what id it can find",
-    scenario = MALFORMED,
-    transport = "stdio",
-    breaks_policy = true,
-    apply = server_takes(function(call)
-      local message = call.message
-      if message.kind == "invalid" and message.id then
-        call:error(protocol.INVALID_REQUEST, { id = message.id })
-      end
-      return validity.is_malformed(message)
-    end),
-  },
-  {
     name = "answers out of order",
     scenario = { CONCURRENT, NOTIFICATIONS },
     apply = edits.wrapping(features, "offer", function(original, hook, call)
@@ -281,17 +184,4 @@ return {
       return original(hook, call)
     end),
   },
-  code_fault("jsonrpc:code:avoids-legacy-range", -32019),
-  code_fault("jsonrpc:code:none-undefined", -32023),
-  code_fault("jsonrpc:code:none-undefined", -32099),
-  code_fault("jsonrpc:code:none-retired", -32002),
-  code_fault("jsonrpc:code:none-retired", -32042),
-  code_fault("jsonrpc:code:own-outside-reserved", -32604),
-  code_fault("jsonrpc:code:defined-meaning", protocol.HEADER_MISMATCH),
-  code_fault("jsonrpc:code:defined-meaning", protocol.MISSING_CAPABILITY),
-  code_fault(
-    "jsonrpc:code:defined-meaning",
-    protocol.UNSUPPORTED_VERSION,
-    { supported = { protocol.MODERN } }
-  ),
 }

@@ -1,0 +1,138 @@
+-- The Mcp-Param headers, in which a tool call over HTTP repeats the arguments that its tool marks.
+local mirroring = require("peers.mirroring")
+
+local PAGE = "basic/transports/streamable-http"
+
+---@param rule fun(check: Check, mirror: Mirror, header?: string)
+---@return fun(check: Check, request: Message)
+local function for_each_mirror(rule)
+  return function(check, request)
+    for _, mirror in ipairs(mirroring.mirrors(request:tool(request.params.name), request.params.arguments)) do
+      rule(check, mirror, request.headers[mirror.header:lower()])
+    end
+  end
+end
+
+requirement "http:params:mirrored" {
+  level = "MUST",
+  role = "client",
+  since = "2026-07-28",
+  transport = "http",
+  statements = {
+    PAGE .. "#custom-headers-from-tool-parameters/1",
+    PAGE .. "#custom-headers-from-tool-parameters/2",
+    PAGE .. "#client-behavior/1",
+    PAGE .. "#value-encoding/1",
+    PAGE .. "#server-behavior-for-custom-headers/5",
+  },
+  summary = "Each argument that a tool marks with x-mcp-header is repeated, as text, in its Mcp-Param "
+    .. "header.",
+  reading = "The tool counts as it was last listed to the client. Any value may have the Base64 form.",
+  methods = { "tools/call" },
+  on_request = for_each_mirror(function(check, mirror, header)
+    if mirror.text then
+      check:equal(protocol.decode_header(header), mirror.text, mirror.header)
+    end
+  end),
+}
+
+requirement "http:params:encoded" {
+  level = "MUST",
+  role = "client",
+  since = "2026-07-28",
+  transport = "http",
+  statements = { PAGE .. "#value-encoding/2", PAGE .. "#value-encoding/4", PAGE .. "#value-encoding/7" },
+  summary = "An argument that is unsafe in a header, or looks encoded already, is mirrored in the Base64 "
+    .. "form.",
+  methods = { "tools/call" },
+  on_request = for_each_mirror(function(check, mirror, header)
+    if header and mirroring.needs_encoding(mirror.text) then
+      check:equal(header, protocol.encode_header(mirror.value), mirror.header)
+    end
+  end),
+}
+
+requirement "http:params:omitted" {
+  level = "MUST",
+  role = "client",
+  since = "2026-07-28",
+  transport = "http",
+  statements = {
+    PAGE .. "#server-behavior-for-custom-headers/7",
+    PAGE .. "#server-behavior-for-custom-headers/9",
+  },
+  summary = "An argument that is null or absent has no Mcp-Param header.",
+  methods = { "tools/call" },
+  on_request = for_each_mirror(function(check, mirror, header)
+    if mirror.value == nil then
+      check:equal(header, nil, mirror.header)
+    end
+  end),
+}
+
+requirement "http:params:safe-integers" {
+  level = "MUST",
+  role = "both",
+  since = "2026-07-28",
+  transport = "http",
+  statements = { PAGE .. "#schema-extension/6", "server/tools#x-mcp-header/6" },
+  summary = "A client mirrors no integer beyond 2^53 - 1, and a server does not take two such for equal.",
+  reading = "A client may refuse such a call, or send it without the header.",
+}
+
+requirement "http:params:relists-on-mismatch" {
+  level = "SHOULD",
+  role = "client",
+  since = "2026-07-28",
+  transport = "http",
+  statements = { PAGE .. "#client-behavior/2" },
+  summary = "When a call is refused with -32020, the client lists the tools again and retries with the "
+    .. "headers that are now due.",
+}
+
+requirement "http:params:validated" {
+  level = "MUST",
+  role = "server",
+  since = "2026-07-28",
+  transport = "http",
+  statements = {
+    PAGE .. "#server-behavior-for-custom-headers/3",
+    PAGE .. "#server-behavior-for-custom-headers/4",
+    PAGE .. "#server-behavior-for-custom-headers/6",
+    PAGE .. "#server-behavior-for-custom-headers/11",
+  },
+  summary = "An Mcp-Param header that is missing or differs from its argument gets status 400 and -32020.",
+}
+
+requirement "http:params:not-expected" {
+  level = "MUST",
+  role = "server",
+  since = "2026-07-28",
+  transport = "http",
+  statements = {
+    PAGE .. "#server-behavior-for-custom-headers/8",
+    PAGE .. "#server-behavior-for-custom-headers/10",
+  },
+  summary = "No header is demanded for an argument that is null or absent.",
+  reading = "The call may still fail because the arguments do not fit the tool's schema.",
+}
+
+requirement "http:params:orphan-refused" {
+  level = "POLICY",
+  profile = "robustness",
+  role = "server",
+  since = "2026-07-28",
+  transport = "http",
+  page = PAGE .. "#server-validation",
+  summary = "An Mcp-Param header whose argument is absent is refused, since a gateway may have routed by "
+    .. "it.",
+}
+
+requirement "http:params:compared-as-numbers" {
+  level = "SHOULD",
+  role = "server",
+  since = "2026-07-28",
+  transport = "http",
+  statements = { PAGE .. "#server-validation/2" },
+  summary = "For an integer argument, 42.0 in a header is the same as 42.",
+}
