@@ -153,7 +153,9 @@ local MEANINGS = {
     -- A request with a name may be about a tool whose annotations were not seen.
     local may_be_wrong = request.deliberate or request.headers["mcp-name"]
     local has_cause = request.channel.transport == "http"
-      and (may_be_wrong or admission.wrong_header(request))
+      and (
+        may_be_wrong or admission.wrong_header(request --[[@as ServerCall]])
+      )
     check:that(has_cause, "-32020 only for a header that is wrong or missing", "no header is")
   end,
   [protocol.MISSING_CAPABILITY] = function(check, request, data)

@@ -121,7 +121,7 @@ end
 ---@return boolean
 local function may_be_anonymous(response)
   local request, channel = response.request, response.channel
-  if request and (request.kind ~= "request" or validity.is_malformed(request)) then
+  if request and (request.kind ~= "request" or request.batch or validity.is_malformed(request)) then
     return true
   elseif not channel.opening then
     return request ~= nil and request.deliberate == true
