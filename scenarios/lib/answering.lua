@@ -20,7 +20,7 @@ local ARGUMENTS =
   { test_elicitation = { message = "Who is it?" }, test_sampling = { prompt = "Name a colour." } }
 
 ---Gives an answer, or nil for the usual one. With `{ deliberate = true }` beside it, it may break rules.
----@alias Answerer fun(request: table): table?, Bend?
+---@alias Answerer fun(request: table): any, Bend?
 
 ---@param t Context
 ---@param kind string a capability
@@ -70,15 +70,16 @@ end
 function answering.call(client, params, answerer, most_retries)
   local asked, bend = {}, nil
   local usual = values.merge(client, { handlers = {} }) --[[@as Client]]
+  local function answer(request)
+    table.insert(asked, request)
+    local result
+    if answerer then
+      result, bend = answerer(request)
+    end
+    return result or not bend and answers.result_for(usual, request) or nil, bend
+  end
   for method in pairs(protocol.INPUT_CAPABILITY) do
-    client:on(method, function(request)
-      table.insert(asked, request)
-      local result
-      if answerer then
-        result, bend = answerer(request)
-      end
-      return result or not bend and answers.result_for(usual, request) or nil, bend
-    end)
+    client:on(method, answer)
   end
   local call = client:request("tools/call", params)
   for _ = 1, most_retries or 1 do

@@ -97,15 +97,17 @@ function Interview:ask(request, is_wrong)
   elseif answer.reply then
     answer.result, answer.error = answer.reply.result, answer.reply.error
   end
+  if self.t.served and answer.result == nil and answer.error == nil then
+    self.t:skip("no answer came, and without a driver that may be the user's choice")
+  end
   answer.ok, answer.hides_result = answer.result ~= nil, self.t.served
   return answer
 end
 
 ---For what rests on the application giving a certain answer, or having certain capabilities.
----@param t Context
-function asking.demand_driver(t)
-  if t.served then
-    t:skip("needs a driver, which can be told what to declare and what to answer")
+function Interview:demand_driver()
+  if self.t.served then
+    self.t:skip("needs a driver, which can be told what to declare and what to answer")
   end
 end
 

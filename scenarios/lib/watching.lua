@@ -29,10 +29,10 @@ Watched.__index = Watched
 ---@param server Server
 ---@return Watched
 function watching.connect(t, server)
+  local connection = t.subject:connect(server, { watch = true })
   if t.served then
     t:skip("needs a driver, to time the host and to say what its lists hold")
   end
-  local connection = t.subject:connect(server, { watch = true })
   return setmetatable({ t = t, server = server, connection = connection, changes = 0 }, Watched)
 end
 

@@ -18,8 +18,8 @@ return scenario {
   needs = { "elicitation-defaults" },
   official = { "elicitation-sep1034-client-defaults" },
   run = function(t)
-    asking.demand_driver(t)
     local interview = asking.connect(t, { elicitation = {} }, UNTOUCHED, { apply_defaults = true })
+    interview:demand_driver()
 
     local answer = t:control(interview:ask(FORM))
 

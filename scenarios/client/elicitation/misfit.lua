@@ -7,8 +7,8 @@ return scenario {
   since = "2025-06-18",
   needs = { "elicitation" },
   run = function(t)
-    asking.demand_driver(t)
     local interview = asking.connect(t, { elicitation = {} })
+    interview:demand_driver()
     t:control(interview:ask(inputs.CONFIRM))
 
     for _, form in ipairs({ inputs.elicit("confirmed", "integer"), inputs.elicit("name") }) do

@@ -7,12 +7,12 @@ return scenario {
   through = "2025-11-25",
   needs = { "elicitation-url" },
   run = function(t)
-    asking.demand_driver(t)
     local interview = asking.connect(
       t,
       { elicitation = { url = {} } },
       { [inputs.ELICITATION] = { action = "accept" } }
     )
+    interview:demand_driver()
     local server, visit = interview.server, asking.visit(t)
     local function call_with_notices(...)
       local ids = { ... }

@@ -8,8 +8,8 @@ return scenario {
   through = "2025-11-25",
   needs = { "roots-change" },
   run = function(t)
-    asking.demand_driver(t)
     local interview = asking.connect(t, { roots = { listChanged = true } })
+    interview:demand_driver()
     local server = interview.server
     t:control(interview:ask(inputs.LIST_ROOTS))
     local before = #server:received(CHANGED)

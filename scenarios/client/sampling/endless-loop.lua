@@ -8,12 +8,12 @@ return scenario {
   title = "The server goes on with a loop of tool uses for as long as the client does",
   needs = { "sampling-tools" },
   run = function(t)
-    asking.demand_driver(t)
     local interview = asking.connect(
       t,
       { sampling = { tools = {} } },
       { [inputs.SAMPLING] = inputs.TOOL_USES }
     )
+    interview:demand_driver()
     local most, turns = t:setting("sampling_most_turns"), 0
     interview.server:on("tools/call", function(call)
       turns = turns + (call.params.inputResponses and 1 or 0)

@@ -5,8 +5,8 @@ return scenario {
   title = "Two unrelated samples are asked for, one after the other",
   needs = { "sampling", "input-events" },
   run = function(t)
-    asking.demand_driver(t)
     local interview = asking.connect(t, { sampling = {} })
+    interview:demand_driver()
     local second = inputs.sample({ inputs.says("user", "Name a bird.") })
     t:control(interview:ask(inputs.SAMPLE))
 

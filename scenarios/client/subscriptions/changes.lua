@@ -10,11 +10,11 @@ return scenario {
   title = "Each list changes, and so does a resource that was subscribed to",
   since = "2024-11-05",
   run = function(t)
+    local server = t:server()
+    local connection = t:control(t.subject:connect(server))
     if t.served then
       t:skip("needs a driver, to say what the application was told")
     end
-    local server = t:server()
-    local connection = t:control(t.subject:connect(server))
     if protocol.is_modern(t.revision) then
       t:control(connection:listen(FILTER))
     else

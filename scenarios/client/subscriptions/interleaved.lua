@@ -6,11 +6,11 @@ return scenario {
   transport = "stdio",
   needs = { "listen" },
   run = function(t)
+    local server = t:server():on("subscriptions/listen", function() end)
+    local connection = t:control(t.subject:connect(server))
     if t.served then
       t:skip("needs a driver, to say what each subscription was told")
     end
-    local server = t:server():on("subscriptions/listen", function() end)
-    local connection = t:control(t.subject:connect(server))
     local subscriptions, listens = {}, {}
     for i, filter in ipairs(FILTERS) do
       subscriptions[i] = connection:follow({ command = "listen", filter = filter })

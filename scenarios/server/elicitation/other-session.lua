@@ -18,7 +18,10 @@ return scenario {
     end
     client.holding = true
     local call = client:send("tools/call", params)
-    local request = call:question() or t:skip("needs test_elicitation to elicit on the stream of its call")
+    local request = call:question()
+    if not request then
+      return t:skip("needs test_elicitation to elicit on the stream of its call")
+    end
 
     local foreign = other:transmit(answers.respond(other, request), { deliberate = true }):wait()
     client:transmit({ jsonrpc = "2.0", id = request.id, result = { action = "decline" } })

@@ -16,7 +16,10 @@ return scenario {
       answering.params(t, "test_input_required_result_" .. case.suffix), answering.client(t)
     answering.control(t, client, params)
     local retry, asked = answering.first_round(t, client, params)
-    local responses = retry.inputResponses or t:skip("needs the fixture to make an input request")
+    local responses = retry.inputResponses
+    if not responses then
+      return t:skip("needs the fixture to make an input request")
+    end
 
     local key = values.keys(responses)[1]
     responses[case.moved_to or key] = responses[key]
