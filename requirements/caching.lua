@@ -60,7 +60,7 @@ requirement "caching:hints:one-scope-for-all-pages" {
   trigger = "a listing of more than one page",
   methods = LISTINGS,
   on_result = function(check, response)
-    local request, cursor = response.request, get(response.result, "nextCursor")
+    local request, cursor = assert(response.request), get(response.result, "nextCursor")
     -- Callers with other credentials may get the same cursors, and another scope.
     local listing = request.method .. " " .. (request.headers.authorization or "") .. " "
     local previous = type(request.params.cursor) == "string"

@@ -72,9 +72,15 @@ end
 ---@return Message? request
 local function request_of(check, report)
   local token, opening = report.params.progressToken, report.channel.opening
-  local is_own = opening and opening.from ~= report.from and token ~= nil
-  return is_own and values.same(opening.meta.progressToken, token) and opening
-    or ledger.find(check, token, report)
+  if
+    opening
+    and opening.from ~= report.from
+    and token ~= nil
+    and values.same(opening.meta.progressToken, token)
+  then
+    return opening
+  end
+  return ledger.find(check, token, report)
 end
 
 ---@param check Check

@@ -19,7 +19,7 @@ local MOST_PAGES = 50
 local function entry(listing, number)
   local made =
     { name = "entry_" .. number, inputSchema = listing.member == "tools" and { type = "object" } or nil }
-  made[listing.key] = made[listing.key] or "test://entry/" .. number
+  made[listing.key] = made[listing.key] or ("test://entry/" .. number)
   return made
 end
 

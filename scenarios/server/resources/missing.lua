@@ -35,10 +35,9 @@ return scenario {
       local read = not could_match(uri, templates) and client:request("resources/read", { uri = uri })
       local contents = read and values.get(read.result, "contents")
       -- A server may have more than it lists, and may want input before it looks.
-      local may_exist = not read
-        or (read.ok and not content.is_final(read))
+      local may_exist = (read and read.ok and not content.is_final(read))
         or (uri == near_miss and values.get(contents, 1))
-      if not may_exist then
+      if read and not may_exist then
         t:check("resources:read:missing-32602"):refused(read, protocol.INVALID_PARAMS)
         t:check("resources:read:missing-32002"):refused(read, protocol.RESOURCE_NOT_FOUND)
         t:check("resources:read:missing-never-empty", read)
