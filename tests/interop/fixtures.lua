@@ -38,6 +38,7 @@ local function resource(uri, expected, method, more)
 end
 
 local LEGACY, TASK = { era = "legacy" }, { era = "modern", task = true }
+local SUBSCRIBING = { era = "legacy", needs = "resources.subscribe" }
 
 -- `expected` is a pattern for the JSON of the outcome, and `rounds` the input keys asked for in turn.
 local FIXTURES = {
@@ -94,8 +95,8 @@ local FIXTURES = {
   resource("test://static-text", '"text":'),
   resource("test://static-binary", '"blob":"iVBOR'),
   resource("test://template/123/data", 'id\\":\\"123'),
-  resource("test://watched-resource", "^{}$", "resources/subscribe", LEGACY),
-  resource("test://watched-resource", "^{}$", "resources/unsubscribe", LEGACY),
+  resource("test://watched-resource", "^{}$", "resources/subscribe", SUBSCRIBING),
+  resource("test://watched-resource", "^{}$", "resources/unsubscribe", SUBSCRIBING),
 }
 
 local TASK_FIXTURES = {
@@ -174,7 +175,7 @@ return scenario {
     t:fixture(case.fixtures[1].params.name)
     local client = t:client { capabilities = EVERYTHING, resumes = false }
     for _, fixture in ipairs(case.fixtures) do
-      if (fixture.era or era) == era then
+      if (fixture.era or era) == era and (not fixture.needs or t:has(fixture.needs)) then
         try(t, client, fixture)
       end
     end

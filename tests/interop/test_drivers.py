@@ -3,6 +3,7 @@
 import json
 import os
 import shlex
+import shutil
 import subprocess
 import unittest
 
@@ -31,9 +32,12 @@ class AnyDriver:
     def test_fixtures(self):
         server = DRIVERS / self.sdk / "server"
         start = f"{shlex.quote(str(server))} --port {{port}}"
+        options = ["--scenario", FIXTURES, "--timeout", "20s", "--out", "out"]
+        for revision in self.revisions:
+            options += ["--revision", revision]
         for arguments in (["--", server, "--stdio"], ["--url", URL, "--start", start]):
             with self.subTest(arguments[0]):
-                done = self.mcpspar("server", "--scenario", FIXTURES, "--timeout", "20s", "--out", "out", *arguments)
+                done = self.mcpspar("server", *options, *arguments)
                 results = json.loads((self.folder / "out" / "results.json").read_text())
                 for revision in self.revisions:
                     self.assertEqual(verdicts(results, revision)["fixtures:contract:kept"], "pass", done.stdout)
@@ -105,10 +109,21 @@ class PythonV2(AnyDriver, Case):
     sdk, revisions = "python-v2", BOTH_ERAS
 
 
-class Interpreters(unittest.TestCase):
-    def test_one_without_the_sdk_is_refused_by_name(self):
+class Installation(Case):
+    def test_an_interpreter_without_the_sdk_is_refused_by_name(self):
         for major in "12":
             variable = f"MCPSPAR_PYTHON_V{major}"
             done = run(DRIVERS / f"python-v{major}" / "client", **{variable: "no-such-python"})
             self.assertEqual((done.returncode, done.stdout), (1, ""))
             self.assertRegex(done.stderr, f"{variable} is no-such-python, .* mcp {major}.x")
+
+    def test_a_read_only_driver_installs_in_the_cache(self):
+        prefix, cache = self.folder / "drivers", self.folder / "cache"
+        shutil.copytree(DRIVERS, prefix, ignore=shutil.ignore_patterns("node_modules", ".conda", ".install.*", ".node"))
+        (prefix / "typescript-v2").chmod(0o555)
+        # Modes bind root only without this capability.
+        bound = ["setpriv", "--bounding-set", "-dac_override"] if os.geteuid() == 0 else []
+        first, second = (run(*bound, prefix / "typescript-v2" / "client", XDG_CACHE_HOME=str(cache)) for _ in range(2))
+        self.assertIn(f"mcpspar: installing the npm packages of {cache}/mcpspar/", first.stderr)
+        self.assertEqual(json.loads(first.stdout)["name"], "@modelcontextprotocol/client")
+        self.assertEqual((second.stdout, second.stderr), (first.stdout, ""))

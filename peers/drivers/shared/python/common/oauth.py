@@ -64,7 +64,7 @@ def interactive(url: str, credentials: Json) -> OAuthClientProvider:
         known = {key: credentials[key] for key in ("client_id", "client_secret", "issuer") if key in credentials}
         # The SDKs take the method from the registration, and this is RFC 7591's default.
         method = "client_secret_basic" if "client_secret" in known else "none"
-        registration = {**metadata, **known, "token_endpoint_auth_method": method}
+        registration: Json = {**metadata, **known, "token_endpoint_auth_method": method}
         store.client = OAuthClientInformationFull.model_validate(registration)
     return OAuthClientProvider(
         url,
