@@ -135,6 +135,9 @@ local function try(t, client, fixture)
     call = client:request(fixture.method, retry)
   end
   call = fixture.task and finish_task(t, client, t:control(call)) or call
+  t:wait(function()
+    return #client.notifications >= (fixture.notifications or 0)
+  end)
   local outcome = json.encode(call.result or call.error or "nothing")
   t:check("fixtures:contract:kept", call)
     :that(
@@ -174,6 +177,10 @@ return scenario {
     local era = protocol.is_modern(t.revision) and "modern" or "legacy"
     t:fixture(case.fixtures[1].params.name)
     local client = t:client { capabilities = EVERYTHING, resumes = false }
+    -- Which stream a notification takes is the SDK's doing.
+    if era == "legacy" then
+      client:open_stream()
+    end
     for _, fixture in ipairs(case.fixtures) do
       if (fixture.era or era) == era and (not fixture.needs or t:has(fixture.needs)) then
         try(t, client, fixture)
