@@ -3,8 +3,11 @@
 #include <string.h>
 
 void issuer_start(issuer *i, hub *h, const run_options *options) {
-  i->process = hub_spawn(h, (const char *[]){options->program, "internal", "issuer",
-                                             options->issuer, options->issuer_key, NULL});
+  /* Servers know RSA best, but making such a key takes longer than a trial. */
+  const char *algorithm = options->trial && *options->trial->requirement ? "ES256" : "RS256";
+  i->process =
+      hub_spawn(h, (const char *[]){options->program, "internal", "issuer", options->issuer,
+                                    algorithm, options->issuer_key, NULL});
   i->exited = i->process < 0;
   if (i->exited)
     buf_puts(&i->errors, hub_strerror(i->process));

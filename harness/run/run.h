@@ -5,6 +5,7 @@
 #include "harness/io/hub.h"
 #include "harness/judge/catalogue.h"
 #include "harness/judge/scope.h"
+#include "harness/run/pool.h"
 #include "harness/run/shard.h"
 
 /* Called as each scenario run gets its verdict, in no fixed order. */
@@ -16,6 +17,7 @@ typedef void run_begun(void *context);
 /* What lets selftest make many short runs. */
 typedef struct {
   catalogue *catalogue;
+  pool *workers;           /* or NULL for new ones */
   const char *requirement; /* the run ends once this is broken */
 } run_trial;
 

@@ -14,6 +14,7 @@ typedef struct {
   void *context;
   cJSON *passed; /* "id role revision" of each pass on the reference peers */
   cJSON *seeded; /* "id role" of each fault */
+  pool *worker;  /* plays every fault */
   bool interrupted;
 } selftest;
 
@@ -38,9 +39,8 @@ static cJSON *judge_reference(const selftest *s, const cJSON *trial, buf *failur
                     .revisions = json_get(trial, "revisions"),
                     .transports = json_get(trial, "transports"),
                     .profiles = json_get(trial, "profiles")};
-  o.trial = &(run_trial){s->catalogue, json_text(trial, "requirement")};
-  if (*o.trial->requirement)
-    o.jobs = 1;
+  const char *id = json_text(trial, "requirement");
+  o.trial = &(run_trial){s->catalogue, *id ? s->worker : NULL, id};
   if (json_flag(trial, "stalls"))
     o.timeout_ms /= 4;
   buf start = {0};
@@ -158,7 +158,15 @@ static void audit_catalogue(const selftest *s) {
 
 bool selftest_run(hub *h, const run_options *options, catalogue *c, selftest_listener *listener,
                   void *context) {
-  selftest s = {h, options, c, listener, context, cJSON_CreateArray(), cJSON_CreateArray(), false};
+  selftest s = {h,
+                options,
+                c,
+                listener,
+                context,
+                cJSON_CreateArray(),
+                cJSON_CreateArray(),
+                pool_new(h, options->program, 1),
+                false};
   cJSON *job = cJSON_CreateObject();
   json_set_text(job, "job", "trials");
   cJSON *answer = script_call(NULL, "harness.runtime.jobs", job);
@@ -170,6 +178,7 @@ bool selftest_run(hub *h, const run_options *options, catalogue *c, selftest_lis
   }
   if (!s.interrupted && !json_first(options->overlays))
     audit_catalogue(&s);
+  pool_free(s.worker, s.interrupted);
   cJSON_Delete(job);
   cJSON_Delete(answer);
   cJSON_Delete(s.passed);

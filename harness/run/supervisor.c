@@ -5,7 +5,9 @@ static bool pump_for_service(void *context, double timeout_ms) {
 }
 
 void supervisor_begin(supervisor *s, hub *h, const run_options *options) {
-  *s = (supervisor){.hub = h, .pool = pool_new(h, options->program, options->jobs)};
+  pool *lent = options->trial ? options->trial->workers : NULL;
+  *s = (supervisor){.hub = h, .borrows_pool = lent != NULL};
+  s->pool = lent ? lent : pool_new(h, options->program, options->jobs);
   if (options->url)
     s->service = service_new(h, &(service_options){
                                     .url = options->url,
@@ -17,7 +19,8 @@ void supervisor_begin(supervisor *s, hub *h, const run_options *options) {
 }
 
 void supervisor_end(supervisor *s) {
-  pool_free(s->pool, s->interrupted != 0);
+  if (!s->borrows_pool)
+    pool_free(s->pool, s->interrupted != 0);
   service_free(s->service);
   issuer_stop(&s->issuer, s->hub);
 }

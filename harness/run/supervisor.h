@@ -15,6 +15,7 @@ enum { STARTUP_TIMEOUTS = 2, DEADLINE_TIMEOUTS = 6 };
 typedef struct {
   hub *hub; /* lent */
   pool *pool;
+  bool borrows_pool;
   service *service; /* NULL unless the subject has a URL */
   issuer issuer;
   int interrupted; /* the signal, or 0 */

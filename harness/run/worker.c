@@ -33,8 +33,13 @@ typedef struct {
 static cJSON *do_job(hub *h, cJSON *job, leftovers *left) {
   /* Ends a script that loops after its supervisor was killed. */
   alarm((unsigned)(json_integer(job, "deadline_ms") / 1000 + 10));
-  if (left->kept)
+  /* A survey is of a new subject. */
+  if (json_text_is(job, "job", "survey")) {
+    hub_close_others(h, 0);
+    cJSON_Delete(left->kept);
+  } else if (left->kept) {
     json_set(job, "kept", left->kept);
+  }
   left->script = left->script ? left->script : script_new(h);
   cJSON *answer = script_run(left->script, "harness.runtime.jobs", job);
   /* Loading the catalogue costs more than most scenarios, and the built-in files keep no state of

@@ -21,9 +21,10 @@ local function read_key(path)
 end
 
 ---@param port string
+---@param algorithm string that of a new key
 ---@param key_file? string
-local function serve(port, key_file)
-  local key = key_file and read_key(key_file) or crypto.new_key("RS256")
+local function serve(port, algorithm, key_file)
+  local key = key_file and read_key(key_file) or crypto.new_key(algorithm)
   local issuer = Issuer.new(Tape.new({ endless = true }), { key = key }):listen(math.tointeger(port))
   issuer.is_forgetful = true
   local streams, ended = assert(hub.stdio()), false
