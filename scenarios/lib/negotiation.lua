@@ -1,5 +1,7 @@
 -- For scenarios about how a client opens. Some clients probe when they connect and some on first
 -- use, so these look at the two together.
+local values = require("harness.runtime.values")
+
 local negotiation = {}
 
 ---Selects every request of the modern era, whichever the client probes with.
@@ -17,7 +19,7 @@ end
 function negotiation.first_use(t, server, probe_timeout_ms)
   local connection = t.subject:connect(server, { mode = "auto", probe_timeout_ms = probe_timeout_ms })
   local outcome = connection:request("tools/list")
-  if server:received("initialize")[1] and outcome.ok then
+  if values.get(server:received("initialize"), 1, "message", "response", "result") and outcome.ok then
     server:await("notifications/initialized")
   end
   -- Whatever the client still had in mind is on the wire once it has closed.

@@ -8,6 +8,7 @@ local wrap = require("peers.reference.overlays").wrap
 return {
   {
     name = "has string ids and its own way of spelling headers",
+    transport = "http",
     apply = edits.wrapping(Client, "send", function(original, client, method, params, bend)
       local headers = { ACCEPT = { "Text/Event-Stream;q=0.9", "application/json; charset=utf-8" } }
       local name = values.get(params, "name")

@@ -7,6 +7,8 @@ local features = require("peers.server.features")
 local protocol = require("peers.protocol")
 local values = require("harness.runtime.values")
 
+local OPENINGS = { "server/eras", "server/lifecycle" }
+
 local function with_options(options)
   return edits.wrapping(Server, "new", function(original, tape, usual)
     return original(tape, values.merge(usual, options))
@@ -14,10 +16,11 @@ local function with_options(options)
 end
 
 return {
-  { name = "is modern only", apply = with_options({ era = "modern" }) },
-  { name = "is legacy only", apply = with_options({ era = "legacy" }) },
+  { name = "is modern only", scenario = OPENINGS, apply = with_options({ era = "modern" }) },
+  { name = "is legacy only", scenario = OPENINGS, apply = with_options({ era = "legacy" }) },
   {
     name = "has tools of its own",
+    transport = "stdio",
     apply = function()
       local tools = features.fixtures.tools
       tools.delete_everything, tools.test_simple_text = tools.test_simple_text, nil
@@ -25,8 +28,9 @@ return {
   },
   {
     name = "offers nothing and refuses to listen",
+    transport = "http",
     apply = function()
-      with_options({ capabilities = {} })()
+      with_options({ capabilities = {}, tools = {} })()
       features.modern["subscriptions/listen"] = nil
     end,
   },
@@ -56,6 +60,7 @@ return {
   },
   {
     name = "looks for faults in another order",
+    scenario = { "server/http", "server/lifecycle" },
     transport = "http",
     apply = edits.wrapping(admission, "admit", function(original, call)
       local header = call.headers["mcp-protocol-version"]
