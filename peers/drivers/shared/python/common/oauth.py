@@ -61,7 +61,7 @@ def interactive(url: str, credentials: Json) -> OAuthClientProvider:
         metadata["application_type"] = "web"
     store, browser = Store(), Browser()
     if "client_id" in credentials:
-        known = {key: credentials[key] for key in ("client_id", "client_secret", "issuer") if key in credentials}
+        known = {key: value for key, value in credentials.items() if key in ("client_id", "client_secret", "issuer")}
         # The SDKs take the method from the registration, and this is RFC 7591's default.
         method = "client_secret_basic" if "client_secret" in known else "none"
         registration: Json = {**metadata, **known, "token_endpoint_auth_method": method}
