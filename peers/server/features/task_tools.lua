@@ -1,4 +1,4 @@
--- The fixture tools that run as tasks, in both eras. docs/drivers.md says what each does.
+-- The fixture tools that run as tasks, in both eras. docs/fixtures.md says what each does.
 local Job = require("peers.tasks.job")
 local Pursuit = require("peers.tasks.pursuit")
 local hosting = require("peers.tasks.hosting")
