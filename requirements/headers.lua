@@ -112,6 +112,7 @@ requirement "http:headers:names-any-case" {
   since = "2025-03-26",
   transport = "http",
   statements = { PAGE .. "#case-sensitivity/1" },
+  page = "basic/transports#streamable-http",
   summary = "The case of a header's name makes no difference.",
   reading = "In the legacy revisions this follows from HTTP itself, as does ignoring the spaces around a "
     .. "value.",
