@@ -1,10 +1,13 @@
 #include "reports/comparison.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 
+#include "harness/base/mem.h"
 #include "harness/base/text.h"
-#include "harness/judge/results.h"
+#include "harness/judge/row_index.h"
 #include "reports/outcome.h"
+#include "reports/repeats.h"
 
 enum { LONGEST_FOLDER = 60 };
 
@@ -35,16 +38,11 @@ static void add_subject(cJSON *list, const cJSON *results) {
   buf_free(&folder);
 }
 
-static bool is_same_part(const cJSON *row, const cJSON *other) {
-  return json_text_is(other, "role", json_text(row, "role")) &&
-         json_text_is(other, "revision", json_text(row, "revision"));
-}
-
-static void add_cells(cJSON *row, const cJSON *subjects) {
+static void add_cells(cJSON *row, const row_index *columns, size_t count) {
   const char *first = NULL;
   bool differs = false;
-  json_each (results, subjects) {
-    const cJSON *own = results_find_row(json_get(results, "requirements"), row);
+  for (size_t i = 0; i < count; i++) {
+    const cJSON *own = row_index_first(&columns[i], row);
     cJSON *cell =
         json_push(json_list(row, "cells"), own ? cJSON_CreateObject() : cJSON_CreateNull());
     if (!own)
@@ -57,28 +55,44 @@ static void add_cells(cJSON *row, const cJSON *subjects) {
   json_set_flag(row, "differs", differs);
 }
 
-static void add_part(cJSON *rows, const cJSON *subjects, const cJSON *part) {
+/* Each row once, and those of one role and revision together, in the order of their first mention.
+ */
+static void add_rows(cJSON *rows, const cJSON *subjects) {
+  static const char *const part[] = {"role", "revision", NULL};
+  cJSON *all = cJSON_CreateArray();
   json_each (results, subjects) {
-    json_each (own, json_get(results, "requirements")) {
-      if (!is_same_part(own, part) || results_find_row(rows, own))
-        continue;
-      cJSON *row = json_push(rows, cJSON_CreateObject());
-      json_copy(row, own, "id", "role", "revision", "level", "summary", "link");
-      add_cells(row, subjects);
+    json_each (row, json_get(results, "requirements"))
+      cJSON_AddItemReferenceToArray(all, row);
+  }
+  row_index parts = row_index_by(all, part);
+  row_index same = row_index_of(all);
+  json_each (row, all) {
+    for (const row_entry *own = repeats_lead(&parts, row); own; own = own->next) {
+      if (repeats_lead(&same, own->row))
+        json_copy(json_push(rows, cJSON_CreateObject()), own->row, "id", "role", "revision",
+                  "level", "summary", "link");
     }
   }
+  row_index_free(&same);
+  row_index_free(&parts);
+  cJSON_Delete(all);
 }
 
 cJSON *comparison_of(const cJSON *subjects) {
   cJSON *comparison = cJSON_CreateObject();
   cJSON *list = json_list(comparison, "subjects");
   cJSON *rows = json_list(comparison, "requirements");
+  row_index *columns = mem_alloc((size_t)cJSON_GetArraySize(subjects) * sizeof *columns);
+  size_t count = 0;
   json_each (results, subjects) {
     add_subject(list, results);
-    json_each (row, json_get(results, "requirements")) {
-      if (!results_find_row(rows, row))
-        add_part(rows, subjects, row);
-    }
+    columns[count++] = row_index_of(json_get(results, "requirements"));
   }
+  add_rows(rows, subjects);
+  json_each (row, rows)
+    add_cells(row, columns, count);
+  for (size_t i = 0; i < count; i++)
+    row_index_free(&columns[i]);
+  free(columns);
   return comparison;
 }

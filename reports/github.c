@@ -4,6 +4,9 @@
 #include "reports/report.h"
 #include "reports/wording.h"
 
+/* GitHub shows ten errors and ten warnings of a step. The outcome may be one of either. */
+enum { MOST_OF_A_LEVEL = 9 };
+
 static void add_escaped(buf *out, const char *text, bool property) {
   for (const char *at = text; *at; at++) {
     bool special = *at == '%' || *at == '\n' || (property && (*at == ':' || *at == ','));
@@ -22,7 +25,7 @@ static void add_command(buf *out, const char *level, buf *title, buf *message) {
   buf_free(message);
 }
 
-static void add_outcome(buf *out, const cJSON *results) {
+static void add_outcome(buf *out, const cJSON *results, int left_out) {
   static const char *const levels[] = {"notice", "warning", "warning", "error", "error"};
   outcome o = outcome_of(results);
   buf title = {0};
@@ -36,6 +39,9 @@ static void add_outcome(buf *out, const cJSON *results) {
   buf_puts(&message, "\nCoverage: ");
   outcome_add_coverage(&message, results, ", ");
   wording_catalogue(&message, "\nCatalogue: ", results);
+  if (left_out)
+    buf_printf(&message, "\nThere was no room for %d more annotations; report.html has them all.",
+               left_out);
   add_command(out, levels[o.kind], &title, &message);
 }
 
@@ -51,13 +57,19 @@ static void add_point(buf *out, const point *p) {
 
 void report_github(buf *out, const cJSON *results, report_style style) {
   (void)style;
-  /* GitHub shows only a step's first few annotations, so the outcome leads. */
-  add_outcome(out, results);
   point_list list = points_of(results);
+  buf commands = {0};
+  int counts[2] = {0};
+  int left_out = 0;
   for (const point *p = list.items; p < list.items + list.count; p++) {
-    if (p->is_news)
-      add_point(out, p);
+    if (p->is_news && counts[point_blocks(p)]++ < MOST_OF_A_LEVEL)
+      add_point(&commands, p);
+    else
+      left_out += p->is_news;
   }
+  add_outcome(out, results, left_out);
+  buf_puts(out, buf_text(&commands));
+  buf_free(&commands);
   points_free(&list);
 }
 

@@ -9,6 +9,7 @@
 #include "reports/comparison.h"
 #include "reports/outcome.h"
 #include "reports/points.h"
+#include "reports/repeats.h"
 #include "reports/report.h"
 #include "reports/wording.h"
 
@@ -139,10 +140,18 @@ static int add_blockers(buf *out, const cJSON *results) {
   int left_out = 0;
   if (json_first(blockers))
     buf_puts(out, "\n### What blocks the gate\n\n");
+  row_index repeats = repeats_of_blockers(results);
   json_each (blocker, blockers) {
+    const row_entry *lead = repeats_lead(&repeats, blocker);
+    if (!lead)
+      continue;
     buf item = {0};
     buf line = {0};
     wording_blocker(&line, blocker);
+    if (lead->next && json_get(blocker, "revision")) {
+      buf_puts(&line, "; also at ");
+      repeats_add_revisions(&line, lead->next);
+    }
     buf_puts(&item, "- ");
     add_span(&item, &line);
     if (*json_text(blocker, "advice")) {
@@ -153,23 +162,32 @@ static int add_blockers(buf *out, const cJSON *results) {
     left_out += add_if_room(out, &item);
     buf_free(&line);
   }
+  row_index_free(&repeats);
   return left_out;
 }
 
 static int add_unexercised(buf *out, const cJSON *results) {
   const char *heading = "\n<details><summary>Requirements that were not exercised</summary>\n\n";
   int left_out = 0;
+  row_index repeats = repeats_of_requirements(results);
   json_each (row, json_get(results, "requirements")) {
-    if (verdict_of(row) != VERDICT_NOT_EXERCISED)
+    const row_entry *lead = repeats_lead(&repeats, row);
+    if (!lead || verdict_of(row) != VERDICT_NOT_EXERCISED)
       continue;
+    buf line = {0};
+    wording_fill(&line, "{id} ({level}, ", row);
+    repeats_add_revisions(&line, lead);
+    wording_fill(&line, ", {role}): {reason}", row);
     buf item = {0};
     buf_puts(out, heading);
     heading = "";
     buf_puts(&item, "- ");
-    add_filled(&item, "{id} ({level}, {revision}, {role}): {reason}", row);
+    add_span(&item, &line);
+    buf_free(&line);
     buf_putc(&item, '\n');
     left_out += add_if_room(out, &item);
   }
+  row_index_free(&repeats);
   if (!*heading)
     buf_puts(out, "\n</details>\n");
   return left_out;

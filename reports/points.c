@@ -7,6 +7,7 @@
 #include "harness/base/text.h"
 #include "harness/judge/verdict.h"
 #include "reports/outcome.h"
+#include "reports/repeats.h"
 #include "reports/wording.h"
 
 /* `owner` is whatever knows the role: the row, or the results. */
@@ -61,6 +62,7 @@ static void add_run_points(point_list *list, const cJSON *results) {
 static void add_gate_points(point_list *list, const cJSON *results) {
   const cJSON *gate = json_get(results, "gate");
   int count = 0;
+  row_index repeats = repeats_of_blockers(results);
   json_each (blocker, json_get(gate, "blockers")) {
     point *p = add_trouble(list, results, "gate", VERDICT_FAIL);
     p->is_blocker = true;
@@ -69,10 +71,13 @@ static void add_gate_points(point_list *list, const cJSON *results) {
     wording_blocked(&p->name, blocker);
     wording_member(&p->message, blocker, "message");
     wording_field(&p->detail, "", "advice", blocker, "advice");
+    const row_entry *lead = repeats_lead(&repeats, blocker);
+    repeats_add_field(&p->detail, "", lead);
     /* These kinds restate what has a point of its own. */
-    p->is_news = !json_text_is(blocker, "kind", "failure") &&
+    p->is_news = lead && !json_text_is(blocker, "kind", "failure") &&
                  !json_text_is(blocker, "kind", "error") && !json_text_is(blocker, "kind", "stale");
   }
+  row_index_free(&repeats);
   if (!gate || count)
     return;
   point *p = add_trouble(list, results, "gate", VERDICT_FAIL);
@@ -111,34 +116,28 @@ static void end_name(point *p, const cJSON *results, const cJSON *row) {
   wording_fill(&p->name, json_text_is(results, "role", "both") ? ", {role})" : ")", row);
 }
 
-bool points_is_first_error(const cJSON *results, const cJSON *run) {
-  if (verdict_of(run) != VERDICT_ERROR)
-    return false;
-  const cJSON *first = json_first(json_get(results, "scenarios"));
-  while (first != run && !(verdict_of(first) == VERDICT_ERROR &&
-                           text_is(json_text(first, "reason"), json_text(run, "reason"))))
-    first = first->next;
-  return first == run;
-}
-
-static void add_requirement(point_list *list, const cJSON *results, const cJSON *row) {
+static void add_requirement(point_list *list, const cJSON *results, const cJSON *row,
+                            const row_index *repeats) {
   point *p = add_point(list, row, "requirements");
   wording_fill(&p->name, "{id} ({level}, {revision}", row);
   end_name(p, results, row);
   p->link = json_text(row, "link");
   set_outcome(p, results, row);
   if (verdict_is_broken(verdict_of(row))) {
-    p->is_news = true;
+    const row_entry *lead = repeats_lead(repeats, row);
+    p->is_news = lead != NULL;
     add_contrast(&p->message, json_get(row, "example"));
     wording_failure(&p->detail, "", row);
+    repeats_add_field(&p->detail, "", lead);
   }
 }
 
-static void add_scenario(point_list *list, const cJSON *results, const cJSON *row) {
+static void add_scenario(point_list *list, const cJSON *results, const cJSON *row,
+                         const row_index *repeats) {
   point *p = add_point(list, row, "scenarios");
   wording_fill(&p->name, "{name} ({revision}, {transport}", row);
   end_name(p, results, row);
-  p->is_news = points_is_first_error(results, row);
+  p->is_news = verdict_of(row) == VERDICT_ERROR && repeats_lead(repeats, row);
   if (json_get(row, "attempt"))
     buf_printf(&p->name, ", attempt %d", (int)json_integer(row, "attempt"));
   p->duration_ms = json_integer(row, "duration_ms");
@@ -179,12 +178,16 @@ point_list points_of(const cJSON *results) {
   for (size_t i = 0; i < sizeof lists / sizeof *lists; i++)
     total += (size_t)cJSON_GetArraySize(json_get(results, lists[i]));
   point_list list = {mem_alloc(total * sizeof(point)), 0};
+  row_index requirements = repeats_of_requirements(results);
+  row_index runs = repeats_of_runs(results);
   add_run_points(&list, results);
   json_each (row, json_get(results, "requirements"))
-    add_requirement(&list, results, row);
+    add_requirement(&list, results, row, &requirements);
   add_gate_points(&list, results);
   json_each (row, json_get(results, "scenarios"))
-    add_scenario(&list, results, row);
+    add_scenario(&list, results, row, &runs);
+  row_index_free(&requirements);
+  row_index_free(&runs);
   gather_groups(&list);
   return list;
 }

@@ -27,9 +27,6 @@ typedef struct {
 point_list points_of(const cJSON *results);
 void points_free(point_list *list);
 
-/* Whether a row of "scenarios" ended in an error, and is the first to give its reason. */
-bool points_is_first_error(const cJSON *results, const cJSON *run);
-
 static inline bool point_blocks(const point *p) {
   return p->outcome == POINT_FAILED || p->outcome == POINT_ERROR;
 }

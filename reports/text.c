@@ -1,14 +1,17 @@
-/* The terminal view: a line per requirement, then what to act on, then the totals. */
+/* The terminal view: what is amiss, then how to act on it, then the totals. */
 #include <inttypes.h>
-#include <string.h>
 
-#include "harness/judge/verdict.h"
+#include "harness/judge/results.h"
 #include "reports/outcome.h"
 #include "reports/paint.h"
-#include "reports/points.h"
+#include "reports/repeats.h"
+#include "reports/text_requirements.h"
 #include "reports/wording.h"
 
 #define INDENT "      "
+
+/* How many failures, and how many blockers, are told in full without -v. */
+enum { MOST_TOLD = 20 };
 
 typedef struct {
   buf *out;
@@ -46,55 +49,29 @@ static void add_traffic(const page *p) {
   }
 }
 
-static void add_padded(buf *out, const cJSON *row, const char *key, size_t width) {
-  size_t end = out->len + width;
-  wording_member(out, row, key);
-  buf_printf(out, "%*s", out->len < end ? (int)(end - out->len) : 0, "");
+/* Counts one more item, and says whether it is to be told. */
+static bool has_room(const page *p, int *count) {
+  return ++*count <= MOST_TOLD || p->style.verbose;
 }
 
-static void add_requirements(const page *p) {
-  /* A filtered run leaves most requirements unexercised, which is no news to whoever filtered it.
-   */
-  bool brief = json_flag(p->results, "filtered");
-  int width = 0;
-  json_each (row, json_get(p->results, "requirements")) {
-    int len = (int)strlen(json_text(row, "id"));
-    width = len > width ? len : width;
-  }
-  const cJSON *previous = NULL;
-  json_each (row, json_get(p->results, "requirements")) {
-    if (brief && verdict_of(row) < VERDICT_PASS)
-      continue;
-    paint_part(p->out, p->style, row, previous);
-    previous = row;
-    add_label(p, row, brief ? PAINT_NARROW : PAINT_WIDE);
-    add_padded(p->out, row, "id", (size_t)width + 2);
-    add_padded(p->out, row, "level", json_get(row, "reason") ? 8 : 0);
-    wording_member(p->out, row, "reason");
-    buf_putc(p->out, '\n');
-  }
+static void add_left_out(const page *p, int count, const char *noun) {
+  if (count > MOST_TOLD && !p->style.verbose)
+    buf_printf(p->out, "\n" INDENT "and %d more %s; -v and the reports of --out have them all\n",
+               count - MOST_TOLD, noun);
 }
 
-static int count_broken_runs(const cJSON *results, const cJSON *requirement) {
-  int count = 0;
-  json_each (run, json_get(results, "scenarios")) {
-    json_each (finding, json_get(run, "findings"))
-      count += json_text_is(run, "role", json_text(requirement, "role")) &&
-               json_text_is(finding, "id", json_text(requirement, "id")) &&
-               json_text_is(finding, "revision", json_text(requirement, "revision")) &&
-               verdict_is_broken(verdict_of(finding));
-  }
-  return count;
-}
-
-static void add_failure(const page *p, const cJSON *row) {
+static void add_failure(const page *p, const cJSON *row, const row_entry *lead,
+                        const row_index *breaks) {
   buf_putc(p->out, '\n');
   add_label(p, row, PAINT_NARROW);
   wording_fill(p->out, "{id}  ({level}, {revision}, ", row);
   wording_member(p->out, json_get(row, "example"), "transport");
   end_heading(p, row);
   wording_failure(p->out, INDENT, row);
-  int others = count_broken_runs(p->results, row) - 1;
+  repeats_add_field(p->out, INDENT, lead);
+  int others = -1;
+  for (const row_entry *entry = row_index_find(breaks, row); entry; entry = entry->next)
+    others++;
   if (others > 0)
     buf_printf(p->out, INDENT "also in   %d other scenario run%s\n", others, others > 1 ? "s" : "");
 }
@@ -112,32 +89,57 @@ static void add_remarks(const page *p, const char *list, const char *label, pain
   }
 }
 
-static void add_troubles(const page *p) {
-  json_each (row, json_get(p->results, "requirements")) {
-    if (verdict_is_broken(verdict_of(row)) && (p->style.verbose || !json_flag(row, "waived")))
-      add_failure(p, row);
+static void add_failures(const page *p) {
+  row_index repeats = repeats_of_requirements(p->results);
+  cJSON *breaks = results_breaks(p->results);
+  row_index by_row = row_index_of(breaks);
+  bool verbose = p->style.verbose;
+  int count = 0;
+  for (int urgency = 0; urgency < TEXT_KNOWN + verbose; urgency++) {
+    json_each (row, json_get(p->results, "requirements")) {
+      if (!verdict_is_broken(verdict_of(row)) || text_urgency(p->results, row) != urgency)
+        continue;
+      const row_entry *lead = verbose ? NULL : repeats_lead(&repeats, row);
+      if ((lead || verbose) && has_room(p, &count))
+        add_failure(p, row, lead, &by_row);
+    }
   }
+  add_left_out(p, count, "broken");
+  row_index_free(&by_row);
+  cJSON_Delete(breaks);
+  row_index_free(&repeats);
+}
+
+static void add_errors(const page *p) {
+  row_index repeats = repeats_of_runs(p->results);
+  int count = 0;
   json_each (run, json_get(p->results, "scenarios")) {
-    if (!points_is_first_error(p->results, run))
+    if (verdict_of(run) != VERDICT_ERROR || !repeats_lead(&repeats, run) || !has_room(p, &count))
       continue;
     add_run_heading(p, run);
     wording_output(p->out, INDENT, run);
     wording_field(p->out, INDENT, "rerun", run, "rerun");
   }
-  add_remarks(p, "stale", "STALE", RED);
-  add_remarks(p, "notices", "NOTE", YELLOW);
+  add_left_out(p, count, "errors");
+  row_index_free(&repeats);
 }
 
 static void add_blockers(const page *p) {
-  const char *separator = "\n";
+  row_index repeats = repeats_of_blockers(p->results);
+  int count = 0;
   json_each (blocker, json_get(json_get(p->results, "gate"), "blockers")) {
-    buf_puts(p->out, separator);
-    separator = "";
+    const row_entry *lead = p->style.verbose ? NULL : repeats_lead(&repeats, blocker);
+    if (!(lead || p->style.verbose) || !has_room(p, &count))
+      continue;
+    buf_puts(p->out, count == 1 ? "\n" : "");
     paint(p->out, p->style, RED, 6, "BLOCK");
     wording_blocker(p->out, blocker);
     buf_putc(p->out, '\n');
     wording_field(p->out, INDENT, "advice", blocker, "advice");
+    repeats_add_field(p->out, INDENT, lead);
   }
+  add_left_out(p, count, "blockers");
+  row_index_free(&repeats);
 }
 
 static void add_totals(const page *p) {
@@ -168,11 +170,19 @@ void report_text(buf *out, const cJSON *results, report_style style) {
   wording_fill(out, "mcpspar {version} judged ", json_get(results, "tool"));
   wording_judged(out, results);
   buf_putc(out, '\n');
-  if (style.verbose)
+  if (style.verbose) {
     add_traffic(&p);
-  add_requirements(&p);
-  add_troubles(&p);
+    text_list_requirements(out, results, style);
+  } else {
+    text_list_troubled(out, results, style);
+  }
+  add_failures(&p);
+  add_errors(&p);
+  add_remarks(&p, "stale", "STALE", RED);
+  add_remarks(&p, "notices", "NOTE", YELLOW);
   add_blockers(&p);
+  if (!style.verbose && !json_flag(results, "filtered") && outcome_of(results).complete)
+    text_list_gaps(out, results);
   add_totals(&p);
 }
 

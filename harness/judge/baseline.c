@@ -5,6 +5,7 @@
 #include <time.h>
 
 #include "harness/judge/results.h"
+#include "harness/judge/row_index.h"
 
 static bool is_expired(const cJSON *entry) {
   char today[16];
@@ -39,29 +40,17 @@ static void waive_run(cJSON *run, bool strict) {
     json_set_flag(run, "waived", true);
 }
 
-static bool is_break_of(const cJSON *row, const cJSON *run, const cJSON *finding) {
-  return json_text_is(finding, "id", json_text(row, "id")) &&
-         json_text_is(finding, "revision", json_text(row, "revision")) &&
-         json_text_is(run, "role", json_text(row, "role")) &&
-         verdict_is_broken(verdict_of(finding));
-}
-
 /* A requirement is waived if every break of it is. If not, its example is one that is not. */
-static void waive_requirement(cJSON *row, const cJSON *runs) {
+static void waive_requirement(cJSON *row, const row_entry *first) {
   cJSON_DeleteItemFromObjectCaseSensitive(row, "waived");
-  bool any = false;
-  json_each (run, runs) {
-    json_each (finding, json_get(run, "findings")) {
-      if (!is_break_of(row, run, finding))
-        continue;
-      if (!any || !json_flag(finding, "waived"))
-        results_set_example(row, run, finding);
-      if (!json_flag(finding, "waived"))
-        return;
-      any = true;
-    }
-  }
-  if (any)
+  if (!first)
+    return;
+  const row_entry *unwaived = first;
+  while (unwaived && json_flag(unwaived->row, "waived"))
+    unwaived = unwaived->next;
+  const cJSON *example = (unwaived ? unwaived : first)->row;
+  results_set_example(row, json_get(example, "run"), json_get(example, "finding"));
+  if (!unwaived)
     json_set_flag(row, "waived", true);
 }
 
@@ -70,10 +59,14 @@ static void waive(const cJSON *baseline, cJSON *results) {
     json_each (finding, json_get(run, "findings"))
       waive_finding(baseline, run, finding);
   }
+  cJSON *breaks = results_breaks(results);
+  row_index index = row_index_of(breaks);
   json_each (row, json_get(results, "requirements")) {
     if (verdict_is_broken(verdict_of(row)))
-      waive_requirement(row, json_get(results, "scenarios"));
+      waive_requirement(row, row_index_find(&index, row));
   }
+  row_index_free(&index);
+  cJSON_Delete(breaks);
   json_set(results, "baseline", cJSON_Duplicate(baseline, true));
 }
 

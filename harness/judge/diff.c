@@ -1,22 +1,14 @@
 #include "harness/judge/diff.h"
 
+#include "harness/judge/row_index.h"
 #include "harness/judge/verdict.h"
 
-static bool is_same_row(const cJSON *row, const cJSON *other) {
-  static const char *const keys[] = {"id", "name", "role", "revision", "transport"};
-  for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
-    if (!json_text_is(row, keys[i], json_text(other, keys[i])))
-      return false;
-  }
-  return true;
-}
-
 /* A scenario run that was played several times counts once, by its worst attempt. */
-static const cJSON *find_worst(const cJSON *rows, const cJSON *like) {
+static const cJSON *find_worst(const row_index *rows, const cJSON *like) {
   const cJSON *worst = NULL;
-  json_each (row, rows) {
-    if (is_same_row(row, like) && (!worst || verdict_of(row) > verdict_of(worst)))
-      worst = row;
+  for (const row_entry *entry = row_index_find(rows, like); entry; entry = entry->next) {
+    if (!worst || verdict_of(entry->row) > verdict_of(worst))
+      worst = entry->row;
   }
   return worst;
 }
@@ -46,14 +38,18 @@ static void add_change(cJSON *changes, const cJSON *old, const cJSON *new) {
 }
 
 static void add_changes(cJSON *changes, const cJSON *old_rows, const cJSON *new_rows) {
+  row_index before = row_index_of(old_rows);
+  row_index after = row_index_of(new_rows);
   json_each (row, new_rows) {
-    if (find_worst(new_rows, row) == row)
-      add_change(changes, find_worst(old_rows, row), row);
+    if (find_worst(&after, row) == row)
+      add_change(changes, find_worst(&before, row), row);
   }
   json_each (row, old_rows) {
-    if (!find_worst(new_rows, row) && find_worst(old_rows, row) == row)
+    if (!find_worst(&after, row) && find_worst(&before, row) == row)
       add_change(changes, row, NULL);
   }
+  row_index_free(&before);
+  row_index_free(&after);
 }
 
 cJSON *diff_results(const cJSON *old, const cJSON *new) {

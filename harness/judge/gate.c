@@ -3,6 +3,7 @@
 
 #include "harness/judge/baseline.h"
 #include "harness/judge/results.h"
+#include "harness/judge/row_index.h"
 
 static cJSON *rules_of(cJSON *results) {
   return json_object(json_object(results, "gate"), "rules");
@@ -23,10 +24,12 @@ void gate_inherit_rules(cJSON *merged, const cJSON *part) {
     if (cJSON_IsString(pattern) && !json_has_text(json_get(rules, "require"), pattern->valuestring))
       json_push_text(json_list(rules, "require"), pattern->valuestring);
   }
+  row_index held = row_index_of(json_get(rules, "against"));
   json_each (row, json_get(own, "against")) {
-    if (!results_find_row(json_get(rules, "against"), row))
+    if (!row_index_find(&held, row))
       json_push(json_list(rules, "against"), cJSON_Duplicate(row, true));
   }
+  row_index_free(&held);
 }
 
 static const char *advice_on(const cJSON *problem) {

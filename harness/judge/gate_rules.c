@@ -5,6 +5,7 @@
 #include "harness/judge/gate.h"
 #include "harness/judge/nearest.h"
 #include "harness/judge/results.h"
+#include "harness/judge/row_index.h"
 
 /* A run that sets out to check the requirement, or failing that any run that its rule would watch.
  */
@@ -100,15 +101,12 @@ static void apply_coverage(const cJSON *levels, cJSON *results) {
 
 /* A revision that the subject does not speak is no shortfall while another applies. Of a
  * requirement that never applies, the first row stands for all. */
-static bool is_excused(const cJSON *rows, const cJSON *row) {
+static bool is_excused(const row_index *revisions, const cJSON *row) {
   if (verdict_of(row) != VERDICT_NOT_APPLICABLE)
     return false;
-  bool before = true;
-  json_each (other, rows) {
-    before = before && other != row;
-    if (json_text_is(other, "id", json_text(row, "id")) &&
-        json_text_is(other, "role", json_text(row, "role")) &&
-        (before || verdict_of(other) != VERDICT_NOT_APPLICABLE))
+  const row_entry *first = row_index_find(revisions, row);
+  for (const row_entry *other = first; other; other = other->next) {
+    if (first->row != row || verdict_of(other->row) != VERDICT_NOT_APPLICABLE)
       return true;
   }
   return false;
@@ -133,16 +131,20 @@ static void apply_required(const cJSON *patterns, cJSON *results) {
     json_set_format(blocker, "advice", "the nearest is %s",
                     nearest_name(rows, "id", pattern->valuestring));
   }
+  static const char *const members[] = {"id", "role", NULL};
+  row_index revisions = row_index_by(rows, members);
   json_each (row, json_first(patterns) ? rows : NULL) {
     if (scope_list_allows(patterns, json_text(row, "id")) && verdict_of(row) != VERDICT_PASS &&
-        !json_flag(row, "unobservable") && !is_excused(rows, row))
+        !json_flag(row, "unobservable") && !is_excused(&revisions, row))
       gate_block_row(results, "required", row, ", but --require says that it must pass");
   }
+  row_index_free(&revisions);
 }
 
 static void apply_against(const cJSON *passed, cJSON *results) {
+  row_index rows = row_index_of(json_get(results, "requirements"));
   json_each (before, passed) {
-    const cJSON *row = results_find_row(json_get(results, "requirements"), before);
+    const cJSON *row = row_index_first(&rows, before);
     if (!row) {
       cJSON *blocker = results_add_blocker(results, "regression", before);
       json_set_text(blocker, "message", "is not in these results, but passed before");
@@ -151,6 +153,7 @@ static void apply_against(const cJSON *passed, cJSON *results) {
       gate_block_row(results, "regression", row, ", but passed before");
     }
   }
+  row_index_free(&rows);
 }
 
 void gate_apply_rules(const cJSON *rules, cJSON *results) {

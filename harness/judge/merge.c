@@ -7,6 +7,7 @@
 #include "harness/base/text.h"
 #include "harness/judge/gate.h"
 #include "harness/judge/results.h"
+#include "harness/judge/row_index.h"
 
 static void add_new(cJSON *list, const cJSON *item) {
   json_each (other, list) {
@@ -27,13 +28,17 @@ static int rank(const cJSON *row) {
   return json_flag(row, "deferred") ? -1 : 2 * (int)verdict_of(row) + !json_flag(row, "waived");
 }
 
-static void merge_requirement(cJSON *rows, const cJSON *row) {
-  cJSON *held = (cJSON *)results_find_row(rows, row);
+static void merge_requirement(cJSON *rows, cJSON *held, const cJSON *row) {
   int64_t met = json_integer(held, "met") + json_integer(row, "met");
   int64_t broken = json_integer(held, "broken") + json_integer(row, "broken");
-  if (!held || rank(row) > rank(held)) {
-    cJSON_Delete(cJSON_DetachItemViaPointer(rows, held));
+  if (!held) {
     held = json_push(rows, cJSON_Duplicate(row, true));
+  } else if (rank(row) > rank(held)) {
+    /* In place, since an index points to it. */
+    cJSON_Delete(held->child);
+    held->child = NULL;
+    json_each (member, row)
+      json_copy(held, row, member->string);
   }
   if (verdict_of(held) >= VERDICT_PASS) {
     json_set_integer(held, "met", met);
@@ -71,8 +76,11 @@ static void sort_rows(cJSON *rows) {
 }
 
 static void merge_rows(cJSON *merged, const cJSON *part) {
+  cJSON *rows = json_list(merged, "requirements");
+  row_index held = row_index_of(rows);
   json_each (row, json_get(part, "requirements"))
-    merge_requirement(json_list(merged, "requirements"), row);
+    merge_requirement(rows, row_index_first(&held, row), row);
+  row_index_free(&held);
   json_each (run, json_get(part, "scenarios"))
     json_push(json_list(merged, "scenarios"), cJSON_Duplicate(run, true));
 }

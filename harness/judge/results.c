@@ -74,14 +74,20 @@ bool results_are_complete(const cJSON *results) {
   return !cJSON_IsFalse(json_get(results, "complete")) && !json_flag(results, "interrupted");
 }
 
-const cJSON *results_find_row(const cJSON *rows, const cJSON *like) {
-  json_each (row, rows) {
-    if (json_text_is(row, "id", json_text(like, "id")) &&
-        json_text_is(row, "role", json_text(like, "role")) &&
-        json_text_is(row, "revision", json_text(like, "revision")))
-      return row;
+cJSON *results_breaks(const cJSON *results) {
+  cJSON *breaks = cJSON_CreateArray();
+  json_each (run, json_get(results, "scenarios")) {
+    json_each (finding, json_get(run, "findings")) {
+      if (!verdict_is_broken(verdict_of(finding)))
+        continue;
+      cJSON *one = json_push(breaks, cJSON_CreateObject());
+      json_copy(one, run, "role");
+      json_copy(one, finding, "id", "revision", "waived");
+      cJSON_AddItemReferenceToObject(one, "run", run);
+      cJSON_AddItemReferenceToObject(one, "finding", finding);
+    }
   }
-  return NULL;
+  return breaks;
 }
 
 static void increment(cJSON *object, const char *key, bool when) {

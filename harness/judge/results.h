@@ -33,8 +33,9 @@ cJSON *results_add_blocker(cJSON *results, const char *kind, const cJSON *about)
 
 bool results_are_complete(const cJSON *results);
 
-/* The row with the id, role and revision of `like`, or NULL. */
-const cJSON *results_find_row(const cJSON *rows, const cJSON *like);
+/* Each broken finding, as {id, role, revision, waived, run, finding}. The caller owns the list, to
+ * which the runs and the findings are lent. */
+cJSON *results_breaks(const cJSON *results);
 
 /* Sets a requirement's "example" from a scenario run and a finding in it, which may be NULL. */
 void results_set_example(cJSON *row, const cJSON *run, const cJSON *finding);

@@ -16,6 +16,7 @@ interface Evidence {
 /** One break of a requirement, and the scenario run in which it happened. */
 interface Break {
   scenario?: string;
+  revision?: string;
   transport?: string;
   attempt?: number;
   transcript?: string;

@@ -35,8 +35,8 @@ function breaksByAnchor(runs) {
 }
 
 /** @param {Break} broken */
-function runName({ scenario, transport, attempt }) {
-  return `${scenario} (${transport})${attempt ? `, attempt ${attempt}` : ""}`;
+function runName({ scenario, revision, transport, attempt }) {
+  return `${scenario} (${revision}, ${transport})${attempt ? `, attempt ${attempt}` : ""}`;
 }
 
 /**
@@ -60,10 +60,11 @@ function breakView(row, broken) {
 }
 
 /**
- * @param {Requirement} row
+ * @param {Requirement[]} rows
  * @param {Break[]} breaks
  */
-function failureBody(row, breaks) {
+function failureBody(rows, breaks) {
+  const [row] = rows;
   const { example = {} } = row;
   let view = breakView(row, example);
   const choice = el("select", {}, ...breaks.map((broken) => el("option", {}, runName(broken))));
@@ -72,31 +73,48 @@ function failureBody(row, breaks) {
   );
   choice.addEventListener("change", () => {
     const old = view;
-    view = breakView(row, breaks[choice.selectedIndex]);
+    const broken = breaks[choice.selectedIndex];
+    view = breakView(rows.find(({ revision }) => revision === broken.revision) ?? row, broken);
     old.replaceWith(view);
   });
   const where =
     breaks.length > 1
       ? el("label", {}, `Broken in ${breaks.length} scenario runs `, choice)
-      : el("p", {}, "Broken in ", code(runName(example)));
+      : el("p", {}, "Broken in ", code(runName({ ...example, revision: row.revision })));
   return el("div", { class: "body" }, el("div", { class: "where" }, where), view);
+}
+
+/**
+ * A requirement that fares alike at several revisions is one failure.
+ * @param {Requirement[]} requirements
+ */
+function failuresOf(requirements) {
+  /** @type {Map<string, Requirement[]>} */
+  const failures = new Map();
+  for (const row of requirements.filter(isBroken).sort(worstFirst)) {
+    const key = `${row.id} ${row.role} ${labelOf(row)}`;
+    failures.set(key, [...(failures.get(key) ?? []), row]);
+  }
+  return [...failures.values()];
 }
 
 /** @param {Results} results */
 export function failuresSection({ requirements, scenarios }) {
   const breaks = breaksByAnchor(scenarios);
-  const rows = requirements.filter(isBroken).sort(worstFirst);
-  const cards = rows.map((row, index) => {
+  const cards = failuresOf(requirements).map((rows, index) => {
+    const [row, ...repeats] = rows;
     const id = anchorOf(row);
     const open = index < OPEN_AT_FIRST && !row.waived;
+    const others = repeats.map((same) => el("span", { id: anchorOf(same) }, `, ${same.revision}`));
     const summary = [
       chip(labelOf(row)),
       el("h3", {}, row.id),
-      el("span", { class: "muted" }, `${row.level} · ${row.revision} · ${row.role}`),
+      el("span", { class: "muted" }, `${row.level} · ${row.revision}`, ...others, ` · ${row.role}`),
       el("span", { class: "rule" }, row.summary),
     ];
     const attributes = { id, class: "failure card", ...(open && { open: "" }) };
-    return disclosure(attributes, summary, () => failureBody(row, breaks.get(id) ?? []));
+    const own = rows.flatMap((same) => breaks.get(anchorOf(same)) ?? []);
+    return disclosure(attributes, summary, () => failureBody(rows, own));
   });
   return cards.length ? section("failures", "Failures", ...cards) : undefined;
 }

@@ -35,7 +35,8 @@ function navigation(sections, version = "") {
 
 /** @param {string} hash a link to a failure opens it, and puts the keyboard there */
 function reveal(hash) {
-  const target = document.getElementById(hash.slice(1));
+  const named = document.getElementById(hash.slice(1));
+  const target = named?.closest("details") ?? named;
   if (target instanceof HTMLDetailsElement) {
     target.open = true;
     target.querySelector("summary")?.focus({ preventScroll: true });

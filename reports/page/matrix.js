@@ -48,18 +48,19 @@ function matrixLine(row, scope) {
  */
 function matrixSection(columns, rows, scopeOf, moreFacets) {
   const lines = new Map(rows.map((row) => [row, matrixLine(row, scopeOf(row))]));
-  const pages = [...new Set(rows.map(pageOf))].sort();
   const titles = ["Requirement", ...columns].map((title) => el("th", { scope: "col" }, title));
   const head = el("thead", {}, el("tr", {}, ...titles));
   const table = el("table", { class: "matrix" });
 
   /** @param {MatrixRow[]} shown */
   function show(shown) {
-    const groups = pages.flatMap((page) => {
-      const own = shown.filter((row) => pageOf(row) === page);
+    /** @type {Map<string, MatrixRow[]>} */
+    const pages = new Map();
+    for (const row of shown) pages.set(pageOf(row), [...(pages.get(pageOf(row)) ?? []), row]);
+    const groups = [...pages.keys()].sort().map((page) => {
       const title = el("th", { scope: "rowgroup", colspan: String(titles.length) }, page);
       const heading = el("tr", { class: "page" }, title);
-      return own.length ? [el("tbody", {}, heading, ...own.map((row) => lines.get(row)))] : [];
+      return el("tbody", {}, heading, ...(pages.get(page) ?? []).map((row) => lines.get(row)));
     });
     table.replaceChildren(head, ...groups);
   }

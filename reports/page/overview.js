@@ -65,9 +65,10 @@ function verdictCard({ outcome }, remark) {
 
 /** @param {Results} results */
 export function resultsOverview(results) {
-  const failed = results.requirements.filter(
+  const broken = results.requirements.filter(
     (row) => !row.waived && (row.verdict === "fail" || (row.verdict === "warn" && results.strict)),
-  ).length;
+  );
+  const failed = new Set(broken.map((row) => `${row.id} ${row.role}`)).size;
   const remarks = [
     failed && `${failed} requirement${failed > 1 ? "s" : ""} broken`,
     results.gate && (results.gate.passed ? "gate met" : "gate not met"),
