@@ -15,6 +15,9 @@ SHARED = ROOT.parent / "shared"
 MCPSPAR = str(Path(os.environ.get("MCPSPAR", ROOT / "build" / "mcpspar")).resolve())
 URL = "http://127.0.0.1:{port}/mcp"
 
+# The first version of the catalogue is small and never grows, so a whole run of it is quick.
+PINNED = ["--catalogue", "1"]
+
 # What a test's scenario can check, when it has no built-in requirement in mind.
 OWN_REQUIREMENT = 'requirement "test:own:holds" { level = "MUST", role = "both", summary = "It holds." }\n'
 

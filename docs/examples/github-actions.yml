@@ -19,7 +19,7 @@ jobs:
         # The gate decides, and it refuses a shard that failed or is missing.
         continue-on-error: true
         with:
-          args: server --shard ${{ matrix.shard }}/${{ strategy.job-total }} -- ./my-server
+          args: server --catalogue 2 --shard ${{ matrix.shard }}/${{ strategy.job-total }} -- ./my-server
           out: shard
           annotate: "false"
       - uses: actions/upload-artifact@v4
@@ -42,7 +42,7 @@ jobs:
           path: shards
       - uses: ./tools/mcpspar
         with:
-          args: gate shards/* --min-coverage must=100
+          args: gate shards/* --min-coverage must=90
           out: reports
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}

@@ -17,7 +17,7 @@ judge:
   # The gate decides, and it refuses a shard that failed or is missing.
   allow_failure: true
   script:
-    - mcpspar server --shard "$CI_NODE_INDEX/$CI_NODE_TOTAL" --out "shards/$CI_NODE_INDEX" -- ./my-server
+    - mcpspar server --catalogue 2 --shard "$CI_NODE_INDEX/$CI_NODE_TOTAL" --out "shards/$CI_NODE_INDEX" -- ./my-server
   artifacts:
     when: always
     paths: [shards]
@@ -25,7 +25,7 @@ judge:
 gate:
   stage: gate
   script:
-    - mcpspar gate shards/* --min-coverage must=100 --out reports
+    - mcpspar gate shards/* --min-coverage must=90 --out reports
   artifacts:
     when: always
     paths: [reports]

@@ -123,6 +123,17 @@ testReport("the keyboard is enough", "failed", async (page) => {
   }
 });
 
+testReport("a failure at four revisions has one card", "repeated", async (page) => {
+  assert.equal(await page.locator(".failure").count(), 1);
+  assert.match(await text(page, ".verdict"), /1 requirement broken/);
+  await page.selectOption(".where select", { index: 3 });
+  assert.match(await text(page, ".failure .command"), /--revision 2024-11-05/);
+  assert.match((await page.getAttribute(".failure a", "href")) ?? "", /\/2024-11-05\//);
+  await page.locator(".failure > summary").click();
+  await page.locator(".matrix td a").last().click();
+  await page.locator(".failure[open] > summary:focus").waitFor();
+});
+
 testReport("a known failure is no clean pass", "known", async (page) => {
   assert.match(await text(page, ".verdict.qualified"), /^PASSED\s+with 1 known from the baseline/);
   await page.locator(".failure summary", { hasText: "known" }).click();

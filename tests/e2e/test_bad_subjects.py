@@ -2,7 +2,7 @@
 
 import socket
 
-from tests.support import URL, Case, reference, subject
+from tests.support import PINNED, URL, Case, reference, subject
 
 COMPLAINING = ["sh", "-c", "echo first >&2; echo 'last words' >&2; exit 4"]
 QUICK = ["--timeout", "300ms"]
@@ -10,7 +10,7 @@ QUICK = ["--timeout", "300ms"]
 
 class Unjudgeable(Case):
     def assert_unjudged(self, role, arguments, cause, output=None):
-        results = self.judge(role, *arguments, status=3)
+        results = self.judge(role, *PINNED, *arguments, status=3)
         self.assertLessEqual({row["verdict"] for row in results["requirements"]}, {"not-exercised", "not-applicable"})
         self.assertGreater(len(results["requirements"]), 10)
         self.assertEqual(self.last.stdout, "")
@@ -67,7 +67,7 @@ class Unjudgeable(Case):
 
 class Unhelpful(Case):
     def test_a_client_that_always_fails_does_not_pass_where_failing_is_right(self):
-        arguments = ["--scenario", "client/lifecycle/network-error", "--profile", "all"]
+        arguments = ["--scenario", "client/lifecycle/network-error", "--profile", "all", *PINNED]
         results = self.judge("client", *arguments, "--", *subject("socket_driver", "useless"), status=3)
         self.assertEqual({run["verdict"] for run in results["scenarios"]}, {"not-exercised"})
         self.assertIn("an ordinary exchange did not succeed", self.last.stderr)

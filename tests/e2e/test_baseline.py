@@ -2,10 +2,10 @@
 
 from datetime import datetime, timedelta, timezone
 
-from tests.support import Case, over_http, reference, verdicts
+from tests.support import PINNED, Case, over_http, reference, verdicts
 
 ID = "lifecycle:discover:answered"
-FAULTY = ["--requirement", ID, "--", *reference("server", "lists no versions")]
+FAULTY = ["--requirement", ID, *PINNED, "--", *reference("server", "lists no versions")]
 GOOD = ["--", *reference("server")]
 DISCOVER = ["--scenario", "server/lifecycle/discover"]
 
@@ -56,7 +56,7 @@ class Baseline(WithBaseline):
             (version, ["--requirement", version, "--shard", "1/2"], False),
         ]:
             with self.subTest(entry, filters=filters):
-                results = self.with_baseline(f"expected:\n- {entry}", [*filters, *GOOD], status=int(is_stale))
+                results = self.with_baseline(f"expected:\n- {entry}", [*filters, *PINNED, *GOOD], status=int(is_stale))
                 self.assertEqual(len(results["stale"]), is_stale)
 
     def test_an_expired_entry_waives_nothing_and_fails_the_run(self):
@@ -112,7 +112,7 @@ class Baseline(WithBaseline):
 
 
 class OfficialFormat(WithBaseline):
-    HANDSHAKE = ["--scenario", "server/lifecycle/handshake", "--"]
+    HANDSHAKE = ["--scenario", "server/lifecycle/handshake", "--revision", "2025-11-25", *PINNED, "--"]
     NAMELESS = reference("server", "answers initialize without serverInfo")
 
     def test_a_scenario_waives_its_counterparts_and_the_rest_are_named(self):
@@ -129,7 +129,7 @@ class OfficialFormat(WithBaseline):
         self.assertIn("server-initialize:some-check has no counterpart", self.last.stdout)
 
     def test_only_a_scenario_that_is_covered_in_full_can_be_stale(self):
-        results = self.with_baseline("server: [server-initialize, ping]", GOOD, status=1)
+        results = self.with_baseline("server: [server-initialize, ping]", [*PINNED, *GOOD], status=1)
         self.assertEqual([entry["id"] for entry in results["stale"]], ["server-initialize"])
         self.assertIn("ping passes as far as it has counterparts", self.last.stdout)
 
@@ -140,7 +140,7 @@ class Updating(Case):
         return (self.folder / "known.yml").read_text()
 
     def test_each_transport_adds_and_removes_its_own_entries(self):
-        http = [*DISCOVER, *over_http(reference("server", "lists no versions"))]
+        http = [*DISCOVER, "--requirement", ID, *over_http(reference("server", "lists no versions"))]
         entries = [f"- id: {ID}\n  transport: {transport}\n" for transport in ("stdio", "http")]
         self.assertEqual(self.update(*FAULTY), "expected:\n" + entries[0])
         self.judge("server", "--baseline", "known.yml", *FAULTY, status=0)

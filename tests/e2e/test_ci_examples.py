@@ -4,23 +4,53 @@ No CI service is here, so these tests do what each service's manual says that it
 that the examples use, and fail on any other key.
 """
 
+import functools
 import json
 import os
 import re
 import shlex
 import shutil
 import subprocess
+import tempfile
+import unittest
+from pathlib import Path
 
-from tests.support import ROOT, Case
+from tests.support import PINNED, ROOT, Case
 
 EXAMPLES = ROOT / "docs" / "examples"
+GOOD = "is modern only"
 FAULT = "has no discovery"
 BROKEN = "lifecycle:discover:answered"
 
 
+def setUpModule():
+    """Runs scripts/install once, on a copy of the source. Each job then gets what that installed."""
+    scratch = tempfile.TemporaryDirectory()
+    unittest.addModuleCleanup(scratch.cleanup)
+    source, prefix = Path(scratch.name, "source"), Path(scratch.name, "prefix")
+    built = shutil.ignore_patterns(".*", "build", "build-*", "node_modules")
+    shutil.copytree(ROOT, source, symlinks=True, ignore=built)
+    # The optimiser would take most of the time.
+    for command in (
+        ["cmake", "-S", source, "-B", source / "build-install", "-DCMAKE_C_FLAGS_RELEASE=-O0"],
+        [source / "scripts" / "install", prefix],
+    ):
+        subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+    (source / "scripts" / "install").write_text(f'#!/bin/sh\nmkdir -p "$1" && cp -Rsf {prefix}/. "$1"\n')
+    Example.source = source
+
+
+def pinned(path):
+    """The example, at the version of the catalogue that is quickest to play."""
+    text, count = re.subn(r"--catalogue \d+", " ".join(PINNED), path.read_text())
+    assert count or path.parent != EXAMPLES, f"{path} pins no catalogue"
+    return text
+
+
+@functools.cache
 def read_yaml(path):
     command = ["node", ROOT / "tests" / "node_modules" / "yaml" / "bin.mjs", "--json", "--single", "--strict"]
-    return json.loads(subprocess.run(command, input=path.read_bytes(), capture_output=True, check=True).stdout)
+    return json.loads(subprocess.run(command, input=pinned(path).encode(), capture_output=True, check=True).stdout)
 
 
 def expand(value, context):
@@ -32,7 +62,7 @@ class Example(Case):
         """A user's repository. Its server is the reference one, from the build that the examples install."""
         folder = self.folder / name
         (folder / "tools").mkdir(parents=True)
-        (folder / "tools" / "mcpspar").symlink_to(ROOT)
+        (folder / "tools" / "mcpspar").symlink_to(self.source)
         (folder / "my-server").write_text(f"#!/bin/sh\nexec mcpspar internal reference server {shlex.quote(fault)}\n")
         (folder / "my-server").chmod(0o755)
         return folder
@@ -99,7 +129,7 @@ class GitHub(Example):
         return self.job("gate", fault, {})
 
     def test_a_good_server_passes_but_not_with_a_shard_missing(self):
-        self.assertEqual(self.workflow(""), 0, self.last.stdout)
+        self.assertEqual(self.workflow(GOOD), 0, self.last.stdout)
         self.assertIn("PASSED\n", self.given["GITHUB_STEP_SUMMARY"])
         self.assertIn("\n::notice title=mcpspar%3A PASSED::", self.last.stdout)
         self.assertEqual(self.given["GITHUB_OUTPUT"], "status=0\n")
@@ -153,7 +183,7 @@ class GitLab(Example):
         return status, (self.artifacts / pipeline["gate"]["artifacts"]["reports"]["junit"]).read_text()
 
     def test_a_good_server_passes(self):
-        status, junit = self.pipeline("")
+        status, junit = self.pipeline(GOOD)
         self.assertEqual(status, 0, self.last.stdout)
         self.assertIn('name="the gate is met"', junit)
 
@@ -166,6 +196,7 @@ class GitLab(Example):
 class CTest(Example):
     def ctest(self, fault):
         folder = self.checkout("project", fault)
+        (folder / "conformance.cmake").write_text(pinned(EXAMPLES / "conformance.cmake"))
         (folder / "CMakeLists.txt").write_text(
             f"""
             cmake_minimum_required(VERSION 3.18)
@@ -173,7 +204,7 @@ class CTest(Example):
             add_executable(my-server IMPORTED)
             set_target_properties(my-server PROPERTIES IMPORTED_LOCATION "{folder}/my-server")
             enable_testing()
-            include("{EXAMPLES}/conformance.cmake")
+            include(conformance.cmake)
             """
         )
         script = """
@@ -187,7 +218,7 @@ class CTest(Example):
         return status, (folder / "build" / "conformance" / "reports" / "summary.md").read_text()
 
     def test_a_good_server_passes(self):
-        status, summary = self.ctest("")
+        status, summary = self.ctest(GOOD)
         self.assertEqual(status, 0, self.last.stdout)
         self.assertIn("0 tests failed out of 4", self.last.stdout)
         self.assertIn("PASSED\n", summary)

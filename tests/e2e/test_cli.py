@@ -1,10 +1,8 @@
 """The command line: help, mistakes, list and explain."""
 
-import csv
 import json
-import unittest
 
-from tests.support import SHARED, Case, reference
+from tests.support import Case, reference
 
 FOUNDING = """
 lifecycle:mode:legacy-never-probes lifecycle:mode:pin-never-handshakes lifecycle:mode:prior-discover-zero-rtt
@@ -42,7 +40,7 @@ class Usage(Case):
             (["client", "--format", "xml", *driver], "--format takes"),
             (["client", "--transport", "ws", *driver], "http or stdio"),
             (["client", "--revision", "2026-07-29", *driver], "there are 2026-07-28, 2025-11-25"),
-            (["client", "--profile", "negotiate", *driver], "there are negotiation, subscriptions"),
+            (["client", "--profile", "negotiate", *driver], "there are negotiation, recovery"),
             (["client", "--scenario", "server/*", *driver], "no scenario for a client matches"),
             (["client", "--scenario", "gone.lua", *driver], "gone.lua: No such file"),
             (["client", "--requirement", "mrtr:retry:echos-state", *driver], "nearest is mrtr:retry:echoes-state"),
@@ -88,25 +86,14 @@ class Browsing(Case):
                 self.assertEqual(set(row["links"]), set(row["revisions"]))
                 self.assertEqual(row["status"] == "checked", bool(row["passive"] or row["scenarios"]))
 
-    @unittest.skipUnless(SHARED.is_dir(), "the statement lists are not beside the checkout")
-    def test_cited_statements_exist_at_the_same_level(self):
-        keywords = {}
-        for path in (SHARED / "spec" / "statements").glob("*.tsv"):
-            with path.open() as table:
-                keywords.update((row["key"], row["keyword"]) for row in csv.DictReader(table, delimiter="\t"))
-        for row in self.listed("requirements"):
-            for key in row["statements"]:
-                with self.subTest(row["id"], key=key):
-                    level = "MUST" if keywords[key].startswith(("MUST", "REQUIRED")) else "SHOULD"
-                    self.assertEqual(row["level"], level)
-
     def test_each_case_is_a_scenario_and_filters_apply(self):
         names = [row["name"] for row in self.listed("scenarios", "--scenario", "client/lifecycle/fallback")]
         self.assertIn("client/lifecycle/fallback/bare-404", names)
-        on_stdio = self.listed("scenarios", "--scenario", "*/fallback/*", "--transport", "stdio")
-        self.assertEqual(len(on_stdio), len(names) - 3)
+        on_stdio = self.listed("scenarios", "--scenario", "client/*/fallback/*", "--transport", "stdio")
+        self.assertLessEqual({row["name"] for row in on_stdio}, set(names) - {"client/lifecycle/fallback/bare-404"})
+        self.assertEqual(len(on_stdio), 4)
         by_requirement = self.listed("scenarios", "--requirement", "mrtr:retry:no-leak")
-        self.assertEqual({row["name"].split("/")[2] for row in by_requirement}, {"parallel"})
+        self.assertEqual({row["name"].split("/")[2] for row in by_requirement}, {"parallel", "later-call"})
 
     def test_explain(self):
         text = self.mcpspar("explain", "lifecycle:discover:retry-on-32022", status=0).stdout

@@ -9,22 +9,22 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from tests.support import MCPSPAR, Case, over_http, reference, verdicts
+from tests.support import MCPSPAR, PINNED, Case, over_http, reference, verdicts
 
 ID = "lifecycle:discover:answered"
 DISCOVER = ["--scenario", "server/lifecycle/discover"]
-GOOD = ["--", *reference("server")]
-FAULTY = ["--", *reference("server", "lists no versions")]
-PLAIN = ["--", *reference("server", "offers nothing and refuses to listen")]
+GOOD = [*PINNED, "--", *reference("server")]
+FAULTY = [*PINNED, "--", *reference("server", "lists no versions")]
+PLAIN = [*PINNED, "--", *reference("server", "offers nothing and refuses to listen")]
 RUNS = {
     "whole": ["server", *GOOD],
     "part": ["server", *DISCOVER, *GOOD],
     "faulty": ["server", *DISCOVER, *FAULTY],
-    "http": ["server", *DISCOVER, *over_http(reference("server"))],
+    "http": ["server", *DISCOVER, *PINNED, *over_http(reference("server"))],
     "other": ["server", *DISCOVER, "--name", "other <b>\x1b[31m", *GOOD],
-    "client": ["client", "--scenario", "client/lifecycle/handshake", "--", *reference("client")],
+    "client": ["client", "--scenario", "client/lifecycle/handshake", *PINNED, "--", *reference("client")],
     "nameless": [
-        *["client", "--scenario", "client/lifecycle/envelope/auto", "--transport", "http"],
+        *["client", "--scenario", "client/lifecycle/envelope/auto", "--transport", "http", *PINNED],
         *["--", *reference("client", "stays anonymous")],
     ],
     "plain": ["server", *PLAIN],
@@ -164,8 +164,14 @@ class Merging(OnResults):
         self.assertEqual(runs(self.merged), runs(whole))
         for key in ("coverage", "counts", "complete", "filtered", "catalogue"):
             self.assertEqual(self.merged[key], whole[key], key)
-        for key in ("id", "verdict", "met"):
+        for key in ("id", "revision", "verdict"):
             self.assertEqual(*([row.get(key) for row in one["requirements"]] for one in (self.merged, whole)))
+        # A handshake is judged once for each process, so a legacy revision's count depends on the split.
+        for row, one in zip(self.merged["requirements"], whole["requirements"]):
+            if row["revision"] == "2026-07-28":
+                self.assertEqual(row.get("met"), one.get("met"), row["id"])
+        counts = [[row.get("met", 0) for row in self.read(name)["requirements"]] for name in self.SHARDS]
+        self.assertEqual([row.get("met", 0) for row in self.merged["requirements"]], list(map(sum, zip(*counts))))
         again = self.judge("server", "--shard", "2/3", "-j1", *PLAIN, status=0)
         self.assertEqual(runs(again), runs(self.read("shard2")))
 
@@ -180,8 +186,9 @@ class Merging(OnResults):
         self.assertIn(("missing-shard", None), self.gate("shard1", "out", "shard3", status=3))
 
     def test_a_shard_leaves_to_the_gate_what_it_cannot_know(self):
-        entry = "expected: [jsonrpc:method:unknown-32601]"
+        entry = "expected: [{id: jsonrpc:method:unknown-32601, revision: 2026-07-28}]"
         options = ["--baseline", self.write("known.yml", entry), "--require", "jsonrpc:method:*"]
+        options += ["--revision", "2026-07-28"]
         for n in range(1, 5):
             arguments = ["--shard", f"{n}/4", "--scenario", "*/unknown-method/*", "--out", n, *options, *GOOD]
             self.mcpspar("server", *arguments, status=0 if n < 4 else 3)
@@ -199,7 +206,7 @@ class Merging(OnResults):
         empty = self.write("empty.json", '{"format": 1, "requirements": [], "scenarios": []}')
         self.gate(empty, status=3)
         self.assertEqual(self.gate("part", empty, status=3), [("empty", None)])
-        for arguments in (["--", "false"], ["--scenario", self.scenario("error('broken')"), *GOOD]):
+        for arguments in ([*PINNED, "--", "false"], ["--scenario", self.scenario("error('broken')"), *GOOD]):
             self.judge("server", *arguments, status=3)
             self.gate("part", "out", status=3)
 
@@ -207,10 +214,11 @@ class Merging(OnResults):
         self.have("part")
         # The subject has started, and so has the run, once it has opened the FIFO.
         os.mkfifo(self.folder / "started")
+        silent = ["sh", "-c", "echo >started; cat >/dev/null"]
         for how in (signal.SIGINT, signal.SIGKILL):
             with self.subTest(how):
                 shutil.copytree(self.folder / "part", self.folder / "out", dirs_exist_ok=True)
-                command = [MCPSPAR, "server", "--out", "out", "--", "sh", "-c", "echo >started; cat >/dev/null"]
+                command = [MCPSPAR, "server", "--out", "out", *PINNED, "--", *silent]
                 with subprocess.Popen(command, cwd=self.folder, stderr=subprocess.DEVNULL) as run:
                     (self.folder / "started").read_text()
                     run.send_signal(how)

@@ -6,7 +6,7 @@ import subprocess
 import unittest
 
 from tests.e2e.samples import BROKEN, FAULTY, OPAQUE, Sampled
-from tests.support import ROOT, reference
+from tests.support import PINNED, ROOT, reference
 
 CHROMIUM = shutil.which("chromium") or ""
 
@@ -42,6 +42,9 @@ class Page(Sampled):
         judge("known", *OPAQUE, "--baseline", baseline, "--", *FAULTY, status=0)
         judge("good", *OPAQUE, "--name", "good", "--", *reference("client"), status=0)
         judge("unreached", "--", "sh", "-c", "echo '<i>last words' >&2", status=3)
+        nameless = reference("server", "answers initialize without serverInfo")
+        handshake = ["--scenario", "server/lifecycle/handshake", *PINNED]
+        self.mcpspar("server", "--out", "repeated", *handshake, "--", *nameless, status=1)
         self.hostile("hostile")
         self.edited("failed", "large", make_large)
         self.edited("failed", "odd", make_odd)

@@ -4,11 +4,11 @@ import json
 import os
 import shlex
 
-from tests.support import URL, Case, reference, verdicts
+from tests.support import PINNED, URL, Case, reference, verdicts
 
 ID = "lifecycle:discover:answered"
 GOOD = reference("server")
-ONLY = ["--requirement", ID]
+ONLY = ["--requirement", ID, *PINNED]
 SUBJECTS = f"""\
 subjects:
   stdio:
@@ -52,7 +52,8 @@ class Project(Case):
 
     def test_shards_of_a_project_meet_its_thresholds_together(self):
         client = f"  client: {{role: client, command: {json.dumps(shlex.join(reference('client')))}}}\n"
-        self.write("mcpspar.yml", f"min-coverage: {{must: 100}}\nrevisions: 2025-11-25\n{SUBJECTS}{client}")
+        rules = "catalogue: 1\nmin-coverage: {must: 100}\nrevisions: 2025-11-25"
+        self.write("mcpspar.yml", f"{rules}\n{SUBJECTS}{client}")
         for n in (1, 2):
             self.mcpspar("run", "--shard", f"{n}/2", "--out", n, status=0)
         results = self.run_project("gate", 1, 2, status=0)
@@ -65,7 +66,7 @@ class Project(Case):
         self.scenario("check:that(true, 'truth')", name="ci/case.lua")
         project = f"include: '*.lua'\nsubjects:\n  one: {{role: server, command: {json.dumps(GOOD)}}}"
         config = ["--config", self.write("ci/project.yml", project)]
-        results = self.run_project("run", *config, "--out", "own", status=1)
+        results = self.run_project("run", *config, *PINNED, "--revision", "2026-07-28", "--out", "own", status=1)
         expected = {"own:results:none": "fail", "test:own:holds": "pass", ID: "pass"}
         self.assertEqual({name: verdicts(results)[name] for name in expected}, expected)
         self.mcpspar(*shlex.split(results["gate"]["blockers"][0]["advice"].split("with: ")[1])[1:], status=1)
@@ -119,26 +120,24 @@ class Project(Case):
 
 
 class Pinning(Case):
-    # Striking names from the first version makes this program one that has added them since.
-    LATER_RELEASE = """
-        local versions = require("harness.runtime.versions")
-        versions[1] = versions[1]:gsub("lifecycle:discover:answered", ""):gsub("%S*/unknown%-method/invented", "")
-        requirement "own:always:counts" { level = "MUST", role = "server", summary = "It counts." }
-    """
+    LATER = "shape:server:lifecycle"
 
     def test_what_came_after_the_pinned_version_is_not_judged(self):
-        arguments = ["--include", self.write("later.lua", self.LATER_RELEASE)]
-        arguments += ["--scenario", "*/discover", "--scenario", "*/unknown-method/*"]
+        own = 'requirement "own:always:counts" { level = "MUST", role = "server", summary = "It counts." }'
+        arguments = ["--include", self.write("own.lua", own), "--revision", "2026-07-28"]
+        arguments += ["--scenario", "server/lifecycle"]
+        arguments += ["--baseline", self.write("known.yml", f"expected: [{ID}]")]
         arguments += ["--", *reference("server", "lists no versions")]
         latest = self.judge("server", *arguments, status=1)
         (self.folder / "out").rename(self.folder / "latest")
-        pinned = self.judge("server", "--catalogue", "1", *arguments, status=0)
+        pinned = self.judge("server", *PINNED, *arguments, status=0)
 
         self.assertGreater(int(latest["catalogue"]["version"]), 1)
         self.assertEqual(pinned["catalogue"]["version"], "1")
-        self.assertNotIn(ID, verdicts(pinned))
+        self.assertEqual(verdicts(latest)[self.LATER], "fail")
+        self.assertNotIn(self.LATER, verdicts(pinned))
         self.assertIn("own:always:counts", verdicts(pinned))
         names = [{run["name"] for run in results["scenarios"]} for results in (latest, pinned)]
-        self.assertIn("server/lifecycle/unknown-method/invented", names[0] - names[1])
+        self.assertLess(names[1], names[0])
         self.assertIn("of the catalogue, and the rest by 1", self.mcpspar("gate", "out", "latest", status=3).stderr)
         self.assertIn("is pinned", self.mcpspar("gate", "latest", "--catalogue", "1", status=3).stderr)

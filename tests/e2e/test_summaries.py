@@ -8,7 +8,7 @@ import subprocess
 import xml.etree.ElementTree as xml
 
 from tests.e2e.samples import BROKEN, FAULTY, OPAQUE, Sampled
-from tests.support import MCPSPAR, reference
+from tests.support import MCPSPAR, PINNED, reference
 
 COMMONMARK = "{http://commonmark.org/xml/1.0}"
 SVG = "{http://www.w3.org/2000/svg}"
@@ -55,7 +55,7 @@ class Summaries(Sampled):
         self.assertEqual(color == GREEN, level == "notice")
 
     def test_only_a_whole_and_clean_run_looks_like_one(self):
-        self.judge("server", "--", *reference("server"), status=0)
+        self.judge("server", *PINNED, "--", *reference("server"), status=0)
         self.assert_everywhere("PASSED", "", "notice", r"passed, (\d+)/\1 MUST judged")
         self.assertEqual(len(workflow_commands(self.read("annotations.txt"))), 1)
 
@@ -108,8 +108,40 @@ class Summaries(Sampled):
         for text in (block, message):
             self.assertIn('observed  requestState "a b/c=="', text)
             self.assertIn(row["example"]["rerun"], text)
-        unexercised = results["counts"]["requirements"]["not-exercised"]
-        self.assertEqual([kind for kind, _ in nodes].count("item"), unexercised)
+        items = re.findall(r"^- `(\S+) \(\w+, ([\d, -]+), client\): ", self.read("summary.md"), re.MULTILINE)
+        self.assertEqual([kind for kind, _ in nodes].count("item"), len(items))
+        self.assertCountEqual(
+            [(name, revision) for name, revisions in items for revision in revisions.split(", ")],
+            [(row["id"], row["revision"]) for row in results["requirements"] if row["verdict"] == "not-exercised"],
+        )
+
+    def test_a_failure_at_several_revisions_is_told_once(self):
+        name, others = "lifecycle:handshake:result-shape", "2025-06-18, 2025-03-26, 2024-11-05"
+        arguments = [*PINNED, "--scenario", "server/lifecycle/handshake", "--require", name]
+        arguments += ["--", *reference("server", "answers initialize without serverInfo")]
+        self.judge("server", *arguments, status=1)
+        self.assertEqual(self.last.stdout.splitlines()[2], f"FAIL  {name}  MUST    2025-11-25, {others}")
+        self.assertNotIn("\npass ", self.last.stdout)
+        self.assertEqual(self.last.stdout.count("\nBLOCK "), 2)
+        for text in (self.last.stdout, self.read("summary.md"), self.read("annotations.txt")):
+            self.assertEqual(text.count("observed  "), 1)
+            self.assertIn(f"also at   {others}", text)
+        self.assertEqual(self.read("results.tap").count(f" - {name} (MUST"), 4)
+        verbose = self.mcpspar("server", "-v", *arguments, status=1).stdout
+        self.assertEqual(verbose.count("observed  "), 4)
+        self.assertIn("\npass  jsonrpc:message:well-formed", verbose)
+
+    def test_the_terminal_counts_what_was_not_exercised_by_its_reason(self):
+        def lose(results):
+            results["filtered"] = False
+            for n, row in enumerate(results["requirements"][:30]):
+                row.update(verdict="not-exercised", reason=f"reason {min(n, 9)}")
+            del results["requirements"][30:]
+
+        self.judge("client", *OPAQUE, "--", *reference("client"), status=0)
+        self.edited("out", "gaps", lose)
+        self.assertIn("\nNot exercised\n   21 reason 9\n    1 reason 0\n", self.last.stdout)
+        self.assertIn("\n    1 reason 3\n    5 for other reasons", self.last.stdout)
 
     def test_what_blocks_the_gate_is_in_every_format(self):
         results = self.judge("client", "--require", "mrtr:retry:no-leak", *OPAQUE, "--", *reference("client"), status=1)
@@ -175,7 +207,7 @@ class Summaries(Sampled):
         self.assertEqual(workflow_commands(self.last.stdout), [])
         self.assertEqual(len(workflow_commands(self.read("annotations.txt"))), 2)
 
-    def test_a_summary_fits_in_a_comment(self):
+    def test_many_failures_fit_in_a_comment_a_step_and_a_terminal(self):
         def multiply(results):
             row = next(row for row in results["requirements"] if row["id"] == BROKEN)
             results["requirements"] += [{**row, "id": f"many:more:{n}"} for n in range(300)]
@@ -187,6 +219,12 @@ class Summaries(Sampled):
         self.assertLess(len(summary), 65536)
         kind, last = markdown_nodes(summary)[-3]
         self.assertRegex(f"{kind} {last}", r"^text There was no room for \d{3} more")
+        commands = workflow_commands(self.read("annotations.txt", "many"))
+        self.assertEqual([level for level, _, _ in commands], ["error"] * 10)
+        self.assertIn("no room for 292 more annotations", commands[0][2])
+        self.assertEqual(self.last.stdout.count("observed  "), 20)
+        self.assertEqual(len(re.findall(r"\nFAIL  many:more:\d+ +MUST", self.last.stdout)), 300)
+        self.assertIn("and 281 more broken", self.last.stdout)
 
     def test_subjects_side_by_side(self):
         self.hostile("odd")

@@ -7,13 +7,17 @@ import signal
 import socket
 import subprocess
 
-from tests.support import MCPSPAR, URL, Case, over_http, reference, subject, verdicts
+from tests.support import MCPSPAR, PINNED, URL, Case, over_http, reference, subject, verdicts
 
 ECHO = subject("echo_server", '"echo"')
 THREE = "cases = { a = {}, b = { deadly = true }, c = {} },"
 
 
 class Supervision(Case):
+    def judge(self, role, *arguments, **options):
+        """These subjects are here to die, and keep only the first rules."""
+        return super().judge(role, *PINNED, *arguments, **options)
+
     def leaving_a_grandchild(self, command):
         """The command, beside a process that ignores SIGTERM and holds the file "held" locked."""
         return ["sh", "-c", '(trap "" TERM; exec flock -s held sleep 600) & exec "$@"', "sh", *command]
