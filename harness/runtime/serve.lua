@@ -21,13 +21,15 @@ local WELL_BEHAVED = {
 ---@return Stop? stop why the latest round that had a client ended early
 local function play_rounds(stage, declared, case)
   local stop
+  local is_first = true
   repeat
     local ok, failure = xpcall(declared.run, locate.failure, stage, case)
     if not ok and failure.message then
       error(failure, 0)
     end
     local had_client = stage:end_round()
-    stop = not ok and (had_client or not stop) and failure.stop or stop
+    stop = not ok and (had_client or is_first) and failure.stop or stop
+    is_first = false
     -- On stdio a new connection is a new process, and a mock that awaits no client has no rounds.
     local is_repeatable = had_client and stage.transport == "http" and not stage.is_over
     if is_repeatable then
@@ -55,6 +57,12 @@ return function(job)
   hearing:say(declared.title or hearing.start.scenario)
   local _, failure = tasks.run(function()
     stop = play_rounds(stage, declared, run and run.case and declared.cases[run.case] or {})
+    if stop and not stage.is_over then
+      hearing:say("The scenario goes no further: " .. stop.reason)
+    end
+    if stop and not stage.current then
+      stage:server({ era = "dual" })
+    end
     stage:wait_until_over()
   end)
   if stage.mistake then

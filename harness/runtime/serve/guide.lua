@@ -27,6 +27,12 @@ local function result_of(call)
   return values.get(call.message, "response", "result")
 end
 
+---@param setup? table as a driver would get it
+---@return string
+local function in_words(setup)
+  return setup and next(setup) and "; set it up with " .. json.encode(setup) or ""
+end
+
 ---@return Step self
 function Step:wait()
   local calls = self.server.calls
@@ -61,14 +67,14 @@ end
 ---@param method string
 ---@param params table
 ---@param is_done fun(call: ServerCall): any
+---@param setup? table
 ---@return Step
-function Step:ask_for(method, params, is_done)
+function Step:ask_for(method, params, is_done, setup)
   if not self.ok then
     return self
   elseif not self.stage.is_over then
-    self.stage.hearing:say(
-      ("next: have the client send %s%s"):format(method, next(params) and " " .. json.encode(params) or "")
-    )
+    local given = next(params) and " " .. json.encode(params) or ""
+    self.stage.hearing:say("next: have the client send " .. method .. given .. in_words(setup))
   end
   return new_step({
     stage = self.stage,
@@ -83,19 +89,24 @@ end
 
 ---@param method string
 ---@param params? table
+---@param options? RequestOptions
 ---@return Step
-function Step:send(method, params)
+function Step:send(method, params, options)
+  -- How an application retries makes no difference on the wire.
+  local setup = values.merge(options)
+  setup.manual = nil
   return self:ask_for(method, params or {}, function(call)
     local result = result_of(call)
     return result and values.get(result, "resultType") ~= "input_required"
-  end)
+  end, setup)
 end
 
 ---@param method string
 ---@param params? table
+---@param options? RequestOptions
 ---@return Step
-function Step:request(method, params)
-  return self:send(method, params):wait()
+function Step:request(method, params, options)
+  return self:send(method, params, options):wait()
 end
 
 Step.try = Step.request
@@ -118,6 +129,9 @@ end
 
 ---@return Step
 function Step:close()
+  if self.ok and not self.stage.is_over then
+    self.stage.hearing:say("next: close the client")
+  end
   return self
 end
 
@@ -153,6 +167,15 @@ local function manner_of(options)
     or ", which begins with server/discover or initialize"
 end
 
+---@param server Server
+---@param options ConnectOptions
+---@return table
+local function setup_of(server, options)
+  local setup = values.merge({ transport = server.sse and "sse" or nil }, options)
+  setup.mode, setup.prior, setup.transport = nil, nil, setup.transport or nil
+  return setup
+end
+
 ---@param call ServerCall
 ---@return any
 local function shows_connection(call)
@@ -171,7 +194,7 @@ function Guide:connect(server, options)
   local stage = self.stage
   options = options or {}
   stage.armed, stage.begins_with_call = server, options.mode ~= "auto" and options.mode ~= "legacy"
-  stage.hearing:say("next: connect a client" .. manner_of(options))
+  stage.hearing:say("next: connect a client" .. manner_of(options) .. in_words(setup_of(server, options)))
   local fields =
     { stage = stage, server = server, claimed = {}, sent = { message = {} }, is_done = shows_connection }
   local connection = new_step(fields)
