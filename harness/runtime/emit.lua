@@ -1,6 +1,8 @@
 -- The "emit" job: writes one side of a recording as a scenario, which is also how it is replayed.
+local Judge = require("harness.runtime.judge")
 local Redactor = require("harness.runtime.redactor")
 local Tape = require("harness.runtime.tape")
+local catalogue = require("harness.runtime.catalogue")
 local literal = require("harness.runtime.replay.literal")
 local locate = require("harness.runtime.locate")
 local protocol = require("peers.protocol")
@@ -31,6 +33,7 @@ return scenario {
 ---@class Draft
 ---@field happenings { message: Message, is_abort?: boolean }[] each message, and each request given up
 ---@field answers table<string, table> what the client answered when asked for input, by method
+---@field at_fault table<integer, true> the events in which the client broke a rule
 ---@field revision string
 ---@field transport? string if it can be played on one only
 ---@field lines string[]
@@ -65,10 +68,26 @@ function Draft:note_answers(message, asked)
   note(message.request, message.result)
 end
 
+---A recording is often of a mistake. The script repeats it, and so has to say that it means to.
+---@param revision? string
+---@return Judge
+function Draft:fault_finder(revision)
+  local judge = Judge.new(catalogue.built_in(), "both", revision)
+  function judge.on_break(id, role, evidence)
+    for _, line in ipairs(role == "client" and not judge:requirement(id).profile and evidence or {}) do
+      self.at_fault[line.seq] = true
+    end
+  end
+  return judge
+end
+
 ---@param job Job
 ---@return Draft
 local function gather(job)
-  local draft = setmetatable({ happenings = {}, answers = {}, lines = {}, revision = protocol.MODERN }, Draft)
+  local draft = setmetatable(
+    { happenings = {}, at_fault = {}, answers = {}, lines = {}, revision = protocol.MODERN },
+    Draft
+  )
   local asked, open = {}, {}
   local function note(message)
     table.insert(draft.happenings, { message = message })
@@ -76,12 +95,17 @@ local function gather(job)
     asked = values.get(message.result, "inputRequests") or asked
     draft:note_answers(message, asked)
     if message.from == "server" and message.kind == "result" then
-      draft.revision = protocol.is_modern(message.revision) and protocol.MODERN or protocol.LEGACY
+      draft.revision = protocol.is_known(message.revision) and message.revision or draft.revision
     end
   end
   read(job.recordings[1], function(start)
-    local tape =
-      Tape.new({ revision = start.revision, endless = true, on_message = note, keep_secrets = true })
+    local tape = Tape.new({
+      revision = start.revision,
+      judge = draft:fault_finder(start.revision),
+      endless = true,
+      on_message = note,
+      keep_secrets = true,
+    })
     local redactor = Redactor.new(nil, job.keep_secrets)
     return function(event, bytes)
       local scrub = event.event == "head" and redactor.scrub_head or redactor.scrub

@@ -24,6 +24,7 @@ local values = require("harness.runtime.values")
 ---@field role Role|"both" the subject's
 ---@field revision? string that of the scenario's own checks
 ---@field on_first? fun(finding: Finding, is_own: boolean) told when one is first met, and first broken
+---@field on_break? fun(id: string, role: Role, evidence: Evidence[]) told each time that a rule is broken
 ---@field requirements Requirement[]
 ---@field findings Finding[]
 ---@field by_key table<string, Finding>
@@ -137,6 +138,8 @@ function Judge:new_check(requirement, from, revision)
     if ok and finding then
       finding.met = finding.met + 1
       return
+    elseif not ok and self.on_break then
+      self.on_break(id, from, Check.evidence_of(chain.cited))
     end
     finding = self:count(id, from, revision, ok, function()
       local evidence = ok and positions_of(chain.cited) or Check.evidence_of(chain.cited)

@@ -60,6 +60,7 @@ function ClientScript:arguments_of(request)
   end
   params._meta = next(meta) and meta or nil
   bend.headers = request.kind == "request" and unusual_headers(request) or nil
+  bend.deliberate = not next(bend) and self.draft.at_fault[request.seq] or nil
   return (next(params) or next(bend)) and params or nil, next(bend) and bend or nil
 end
 
