@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 from tests.support import MCPSPAR, Case
 
 MODERN = "2026-07-28"
+NEWEST = ["--revision", MODERN, "--revision", "2025-11-25"]
 META = {
     "io.modelcontextprotocol/protocolVersion": MODERN,
     "io.modelcontextprotocol/clientCapabilities": {},
@@ -38,6 +39,8 @@ def headers_for(message):
     if "_meta" in params:
         headers.update({"MCP-Protocol-Version": MODERN, "Mcp-Method": message["method"]})
         headers.update({"Mcp-Name": params["name"]} if "name" in params else {})
+    elif message.get("method") != "initialize":
+        headers["MCP-Protocol-Version"] = INITIALIZE["params"]["protocolVersion"]
     return headers
 
 
@@ -105,7 +108,20 @@ class LiveCase(Case):
 
     def assert_check_agrees(self, results, *arguments):
         done = self.mcpspar("check", "--format", "json", *arguments, "out/transcripts", status=results["exit_status"])
-        self.assertEqual(self.judged(json.loads(done.stdout)), self.judged(results))
+        again = json.loads(done.stdout)
+        self.assertEqual(self.judged(again), self.judged(results))
+        return again
+
+    def assert_check_repeats(self, live, *arguments):
+        """Of a run of scenarios, each one's verdict and findings are the same too."""
+
+        def summary(run):
+            return run["name"], run["revision"], run["transport"], run["verdict"], json.dumps(run.get("findings"))
+
+        again = self.assert_check_agrees(live, *arguments)
+        recorded = [run for run in live["scenarios"] if "transcript" in run]
+        self.assertEqual(set(map(summary, again["scenarios"])) ^ set(map(summary, recorded)), set())
+        self.assertEqual(len(again["scenarios"]), len(recorded))
 
 
 class Driver:

@@ -17,8 +17,8 @@ class Calls(Case):
         return [json.loads(line) for line in log.read_text().splitlines()]
 
     def test_no_tool_is_called_unasked(self):
-        for target in (["--revision", "2026-07-28", "--revision", "2025-11-25", "--", *ORDINARY], over_http(ORDINARY)):
-            self.assertEqual(self.calls("--profile", "all", *target), [])
+        for revision, target in [("2026-07-28", ["--", *ORDINARY]), ("2025-11-25", over_http(ORDINARY))]:
+            self.assertEqual(self.calls("--profile", "all", "--revision", revision, *target), [])
 
     def test_given_arguments_are_sent_once_and_unchanged_in_a_whole_run(self):
         called = self.calls("--revision", "2026-07-28", "--call", 'erase={"path":"a=b"}', *over_http(ORDINARY))

@@ -3,7 +3,7 @@
 import base64
 import json
 
-from tests.live import INITIALIZE, INITIALIZED, LiveCase, headers_for, lines, request
+from tests.live import INITIALIZE, INITIALIZED, NEWEST, LiveCase, headers_for, lines, request
 from tests.support import over_http, reference
 
 
@@ -11,8 +11,13 @@ def result(number, **members):
     return {"jsonrpc": "2.0", "id": number, "result": members}
 
 
-DISCOVERED = result(1, resultType="complete", supportedVersions=["2026-07-28"], capabilities={})
-UNTYPED = [request("server/discover"), DISCOVERED, request("tools/list", 2), result(2, tools=[])]
+CACHEABLE = {
+    "ttlMs": 0,
+    "cacheScope": "private",
+    "_meta": {"io.modelcontextprotocol/serverInfo": {"name": "by-hand", "version": "3"}},
+}
+DISCOVERED = result(1, resultType="complete", supportedVersions=["2026-07-28"], capabilities={"tools": {}}, **CACHEABLE)
+UNTYPED = [request("server/discover"), DISCOVERED, request("tools/list", 2), result(2, tools=[], **CACHEABLE)]
 STATES_TYPE = ("server", "jsonrpc:result:states-type")
 
 
@@ -31,7 +36,7 @@ def entry(message, status=200, media_type="application/json", url="https://a.tes
         },
         "response": {
             "status": status,
-            "headers": listed({"Content-Type": media_type, "Content-Encoding": "gzip"}),
+            "headers": listed({"Content-Type": media_type, "Content-Encoding": "gzip", "X-Accel-Buffering": "no"}),
             "content": {"mimeType": media_type, **content},
         },
     }
@@ -44,38 +49,16 @@ class Check(LiveCase):
         return json.loads(self.last.stdout) if status != 2 else self.last.stderr
 
     def test_transcripts_get_the_verdicts_of_the_live_run(self):
-        def runs(results):
-            return sorted(
-                (run["name"], run["transport"], run["verdict"], json.dumps(run.get("findings")))
-                for run in results["scenarios"]
-                if "transcript" in run
-            )
-
-        for role, arguments in [
-            (
-                "client",
-                [
-                    "--profile",
-                    "all",
-                    "--scenario",
-                    "*/lifecycle/[fnp]*",
-                    "--",
-                    *reference("client", "gives up on a bare 404"),
-                ],
-            ),
-            ("server", over_http(reference("server", "tags only the acknowledgment")) + ["--timeout", "1s"]),
-            ("server", ["--", *reference("server", "crashes on ping")]),
+        untagged = reference("server", "tags only the acknowledgment")
+        for role, scenario, peer in [
+            ("client", "client/lifecycle/fallback/bare-40*", ["--", *reference("client", "gives up on a bare 404")]),
+            ("server", "server/subscriptions/notify", [*over_http(untagged), "--timeout", "1s"]),
+            ("server", "server/lifecycle/handshake", ["--", *reference("server", "crashes on ping")]),
         ]:
+            arguments = ["--profile", "all", "--scenario", scenario, *NEWEST, *peer]
             with self.subTest(arguments):
                 self.setUp()
-                live = self.judge(role, "--strict", *arguments, status=1)
-                again = json.loads(
-                    self.mcpspar("check", "--strict", "--format", "json", "out/transcripts", status=1).stdout
-                )
-                self.assertEqual(self.judged(again), self.judged(live))
-                self.assertEqual(
-                    runs({"scenarios": [{**run, "transcript": 1} for run in again["scenarios"]]}), runs(live)
-                )
+                self.assert_check_repeats(self.judge(role, "--strict", *arguments, status=1), "--strict")
 
     def test_an_own_requirement_needs_its_file(self):
         name = self.scenario('check:that(false, "it")')
@@ -105,12 +88,14 @@ class Check(LiveCase):
         )
 
     def test_a_legacy_exchange_with_requests_both_ways(self):
-        greeted = result(0, protocolVersion="2025-11-25", capabilities={}, serverInfo={"name": "old", "version": "1"})
+        hello = {**INITIALIZE, "params": {**INITIALIZE["params"], "capabilities": {"roots": {}}}}
+        info = {"name": "old", "version": "1"}
+        greeted = result(0, protocolVersion="2025-11-25", capabilities={"tools": {}}, serverInfo=info)
         call = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "a"}}
         roots = {"jsonrpc": "2.0", "id": 1, "method": "roots/list"}
         refusal = {"jsonrpc": "2.0", "id": 7, "error": {"code": -32601, "message": "no"}}
         exchange = [call, roots, result(1, roots=[]), result(1, content=[])]
-        self.check(lines(request("server/discover", 7), refusal, INITIALIZE, greeted, INITIALIZED, *exchange), 0)
+        self.check(lines(request("server/discover", 7), refusal, hello, greeted, INITIALIZED, *exchange), 0)
         # A recording that begins in the middle lacks the handshake, through nobody's fault.
         self.check(lines(result(9), *exchange), 0)
 
@@ -121,7 +106,7 @@ class Check(LiveCase):
             entry(UNTYPED[0], text=json.dumps(DISCOVERED)),
             entry({"event": "click"}, url="https://a.test/analytics", text="ok"),
             entry(request("prompts/list", 3), size=500),
-            entry(request("subscriptions/listen", 4), media_type="text/event-stream"),
+            entry(request("subscriptions/listen", 4, notifications={}), media_type="text/event-stream"),
             entry(request("resources/list", 5), status=0),
         ]
         for indent in (None, 2):
@@ -159,25 +144,30 @@ class Check(LiveCase):
         self.assertIn("cannot read gone: No such file", self.mcpspar("check", "gone", status=2).stderr)
 
     def test_memory_does_not_grow_with_finished_requests(self):
+        # What is remembered is let go 1024 requests at a time, so the samples are a multiple of that apart.
         probe = self.write(
             "memory.lua",
             """
             requirement "test:memory:steady" {
               level = "MUST", role = "client", summary = "Memory is steady.",
               on_request = function(check, request)
-                if request.id == 3000 or request.id == 9000 then
+                if request.id == 2200 or request.id == 4248 then
                   collectgarbage()
                   check.state.first = check.state.first or collectgarbage("count")
                   local growth = collectgarbage("count") - check.state.first
-                  check:value(growth < 200, "no growth", "KiB", growth)
+                  check:value(growth < 64, "no growth", "KiB", growth)
                 end
               end,
             }
         """,
         )
         events = [{"event": "start", "format": 1, "scenario": "long", "role": "both", "transport": "http"}]
-        for number in range(1, 9001):
-            asked = request("subscriptions/listen" if number % 4 == 0 else "tools/list", number)
+        for number in range(1, 4249):
+            asked, answer = request("tools/list", number), {"tools": [], **CACHEABLE}
+            if number % 4 == 0:
+                asked = request("subscriptions/listen", number, notifications={})
+                answer = {"_meta": {**CACHEABLE["_meta"], "io.modelcontextprotocol/subscriptionId": number}}
+            answer = result(number, resultType="complete", **answer)
             head = "".join(f"{name}: {value}\r\n" for name, value in headers_for(asked).items())
             of = {"channel": number}
             events += [
@@ -191,7 +181,7 @@ class Check(LiveCase):
                     "from": "server",
                     "text": "HTTP/1.1 200 OK\r\nContent-Type: application/json\r\n\r\n",
                 },
-                {**of, "event": "data", "from": "server", "text": json.dumps(result(number, resultType="complete"))},
+                {**of, "event": "data", "from": "server", "text": json.dumps(answer)},
                 {**of, "event": "end", "from": "server", "how": "clean"} if number % 2 else {**of, "event": "abort"},
             ]
         results = self.check(

@@ -1,5 +1,8 @@
 """What the scripted peers really put on the wire, as seen by subjects that share no code with them."""
 
+import re
+
+from tests.live import NEWEST
 from tests.support import Case, over_http, reference, subject
 
 ECHO = over_http(subject("echo_server", '"echo"'))
@@ -86,7 +89,7 @@ class ScriptedServer(Case):
             check:succeeded(t.subject:connect(server):request("tools/list"))
         """
         results = self.assert_holds("client", body, "--", *reference("client"), fields='through = "2025-11-25",')
-        self.assertEqual([run["transport"] for run in results["scenarios"]], ["http", "stdio"])
+        self.assertEqual([run["transport"] for run in results["scenarios"]], ["http", "stdio"] * 4)
 
     def test_the_relay_passes_on_an_exit_status(self):
         body = """
@@ -159,8 +162,11 @@ class ScriptedClient(Case):
         self.judge("server", "--scenario", "*/discover", "--header", "X-Team: lifecycle", *server, status=1)
 
     def test_no_tool_runs_on_a_server_that_is_no_fixture(self):
-        server = ["--", *reference("server", "has tools of its own")]
+        server = ["--scenario", "server/tools", *NEWEST, "--", *reference("server", "has tools of its own")]
         for flags, calls in [([], False), (["--fixtures"], True)]:
             results = self.judge("server", "-v", *flags, *server, status=0)
-            self.assertEqual("tools/call" in self.last.stdout, calls)
-        self.assertEqual(results["subject"]["revisions"], ["2026-07-28", "2025-11-25"])
+            listed = set(re.findall(r'"name":"(test_\w+|delete_everything)"', self.last.stdout))
+            called = [line for line in self.last.stdout.splitlines() if '"method":"tools/call"' in line]
+            self.assertIn("delete_everything", listed)
+            self.assertEqual(any(f'"{name}"' in line for name in listed for line in called), calls)
+        self.assertEqual(results["subject"]["revisions"][:2], ["2026-07-28", "2025-11-25"])

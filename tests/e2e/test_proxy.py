@@ -53,7 +53,11 @@ class OverHttp(LiveCase):
         self.assertEqual(self.broken(self.stop(0)), [])
 
     def test_each_side_is_blamed_for_its_own(self):
-        mock = 'return scenario { run = function(t) t:server():on("tools/list", rpc.exactly({ tools = {} })) end }'
+        mock = """
+            local meta = { [protocol.META.server_info] = { name = "mcpspar-server", version = "1" } }
+            local untyped = { tools = json.array(), ttlMs = 0, cacheScope = "private", _meta = meta }
+            return scenario { run = function(t) t:server():on("tools/list", rpc.exactly(untyped)) end }
+        """
         url = self.listen("proxy", "--url", self.served(self.write("mock.lua", mock)))
         ask(url, request("server/discover"), **{"MCP-Protocol-Version": "2026-07-27"})
         ask(url, request("tools/list"))
@@ -184,9 +188,9 @@ class OverStdio(LiveCase):
         self.assertEqual(self.through(["proxy", "--inject", script, "--", "cat"], text, 1), text)
 
     def test_both_sides_are_judged(self):
-        ping = {"jsonrpc": "2.0", "id": 1.5, "method": "ping"}
+        pings = [{"jsonrpc": "2.0", "id": number, "method": "ping"} for number in (1, 1.5)]
         server = reference("server", "logs to standard output")
-        output = self.through(["proxy", "--", *server], lines(INITIALIZE, INITIALIZED, ping), 1)
+        output = self.through(["proxy", "--", *server], lines(INITIALIZE, INITIALIZED, *pings), 1)
         self.assertIn("handling ping\n", output)
         self.assertEqual(
             self.broken(self.results()),

@@ -4,7 +4,7 @@ import json
 import os
 import subprocess
 
-from tests.live import INITIALIZE, INITIALIZED, META, LiveCase, ask, lines, request
+from tests.live import INITIALIZE, INITIALIZED, META, MODERN, LiveCase, ask, lines, request
 from tests.support import over_http, reference, subject
 
 STATEFUL = "test_input_required_result_request_state"
@@ -13,10 +13,10 @@ CAPABLE = {**META, "io.modelcontextprotocol/clientCapabilities": {"elicitation":
 
 class Replay(LiveCase):
     def record(self, role, scenario, transport):
+        revision = "2025-11-25" if scenario.endswith(("/handshake", "/legacy-mode")) else MODERN
         peer = over_http(reference(role)) if (role, transport) == ("server", "http") else ["--", *reference(role)]
-        results = self.judge(
-            role, "--profile", "all", "--scenario", scenario, "--transport", transport, *peer, status=0
-        )
+        chosen = ["--profile", "all", "--scenario", scenario, "--revision", revision, "--transport", transport]
+        results = self.judge(role, *chosen, *peer, status=0)
         return f"out/{results['scenarios'][0]['transcript']}", peer
 
     def test_a_recording_replays_on_the_subject_that_made_it(self):
@@ -41,6 +41,13 @@ class Replay(LiveCase):
                 runs = json.loads(done.stdout)["scenarios"]
                 self.assertEqual({(run["name"], run["verdict"]) for run in runs}, {(recording, "pass")})
 
+    def test_an_older_revision_is_replayed_as_itself(self):
+        peer = ["--", *reference("server")]
+        recorded = self.judge("server", "--scenario", "server/ping", "--revision", "2025-03-26", *peer, status=0)
+        done = self.mcpspar("replay", f"out/{recorded['scenarios'][0]['transcript']}", "--format", "json", *peer)
+        runs = json.loads(done.stdout)["scenarios"]
+        self.assertEqual([(run["revision"], run["verdict"]) for run in runs], [("2025-03-26", "pass")])
+
     def test_where_a_server_diverges_and_the_rerun(self):
         recording, _ = self.record("server", "server/lifecycle/discover", "stdio")
         scratch = {**os.environ, "TMPDIR": str(self.folder / "out")}
@@ -62,9 +69,9 @@ class Replay(LiveCase):
 
     def test_ids_and_state_are_mapped_and_the_emitted_file_runs(self):
         first = {**request("tools/call", "a", name=STATEFUL), "params": {"name": STATEFUL, "_meta": CAPABLE}}
-        answers = {
-            "confirm": {"action": "accept", "content": {"end": '"]] os.exit(9) --\n\u0000', "é": [None, 1.0, [], {}]}}
-        }
+        # No form has such values, and the replay has to repeat that mistake of the client's.
+        odd = {"action": "accept", "content": {"end": '"]] os.exit(9) --\n\u0000', "é": [None, 1.0, [], {}]}}
+        answers = {"confirm": {"action": "accept", "content": {"ok": True}}, "odd": odd}
         retry = {
             **first,
             "id": "b",

@@ -61,7 +61,9 @@ class Mistakes(Case):
         body = """
             local server = t:server()
             server:on("tools/list", %s(function(call)
-              call:send({ jsonrpc = "2.0", id = call.id, result = {} }, true)
+              call:send({ jsonrpc = "2.0", id = call.id, result = { tools = json.array(), ttlMs = 0,
+                cacheScope = "private", _meta = { [protocol.META.server_info] = { name = "a", version = "1" } },
+              } }, true)
             end))
             t.subject:connect(server):request("tools/list")
             check:equal(#server:received("tools/list"), 1)

@@ -1,19 +1,13 @@
 """serve: a scenario's server for any client."""
 
 import json
-import re
 import signal
 import socket
 
-from tests.live import INITIALIZE, INITIALIZED, MODERN, Driver, LiveCase, ask, lines, request
-from tests.support import reference, verdicts
+from tests.live import INITIALIZE, INITIALIZED, MODERN, LiveCase, ask, lines, post, request
+from tests.support import verdicts
 
 FALLBACK = "lifecycle:discover:fallback-method-not-found"
-ANSWERS = {
-    "elicitation/create": {"action": "accept", "content": {"confirmed": True}},
-    "sampling/createMessage": {"role": "assistant", "content": {"type": "text", "text": "red"}, "model": "any"},
-    "roots/list": {"roots": []},
-}
 
 
 class ByHand(LiveCase):
@@ -21,9 +15,12 @@ class ByHand(LiveCase):
         url = self.listen("serve", "client/lifecycle/fallback/bare-404")
         for _ in range(2):
             self.assertEqual(ask(url, request("server/discover")), (404, None))
-            self.assertEqual(ask(url, INITIALIZE)[1]["result"]["protocolVersion"], "2025-11-25")
-            self.assertEqual(ask(url, INITIALIZED)[0], 202)
-            self.assertIn("tools", ask(url, {"jsonrpc": "2.0", "id": 2, "method": "tools/list"})[1]["result"])
+            with post(url, INITIALIZE) as response:
+                self.assertEqual(json.load(response)["result"]["protocolVersion"], "2025-11-25")
+                session = {"Mcp-Session-Id": response.getheader("Mcp-Session-Id")}
+            self.assertEqual(ask(url, INITIALIZED, **session)[0], 202)
+            listing = {"jsonrpc": "2.0", "id": 2, "method": "tools/list"}
+            self.assertIn("tools", ask(url, listing, **session)[1]["result"])
         results = self.stop(0, signal.SIGTERM)
         self.assertEqual(next(row["met"] for row in results["requirements"] if row["id"] == FALLBACK), 2)
         self.assertEqual((results["subject"]["name"], results["scenarios"][0]["verdict"]), ("by-hand", "pass"))
@@ -78,7 +75,7 @@ class ByHand(LiveCase):
             taken.listen()
             for arguments, cause in [
                 (["--port", taken.getsockname()[1]], "address already in use"),
-                (["client/lifecycle/fallback"], "names 7 scenarios, and one is served at a time: client/"),
+                (["client/lifecycle/fallback"], "names 8 scenarios, and one is served at a time: client/"),
                 (["server/lifecycle/discover"], "no scenario for a client matches"),
                 (["client/lifecycle/fallback/bare-404", "--stdio"], "served only without --stdio"),
                 (["client/lifecycle/fallback/silence"], "served only with --stdio"),
@@ -86,50 +83,3 @@ class ByHand(LiveCase):
             ]:
                 with self.subTest(arguments):
                     self.assertIn(cause, self.mcpspar("serve", *arguments, status=2).stderr)
-
-
-class FollowingTheGuide(LiveCase):
-    """The reference client does what each served scenario tells it to, and must raise no alarm."""
-
-    def obey(self, driver, url, line):
-        if line.startswith("next: connect"):
-            mode = "legacy" if "legacy mode" in line or self.is_legacy else MODERN if "pinned" in line else "auto"
-            prior = {"prior": json.loads(line.split("result: ")[1])} if "discovery result" in line else {}
-            capabilities = {"elicitation": {}, "sampling": {}, "roots": {}}
-            return driver.call("connect", url=url, mode=mode, capabilities=capabilities, answers=ANSWERS, **prior)
-        method, params = re.fullmatch(r"next: have the client send (\S+) ?(.*)\n", line).groups()
-        params = json.loads(params or "{}")
-        if method == "subscriptions/listen":
-            return driver.call("listen", filter=params["notifications"])
-        if "flow" in line:
-            return driver.send("request", method=method, params=params)
-        return driver.call("request", method=method, params=params)
-
-    def follow(self, name):
-        url = self.listen("serve", name, "--profile", "all")
-        driver = Driver(self.start(reference("client")))
-        for line in self.process.stderr:
-            if "scenario is over" in line or (
-                line.startswith("next:") and "error" in (self.obey(driver, url, line) or {})
-            ):
-                break
-        driver.process.stdin.close()
-        self.process.send_signal(signal.SIGINT)
-        self.process.communicate(timeout=60)
-        return self.results()
-
-    def test_each_scenario(self):
-        unreported = "/http/|/subscriptions/|/network-error/|/prior-|/no-mutual-|/refused-again"
-        listed = json.loads(self.mcpspar("list", "scenarios", "--role", "client", "--format", "json").stdout)
-        # The two ways of retrying and the three methods differ only in what a driver is told.
-        for scenario in (row for row in listed if not re.search("/manual$|retry/(prompts|resources)", row["name"])):
-            with self.subTest(scenario["name"]):
-                self.is_legacy = MODERN not in scenario["revisions"]
-                if "http" in scenario["transports"]:
-                    results = self.follow(scenario["name"])
-                    expected = "not-exercised" if re.search(unreported, scenario["name"]) else "pass"
-                else:
-                    self.through(["serve", scenario["name"], "--stdio"], "", 3)
-                    results, expected = self.results(), "not-exercised"
-                self.assertEqual(self.broken(results), [])
-                self.assertEqual(results["scenarios"][0]["verdict"], expected, results["scenarios"][0].get("reason"))

@@ -25,11 +25,13 @@ class Handler(BaseHTTPRequestHandler):
         self.wfile.write(body)
 
     def result(self, **members):
-        self.answer(200, result={"resultType": "complete", **members})
+        identity = {"io.modelcontextprotocol/serverInfo": {"name": NAME, "version": "1"}}
+        self.answer(200, result={"resultType": "complete", "_meta": identity, **members})
 
     def stream(self):
         self.send_response(200)
         self.send_header("Content-Type", "text/event-stream")
+        self.send_header("X-Accel-Buffering", "no")
         self.end_headers()
         self.wfile.write(b'data: {"jsonrpc":"2.0","method":"test/tick"}\n\n')
         self.rfile.read(1)
@@ -39,8 +41,7 @@ class Handler(BaseHTTPRequestHandler):
         self.request_body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         method = self.request_body.get("method")
         if method == "server/discover":
-            identity = {"io.modelcontextprotocol/serverInfo": {"name": NAME, "version": "1"}}
-            self.result(supportedVersions=["2026-07-28"], capabilities={}, _meta=identity)
+            self.result(supportedVersions=["2026-07-28"], capabilities={}, ttlMs=0, cacheScope="private")
         elif method == "test/echo":
             self.result(verb=self.command, headers=[f"{name}: {value}" for name, value in self.headers.items()])
         elif method == "test/stream":
