@@ -129,8 +129,9 @@ class OfficialFormat(WithBaseline):
         self.assertIn("server-initialize:some-check has no counterpart", self.last.stdout)
 
     def test_only_a_scenario_that_is_covered_in_full_can_be_stale(self):
-        results = self.with_baseline("server: [server-initialize, ping]", [*PINNED, *GOOD], status=1)
+        results = self.with_baseline("server: [server-initialize]", [*PINNED, *GOOD], status=1)
         self.assertEqual([entry["id"] for entry in results["stale"]], ["server-initialize"])
+        self.assertEqual(self.with_baseline("server: [ping]", ["--scenario", "server/ping", *GOOD])["stale"], [])
         self.assertIn("ping passes as far as it has counterparts", self.last.stdout)
 
 
