@@ -21,7 +21,7 @@ ODD_VALUES = [None, True, False, 0, -1, 1.5, 10**30, "", "x", "%[\0é", [], [Non
 LARGEST_MUTATED = 60000
 SERVED = {
     "pass": """
-        auth/code-flow auth/client-secret auth/step-up batches/received/requests caching/idle
+        auth/code-flow auth/client-secret auth/step-up batches/received/requests caching/idle cancellation/cancel
         elicitation/form/modeless elicitation/url/cancel eras/stays/legacy http-sse/endpoint/absolute
         lifecycle/fallback/bare-404 lifecycle/handshake lifecycle/legacy-mode lifecycle/modern-refusal/header-mismatch
         mrtr/opaque-state/unicode/auto mrtr/retry/tools-call/every-input/auto progress/burst sessions/lifetime
@@ -104,13 +104,15 @@ class FollowingTheGuide(LiveCase):
         if step.startswith("next: connect"):
             mode = "legacy" if "legacy mode" in step or is_legacy else MODERN if "pinned" in step else "auto"
             prior = {"prior": json.loads(step.split("result: ")[1])} if "discovery result" in step else {}
+            self.asked = []
             return driver.call("connect", url=url, mode=mode, **prior, **setup)
         if step.startswith("next: close"):
             return driver.call("close")
         if step.startswith("next: have the client cancel"):
-            return driver.call("cancel", target=driver.last_id)
+            return driver.call("cancel", target=self.asked[int(re.search(r"\d+", step)[0]) - 1])
         method, params = re.fullmatch(r"next: have the client send (\S+) ?(.*)", step).groups()
         params = json.loads(params or "{}")
+        self.asked.append(driver.last_id + 1)
         if method == "subscriptions/listen":
             return driver.call("listen", filter=params["notifications"])
         return driver.send("request", method=method, params=params, **setup)

@@ -10,6 +10,8 @@ local values = require("harness.runtime.values")
 ---@field sent { message: table }
 ---@field is_done fun(call: ServerCall): any whether a call completes it
 ---@field claimed table<ServerCall, true> the calls that have completed a step of this connection
+---@field asked table[] the requests that this connection has been told to make
+---@field number? integer its place among them
 ---@field call? ServerCall
 local Step = {}
 Step.__index = Step
@@ -76,10 +78,13 @@ function Step:ask_for(method, params, is_done, setup)
     local given = next(params) and " " .. json.encode(params) or ""
     self.stage.hearing:say("next: have the client send " .. method .. given .. in_words(setup))
   end
+  table.insert(self.asked, params)
   return new_step({
     stage = self.stage,
     server = self.server,
     claimed = self.claimed,
+    asked = self.asked,
+    number = #self.asked,
     sent = { message = { method = method, params = params } },
     is_done = function(call)
       return call.method == method and is_done(call)
@@ -123,7 +128,10 @@ end
 
 ---@return Step
 function Step:cancel()
-  self.stage.hearing:say("next: have the client cancel " .. (self.sent.message.method or "that"))
+  if self.number then
+    local words = "next: have the client cancel request %d of those asked for on this connection (%s)"
+    self.stage.hearing:say(words:format(self.number, self.sent.message.method))
+  end
   return self
 end
 
@@ -195,8 +203,14 @@ function Guide:connect(server, options)
   options = options or {}
   stage.armed, stage.begins_with_call = server, options.mode ~= "auto" and options.mode ~= "legacy"
   stage.hearing:say("next: connect a client" .. manner_of(options) .. in_words(setup_of(server, options)))
-  local fields =
-    { stage = stage, server = server, claimed = {}, sent = { message = {} }, is_done = shows_connection }
+  local fields = {
+    stage = stage,
+    server = server,
+    claimed = {},
+    asked = {},
+    sent = { message = {} },
+    is_done = shows_connection,
+  }
   local connection = new_step(fields)
   -- Such a client has nothing to send until it is told its first request.
   connection.ok = options.prior ~= nil or protocol.is_known(options.mode)
