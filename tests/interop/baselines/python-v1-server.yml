@@ -1,0 +1,91 @@
+# Where the server of the Python SDK 1.x departs from the catalogue.
+expected:
+  - id: cancellation:work:stops
+    reason: It answers a cancelled request with the error 0.
+  - id: completion:request:standard-errors
+    reason: It completes for an unknown prompt.
+  - id: elicitation:request:declared-mode
+    scenario: server/input/undeclared
+    reason: It sends a handler's elicitation whatever modes the client declared.
+  - id: jsonrpc:batch:received
+    reason: It agrees to 2025-03-26, but refuses a batch on HTTP and ignores one on stdio.
+  - id: jsonrpc:malformed:refused
+    reason: A request with a null id is taken for a notification.
+  - id: jsonrpc:method:unknown-32601
+    reason: An unknown method gets -32602.
+  - id: jsonrpc:response:echoes-id
+    scenario: server/batches/received
+    transport: http
+    reason: The transport's errors have the id "server-error", which is neither the request's nor null.
+  - id: jsonrpc:response:echoes-id
+    scenario: server/batches/removed
+    transport: http
+    reason: The transport's errors have the id "server-error", which is neither the request's nor null.
+  - id: jsonrpc:response:echoes-id
+    scenario: server/jsonrpc/malformed
+    transport: http
+    reason: The transport's errors have the id "server-error", which is neither the request's nor null.
+  - id: jsonrpc:response:echoes-id
+    scenario: server/sessions/ended
+    transport: http
+    reason: The transport's errors have the id "server-error", which is neither the request's nor null.
+  - id: jsonrpc:response:echoes-id
+    scenario: server/sessions/missing-id
+    transport: http
+    reason: The transport's errors have the id "server-error", which is neither the request's nor null.
+  - id: jsonrpc:response:echoes-id
+    scenario: server/sessions/version-header
+    transport: http
+    reason: The transport's errors have the id "server-error", which is neither the request's nor null.
+  - id: legacy-tasks:errors:unknown-32602
+    reason: tasks/list ignores its cursor, so an unknown one gets a result.
+  - id: legacy-tasks:poll:answered-as-json
+    reason: The transport answers every request with an event stream, polls included.
+  - id: legacy-tasks:state:errors-fail
+    reason: run_task completes a task whose result has isError.
+  - id: legacy-tasks:tools:refuses-plain
+    reason: The -32601 of validate_task_mode is turned into a result with isError.
+  - id: legacy-tasks:tools:refuses-task
+    reason: The -32601 of validate_task_mode is turned into a result with isError.
+  - id: lifecycle:operation:heeds-handshake
+    scenario: server/input/undeclared
+    reason: It sends a handler's requests whatever the client declared and the revision has.
+  - id: lifecycle:operation:keeps-to-handshake
+    scenario: server/input/undeclared
+    reason: It sends a handler's requests whatever the client declared and the revision has.
+  - id: pagination:cursor:invalid-32602
+    reason: It overlooks the cursor and gives the whole list.
+  - id: prompts:get:standard-errors
+    reason: An unknown prompt draws the error 0.
+  - id: resources:read:failure-32603
+    reason: A failing handler draws the error 0.
+  - id: resources:read:missing-32002
+    reason: A missing resource draws the error 0.
+  - id: session:ids:overlap-kept-apart
+    reason: A second request with the same id takes over the stream, and the first is never answered.
+  - id: shape:server:input
+    scenario: server/input/undeclared/nothing
+    reason: It sends a handler's elicitation in URL mode in a 2025-06-18 session, which has only forms.
+  - id: stdio:shutdown:answers-before-exit
+    reason: Calls that are still under way when the input ends get no response.
+  - id: stream:get:unrelated-messages
+    reason: report_progress names no request, so a tool's progress goes on the standalone stream.
+  - id: tools:call:unknown-is-protocol-error
+    reason: It reports an unknown tool in a result with isError.
+flaky:
+  - id: cancellation:race:survived
+    scenario: server/cancellation/race/at-once
+    transport: http
+    reason: A cancellation that races the response can end the session or a later stream.
+  - id: jsonrpc:request:answered
+    scenario: server/cancellation/race/at-once
+    transport: http
+    reason: A cancellation that races the response can end the session or a later stream.
+  - id: jsonrpc:response:echoes-id
+    scenario: server/cancellation/race/at-once
+    transport: http
+    reason: A cancellation that races the response can end the session or a later stream.
+  - id: stream:post:carries-response
+    scenario: server/cancellation/race/at-once
+    transport: http
+    reason: A cancellation that races the response can end the session or a later stream.

@@ -1,0 +1,73 @@
+"""What the tests of real subjects share: a strict run against a baseline. docs/sdks.md says what they leave out."""
+
+import json
+import shlex
+from fnmatch import fnmatchcase
+
+from tests.support import ROOT, URL, Case
+
+DRIVERS = ROOT / "peers" / "drivers"
+BASELINES = ROOT / "tests" / "interop" / "baselines"
+
+MODERN = ["2026-07-28"]
+LEGACY = ["2025-11-25"]
+OLDER = ["2025-06-18", "2025-03-26", "2024-11-05"]
+
+# Where the older revisions differ from 2025-11-25.
+DIFFERENCES = [
+    "auth/base-url",
+    "batches",
+    "http-sse",
+    "lifecycle/handshake",
+    "lifecycle/version-negotiation",
+    "sessions",
+]
+
+# Where stdio differs from HTTP. A server's process takes longer to start than most scenarios to run.
+STDIO = ["stdio", "cancellation", "eras", "jsonrpc", "lifecycle", "stateless", "subscriptions"]
+
+# A validator without a bound keeps a processor busy for the whole timeout.
+COSTLY = ["schema/costly"]
+
+# The timeout leaves room for a busy machine. Most deviations that wait it out do so side by side.
+OPTIONS = ["--strict", "--profile", "all", "--timeout", "10s", "--jobs", "3"]
+SETTINGS = ["--set", "recovery_within_ms=300", "--set", "task_polls=100"]
+
+
+def is_among(name, topics):
+    """A topic is a scenario or a folder of them, without the role."""
+    return any(fnmatchcase(name + "/", f"*/{topic}/*") for topic in topics)
+
+
+class Subject(Case):
+    def selection(self, role, revisions, only, without):
+        listed = json.loads(self.mcpspar("list", "scenarios", "--role", role, "--format", "json", status=0).stdout)
+        names = [scenario["name"] for scenario in listed if set(scenario["revisions"]) & set(revisions)]
+        chosen = [name for name in names if is_among(name, only) and not is_among(name, without)]
+        return [f"--revision={revision}" for revision in revisions] + [f"--scenario={name}" for name in chosen]
+
+    def assert_as_known(self, role, baseline, subject, revisions, passes, only=("*",), without=COSTLY, **options):
+        """Only what the baseline expects is broken, and at least `passes` requirements pass, over all revisions."""
+        selection = self.selection(role, revisions, only, without)
+        known = ["--baseline", BASELINES / f"{baseline}.yml"]
+        results = self.judge(role, *OPTIONS, *SETTINGS, *known, *selection, *subject, status=0, **options)
+        self.assertEqual(results["notices"], [])
+        passed = [row["revision"] for row in results["requirements"] if row["verdict"] == "pass"]
+        self.assertGreaterEqual(len(passed), passes)
+        self.assertLessEqual(set(revisions), set(passed))
+
+
+class Sdk(Subject):
+    """`sdk` is the folder of its driver and its fixture server."""
+
+    def assert_client(self, transport, revisions, **expected):
+        driver = ["--transport", transport, "--", DRIVERS / self.sdk / "client"]
+        self.assert_as_known("client", f"{self.sdk}-client", driver, revisions, **expected)
+
+    def assert_http_server(self, revisions, **expected):
+        start = shlex.quote(str(DRIVERS / self.sdk / "server")) + " --port {port}"
+        self.assert_as_known("server", f"{self.sdk}-server", ["--url", URL, "--start", start], revisions, **expected)
+
+    def assert_stdio_server(self, revisions, **expected):
+        command = ["--", DRIVERS / self.sdk / "server", "--stdio"]
+        self.assert_as_known("server", f"{self.sdk}-server", command, revisions, **expected)
