@@ -2,7 +2,6 @@
 
 import json
 import shlex
-from fnmatch import fnmatchcase
 
 from tests.support import ROOT, URL, Case
 
@@ -36,17 +35,17 @@ SETTINGS = ["--set", "recovery_within_ms=300", "--set", "task_polls=100"]
 
 def is_among(name, topics):
     """A topic is a scenario or a folder of them, without the role."""
-    return any(fnmatchcase(name + "/", f"*/{topic}/*") for topic in topics)
+    return any((name.partition("/")[2] + "/").startswith(topic + "/") for topic in topics)
 
 
 class Subject(Case):
     def selection(self, role, revisions, only, without):
         listed = json.loads(self.mcpspar("list", "scenarios", "--role", role, "--format", "json", status=0).stdout)
         names = [scenario["name"] for scenario in listed if set(scenario["revisions"]) & set(revisions)]
-        chosen = [name for name in names if is_among(name, only) and not is_among(name, without)]
+        chosen = [name for name in names if (not only or is_among(name, only)) and not is_among(name, without)]
         return [f"--revision={revision}" for revision in revisions] + [f"--scenario={name}" for name in chosen]
 
-    def assert_as_known(self, role, baseline, subject, revisions, passes, only=("*",), without=COSTLY, **options):
+    def assert_as_known(self, role, baseline, subject, revisions, passes, only=None, without=COSTLY, **options):
         """Only what the baseline expects is broken, and at least `passes` requirements pass, over all revisions."""
         selection = self.selection(role, revisions, only, without)
         known = ["--baseline", BASELINES / f"{baseline}.yml"]

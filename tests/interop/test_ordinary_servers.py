@@ -20,7 +20,7 @@ class OrdinaryServers(Subject):
         self.assert_as_known("server", f"server-{name}", command, LEGACY, env=environment, **expected)
 
     def test_everything(self):
-        self.assert_server("everything", passes=1)
+        self.assert_server("everything", passes=60)
 
     def test_memory(self):
         self.assert_server("memory", without=SDK_ALONE, passes=1)

@@ -1,16 +1,16 @@
 """The client of the TypeScript SDK 2.x."""
 
-from tests.interop.subjects import DIFFERENCES, LEGACY, MODERN, OLDER, Sdk
+from tests.interop.subjects import DIFFERENCES, LEGACY, MODERN, OLDER, STDIO, Sdk
 
 
 class Client(Sdk):
     sdk = "typescript-v2"
 
     def test_http(self):
-        self.assert_client("http", MODERN + LEGACY, passes=1)
+        self.assert_client("http", MODERN + LEGACY, passes=290)
 
     def test_stdio(self):
-        self.assert_client("stdio", MODERN + LEGACY, passes=1)
+        self.assert_client("stdio", MODERN + LEGACY, only=[*STDIO, "recovery/outage"], passes=1)
 
     def test_older_revisions(self):
-        self.assert_client("http", OLDER, only=DIFFERENCES, passes=1)
+        self.assert_client("http", OLDER, only=DIFFERENCES, passes=65)
