@@ -108,17 +108,20 @@ class LiveCase(Case):
 
     def assert_check_agrees(self, results, *arguments):
         done = self.mcpspar("check", "--format", "json", *arguments, "out/transcripts", status=results["exit_status"])
-        again = json.loads(done.stdout)
-        self.assertEqual(self.judged(again), self.judged(results))
-        return again
+        self.assertEqual(self.judged(json.loads(done.stdout)), self.judged(results))
 
     def assert_check_repeats(self, live, *arguments):
         """Of a run of scenarios, each one's verdict and findings are the same too."""
+        # A run has rows only for the revisions that it was narrowed to, though its traffic may stray beyond them.
+        chosen = {row["revision"] for row in live["requirements"]}
 
         def summary(run):
-            return run["name"], run["revision"], run["transport"], run["verdict"], json.dumps(run.get("findings"))
+            findings = [finding for finding in run.get("findings", []) if finding["revision"] in chosen]
+            return run["name"], run["revision"], run["transport"], run["verdict"], json.dumps(findings)
 
-        again = self.assert_check_agrees(live, *arguments)
+        done = self.mcpspar("check", "--format", "json", *arguments, "out/transcripts", status=live["exit_status"])
+        again = json.loads(done.stdout)
+        self.assertEqual({key: said for key, said in self.judged(again).items() if key[2] in chosen}, self.judged(live))
         recorded = [run for run in live["scenarios"] if "transcript" in run]
         self.assertEqual(set(map(summary, again["scenarios"])) ^ set(map(summary, recorded)), set())
         self.assertEqual(len(again["scenarios"]), len(recorded))
