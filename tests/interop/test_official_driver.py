@@ -13,4 +13,4 @@ SAMPLE = [
 
 class OfficialDriver(Subject):
     def test_a_scenario_of_each_kind(self):
-        self.assert_as_known("client", "typescript-v2-client", DRIVER, MODERN, only=SAMPLE, passes=1)
+        self.assert_as_known("client", "typescript-v2-client", DRIVER, MODERN, only=SAMPLE, passes=39)

@@ -23,10 +23,10 @@ class OrdinaryServers(Subject):
         self.assert_server("everything", passes=60)
 
     def test_memory(self):
-        self.assert_server("memory", without=SDK_ALONE, passes=1)
+        self.assert_server("memory", without=SDK_ALONE, passes=33)
 
     def test_filesystem(self):
         files = self.folder / "files"
         files.mkdir()
-        self.assert_server("filesystem", files, without=SDK_ALONE, passes=1)
+        self.assert_server("filesystem", files, without=SDK_ALONE, passes=33)
         self.assertEqual(list(files.iterdir()), [])

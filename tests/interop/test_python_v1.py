@@ -23,7 +23,7 @@ class PythonV1(Sdk):
         self.assert_http_server(LEGACY, without=RACES, passes=107)
 
     def test_server_on_stdio(self):
-        self.assert_stdio_server(LEGACY, only=["stdio", "legacy-tasks/lifecycle"], passes=1)
+        self.assert_stdio_server(LEGACY, only=["stdio", "legacy-tasks/lifecycle"], passes=30)
 
     def test_server_at_older_revisions(self):
         self.assert_http_server(OLDER, only=DIFFERENCES, passes=85)
