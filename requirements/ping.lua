@@ -8,10 +8,13 @@ requirement "ping:request:empty-result" {
   statements = { PAGE .. "#behavior-requirements/1" },
   summary = "A ping is answered with an empty result.",
   reading = "The result may have _meta, and a resultType of complete. Promptly is within --timeout. An HTTP "
-    .. "error status refuses the exchange, and not the ping.",
+    .. "error status refuses the exchange, and not the ping. A ping with an invalid id may be refused.",
   methods = { "ping" },
   on_response = function(check, response)
-    if not response.request.deliberate and (response.channel.server.status or 200) < 400 then
+    local request = response.request
+    local is_valid = not request.deliberate
+      and (type(request.id) == "string" or values.is_integer(request.id))
+    if is_valid and (response.channel.server.status or 200) < 400 then
       local rest = values.merge(values.object(response.result))
       rest._meta, rest.resultType = nil, rest.resultType ~= "complete" and rest.resultType or nil
       check

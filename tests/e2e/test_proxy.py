@@ -188,7 +188,7 @@ class OverStdio(LiveCase):
         self.assertEqual(self.through(["proxy", "--inject", script, "--", "cat"], text, 1), text)
 
     def test_both_sides_are_judged(self):
-        pings = [{"jsonrpc": "2.0", "id": number, "method": "ping"} for number in (1, 1.5)]
+        pings = [{"jsonrpc": "2.0", "id": number, "method": "ping"} for number in ("text-id", 1.5)]
         server = reference("server", "logs to standard output")
         output = self.through(["proxy", "--", *server], lines(INITIALIZE, INITIALIZED, *pings), 1)
         self.assertIn("handling ping\n", output)
