@@ -80,6 +80,7 @@ requirement "elicitation:request:fields-intact" {
   level = "MUST",
   role = "server",
   since = "2025-11-25",
+  through = "2025-11-25",
   page = "client/elicitation#requested-schema",
   summary = "A form reaches the client with its defaults, and with each style of choice.",
   reading = "No form need have either. The fixtures for them do, so those are judged.",

@@ -23,7 +23,7 @@ foreach(source IN LISTS python_tests)
   string(REPLACE "/" "." name "${name}")
   add_test(NAME ${name} COMMAND Python3::Interpreter -B -m unittest -v tests.${name}
     WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
-  if(name MATCHES "^interop|package|shapes|official")
+  if(name MATCHES "^interop|calls|ci_examples|docs|eras|html|official|package|replay|scripts|serve|shapes")
     set_tests_properties(${name} PROPERTIES ENVIRONMENT "MCPSPAR=${plain}" COST 50)
   else()
     set_tests_properties(${name} PROPERTIES ENVIRONMENT "MCPSPAR=$<TARGET_FILE:mcpspar>")

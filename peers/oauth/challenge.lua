@@ -5,7 +5,7 @@ local WORD = "^[%w!#$%%&'*+.^_`|~-]+"
 
 local challenge = {}
 
----@param parameters table<string, string>
+---@param parameters table<string, any>
 ---@return string
 function challenge.format(parameters)
   local parts = {}

@@ -14,7 +14,7 @@ local values = require("harness.runtime.values")
 ---@field scope? string what a 401 names
 ---@field needs? fun(call: ServerCall): string? the scopes without which a request gets 403
 ---@field metadata? Edit
----@field challenge? fun(parameters: table<string, string>): string|string[] writes the header
+---@field challenge? fun(parameters: table<string, any>): string|string[] writes the header
 
 ---@class Resource: ResourceOptions
 ---@field server Server

@@ -114,7 +114,7 @@ function url.unescape(text)
   )
 end
 
----@param fields table<string, string>
+---@param fields table<string, any>
 ---@return string
 function url.encode_form(fields)
   local parts = {}

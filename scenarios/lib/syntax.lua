@@ -85,7 +85,8 @@ function syntax.is_timestamp(text)
     or time:match("^[Tt][0-2]%d:?[0-5]%d:?[0-6]%d(.*)")
     or time:match("^[Tt][0-2]%d:?[0-5]%d(.*)")
   return time == ""
-    or zone ~= nil and (zone:find("^[Zz]?$") or zone:find("^[+-]%d%d$") or zone:find("^[+-]%d%d:?%d%d$")) ~= nil
+    or zone ~= nil
+      and (zone:find("^[Zz]?$") or zone:find("^[+-]%d%d$") or zone:find("^[+-]%d%d:?%d%d$")) ~= nil
 end
 
 return syntax

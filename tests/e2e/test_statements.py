@@ -84,7 +84,7 @@ class Statements(unittest.TestCase):
     def test_every_field_bug_has_a_seeded_fault(self):
         faults = "".join(path.read_text() for path in (ROOT / "tests" / "faults").rglob("*.lua"))
         cases = {row["case"] for row in read_table(SHARED / "field-bugs.tsv")}
-        self.assertEqual(sorted(cases ^ set(re.findall(r'field_bug = "(\w+)"', faults))), [])
+        self.assertEqual(sorted(cases ^ set(re.findall(r'"(F\d\d)"', faults))), [])
 
     def test_every_scenario_that_the_official_suite_requires_has_a_counterpart(self):
         contract = (SHARED / "official-contract.md").read_text()

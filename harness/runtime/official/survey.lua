@@ -45,10 +45,11 @@ return function(t)
   end
   if not first then
     t.tape.output = values.get(troubled, "output") or ""
-    return locate.raise({
+    locate.raise({
       message = values.get(troubled, "trouble") or "the driver speaks no revision that it is told to",
     })
   end
+  ---@cast first Habits
   local is_dual = first.probes and revisions[2] ~= nil
   local features, claimed = {}, all_features(is_dual)
   for _, revision in ipairs(revisions) do

@@ -13,11 +13,6 @@ return scenario {
     large = { state = ("0123456789abcdef"):rep(8192) },
   }),
   run = function(t, case)
-    play_rounds(
-      t,
-      "tools/call",
-      { { inputRequests = mrtr.ASK, requestState = case.state } },
-      case.manual
-    )
+    play_rounds(t, "tools/call", { { inputRequests = mrtr.ASK, requestState = case.state } }, case.manual)
   end,
 }

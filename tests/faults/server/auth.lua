@@ -145,7 +145,7 @@ return {
   fault("validation:signature", "invalid-token")(
     "looks only at the algorithm",
     result_of(Protection, "is_authentic", function(_, _, parts)
-      return parts.header.alg == "RS256"
+      return parts.header.alg == "RS256" or parts.header.alg == "ES256"
     end)
   ),
   fault("validation:lifetime", "invalid-token")("ignores exp", always(jwt, "is_current", true)),

@@ -24,6 +24,7 @@ return {
     apply = function()
       local tools = features.fixtures.tools
       tools.delete_everything, tools.test_simple_text = tools.test_simple_text, nil
+      tools.test_tool_with_task = nil
     end,
   },
   {
@@ -36,6 +37,8 @@ return {
   },
   {
     name = "streams everything, with comments, CR line ends and data over two lines",
+    -- 2025-11-25 advises against streaming the answer to a poll.
+    revision = "2026-07-28",
     transport = "http",
     apply = function()
       with_options({ stream = true })()

@@ -173,6 +173,7 @@ return {
     name = "gives valid cache hints in a legacy session",
     scenario = HINTS,
     transport = "stdio",
+    breaks_policy = true,
     apply = edits.server_results("tools/list", function(result)
       result.ttlMs, result.cacheScope = json.number("9007199254740993000000"), "public"
     end),

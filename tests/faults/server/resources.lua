@@ -193,9 +193,12 @@ return {
     transport = "stdio",
     apply = function()
       for i, uri in ipairs({ "urn:isbn:0451450523", "a+b.c-d://u:p@[::1]:8/%C3%A9?q=/?#f", "file:///", "x:" }) do
-        local time = (
-          { "2026-01-02", "20260102T030405Z", "2026-01-02T03:04:05.678+01:00", "2026-01-02T03:04" }
-        )[i]
+        local time = ({
+          "2026-01-02",
+          "20260102T030405Z",
+          "2026-01-02T03:04:05.678+01:00",
+          "2026-01-02T03:04",
+        })[i]
         features.fixtures.resources[uri] = {
           listed = {
             uri = uri,
