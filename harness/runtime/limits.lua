@@ -1,4 +1,4 @@
--- The bounds on what a subject may send. Each is a setting, named "limit." and its key here.
+-- The bounds on what a subject may send. Each is a setting.
 local locate = require("harness.runtime.locate")
 
 local MIB = 1024 * 1024
@@ -7,12 +7,12 @@ local limits = {}
 
 ---@type table<string, number>
 limits.DEFAULTS = {
-  ["limit.message-bytes"] = 64 * MIB,
-  ["limit.nesting"] = 1000,
-  ["limit.head-bytes"] = MIB // 4,
-  ["limit.events"] = 200000,
-  ["limit.traffic-bytes"] = 512 * MIB,
-  ["limit.stderr-bytes"] = MIB,
+  limit_message_bytes = 64 * MIB,
+  limit_nesting = 1000,
+  limit_head_bytes = MIB // 4,
+  limit_events = 200000,
+  limit_traffic_bytes = 512 * MIB,
+  limit_stderr_bytes = MIB,
 }
 
 ---@type table<string, number>

@@ -49,9 +49,9 @@ end
 ---@param raw string
 ---@return Message
 function Message.parse(raw)
-  local value, problem, too_deep = json.decode(raw, limits.get("limit.nesting"))
+  local value, problem, too_deep = json.decode(raw, limits.get("limit_nesting"))
   if too_deep then
-    limits.refuse("limit.nesting", "the nesting of a message")
+    limits.refuse("limit_nesting", "the nesting of a message")
   end
   local object = values.object(value)
   local params = values.object(object.params)

@@ -65,8 +65,8 @@ function Tape.new(options)
     seq = 0,
     last_id = 0,
     endless = options.endless,
-    most_events = limits.get("limit.events"),
-    most_bytes = limits.get("limit.traffic-bytes"),
+    most_events = limits.get("limit_events"),
+    most_bytes = limits.get("limit_traffic_bytes"),
     count = 0,
     size = 0,
     stderr_size = 0,
@@ -82,14 +82,14 @@ end
 local function use_room(self, event, bytes)
   local kind = event and event.event
   if kind == "head" then
-    limits.demand("limit.head-bytes", #(bytes or ""), "the size of an HTTP head")
+    limits.demand("limit_head_bytes", #(bytes or ""), "the size of an HTTP head")
   end
   if not self.endless and kind ~= "finish" then
     self.count, self.size = self.count + 1, self.size + #(bytes or "")
     if self.count > self.most_events then
-      limits.refuse("limit.events", "the number of events and messages")
+      limits.refuse("limit_events", "the number of events and messages")
     elseif self.size > self.most_bytes then
-      limits.refuse("limit.traffic-bytes", "the size of the traffic")
+      limits.refuse("limit_traffic_bytes", "the size of the traffic")
     end
   end
 end
@@ -212,12 +212,12 @@ function Tape:stderr(bytes)
   local output = self.output .. bytes
   self.installing = self.installing or output:find("mcpspar: installing", 1, true) ~= nil
   self.output = output:sub(-OUTPUT_KEPT)
-  local room = limits.get("limit.stderr-bytes") - self.stderr_size
+  local room = limits.get("limit_stderr_bytes") - self.stderr_size
   self.stderr_size = self.stderr_size + #bytes
   if #bytes <= room then
     self:record({ event = "stderr" }, bytes)
   elseif room >= 0 then
-    self:record({ event = "note", message = "further standard error is left out; see limit.stderr-bytes" })
+    self:record({ event = "note", message = "further standard error is left out; see limit_stderr_bytes" })
   end
 end
 
@@ -236,7 +236,7 @@ end
 ---@param message Message
 function Tape:message(message)
   use_room(self)
-  limits.demand("limit.message-bytes", #message.raw, "the size of a message")
+  limits.demand("limit_message_bytes", #message.raw, "the size of a message")
   self.narrator:message(message, self.redactor)
   if self.on_message then
     self.on_message(message)

@@ -185,7 +185,7 @@ function Wire:data(channel, event, bytes)
     side.pieces[#side.pieces + 1] = bytes
     side.size = side.size + #bytes
   end
-  limits.demand("limit.message-bytes", side.size, "the size of a message")
+  limits.demand("limit_message_bytes", side.size, "the size of a message")
 end
 
 ---An error page or an acknowledgment is not MCP, and is not held to MCP's rules.

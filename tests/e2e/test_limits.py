@@ -37,18 +37,18 @@ class Limits(Case):
         body = f'check:succeeded(t:client():request("{method}"))'
         (run,) = self.play(body, "--timeout", "60s", *arguments, status=3)["scenarios"]
         self.assertEqual(run["verdict"], "error")
-        self.assertIn(f"which --set limit.{limit}=N changes", run["reason"])
+        self.assertIn(f"which --set limit_{limit}=N changes", run["reason"])
         return run["reason"]
 
     def test_the_default_limits(self):
-        self.assertIn("limit of 67108864,", self.assert_refused("test/endless-line", "message-bytes", *server()))
+        self.assertIn("limit of 67108864,", self.assert_refused("test/endless-line", "message_bytes", *server()))
         self.assertIn("limit of 1000,", self.assert_refused("test/nesting", "nesting", *server()))
 
     def test_each_limit_can_be_lowered(self):
         for method, limit, value, arguments in [
-            ("tools/call", "message-bytes", 10000, server(result_bytes=10000)),
+            ("tools/call", "message_bytes", 10000, server(result_bytes=10000)),
             ("test/flood", "events", 5000, server()),
-            ("test/large-flood", "traffic-bytes", 10**7, server()),
+            ("test/large-flood", "traffic_bytes", 10**7, server()),
             ("tools/list", "nesting", 5, server()),
         ]:
             with self.subTest(limit):
@@ -56,32 +56,32 @@ class Limits(Case):
                 done = self.mcpspar(
                     "server",
                     "--set",
-                    f"limit.{limit}={value}",
+                    f"limit_{limit}={value}",
                     "--scenario",
                     self.scenario(f't:client():request("{method}", {{ name = "tool_0" }})'),
                     *arguments,
                     status=3,
                 )
-                self.assertIn(f"limit of {value}, which --set limit.{limit}=N changes", done.stdout + done.stderr)
+                self.assertIn(f"limit of {value}, which --set limit_{limit}=N changes", done.stdout + done.stderr)
 
     def test_a_long_head(self):
         body = 't:client():request("test/echo", {}, { headers = { ["X-Long"] = ("x"):rep(3000) } })'
-        (run,) = self.play(body, "--set", "limit.head-bytes=2000", *over_http(ECHO), status=3)["scenarios"]
+        (run,) = self.play(body, "--set", "limit_head_bytes=2000", *over_http(ECHO), status=3)["scenarios"]
         self.assertIn("the size of an HTTP head is beyond", run["reason"])
 
     def test_nesting_can_be_raised(self):
-        results = self.play('t:client():request("test/nesting")', "--set", "limit.nesting=2000", *server(), status=1)
+        results = self.play('t:client():request("test/nesting")', "--set", "limit_nesting=2000", *server(), status=1)
         self.assertEqual(verdicts(results)["jsonrpc:message:well-formed"], "fail")
 
     def test_an_unknown_setting_is_refused(self):
-        done = self.mcpspar("server", "--set", "limit.event=1", *server(), status=2)
-        self.assertIn('unknown setting "limit.event"', done.stderr)
+        done = self.mcpspar("server", "--set", "limit_event=1", *server(), status=2)
+        self.assertIn('unknown setting "limit_event"', done.stderr)
 
     def test_standard_error_is_cut_and_the_verdict_stands(self):
         (run,) = self.play('check:succeeded(t:client():request("test/chatter"))', *server(), status=0)["scenarios"]
         events = self.transcript(run)
         self.assertLessEqual(sum(len(event["text"]) for event in events if event["event"] == "stderr"), 1 << 20)
-        self.assertEqual(sum("limit.stderr-bytes" in event.get("message", "") for event in events), 1)
+        self.assertEqual(sum("limit_stderr_bytes" in event.get("message", "") for event in events), 1)
 
     def test_binary_output_is_a_failure(self):
         results = self.play('t:client():request("test/binary")', *server(), status=1)
