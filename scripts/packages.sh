@@ -148,3 +148,10 @@ install_sdks() {
 processors() {
   getconf _NPROCESSORS_ONLN
 }
+
+# build_sanitized CMAKE_OPTION...: the one build that the tests and the fuzz targets share.
+build_sanitized() {
+  cmake -S . -B build-sanitized -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=None \
+    -DCMAKE_C_FLAGS='-O1 -gline-tables-only' -DMCPSPAR_SANITIZE=ON -DMCPSPAR_FUZZ=ON "$@"
+  cmake --build build-sanitized --parallel "$(processors)"
+}

@@ -37,5 +37,4 @@ foreach(role client server)
   # The costliest tests start first.
   set_tests_properties(selftest.${role} PROPERTIES COST 100 TIMEOUT 800)
 endforeach()
-add_test(NAME fuzz COMMAND "${PROJECT_SOURCE_DIR}/scripts/fuzz")
 add_test(NAME selftest.sanitized COMMAND mcpspar selftest client/subscriptions server/messages)

@@ -56,4 +56,5 @@ class Manual(Case):
         for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
             for target, anchor in re.findall(r"\]\(([\w/.-]+\.md)#?([\w-]*)\)", page.read_text()):
                 headings = re.findall(r"(?m)^#+ (.*)", (page.parent / target).read_text())
-                self.assertIn(anchor, ["", *(heading.lower().replace(" ", "-") for heading in headings)], page)
+                anchors = [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+                self.assertIn(anchor, ["", *anchors], page)
