@@ -248,11 +248,12 @@ static const char explain[] =
 
 static const char selftest[] =
     "Usage: mcpspar selftest [--role client|server] [--requirement GLOB] [--jobs N]\n"
-    "                        [--timeout DURATION] [FAULTS]...\n"
+    "                        [--timeout DURATION] [--brief] [FAULTS]...\n"
     "\n"
     "Judges the built-in reference peers: as they are and in legal variants, where no check may\n"
     "complain, and with each seeded fault, where its requirement must. FAULTS picks files of\n"
     "faults and variants by name, folder or glob; \"reference\" is the peers as they are.\n"
+    "--brief tries each fault and variant on one transport only.\n"
     "\n"
     "Examples:\n"
     "  mcpspar selftest --requirement 'subscriptions:*'\n"

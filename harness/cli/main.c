@@ -42,7 +42,7 @@ static const struct command {
      HEARING_OPTIONS "role emit url start header port stdio transport timeout repeat -- "},
     {"list", cli_list, "role revision transport scenario requirement include catalogue format "},
     {"explain", cli_explain, "scenario include "},
-    {"selftest", cli_selftest, "role requirement jobs timeout "},
+    {"selftest", cli_selftest, "role requirement jobs timeout brief "},
     {NULL, NULL, NULL},
 };
 

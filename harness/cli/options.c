@@ -23,6 +23,7 @@ static const struct option known[] = {
     {"fixtures", no_argument, NULL, 'F'},
     {"call", required_argument, NULL, 'L'},
     {"set", required_argument, NULL, 'e'},
+    {"brief", no_argument, NULL, 'B'},
     {"official-driver", no_argument, NULL, 'D'},
     {"role", required_argument, NULL, 'l'},
     {"revision", required_argument, NULL, 'R'},
@@ -289,6 +290,7 @@ static const char *store(options *o, int option, const char *value) {
   default:
     run->fixtures |= option == 'F';
     run->official_driver |= option == 'D';
+    run->brief |= option == 'B';
     run->scope.strict |= option == 'x';
     run->verbose |= option == 'v';
     o->help |= option == 'h';

@@ -52,6 +52,7 @@ typedef struct {
   const char *program;     /* this executable, for spawning */
   const char *invoked_as;  /* and as the user typed it, for rerun commands */
   const cJSON *overlays;   /* for selftest: the only files of tests/faults/ to try */
+  bool brief;              /* and whether one transport will do for each */
   const run_trial *trial;
   run_begun *begun;
   run_progress *progress;

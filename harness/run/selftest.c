@@ -101,7 +101,8 @@ static void expect_quiet(selftest *s, const cJSON *results, buf *failure) {
 static bool is_chosen(const run_options *options, const cJSON *trial) {
   const scope *chosen = &options->scope;
   const char *id = json_text(trial, "requirement");
-  if (chosen->role && !json_text_is(trial, "role", chosen->role))
+  if ((chosen->role && !json_text_is(trial, "role", chosen->role)) ||
+      (options->brief && json_flag(trial, "is_repetition")))
     return false;
   if (json_first(options->overlays))
     return scope_list_allows(options->overlays, json_text(trial, "file"));

@@ -33,7 +33,8 @@ local function add_trials(overlay, place, trials)
   local kind = overlay.apply and ("%s %s: "):format(overlay.requirement or "legal", overlay.role) or ""
   local transports = overlay.transport and { overlay.transport } or values.get(requirement, "transports")
   -- Each transport is tried by itself, so that a catch on one cannot hide a miss on the other.
-  for _, transport in ipairs(transports or declaration.transports({})) do
+  transports = transports or declaration.transports({})
+  for i, transport in ipairs(transports) do
     trials[#trials + 1] = {
       name = ("%s%s (%s)"):format(kind, overlay.name, transport),
       file = overlay.file,
@@ -44,6 +45,7 @@ local function add_trials(overlay, place, trials)
       revisions = revisions_of(overlay, requirement),
       transports = { transport },
       profiles = json.array({ not overlay.breaks_policy and "all" or nil }),
+      is_repetition = overlay.apply and transports[2] and (i + place) % 2 == 0 or nil,
       stalls = overlay.stalls,
       protected = overlay.protected,
     }

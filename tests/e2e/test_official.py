@@ -26,8 +26,11 @@ class Official(Case):
 
     def test_a_sound_client_raises_no_alarm_and_what_it_cannot_do_is_not_exercised(self):
         folders = [f"--scenario=client/{folder}" for folder in ("lifecycle/fallback", "mrtr/retry", "subscriptions")]
-        results = self.judge("client", "--strict", "--revision", "2026-07-28", *folders, *official(), status=0)
+        results = self.judge(
+            "client", "--profile=subscriptions", "--revision=2026-07-28", *folders, *official(), status=0
+        )
         found = verdicts(results)
+        self.assertNotIn("warn", found.values())
         self.assertEqual(found["lifecycle:discover:fallback-method-not-found"], "pass")
         self.assertEqual(found["mrtr:retry:echoes-state"], "pass")
         listening = [run for run in results["scenarios"] if run["name"].startswith("client/subscriptions/graceful")]
