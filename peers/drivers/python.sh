@@ -15,8 +15,9 @@ install_python_v1() {
   echo "mcpspar: installing $PYTHON_V1_PACKAGES from conda-forge in $1" >&2
   mkdir -p "$1" && staging=$(mktemp -d "$1/.install.XXXXXX") || return
   [ -e "$1/.conda" ] || rm -f "$1/.conda"
+  # The package there does not bring cryptography, which it signs JWTs with.
   if ! micromamba create -y -q -p "$staging/env" --override-channels -c conda-forge \
-    "$PYTHON_V1_PACKAGES" </dev/null >&2 || ! ln -sn "$staging/env" "$1/.conda" 2>/dev/null; then
+    "$PYTHON_V1_PACKAGES" cryptography </dev/null >&2 || ! ln -sn "$staging/env" "$1/.conda" 2>/dev/null; then
     rm -rf "$staging"
   fi
 }
