@@ -1,4 +1,6 @@
 -- The ping of the legacy revisions.
+local validity = require("peers.validity")
+
 local PAGE = "basic/utilities/ping"
 
 requirement "ping:request:empty-result" {
@@ -12,8 +14,7 @@ requirement "ping:request:empty-result" {
   methods = { "ping" },
   on_response = function(check, response)
     local request = response.request
-    local is_valid = not request.deliberate
-      and (type(request.id) == "string" or values.is_integer(request.id))
+    local is_valid = request and not request.deliberate and validity.is_id(request.id)
     if is_valid and (response.channel.server.status or 200) < 400 then
       local rest = values.merge(values.object(response.result))
       rest._meta, rest.resultType = nil, rest.resultType ~= "complete" and rest.resultType or nil

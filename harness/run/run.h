@@ -32,9 +32,9 @@ typedef struct {
   const char *issuer_key;    /* a file */
   const char *issuer_claims; /* a JSON object */
   cJSON *origins;            /* those that may be contacted, beside the URL's */
+  cJSON *calls;              /* each NAME or NAME=JSON */
+  cJSON *settings;           /* numbers, by name */
   bool fixtures;
-  cJSON *calls;    /* each NAME or NAME=JSON */
-  cJSON *settings; /* numbers, by name */
   bool official_driver;
   const char *name; /* for the subject, in place of the one that it gives */
   const char *baseline;
@@ -47,12 +47,12 @@ typedef struct {
   int64_t timeout_ms;
   bool verbose;
   bool keep_secrets;
+  bool brief;              /* for selftest: one transport will do for each fault */
   const char *recording;   /* what the scenario was written from, if its file will not stay */
   const char *description; /* of the built-in catalogue, as JSON */
   const char *program;     /* this executable, for spawning */
   const char *invoked_as;  /* and as the user typed it, for rerun commands */
   const cJSON *overlays;   /* for selftest: the only files of tests/faults/ to try */
-  bool brief;              /* and whether one transport will do for each */
   const run_trial *trial;
   run_begun *begun;
   run_progress *progress;
