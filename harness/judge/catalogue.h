@@ -18,7 +18,7 @@ const cJSON *catalogue_revisions(const catalogue *c);
 const cJSON *catalogue_profiles(const catalogue *c);
 const cJSON *catalogue_settings(const catalogue *c);
 
-/* The official suite's scenarios for the role (harness/runtime/official.lua gives the fields). */
+/* The official suite's scenarios for the role (see harness/runtime/official/counterparts.lua). */
 const cJSON *catalogue_official(const catalogue *c, const char *role);
 
 /* The one that was pinned, or else the latest. 0 if the catalogue could not be loaded. */
