@@ -41,4 +41,7 @@ foreach(role client server)
   set_tests_properties(selftest.${role} PROPERTIES COST 100 TIMEOUT 800)
 endforeach()
 add_test(NAME selftest.sanitized COMMAND mcpspar selftest client/subscriptions server/messages)
-set_tests_properties(selftest.sanitized PROPERTIES COST 50)
+
+# With these, CI would take longer than 15 minutes on two cores.
+set_tests_properties(e2e.test_ci_examples e2e.test_html e2e.test_package interop.test_drivers
+  interop.test_ordinary_servers selftest.sanitized PROPERTIES LABELS long)
