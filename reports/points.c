@@ -105,10 +105,7 @@ static void set_outcome(point *p, const cJSON *results, const cJSON *row) {
 }
 
 static void add_contrast(buf *out, const cJSON *finding) {
-  buf_puts(out, "expected ");
-  wording_member(out, finding, "expected");
-  buf_puts(out, "; observed ");
-  wording_member(out, finding, "observed");
+  wording_fill(out, "expected {expected}; observed {observed}", finding);
 }
 
 /* Where both sides were judged, one ID can have a row for each. */

@@ -149,8 +149,5 @@ void wording_blocker(buf *out, const cJSON *blocker) {
 }
 
 void wording_stale(buf *out, const cJSON *entry) {
-  wording_member(out, entry, "where");
-  buf_puts(out, ": ");
-  wording_member(out, entry, "id");
-  buf_puts(out, " now passes; take it out of the baseline");
+  wording_fill(out, "{where}: {id} now passes; take it out of the baseline", entry);
 }

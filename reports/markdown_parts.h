@@ -1,0 +1,24 @@
+/* What the reports in Markdown are made of, appended to a buffer that the caller owns.
+ *
+ * Text from the results appears only as code. Backslashes would stop markup, but not the mentions,
+ * issue references and links that a forge finds in the rendered text. */
+#ifndef MCPSPAR_MARKDOWN_PARTS_H
+#define MCPSPAR_MARKDOWN_PARTS_H
+
+#include "harness/json/json.h"
+
+/* Code within a line. `line` is printable, and `pattern` is as for wording_fill. */
+void markdown_add_span(buf *out, const buf *line);
+void markdown_add_filled(buf *out, const char *pattern, const cJSON *object);
+
+/* A block of code. Each of the lines is printable, and ends in a line feed. */
+void markdown_add_block(buf *out, const char *lines);
+
+void markdown_add_headline(buf *out, const cJSON *results);
+void markdown_add_subject(buf *out, const cJSON *results);
+
+/* Empties `item`, and adds it if a comment has room for it. Returns 1 if it was left out. */
+int markdown_add_if_room(buf *out, buf *item);
+void markdown_add_left_out(buf *out, int count);
+
+#endif
