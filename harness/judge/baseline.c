@@ -1,6 +1,7 @@
 /* Setting a baseline against the results. */
 #include "harness/judge/baseline.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
@@ -77,7 +78,7 @@ static void note(cJSON *results, const cJSON *entry, const char *remark) {
   json_set_text(notice, "kind", "baseline");
 }
 
-static void review(const cJSON *entry, cJSON *results) {
+static void review(const cJSON *entry, bool is_stale, cJSON *results) {
   if (is_expired(entry)) {
     cJSON *blocker = results_add_blocker(results, "expired", entry);
     json_set_format(blocker, "message", "its entry at %s expired on %s", json_text(entry, "where"),
@@ -87,7 +88,7 @@ static void review(const cJSON *entry, cJSON *results) {
     if (json_text_is(results, "role", json_text(entry, "role")) ||
         json_text_is(results, "role", "both"))
       note(results, entry, "has no counterpart here, so its entry waives nothing");
-  } else if (baseline_is_stale(entry, results)) {
+  } else if (is_stale) {
     if (json_flag(entry, "partial"))
       note(results, entry, "passes as far as it has counterparts here");
     else
@@ -100,6 +101,10 @@ void baseline_apply(const cJSON *baseline, cJSON *results) {
     waive(baseline, results);
   json_each (run, json_get(results, "scenarios"))
     waive_run(run, json_flag(results, "strict"));
-  json_each (entry, json_get(results, "baseline"))
-    review(entry, results);
+  const cJSON *entries = json_get(results, "baseline");
+  bool *stale = baseline_find_stale(entries, results);
+  size_t place = 0;
+  json_each (entry, entries)
+    review(entry, stale[place++], results);
+  free(stale);
 }

@@ -32,9 +32,9 @@ void baseline_apply(const cJSON *baseline, cJSON *results);
 /* Whether the entry is about this finding of this scenario run. */
 bool baseline_covers(const cJSON *entry, const cJSON *run, const cJSON *finding);
 
-/* Whether the results show that the entry's failure is gone: it was exercised, it never broke, and
- * no run that might have broken it went unjudged. */
-bool baseline_is_stale(const cJSON *entry, const cJSON *results);
+/* For each entry in turn, whether the results show that its failure is gone: it was exercised, it
+ * never broke, and no run that might have broken it went unjudged. The caller frees the array. */
+bool *baseline_find_stale(const cJSON *baseline, const cJSON *results);
 
 /* Rewrites the file without its stale entries and with one for each new failure, and says so in a
  * notice. Returns false, with a problem in the results, if it cannot be written. */

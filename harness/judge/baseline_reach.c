@@ -1,8 +1,11 @@
 /* What an entry of a baseline reaches, and whether the results saw all of that. */
+#include <stdlib.h>
 #include <string.h>
 
+#include "harness/base/mem.h"
 #include "harness/judge/baseline.h"
 #include "harness/judge/results.h"
+#include "harness/judge/row_index.h"
 
 static bool narrows_to(const cJSON *entry, const char *key, const char *value) {
   return !json_get(entry, key) || json_text_is(entry, key, value);
@@ -97,22 +100,70 @@ static bool may_be_hidden(const cJSON *entry, const cJSON *requirement, const cJ
   return !tried;
 }
 
-bool baseline_is_stale(const cJSON *entry, const cJSON *results) {
-  if (json_flag(entry, "flaky") || !results_are_complete(results))
-    return false;
-  bool met = false;
-  json_each (run, json_get(results, "scenarios")) {
-    json_each (finding, json_get(run, "findings")) {
-      if (!baseline_covers(entry, run, finding))
-        continue;
-      if (verdict_of(finding) != VERDICT_PASS)
-        return false;
-      met = true;
-    }
-  }
+static bool hides_nothing(const cJSON *entry, const cJSON *results) {
   json_each (requirement, json_get(entry, "requirements")) {
     if (may_be_hidden(entry, requirement, results))
       return false;
   }
-  return met;
+  return true;
+}
+
+/* {id, place, entry} for each requirement of each entry. The caller owns the list, to which the
+ * entries are lent. */
+static cJSON *claims_of(const cJSON *baseline) {
+  cJSON *claims = cJSON_CreateArray();
+  int64_t place = 0;
+  json_each (entry, baseline) {
+    json_each (requirement, json_get(entry, "requirements")) {
+      cJSON *claim = json_push(claims, cJSON_CreateObject());
+      json_copy(claim, requirement, "id");
+      json_set_integer(claim, "place", place);
+      cJSON_AddItemReferenceToObject(claim, "entry", entry);
+    }
+    place++;
+  }
+  return claims;
+}
+
+typedef struct {
+  bool is_exercised, is_broken;
+} record;
+
+static void note_finding(record *records, const row_index *claims, const cJSON *run,
+                         const cJSON *finding) {
+  for (const row_entry *claim = row_index_find(claims, finding); claim; claim = claim->next) {
+    record *r = &records[json_integer(claim->row, "place")];
+    if (!baseline_covers(json_get(claim->row, "entry"), run, finding))
+      continue;
+    r->is_exercised = true;
+    r->is_broken = r->is_broken || verdict_of(finding) != VERDICT_PASS;
+  }
+}
+
+/* What the findings say of each entry in turn. The caller frees the array. */
+static record *records_of(const cJSON *baseline, const cJSON *results) {
+  static const char *const members[] = {"id", NULL};
+  record *records = mem_alloc((size_t)cJSON_GetArraySize(baseline) * sizeof *records);
+  cJSON *claims = claims_of(baseline);
+  row_index by_id = row_index_by(claims, members);
+  json_each (run, by_id.count ? json_get(results, "scenarios") : NULL) {
+    json_each (finding, json_get(run, "findings"))
+      note_finding(records, &by_id, run, finding);
+  }
+  row_index_free(&by_id);
+  cJSON_Delete(claims);
+  return records;
+}
+
+bool *baseline_find_stale(const cJSON *baseline, const cJSON *results) {
+  bool *stale = mem_alloc((size_t)cJSON_GetArraySize(baseline) * sizeof *stale);
+  record *records = records_of(baseline, results);
+  size_t place = 0;
+  json_each (entry, results_are_complete(results) ? baseline : NULL) {
+    record r = records[place];
+    stale[place++] = r.is_exercised && !r.is_broken && !json_flag(entry, "flaky") &&
+                     hides_nothing(entry, results);
+  }
+  free(records);
+  return stale;
 }

@@ -139,11 +139,14 @@ static bool write_file(const char *path, const cJSON *baseline, const cJSON *ent
                        cJSON *results) {
   draft d = {.baseline = baseline, .comments = yaml_comments_load(path)};
   add_comments(&d, NULL);
+  /* The file may be a link to one that several projects share. */
+  char *target = realpath(path, NULL);
   errno = EILSEQ; /* the one thing that the emitter can object to */
   bool ok = add_section(&d, entries, false) && add_section(&d, entries, true) &&
-            file_replace(path, d.text.data, d.text.len);
+            file_replace(target ? target : path, d.text.data, d.text.len);
   if (!ok)
     results_add_obstacle(results, "baseline", "cannot write %s: %s", path, strerror(errno));
+  free(target);
   cJSON_Delete(d.comments);
   buf_free(&d.text);
   return ok;
@@ -151,10 +154,13 @@ static bool write_file(const char *path, const cJSON *baseline, const cJSON *ent
 
 bool baseline_update(const char *path, const cJSON *baseline, const catalogue *c, cJSON *results) {
   cJSON *entries = cJSON_CreateArray();
+  bool *stale = baseline_find_stale(baseline, results);
+  size_t place = 0;
   json_each (entry, baseline) {
-    if (!baseline_is_stale(entry, results))
+    if (!stale[place++])
       json_push(entries, cJSON_Duplicate(entry, true));
   }
+  free(stale);
   int kept = cJSON_GetArraySize(entries);
   int removed = cJSON_GetArraySize(baseline) - kept;
   cJSON *added = new_entries(baseline, c, results);

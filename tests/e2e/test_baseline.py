@@ -192,6 +192,11 @@ expected:
 """
         self.assertEqual(self.update(*DISCOVER, *GOOD), updated)
 
+    def test_a_link_stays_a_link(self):
+        (self.folder / "known.yml").symlink_to(self.write("shared.yml", f"expected: [{ID}]"))
+        self.update(*DISCOVER, *GOOD)
+        self.assertEqual((self.folder / "shared.yml").read_text(), "expected: []\n")
+
     def test_a_file_is_left_alone_unless_it_has_to_change_and_safely_can(self):
         for text, arguments, status in [
             (f"expected: [{ID}]  # still so\n", FAULTY, 0),
