@@ -55,6 +55,14 @@ void text_add_printable(buf *out, const char *bytes, size_t len) {
   }
 }
 
+bool text_is_printable(const char *text) {
+  buf shown = {0};
+  text_add_printable(&shown, text, strlen(text));
+  bool is_same = text_is(buf_text(&shown), text);
+  buf_free(&shown);
+  return is_same;
+}
+
 void text_add_shell_word(buf *out, const char *word) {
   static const char plain[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
                               "0123456789_-+./:,@%";
@@ -62,9 +70,7 @@ void text_add_shell_word(buf *out, const char *word) {
     buf_puts(out, word);
     return;
   }
-  buf shown = {0};
-  text_add_printable(&shown, word, strlen(word));
-  if (text_is(buf_text(&shown), word)) {
+  if (text_is_printable(word)) {
     buf_putc(out, '\'');
     text_add_replaced(out, word, "'", "'\\''");
   } else {
@@ -74,7 +80,6 @@ void text_add_shell_word(buf *out, const char *word) {
       buf_printf(out, *at < ' ' || *at > '~' || *at == '\'' || *at == '\\' ? "\\%03o" : "%c", *at);
   }
   buf_putc(out, '\'');
-  buf_free(&shown);
 }
 
 void text_add_replaced(buf *out, const char *text, const char *from, const char *to) {

@@ -14,6 +14,8 @@ bool text_is_utf8(const char *bytes, size_t len);
 /* One line that is inert in a terminal, in XML and in TAP: controls, line breaks, direction
  * overrides and invalid bytes become backslash escapes. */
 void text_add_printable(buf *out, const char *bytes, size_t len);
+/* Whether that would leave the text as it is. */
+bool text_is_printable(const char *text);
 
 /* One word that a POSIX shell reads back as `word`. */
 void text_add_shell_word(buf *out, const char *word);

@@ -13,12 +13,13 @@ static const cJSON *find_worst(const row_index *rows, const cJSON *like) {
   return worst;
 }
 
-static const char *name_change(const cJSON *old, const cJSON *new) {
-  if (!old || (!new &&verdict_of(old) != VERDICT_PASS))
-    return old ? "removed" : "added";
-  if (verdict_of(old) == VERDICT_PASS || (verdict_blocks(new, true) && !verdict_blocks(old, true)))
+static const char *name_change(const cJSON *before, const cJSON *after) {
+  if (!before || (!after && verdict_of(before) != VERDICT_PASS))
+    return before ? "removed" : "added";
+  if (verdict_of(before) == VERDICT_PASS ||
+      (verdict_blocks(after, true) && !verdict_blocks(before, true)))
     return "regressed";
-  return verdict_of(new) == VERDICT_PASS ? "improved" : "changed";
+  return verdict_of(after) == VERDICT_PASS ? "improved" : "changed";
 }
 
 static void set_state(cJSON *change, const char *key, const cJSON *row) {
@@ -26,36 +27,36 @@ static void set_state(cJSON *change, const char *key, const cJSON *row) {
                   json_flag(row, "waived") ? " (known)" : "");
 }
 
-static void add_change(cJSON *changes, const cJSON *old, const cJSON *new) {
-  if (old && new &&verdict_of(old) == verdict_of(new) &&
-      json_flag(old, "waived") == json_flag(new, "waived"))
+static void add_change(cJSON *changes, const cJSON *before, const cJSON *after) {
+  if (before && after && verdict_of(before) == verdict_of(after) &&
+      json_flag(before, "waived") == json_flag(after, "waived"))
     return;
   cJSON *change = json_push(changes, cJSON_CreateObject());
-  json_copy(change, new ? new : old, "id", "name", "role", "revision", "transport", "level");
-  json_set_text(change, "change", name_change(old, new));
-  set_state(change, "old", old);
-  set_state(change, "new", new);
+  json_copy(change, after ? after : before, "id", "name", "role", "revision", "transport", "level");
+  json_set_text(change, "change", name_change(before, after));
+  set_state(change, "old", before);
+  set_state(change, "new", after);
 }
 
 static void add_changes(cJSON *changes, const cJSON *old_rows, const cJSON *new_rows) {
-  row_index before = row_index_of(old_rows);
-  row_index after = row_index_of(new_rows);
+  row_index old_index = row_index_of(old_rows);
+  row_index new_index = row_index_of(new_rows);
   json_each (row, new_rows) {
-    if (find_worst(&after, row) == row)
-      add_change(changes, find_worst(&before, row), row);
+    if (find_worst(&new_index, row) == row)
+      add_change(changes, find_worst(&old_index, row), row);
   }
   json_each (row, old_rows) {
-    if (!find_worst(&after, row) && find_worst(&before, row) == row)
+    if (!find_worst(&new_index, row) && find_worst(&old_index, row) == row)
       add_change(changes, row, NULL);
   }
-  row_index_free(&before);
-  row_index_free(&after);
+  row_index_free(&old_index);
+  row_index_free(&new_index);
 }
 
-cJSON *diff_results(const cJSON *old, const cJSON *new) {
+cJSON *diff_results(const cJSON *before, const cJSON *after) {
   static const char *const lists[] = {"requirements", "scenarios"};
   cJSON *diff = cJSON_CreateObject();
   for (size_t i = 0; i < sizeof lists / sizeof *lists; i++)
-    add_changes(json_list(diff, lists[i]), json_get(old, lists[i]), json_get(new, lists[i]));
+    add_changes(json_list(diff, lists[i]), json_get(before, lists[i]), json_get(after, lists[i]));
   return diff;
 }

@@ -8,6 +8,6 @@
  * identifies the row, its "old" and "new" states, and the "change". A state is a verdict, with
  * " (known)" if it is waived, or "absent". A change is "regressed", "improved", "added", "removed"
  * or "changed". */
-cJSON *diff_results(const cJSON *old, const cJSON *new);
+cJSON *diff_results(const cJSON *before, const cJSON *after);
 
 #endif

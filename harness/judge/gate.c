@@ -2,6 +2,7 @@
 #include "harness/judge/gate.h"
 
 #include "harness/judge/baseline.h"
+#include "harness/judge/merge.h"
 #include "harness/judge/results.h"
 #include "harness/judge/row_index.h"
 
@@ -20,10 +21,7 @@ void gate_inherit_rules(cJSON *merged, const cJSON *part) {
     if (json_integer(levels, level->string) > json_integer(least, level->string))
       json_copy(least, levels, level->string);
   }
-  json_each (pattern, json_get(own, "require")) {
-    if (cJSON_IsString(pattern) && !json_has_text(json_get(rules, "require"), pattern->valuestring))
-      json_push_text(json_list(rules, "require"), pattern->valuestring);
-  }
+  merge_texts(rules, own, "require");
   row_index held = row_index_of(json_get(rules, "against"));
   json_each (row, json_get(own, "against")) {
     if (!row_index_find(&held, row))

@@ -56,17 +56,13 @@ static bool is_counted(const cJSON *row, const char *role, const char *level) {
          verdict_of(row) != VERDICT_NOT_APPLICABLE;
 }
 
-static bool is_judged(const cJSON *row) {
-  return verdict_of(row) == VERDICT_PASS || verdict_is_broken(verdict_of(row));
-}
-
 /* Returns how many requirements apply. */
 static int64_t demand_coverage(cJSON *results, const char *role, const char *level, int64_t least) {
   int64_t judged = 0;
   int64_t applicable = 0;
   json_each (row, json_get(results, "requirements")) {
     applicable += is_counted(row, role, level);
-    judged += is_counted(row, role, level) && is_judged(row);
+    judged += is_counted(row, role, level) && verdict_is_judged(verdict_of(row));
   }
   /* Rounded down, so that a shortfall never reads as the figure that was asked for. */
   int64_t reached = applicable ? judged * 10000 / applicable : least;
@@ -78,7 +74,7 @@ static int64_t demand_coverage(cJSON *results, const char *role, const char *lev
                   (double)reached / 100, (int)judged, (int)applicable, (double)least / 100);
   char *why = text_format(", which %s coverage needs", level);
   json_each (row, json_get(results, "requirements")) {
-    if (is_counted(row, role, level) && !is_judged(row))
+    if (is_counted(row, role, level) && !verdict_is_judged(verdict_of(row)))
       gate_block_row(results, "coverage", row, why);
   }
   free(why);

@@ -17,9 +17,12 @@ static void add_new(cJSON *list, const cJSON *item) {
   json_push(list, cJSON_Duplicate(item, true));
 }
 
-static void unite(cJSON *to, const cJSON *from, const char *key) {
-  json_each (item, json_get(from, key))
-    add_new(json_list(to, key), item);
+void merge_texts(cJSON *to, const cJSON *from, const char *key) {
+  cJSON *list = cJSON_IsArray(json_get(from, key)) ? json_list(to, key) : NULL;
+  json_each (item, list ? json_get(from, key) : NULL) {
+    if (cJSON_IsString(item))
+      add_new(list, item);
+  }
 }
 
 /* The worst verdict wins, and an unwaived break over a waived one. A shard that left a requirement
@@ -98,8 +101,9 @@ static void merge_remarks(cJSON *merged, const cJSON *part) {
 }
 
 static void merge_head(cJSON *merged, const cJSON *part) {
-  unite(merged, part, "profiles");
-  unite(merged, part, "baseline");
+  merge_texts(merged, part, "profiles");
+  json_each (entry, json_get(part, "baseline"))
+    add_new(json_list(merged, "baseline"), entry);
   gate_inherit_rules(merged, part);
   if (!json_get(merged, "catalogue"))
     json_copy(merged, part, "catalogue");
@@ -173,8 +177,8 @@ static void merge_subjects(cJSON *merged, const cJSON *parts) {
     const cJSON *own = json_get(part, "subject");
     if (!json_first(subject) && cJSON_IsObject(own))
       subject = json_set(merged, "subject", cJSON_Duplicate(own, true));
-    unite(subject, own, "revisions");
-    unite(subject, own, "transports");
+    merge_texts(subject, own, "revisions");
+    merge_texts(subject, own, "transports");
     add_identity(subjects, part, "client");
     add_identity(subjects, part, "server");
   }

@@ -10,6 +10,9 @@
  * runs, and so is the whole. */
 cJSON *merge_results(const cJSON *parts, const cJSON *shard);
 
+/* Adds to the list `key` of `to` the strings that only that of `from` has. */
+void merge_texts(cJSON *to, const cJSON *from, const char *key);
+
 /* The parts in an array for each subject. The caller owns the arrays, which borrow the parts. */
 cJSON *merge_group_by_subject(const cJSON *parts);
 

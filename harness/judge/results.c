@@ -52,7 +52,7 @@ void results_add_obstacle(cJSON *results, const char *kind, const char *format, 
   buf_free(&message);
 }
 
-void results_drop_obstacles(cJSON *results, const char *kind) {
+static void drop_obstacles(cJSON *results, const char *kind) {
   cJSON *problems = json_get(results, "problems");
   for (cJSON *problem = json_first(problems), *next; problem; problem = next) {
     next = problem->next;
@@ -117,7 +117,7 @@ static int64_t measure_coverage(cJSON *results) {
   json_each (row, json_get(results, "requirements")) {
     cJSON *level = json_get(coverage, json_text(row, "level"));
     verdict v = verdict_of(row);
-    bool judged = v == VERDICT_PASS || verdict_is_broken(v);
+    bool judged = verdict_is_judged(v);
     increment(level, "judged", judged);
     increment(level, "applicable", v != VERDICT_NOT_APPLICABLE);
     total += judged;
@@ -150,7 +150,7 @@ static void report_failed_controls(cJSON *results) {
 
 exit_status results_conclude(cJSON *results) {
   /* Whether a failure explains a failed control may have changed since an earlier conclusion. */
-  results_drop_obstacles(results, "control");
+  drop_obstacles(results, "control");
   json_set_flag(results, "complete", results_are_complete(results));
   json_set(results, "counts", cJSON_CreateObject());
   count_verdicts(results, "requirements");

@@ -25,7 +25,6 @@ void results_add_notice(cJSON *results, const char *message, const char *output)
 
 /* A problem with a "kind", by which a gate names it and a merge can take it back. */
 PRINTF_LIKE(3) void results_add_obstacle(cJSON *results, const char *kind, const char *format, ...);
-void results_drop_obstacles(cJSON *results, const char *kind);
 
 /* Fails the gate. Returns the blocker, lent, for its "message" and "advice". It has the id, role
  * and revision of `about`, which may be NULL. */

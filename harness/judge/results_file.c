@@ -34,16 +34,6 @@ static cJSON *parse(const char *path, buf *text, buf *error) {
   return results;
 }
 
-/* Reports print the names that the harness gives as they are, so a file must not smuggle in more.
- */
-static bool is_plain(const char *text) {
-  buf shown = {0};
-  text_add_printable(&shown, text, strlen(text));
-  bool plain = text_is(buf_text(&shown), text);
-  buf_free(&shown);
-  return plain;
-}
-
 static bool is_valid(const cJSON *row, const char *key) {
   const char *value = json_text(row, key);
   if (text_is(key, "verdict"))
@@ -53,7 +43,9 @@ static bool is_valid(const cJSON *row, const char *key) {
   if (text_is(key, "role"))
     return text_is(value, "client") || text_is(value, "server") ||
            (!json_get(row, key) && !json_get(row, "id")); /* a scenario run may go without */
-  return *value && (text_is(key, "name") || is_plain(value));
+  /* Reports print the names that the harness gives as they are, so a file must not smuggle in more.
+   */
+  return *value && (text_is(key, "name") || text_is_printable(value));
 }
 
 static bool check_rows(const cJSON *owner, const char *list, const char *const *keys, buf *cause) {

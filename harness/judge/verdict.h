@@ -34,6 +34,11 @@ static inline bool verdict_is_broken(verdict v) {
   return v == VERDICT_WARN || v == VERDICT_FAIL;
 }
 
+/* Whether it counts towards coverage. */
+static inline bool verdict_is_judged(verdict v) {
+  return v == VERDICT_PASS || verdict_is_broken(v);
+}
+
 /* Whether a finding, a scenario or a requirement in the results makes the run fail. */
 bool verdict_blocks(const cJSON *row, bool strict);
 
