@@ -166,9 +166,9 @@ end
 ---@param call Call
 ---@param bytes string
 function HttpLink:send_raw(call, bytes)
-  local host, port = self.client.url:match("^http://%[?([^/]-)%]?:?(%d*)/")
-  local handle =
-    assert(hub.connect(assert(host, "raw requests need an http:// URL"), math.tointeger(port) or 80))
+  local authority = assert(self.client.url:match("^http://([^/?#]*)"), "raw requests need an http:// URL")
+  local host, port = authority:match("^%[(.*)%]") or authority:match("^[^:]*"), authority:match(":(%d+)$")
+  local handle = assert(hub.connect(host, math.tointeger(port) or 80))
   local reader, is_interim = framing.http(), false
   self:attach(call, handle, function(event)
     for _, part in ipairs(event.type == "data" and reader:feed(event.data) or {}) do

@@ -125,6 +125,21 @@ class ScriptedClient(Case):
         """
         self.assert_holds("server", body, *ECHO)
 
+    def test_a_raw_request_goes_where_the_url_says(self):
+        body = """
+            require("native.io").connect = function(host, port) error({ host, port }) end
+            for url, place in pairs({
+              ["http://127.0.0.1/mcp"] = { "127.0.0.1", 80 },
+              ["http://localhost:3000"] = { "localhost", 3000 },
+              ["http://[::1]?a=b:1"] = { "::1", 80 },
+              ["http://[::1]:3000/mcp"] = { "::1", 3000 },
+            }) do
+              local client = t:client { url = url }
+              check:equal(select(2, pcall(client.raw, client, "")), place, url)
+            end
+        """
+        self.assert_holds("server", body, *ECHO)
+
     def test_a_stream_is_read_as_it_comes_and_can_be_aborted(self):
         body = """
             local client = t:client()
