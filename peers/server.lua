@@ -1,10 +1,9 @@
 -- The scripted server: well-behaved in either era, except where a scenario says otherwise.
 local ServerCall = require("peers.server.call")
 local features = require("peers.server.features")
+local host = require("native.host")
 local http = require("peers.server.http")
-local json = require("native.json")
 local protocol = require("peers.protocol")
-local replies = require("peers.replies")
 local stdio = require("peers.server.stdio")
 local tasks = require("harness.runtime.tasks")
 local values = require("harness.runtime.values")
@@ -30,8 +29,6 @@ local STREAM_WAIT_MS = 2000
 ---@field refusing? boolean refuse every TCP connection
 ---@field timeout_ms? number
 
----@alias Selector string|fun(call: ServerCall): any a method, an HTTP verb, "*", or a test
-
 ---What a transport hands its requests to.
 ---@class Receiver
 ---@field tape Tape
@@ -56,7 +53,7 @@ local STREAM_WAIT_MS = 2000
 ---@field sessions table<any, Session> legacy ones, by their id or their pipe
 ---@field sse_streams table<string, ServerCall> by the target that each names
 ---@field overrides { selector: Selector, reply: Reply, once?: boolean }[]
-local Server = {}
+local Server = values.merge(require("peers.server.selection"))
 Server.__index = Server
 
 ---@param tape Tape
@@ -70,7 +67,7 @@ function Server.new(tape, options)
         versions = { protocol.MODERN },
         sse = options.strict,
         resumable = options.strict,
-        info = { name = "mcpspar-server", version = require("native.host").version },
+        info = { name = "mcpspar-server", version = host.version },
         legacy_versions = protocol.LEGACY_REVISIONS,
         tools = values.merge(features.fixtures.tools),
         prompts = values.merge(features.fixtures.prompts),
@@ -107,62 +104,6 @@ end
 ---@param program string mcpspar itself, which the client will spawn
 function Server:listen_for_relay(program)
   self.argv = { program, "internal", "relay", tostring(stdio.listen_for_relay(self)) }
-end
-
----@param self Server
----@param selector Selector
----@param reply Reply|table
----@param once? boolean
----@return Server
-local function override(self, selector, reply, once)
-  reply = type(reply) == "table" and replies.rpc.result(reply) or reply
-  if type(reply) ~= "function" then
-    error("a reply is a function or a result table, not " .. type(reply), 0)
-  end
-  table.insert(self.overrides, { selector = selector, reply = reply, once = once })
-  return self
-end
-
----Replaces the usual behaviour. A later `on` wins over an earlier one.
----@param selector Selector
----@param reply Reply|table a table is a result
----@return Server
-function Server:on(selector, reply)
-  return override(self, selector, reply)
-end
-
----As `on`, for one call. These come before any `on`, in the order given.
----@param selector Selector
----@param reply Reply|table
----@return Server
-function Server:once(selector, reply)
-  return override(self, selector, reply, true)
-end
-
----@param selector Selector
----@param call ServerCall
----@return boolean
-local function selects(selector, call)
-  if type(selector) == "function" then
-    return selector(call)
-  end
-  return selector == call.method or (selector == "*" and call.id ~= nil)
-end
-
----@param call ServerCall
----@return Reply
-function Server:reply_for(call)
-  local reply = ServerCall.default
-  for i, entry in ipairs(self.overrides) do
-    if selects(entry.selector, call) then
-      reply = entry.reply
-      if entry.once then
-        table.remove(self.overrides, i)
-        break
-      end
-    end
-  end
-  return reply
 end
 
 ---Acknowledges a POST of HTTP+SSE, whose answers then go on the stream.
@@ -211,40 +152,6 @@ function Server:dispatch(calls)
       self:reply_for(call)(call)
     end)
   end
-end
-
----@param selector? Selector
----@return ServerCall[]
-function Server:received(selector)
-  return values.filter(self.calls, function(call)
-    return call.message and (not selector or selects(selector, call))
-  end)
-end
-
----@param verb string
----@return ServerCall[] requests the HTTP requests with that verb that carried no message
-function Server:fetched(verb)
-  return values.filter(self.calls, function(call)
-    return not call.message and call.method == verb and not call.responder.channel.is_aside
-  end)
-end
-
----@return string[] methods of the requests and notifications so far, in order
-function Server:methods()
-  local methods = json.array()
-  for _, call in ipairs(self:received()) do
-    methods[#methods + 1] = call.method
-  end
-  return methods
-end
-
----@param selector Selector
----@param position? integer
----@return ServerCall? call nil if it did not come in time
-function Server:await(selector, position)
-  return tasks.wait(function()
-    return self:received(selector)[position or 1]
-  end, self.timeout_ms)
 end
 
 ---Waits until a legacy client can be reached outside its requests: by its GET stream, or on stdio.

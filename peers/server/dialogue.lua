@@ -7,7 +7,6 @@ local support = require("peers.input.support")
 local values = require("harness.runtime.values")
 
 local get = values.get
-local INTERNAL_ERROR = -32603
 
 ---@alias Round table<string, table> input requests, or their answers, by key
 
@@ -148,7 +147,10 @@ local function by_requests(call, script)
     end
     local answers = request_each(call, requests)
     if not answers then
-      return call:error(INTERNAL_ERROR, { message = "The client did not give the input that is needed" })
+      return call:error(
+        protocol.INTERNAL_ERROR,
+        { message = "The client did not give the input that is needed" }
+      )
     end
     given = answers
   end

@@ -9,6 +9,12 @@ end
 
 ---@param text string
 ---@return table
+function kit.tool_failure(text)
+  return { content = { { type = "text", text = text } }, isError = true }
+end
+
+---@param text string
+---@return table
 function kit.prompt_result(text)
   return { messages = { { role = "user", content = { type = "text", text = text } } } }
 end

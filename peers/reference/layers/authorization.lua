@@ -66,6 +66,9 @@ local function authorized(application, attempt)
   return report
 end
 
+---@param application Application
+---@param proceed fun(): Report
+---@return Report
 function layer.connect(application, proceed)
   local settings = application.settings
   local fields =
@@ -77,12 +80,21 @@ function layer.connect(application, proceed)
   end)
 end
 
+---@param application Application
+---@param proceed fun(command: table): Report
+---@param command table
+---@return Report
 function layer.request(application, proceed, command)
   return authorized(application, function()
     return proceed(command), application.calls[command.id]
   end)
 end
 
+---@param application Application
+---@param proceed function
+---@param message table
+---@param bend? Bend
+---@return Call
 function layer.transmit(application, proceed, message, bend)
   local state = application.state[layer]
   if not state then

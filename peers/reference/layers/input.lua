@@ -7,7 +7,6 @@ local support = require("peers.input.support")
 local values = require("harness.runtime.values")
 
 local get = values.get
-local INTERNAL_ERROR = -32603
 
 local layer = {
   rank = 50,
@@ -74,7 +73,7 @@ function layer.answer(application, request)
   local content =
     values.merge(settings.apply_defaults and forms.defaults(schema) or nil, get(result, "content"))
   if not forms.fits(schema, content) then
-    return nil, { code = INTERNAL_ERROR, message = "The answer does not fit the form" }
+    return nil, { code = protocol.INTERNAL_ERROR, message = "The answer does not fit the form" }
   end
   return { action = "accept", content = content }
 end

@@ -115,7 +115,7 @@ return {
     end),
     slow_compute = task_tool("optional", compute),
     failing_job = task_tool("required", function()
-      return { result = values.merge(kit.tool_result("The job went wrong."), { isError = true }) }
+      return { result = kit.tool_failure("The job went wrong.") }
     end),
     protocol_error_job = task_tool("optional", function()
       return {

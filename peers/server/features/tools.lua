@@ -33,12 +33,6 @@ local CONTACT = {
   additionalProperties = false,
 }
 
----@param text string
----@return table
-local function failure(text)
-  return values.merge(kit.tool_result(text), { isError = true })
-end
-
 ---@param call ServerCall
 ---@param source any
 ---@param value any
@@ -47,7 +41,7 @@ local function refuse_unless_valid(call, source, value)
   local answer, problem = schema.compile(source):validate(value)
   if problem then
     local words = answer == "invalid" and "%s has to be %s" or "%s cannot be validated: %s"
-    call:result(failure(words:format("arguments" .. problem.pointer, problem.words)))
+    call:result(kit.tool_failure(words:format("arguments" .. problem.pointer, problem.words)))
   end
   return problem ~= nil
 end
@@ -92,7 +86,7 @@ return {
     test_embedded_resource = returning("resource"),
     test_resource_link = returning("resource_link"),
     test_multiple_content_types = returning("text", "image", "resource"),
-    test_error_handling = kit.tool(kit.always(failure("This tool always fails"))),
+    test_error_handling = kit.tool(kit.always(kit.tool_failure("This tool always fails"))),
     json_schema_2020_12_tool = kit.tool(kit.always(kit.tool_result("noted")), { inputSchema = CONTACT }),
     test_structured_content = kit.tool(add, {
       icons = { blocks.ICON },

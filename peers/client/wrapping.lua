@@ -1,0 +1,103 @@
+-- The scripted client's methods that put a message on the wire: its envelope, its headers, and how a
+-- script bends them.
+local Call = require("peers.client.call")
+local headers = require("peers.headers")
+local json = require("native.json")
+local mirroring = require("peers.mirroring")
+local protocol = require("peers.protocol")
+local values = require("harness.runtime.values")
+
+local META = protocol.META
+local SESSION_VERBS = { GET = true, DELETE = true }
+
+---How one message departs from the usual. Anything but `id` and `timeout_ms` makes it deliberate.
+---@class Bend
+---@field id? any
+---@field timeout_ms? number
+---@field version? string|false in the envelope and the header alike
+---@field meta? table<string, any>|false members of _meta, where false removes one, or them all
+---@field headers? Headers
+---@field verb? string
+---@field body? string in place of the message
+---@field deliberate? boolean
+
+---@class Client
+local Client = {}
+
+---@param method string
+---@param params table
+---@param bend Bend
+---@return table params with the envelope
+function Client:stamp(method, params, bend)
+  local is_stamped = protocol.is_modern(self.revision) and not method:find("^notifications/")
+  if bend.meta == false or not (is_stamped or bend.meta) then
+    return params
+  end
+  local meta = values.merge(is_stamped and {
+    [META.protocol_version] = bend.version or self.revision,
+    [META.client_info] = self.info,
+    [META.client_capabilities] = self.capabilities,
+  } or nil, params._meta)
+  for key, member in pairs(bend.meta or {}) do
+    meta[key] = member or nil
+  end
+  return values.merge(params, { _meta = meta })
+end
+
+---@param message table
+---@param bend Bend
+---@return Headers
+function Client:usual_headers(message, bend)
+  local is_modern = protocol.is_modern(self.revision)
+  local name = is_modern and values.get(message.params, protocol.ROUTED_BY[message.method])
+  local version = bend.version
+  if version == nil then
+    local agreed = self.agreed_version
+    local is_too_old = protocol.is_known(agreed) and agreed < protocol.FIRST_WITH_HEADER
+    version = is_modern and self.revision or not is_too_old and agreed or nil
+  end
+  return values.merge({
+    ["Content-Type"] = (next(message) or not bend.verb) and "application/json" or nil,
+    Accept = bend.verb == "GET" and "text/event-stream" or "application/json, text/event-stream",
+    ["MCP-Protocol-Version"] = version,
+    ["Mcp-Method"] = is_modern and message.method or nil,
+    ["Mcp-Name"] = type(name) == "string" and protocol.encode_header(name) or nil,
+    ["Mcp-Session-Id"] = self.session_id,
+  }, is_modern and mirroring.headers(self.tools, message) or nil)
+end
+
+---@param bend Bend
+---@return string? words nil if nothing is bent
+local function describe_bend(bend)
+  local changes = values.merge(
+    bend.meta or nil,
+    bend.headers,
+    { version = bend.version, verb = bend.verb or nil, body = bend.body }
+  )
+  local words = { bend.meta == false and "no _meta" or nil }
+  for _, key in ipairs(values.keys(changes)) do
+    words[#words + 1] = changes[key] == false and "no " .. key or key .. " " .. values.show(changes[key])
+  end
+  return words[1] and table.concat(words, ", ")
+end
+
+---Sends any message.
+---@param message table
+---@param bend? Bend
+---@return Call
+function Client:transmit(message, bend)
+  bend = bend or {}
+  local call = Call.new(self, message, bend.timeout_ms)
+  local is_bare = bend.verb and not next(message)
+  local is_usual_verb = is_bare and not protocol.is_modern(self.revision) and SESSION_VERBS[bend.verb]
+  call.bent = describe_bend(is_usual_verb and values.merge(bend, { verb = false }) or bend)
+  self.link:send(call, {
+    body = bend.body or is_bare and "" or json.encode(message),
+    verb = bend.verb or "POST",
+    headers = headers.combine(self:usual_headers(message, bend), headers.parse(self.headers), bend.headers),
+    deliberate = (bend.deliberate or call.bent) and true or nil,
+  })
+  return call
+end
+
+return Client
