@@ -80,6 +80,18 @@ function declaration.transports(reach)
   return reach.transport and { reach.transport } or { "http", "stdio" }
 end
 
+---@param reaches { needs?: string[] }[]
+---@return table<string, true> features those that any of them needs
+function declaration.needs(reaches)
+  local features = {}
+  for _, reach in ipairs(reaches) do
+    for _, need in ipairs(reach.needs or {}) do
+      features[need] = true
+    end
+  end
+  return features
+end
+
 ---Runs a file in an environment of its own.
 ---@param path string
 ---@param is_built_in boolean

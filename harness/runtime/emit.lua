@@ -32,6 +32,7 @@ return scenario {
 ---A scenario in the making.
 ---@class Draft
 ---@field happenings { message: Message, is_abort?: boolean }[] each message, and each request given up
+---@field requests Message[] the client's
 ---@field answers table<string, table> what the client answered when asked for input, by method
 ---@field at_fault table<integer, true> the events in which the client broke a rule
 ---@field revision string
@@ -85,13 +86,16 @@ end
 ---@return Draft
 local function gather(job)
   local draft = setmetatable(
-    { happenings = {}, at_fault = {}, answers = {}, lines = {}, revision = protocol.MODERN },
+    { happenings = {}, requests = {}, at_fault = {}, answers = {}, lines = {}, revision = protocol.MODERN },
     Draft
   )
   local asked, open = {}, {}
   local function note(message)
     table.insert(draft.happenings, { message = message })
-    open[#open + 1] = message.from == "client" and message.kind == "request" and message or nil
+    if message.from == "client" and message.kind == "request" then
+      table.insert(open, message)
+      table.insert(draft.requests, message)
+    end
     asked = values.get(message.result, "inputRequests") or asked
     draft:note_answers(message, asked)
     if message.from == "server" and message.kind == "result" then
@@ -128,11 +132,7 @@ return function(job)
   local ok, draft = xpcall(gather, locate.failure, job)
   if not ok then
     return { mistake = values.get(draft, "message") }
-  end
-  local requests = values.filter(draft.happenings, function(happening)
-    return happening.message.from == "client" and happening.message.kind == "request"
-  end)
-  if not requests[1] then
+  elseif not draft.requests[1] then
     return { mistake = path .. ": the recording has no request from a client" }
   end
   require("harness.runtime.replay." .. (job.role == "server" and "as_client" or "as_server"))(draft)

@@ -143,12 +143,7 @@ end
 ---@param role Role
 ---@return Subject
 function Hearing:subject_of(role)
-  local needs, features = {}, {}
-  for _, requirement in ipairs(self.judge.requirements) do
-    for _, need in ipairs(requirement.needs) do
-      needs[need] = true
-    end
-  end
+  local needs, features = declaration.needs(self.judge.requirements), {}
   for _, revision in ipairs(protocol.REVISIONS) do
     features[revision] = values.keys(needs)
   end

@@ -8,6 +8,7 @@ local tasks = require("harness.runtime.tasks")
 ---@field name string
 ---@field version string
 ---@field revisions string[]
+---@field unsurveyed? string[] the revisions that were not tried, and that it may speak too
 ---@field transports string[]
 ---@field features table<string, string[]>
 ---@field measured? string[] the features that an official driver was seen to have

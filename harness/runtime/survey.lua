@@ -10,13 +10,13 @@ local tasks = require("harness.runtime.tasks")
 return function(job)
   local tape = Tape.new({ revision = protocol.MODERN, headers = job.headers })
   local t = Context.new(job, tape, protocol.MODERN, job.url and "http" or "stdio")
-  local subject
+  local subject, kept
   local ok, failure = tasks.run(function()
-    subject =
+    subject, kept =
       require("harness.runtime." .. (job.official_driver and "official.survey" or "survey_" .. job.role))(t)
   end)
   if not ok then
     return tape.redactor:scrub({ error = failure.message or failure.stop.reason, output = tape.output })
   end
-  return tape.redactor:scrub({ subject = subject, kept = t.subject and t.subject:keep() })
+  return tape.redactor:scrub({ subject = subject, kept = kept })
 end

@@ -1,6 +1,7 @@
 -- The part of a server's survey that learns whether it demands credentials, and whether by OAuth.
 local Prober = require("peers.oauth.prober")
 local catalogue = require("harness.runtime.catalogue")
+local declaration = require("harness.runtime.declaration")
 local json = require("native.json")
 local locate = require("harness.runtime.locate")
 local lookup = require("peers.oauth.lookup")
@@ -34,12 +35,7 @@ end
 ---feature, and all that needs credentials is then not exercised (harness/run/locked.h).
 ---@param subject Subject
 local function lock(subject)
-  local claimed = {}
-  for _, requirement in ipairs(catalogue.built_in()) do
-    for _, need in ipairs(requirement.needs) do
-      claimed[need] = true
-    end
-  end
+  local claimed = declaration.needs(catalogue.built_in())
   claimed.protected, claimed.oauth = nil, nil
   for _, revision in ipairs(protocol.REVISIONS) do
     subject.features[revision] = values.keys(claimed)

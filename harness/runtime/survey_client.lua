@@ -27,6 +27,7 @@ end
 
 ---@param t Context
 ---@return Subject
+---@return KeptDriver?
 return function(t)
   t.subject = Driver.start(t)
   local hello = t.subject.hello
@@ -64,5 +65,6 @@ return function(t)
     revisions = revisions,
     transports = hello.transports,
     features = features,
-  }
+  },
+    t.subject:keep()
 end

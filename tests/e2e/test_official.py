@@ -65,6 +65,12 @@ class Official(Case):
         run = self.run_of(bend, "check:succeeded(called)", quirk="basic", status=3)
         self.assertEqual(run["verdict"], "not-exercised")
 
+    def test_a_scenario_repeats_no_control_run_of_the_survey(self):
+        noting = ["sh", "-c", 'echo "$MCP_CONFORMANCE_PROTOCOL_VERSION" >> starts; exec "$@"', "sh"]
+        name = self.scenario("check:succeeded(t.subject:connect(t:server()))")
+        results = self.judge("client", "--scenario", name, *official()[:2], *noting, *official()[2:], status=0)
+        self.assertEqual((self.folder / "starts").read_text().split(), [*results["subject"]["revisions"], "2026-07-28"])
+
     def test_a_shell_command_in_a_project_gets_the_url(self):
         command = shlex.join(official()[2:])
         self.write(

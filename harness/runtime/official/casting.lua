@@ -18,14 +18,14 @@ local tasks = require("harness.runtime.tasks")
 local values = require("harness.runtime.values")
 
 ---@class KeptCasting: KeptDriver
----@field learned table<string, Habits> by behaviour and revision
+---@field learned Learned
 
 ---@class Casting
 ---@field job Job
 ---@field file ScenarioFile
 ---@field requirements Requirement[]
 ---@field kept? KeptDriver the reference client's
----@field learned table<string, Habits>
+---@field learned Learned
 local Casting = {}
 Casting.__index = Casting
 
@@ -135,12 +135,11 @@ function Casting:fit(wish, behaviour)
   if mode and (mode == "auto") ~= protocol.is_modern(revision) then
     revision = mode == "auto" and protocol.MODERN or protocol.LEGACY
   end
-  local key = behaviour.name .. " " .. revision
-  self.learned[key] = self.learned[key] or habits.learn(self.job, behaviour, revision)
-  local fitted = part.fit(wish, behaviour, revision, self.learned[key])
+  local known = habits.of(self.job, behaviour, revision, self.learned)
+  local fitted = part.fit(wish, behaviour, revision, known)
   for _, request in ipairs(fitted and wish.requests or {}) do
     if part.find(assert(fitted).steps, 0, request.method, request.params) then
-      habits.try_failure(self.job, behaviour, revision, self.learned[key], request.method)
+      habits.try_failure(self.job, behaviour, revision, known, request.method)
     end
   end
   return fitted

@@ -1,17 +1,15 @@
 -- The `t` of a scenario that is played against a driver of the official suite.
 local Context = require("harness.runtime.context")
 local Performance = require("harness.runtime.official.performance")
+local Tentative = require("harness.runtime.tentative")
 local behaviours = require("harness.runtime.official.behaviours")
 local values = require("harness.runtime.values")
 
----@class OfficialContext: Context
----@field parts Part[] one for each connection that the scenario makes
----@field launcher Launcher
+---@class OfficialContext: Tentative
 ---@field performances Performance[]
----@field passes { event: Event, chain: Check }[] held back until it is known that their chains stand
 ---@field chain? Check the latest
 ---@field bends table<Reply, true> the scenario's own replies that were used
-local OfficialContext = setmetatable({}, Context)
+local OfficialContext = setmetatable({}, Tentative)
 OfficialContext.__index = OfficialContext
 
 ---@param job Job
@@ -77,20 +75,8 @@ end
 ---@param event Event
 ---@param chain Check
 function OfficialContext:record_check(event, chain)
-  if event.ok then
-    self.has_checked = true
-    table.insert(self.passes, { event = event, chain = chain })
-  else
-    Context.record_check(self, event, chain)
-  end
-end
-
-function OfficialContext:record_passes()
-  for _, pass in ipairs(self.passes) do
-    if not pass.chain.is_void then
-      Context.record_check(self, pass.event, pass.chain)
-    end
-  end
+  self.has_checked = true
+  Tentative.record_check(self, event, chain)
 end
 
 ---Ends the scenario, and takes back the passes of a chain that it has not finished.

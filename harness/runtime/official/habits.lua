@@ -20,6 +20,8 @@ local values = require("harness.runtime.values")
 ---@field capabilities table
 ---@field overlooks table<string, boolean> whether it carries on when a method fails, once that was tried
 
+---@alias Learned table<string, Habits> by behaviour and revision
+
 local habits = {}
 
 local OWN_BUSINESS =
@@ -62,7 +64,7 @@ end
 ---@param behaviour Behaviour
 ---@param revision string
 ---@return Habits
-function habits.learn(job, behaviour, revision)
+local function learn(job, behaviour, revision)
   local server, exit = control_run(job, behaviour, revision)
   local learned =
     { steps = json.array(), probes = false, is_legacy = false, capabilities = {}, overlooks = {} }
@@ -90,6 +92,17 @@ function habits.learn(job, behaviour, revision)
   return learned
 end
 
+---@param job Job
+---@param behaviour Behaviour
+---@param revision string
+---@param learned Learned
+---@return Habits
+function habits.of(job, behaviour, revision, learned)
+  local key = behaviour.name .. " " .. revision
+  learned[key] = learned[key] or learn(job, behaviour, revision)
+  return learned[key]
+end
+
 ---Only a driver that stops at an error shows, by going on, that there was none.
 ---@param job Job
 ---@param behaviour Behaviour
@@ -99,7 +112,7 @@ end
 function habits.try_failure(job, behaviour, revision, learned, method)
   if learned.overlooks[method] == nil then
     local server, exit = control_run(job, behaviour, revision, method)
-    local last = server:received("*")[#server:received("*")]
+    local last = table.remove(server:received("*"))
     learned.overlooks[method] = not exit or exit.status == 0 or not last or last.method ~= method
   end
 end

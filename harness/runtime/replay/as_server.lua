@@ -108,15 +108,7 @@ end
 
 ---@param draft Draft
 return function(draft)
-  local requests = {}
-  for _, happening in ipairs(draft.happenings) do
-    local message = happening.message
-    requests[#requests + 1] = not happening.is_abort
-        and message.from == "client"
-        and message.kind == "request"
-        and message
-      or nil
-  end
+  local requests = draft.requests
   draft:line('local server = t:server { era = "dual" }')
   for _, request in ipairs(requests) do
     script_reply(draft, request)

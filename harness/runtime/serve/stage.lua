@@ -4,6 +4,7 @@ local Context = require("harness.runtime.context")
 local Guide = require("harness.runtime.serve.guide")
 local Hearing = require("harness.runtime.hearing")
 local Server = require("peers.server")
+local Tentative = require("harness.runtime.tentative")
 local http = require("peers.server.http")
 local protocol = require("peers.protocol")
 local stdio = require("peers.server.stdio")
@@ -11,19 +12,18 @@ local tasks = require("harness.runtime.tasks")
 
 local FOREVER_MS = 1e12
 
----@class Stage: Context, Receiver
+---@class Stage: Tentative, Receiver
 ---@field hearing Hearing
 ---@field current? Server
 ---@field armed? Server takes over when a client next begins
 ---@field begins_with_call? boolean a tool call or the like counts as beginning, with no connect before it
 ---@field sessions table legacy sessions, which outlast a round
 ---@field sse_streams table likewise
----@field passes { event: Event, chain: Check }[] held back until it is known that their chains stand
 ---@field made Server[] in this round
 ---@field pipe? Pipe
 ---@field is_over? boolean
 ---@field mistake? string
-local Stage = setmetatable({}, Context)
+local Stage = setmetatable({}, Tentative)
 Stage.__index = Stage
 
 ---@param hearing Hearing
@@ -99,29 +99,15 @@ function Stage:has(feature)
   return feature ~= "http-sse" or self.revision == "2024-11-05"
 end
 
----@param event Event
----@param chain Check
-function Stage:record_check(event, chain)
-  if event.ok then
-    table.insert(self.passes, { event = event, chain = chain })
-  else
-    Context.record_check(self, event, chain)
-  end
-end
-
 ---@return boolean had_client whether the scenario awaited a client, and one came
 function Stage:end_round()
-  for _, pass in ipairs(self.passes) do
-    if not pass.chain.is_void then
-      Context.record_check(self, pass.event, pass.chain)
-    end
-  end
+  self:record_passes()
   local had_client = false
   for _, server in ipairs(self.made) do
     had_client = had_client or server.calls[1] ~= nil
     server.is_forgetful = true
   end
-  self.passes, self.made = {}, {}
+  self.made = {}
   return had_client
 end
 
