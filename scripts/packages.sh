@@ -116,19 +116,17 @@ install_missing() {
 }
 
 # Debian 12 and Ubuntu up to 24.04 have a Node.js older than the SDKs run on. The drivers then get
-# one of their own: conda-forge's if micromamba is here, and as a last resort the copy on npm.
+# conda-forge's.
 ensure_current_node() {
-  local own=$PWD/peers/drivers/.node package
+  local own=$PWD/peers/drivers/.node
   has_current_node node || has_current_node "$own/bin/node" && return
-  echo "Installing Node.js 22 in $own" >&2
-  if command -v micromamba >/dev/null; then
-    micromamba create -y -q -p "$own" -c conda-forge nodejs=22
-    return
+  if ! command -v micromamba >/dev/null; then
+    echo "The TypeScript SDK needs Node.js 20 or later, and this is $(node --version). Install a newer one," \
+      "or micromamba, and run this again. mcpspar itself needs neither: see scripts/install." >&2
+    return 1
   fi
-  package=node-$(node -p 'process.platform + "-" + process.arch')
-  mkdir -p "$own"
-  npm install --prefix "$own" --ignore-scripts --no-audit --no-fund "$package@22.20.0" >/dev/null
-  ln -sfn "node_modules/$package/bin" "$own/bin"
+  echo "Installing Node.js 22 from conda-forge in $own" >&2
+  micromamba create -y -q -p "$own" --override-channels -c conda-forge nodejs=22
 }
 
 # ensure_packages build|test|browser|lint|fuzz|package|benchmark...: those, and Node.js.

@@ -44,7 +44,7 @@ run_node() {
       exec "$node" "$folder/$script" "$@"
     fi
   done
-  echo "This needs Node.js 20 or later, and npm. scripts/demo installs both." >&2
+  echo "This needs Node.js 20 or later, and npm, on the PATH." >&2
   exit 1
 }
 
