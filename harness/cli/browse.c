@@ -172,7 +172,7 @@ static void explain(buf *out, const cJSON *requirement) {
 
 exit_status cli_explain(options *o) {
   const char *id = only_operand(o);
-  if (!*id)
+  if (!*id || strchr(id, '/'))
     return cli_usage_error("explain takes one requirement ID; see \"mcpspar list requirements\"");
   catalogue *c = cli_load_catalogue(&o->run.scope);
   if (!c)

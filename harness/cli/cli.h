@@ -44,6 +44,9 @@ exit_status cli_print(buf *text, exit_status status);
 
 bool cli_is_terminal(int fd);
 
+/* Whether the text begins with http:// or https://. */
+bool cli_is_url(const char *text);
+
 /* Whether any of the options for a protected server is given. */
 bool cli_has_authorizing(const run_options *run);
 

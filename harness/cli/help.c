@@ -68,6 +68,9 @@ static const char overview[] =
     "  mcpspar server --url http://127.0.0.1:3000/mcp --format junit > junit.xml\n"
     "  mcpspar client --profile all -- peers/drivers/typescript-v2/client\n"
     "  mcpspar explain mrtr:retry:echoes-state\n"
+    "\n"
+    "Once installed, docs/ is in share/doc/mcpspar/, and peers/drivers/ is "
+    "share/mcpspar/drivers/.\n"
     "\n" EXIT_STATUS;
 
 static const char server[] =
@@ -130,7 +133,7 @@ static const char gate[] =
     "release. Missing shards, different subjects, and empty or unfinished results never pass.\n"
     "What no option sets comes from mcpspar.yml, if there is one, and then from the runs.\n" RESULTS
     "\n" GATE_OPTIONS "Reporting:\n"
-    "  --format F, --out DIR, -v\n"
+    "  --format F, --out DIR, --verbose\n"
     "                        as for a run\n"
     "\n"
     "Examples:\n"
@@ -140,7 +143,7 @@ static const char gate[] =
     "\n" EXIT_STATUS;
 
 static const char report[] =
-    "Usage: mcpspar report RESULTS... [--out DIR] [--format F] [-v]\n"
+    "Usage: mcpspar report RESULTS... [--out DIR] [--format F] [--verbose]\n"
     "\n"
     "Merges results and writes every report again, with their transcripts. Results of several\n"
     "subjects are laid side by side. The exit status is that of the results.\n" RESULTS "\n"
@@ -163,7 +166,8 @@ static const char diff[] =
   "  --out DIR             write the reports, and the transcript of live traffic\n"                \
   "  --keep-secrets        do not redact credentials\n"                                            \
   "  -v, --verbose         show headers and whole messages\n"                                      \
-  "  --format F, --profile NAME, --requirement GLOB, --include FILE, --baseline FILE, --strict\n"  \
+  "  --format F, --profile NAME, --requirement GLOB, --include FILE, --baseline FILE,\n"           \
+  "  --strict, --set NAME=NUMBER\n"                                                                \
   "                        as for a run\n"                                                         \
   "\n"
 
@@ -202,7 +206,7 @@ static const char check[] =
     "Judges recordings: mcpspar's transcripts or a folder of them, HAR files, and JSON Lines of\n"
     "messages.\n"
     "\n" HEARING_OPTIONS "Examples:\n"
-    "  mcpspar check reports/transcripts\n"
+    "  mcpspar check reports\n"
     "  mcpspar check -v session.har\n";
 
 static const char replay[] =
@@ -238,10 +242,10 @@ static const char list[] =
     "  mcpspar list requirements --requirement 'mrtr:*' --format json\n";
 
 static const char explain[] =
-    "Usage: mcpspar explain ID [--scenario FILE]\n"
+    "Usage: mcpspar explain ID [--include FILE]...\n"
     "\n"
     "Shows a requirement: its level, whom it binds, how it is checked and where the\n"
-    "specification states it. --scenario adds the requirements of your own file.\n"
+    "specification states it. --include adds the requirements of your own file.\n"
     "\n"
     "Example:\n"
     "  mcpspar explain lifecycle:discover:retry-on-32022\n";

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 #include <uv.h>
 
 #include "harness/base/file.h"
@@ -70,6 +71,11 @@ static bool read_against(options *o, const cJSON *parts) {
 bool inputs_prepare_gate(options *o) {
   if (o->run.update_baseline && !o->run.baseline) {
     cli_usage_error("--update-baseline needs --baseline FILE, the file to write");
+    return false;
+  }
+  if (o->run.baseline && !o->run.update_baseline && access(o->run.baseline, F_OK) != 0) {
+    cli_usage_error("cannot read the baseline %s: %s; --update-baseline writes a new one",
+                    o->run.baseline, strerror(errno));
     return false;
   }
   if (!json_first(o->against))

@@ -8,6 +8,7 @@
 #include "harness/base/text.h"
 #include "harness/cli/cli.h"
 #include "harness/io/relay.h"
+#include "harness/judge/nearest.h"
 #include "harness/run/worker.h"
 #include "harness/script/script.h"
 
@@ -92,6 +93,16 @@ static exit_status run_command(const struct command *command, int argc, char **a
   return status;
 }
 
+static exit_status refuse_command(const char *word) {
+  cJSON *names = cJSON_CreateArray();
+  for (const struct command *command = commands; command->name; command++)
+    json_push_text(names, command->name);
+  cli_usage_error("unknown command \"%s\"; the nearest is %s; see \"mcpspar --help\"", word,
+                  nearest_name(names, NULL, word));
+  cJSON_Delete(names);
+  return STATUS_USAGE;
+}
+
 int main(int argc, char **argv) {
   json_setup();
   signal(SIGPIPE, SIG_IGN);
@@ -100,7 +111,7 @@ int main(int argc, char **argv) {
     return STATUS_USAGE;
   }
   const char *first = argv[1];
-  if (text_is(first, "--version"))
+  if (text_is(first, "--version") || text_is(first, "version"))
     return print_text("mcpspar " MCPSPAR_VERSION "\n");
   if (text_is(first, "--help") || text_is(first, "-h") || text_is(first, "help"))
     return print_text(help_text(argv[2]));
@@ -110,5 +121,5 @@ int main(int argc, char **argv) {
     if (text_is(command->name, first))
       return run_command(command, argc, argv);
   }
-  return cli_usage_error("unknown command \"%s\"; see \"mcpspar --help\"", first);
+  return refuse_command(first);
 }

@@ -1,5 +1,6 @@
 /* The "serve", "proxy" and "check" commands. */
 #include <glob.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "harness/base/text.h"
@@ -125,19 +126,30 @@ exit_status cli_proxy(options *o) {
   return hear(o, c, job, o->run.url ? STDOUT_FILENO : STDERR_FILENO);
 }
 
-/* A folder stands for the transcripts in it. One that has none stays, to be refused as a file. */
-static void add_recordings(cJSON *recordings, const char *path) {
+/* Adds the .jsonl files in the folder's `part`. Returns whether there are any. */
+static bool add_transcripts(cJSON *recordings, const char *folder, const char *part) {
   buf pattern = {0};
-  for (const char *at = path; *at; at++)
+  for (const char *at = folder; *at; at++)
     buf_printf(&pattern, *at == '/' ? "%c" : "\\%c", *at);
-  buf_puts(&pattern, "/*.jsonl");
+  buf_printf(&pattern, "%s/*.jsonl", part);
   glob_t found = {0};
-  if (!*path || glob(buf_text(&pattern), 0, NULL, &found) != 0)
-    json_push_text(recordings, path);
+  bool any = glob(buf_text(&pattern), 0, NULL, &found) == 0;
   for (size_t i = 0; i < found.gl_pathc; i++)
     json_push_text(recordings, found.gl_pathv[i]);
   globfree(&found);
   buf_free(&pattern);
+  return any;
+}
+
+/* A folder stands for its transcripts, also if it is the --out of a run. */
+static bool add_recordings(cJSON *recordings, const char *path) {
+  struct stat about;
+  if (stat(path, &about) == 0 && S_ISDIR(about.st_mode))
+    return add_transcripts(recordings, path, "") ||
+           add_transcripts(recordings, path, "/transcripts") ||
+           add_transcripts(recordings, path, "/*/transcripts");
+  json_push_text(recordings, path);
+  return true;
 }
 
 exit_status cli_check(options *o) {
@@ -147,7 +159,12 @@ exit_status cli_check(options *o) {
   if (!c)
     return STATUS_USAGE;
   cJSON *job = hearing_new_job(&o->run, "review");
-  json_each (path, o->operands)
-    add_recordings(json_list(job, "recordings"), path->valuestring);
+  json_each (path, o->operands) {
+    if (add_recordings(json_list(job, "recordings"), path->valuestring))
+      continue;
+    cJSON_Delete(job);
+    catalogue_free(c);
+    return cli_usage_error("the folder %s holds no transcripts", path->valuestring);
+  }
   return hear(o, c, job, STDOUT_FILENO);
 }

@@ -8,6 +8,7 @@
 
 #include "harness/base/text.h"
 #include "harness/cli/cli.h"
+#include "harness/judge/nearest.h"
 #include "harness/judge/results.h"
 
 enum { MOST_DEFAULT_JOBS = 8, LONGEST_TIMEOUT_MS = 3600000 };
@@ -145,7 +146,7 @@ static bool read_call(const char *text, cJSON *calls) {
 }
 
 static bool is_origin(const char *text) {
-  if (strncasecmp(text, "http://", 7) != 0 && strncasecmp(text, "https://", 8) != 0)
+  if (!cli_is_url(text))
     return false;
   const char *host = strchr(text, '/') + 2;
   const char *rest = host + strcspn(host, "/?#@*\\ ");
@@ -305,6 +306,29 @@ const char *options_store(options *o, const char *name, const char *value) {
   return store(o, entry->val, value);
 }
 
+/* Appends the accepted option that `word` may be a misspelling of. */
+static void add_nearest_option(buf *out, const char *word, const char *accepted) {
+  cJSON *names = cJSON_CreateArray();
+  for (const struct option *entry = known; entry->name; entry++) {
+    if (is_accepted(accepted, entry->name))
+      json_push_text(names, entry->name);
+  }
+  char *name = text_format("%.*s", (int)strcspn(word, "="), word);
+  buf_printf(out, "; the nearest is --%s", nearest_name(names, NULL, name + strspn(name, "-")));
+  free(name);
+  cJSON_Delete(names);
+}
+
+/* What follows an "=" may be a secret, so it is not repeated. */
+static void refuse_option(const options *o, const char *word, bool exists, const char *accepted) {
+  buf advice = {0};
+  if (!exists)
+    add_nearest_option(&advice, word, accepted);
+  cli_usage_error("%s has no option %.*s%s; see \"mcpspar %s --help\"", o->command,
+                  (int)strcspn(word, "="), word, buf_text(&advice), o->command);
+  buf_free(&advice);
+}
+
 static bool read_option(options *o, int option, const char *word, const char *accepted) {
   const struct option *entry = known;
   while (entry->name && entry->val != option)
@@ -314,7 +338,7 @@ static bool read_option(options *o, int option, const char *word, const char *ac
     return false;
   }
   if (!entry->name || (option != 'h' && !is_accepted(accepted, entry->name))) {
-    cli_usage_error("%s has no option %s; see \"mcpspar %s --help\"", o->command, word, o->command);
+    refuse_option(o, word, entry->name != NULL, accepted);
     return false;
   }
   json_push_text(o->given, entry->name);

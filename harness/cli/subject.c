@@ -3,9 +3,35 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 #include "harness/base/text.h"
 #include "harness/cli/cli.h"
+
+bool cli_is_url(const char *text) {
+  return strncasecmp(text, "http://", 7) == 0 || strncasecmp(text, "https://", 8) == 0;
+}
+
+/* Such as "node server.js", "./server --stdio" or "DEBUG=1", unless a program has that name. */
+static bool is_for_a_shell(const char *word) {
+  char first = word[strcspn(word, "/ =")];
+  return (first == ' ' || first == '=' || strstr(word, " -")) && access(word, F_OK) != 0;
+}
+
+static const char *command_mistake(const options *o, const char *role) {
+  const cJSON *operand = json_first(o->operands);
+  const cJSON *first = operand ? operand : json_first(o->run.command);
+  if (!first)
+    return NULL;
+  if (text_is(role, "server") && cli_is_url(first->valuestring))
+    return "a server's URL goes after --url";
+  if (operand)
+    return "the subject's command goes after \"--\"";
+  return is_for_a_shell(first->valuestring) ? "no shell reads what follows \"--\": give the "
+                                              "program and each argument as a word of "
+                                              "its own, and set variables with env"
+                                            : NULL;
+}
 
 static const char *url_mistake(const run_options *run) {
   buf url = {0};
@@ -16,8 +42,7 @@ static const char *url_mistake(const run_options *run) {
   buf_free(&url);
   if (code == CURLUE_USER_NOT_ALLOWED)
     return "--url cannot hold credentials, which would reach the reports; use --header";
-  if (code != CURLUE_OK ||
-      (strncasecmp(run->url, "http://", 7) != 0 && strncasecmp(run->url, "https://", 8) != 0))
+  if (code != CURLUE_OK || !cli_is_url(run->url))
     return "--url takes an http:// or https:// URL, such as http://127.0.0.1:3000/mcp";
   return strstr(run->url, "{port}") && !run->start ? "{port} in --url needs --start" : NULL;
 }
@@ -44,11 +69,14 @@ bool cli_has_authorizing(const run_options *run) {
 const char *cli_subject_mistake(const options *o, const char *role) {
   const run_options *run = &o->run;
   bool has_command = json_first(run->command) != NULL;
-  if (json_first(o->operands))
-    return "the subject's command goes after \"--\"";
+  if (command_mistake(o, role))
+    return command_mistake(o, role);
   if (text_is(role, "client"))
     return has_command ? NULL : "name the driver: mcpspar client -- DRIVER...";
-  if (has_command == (run->url != NULL))
+  if (has_command && run->url)
+    return "name one server: --url is on HTTP, and -- COMMAND... on stdio. To have a server "
+           "on HTTP started for a run, use --start";
+  if (!has_command && !run->url)
     return "name one server: either --url URL, or -- COMMAND... for stdio";
   if (has_command && (run->start || json_first(run->headers)))
     return "--start and --header go with --url";

@@ -31,7 +31,7 @@ const char *nearest_name(const cJSON *items, const char *key, const char *name) 
   const char *nearest = "";
   size_t least = SIZE_MAX;
   json_each (item, items) {
-    const char *other = json_text(item, key);
+    const char *other = key ? json_text(item, key) : item->valuestring;
     size_t distance = strstr(other, name) ? 0 : edit_distance(name, other);
     if (distance < least) {
       least = distance;

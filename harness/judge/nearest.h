@@ -4,7 +4,8 @@
 
 #include "harness/json/json.h"
 
-/* Among the `key` members of `items`. "" if there are none. */
+/* Among the `key` members of `items` or, if `key` is NULL, a list of texts. "" if there are none.
+ */
 const char *nearest_name(const cJSON *items, const char *key, const char *name);
 
 #endif

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "harness/base/text.h"
+#include "harness/judge/nearest.h"
 #include "harness/run/rerun.h"
 
 /* "mine.lua" names a file, and "mine.lua/slow" a case in it. Returns the file's length, or 0. */
@@ -73,6 +74,21 @@ static bool is_file_without_scenario(const catalogue *c, const char *pattern) {
   return file_part(pattern) == strlen(pattern);
 }
 
+static void add_scenario_advice(buf *error, const scope *s, const catalogue *c,
+                                const char *pattern) {
+  if (matches_any(&(scope){0}, catalogue_scenarios(c), "name", pattern)) {
+    buf_printf(error, ", only one for a %s", text_is(s->role, "client") ? "server" : "client");
+    return;
+  }
+  cJSON *names = cJSON_CreateArray();
+  json_each (scenario, catalogue_scenarios(c)) {
+    if (scope_has_role(s, scenario))
+      json_push_text(names, json_text(scenario, "name"));
+  }
+  buf_printf(error, "; the nearest is %s", nearest_name(names, NULL, pattern));
+  cJSON_Delete(names);
+}
+
 bool matrix_check_scope(const scope *s, const catalogue *c, buf *error) {
   const char *role = s->role ? s->role : "client or a server";
   if (s->catalogue > catalogue_version(c)) {
@@ -85,8 +101,9 @@ bool matrix_check_scope(const scope *s, const catalogue *c, buf *error) {
     if (matches_any(s, catalogue_scenarios(c), "name", pattern) ||
         (*pattern && is_file_without_scenario(c, pattern)))
       continue;
-    buf_printf(error, "no scenario for a %s matches \"%s\"; see \"mcpspar list scenarios\"", role,
-               pattern);
+    buf_printf(error, "no scenario for a %s matches \"%s\"", role, pattern);
+    add_scenario_advice(error, s, c, pattern);
+    buf_puts(error, "; see \"mcpspar list scenarios\"");
     return false;
   }
   json_each (item, s->requirements) {

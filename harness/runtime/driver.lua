@@ -78,7 +78,8 @@ local function checked_hello(hello)
       return type(item) == "string" and (key ~= "transports" or item == "http" or item == "stdio")
     end)
     if not values.same(strings, hello[key]) then
-      broke('announces "%s" as %s; see docs/drivers.md', key, values.show(hello[key]))
+      local wanted = key == "transports" and '"http" or "stdio"' or "strings"
+      broke('announces "%s" as %s, and not as a list of %s', key, values.show(hello[key]), wanted)
     end
   end
   return hello
@@ -92,6 +93,8 @@ function Driver:read(line)
   elseif not self.hello then
     self.hello = checked_hello(said)
     return
+  elseif said.id == nil and said.event == nil then
+    broke('wrote a line with neither the "id" of a command nor an "event": %s', values.clip(line))
   end
   -- What belongs to an earlier scenario finds no owner, and is only recorded.
   local event = self.t.tape:record({ event = "report", message = said })
@@ -144,7 +147,7 @@ function Driver.start(t)
     return self.hello
   end, job.startup_ms)
   if not announced then
-    broke("did not announce itself within %g s", job.startup_ms / 1000)
+    broke("did not announce itself within %g s; see docs/drivers.md", job.startup_ms / 1000)
   end
   return self
 end

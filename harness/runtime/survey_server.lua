@@ -67,14 +67,22 @@ local function discover_or_give_up(t, client)
       client:send("initialize", client:initialize_params(protocol.LEGACY), { meta = false, version = false })
     if not patience(t.tape, is_answered, t.timeout_ms) then
       locate.raise({
-        message = ("the server answered neither server/discover nor initialize within %g s"):format(
-          t.timeout_ms / 500
+        message = ("the server answered neither server/discover nor initialize within %g s%s"):format(
+          t.timeout_ms / 500,
+          t.transport == "stdio" and "; one that listens on a port needs --url, and a slow one --timeout"
+            or ""
         ),
       })
     end
   end
   return discover
 end
+
+local ADVICE = {
+  [401] = "; pass credentials with --header",
+  [403] = "; pass credentials with --header",
+  [404] = "; --url needs the endpoint's path too, which is often /mcp",
+}
 
 ---@param discover Call
 ---@param hello Call
@@ -93,10 +101,9 @@ local function why_unjudgeable(discover, hello)
   elseif hello.client.sse then
     return "the server speaks HTTP+SSE, and initialize met with " .. hello:describe()
   elseif discover:describe() == hello:describe() then
-    local advice = (hello.status == 401 or hello.status == 403) and "; pass credentials with --header" or ""
     return ("the server does not speak MCP: server/discover and initialize both met with %s%s"):format(
       hello:describe(),
-      advice
+      ADVICE[hello.status] or ""
     )
   end
   return ("the server speaks no revision that mcpspar judges: server/discover met with %s, initialize with %s"):format(
