@@ -9,7 +9,7 @@ export function nameOf({ subject, role }) {
 }
 
 /** @param {Overview} overview */
-export function sideOf({ subject, role }) {
+function sideOf({ subject, role }) {
   const transports = subject?.transports?.join(", ");
   return (role === "both" ? "client and server" : role) + (transports ? ` on ${transports}` : "");
 }

@@ -14,9 +14,6 @@ import { readJson } from "./files.js";
  */
 export const FIXED = readJson(new URL("../fixtures.json", import.meta.url));
 
-/** @type {{ type: "image", mimeType: string, data: string }} one teal pixel */
-export const IMAGE = FIXED.tools.test_image_content.result.content[0];
-
 /** @param {string} words */
 export function text(words) {
   return /** @type {const} */ ({ type: "text", text: words });

@@ -1,8 +1,9 @@
 // The driver protocol's framing: commands in, outcomes and events out. See docs/drivers.md.
 import { createInterface } from "node:readline";
-import { Unsupported } from "./connection.js";
+import { Unsupported } from "./protocol.js";
 
-/** @import { Command, Connection, Say } from "./connection.js" */
+/** @import { Connection } from "./connection.js" */
+/** @import { Command, Say } from "./protocol.js" */
 
 /**
  * @typedef {object} Driver

@@ -12,10 +12,12 @@ import {
   ElicitRequestSchema,
   ListRootsRequestSchema,
 } from "@modelcontextprotocol/sdk/types.js";
-import { Connection as Common, Unsupported } from "../../../shared/javascript/connection.js";
+import { Connection as Common } from "../../../shared/javascript/connection.js";
 import { InteractiveProvider } from "../../../shared/javascript/oauth.js";
+import { Unsupported } from "../../../shared/javascript/protocol.js";
 
-/** @import { CallOptions, Command, Say } from "../../../shared/javascript/connection.js" */
+/** @import { CallOptions } from "../../../shared/javascript/connection.js" */
+/** @import { Command, Say } from "../../../shared/javascript/protocol.js" */
 /** @import { Credentials } from "../../../shared/javascript/oauth.js" */
 
 const SDK = {

@@ -6,7 +6,8 @@ import { Connection } from "./connection.js";
 
 /** @import { Client } from "@modelcontextprotocol/sdk/client/index.js" */
 /** @import { RequestTaskStore } from "@modelcontextprotocol/sdk/shared/protocol.js" */
-/** @import { CallOptions, Command } from "../../../shared/javascript/connection.js" */
+/** @import { CallOptions } from "../../../shared/javascript/connection.js" */
+/** @import { Command } from "../../../shared/javascript/protocol.js" */
 
 export const TASK_FEATURES = ["tasks", "tasks-auto", "tasks-input", "tasks-receiver"];
 

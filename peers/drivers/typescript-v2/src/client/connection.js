@@ -3,7 +3,8 @@ import * as sdk from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { Connection as Common } from "../../../shared/javascript/connection.js";
 
-/** @import { CallOptions, Command, Say } from "../../../shared/javascript/connection.js" */
+/** @import { CallOptions } from "../../../shared/javascript/connection.js" */
+/** @import { Command, Say } from "../../../shared/javascript/protocol.js" */
 /** @import { Credentials } from "../../../shared/javascript/oauth.js" */
 
 const ENDINGS = { graceful: "graceful", remote: "lost", local: "local" };

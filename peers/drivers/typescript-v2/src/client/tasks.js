@@ -2,7 +2,8 @@
 import { TASKS_EXTENSION_ID, TasksClientExtension } from "@modelcontextprotocol/client/ext/tasks";
 import { Connection } from "./connection.js";
 
-/** @import { CallOptions, Command } from "../../../shared/javascript/connection.js" */
+/** @import { CallOptions } from "../../../shared/javascript/connection.js" */
+/** @import { Command } from "../../../shared/javascript/protocol.js" */
 
 export const TASK_FEATURES = ["tasks-extension"];
 

@@ -1,6 +1,6 @@
 // What the official conformance suite expects a client to do, by the name of its scenario.
 
-/** @import { Command } from "../../../shared/javascript/connection.js" */
+/** @import { Command } from "../../../shared/javascript/protocol.js" */
 
 /** @typedef {(method: string, params?: object) => Promise<any>} Ask */
 
