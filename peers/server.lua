@@ -164,7 +164,7 @@ function Server:outlet(timeout_ms)
         return session:outlet()
       end
     end
-  end, timeout_ms or math.min(self.timeout_ms, STREAM_WAIT_MS))
+  end, timeout_ms or math.min(self.timeout_ms, tasks.scaled(STREAM_WAIT_MS)))
 end
 
 ---Sends a notification to each open subscription and each legacy session that wants it. A session

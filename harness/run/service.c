@@ -8,7 +8,9 @@
 #include "harness/base/mem.h"
 #include "harness/base/text.h"
 
-enum { OUTPUT_KEPT = 4096, RETRY_MS = 20, DYING_MS = 150, INSTALL_MS = 300000 };
+enum { OUTPUT_KEPT = 4096, RETRY_MS = 20, INSTALL_MS = 300000 };
+/* A server that is dying gets this part of its time to start, to be seen to exit. */
+enum { DYING_DIVISOR = 64 };
 enum { FIRST_PORT = 20000, LAST_PORT = 32767 };
 
 struct service {
@@ -186,7 +188,8 @@ bool service_start(service *s, buf *problem) {
 }
 
 bool service_is_gone(service *s, buf *how) {
-  if (!pause_unless_exited(s, DYING_MS) || (!s->exited && is_listening(s)))
+  if (!pause_unless_exited(s, s->options.startup_ms / DYING_DIVISOR) ||
+      (!s->exited && is_listening(s)))
     return false;
   if (s->exited)
     add_exit(s, how);

@@ -232,6 +232,12 @@ function Context:wait(ready, timeout_ms)
   return value
 end
 
+---@param ms number what is enough under the default --timeout
+---@return integer ms as much more as --timeout is longer
+function Context:scaled(ms)
+  return tasks.scaled(ms)
+end
+
 ---For playing a slow peer. To learn that something did not happen, make a further request instead.
 ---@param ms number
 function Context:pause(ms)

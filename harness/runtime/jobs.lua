@@ -61,6 +61,7 @@ local tasks = require("harness.runtime.tasks")
 ---@return table
 return function(job)
   tasks.reset()
+  tasks.pace(job.timeout_ms)
   limits.choose(job.settings)
   local ok, answer = xpcall(require("harness.runtime." .. job.job), locate.failure, job)
   return ok and answer or { error = answer.message }

@@ -17,6 +17,9 @@ local watchers = {}
 ---Counts what may have changed a condition, so that idle tasks are not tested in vain.
 local progress = 0
 local expired = false
+local slowness = 1
+
+local USUAL_TIMEOUT_MS = 5000
 
 -- At a deadline, events that have already arrived still count, but a flood cannot postpone it.
 local MOST_EVENTS_WHEN_DUE = 256
@@ -58,6 +61,18 @@ end
 ---Forgets the tasks and watchers of an earlier job.
 function tasks.reset()
   waiting, watchers, expired = {}, {}, false
+end
+
+---@param timeout_ms? number the job's, which `scaled` is to follow
+function tasks.pace(timeout_ms)
+  slowness = math.max((timeout_ms or 0) / USUAL_TIMEOUT_MS, 1)
+end
+
+---Every duration that a slow machine could make too short goes through this.
+---@param ms number what is enough under the default --timeout
+---@return integer ms as much more as --timeout is longer
+function tasks.scaled(ms)
+  return math.ceil(ms * slowness)
 end
 
 ---@param ms number

@@ -61,7 +61,7 @@ function Client:get(bend, head_ms)
   local get = self:transmit({}, values.merge(bend, { verb = "GET" }))
   local is_answered = tasks.wait(function()
     return get:is_streaming() or get:is_over()
-  end, head_ms or HEAD_MS)
+  end, head_ms or tasks.scaled(HEAD_MS))
   if not is_answered then
     self:request("ping", {}, { deliberate = true })
     get.is_held = true
@@ -89,7 +89,7 @@ function Client:end_session()
     self.link:close()
   end
   if self.session_id then
-    self:fetch("DELETE", { timeout_ms = math.min(self.timeout_ms, FAREWELL_MS) })
+    self:fetch("DELETE", { timeout_ms = math.min(self.timeout_ms, tasks.scaled(FAREWELL_MS)) })
     self.session_id = nil
   end
 end

@@ -58,7 +58,7 @@ function StdioLink:on_io(event)
     tasks.spawn(function()
       tasks.wait(function()
         return self.exit
-      end, EXIT_GRACE_MS)
+      end, tasks.scaled(EXIT_GRACE_MS))
       tape:ending(self.channel, "server", "clean")
       self:end_calls()
     end)

@@ -176,7 +176,7 @@ function Exchange:cut()
 end
 
 function Exchange:reset()
-  tasks.pause(PAUSE_BEFORE_RESET_MS)
+  tasks.pause(tasks.scaled(PAUSE_BEFORE_RESET_MS))
   if self:conclude("reset") then
     tasks.close(self.connection.handle, true)
   end

@@ -8,6 +8,20 @@ local held_calls = {}
 held_calls.CANCELLED = "notifications/cancelled"
 held_calls.PARAMS = { name = "test_simple_text", arguments = {} }
 
+local SHORTEST_TIMEOUT_MS = 100
+
+---Timeouts to give a client, one after another: on a slow machine a short one can run out before the
+---request is even sent.
+---@param t Context
+---@return integer[]
+function held_calls.timeouts(t)
+  local timeouts = { SHORTEST_TIMEOUT_MS }
+  while timeouts[#timeouts] * 4 < t.timeout_ms do
+    timeouts[#timeouts + 1] = timeouts[#timeouts] * 4
+  end
+  return timeouts
+end
+
 ---A server that leaves each tool call unanswered, and a client that has listed its tools.
 ---@param t Context
 ---@param options? ConnectOptions
@@ -30,8 +44,8 @@ end
 ---@param connection Command
 ---@param options? RequestOptions
 ---@return Command outcome not waited for
----@return ServerCall
-function held_calls.start(t, server, connection, options)
+---@return ServerCall? call nil if it never reached the server
+function held_calls.try(t, server, connection, options)
   local position = #server:received("tools/call") + 1
   local outcome = connection:send("tools/call", held_calls.PARAMS, options)
   local call = t:wait(function()
@@ -41,6 +55,17 @@ function held_calls.start(t, server, connection, options)
     -- This ends the scenario if the driver does not support the options.
     outcome:wait()
   end
+  return outcome, call
+end
+
+---@param t Context
+---@param server Server
+---@param connection Command
+---@param options? RequestOptions
+---@return Command outcome not waited for
+---@return ServerCall
+function held_calls.start(t, server, connection, options)
+  local outcome, call = held_calls.try(t, server, connection, options)
   return outcome, t:arrived(call)
 end
 

@@ -5,9 +5,6 @@ local work = require("scenarios.lib.work")
 
 local sessions = {}
 
----How long to wait for what a server need not send at all.
-sessions.GRACE_MS = 2000
-
 ---Ends the scenario unless the server assigns session ids.
 ---@param t Context
 ---@param options? ClientOptions

@@ -4,13 +4,13 @@ local probes = require("scenarios.lib.probes")
 
 local traffic = {}
 
----How long to wait for what a healthy peer does at once, where only its absence is a finding.
+---How long to wait for what a healthy peer does at once, or need not do at all.
 local GRACE_MS = 2000
 
 ---@param t Context
 ---@return number
 function traffic.grace_ms(t)
-  return math.min(t.timeout_ms, GRACE_MS)
+  return math.min(t.timeout_ms, t:scaled(GRACE_MS))
 end
 
 ---@param client Client

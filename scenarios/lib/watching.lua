@@ -17,6 +17,18 @@ watching.ENDINGS = {
   ["server-exits"] = { ending = replies.stdio.exit(1), transport = "stdio" },
 }
 
+---@param t Context
+---@return integer ms that a host has to listen again
+function watching.within_ms(t)
+  return t:scaled(t:setting("recovery_within_ms"))
+end
+
+---@param t Context
+---@return integer ms for which a host that should do nothing is watched
+function watching.quiet_ms(t)
+  return t:scaled(t:setting("recovery_quiet_ms"))
+end
+
 ---@class Watched
 ---@field t Context
 ---@field server Server
@@ -87,7 +99,7 @@ function Watched:outage(ending, within_ms)
   local began = hub.now()
   local listen = self.t:wait(function()
     return self:listens()[before + 1]
-  end, within_ms or self.t:setting("recovery_within_ms"))
+  end, within_ms or watching.within_ms(self.t))
   return listen, hub.now() - began
 end
 
@@ -99,7 +111,7 @@ function Watched:rehearse(ending)
   if not listen then
     self.t:skip("needs a host that listens again when its subscription has ended")
   end
-  return self.t:setting("recovery_quiet_ms") + 3 * waited_ms
+  return watching.quiet_ms(self.t) + 3 * waited_ms
 end
 
 ---Lets the host settle, ends its subscription, and returns while it waits to listen again.

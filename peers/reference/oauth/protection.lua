@@ -8,7 +8,7 @@ local scopes = require("peers.oauth.scopes")
 local url = require("peers.oauth.url")
 local values = require("harness.runtime.values")
 
-local TIMEOUT_MS = 5000
+local TIMEOUT_MS = 60000
 local SCOPE = "mcp"
 local TOOL_SCOPES = { test_scoped_tool = "test:files:read test:audit" }
 

@@ -2,7 +2,27 @@ local driven = require("scenarios.lib.driven")
 local held_calls = require("scenarios.lib.held_calls")
 local hub = require("native.io")
 
-local TIMEOUT_MS, STEP_MS = 150, 25
+local REPORTS_PER_TIMEOUT = 6
+
+---Reports progress until the call has an outcome, or is long overdue.
+---@param t Context
+---@param outcome Command
+---@param call ServerCall
+---@param timeout_ms integer
+---@return boolean kept_pace whether no gap was so long that a timer which progress resets could run out
+local function report_until_over(t, outcome, call, timeout_ms)
+  local latest = t.tape.began + outcome.sent.ms
+  local deadline, done, longest_gap = hub.now() + timeout_ms + t.timeout_ms, 0, 0
+  repeat
+    done = done + 1
+    if call:is_open() then
+      held_calls.report(call, done)
+    end
+    longest_gap, latest = math.max(longest_gap, hub.now() - latest), hub.now()
+    t:pause(timeout_ms / REPORTS_PER_TIMEOUT)
+  until outcome.report or hub.now() > deadline
+  return math.max(longest_gap, hub.now() - latest) < timeout_ms / 2
+end
 
 return scenario {
   title = "A call with a timeout gets progress for ever, and no answer",
@@ -10,21 +30,19 @@ return scenario {
   run = function(t)
     local server, connection = held_calls.setting(t)
     driven(t, "set the timeout")
-    local outcome, call =
-      held_calls.start(t, server, connection, { progress = true, timeout_ms = TIMEOUT_MS })
-    if call.meta.progressToken == nil then
-      t:skip("needs a client that asks for progress")
-    end
-
-    local deadline, done = hub.now() + TIMEOUT_MS + t.timeout_ms, 0
-    while not outcome.report and hub.now() < deadline do
-      done = done + 1
-      if call:is_open() then
-        held_calls.report(call, done)
+    for _, timeout_ms in ipairs(held_calls.timeouts(t)) do
+      local outcome, call =
+        held_calls.try(t, server, connection, { progress = true, timeout_ms = timeout_ms })
+      if call and call.meta.progressToken == nil then
+        t:skip("needs a client that asks for progress")
+      elseif call and (report_until_over(t, outcome, call, timeout_ms) or not outcome.report) then
+        t:check("cancellation:timeout:despite-progress", call):failed(outcome:wait(0))
+        return
+      elseif not outcome.report then
+        break
       end
-      t:pause(STEP_MS)
     end
-
-    t:check("cancellation:timeout:despite-progress", call):failed(outcome:wait(0))
+    t:arrived(server:received("tools/call")[1])
+    t:skip("needs a longer --timeout, for progress to keep ahead of the client's timer")
   end,
 }

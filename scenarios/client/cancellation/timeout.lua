@@ -1,7 +1,6 @@
 local driven = require("scenarios.lib.driven")
 local held_calls = require("scenarios.lib.held_calls")
 
-local TIMEOUT_MS = 150
 local REQUESTS = {
   ["tools/call"] = held_calls.PARAMS,
   ["prompts/list"] = {},
@@ -9,32 +8,45 @@ local REQUESTS = {
   ["resources/read"] = { uri = "test://static-text" },
 }
 
+---@param t Context
+---@param server Server
+---@param connection Command
+---@param methods string[]
+---@param timeout_ms integer
+---@return string[] unsent those that timed out before they reached the server; none once a check has failed
+local function let_time_out(t, server, connection, methods, timeout_ms)
+  local outcomes, unsent = {}, {}
+  for i, method in ipairs(methods) do
+    server:on(method, rpc.silence())
+    outcomes[i] = connection:send(method, REQUESTS[method], { timeout_ms = timeout_ms })
+    outcomes[i].is_optional = true
+  end
+  for i, method in ipairs(methods) do
+    local outcome = outcomes[i]:wait(timeout_ms + t.timeout_ms)
+    if not values.get(outcome.report, "message", "unsupported") then
+      t:check("cancellation:timeout:per-request"):failed(outcome)
+      local call = server:received(method)[1]
+      if
+        outcome.timed_out
+        or (call and not held_calls.check_cancelled(t, t:check("cancellation:timeout:cancels"), call))
+      then
+        return {}
+      end
+      unsent[#unsent + 1] = not call and method or nil
+    end
+  end
+  return unsent
+end
+
 return scenario {
   title = "Requests of several methods get no answer within their own timeout",
   since = "2025-03-26",
   run = function(t)
     local server, connection = held_calls.setting(t)
     driven(t, "set the timeouts")
-    local outcomes = {}
-    for _, method in ipairs(values.keys(REQUESTS)) do
-      server:on(method, rpc.silence())
-      outcomes[method] = connection:send(method, REQUESTS[method], { timeout_ms = TIMEOUT_MS })
-      outcomes[method].is_optional = true
-    end
-
-    for _, method in ipairs(values.keys(REQUESTS)) do
-      local outcome = outcomes[method]:wait(TIMEOUT_MS + t.timeout_ms)
-      if not values.get(outcome.report, "message", "unsupported") then
-        t:check("cancellation:timeout:per-request"):failed(outcome)
-        -- On a slow machine a request may time out before it is sent.
-        local call = server:received(method)[1]
-        if
-          outcome.timed_out
-          or (call and not held_calls.check_cancelled(t, t:check("cancellation:timeout:cancels"), call))
-        then
-          return
-        end
-      end
+    local methods = values.keys(REQUESTS)
+    for _, timeout_ms in ipairs(held_calls.timeouts(t)) do
+      methods = let_time_out(t, server, connection, methods, timeout_ms)
     end
     if not t.has_checked then
       t:not_applicable("the driver cannot give a request a timeout")

@@ -7,7 +7,7 @@ return scenario {
     local server = t:server()
     -- A client that does not wait for the answer shows that in the meantime.
     server:on("initialize", function(call)
-      t:pause(10)
+      t:pause(t:scaled(10))
       call:default()
     end)
 

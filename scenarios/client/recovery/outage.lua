@@ -16,7 +16,7 @@ end
 ---@return number? waited_ms nil if the host did not recover
 local function play_outage(t, watch, ending, number)
   local server = watch.server
-  local listed, within_ms = #server:received(is_listing), t:setting("recovery_within_ms") * 2 ^ (number - 1)
+  local listed, within_ms = #server:received(is_listing), watching.within_ms(t) * 2 ^ (number - 1)
   server:once("subscriptions/listen", function() end)
 
   local listen, waited_ms = watch:outage(ending, within_ms)
@@ -26,7 +26,7 @@ local function play_outage(t, watch, ending, number)
   end
   -- The first outage may cross with the fetches that follow connecting.
   if number > 1 then
-    t:pause(t:setting("recovery_hold_ms"))
+    t:pause(t:scaled(t:setting("recovery_hold_ms")))
     local early = server:received(is_listing)[listed + 1]
     t:check("recovery:catalogue:after-acknowledgment", listen, early)
       :that(not early, "no listing before the acknowledgment", early and early.method)

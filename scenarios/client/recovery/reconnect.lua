@@ -5,7 +5,7 @@ return scenario {
   needs = { "watch", "reconnect" },
   cases = values.merge(watching.ENDINGS, { listening = {} }),
   run = function(t, case)
-    local watch, quiet_ms = watching.begin(t), t:setting("recovery_quiet_ms")
+    local watch, quiet_ms = watching.begin(t), watching.quiet_ms(t)
     if case.ending then
       quiet_ms = watch:rehearse(case.ending)
       watch:interrupt(case.ending)

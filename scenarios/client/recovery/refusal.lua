@@ -22,7 +22,7 @@ return scenario {
       t:arrived(server:await("subscriptions/listen"))
     end
 
-    t:pause(case.ending and watch:rehearse(case.ending) or t:setting("recovery_quiet_ms"))
+    t:pause(case.ending and watch:rehearse(case.ending) or watching.quiet_ms(t))
 
     local most = t:setting("recovery_most_attempts")
     local attempts = math.max(#watch:listens() - served, #server:received("initialize"))

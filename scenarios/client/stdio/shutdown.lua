@@ -3,7 +3,7 @@ local hub = require("native.io")
 local tasks = require("harness.runtime.tasks")
 local work = require("scenarios.lib.work")
 
-local LEAST_PATIENCE_MS = 100
+local LEAST_PATIENCE_MS, ATTEMPTS = 100, 3
 
 ---Keeps the process alive after its input has ended: for a moment, or until it is ended by force.
 ---@param t Context
@@ -15,8 +15,29 @@ local function linger(t, pipe, is_stubborn)
   end)
   tasks.wait(function()
     return not pipe.input_ended_at or pipe.closed
-  end, is_stubborn and t.timeout_ms or LEAST_PATIENCE_MS)
+  end, is_stubborn and t.timeout_ms or t:scaled(LEAST_PATIENCE_MS))
   pipe:exit(0)
+end
+
+---@param t Context
+---@param is_stubborn boolean
+---@return Pipe
+---@return Command closing
+---@return number waited_ms from the command to a signal, which a delay in the harness can only lengthen
+local function close_client(t, is_stubborn)
+  local server = t:server()
+  local connection = work.begin(t, server)
+  local pipe = assert(t:arrived(server:received("tools/list")[1]).stdio)
+  pipe.lingers = true
+  tasks.spawn(function()
+    linger(t, pipe, is_stubborn)
+  end)
+  local began_at = hub.now()
+  local closing = connection:close()
+  tasks.wait(function()
+    return pipe.closed
+  end)
+  return pipe, closing, (pipe.killed_at or math.huge) - began_at
 end
 
 return scenario {
@@ -25,28 +46,24 @@ return scenario {
   transport = "stdio",
   run = function(t)
     driven(t, "have a server that outlasts its input")
-    local server = t:server()
-    local connection = work.begin(t, server)
-    local pipe = assert(t:arrived(server:received("tools/list")[1]).stdio)
     -- Waiting for force takes a client seconds, and the revisions of one era do not differ in it.
     local is_stubborn = t.revision >= protocol.LEGACY
-    pipe.lingers = true
-    tasks.spawn(function()
-      linger(t, pipe, is_stubborn)
-    end)
+    for _ = 1, ATTEMPTS do
+      local pipe, closing, waited_ms = close_client(t, is_stubborn)
 
-    -- Counted from here, so that a delay in the harness cannot make the client seem hasty.
-    local began_at = hub.now()
-    local closing = connection:close()
-
-    tasks.wait(function()
-      return pipe.closed
-    end)
-    local ended_at, killed_at = pipe.input_ended_at, pipe.killed_at
-    local waited_ms = killed_at and killed_at - began_at or math.huge
-    t:check("stdio:shutdown:closes-input-first", closing)
-      :that(ended_at, "the server's input is closed", killed_at and "a signal came first" or "it stayed open")
-      :that(waited_ms >= LEAST_PATIENCE_MS, "time to exit", ("a signal after %.0f ms"):format(waited_ms))
-      :that(killed_at or not is_stubborn, "a server that stays is ended by force", "it was left running")
+      local ended_at, killed_at = pipe.input_ended_at, pipe.killed_at
+      local check = t:check("stdio:shutdown:closes-input-first", closing)
+        :that(
+          ended_at,
+          "the server's input is closed",
+          killed_at and "a signal came first" or "it stayed open"
+        )
+        :that(waited_ms >= LEAST_PATIENCE_MS, "time to exit", ("a signal after %.0f ms"):format(waited_ms))
+        :that(killed_at or not is_stubborn, "a server that stays is ended by force", "it was left running")
+      -- A signal right after the end of input may have passed only because the machine was slow.
+      if check.broken or not killed_at or killed_at - ended_at >= LEAST_PATIENCE_MS then
+        return
+      end
+    end
   end,
 }

@@ -25,7 +25,7 @@ local MOST_PAGES = 100
 
 local FIXTURES = {
   short = { name = "slow_compute", arguments = polls.SHORT },
-  brief = { name = "slow_compute", arguments = { seconds = BRIEF_MS / 1000, label = "brief" } },
+  brief = { name = "slow_compute" },
   long = { name = "slow_compute", arguments = polls.LONG },
   error = { name = "protocol_error_job", arguments = {} },
   ["tool-error"] = { name = "failing_job", arguments = {} },
@@ -34,8 +34,7 @@ local FIXTURES = {
 
 local IS_ALSO_CALLED_PLAINLY = { brief = true, error = true }
 
-local CLIENT_WORK =
-  { short = {}, brief = { ms = BRIEF_MS }, long = { ms = 60000 }, error = { error = Requestor.ERROR } }
+local CLIENT_WORK = { short = {}, long = { ms = 60000 }, error = { error = Requestor.ERROR } }
 
 ---A request to a client, as an outcome.
 ---@class Question: Outcome
@@ -85,7 +84,7 @@ local function of_receiving_client(t, kind, request)
   local self = Requestor.of_client(t, {
     capabilities = { sampling = {}, elicitation = {}, tasks = terms.CLIENT_OFFER },
     answers = { [request.method] = inputs.ANSWERS[request.method] },
-    task_work = CLIENT_WORK[kind],
+    task_work = kind == "brief" and { ms = t:scaled(BRIEF_MS) } or CLIENT_WORK[kind],
   })
   if not terms.takes({ tasks = self.offer }, request.method) then
     t:not_applicable("the client does not declare tasks for " .. request.method)
@@ -115,6 +114,7 @@ function Requestor.new(t, kind, options)
     t:not_applicable("the server does not declare tasks for tools/call")
   end
   local params = values.merge(FIXTURES[kind], { name = t:fixture(options.fixture or FIXTURES[kind].name) })
+  params.arguments = params.arguments or { seconds = t:scaled(BRIEF_MS) / 1000, label = "brief" }
   local client = t:client({ capabilities = { elicitation = {}, tasks = {} }, headers = options.headers })
   local support = support_of(client, params.name)
   if support == "forbidden" or (support == "required" and IS_ALSO_CALLED_PLAINLY[kind]) then

@@ -1,4 +1,4 @@
-local sessions = require("scenarios.lib.sessions")
+local traffic = require("scenarios.lib.traffic")
 
 return scenario {
   title = "A client asks for the standalone stream",
@@ -14,7 +14,7 @@ return scenario {
     local get = assert(client.stream)
     if get.is_held and t:has_fixture("test_trigger_tool_change") and t:has("tools.listChanged") then
       client:request("tools/call", { name = "test_trigger_tool_change", arguments = {} })
-      client:await("notifications/tools/list_changed", 1, sessions.GRACE_MS)
+      client:await("notifications/tools/list_changed", 1, traffic.grace_ms(t))
     end
     if not (get.status or get.ended) then
       t:skip("needs an event on the GET stream, whose status the server is holding back")

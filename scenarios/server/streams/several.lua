@@ -1,4 +1,5 @@
 local sessions = require("scenarios.lib.sessions")
+local traffic = require("scenarios.lib.traffic")
 
 local CHANGED, ROUNDS = "notifications/tools/list_changed", 3
 
@@ -39,7 +40,7 @@ local function check_changes(t, client)
   for _ = 1, ROUNDS do
     local from = #client.notifications + 1
     t:control(client:request("tools/call", { name = "test_trigger_tool_change", arguments = {} }))
-    if not client:await(CHANGED, seen + 1, sessions.GRACE_MS) then
+    if not client:await(CHANGED, seen + 1, traffic.grace_ms(t)) then
       return
     end
     client:request("ping")

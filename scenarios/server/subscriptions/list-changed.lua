@@ -28,7 +28,7 @@ return scenario {
     local is_due = is_modern or client:open_stream() and t:has_fixture("test_trigger_resource_update")
 
     local trigger = listening.trigger(t, client, case.fixture)
-    local told = client:await(method, 1, not is_due and UNPROMISED_MS or nil)
+    local told = client:await(method, 1, not is_due and t:scaled(UNPROMISED_MS) or nil)
 
     if not (told or is_due) then
       t:skip(("needs %s to announce a change in a legacy session"):format(case.fixture))
