@@ -173,7 +173,7 @@ bool baseline_update(const char *path, const cJSON *baseline, const catalogue *c
   char *message = text_format("the baseline %s is up to date: %d added, %d taken out, %d kept",
                               path, count, removed, kept);
   if (ok)
-    results_add_notice(results, message, "");
+    json_set_text(results_add_notice(results, message, ""), "kind", "baseline");
   free(message);
   cJSON_Delete(added);
   cJSON_Delete(entries);

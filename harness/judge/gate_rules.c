@@ -154,11 +154,9 @@ static void apply_against(const cJSON *passed, cJSON *results) {
 
 void gate_apply_rules(const cJSON *rules, cJSON *results) {
   if (json_first(rules) && json_integer(json_get(results, "shard"), "count") > 1) {
-    cJSON *notice = json_push(json_list(results, "notices"), cJSON_CreateObject());
-    json_set_text(notice, "message",
-                  "one shard cannot be held to --min-coverage, --require or --against; \"mcpspar "
-                  "gate\" applies them to all the shards together");
-    json_set_text(notice, "kind", "shard");
+    const char *message = "one shard cannot be held to --min-coverage, --require or --against; "
+                          "\"mcpspar gate\" applies them to all the shards together";
+    json_set_text(results_add_notice(results, message, ""), "kind", "shard");
     return;
   }
   apply_coverage(json_get(rules, "min_coverage"), results);

@@ -38,8 +38,8 @@ void results_add_problem(cJSON *results, const char *message, const char *output
   add_remark(json_list(results, "problems"), message, output);
 }
 
-void results_add_notice(cJSON *results, const char *message, const char *output) {
-  add_remark(json_list(results, "notices"), message, output);
+cJSON *results_add_notice(cJSON *results, const char *message, const char *output) {
+  return add_remark(json_list(results, "notices"), message, output);
 }
 
 void results_add_obstacle(cJSON *results, const char *kind, const char *format, ...) {
@@ -148,6 +148,31 @@ static void report_failed_controls(cJSON *results) {
                          json_text(first, "name"), json_text(first, "reason"));
 }
 
+/* The first run that says why it judged nothing, at a revision that the subject speaks if any is.
+ */
+static const cJSON *find_excuse(const cJSON *results) {
+  const cJSON *spoken = json_get(json_get(results, "subject"), "revisions");
+  const cJSON *first = NULL;
+  json_each (row, json_get(results, "scenarios")) {
+    if (!json_get(row, "reason"))
+      continue;
+    if (json_has_text(spoken, json_text(row, "revision")))
+      return row;
+    first = first ? first : row;
+  }
+  return first;
+}
+
+static void report_empty(cJSON *results) {
+  static const char empty[] = "nothing was exercised, so nothing was judged";
+  const cJSON *run = find_excuse(results);
+  if (run)
+    results_add_obstacle(results, "empty", "%s; in %s, %s", empty, json_text(run, "name"),
+                         json_text(run, "reason"));
+  else
+    results_add_obstacle(results, "empty", "%s", empty);
+}
+
 exit_status results_conclude(cJSON *results) {
   /* Whether a failure explains a failed control may have changed since an earlier conclusion. */
   drop_obstacles(results, "control");
@@ -161,7 +186,7 @@ exit_status results_conclude(cJSON *results) {
   if (!failed && !has_error && !json_first(problems))
     report_failed_controls(results);
   if (!judged && !has_error && !json_first(problems))
-    results_add_obstacle(results, "empty", "nothing was exercised, so nothing was judged");
+    report_empty(results);
 
   exit_status status = failed ? STATUS_FAILED : STATUS_PASSED;
   if (has_error || json_first(problems))

@@ -19,9 +19,9 @@ typedef struct {
 cJSON *results_new(const scope *s);
 
 /* A problem keeps the run from being judged; a notice does not. `output` is the end of what the
- * subject wrote, or "". */
+ * subject wrote, or "". The notice is lent, for a "kind" by which a merge can drop it. */
 void results_add_problem(cJSON *results, const char *message, const char *output);
-void results_add_notice(cJSON *results, const char *message, const char *output);
+cJSON *results_add_notice(cJSON *results, const char *message, const char *output);
 
 /* A problem with a "kind", by which a gate names it and a merge can take it back. */
 PRINTF_LIKE(3) void results_add_obstacle(cJSON *results, const char *kind, const char *format, ...);

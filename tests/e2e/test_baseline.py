@@ -163,6 +163,7 @@ flaky:
         self.write("known.yml", kept.replace("expected:\n", f"expected:\n- {ID}\n"))
         self.assertEqual(self.update(*DISCOVER, *GOOD), kept)
         self.assertIn("0 added, 1 taken out, 3 kept", self.last.stdout)
+        self.assertNotIn("taken out", self.mcpspar("gate", "out", status=0).stdout)
 
     def test_comments_stay_with_their_entries(self):
         text = f"""\

@@ -210,6 +210,10 @@ class Merging(OnResults):
             self.judge("server", *arguments, status=3)
             self.gate("part", "out", status=3)
 
+    def test_a_run_that_judged_nothing_says_why(self):
+        self.judge("server", *DISCOVER, "--", *reference("server", "is legacy only"), status=3)
+        self.assertIn(f"nothing was judged; in {DISCOVER[1]}, the subject does not speak revision", self.last.stderr)
+
     def test_a_run_that_is_stopped_leaves_no_pass_behind(self):
         self.have("part")
         # The subject has started, and so has the run, once it has opened the FIFO.
