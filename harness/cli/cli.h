@@ -36,6 +36,9 @@ void options_free(options *o);
  * if `value` is not that. */
 const char *options_store(options *o, const char *name, const char *value);
 
+/* Whether the word is a long option that needs a value. */
+bool options_take_value(const char *word);
+
 /* Prints the message, made printable, and returns STATUS_USAGE. */
 PRINTF_LIKE(1) exit_status cli_usage_error(const char *format, ...);
 
@@ -71,6 +74,10 @@ cJSON *cli_execute(hub *h, const options *o, const char *folder);
 
 /* Serves the scenario that the pattern names, or given NULL a well-behaved server. */
 exit_status cli_serve_scenario(options *o, const char *pattern);
+
+/* The words that begin with `typed` and may follow `previous`. The caller owns the list. */
+cJSON *cli_complete(const char *command, const char *accepted, const char *previous,
+                    const char *typed);
 
 /* The text for --help, for a command or, given NULL, for the program. */
 const char *help_text(const char *command);

@@ -61,7 +61,7 @@ static const char overview[] =
     "  mcpspar explain ID                           show one requirement and its source\n"
     "  mcpspar selftest                             prove that each check catches its fault\n"
     "  mcpspar COMMAND --help                       a command's options\n"
-    "  mcpspar --version\n"
+    "  mcpspar --version                            the version\n"
     "\n"
     "Examples:\n"
     "  mcpspar server --out reports -- node server.js\n"
@@ -93,7 +93,8 @@ static const char server[] =
     "                        and use its tokens; with 0, {issuer} in --start stands for its URL\n"
     "  --issuer-key FILE     sign with this RSA or P-256 key, in PEM, and not a new one\n"
     "  --issuer-claims JSON  further claims of a valid token, or others\n"
-    "  --allow-origin ORIGIN fetch metadata from there too, if the server points to it\n"
+    "  --allow-origin ORIGIN\n"
+    "                        fetch metadata from there too, if the server points to it\n"
     "\n" RUN_OPTIONS "Examples:\n"
     "  mcpspar server -- python server.py\n"
     "  mcpspar server --url 'http://127.0.0.1:{port}/mcp' --start 'node app.js --port {port}'\n"
@@ -166,8 +167,8 @@ static const char diff[] =
   "  --out DIR             write the reports, and the transcript of live traffic\n"                \
   "  --keep-secrets        do not redact credentials\n"                                            \
   "  -v, --verbose         show headers and whole messages\n"                                      \
-  "  --format F, --profile NAME, --requirement GLOB, --include FILE, --baseline FILE,\n"           \
-  "  --strict, --set NAME=NUMBER\n"                                                                \
+  "  --format F, --profile NAME, --requirement GLOB, --include FILE,\n"                            \
+  "  --baseline FILE, --strict, --set NAME=NUMBER\n"                                               \
   "                        as for a run\n"                                                         \
   "\n"
 
@@ -245,7 +246,7 @@ static const char explain[] =
     "Usage: mcpspar explain ID [--include FILE]...\n"
     "\n"
     "Shows a requirement: its level, whom it binds, how it is checked and where the\n"
-    "specification states it. --include adds the requirements of your own file.\n"
+    "specification states it. --include, or --scenario, adds the requirements of your own file.\n"
     "\n"
     "Example:\n"
     "  mcpspar explain lifecycle:discover:retry-on-32022\n";

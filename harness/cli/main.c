@@ -3,6 +3,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <uv.h>
 
 #include "harness/base/text.h"
@@ -47,6 +48,40 @@ static const struct command {
     {NULL, NULL, NULL},
 };
 
+static const struct command *find_command(const char *name) {
+  const struct command *command = commands;
+  while (command->name && !text_is(command->name, name))
+    command++;
+  return command->name ? command : NULL;
+}
+
+/* The caller owns the list. */
+static cJSON *command_names(const char *start) {
+  cJSON *names = cJSON_CreateArray();
+  for (const struct command *command = commands; command->name; command++) {
+    if (strncmp(command->name, start, strlen(start)) == 0)
+      json_push_text(names, command->name);
+  }
+  return names;
+}
+
+/* Prints what the last of the words may become. What follows "--" is the subject's. */
+static exit_status complete(int count, char **words) {
+  const struct command *command = find_command(words[0]);
+  for (int i = 1; i < count - 1; i++)
+    command = text_is(words[i], "--") ? NULL : command;
+  cJSON *choices = NULL;
+  if (count == 1)
+    choices = command_names(words[0]);
+  else if (command)
+    choices = cli_complete(command->name, command->accepted, words[count - 2], words[count - 1]);
+  buf out = {0};
+  json_each (choice, choices)
+    buf_printf(&out, "%s\n", choice->valuestring);
+  cJSON_Delete(choices);
+  return cli_print(&out, STATUS_PASSED);
+}
+
 static int run_peer(const char *module, int argc, char **argv) {
   cJSON *arguments = cJSON_CreateStringArray((const char *const *)argv, argc);
   hub *h = hub_new();
@@ -60,7 +95,7 @@ static int run_peer(const char *module, int argc, char **argv) {
   return failed ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
-/* The processes that mcpspar starts for itself. These command lines are not an interface. */
+/* What mcpspar and its completion scripts start. These command lines are not an interface. */
 static int run_internal(int argc, char **argv) {
   if (argc == 1 && text_is(argv[0], "worker"))
     return worker_main();
@@ -70,6 +105,8 @@ static int run_internal(int argc, char **argv) {
     return run_peer("peers.reference.main", argc - 1, argv + 1);
   if (argc >= 2 && text_is(argv[0], "issuer"))
     return run_peer("peers.oauth.main", argc - 1, argv + 1);
+  if (argc >= 2 && text_is(argv[0], "complete"))
+    return complete(argc - 1, argv + 1);
   return cli_usage_error("unknown internal command");
 }
 
@@ -94,9 +131,7 @@ static exit_status run_command(const struct command *command, int argc, char **a
 }
 
 static exit_status refuse_command(const char *word) {
-  cJSON *names = cJSON_CreateArray();
-  for (const struct command *command = commands; command->name; command++)
-    json_push_text(names, command->name);
+  cJSON *names = command_names("");
   cli_usage_error("unknown command \"%s\"; the nearest is %s; see \"mcpspar --help\"", word,
                   nearest_name(names, NULL, word));
   cJSON_Delete(names);
@@ -117,9 +152,6 @@ int main(int argc, char **argv) {
     return print_text(help_text(argv[2]));
   if (text_is(first, "internal"))
     return run_internal(argc - 2, argv + 2);
-  for (const struct command *command = commands; command->name; command++) {
-    if (text_is(command->name, first))
-      return run_command(command, argc, argv);
-  }
-  return refuse_command(first);
+  const struct command *command = find_command(first);
+  return command ? run_command(command, argc, argv) : refuse_command(first);
 }

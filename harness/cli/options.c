@@ -299,11 +299,19 @@ static const char *store(options *o, int option, const char *value) {
   }
 }
 
-const char *options_store(options *o, const char *name, const char *value) {
+static const struct option *find_option(const char *name) {
   const struct option *entry = known;
   while (entry->name && !text_is(entry->name, name))
     entry++;
-  return store(o, entry->val, value);
+  return entry;
+}
+
+const char *options_store(options *o, const char *name, const char *value) {
+  return store(o, find_option(name)->val, value);
+}
+
+bool options_take_value(const char *word) {
+  return strncmp(word, "--", 2) == 0 && find_option(word + 2)->has_arg == required_argument;
 }
 
 /* Appends the accepted option that `word` may be a misspelling of. */
@@ -322,7 +330,7 @@ static void add_nearest_option(buf *out, const char *word, const char *accepted)
 /* What follows an "=" may be a secret, so it is not repeated. */
 static void refuse_option(const options *o, const char *word, bool exists, const char *accepted) {
   buf advice = {0};
-  if (!exists)
+  if (!exists && strlen(word) > strlen("--xy"))
     add_nearest_option(&advice, word, accepted);
   cli_usage_error("%s has no option %.*s%s; see \"mcpspar %s --help\"", o->command,
                   (int)strcspn(word, "="), word, buf_text(&advice), o->command);

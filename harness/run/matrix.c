@@ -267,6 +267,8 @@ cJSON *matrix_selection(const judge *j) {
     if (!scope_list_allows(j->scope->revisions, revision->valuestring))
       json_push_text(json_list(selection, "revisions_left_out"), revision->valuestring);
   }
+  json_each (revision, json_get(j->subject, "unsurveyed"))
+    json_push_text(json_list(selection, "revisions_left_out"), revision->valuestring);
   json_each (scenario, catalogue_scenarios(j->catalogue)) {
     if (scope_has_role(j->scope, scenario))
       add_left_out(j, json_list(selection, "left_out"), scenario);

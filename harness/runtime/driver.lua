@@ -221,7 +221,7 @@ end
 ---@return KeptDriver? kept nil if the driver is in no state to be used again
 function Driver:keep()
   for _, command in pairs(self.commands) do
-    if command.timed_out then
+    if command.timed_out and not command.report then
       return nil
     end
   end

@@ -146,7 +146,7 @@ end
 local function greet_over_sse(t, subject, is_last_hope)
   local client = t:client({ revision = protocol.HTTP_SSE, handshake = false, sse = true })
   local link = client.link --[[@as SseLink]]
-  link:start(not is_last_hope and math.min(t.timeout_ms, ENDPOINT_WAIT_MS) or nil)
+  link:start(not is_last_hope and math.min(t.timeout_ms, t:scaled(ENDPOINT_WAIT_MS)) or nil)
   if client.stream.channel.is_sse then
     return greet(t, subject, client)
   end

@@ -31,7 +31,7 @@ run_node() {
   folder=$1
   script=$2
   shift 2
-  if [ ! -w "$folder" ] && ! has_packages "$folder"; then
+  if { [ ! -w "$folder" ] || [ -e "$folder/../packaged.txt" ]; } && ! has_packages "$folder"; then
     folder=$(writable_copy "$folder") || exit
   fi
   # scripts/packages.sh puts one here if the system's is too old.

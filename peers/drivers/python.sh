@@ -3,6 +3,11 @@
 
 PYTHON_V1_PACKAGES='mcp=1.28.1'
 
+# is_writable FOLDER: a package's folder is not, even for root, since what is left there outlives it.
+is_writable() {
+  [ -w "$1" ] && [ ! -e "$1/../packaged.txt" ]
+}
+
 # has_sdk FOLDER PYTHON: whether that interpreter has the SDK that the driver in FOLDER is for.
 has_sdk() {
   "$2" "$1/../shared/python/has_sdk.py" "${1##*-v}" 2>/dev/null </dev/null
@@ -31,7 +36,7 @@ find_python() {
     return 1
   fi
   home=$1
-  [ -w "$home" ] || [ -d "$home/.conda" ] || home=${XDG_CACHE_HOME:-$HOME/.cache}/mcpspar/${1##*/}
+  is_writable "$home" || [ -d "$home/.conda" ] || home=${XDG_CACHE_HOME:-$HOME/.cache}/mcpspar/${1##*/}
   for python in "$home/.conda/bin/python" python3 python; do
     has_sdk "$1" "$python" && echo "$python" && return
   done
@@ -48,6 +53,7 @@ find_python() {
 run_python() {
   python=$(find_python "$1" "$2") || exit
   script=$1/$3
+  is_writable "$1" || export PYTHONDONTWRITEBYTECODE=1
   export PYTHONPATH="$1/../shared/python${PYTHONPATH:+:$PYTHONPATH}"
   # httpx would send even loopback traffic to a proxy that the environment names.
   export no_proxy="127.0.0.1,localhost${no_proxy:+,$no_proxy}"

@@ -1,6 +1,7 @@
 """The command line: help, mistakes, list and explain."""
 
 import json
+import re
 
 from tests.support import Case, reference
 
@@ -23,6 +24,12 @@ class Usage(Case):
             with self.subTest(command):
                 text = self.mcpspar(*command, "--help", status=0).stdout
                 self.assertRegex(text, rf"Examples?:\n  mcpspar {''.join(command)}")
+
+    def test_help_names_every_option_that_a_command_takes(self):
+        for command in self.mcpspar("internal", "complete", "", status=0).stdout.split():
+            taken = self.mcpspar("internal", "complete", command, "--", status=0).stdout.split()
+            named = re.findall(r"--[a-z-]+", self.mcpspar(command, "--help", status=0).stdout)
+            self.assertEqual(set(taken) - set(named) - {"--", "--help"}, set(), command)
 
     def test_mistakes_are_named(self):
         driver = ["--", *reference("client")]

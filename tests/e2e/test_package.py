@@ -1,5 +1,6 @@
 """The packages, unpacked outside the checkout."""
 
+import gzip
 import os
 import shutil
 import subprocess
@@ -11,7 +12,7 @@ from tests.support import MCPSPAR
 
 COMPLETE_IN_BASH = 'source "$0"; COMP_LINE=$1 COMP_POINT=${#1}; _mcpspar; printf "%s\\n" "${COMPREPLY[@]}"'
 COMPLETE_IN_ZSH = """
-compadd() { shift; print -l -- ${(M)@:#$PREFIX*} }
+compadd() { print -l -- ${@[$@[(i)--]+1,-1]} }
 words=("${(@s: :)1}") && CURRENT=$#words && PREFIX=$words[-1] && source "$0"
 """
 
@@ -48,10 +49,10 @@ class Packages(unittest.TestCase):
         self.assertIn("libcurl4", output("dpkg-deb", "--field", self.deb, "Depends"))
 
     def test_the_manual_page_is_sound_and_has_every_command(self):
-        page = self.prefix / "share/man/man1/mcpspar.1"
+        page = self.prefix / "share/man/man1/mcpspar.1.gz"
         self.assertEqual(output("mandoc", "-T", "lint", "-W", "warning", page), "")
         for command in ("server", "client", "proxy", "gate", "selftest"):
-            self.assertIn(f".SS {command}\n.nf\nUsage: mcpspar {command}", page.read_text())
+            self.assertIn(f".SS {command}\n\\fBmcpspar {command}", gzip.decompress(page.read_bytes()).decode())
 
     def test_completion(self):
         for shell, script, file in [
@@ -61,6 +62,8 @@ class Packages(unittest.TestCase):
             for line, wanted in [
                 ("mcpspar se", ["selftest", "serve", "server"]),
                 ("mcpspar client --off", ["--official-driver"]),
+                ("mcpspar server --scenario ", ["server/"]),
+                ("mcpspar gate --format j", ["json", "junit"]),
                 ("mcpspar client --profile rec", ["recovery"]),
                 ("mcpspar serve client/lifecycle/fallback/bare-404", ["client/lifecycle/fallback/bare-404"]),
                 (
