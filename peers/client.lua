@@ -34,6 +34,7 @@ local MOST_PAGES = 100
 ---@field info table
 ---@field last_id integer
 ---@field is_greeted? boolean its session began with the usual handshake
+---@field is_throttled? boolean the server has turned a request away for coming too soon
 ---@field session_id? string
 ---@field agreed_version? string
 ---@field stream? Call its standalone GET stream

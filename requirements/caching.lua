@@ -1,12 +1,13 @@
 -- Cache hints, and what a client does with them.
 local content = require("scenarios.lib.content")
 local ledger = require("scenarios.lib.ledger")
+local listings = require("peers.listings")
 
 local get = values.get
 local PAGE = "server/utilities/caching"
 local TTL = PAGE .. "#time-to-live-ttl-field"
 local PAGES = PAGE .. "#interaction-with-pagination"
-local LISTINGS = { "tools/list", "prompts/list", "resources/list", "resources/templates/list" }
+local LISTINGS = values.keys(listings.BY_METHOD)
 local CACHEABLE = { "server/discover", "resources/read", table.unpack(LISTINGS) }
 local SCOPES = { "public", "private" }
 local NEVER_CACHING = "A client that never caches passes."

@@ -1,5 +1,6 @@
 -- Errors: their shape, the codes of JSON-RPC, and the ranges into which 2026-07-28 divides the rest.
 local admission = require("peers.server.admission")
+local mirroring = require("peers.mirroring")
 
 local get = values.get
 
@@ -55,7 +56,8 @@ requirement "jsonrpc:malformed:standard-code" {
   page = "basic/index#messages",
   summary = "An error for text that is not JSON has code -32700, and one for JSON that is no request -32600.",
   reading = "For JSON that is no request, -32700 and -32602 pass too, and so does -32020 where the headers "
-    .. "then disagree with the body. Whether there has to be an error is jsonrpc:malformed:refused.",
+    .. "then disagree with the body. A dual-era server may take a request whose params are no object for a "
+    .. "legacy one. Whether there has to be an error is jsonrpc:malformed:refused.",
 }
 
 requirement "jsonrpc:malformed:refused" {
@@ -150,8 +152,10 @@ requirement "jsonrpc:code:own-outside-reserved" {
 ---@type table<integer, fun(check: Check, request: Message, data: any)>
 local MEANINGS = {
   [protocol.HEADER_MISMATCH] = function(check, request)
-    -- A request with a name may be about a tool whose annotations were not seen.
-    local may_be_wrong = request.deliberate or request.headers["mcp-name"]
+    -- A tool may have annotations that were not seen.
+    local may_be_wrong = request.deliberate
+      or request.method == "tools/call"
+      or mirroring.has_invalid_characters(request.headers["mcp-name"] or "")
     local has_cause = request.channel.transport == "http"
       and (
         may_be_wrong or admission.wrong_header(request --[[@as ServerCall]])
@@ -161,7 +165,10 @@ local MEANINGS = {
   [protocol.MISSING_CAPABILITY] = function(check, request, data)
     local required, lacks = values.object(get(data, "requiredCapabilities")), false
     for name, wanted in pairs(required) do
-      lacks = lacks or not values.same(get(request.meta[META.client_capabilities], name), wanted)
+      local declared = get(request.meta[META.client_capabilities], name)
+      -- An elicitation that names no mode is a form, which a client that names only url lacks.
+      local wants_form = name == "elicitation" and get(declared, "url") and not next(values.object(wanted))
+      lacks = lacks or not values.covers(declared, wants_form and { form = {} } or wanted)
     end
     check:value(lacks, "-32021 only for a capability that the request lacks", "data", data)
   end,

@@ -14,9 +14,12 @@ requirement "lifecycle:extensions:prefixed-identifier" {
     local is_discovery = message.request and message.request.method == "server/discover"
     local capabilities = message.from == "client" and message.meta[META.client_capabilities]
       or is_discovery and values.get(message.result, "capabilities")
-    for _, name in ipairs(values.keys(values.object(values.get(capabilities, "extensions")))) do
-      local is_valid = name:find("/", 1, true) and meta.is_key(name)
-      check:value(is_valid, "an identifier such as com.example/name", "the extension", name)
+    local extensions = values.get(capabilities, "extensions")
+    if values.is_object(extensions) then
+      for _, name in ipairs(values.keys(extensions)) do
+        local is_valid = name:find("/", 1, true) and meta.is_key(name)
+        check:value(is_valid, "an identifier such as com.example/name", "the extension", name)
+      end
     end
   end,
 }

@@ -2,6 +2,8 @@
 local mirroring = require("peers.mirroring")
 
 local PAGE = "basic/transports/streamable-http"
+local REPEATED =
+  "As HTTP has it, the value of a header that comes twice is both, so the first alone will not do."
 
 requirement "http:headers:mirror-body" {
   level = "MUST",
@@ -32,6 +34,7 @@ requirement "http:headers:name-encoded" {
   summary = "A name or URI that is unsafe in a header, or looks encoded already, has the Base64 form in "
     .. "Mcp-Name.",
   reading = "A tab inside a value may be sent as it is.",
+  methods = values.keys(protocol.NAMED_BY),
   on_request = function(check, request)
     local header, name = request.headers["mcp-name"], request.params[protocol.NAMED_BY[request.method]]
     if header and mirroring.needs_encoding(name) then
@@ -48,7 +51,8 @@ requirement "http:headers:version-mismatch-32020" {
   statements = { PAGE .. "#protocol-version-header/3", PAGE .. "#protocol-version-header/6" },
   summary = "A version header that is missing or differs from the version in _meta gets status 400 and -32020.",
   reading = "If the server also lacks one of the two versions, -32022 will do. A dual-era server may "
-    .. "take a request without the header for a legacy one.",
+    .. "take a request without the header for a legacy one. "
+    .. REPEATED,
 }
 
 requirement "http:headers:routing-mismatch-32020" {
@@ -62,6 +66,7 @@ requirement "http:headers:routing-mismatch-32020" {
     PAGE .. "#server-validation/4",
   },
   summary = "An Mcp-Method or Mcp-Name header that is missing or contradicts the body gets status 400 and -32020.",
+  reading = REPEATED,
 }
 
 requirement "http:headers:decodes-base64" {

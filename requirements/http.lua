@@ -1,4 +1,6 @@
 -- Streamable HTTP: the endpoint, what is posted to it, statuses and the two forms of a response.
+local ids = require("scenarios.lib.ids")
+
 local PAGE = "basic/transports/streamable-http"
 local LEGACY_PAGE = "2025-11-25/basic/transports"
 
@@ -58,8 +60,9 @@ requirement "http:response:content-type" {
     "2025-11-25/basic/utilities/tasks#input-required-status/3",
   },
   summary = "A request that is served is answered as JSON or as an event stream.",
+  reading = "The answer to a malformed request, such as one with a null id, is not judged.",
   on_http_response = function(check, head, opening)
-    if opening.kind == "request" and head.status < 300 then
+    if opening.kind == "request" and head.status < 300 and not ids.may_be_misread(opening) then
       local is_known = head.media_type == "application/json" or head.media_type == "text/event-stream"
       check:value(
         is_known,
@@ -174,7 +177,6 @@ requirement "http:legacy-traffic:turned-away" {
 requirement "http:origin:validated" {
   level = "MUST",
   role = "server",
-  since = "2025-03-26",
   transport = "http",
   statements = { PAGE .. "#security-endpoint/1", LEGACY_PAGE .. "#security-warning/1" },
   summary = "A request from a foreign Origin is not served, whatever its method.",

@@ -1,4 +1,5 @@
 -- Icons, which a server may attach to itself and to what it lists.
+local listings = require("peers.listings")
 local syntax = require("scenarios.lib.syntax")
 
 local get = values.get
@@ -39,6 +40,7 @@ requirement "icons:definition:well-formed" {
   summary = "An icon's source is an HTTP(S) URL or Base64 data, and its sizes are WxH or any.",
   reading = "The text describes these forms without a keyword, so another form only warns.",
   trigger = "a server with icons",
+  methods = { "initialize", "server/discover", "tools/call", table.unpack(values.keys(listings.BY_METHOD)) },
   on_result = function(check, response)
     judge_icons(check, response.meta[META.server_info] or get(response.result, "serverInfo"))
     for _, member in ipairs(LISTS) do

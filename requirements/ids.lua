@@ -1,12 +1,14 @@
 -- Request ids. Only in the legacy revisions do servers make requests and clients answer them, so what
 -- binds those roles has IDs of its own.
-local mirroring = require("peers.mirroring")
+local ids = require("scenarios.lib.ids")
 local validity = require("peers.validity")
 
 local get = values.get
 
 -- A proxy runs for days, so it forgets the ids that it has seen once there are this many.
 local MOST_IDS = 4096
+
+local SHOW_BODY_WAS_READ = { protocol.METHOD_NOT_FOUND, protocol.INVALID_PARAMS, protocol.MISSING_CAPABILITY }
 
 ---@param check Check
 ---@param request Message
@@ -111,7 +113,7 @@ requirement "jsonrpc:request:server:id-unique" {
 ---@param message Message
 local function note_confusion(check, message)
   local is_shared = message.channel.transport == "stdio" or message.channel.is_sse or message.from == "server"
-  if validity.is_malformed(message) or (is_shared and message.displaces) then
+  if ids.may_be_misread(message) or (is_shared and message.displaces) then
     check.state[message.channel.conversation] = true
   end
 end
@@ -121,14 +123,12 @@ end
 ---@return boolean
 local function may_be_anonymous(response)
   local request, channel = response.request, response.channel
-  if request and (request.kind ~= "request" or request.batch or validity.is_malformed(request)) then
+  if request and (request.kind ~= "request" or request.batch or ids.may_be_misread(request)) then
     return true
   elseif not channel.opening then
     return request ~= nil and request.deliberate == true
   end
-  local code = get(response.error, "code")
-  local shows_body_was_read = code == protocol.METHOD_NOT_FOUND or code == protocol.INVALID_PARAMS
-  return channel.server.status >= 400 and not shows_body_was_read
+  return channel.server.status >= 400 and not values.has(SHOW_BODY_WAS_READ, get(response.error, "code"))
 end
 
 requirement "jsonrpc:response:echoes-id" {
@@ -137,15 +137,17 @@ requirement "jsonrpc:response:echoes-id" {
   statements = { "*/basic/index#result-responses/1", "*/basic/index#error-responses/1" },
   summary = "A response has the id of the request that it answers, with the same type.",
   reading = "An error sent with a 4xx or 5xx status may have a null id or none, unless it faults the "
-    .. "method or the params. A request that was cancelled may still be answered.",
+    .. "method, the params or the capabilities. A request that was cancelled may still be answered. The "
+    .. "answer to a request whose id is invalid, or beyond 2^53, is not judged.",
   on_peer_message = note_confusion,
   on_response = function(check, response)
     local channel = response.channel
     local is_anonymous, asked = response.id == nil or response.id == json.null, channel.opening
+    local request = response.request or asked
     local is_bare = channel.transport == "http" and not channel.is_sse and not (asked and asked.method)
     if
       is_anonymous and response.kind == "error" and may_be_anonymous(response)
-      or mirroring.is_unsafe_integer(response.id)
+      or request and request.kind == "request" and not ids.is_readable(request.id)
     then
       return
     elseif asked and asked.kind == "request" and not asked.batch then
@@ -165,54 +167,35 @@ requirement "jsonrpc:response:client:echoes-id" {
   statements = { "basic/index#result-responses/1", "basic/index#error-responses/1" },
   summary = "A legacy client's response has the id of the request that it answers, with the same type.",
   reading = "An error may lack the id of a request that was malformed, or whose id is beyond 2^53.",
-  on_peer_message = function(check, message)
-    note_confusion(check, message)
-    if message.kind == "request" and mirroring.is_unsafe_integer(message.id) then
-      check.state[message.channel.conversation] = true
-    end
-  end,
+  on_peer_message = note_confusion,
   on_response = function(check, response)
     local conversation = response.channel.conversation
     local is_excused = conversation.is_partial or check.state[conversation]
-    if (response.request or not is_excused) and not mirroring.is_unsafe_integer(response.id) then
+    if response.request or not is_excused then
       check:value(response.request, "the id of an unanswered request", "id", response.id)
     end
   end,
 }
 
-local LARGE_ID = "An integer id beyond 2^53 comes back digit for digit."
-local LARGE_ID_READING = "Ids have no upper bound, but JSON lets a parser limit its numbers, so an error "
-  .. "without an id will do. A rounded id or silence will not."
-
----@param check Check
----@param response Message
-local function check_large_id(check, response)
-  if
-    mirroring.is_unsafe_integer(response.id)
-    and (response.request or not response.channel.conversation.is_partial)
-  then
-    check:value(response.request, "the id of an unanswered request", "id", response.id)
-  end
-end
-
-requirement "jsonrpc:response:echoes-large-id" {
-  level = "MUST",
-  role = "server",
-  statements = { "*/basic/index#result-responses/1" },
-  summary = LARGE_ID,
-  reading = LARGE_ID_READING,
-  on_response = check_large_id,
+local LARGE_ID = {
+  level = "POLICY",
+  profile = "robustness",
+  page = "basic/index#responses",
+  summary = "An integer id beyond 2^53 comes back digit for digit.",
+  reading = "MCP sets no bound on ids, but JSON lets a parser limit its numbers to those of a double, which "
+    .. "is also their type in the schema. An error without an id will do. A rounded id or silence will not.",
+  on_response = function(check, response)
+    if ids.is_large(response.id) and (response.request or not response.channel.conversation.is_partial) then
+      check:value(response.request, "the id of an unanswered request", "id", response.id)
+    end
+  end,
 }
 
-requirement "jsonrpc:response:client:echoes-large-id" {
-  level = "MUST",
-  role = "client",
-  through = "2025-11-25",
-  statements = { "basic/index#result-responses/1" },
-  summary = LARGE_ID,
-  reading = LARGE_ID_READING,
-  on_response = check_large_id,
-}
+requirement "jsonrpc:response:echoes-large-id"(values.merge(LARGE_ID, { role = "server" }))
+
+requirement "jsonrpc:response:client:echoes-large-id"(
+  values.merge(LARGE_ID, { role = "client", through = "2025-11-25" })
+)
 
 requirement "jsonrpc:response:matched-by-id" {
   level = "MUST",

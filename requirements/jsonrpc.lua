@@ -1,4 +1,6 @@
 -- JSON-RPC itself: the kinds of message, who may send each, and which draw a reply.
+local ids = require("scenarios.lib.ids")
+local terms = require("peers.tasks.terms")
 local validity = require("peers.validity")
 
 local get = values.get
@@ -90,6 +92,7 @@ requirement "jsonrpc:request:answered" {
       request.method == "subscriptions/listen"
       or is_resumable
       or is_released
+      or ids.is_large(request.id)
       or values.has(NOT_THE_SERVERS_WORD, side.status)
     then
       return
@@ -168,9 +171,9 @@ requirement "jsonrpc:result:states-type" {
   statements = { "basic/index#result-responses/3" },
   summary = "Every result says what kind it is, in resultType.",
   on_result = function(check, response)
-    -- A dual-era server may take a request without a version for a legacy one.
+    -- A dual-era server may take a request without this version for a legacy one.
     local request = response.request
-    if request and (request.meta[META.protocol_version] or not request.deliberate) then
+    if request and (request.meta[META.protocol_version] == response.revision or not request.deliberate) then
       local result_type = get(response.result, "resultType")
       check:value(type(result_type) == "string", "a resultType string", "resultType", result_type)
     end
@@ -178,7 +181,6 @@ requirement "jsonrpc:result:states-type" {
 }
 
 local DEFINED_TYPES = { "complete", "input_required", "task" }
-local TASKS = "io.modelcontextprotocol/tasks"
 
 requirement "jsonrpc:result:known-type" {
   level = "MUST",
@@ -191,7 +193,7 @@ requirement "jsonrpc:result:known-type" {
   on_result = function(check, response)
     local result_type, declared = get(response.result, "resultType"), response:capabilities("client")
     local extensions = values.merge(values.object(get(declared, "extensions")))
-    extensions[TASKS] = nil
+    extensions[terms.EXTENSION] = nil
     if declared and type(result_type) == "string" and not next(extensions) then
       check:value(
         values.has(DEFINED_TYPES, result_type),

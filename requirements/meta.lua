@@ -7,6 +7,12 @@ local KEY = "*/basic/index#_meta/"
 local LISTS =
   { "tools", "prompts", "resources", "resourceTemplates", "contents", "content", "messages", "roots" }
 
+---Nearly every modern message has some of these, which need no parsing.
+local WELL_FORMED = { progressToken = true }
+for _, key in pairs(META) do
+  WELL_FORMED[key] = true
+end
+
 ---@param holder any
 ---@param visit fun(meta: table)
 local function each_meta(holder, visit)
@@ -39,7 +45,12 @@ requirement "meta:key:well-formed" {
   on_message = function(check, message)
     each_meta(message.result or message.params, function(meta)
       for key in pairs(meta) do
-        check:value(grammar.is_key(key), "a key such as com.example/name", "the _meta key", key)
+        check:value(
+          WELL_FORMED[key] or grammar.is_key(key),
+          "a key such as com.example/name",
+          "the _meta key",
+          key
+        )
       end
     end)
   end,

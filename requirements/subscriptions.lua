@@ -3,8 +3,9 @@ local is_within = require("peers.within")
 
 local PAGE = "basic/patterns/subscriptions"
 
----No filter can ask for these.
-local REQUEST_SCOPED = { ["notifications/message"] = true, ["notifications/progress"] = true }
+---No filter can ask for the first two.
+local FILTERED =
+  { "notifications/message", "notifications/progress", table.unpack(values.keys(protocol.FILTER_MEMBER)) }
 
 requirement "subscriptions:listen:client:graceful-close" {
   level = "POLICY",
@@ -74,6 +75,15 @@ requirement "subscriptions:listen:server:acknowledges-first" {
   statements = { PAGE .. "#acknowledgment/1", PAGE .. "#acknowledgment/2" },
   summary = "A subscription opens with an acknowledgment that is tagged with the listen request's id.",
   reading = "A server that declares no change notifications may refuse to listen.",
+  on_notification = function(check, notification)
+    local listen = notification.subscription
+    if listen and not check.state[listen] then
+      check.state[listen] = true
+      check
+        :equal(notification.method, protocol.ACKNOWLEDGED, "the first notification")
+        :equal(notification.meta[META.subscription_id], listen.id, "subscriptionId")
+    end
+  end,
 }
 
 requirement "subscriptions:listen:server:acknowledges-subset" {
@@ -129,9 +139,10 @@ requirement "subscriptions:listen:server:honours-filter" {
   summary = "A subscription carries only the kinds of change, and the resources, that were asked for.",
   reading = "An update may be for a part of a resource: a URI that goes on from the subscribed one after a delimiter.",
   trigger = "a change during a subscription, as the fixture test_trigger_prompt_change makes",
+  methods = FILTERED,
   on_notification = function(check, notification)
     local listen, method = notification.subscription, notification.method
-    if not listen or not (protocol.FILTER_MEMBER[method] or REQUEST_SCOPED[method]) then
+    if not listen then
       return
     end
     local filter, uri = listen.params.notifications, notification.params.uri

@@ -24,10 +24,11 @@ requirement "tools:capability:declared" {
 requirement "tools:list:served" {
   level = "MUST",
   role = "server",
-  since = "2026-07-28",
   needs = { "tools" },
   statements = { "server/tools#capabilities/2" },
+  page = "server/tools#listing-tools",
   summary = "A server that declares tools answers tools/list with a list.",
+  reading = "Before 2026-07-28 this is said without a keyword.",
 }
 
 requirement "tools:list:same-for-all" {
@@ -97,7 +98,9 @@ requirement "tools:call:unknown-is-protocol-error" {
   needs = { "tools" },
   page = "server/tools#error-handling",
   summary = "A call of a tool that the server does not have gets a JSON-RPC error.",
-  reading = "The page says this without a keyword, so a result with isError only warns. Any code will do.",
+  reading = "The page says this without a keyword, so a result with isError only warns. Any code will do. A "
+    .. "server that overlooks the name would run a tool, so this is tried only on a fixture server, or if "
+    .. "--call names every tool.",
 }
 
 requirement "tools:call:malformed-is-protocol-error" {

@@ -119,6 +119,16 @@ function Context:record_check(event, _)
   self.tape:record(event)
 end
 
+---A server has to limit its rate, and whatever a scenario misses after that may be for no other reason.
+---@param self Context
+local function skip_if_throttled(self)
+  for _, client in ipairs(self.clients) do
+    if client.is_throttled then
+      self:skip("needs a higher rate limit: the server turned a request away with HTTP 429")
+    end
+  end
+end
+
 ---Begins a chain of assertions. With nothing cited, the evidence is the latest traffic. A
 ---requirement that does not bind this revision or transport is passed over.
 ---@param id string
@@ -135,6 +145,9 @@ function Context:check(id, ...)
   local cites_own = select("#", ...) > 0
   return Check.new(function(check, ok, expected, observed)
     if binds then
+      if not ok then
+        skip_if_throttled(self)
+      end
       local cited = (cites_own or check.is_specific) and check.cited or self.tape.narrator.recent
       local evidence = ok and judge:has_evidence(id) and {} or Check.evidence_of(cited)
       for i, line in ipairs(ok and evidence or {}) do

@@ -8,6 +8,7 @@ local tasks = require("harness.runtime.tasks")
 local values = require("harness.runtime.values")
 
 local DEFAULT_RETRY_MS = 50
+local TOO_MANY_REQUESTS = 429
 
 ---@param side Side
 ---@return string? id nil if there is none that a header can carry
@@ -117,6 +118,7 @@ function HttpLink:take(call, kind, bytes, how)
   else
     tape:bytes(kind --[[@as "head"|"data"]], channel, "server", bytes)
     call.status, call.headers = channel.server.status, channel.server.headers
+    self.client.is_throttled = self.client.is_throttled or call.status == TOO_MANY_REQUESTS
   end
 end
 

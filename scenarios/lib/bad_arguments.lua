@@ -1,5 +1,6 @@
 -- Calling a tool with arguments that its inputSchema forbids.
 local calls = require("scenarios.lib.calls")
+local probes = require("scenarios.lib.probes")
 local schemas = require("scenarios.lib.schemas")
 local values = require("harness.runtime.values")
 
@@ -31,9 +32,11 @@ return function(t, client, tool, control)
   local params = control.request.params
   for _, bad in ipairs(spoiled(values.object(tool.inputSchema), params.arguments, t.revision)) do
     local call = client:request("tools/call", { name = params.name, arguments = bad }, { deliberate = true })
-    if call.response then
-      t:check("tools:call:validates-arguments", control, call)
-        :that(not calls.worked(call), "an error for the arguments " .. values.show(bad), call:describe())
+    local is_refused = probes.is_refused(call) or call.ok and not calls.worked(call)
+    t:check("tools:call:validates-arguments", control, call)
+      :that(is_refused, "an error for the arguments " .. values.show(bad), call:describe())
+    if call.timed_out then
+      return
     end
   end
 end

@@ -3,6 +3,7 @@ local arguments = require("scenarios.lib.arguments")
 local json = require("native.json")
 local locate = require("harness.runtime.locate")
 local values = require("harness.runtime.values")
+local walks = require("scenarios.lib.walks")
 
 local get = values.get
 
@@ -87,6 +88,23 @@ function calls.repeatable(t, client)
     end
   end
   return found
+end
+
+---A server that does not look at the name runs one of its tools for a call that names none of them.
+---@param t Context
+---@param client Client
+---@return boolean is_safe it is a fixture server, or --call lets each of its tools run on made-up arguments
+function calls.may_misname(t, client)
+  if get(t.job.subject, "fixtures", t.revision, 1) then
+    return true
+  end
+  local walk = walks.follow(client, "tools/list")
+  for _, tool in ipairs(walk.entries) do
+    if not values.has(t.job.calls, get(tool, "name")) then
+      return false
+    end
+  end
+  return walk.is_whole == true
 end
 
 ---@param outcome Outcome

@@ -28,6 +28,19 @@ function probes.follow_up(client, bend)
   return client:request(probes.simplest_method(client.revision), {}, bend)
 end
 
+---A gatekeeper's refusal says nothing of how the server would have treated the request.
+---@param call Call
+---@return boolean
+function probes.is_forbidden(call)
+  return call.status == 401 or call.status == 403
+end
+
+---@param call Call
+---@return boolean whether it met with an error of JSON-RPC or of HTTP; silence is neither
+function probes.is_refused(call)
+  return call.error ~= nil or (call.status or 0) >= 400
+end
+
 ---@param t Context
 ---@param client Client
 ---@param try fun(method: string, candidates: table[]): Call? sends each until one succeeds
@@ -77,7 +90,7 @@ function probes.each(t, probe, client)
         served = true
         probe(client, { method = method, params = params }, control)
         return control
-      elseif not control.response then
+      elseif not control.response and not probes.is_forbidden(control) then
         t:control(control)
       end
     end
@@ -96,6 +109,15 @@ end
 function probes.refused(check, call, status, ...)
   check:refused(call, ...)
   return call.channel.transport == "http" and check:status(call, status) or check
+end
+
+---Checks the refusal of a header with bytes that an HTTP parser may turn away before the server sees them.
+---@param check Check
+---@param call Call
+---@return Check
+function probes.refused_header(check, call)
+  check:status(call, 400)
+  return call.response and check:refused(call, protocol.HEADER_MISMATCH) or check
 end
 
 return probes

@@ -7,6 +7,8 @@ local samples = {}
 local MADE_UP = "1"
 local MADE_UP_URI = "test://made-up"
 
+local LARGEST_BYTES = 4 * 1024 * 1024
+
 ---@param prompt any
 ---@return string[] names of its arguments
 ---@return string[] required
@@ -33,10 +35,11 @@ function samples.get(prompt)
 end
 
 ---@param resource any
----@return table? params of resources/read
+---@return table? params of resources/read; nil if it is listed as large
 function samples.read(resource)
-  local uri = values.get(resource, "uri")
-  return type(uri) == "string" and { uri = uri } or nil
+  local uri, size = values.get(resource, "uri"), values.get(resource, "size")
+  local is_large = type(size) == "number" and size > LARGEST_BYTES
+  return type(uri) == "string" and not is_large and { uri = uri } or nil
 end
 
 ---A server might fetch such a resource, so no address of that kind is ever made up.

@@ -46,8 +46,9 @@ function traffic.provoke(t, client, message, bend)
   end
   local call = client:transmit(message, bend)
   if call.channel.transport == "http" then
+    -- On HTTP+SSE only the exchange ends, and the call may wait on the stream for ever.
     t:wait(function()
-      return call.ended or call.response
+      return call.ended or call.response or call.channel.server.ended
     end)
   end
   local first = probes.follow_up(client)
@@ -66,12 +67,5 @@ end
 function traffic.in_base64(value)
   return "=?base64?" .. host.base64(value) .. "?="
 end
-
----Legal ids that careless code takes for absent, or changes on the way.
-traffic.AWKWARD_IDS =
-  { 0, -1, 1 << 31, (1 << 53) - 1, "", "9001", "null", 'a "b"\\\n\u{E9}\u{1F426}', ("x"):rep(1024) }
-
----Integers that a double cannot hold.
-traffic.LARGE_IDS = { (1 << 53) + 1, math.maxinteger }
 
 return traffic

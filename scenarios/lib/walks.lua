@@ -1,5 +1,5 @@
 -- Following a server's listing from its first page to its last.
-local hub = require("native.io")
+local json = require("native.json")
 local listings = require("peers.listings")
 local values = require("harness.runtime.values")
 
@@ -76,92 +76,18 @@ function walks.fixture(t, client, method, key)
   end
 end
 
----@alias Snapshot { set: table<any, true>, call: Call }
-
----@param t Context
+---Follows a listing, and checks that each of its pages is served.
+---@param check Check
 ---@param client Client
 ---@param method string
----@return Snapshot
-local function snapshot(t, client, method)
-  local walk, set = walks.follow(client, method), {}
-  t:control(walk.last)
-  for _, key in ipairs(walk.keys) do
-    set[tostring(key)] = true
+---@return Walk
+function walks.check_served(check, client, method)
+  local walk, member = walks.follow(client, method), listings.BY_METHOD[method].member
+  for _, page in ipairs(walk.pages) do
+    local entries = values.get(page.result, member)
+    check:succeeded(page, method):value(json.type(entries) == "array", "a list", member, entries)
   end
-  return { set = set, call = walk.last }
-end
-
----@param a Snapshot
----@param b Snapshot
----@return string? key one that only one of them has
-local function odd_one(a, b)
-  for _, key in ipairs(values.keys(values.merge(a.set, b.set))) do
-    if a.set[key] ~= b.set[key] then
-      return key
-    end
-  end
-end
-
----A list that changes over time changes for both, so they are asked in turn.
----@param check Check
----@param one fun(): Snapshot
----@param other fun(): Snapshot
-local function check_alike(check, one, other)
-  local first, second = one(), other()
-  local odd = odd_one(first, second)
-  local is_lasting = odd and not odd_one(first, one()) and not odd_one(second, other())
-  check
-    :cite(first.call, second.call)
-    :value(not is_lasting, "the same set on both connections", "only one has", odd)
-end
-
-local TRIALS = 3
-
----The work is to blame only if the list changes with it each time, and not in as long a time without it.
----@param t Context
----@param check Check
----@param look fun(): Snapshot
----@param work fun()
-local function check_unaffected(t, check, look, work)
-  local before, after, odd = look(), nil, nil
-  for _ = 1, TRIALS do
-    local began = hub.now()
-    work()
-    after = look()
-    odd = odd_one(before, after)
-    if not odd then
-      return
-    end
-    t:pause(hub.now() - began)
-    before = look()
-    if odd_one(before, after) then
-      return
-    end
-  end
-  check
-    :cite(after.call)
-    :value(false, "a set that other requests do not change", "each time a change, such as", odd)
-end
-
----Checks that what a server lists depends neither on the connection nor on the requests made before.
----@param t Context
----@param check Check
----@param method string
----@param work fun(client: Client) makes other requests
-function walks.check_same_for_all(t, check, method, work)
-  local busy, idle = t:client(), t:client()
-  local function look()
-    return snapshot(t, busy, method)
-  end
-  local function look_elsewhere()
-    return snapshot(t, idle, method)
-  end
-  look()
-  look_elsewhere()
-  check_unaffected(t, check, look, function()
-    work(busy)
-  end)
-  check_alike(check, look, look_elsewhere)
+  return walk
 end
 
 return walks

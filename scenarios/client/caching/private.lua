@@ -20,8 +20,11 @@ return scenario {
 
     local check = t:check("caching:scope:private-not-shared")
     caches.check_fetched(check, server, bob, "resources/read", caches.READ)
-    check
-      :cite(bob:request("prompts/list"))
-      :that(server:received("prompts/list")[2], "prompts/list reaches the server again", "no request")
+    check:cite(bob:request("prompts/list"))
+    -- A client may have listed by itself, for either user, so it is the credentials that tell.
+    local of_bob = server:received(function(call)
+      return call.method == "prompts/list" and call.headers.authorization == "Bearer token-of-bob"
+    end)
+    check:that(of_bob[1], "prompts/list reaches the server for the second user", "no such request")
   end,
 }

@@ -1,3 +1,4 @@
+local ids = require("scenarios.lib.ids")
 local traffic = require("scenarios.lib.traffic")
 local work = require("scenarios.lib.work")
 
@@ -6,7 +7,7 @@ local work = require("scenarios.lib.work")
 ---@param t Context
 ---@param ask Ask
 local function interrogate(t, ask)
-  for _, id in ipairs(traffic.AWKWARD_IDS) do
+  for _, id in ipairs(ids.AWKWARD) do
     local response = ask(id, "ping")
     t:check("jsonrpc:request:client:answered")
       :that(response, "a response to id " .. values.show(id, 40), "none in time")
@@ -20,15 +21,19 @@ local function interrogate(t, ask)
   t:check("jsonrpc:method:client:unknown-32601")
     :equal(values.get(refusal, "error", "code"), protocol.METHOD_NOT_FOUND, "the error's code")
 
-  for _, id in ipairs(traffic.LARGE_IDS) do
+  for _, id in ipairs(ids.LARGE) do
     local response = ask(id, "ping", traffic.grace_ms(t))
     if not response then
       -- A client that is only slow answers this first.
       local late = ask("after " .. id, "ping")
       response = values.get(late, "id") ~= "after " .. id and late or nil
     end
-    t:check("jsonrpc:response:client:echoes-large-id")
-      :that(response, ("a response with id %d, or a refusal"):format(id), "none in time")
+    local is_refusal = response and response.kind == "error" and (response.id or json.null) == json.null
+    t:check("jsonrpc:response:client:echoes-large-id"):that(
+      is_refusal or values.get(response, "id") == id,
+      ("a response with id %d, or a refusal"):format(id),
+      response and response:summary() or "none in time"
+    )
     if not response then
       return
     end

@@ -2,7 +2,8 @@ local work = require("scenarios.lib.work")
 
 local NOTICE = '{"jsonrpc":"2.0","method":"notifications/mcpspar/notice"}\n'
 
----Each gives the writes that carry the response.
+---Each gives the writes that carry the response. No write ends between it and its line end, since a
+---reader may go on as soon as the JSON is whole.
 ---@type (fun(text: string): string[])[]
 local SPELLINGS = {
   function(text)
@@ -10,10 +11,10 @@ local SPELLINGS = {
   end,
   function(text)
     local at = assert(text:find("\u{1F426}", 1, true))
-    return { text:sub(1, 1), text:sub(2, at), text:sub(at + 1, at + 1), text:sub(at + 2), "\n" }
+    return { text:sub(1, 1), text:sub(2, at), text:sub(at + 1, at + 1), text:sub(at + 2) .. "\n" }
   end,
   function(text)
-    return { " \t" .. text:gsub('":', '" : ') .. " \r", "\n" }
+    return { " \t" .. text:gsub('":', '" : ') .. " \r\n" }
   end,
   function(text)
     return { text:gsub("\u{1F426}", "\\ud83d\\udc26"):gsub("/", "\\/") .. "\n" }

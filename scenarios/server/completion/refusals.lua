@@ -1,4 +1,5 @@
 local completions = require("scenarios.lib.completions")
+local probes = require("scenarios.lib.probes")
 
 local ERRORS = "completion:request:standard-errors"
 
@@ -26,7 +27,7 @@ return scenario {
     }) do
       local call = complete(params)
       t:check("completion:request:validated", control, call)
-        :that(call.error or (call.status or 0) >= 400, "a refusal", call:describe())
+        :that(probes.is_refused(call), "a refusal", call:describe())
       if not (params.ref and params.argument) then
         t:check(ERRORS, control):refused(call, protocol.INVALID_PARAMS)
       end

@@ -1,3 +1,4 @@
+local calls = require("scenarios.lib.calls")
 local probes = require("scenarios.lib.probes")
 local traffic = require("scenarios.lib.traffic")
 
@@ -17,10 +18,7 @@ local function try_unsafe_name(t, client, request, member)
     :that(is_read, "an answer about the name", encoded:describe())
   if is_read then
     local raw = client:request(request.method, params, { headers = { ["Mcp-Name"] = name } })
-    local check = t:check("http:headers:invalid-characters", encoded):status(raw, 400)
-    if raw.response then
-      check:refused(raw, MISMATCH)
-    end
+    probes.refused_header(t:check("http:headers:invalid-characters", encoded), raw)
   end
 end
 
@@ -43,7 +41,9 @@ return scenario {
       for _, header in ipairs({ "=?BASE64?" .. encoded:sub(10), encoded:sub(1, -3), encoded:sub(10, -3) }) do
         probes.refused(t:check("http:headers:markers-exact", control), with_name(header), 400, MISMATCH)
       end
-      try_unsafe_name(t, client, request, member)
+      if request.method ~= "tools/call" or calls.may_misname(t, client) then
+        try_unsafe_name(t, client, request, member)
+      end
     end)
     if not t.has_checked then
       t:skip("needs a resource, a prompt or a fixture tool, for a request with Mcp-Name")

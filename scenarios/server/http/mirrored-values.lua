@@ -74,10 +74,7 @@ local function unsafe(t, parameter)
     { "w\x7Fst", "w\x7Fst" },
   }) do
     local refusal = parameter.call(pair[1], pair[2])
-    local check = t:check("http:headers:invalid-characters", parameter.control):status(refusal, 400)
-    if refusal.response then
-      check:refused(refusal, MISMATCH)
-    end
+    probes.refused_header(t:check("http:headers:invalid-characters", parameter.control), refusal)
   end
 end
 

@@ -31,7 +31,7 @@ end
 
 return scenario {
   title = "Requests come from the page of another site, as in DNS rebinding",
-  since = "2025-03-26",
+  since = "2024-11-05",
   transport = "http",
   official = { "dns-rebinding-protection" },
   run = function(t)
@@ -69,7 +69,9 @@ return scenario {
       check_refused(t:check("http:host:validated", control), misdirected, "a foreign Host")
     end
 
-    if not protocol.is_modern(t.revision) then
+    if client.sse then
+      judge(client:fetch("GET", foreign), control)
+    elseif not protocol.is_modern(t.revision) then
       local stranger = t:client({ handshake = false })
       judge(stranger:request("initialize", stranger:initialize_params(t.revision), foreign), control)
       -- A server may refuse these verbs to everyone, which a status other than 403 leaves open.

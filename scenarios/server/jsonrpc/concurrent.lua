@@ -17,9 +17,7 @@ return scenario {
     end
 
     for _, call in ipairs(calls) do
-      if call:wait().status == 429 then
-        t:skip("the server limits the rate of requests")
-      end
+      call:wait()
       t:check("jsonrpc:request:answered", call):that(call.response, "a response", call:describe())
       t:check("lifecycle:stateless:interleaves"):succeeded(call)
     end

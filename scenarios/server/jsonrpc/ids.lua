@@ -1,3 +1,4 @@
+local ids = require("scenarios.lib.ids")
 local probes = require("scenarios.lib.probes")
 local traffic = require("scenarios.lib.traffic")
 
@@ -8,7 +9,7 @@ return scenario {
     local client = t:client()
     local control = t:control(probes.follow_up(client))
 
-    for _, id in ipairs(traffic.AWKWARD_IDS) do
+    for _, id in ipairs(ids.AWKWARD) do
       local call = probes.follow_up(client, { id = id })
       t:check("jsonrpc:response:echoes-id", control)
         :succeeded(call, "a request with id " .. values.show(id, 40))
@@ -17,13 +18,13 @@ return scenario {
       end
     end
 
-    for _, id in ipairs(traffic.LARGE_IDS) do
+    for _, id in ipairs(ids.LARGE) do
       local bend = { id = id, deliberate = true, timeout_ms = traffic.grace_ms(t) }
       local call = client:send(probes.simplest_method(t.revision), {}, bend)
       -- The short wait begins only once the server has shown that it is not just slow.
       probes.follow_up(client)
       call:wait()
-      local is_answered = call.response or (call.status or 0) >= 400
+      local is_answered = call.response or probes.is_refused(call)
       t:check("jsonrpc:response:echoes-large-id", control, call)
         :that(is_answered, ("a response with id %d, or a refusal"):format(id), call:describe())
       if not is_answered then

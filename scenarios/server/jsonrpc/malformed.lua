@@ -33,7 +33,7 @@ local INPUTS = {
   { what = "no jsonrpc", spoil = with({ jsonrpc = false }), codes = NO_REQUEST },
   { what = "jsonrpc 1.0", spoil = with({ jsonrpc = "1.0" }), codes = NO_REQUEST },
   { what = "a number for a method", spoil = with({ method = 7 }), codes = NO_REQUEST },
-  { what = "text for params", spoil = with({ params = "all" }), codes = NO_REQUEST },
+  { what = "text for params", spoil = with({ params = "all" }), codes = NO_REQUEST, is_unversioned = true },
   { what = "a bare number", spoil = around("42"), codes = NO_REQUEST },
   { what = "plain words", spoil = around("this is not JSON"), codes = NOT_JSON },
   { what = "a byte-order mark", spoil = around("\u{FEFF}%s"), codes = NOT_JSON, may_be_served = true },
@@ -58,7 +58,10 @@ return scenario {
         "an error for " .. input.what,
         reply and reply:summary() or call:describe()
       )
-      if reply and reply.kind == "error" then
+      local may_pass_for_legacy = input.is_unversioned
+        and protocol.is_modern(t.revision)
+        and t:has("dual-era")
+      if reply and reply.kind == "error" and not may_pass_for_legacy then
         local code = values.get(reply.error, "code")
         t:check("jsonrpc:malformed:standard-code", call, reply):value(
           values.has(input.codes, code),

@@ -31,7 +31,8 @@ return scenario {
           reply and reply:summary()
         )
       if call.status == 202 then
-        t:check("http:notification:202-or-error-status", call):equal(call.channel.server.body, "", "the body")
+        t:check("http:notification:202-or-error-status", call)
+          :equal(call.channel.server.body or "", "", "the body")
       end
     end
   end,

@@ -7,11 +7,6 @@ return scenario {
   official = { "prompts-list" },
   checks = { "prompts:capability:declared" },
   run = function(t)
-    for _, page in ipairs(walks.follow(t:client(), "prompts/list").pages) do
-      local prompts = values.get(page.result, "prompts")
-      t:check("prompts:list:answered")
-        :succeeded(page, "prompts/list")
-        :value(json.type(prompts) == "array", "a list", "prompts", prompts)
-    end
+    walks.check_served(t:check("prompts:list:answered"), t:client(), "prompts/list")
   end,
 }

@@ -1,4 +1,5 @@
 local content = require("scenarios.lib.content")
+local probes = require("scenarios.lib.probes")
 local samples = require("scenarios.lib.samples")
 local walks = require("scenarios.lib.walks")
 
@@ -31,7 +32,8 @@ local function bend_arguments(t, client, control)
     t:check(ERRORS, control):refused(missing, protocol.INVALID_PARAMS)
   end
   for _, call in ipairs({ missing, get({ nested = true }) }) do
-    t:check(VALIDATES, control, call):that(not content.is_final(call), "a refusal", call:describe())
+    local is_refused = probes.is_refused(call) or call.ok and not content.is_final(call)
+    t:check(VALIDATES, control, call):that(is_refused, "a refusal", call:describe())
   end
 end
 

@@ -8,12 +8,7 @@ return scenario {
   checks = { "resources:capability:declared", "resources:uri:well-formed" },
   run = function(t)
     local client = t:client()
-    for _, page in ipairs(walks.follow(client, "resources/list").pages) do
-      local resources = values.get(page.result, "resources")
-      t:check("resources:list:answered")
-        :succeeded(page, "resources/list")
-        :value(json.type(resources) == "array", "a list", "resources", resources)
-    end
+    walks.check_served(t:check("resources:list:answered"), client, "resources/list")
     walks.follow(client, "resources/templates/list")
   end,
 }

@@ -1,4 +1,5 @@
 local content = require("scenarios.lib.content")
+local probes = require("scenarios.lib.probes")
 
 local NOT_URIS = { { uri = "" }, { uri = "no scheme, and spaces" }, { uri = "://" }, { uri = 7 }, {} }
 
@@ -12,7 +13,7 @@ return scenario {
 
     for _, params in ipairs(NOT_URIS) do
       local read = client:request("resources/read", params, { deliberate = true })
-      local is_refused = read.error or (read.status or 0) >= 400
+      local is_refused = probes.is_refused(read)
       if is_refused or content.is_final(read) or not read.response then
         t:check("resources:read:validates-uri", read):that(is_refused, "a refusal", read:describe())
       end

@@ -1,4 +1,5 @@
 local content = require("scenarios.lib.content")
+local probes = require("scenarios.lib.probes")
 local samples = require("scenarios.lib.samples")
 local walks = require("scenarios.lib.walks")
 
@@ -17,6 +18,23 @@ local function could_match(uri, templates)
   return false
 end
 
+---A longer query, or a longer fragment, may well name something.
+---@param uri any one that is listed
+---@return string?
+local function near_miss_of(uri)
+  local is_plain = type(uri) == "string" and not uri:find("[?#]") and not samples.is_on_the_web(uri)
+  return is_plain and uri .. "-mcpspar-absent" or nil
+end
+
+---A server may want input, or leave, before it looks.
+---@param read Call
+---@return boolean
+local function has_looked(read)
+  local wants_input = read.ok and not content.is_final(read)
+    or values.get(read.error, "code") == protocol.MISSING_CAPABILITY
+  return not wants_input and not probes.is_forbidden(read)
+end
+
 return scenario {
   title = "A resource is read that does not exist: of an unknown scheme, or beside one that does",
   since = "2024-11-05",
@@ -26,18 +44,13 @@ return scenario {
     local client = t:client()
     local listed = t:control(client:request("resources/list"))
     local templates = walks.follow(client, "resources/templates/list").keys
-    local first = walks.keys_of(listed)[1]
-    local near_miss = type(first) == "string"
-      and not samples.is_on_the_web(first)
-      and first .. "-mcpspar-absent"
+    local near_miss = near_miss_of(walks.keys_of(listed)[1])
 
-    for _, uri in ipairs({ UNHEARD_OF, near_miss or nil }) do
+    for _, uri in ipairs({ UNHEARD_OF, near_miss }) do
       local read = not could_match(uri, templates) and client:request("resources/read", { uri = uri })
       local contents = read and values.get(read.result, "contents")
-      -- A server may have more than it lists, and may want input before it looks.
-      local may_exist = (read and read.ok and not content.is_final(read))
-        or (uri == near_miss and values.get(contents, 1))
-      if read and not may_exist then
+      -- A server may have more than it lists.
+      if read and has_looked(read) and not (uri == near_miss and values.get(contents, 1)) then
         t:check("resources:read:missing-32602"):refused(read, protocol.INVALID_PARAMS)
         t:check("resources:read:missing-32002"):refused(read, protocol.RESOURCE_NOT_FOUND)
         t:check("resources:read:missing-never-empty", read)
@@ -45,7 +58,7 @@ return scenario {
       end
     end
     if not t.has_checked then
-      t:skip("needs a URI that none of the server's templates could match")
+      t:skip("needs a URI that none of the server's templates could match, and leave to read it")
     end
   end,
 }

@@ -2,7 +2,6 @@ local samples = require("scenarios.lib.samples")
 local walks = require("scenarios.lib.walks")
 
 local MOST_OF_A_TYPE, MOST_RESOURCES, MOST_TEMPLATES = 3, 12, 6
-local LARGEST_BYTES = 4 * 1024 * 1024
 
 return scenario {
   title = "Some resources of each media type are read, and some that are made from templates",
@@ -11,10 +10,9 @@ return scenario {
   run = function(t)
     local client, taken = t:client(), {}
     local function read_if_new(resource)
-      local kind, size = tostring(values.get(resource, "mimeType")), values.get(resource, "size")
+      local kind = tostring(values.get(resource, "mimeType"))
       taken[kind] = (taken[kind] or 0) + 1
-      local is_large = type(size) == "number" and size > LARGEST_BYTES
-      return taken[kind] <= MOST_OF_A_TYPE and not is_large and samples.read(resource) or nil
+      return taken[kind] <= MOST_OF_A_TYPE and samples.read(resource) or nil
     end
 
     local resources = walks.follow(client, "resources/list").entries

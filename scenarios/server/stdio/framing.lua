@@ -3,18 +3,19 @@ local traffic = require("scenarios.lib.traffic")
 
 local NOTE = "\u{1F426} \u{85}\u{2028}\u{2029}"
 
----Each gives the writes that carry two messages.
+---Each gives the writes that carry two messages. No write ends between a message and its line end,
+---since a reader may answer as soon as the JSON is whole.
 ---@type table<string, fun(first: string, second: string): string[]>
 local SPELLINGS = {
   ["in one write"] = function(first, second)
     return { first .. "\n" .. second .. "\n" }
   end,
-  ["cut inside a character and before the line end"] = function(first, second)
+  ["cut inside a character and inside a message"] = function(first, second)
     local at = assert(first:find(NOTE, 1, true)) + 1
-    return { first:sub(1, at), first:sub(at + 1), "\n" .. second:sub(1, 1), second:sub(2) .. "\n" }
+    return { first:sub(1, at), first:sub(at + 1) .. "\n" .. second:sub(1, 1), second:sub(2) .. "\n" }
   end,
   ["with white space and CRLF"] = function(first, second)
-    return { " \t" .. first:gsub('":', '" : ') .. " \r", "\n" .. second .. "\r\n" }
+    return { " \t" .. first:gsub('":', '" : ') .. " \r\n", second .. "\r\n" }
   end,
   ["with escapes"] = function(first, second)
     return { first:gsub("/", "\\/") .. "\n", second:gsub('"method"', '"\\u006dethod"') .. "\n" }

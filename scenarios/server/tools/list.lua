@@ -19,13 +19,9 @@ return scenario {
     if not is_declared then
       return
     end
-    t:check("tools:list:served", first)
-      :succeeded(first)
-      :value(json.type(tools) == "array", "an array", "tools", tools)
-    t:control(first)
 
     local seen = {}
-    for _, name in ipairs(walks.follow(client, "tools/list").keys) do
+    for _, name in ipairs(walks.check_served(t:check("tools:list:served"), client, "tools/list").keys) do
       t:check("tools:name:unique"):value(not seen[name], "each name once", "a second tool named", name)
       seen[name] = true
     end

@@ -1,9 +1,9 @@
 local calls = require("scenarios.lib.calls")
+local probes = require("scenarios.lib.probes")
 
----A gateway that turns the call away says nothing of how the server would treat it.
 local function refusal(t, client, params, bend)
   local call = client:request("tools/call", params, bend)
-  if not call.response and values.has({ 401, 403, 429 }, call.status) then
+  if not call.response and probes.is_forbidden(call) then
     t:skip("needs leave to call tools, and met with " .. call:describe())
   end
   return call, call.ok and "the result " .. values.show(call.result) or call:describe()
@@ -15,6 +15,9 @@ return scenario {
   needs = { "tools" },
   run = function(t)
     local client, has_fixture = t:client(), t:has_fixture("test_simple_text")
+    if not calls.may_misname(t, client) then
+      t:skip("needs --call NAME for every tool, since a server that overlooks the name would run one")
+    end
     local control = t:control(
       has_fixture and client:request("tools/call", { name = "test_simple_text", arguments = {} })
         or client:request("tools/list")

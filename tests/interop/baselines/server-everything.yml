@@ -14,5 +14,3 @@ expected:
     reason: It uses -32602 for a missing resource, also in revisions that ask for -32002.
   - id: schema:dialect:recommended
     reason: It lists the schemas that it makes from Zod as draft 7.
-  - id: tools:call:unknown-is-protocol-error
-    reason: It reports an unknown tool in a result with isError.

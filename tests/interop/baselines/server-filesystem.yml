@@ -10,5 +10,3 @@ expected:
     reason: It overlooks the cursor and gives the whole list.
   - id: schema:dialect:recommended
     reason: It lists the schemas that it makes from Zod as draft 7.
-  - id: tools:call:unknown-is-protocol-error
-    reason: It reports an unknown tool in a result with isError.
