@@ -28,9 +28,16 @@ class Calls(Case):
         called = self.calls(*ONE_RUN, "--call", "erase", "--", *ORDINARY)
         self.assertEqual([given for _, given in called], [{"path": "mcpspar"}, {}, {"path": {"wrong": ["type"]}}])
 
+    def test_a_made_up_name_is_sent_only_if_every_tool_may_run_on_made_up_arguments(self):
+        run = ["--scenario", "server/tools/unknown", "--scenario", "server/tools/list", "--revision", "2026-07-28"]
+        alone = reference("server", "has one ordinary tool")
+        self.assertEqual(self.calls(*run, "--call", "erase", "--", *ORDINARY), [])
+        self.assertEqual(self.calls(*run, "--call", 'erase={"path":"a"}', "--", *alone), [])
+        self.assertIn(["mcpspar_no_such_tool", {}], self.calls(*run, "--call", "erase", "--", *alone))
+
     def test_a_tool_that_only_reads_also_serves_the_probes(self):
-        options = ["--scenario", "server/lifecycle/missing-envelope", "--call", "erase", "--call", "look"]
-        self.assertEqual({name for name, _ in self.calls(*options, "--", *ORDINARY)}, {"look"})
+        options = ["--scenario", "server/http/encoded-name", "--call", "erase", "--call", "look"]
+        self.assertEqual({name for name, _ in self.calls(*options, *over_http(ORDINARY))}, {"look"})
 
     def test_an_unlisted_tool_is_an_error_before_any_call(self):
         self.assertEqual(self.calls(*ONE_RUN, "--call", "look", "--call", "eraze", "--", *ORDINARY, status=3), [])

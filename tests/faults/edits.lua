@@ -1,4 +1,5 @@
--- The two places where most overlays take hold: what the reference client and server are about to send.
+-- The places where most overlays take hold: what the reference client and server are about to send, or any
+-- function of theirs.
 local Client = require("peers.client")
 local ServerCall = require("peers.server.call")
 local json = require("native.json")
@@ -73,6 +74,14 @@ function edits.wrapping(owner, name, replacement)
   return function()
     wrap(owner, name, replacement)
   end
+end
+
+---@param layer table one of the reference client's, which requests then go past
+---@return fun()
+function edits.bypassing(layer)
+  return edits.wrapping(layer, "request", function(_, _, proceed, command)
+    return proceed(command)
+  end)
 end
 
 return edits

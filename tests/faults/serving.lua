@@ -3,21 +3,18 @@ local Server = require("peers.server")
 local edits = require("tests.faults.edits")
 local features = require("peers.server.features")
 local hub = require("native.io")
+local protocol = require("peers.protocol")
 local values = require("harness.runtime.values")
 local wrap = require("peers.reference.overlays").wrap
 
 local serving = {}
 
----A fault of either role that the transport has no part in, and that is therefore tried on one.
----@param requirement string
----@param name string
----@param scenario string
----@param apply fun()
----@param more? table further members
----@return Overlay
-function serving.fault(requirement, name, scenario, apply, more)
-  local fields = { requirement = requirement, name = name, scenario = scenario, apply = apply }
-  return values.merge({ transport = "stdio" }, fields, more)
+---@param options ServerOptions
+---@return fun()
+function serving.with_options(options)
+  return edits.wrapping(Server, "new", function(original, tape, usual)
+    return original(tape, values.merge(usual, options))
+  end)
 end
 
 ---@param call ServerCall
@@ -38,6 +35,35 @@ function serving.method(method, handler)
       end
     end
   end
+end
+
+---@param method string
+---@return fun()
+function serving.without_method(method)
+  return serving.method(method, function(_, call)
+    call:error(protocol.METHOD_NOT_FOUND)
+  end)
+end
+
+---@param method string of a notification or a request that the server sends
+---@param edit fun(params: table, call: ServerCall): (false|nil) false to send nothing
+---@return fun()
+function serving.sending(method, edit)
+  return edits.server_sends(function(message, call)
+    if message.method == method then
+      return edit(message.params, call)
+    end
+  end)
+end
+
+---@param method string
+---@param name string a member of its results
+---@param value any nil to remove it
+---@return fun()
+function serving.with_member(method, name, value)
+  return edits.server_results(method, function(result)
+    result[name] = value
+  end)
 end
 
 ---Answers with a result where the server would refuse a request for a method.

@@ -3,6 +3,7 @@ local Application = require("peers.reference.application")
 local Client = require("peers.client")
 local answers = require("peers.client.answers")
 local edits = require("tests.faults.edits")
+local ids = require("scenarios.lib.ids")
 local json = require("native.json")
 local protocol = require("peers.protocol")
 local stateless = require("peers.reference.layers.stateless")
@@ -41,10 +42,6 @@ local function after_discovery(act)
   return edits.wrapping(Application, "adopt", function(original, application, discovered)
     return act(discovered, application.client) or original(application, discovered)
   end)
-end
-
-local function is_large(id)
-  return math.type(id) == "integer" and id > 1 << 53
 end
 
 return {
@@ -98,14 +95,23 @@ return {
     name = "keeps ids in a double",
     scenario = REQUESTS,
     apply = responding(function(response)
-      response.id = is_large(response.id) and math.tointeger(response.id + 0.0) or response.id
+      response.id = ids.is_large(response.id) and math.tointeger(response.id + 0.0) or response.id
+    end),
+  },
+  {
+    requirement = "jsonrpc:response:client:echoes-large-id",
+    name = "cuts ids to 32 bits",
+    scenario = REQUESTS,
+    transport = "stdio",
+    apply = responding(function(response)
+      response.id = ids.is_large(response.id) and response.id & 0xFFFFFFFF or response.id
     end),
   },
   {
     name = "refuses a large id as unreadable",
     scenario = REQUESTS,
     apply = responding(function(response)
-      if is_large(response.id) then
+      if ids.is_large(response.id) then
         response.id, response.result = json.null, nil
         response.error = { code = protocol.INVALID_REQUEST, message = "The id is out of range" }
       end

@@ -3,13 +3,12 @@ local Call = require("peers.client.call")
 local Client = require("peers.client")
 local cancellation = require("peers.reference.layers.cancellation")
 local edits = require("tests.faults.edits")
+local fault = require("tests.faults.fault")
 local hub = require("native.io")
 local progress = require("peers.reference.layers.progress")
 local protocol = require("peers.protocol")
 local tasks = require("harness.runtime.tasks")
 local values = require("harness.runtime.values")
-
-local fault = require("tests.faults.serving").fault
 
 local PROGRESS, CANCELLED = "notifications/progress", "notifications/cancelled"
 local BURST, PARALLEL = "client/progress/burst", "client/progress/parallel"

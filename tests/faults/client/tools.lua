@@ -1,12 +1,18 @@
 -- Clients that mishandle tools, their results and _meta.
 local Application = require("peers.reference.application")
 local edits = require("tests.faults.edits")
+local fault = require("tests.faults.fault")
 local layer = require("peers.reference.layers.tools")
 local values = require("harness.runtime.values")
 
-local function fault(requirement, name, scenario, apply)
-  scenario = "client/tools/" .. scenario
-  return { requirement = requirement, name = name, scenario = scenario, transport = "http", apply = apply }
+local function of_tools(requirement, name, scenario, apply, revision)
+  return fault(
+    requirement,
+    name,
+    "client/tools/" .. scenario,
+    apply,
+    { transport = "http", revision = revision }
+  )
 end
 
 local function reporting(edit)
@@ -23,7 +29,7 @@ local function with_meta(key, value)
 end
 
 return {
-  fault(
+  of_tools(
     "tools:content:delivered",
     "drops the blocks that are not text",
     "content",
@@ -33,19 +39,17 @@ return {
       end)
     end)
   ),
-  values.merge(
-    fault(
-      "tools:content:delivered",
-      "takes only objects for structured content",
-      "structured",
-      reporting(function(report)
-        return not values.is_object(report.result.structuredContent)
-          and { error = { message = "not an object" } }
-      end)
-    ),
-    { revision = "2026-07-28" }
+  of_tools(
+    "tools:content:delivered",
+    "takes only objects for structured content",
+    "structured",
+    reporting(function(report)
+      return not values.is_object(report.result.structuredContent)
+        and { error = { message = "not an object" } }
+    end),
+    "2026-07-28"
   ),
-  fault(
+  of_tools(
     "tools:result:validated",
     "validates nothing",
     "output-schema",
@@ -53,7 +57,7 @@ return {
       return proceed(command)
     end)
   ),
-  fault(
+  of_tools(
     "tools:result:validated",
     "lets structuredContent be absent",
     "output-schema",
@@ -61,7 +65,7 @@ return {
       return report.error and report.error.message:find("gave no") and { result = { content = {} } }
     end)
   ),
-  fault(
+  of_tools(
     nil,
     "turns a result that does not fit into a tool error",
     "output-schema",
@@ -70,7 +74,7 @@ return {
         and { result = { isError = true, content = { { type = "text", text = report.error.message } } } }
     end)
   ),
-  fault(
+  of_tools(
     "tools:name:case-sensitive",
     "sends names in lower case",
     "name-case",
@@ -78,11 +82,16 @@ return {
       params.name = params.name:lower()
     end)
   ),
-  fault(
+  of_tools(
     "meta:key:well-formed",
     "adds a key that begins with an underscore",
     "meta",
     with_meta("_private", 1)
   ),
-  fault("meta:trace:well-formed", "sends a bare trace id", "meta", with_meta("traceparent", ("a"):rep(32))),
+  of_tools(
+    "meta:trace:well-formed",
+    "sends a bare trace id",
+    "meta",
+    with_meta("traceparent", ("a"):rep(32))
+  ),
 }

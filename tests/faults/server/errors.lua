@@ -3,6 +3,7 @@ local edits = require("tests.faults.edits")
 local json = require("native.json")
 local protocol = require("peers.protocol")
 local server_takes = require("tests.faults.server_takes")
+local serving = require("tests.faults.serving")
 local validity = require("peers.validity")
 
 local MALFORMED, UNKNOWN = "server/jsonrpc/malformed", "server/lifecycle/unknown-method/invented"
@@ -82,6 +83,33 @@ return {
     end),
   },
   {
+    name = "serves a request with a null id, as plain JSON-RPC may",
+    scenario = MALFORMED,
+    breaks_policy = true,
+    apply = server_takes(function(call)
+      local discovery = { supportedVersions = { protocol.MODERN }, capabilities = {} }
+      return call.id == json.null and not call:result(call.modern and discovery or nil)
+    end),
+  },
+  {
+    name = "acknowledges a request with a null id with a bare 202",
+    scenario = MALFORMED,
+    transport = "http",
+    breaks_policy = true,
+    apply = server_takes(function(call)
+      return call.id == json.null and not call.http:respond(202)
+    end),
+  },
+  {
+    name = "takes a discovery whose params are text for a legacy request",
+    scenario = MALFORMED,
+    transport = "stdio",
+    revision = protocol.MODERN,
+    apply = server_takes(function(call)
+      return call.id and call.message.value.params == "all" and not call:error(protocol.METHOD_NOT_FOUND)
+    end),
+  },
+  {
     name = "exits at malformed input",
     scenario = MALFORMED,
     transport = "stdio",
@@ -116,4 +144,20 @@ return {
     protocol.UNSUPPORTED_VERSION,
     { supported = { protocol.MODERN } }
   ),
+  {
+    requirement = "jsonrpc:code:defined-meaning",
+    name = "blames a header for a prompt that it lacks",
+    scenario = "server/prompts/refusals",
+    transport = "http",
+    apply = serving.recoding("prompts/get", protocol.INVALID_PARAMS, protocol.HEADER_MISMATCH),
+  },
+  {
+    requirement = "jsonrpc:code:defined-meaning",
+    name = "misses sampling in a client that declares it with tools",
+    scenario = "server/mrtr/input-round/sampling",
+    transport = "stdio",
+    apply = serving.method("tools/call", function(_, call)
+      call:error(protocol.MISSING_CAPABILITY, { data = { requiredCapabilities = { sampling = {} } } })
+    end),
+  },
 }

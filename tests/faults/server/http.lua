@@ -1,11 +1,10 @@
 -- Servers that are wrong about Origin, statuses or event streams.
 local Exchange = require("peers.server.exchange")
-local Server = require("peers.server")
 local edits = require("tests.faults.edits")
 local origin = require("peers.server.features.origin")
 local protocol = require("peers.protocol")
-local values = require("harness.runtime.values")
 local server_takes = require("tests.faults.server_takes")
+local serving = require("tests.faults.serving")
 
 local ORIGIN, STREAMS = "server/http/origin", "server/http/streams"
 local LEGACY_TRAFFIC, NOTIFICATIONS = "server/http/legacy-traffic", "server/jsonrpc/notifications"
@@ -27,23 +26,13 @@ end
 
 local function modern_only(apply)
   return function()
-    edits.wrapping(Server, "new", function(original, tape, options)
-      return original(tape, values.merge(options, { era = "modern" }))
-    end)()
+    serving.with_options({ era = "modern" })()
     return apply and apply()
   end
 end
 
-local function progress(edit)
-  return edits.server_sends(function(message)
-    if message.method == "notifications/progress" then
-      edit(message)
-    end
-  end)
-end
-
-local misdirected_progress = progress(function(message)
-  message.params.progressToken = "first"
+local misdirected_progress = serving.sending("notifications/progress", function(params)
+  params.progressToken = "first"
 end)
 
 return {
@@ -60,6 +49,15 @@ return {
     name = "checks Origin only on a POST",
     scenario = ORIGIN,
     revision = protocol.LEGACY,
+    apply = overlooking_origin(function(call)
+      return not call.message
+    end),
+  },
+  {
+    requirement = "http:origin:validated",
+    name = "opens an HTTP+SSE stream for any Origin",
+    scenario = ORIGIN,
+    revision = protocol.HTTP_SSE,
     apply = overlooking_origin(function(call)
       return not call.message
     end),
@@ -133,6 +131,35 @@ return {
     scenario = NOTIFICATIONS,
     apply = server_takes(function(call)
       return call.method == "tools/list" and not call.id and not call:error(protocol.INVALID_REQUEST)
+    end),
+  },
+  {
+    name = "calls its empty 202 an event stream",
+    scenario = NOTIFICATIONS,
+    transport = "http",
+    apply = server_takes(function(call)
+      local is_notification = call.message and call.message.kind == "notification"
+      local head = { ["Content-Type"] = "text/event-stream", ["X-Accel-Buffering"] = "no" }
+      return is_notification and not call.http:respond(202, head)
+    end),
+  },
+  {
+    name = "limits the rate of requests for prompts",
+    scenario = { "server/http/routing-mismatch/no-name", "server/prompts/refusals" },
+    transport = "http",
+    revision = protocol.MODERN,
+    apply = server_takes(function(call)
+      local state = call.server.state
+      state.is_spent = call.method == "prompts/get" and not state.is_spent
+      return call.method == "prompts/get" and not state.is_spent and not call.http:respond(429)
+    end),
+  },
+  {
+    name = "wants a wider scope for any read",
+    scenario = { "server/jsonrpc/concurrent", "server/resources/missing" },
+    transport = "http",
+    apply = server_takes(function(call)
+      return call.method == "resources/read" and not call.http:respond(403)
     end),
   },
   {

@@ -2,18 +2,15 @@
 local ServerCall = require("peers.server.call")
 local edits = require("tests.faults.edits")
 local features = require("peers.server.features")
+local ids = require("scenarios.lib.ids")
 local json = require("native.json")
 local protocol = require("peers.protocol")
-local tasks = require("harness.runtime.tasks")
 local server_takes = require("tests.faults.server_takes")
+local tasks = require("harness.runtime.tasks")
 
 local IDS, STREAMS = "server/jsonrpc/ids", "server/http/streams"
 local NOTIFICATIONS, CONCURRENT = "server/jsonrpc/notifications", "server/jsonrpc/concurrent"
 local OWN_REQUESTS = "server/jsonrpc/own-requests"
-
-local function is_large(id)
-  return math.type(id) == "integer" and id > 1 << 53
-end
 
 local function own_requests(edit)
   return edits.server_sends(function(message)
@@ -77,7 +74,7 @@ return {
     scenario = IDS,
     stalls = true,
     apply = edits.server_sends(function(message)
-      message.id = is_large(message.id) and math.tointeger(message.id + 0.0) or message.id
+      message.id = ids.is_large(message.id) and math.tointeger(message.id + 0.0) or message.id
     end),
   },
   {
@@ -86,14 +83,24 @@ return {
     scenario = IDS,
     transport = "http",
     apply = server_takes(function(call)
-      return is_large(call.id) and not call.http:respond(202)
+      return ids.is_large(call.id) and not call.http:respond(202)
+    end),
+  },
+  {
+    name = "cuts a large id to 32 bits",
+    scenario = IDS,
+    transport = "http",
+    breaks_policy = true,
+    apply = edits.server_sends(function(message)
+      message.id = ids.is_large(message.id) and message.id & 0xFFFFFFFF or message.id
     end),
   },
   {
     name = "refuses a large id as unreadable",
     scenario = IDS,
     apply = server_takes(function(call)
-      return is_large(call.id) and not call:error(protocol.INVALID_REQUEST, { id = json.null, status = 400 })
+      return ids.is_large(call.id)
+        and not call:error(protocol.INVALID_REQUEST, { id = json.null, status = 400 })
     end),
   },
   {

@@ -4,20 +4,16 @@ local Server = require("peers.server")
 local admission = require("peers.server.admission")
 local edits = require("tests.faults.edits")
 local features = require("peers.server.features")
+local json = require("native.json")
 local protocol = require("peers.protocol")
+local serving = require("tests.faults.serving")
 local values = require("harness.runtime.values")
 
 local OPENINGS = { "server/eras", "server/lifecycle" }
 
-local function with_options(options)
-  return edits.wrapping(Server, "new", function(original, tape, usual)
-    return original(tape, values.merge(usual, options))
-  end)
-end
-
 return {
-  { name = "is modern only", scenario = OPENINGS, apply = with_options({ era = "modern" }) },
-  { name = "is legacy only", scenario = OPENINGS, apply = with_options({ era = "legacy" }) },
+  { name = "is modern only", scenario = OPENINGS, apply = serving.with_options({ era = "modern" }) },
+  { name = "is legacy only", scenario = OPENINGS, apply = serving.with_options({ era = "legacy" }) },
   {
     name = "has tools of its own",
     transport = "stdio",
@@ -31,7 +27,7 @@ return {
     name = "offers nothing and refuses to listen",
     transport = "http",
     apply = function()
-      with_options({ capabilities = {}, tools = {} })()
+      serving.with_options({ capabilities = {}, tools = {} })()
       features.modern["subscriptions/listen"] = nil
     end,
   },
@@ -41,7 +37,7 @@ return {
     revision = "2026-07-28",
     transport = "http",
     apply = function()
-      with_options({ stream = true })()
+      serving.with_options({ stream = true })()
       edits.wrapping(Exchange, "write", function(original, exchange, event)
         original(
           exchange,
@@ -70,7 +66,7 @@ return {
       if call.modern and call.id and not values.has(protocol.REVISIONS, header) then
         admission.refuse_version(call, header)
       elseif call.modern and call.id and header ~= call.meta[protocol.META.protocol_version] then
-        call:error(protocol.HEADER_MISMATCH, { id = require("native.json").null })
+        call:error(protocol.HEADER_MISMATCH, { id = json.null })
       end
       return not call.answered and original(call)
     end),

@@ -1,8 +1,10 @@
 -- Servers that log when, where or what they should not.
 local ServerCall = require("peers.server.call")
 local edits = require("tests.faults.edits")
+local fault = require("tests.faults.fault")
 local logs = require("peers.logs")
 local protocol = require("peers.protocol")
+local server_takes = require("tests.faults.server_takes")
 local serving = require("tests.faults.serving")
 
 local FILTER, LEVELS, PER_REQUEST =
@@ -19,8 +21,6 @@ local function on_log(act)
     end
   end)
 end
-
-local fault = serving.fault
 
 return {
   fault("logging:capability:declared", "logs without saying so", FILTER, serving.hiding("logging")),
@@ -83,11 +83,10 @@ return {
     "logging:level:unknown-32602",
     "overlooks the level on a read",
     LEVELS,
-    edits.wrapping(ServerCall, "default", function(original, call)
+    server_takes(function(call)
       if call.method == "resources/read" then
         call.meta[logs.LEVEL_KEY] = nil
       end
-      original(call)
     end),
     { revision = protocol.MODERN }
   ),

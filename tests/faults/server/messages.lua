@@ -59,6 +59,15 @@ return {
     end),
   },
   {
+    requirement = "jsonrpc:response:echoes-id",
+    name = "misses a capability without the id",
+    scenario = "server/mrtr/undeclared-input/required",
+    transport = "http",
+    apply = edits.server_errors(protocol.MISSING_CAPABILITY, function(_, message)
+      message.id = json.null
+    end),
+  },
+  {
     requirement = "jsonrpc:error:shape",
     name = "gives the code as a string",
     scenario = HANDSHAKE,

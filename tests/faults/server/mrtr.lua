@@ -5,17 +5,11 @@ local edits = require("tests.faults.edits")
 local json = require("native.json")
 local kit = require("peers.server.kit")
 local protocol = require("peers.protocol")
+local server_takes = require("tests.faults.server_takes")
 local values = require("harness.runtime.values")
 
 local MRTR = "server/mrtr/"
 local ROUND, UNDECLARED = MRTR .. "input-round", MRTR .. "undeclared-input/"
-
-local function on_receiving(edit)
-  return edits.wrapping(ServerCall, "default", function(original, call)
-    edit(call)
-    original(call)
-  end)
-end
 
 ---Takes any state for that of the first round, if it passes the test.
 local function trusting(test)
@@ -61,7 +55,7 @@ return {
     name = "assumes that every client has roots",
     scenario = UNDECLARED .. "roots",
     field_bug = "F08",
-    apply = on_receiving(function(call)
+    apply = server_takes(function(call)
       (call.meta[protocol.META.client_capabilities] or {}).roots = {}
     end),
   },
@@ -69,7 +63,7 @@ return {
     requirement = "mrtr:round:completes",
     name = "does not read the state",
     scenario = ROUND .. "/tool-with-state",
-    apply = on_receiving(function(call)
+    apply = server_takes(function(call)
       call.params.requestState = nil
     end),
   },
@@ -101,7 +95,7 @@ return {
     requirement = "mrtr:round:survives-abandonment",
     name = "takes no new call while one awaits its retry",
     scenario = MRTR .. "abandoned",
-    apply = on_receiving(function(call)
+    apply = server_takes(function(call)
       local state = call.server.state
       if call.method == "tools/call" then
         call.params.name = state.is_waiting and not call.params.requestState and "busy" or call.params.name
@@ -160,10 +154,7 @@ return {
     name = "refuses bad state with a tool error",
     scenario = MRTR .. "*-state",
     transport = "stdio",
-    apply = instead_of_error(
-      protocol.INVALID_PARAMS,
-      values.merge(kit.tool_result("no"), { isError = true })
-    ),
+    apply = instead_of_error(protocol.INVALID_PARAMS, kit.tool_failure("no")),
   },
   {
     requirement = "mrtr:state:bound-to-request",

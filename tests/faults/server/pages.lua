@@ -1,19 +1,11 @@
--- Servers whose pages or cache hints are wrong.
-local edits = require("tests.faults.edits")
+-- Servers whose pages are wrong.
+local fault = require("tests.faults.fault")
 local json = require("native.json")
 local listings = require("peers.listings")
 local protocol = require("peers.protocol")
 local serving = require("tests.faults.serving")
-local values = require("harness.runtime.values")
 
-local WALK, INVALID, HINTS =
-  "server/pagination/walk", "server/pagination/invalid-cursor", "server/caching/hints"
-
-local function with_hint(method, name, hint)
-  return edits.server_results(method, function(result)
-    result[name] = hint
-  end)
-end
+local WALK, INVALID = "server/pagination/walk", "server/pagination/invalid-cursor"
 
 ---Each entry has a page of its own, after an empty page whose cursor is empty.
 local function one_at_a_time(listing)
@@ -37,8 +29,6 @@ local function one_at_a_time(listing)
     })
   end)
 end
-
-local fault = serving.fault
 
 return {
   fault(
@@ -88,7 +78,7 @@ return {
         call.params.cursor = nil
         usual(call)
       end)()
-      with_hint("resources/list", "nextCursor", "")()
+      serving.with_member("resources/list", "nextCursor", "")()
     end,
     { field_bug = "F27" }
   ),
@@ -104,61 +94,9 @@ return {
     "pagination:listing:complete",
     "passes on only the first page, as a gateway might",
     "server/pagination/last-page",
-    with_hint("tools/list", "nextCursor", nil),
+    serving.with_member("tools/list", "nextCursor", nil),
     { field_bug = "F28", transport = "http" }
   ),
-
-  fault(
-    "caching:hints:present",
-    "gives no ttlMs with templates",
-    HINTS,
-    with_hint("resources/templates/list", "ttlMs", nil)
-  ),
-  fault(
-    "caching:hints:present",
-    "gives no cacheScope with a read",
-    HINTS,
-    with_hint("resources/read", "cacheScope", nil)
-  ),
-  fault(
-    "caching:hints:present",
-    "gives an empty cacheScope",
-    HINTS,
-    with_hint("tools/list", "cacheScope", ""),
-    { field_bug = "F30" }
-  ),
-  fault(
-    "caching:hints:valid-if-early",
-    "gives an empty cacheScope in a legacy session, as a gateway might",
-    HINTS,
-    with_hint("tools/list", "cacheScope", ""),
-    { field_bug = "F30", transport = "http", revision = "2025-06-18" }
-  ),
-  fault(
-    "caching:hints:ttl-not-negative",
-    "gives -1 for never",
-    HINTS,
-    with_hint("server/discover", "ttlMs", -1)
-  ),
-  fault(
-    "caching:hints:one-scope-for-all-pages",
-    "makes the last page public",
-    HINTS,
-    edits.server_results("prompts/list", function(result)
-      result.cacheScope = result.nextCursor and "private" or "public"
-    end)
-  ),
-  fault(
-    "caching:hints:none-on-interim",
-    "gives hints with a call for input",
-    "server/mrtr",
-    edits.server_sends(function(message)
-      if values.get(message.result, "resultType") == "input_required" then
-        message.result.ttlMs = 0
-      end
-    end)
-  ),
-
   {
     name = "lists one entry to a page, after an empty page with an empty cursor",
     scenario = { "server/pagination", "server/caching", "server/resources/read" },
@@ -168,14 +106,5 @@ return {
         one_at_a_time(listing)()
       end
     end,
-  },
-  {
-    name = "gives valid cache hints in a legacy session",
-    scenario = HINTS,
-    transport = "stdio",
-    breaks_policy = true,
-    apply = edits.server_results("tools/list", function(result)
-      result.ttlMs, result.cacheScope = json.number("9007199254740993000000"), "public"
-    end),
   },
 }

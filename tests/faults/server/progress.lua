@@ -1,56 +1,11 @@
--- Servers that get progress or cancellation wrong.
-local ServerCall = require("peers.server.call")
-local edits = require("tests.faults.edits")
-local progress = require("peers.server.features.progress")
+-- Servers that get progress wrong.
+local fault = require("tests.faults.fault")
 local protocol = require("peers.protocol")
 local serving = require("tests.faults.serving")
-local tasks = require("harness.runtime.tasks")
 
-local PROGRESS, CANCELLED = "notifications/progress", "notifications/cancelled"
-local TOKENS, SLOW = "server/progress/tokens", "server/cancellation/slow"
-local INVALID, WITHDRAWN = "server/cancellation/invalid", "server/cancellation/withdrawn"
-
-local function sending(method, edit)
-  return edits.server_sends(function(message, call)
-    if message.method == method then
-      return edit(message.params, call)
-    end
-  end)
-end
-
-local function on_cancellation(act)
-  return edits.wrapping(ServerCall, "default", function(original, call)
-    if call.method == CANCELLED then
-      act(call)
-    end
-    original(call)
-  end)
-end
-
-local function after_slow_tool(act)
-  return edits.wrapping(progress.tools.test_slow_tool, "serve", function(original, call)
-    original(call)
-    act(call)
-  end)
-end
-
-local function cancelled_when(test)
-  return edits.wrapping(progress, "await_cancellation", function(_, call)
-    return tasks.wait(function()
-      return test(not call:is_open(), call)
-    end)
-  end)
-end
-
-local function break_down(call)
-  function call.server.reply_for()
-    return function(later)
-      later:error(protocol.INTERNAL_ERROR)
-    end
-  end
-end
-
-local fault = serving.fault
+local PROGRESS = "notifications/progress"
+local TOKENS = "server/progress/tokens"
+local WITHDRAWN = "server/cancellation/withdrawn"
 
 return {
   fault(
@@ -68,7 +23,7 @@ return {
     requirement = "progress:report:known-token",
     name = "turns each token into a string",
     scenario = TOKENS,
-    apply = sending(PROGRESS, function(params)
+    apply = serving.sending(PROGRESS, function(params)
       params.progressToken = tostring(params.progressToken)
     end),
   },
@@ -85,7 +40,7 @@ return {
     requirement = "progress:report:rises",
     name = "reports the same value twice",
     scenario = TOKENS,
-    apply = sending(PROGRESS, function(params)
+    apply = serving.sending(PROGRESS, function(params)
       params.progress = math.min(params.progress, 50)
     end),
   },
@@ -104,124 +59,15 @@ return {
     "progress:token:valid-from-server",
     "asks for progress with a fraction",
     WITHDRAWN,
-    sending("ping", function(params)
+    serving.sending("ping", function(params)
       params._meta.progressToken = 0.5
     end)
   ),
-
-  {
-    requirement = "cancellation:notice:server-names-own-request",
-    name = "cancels by the id of the client's request",
-    scenario = WITHDRAWN,
-    transport = "stdio",
-    apply = sending(CANCELLED, function(params, call)
-      params.requestId = call.id
-    end),
-  },
-  fault(
-    "cancellation:notice:server-ends-listens-only",
-    "confirms a cancellation with one of its own",
-    SLOW,
-    after_slow_tool(function(call)
-      call:notify(CANCELLED, { requestId = call.id })
-    end)
-  ),
-  fault(
-    "cancellation:race:survived",
-    "breaks down at a cancellation that is too late",
-    "server/cancellation/race",
-    on_cancellation(break_down)
-  ),
-  fault(
-    "cancellation:notice:invalid-is-ignored",
-    "breaks down at a cancellation without an id",
-    INVALID,
-    on_cancellation(function(call)
-      if call.params.requestId == nil then
-        break_down(call)
-      end
-    end)
-  ),
-  fault(
-    "cancellation:notice:invalid-is-ignored",
-    "answers the cancellation of an unknown request with an error",
-    INVALID,
-    on_cancellation(function(call)
-      call:error(protocol.INVALID_PARAMS)
-    end)
-  ),
-  fault(
-    "cancellation:work:stops",
-    "overlooks the cancellation of request 0",
-    SLOW,
-    cancelled_when(function(is_cancelled, call)
-      return is_cancelled and call.id ~= 0
-    end),
-    { field_bug = "F22", stalls = true }
-  ),
-  fault(
-    "cancellation:work:stops",
-    "stops all its work at one cancellation",
-    SLOW,
-    cancelled_when(function(is_cancelled, call)
-      local state = call.server.state
-      state.was_cancelled = state.was_cancelled or is_cancelled
-      return state.was_cancelled
-    end)
-  ),
-  fault(
-    "cancellation:work:stops",
-    "answers a cancelled request with the error 0",
-    SLOW,
-    edits.wrapping(progress, "await_cancellation", function(original, call)
-      original(call)
-      call:error(0, { message = "Request cancelled" })
-      return true
-    end),
-    { field_bug = "F23", transport = "http", revision = protocol.LEGACY }
-  ),
-  fault(
-    "cancellation:work:no-further-messages",
-    "answers a cancelled request with an error",
-    SLOW,
-    after_slow_tool(function(call)
-      call:error(protocol.INTERNAL_ERROR, { message = "Request cancelled" })
-    end),
-    { field_bug = "F23" }
-  ),
-  fault(
-    "cancellation:work:no-further-messages",
-    "reports a cancelled request's progress with later requests",
-    SLOW,
-    function()
-      local token
-      after_slow_tool(function(call)
-        token = call.meta.progressToken
-      end)()
-      serving.method("server/discover", function(usual, call)
-        if token then
-          call:notify(PROGRESS, { progressToken = token, progress = 1 })
-        end
-        usual(call)
-      end)()
-    end,
-    { transport = "http" }
-  ),
-  {
-    requirement = "cancellation:work:disconnect-cancels",
-    name = "works on when the client has gone",
-    scenario = SLOW,
-    stalls = true,
-    apply = cancelled_when(function()
-      return false
-    end),
-  },
-
   {
     name = "reports no progress",
     scenario = "server/progress",
     transport = "stdio",
-    apply = sending(PROGRESS, function()
+    apply = serving.sending(PROGRESS, function()
       return false
     end),
   },
@@ -229,18 +75,8 @@ return {
     name = "reports progress in fractions, with no total",
     scenario = "server/progress",
     transport = "stdio",
-    apply = sending(PROGRESS, function(params)
+    apply = serving.sending(PROGRESS, function(params)
       params.progress, params.total = params.progress / 1000 - 1, nil
-    end),
-  },
-  {
-    name = "takes a while to stop, and reports progress meanwhile",
-    scenario = SLOW,
-    apply = edits.wrapping(progress, "await_cancellation", function(original, call)
-      local is_cancelled = original(call)
-      tasks.pause(20)
-      call:notify(PROGRESS, { progressToken = call.meta.progressToken, progress = 1 })
-      return is_cancelled
     end),
   },
 }

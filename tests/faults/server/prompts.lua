@@ -1,15 +1,13 @@
--- Servers that give prompts, or complete their arguments, in the wrong way.
-local edits = require("tests.faults.edits")
-local json = require("native.json")
+-- Servers that give prompts in the wrong way.
+local fault = require("tests.faults.fault")
 local kit = require("peers.server.kit")
 local protocol = require("peers.protocol")
 local serving = require("tests.faults.serving")
 local values = require("harness.runtime.values")
 
-local LIST, GET, COMPLETE = "prompts/list", "prompts/get", "completion/complete"
+local LIST, GET = "prompts/list", "prompts/get"
 local SAMPLE, REFUSALS = "server/prompts/sample", "server/prompts/refusals"
 local UNDECLARED = "server/capabilities/undeclared-features"
-local NO_VALUES = { completion = { values = json.array() } }
 
 local function blocks(kind, edit)
   return serving.each_entry(GET, "messages", function(message)
@@ -18,21 +16,6 @@ local function blocks(kind, edit)
     end
   end)
 end
-
-local function unknown_method(_, call)
-  call:error(protocol.METHOD_NOT_FOUND)
-end
-
-local function suggesting(count)
-  return edits.server_results(COMPLETE, function(result)
-    result.completion.total = count
-    for i = 1, count do
-      result.completion.values[i] = "value " .. i
-    end
-  end)
-end
-
-local fault = serving.fault
 
 return {
   fault(
@@ -45,7 +28,7 @@ return {
     "prompts:list:answered",
     "declares prompts and cannot list them",
     "server/prompts/list",
-    serving.method(LIST, unknown_method)
+    serving.without_method(LIST)
   ),
   fault(
     "prompts:list:same-for-all",
@@ -129,66 +112,14 @@ return {
       return params.arguments
     end)
   ),
-
   fault(
-    "completion:capability:declared",
-    "completes without saying so",
-    UNDECLARED,
-    serving.hiding("completions")
-  ),
-  fault(
-    "completion:complete:answered",
-    "declares completions and lacks the method",
-    "server/completion/complete",
-    serving.method(COMPLETE, unknown_method)
-  ),
-  fault(
-    "completion:complete:answered",
-    "refuses a context",
-    "server/completion/complete",
-    serving.method(COMPLETE, function(usual, call)
-      call.params.argument = not call.params.context and call.params.argument or nil
-      usual(call)
+    "prompts:get:validates-arguments",
+    "crashes at an argument that is no string",
+    REFUSALS,
+    serving.method(GET, function(usual, call)
+      return call.message.raw:find('"nested"') and os.exit(70) or usual(call)
     end)
   ),
-  fault(
-    "completion:result:at-most-100",
-    "suggests 101 values",
-    "server/completion/complete",
-    suggesting(101)
-  ),
-  fault(
-    "completion:request:validated",
-    "completes for any kind of reference",
-    "server/completion/refusals",
-    serving.never_refusing(COMPLETE, NO_VALUES, function(params)
-      return values.get(params.ref, "type") == "ref/other"
-    end)
-  ),
-  fault(
-    "completion:request:standard-errors",
-    "has no values for an unknown prompt",
-    "server/completion/refusals",
-    serving.never_refusing(COMPLETE, NO_VALUES, function(params)
-      return values.get(params.ref, "name") == "mcpspar-absent"
-    end)
-  ),
-  fault(
-    "completion:request:standard-errors",
-    "refuses the undeclared method as invalid",
-    UNDECLARED,
-    function()
-      serving.lacking("completions")()
-      serving.recoding(COMPLETE, protocol.METHOD_NOT_FOUND, protocol.INVALID_REQUEST)()
-    end
-  ),
-
-  {
-    name = "suggests 100 values",
-    scenario = "server/completion",
-    transport = "stdio",
-    apply = suggesting(100),
-  },
   {
     name = "refuses made-up arguments",
     scenario = { SAMPLE, REFUSALS },

@@ -1,5 +1,6 @@
 -- Servers that list or read resources in the wrong way.
 local edits = require("tests.faults.edits")
+local fault = require("tests.faults.fault")
 local features = require("peers.server.features")
 local hub = require("native.io")
 local json = require("native.json")
@@ -31,8 +32,6 @@ local function blobs(change)
   end)
 end
 
-local fault = serving.fault
-
 local function of_listing(requirement, name, apply)
   return fault(requirement, name, "server/resources/list", apply)
 end
@@ -47,9 +46,7 @@ return {
   of_listing(
     "resources:list:answered",
     "declares resources and cannot list them",
-    serving.method(LIST, function(_, call)
-      call:error(protocol.METHOD_NOT_FOUND)
-    end)
+    serving.without_method(LIST)
   ),
   fault(
     "resources:list:same-for-all",
@@ -219,6 +216,28 @@ return {
       templates_like("{+scheme}://{host:9}{/path*}{?a.b,c%20d}")()
       serving.never_refusing(READ, { contents = json.array() }, function(params)
         return tostring(params.uri):find("^%a[%a-]*://")
+      end)()
+    end,
+  },
+  {
+    name = "lists a search, which finds nothing for other words",
+    scenario = MISSING,
+    transport = "stdio",
+    apply = function()
+      listing_with({ uri = "notes://search?q=birds" })()
+      serving.never_refusing(READ, { contents = json.array() }, function(params)
+        return params.uri:find("^notes:")
+      end)()
+    end,
+  },
+  {
+    name = "lists its resources as too large to be read in passing",
+    scenario = { "server/jsonrpc/concurrent", "server/resources/sample" },
+    transport = "stdio",
+    apply = function()
+      listing_with({ size = 1 << 40 })()
+      serving.method(READ, function(usual, call)
+        return call.server.resources[call.params.uri] and os.exit(70) or usual(call)
       end)()
     end,
   },

@@ -40,6 +40,14 @@ return {
     end),
   },
   {
+    name = "ends a line at a CR too, as Node's readline does",
+    scenario = FRAMING,
+    transport = "stdio",
+    apply = edits.wrapping(Wire, "data", function(original, wire, channel, event, bytes)
+      original(wire, channel, event, event.from == "client" and bytes:gsub("\r", "\n") or bytes)
+    end),
+  },
+  {
     requirement = "stdio:shutdown:exits-at-end-of-input",
     name = "outlives its input",
     field_bug = "F13",

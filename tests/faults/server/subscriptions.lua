@@ -50,6 +50,19 @@ return {
   },
   {
     requirement = PREFIX .. "acknowledges-first",
+    name = "tells of a resource before it acknowledges a subscription to it",
+    scenario = "server/subscriptions/resource-update",
+    transport = "stdio",
+    apply = on_listen(function(original, call)
+      call:notify(
+        "notifications/resources/updated",
+        { uri = call.params.notifications.resourceSubscriptions[1] }
+      )
+      original(call)
+    end),
+  },
+  {
+    requirement = PREFIX .. "acknowledges-first",
     name = "completes without acknowledging",
     scenario = ACKNOWLEDGE,
     apply = on_listen(function(_, call)

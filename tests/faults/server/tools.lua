@@ -1,16 +1,14 @@
 -- Servers that mishandle their tools.
-local Server = require("peers.server")
-local ServerCall = require("peers.server.call")
 local edits = require("tests.faults.edits")
+local fault = require("tests.faults.fault")
 local feature = require("peers.server.features.tools")
-local json = require("native.json")
 local kit = require("peers.server.kit")
 local protocol = require("peers.protocol")
-local values = require("harness.runtime.values")
+local server_takes = require("tests.faults.server_takes")
+local serving = require("tests.faults.serving")
 
-local function fault(requirement, name, scenario, apply)
-  scenario = "server/tools/" .. scenario
-  return { requirement = requirement, name = name, scenario = scenario, transport = "stdio", apply = apply }
+local function of_tools(requirement, name, scenario, ...)
+  return fault(requirement, name, "server/tools/" .. scenario, ...)
 end
 
 local function listing(edit)
@@ -24,19 +22,11 @@ local function calling(edit)
 end
 
 local function before(method, act)
-  return edits.wrapping(ServerCall, "default", function(original, call)
+  return server_takes(function(call)
     if call.method == method then
       act(call)
     end
-    return call.answered or original(call)
-  end)
-end
-
-local function without(capability)
-  return edits.wrapping(Server, "offers", function(original, server, revision)
-    local capabilities = original(server, revision)
-    capabilities[capability] = nil
-    return capabilities
+    return call.answered
   end)
 end
 
@@ -58,7 +48,7 @@ end
 
 local function refusing_in_result(is_refused)
   return before("tools/call", function(call)
-    return is_refused(call) and call:result(values.merge(kit.tool_result("no"), { isError = true }))
+    return is_refused(call) and call:result(kit.tool_failure("no"))
   end)
 end
 
@@ -66,59 +56,20 @@ local SAME, NAME = "tools:list:same-for-all", "tools:name:well-formed"
 local FITS, VALIDATES = "tools:result:fits-output-schema", "tools:call:validates-arguments"
 local listings = 0
 
-local TEXT = { type = "string" }
-local ORDINARY = {
-  erase = {
-    inputSchema = {
-      type = "object",
-      properties = { path = values.merge(TEXT, { ["x-mcp-header"] = "Path" }) },
-      required = { "path" },
-    },
-  },
-  look = { inputSchema = { type = "object" }, annotations = { readOnlyHint = true } },
-  mail = {
-    inputSchema = { type = "object", properties = { to = { format = "email" } }, required = { "to" } },
-  },
-  greet = { inputSchema = { type = "object" }, execution = { taskSupport = "optional" } },
-  test_connection = { inputSchema = { type = "object" } },
-}
-
--- Every attempt to call one of its tools is added to the file that $TOOL_CALLS names.
-local function become_ordinary()
-  edits.wrapping(Server, "new", function(original, tape, options)
-    local tools = {}
-    for name, listed in pairs(ORDINARY) do
-      tools[name] = kit.tool(kit.always(kit.tool_result("done")), listed)
-    end
-    return original(tape, values.merge(options, { tools = tools }))
-  end)()
-  edits.wrapping(ServerCall, "default", function(original, call)
-    local name, path = tostring(call.params.name):lower(), os.getenv("TOOL_CALLS")
-    if path and ORDINARY[name] then
-      local log <close> = assert(io.open(path, "a"))
-      log:write(json.encode({ name, call.params.arguments }), "\n")
-    end
-    original(call)
-  end)()
-end
-
 return {
-  {
-    name = "has only ordinary tools",
-    scenario = "server/tools",
-    transport = "http",
-    apply = become_ordinary,
-  },
-  fault("tools:capability:declared", "lists tools without the capability", "list", without("tools")),
-  fault(
+  of_tools(
+    "tools:capability:declared",
+    "lists tools without the capability",
+    "list",
+    serving.lacking("tools")
+  ),
+  of_tools(
     "tools:list:served",
     "declares tools and has no tools/list",
     "list",
-    before("tools/list", function(call)
-      call:error(protocol.METHOD_NOT_FOUND)
-    end)
+    serving.without_method("tools/list")
   ),
-  fault(
+  of_tools(
     SAME,
     "gains a tool once a prompt is fetched",
     "same-for-all",
@@ -126,7 +77,7 @@ return {
       add_tool(call, "unlocked")
     end)
   ),
-  fault(
+  of_tools(
     SAME,
     "has a tool of its own in each process",
     "same-for-all",
@@ -135,18 +86,16 @@ return {
       add_tool(call, call.server.state.own)
     end)
   ),
-  values.merge(
-    fault(
-      nil,
-      "gains a tool once, after a while",
-      "same-for-all",
-      before("prompts/get", function(call)
-        add_tool(call, "late")
-      end)
-    ),
+  of_tools(
+    nil,
+    "gains a tool once, after a while",
+    "same-for-all",
+    before("prompts/get", function(call)
+      add_tool(call, "late")
+    end),
     { transport = "http", revision = "2026-07-28" }
   ),
-  fault(
+  of_tools(
     "tools:list:stable-order",
     "swaps two tools in some listings",
     "order",
@@ -158,10 +107,10 @@ return {
     end)
   ),
 
-  fault(NAME, "has a space in a name", "list", named("two words")),
-  fault(NAME, "has a name of 129 characters", "list", named(("n"):rep(129))),
-  fault(NAME, "has an empty name", "list", named("")),
-  fault(
+  of_tools(NAME, "has a space in a name", "list", named("two words")),
+  of_tools(NAME, "has a name of 129 characters", "list", named(("n"):rep(129))),
+  of_tools(NAME, "has an empty name", "list", named("")),
+  of_tools(
     nil,
     "has a name of 128 characters of every kind",
     "list",
@@ -169,7 +118,7 @@ return {
       add_tool(call, ("aZ09_-.x"):rep(16))
     end)
   ),
-  fault(
+  of_tools(
     "tools:name:unique",
     "lists a tool twice",
     "list",
@@ -177,7 +126,7 @@ return {
       tools[#tools + 1] = tools[1]
     end)
   ),
-  fault(
+  of_tools(
     "tools:name:case-sensitive",
     "finds a tool in any case",
     "unknown",
@@ -186,7 +135,7 @@ return {
     end)
   ),
 
-  fault(
+  of_tools(
     "tools:call:unknown-is-protocol-error",
     "reports an unknown tool in a result",
     "unknown",
@@ -194,7 +143,7 @@ return {
       return type(call.params.name) == "string" and not call.server.tools[call.params.name]
     end)
   ),
-  fault(
+  of_tools(
     "tools:call:malformed-is-protocol-error",
     "reports a missing name in a result",
     "unknown",
@@ -202,13 +151,13 @@ return {
       return call.params.name == nil
     end)
   ),
-  fault(
+  of_tools(
     VALIDATES,
     "validates no arguments",
     "arguments",
     edits.wrapping(feature, "intercept", function() end)
   ),
-  fault(
+  of_tools(
     VALIDATES,
     "checks only that arguments are there",
     "arguments",
@@ -216,7 +165,15 @@ return {
       call.params.arguments.a = call.params.arguments.a and 1
     end)
   ),
-  fault(
+  of_tools(
+    VALIDATES,
+    "crashes at an argument of the wrong type",
+    "arguments",
+    before("tools/call", function(call)
+      return type(call.params.arguments.a) == "table" and os.exit(70)
+    end)
+  ),
+  of_tools(
     nil,
     "refuses bad arguments with a JSON-RPC error",
     "arguments",
@@ -226,7 +183,7 @@ return {
       end
     end)
   ),
-  fault(
+  of_tools(
     "tools:call:failure-in-result",
     "reports a tool's failure as a JSON-RPC error",
     "failure",
@@ -235,7 +192,7 @@ return {
     end)
   ),
 
-  fault(
+  of_tools(
     "tools:content:delivered",
     "turns an image into text",
     "content/image",
@@ -243,7 +200,7 @@ return {
       result.content = kit.tool_result("an image").content
     end)
   ),
-  fault(
+  of_tools(
     "tools:content:well-encoded",
     "sends an image as a data URI",
     "content/image",
@@ -251,7 +208,7 @@ return {
       result.content[1].data = "data:image/png;base64," .. result.content[1].data
     end)
   ),
-  fault(
+  of_tools(
     "tools:content:well-encoded",
     "names a resource by a path",
     "content/resource",
@@ -259,14 +216,14 @@ return {
       result.content[1].resource.uri = "/notes.txt"
     end)
   ),
-  fault(
+  of_tools(
     "tools:content:embedding-declares-resources",
     "embeds without the capability",
     "content/resource",
-    without("resources")
+    serving.lacking("resources")
   ),
 
-  fault(
+  of_tools(
     FITS,
     "returns a number as a string",
     "arguments",
@@ -274,7 +231,7 @@ return {
       result.structuredContent.sum = "5"
     end)
   ),
-  fault(
+  of_tools(
     FITS,
     "returns only text",
     "arguments",
@@ -282,7 +239,7 @@ return {
       result.structuredContent = nil
     end)
   ),
-  fault(
+  of_tools(
     "tools:result:text-copy",
     "gives a sentence in place of the JSON",
     "arguments",
@@ -290,7 +247,7 @@ return {
       result.content[1].text = "The sum is 5."
     end)
   ),
-  fault(
+  of_tools(
     nil,
     "lays its copy out, after a sentence",
     "arguments",
