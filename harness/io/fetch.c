@@ -7,6 +7,9 @@
 #include "harness/base/mem.h"
 #include "harness/io/hub_internal.h"
 
+/* What libcurl allows from version 8.3 on, here for all. Interim heads and trailers count. */
+enum { MOST_HEAD_BYTES = 300 * 1024 };
+
 typedef struct fetcher {
   CURLM *multi;
   uv_timer_t timer;
@@ -17,6 +20,7 @@ typedef struct {
   CURL *easy;
   struct curl_slist *headers;
   buf sent, head;
+  size_t head_bytes;
   bool head_emitted;
   char error[CURL_ERROR_SIZE];
 } transfer;
@@ -27,6 +31,13 @@ typedef struct {
   fetcher *fetcher;
 } watched_socket;
 
+/* Before version 8.6, libcurl reports a line over its limit as a lack of memory. */
+static bool is_overlong(const transfer *t, CURLcode code) {
+  enum { TOO_LARGE = 100 };
+  return t->head_bytes > MOST_HEAD_BYTES || code == CURLE_OUT_OF_MEMORY || (int)code == TOO_LARGE ||
+         strstr(t->error, "Too large response headers");
+}
+
 static const char *ending_of(const transfer *t, CURLcode code) {
   long cause = 0;
   curl_easy_getinfo(t->easy, CURLINFO_OS_ERRNO, &cause);
@@ -36,6 +47,8 @@ static const char *ending_of(const transfer *t, CURLcode code) {
     return "cut";
   if (code == CURLE_COULDNT_CONNECT)
     return "refused";
+  if (is_overlong(t, code))
+    return "overlong";
   return cause == ECONNRESET || cause == EPIPE ? "reset" : "failed";
 }
 
@@ -142,6 +155,9 @@ static int on_trace(CURL *easy, curl_infotype type, char *bytes, size_t len, voi
 
 static size_t on_head_line(char *bytes, size_t size, size_t len, void *context) {
   transfer *t = context;
+  t->head_bytes += len;
+  if (t->head_bytes > MOST_HEAD_BYTES)
+    return 0;
   buf_add(&t->head, bytes, len);
   if (!t->head_emitted && ends_head(&t->head)) {
     long status = 0;
@@ -155,7 +171,13 @@ static size_t on_head_line(char *bytes, size_t size, size_t len, void *context) 
 }
 
 static size_t on_body(char *bytes, size_t size, size_t len, void *context) {
-  handle_emit(context, HUB_DATA, bytes, len);
+  handle *self = context;
+  /* libcurl reads on for as long as there is more, so the hub would get no turn to pause it. */
+  if (handle_must_wait(self)) {
+    self->paused = true;
+    return CURL_WRITEFUNC_PAUSE;
+  }
+  handle_emit_more(self, bytes, len);
   return size * len;
 }
 
@@ -166,6 +188,10 @@ static void transfer_close(handle *self) {
   curl_slist_free_all(t->headers);
   buf_free(&t->sent);
   buf_free(&t->head);
+}
+
+static void transfer_pause(handle *self, bool paused) {
+  curl_easy_pause(((transfer *)self)->easy, paused ? CURLPAUSE_RECV : CURLPAUSE_CONT);
 }
 
 static void describe_request(transfer *t, const hub_request *request) {
@@ -185,7 +211,7 @@ static void describe_request(transfer *t, const hub_request *request) {
 }
 
 int hub_fetch(hub *h, const hub_request *request) {
-  static const handle_kind kind = {.close = transfer_close};
+  static const handle_kind kind = {.pause = transfer_pause, .close = transfer_close};
   if (!h->fetcher)
     h->fetcher = fetcher_new(h);
   transfer *t = handle_new(h, &kind, sizeof *t);

@@ -1,10 +1,12 @@
 /* The hub's loop, its table of handles and its queue of events. */
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "harness/base/mem.h"
 #include "harness/io/hub_internal.h"
+
+/* How much may wait, in the queue or to be sent, before reading stops. */
+enum { MOST_WAITING = 4 << 20 };
 
 hub *hub_new(void) {
   hub *h = mem_alloc(sizeof *h);
@@ -20,6 +22,13 @@ static void free_event(queued_event *queued) {
   free(queued);
 }
 
+static queued_event *dequeue(hub *h) {
+  queued_event *queued = h->first;
+  h->first = queued->next;
+  h->queued_bytes -= queued->event.data.len;
+  return queued;
+}
+
 static void close_remaining(uv_handle_t *part, void *context) {
   hub *h = context;
   if (part->data != h)
@@ -30,15 +39,14 @@ static void close_remaining(uv_handle_t *part, void *context) {
 
 void hub_free(hub *h) {
   hub_close_others(h, 0);
+  guard_free(h->guard);
   fetcher_free(h->fetcher);
+  signals_release(h);
   uv_walk(&h->loop, close_remaining, h);
   uv_run(&h->loop, UV_RUN_DEFAULT);
   uv_loop_close(&h->loop);
-  while (h->first) {
-    queued_event *queued = h->first;
-    h->first = queued->next;
-    free_event(queued);
-  }
+  while (h->first)
+    free_event(dequeue(h));
   free_event(h->lent);
   free(h);
 }
@@ -51,7 +59,7 @@ double hub_now_ms(void) {
   return (double)uv_hrtime() / 1e6;
 }
 
-static hub_event *enqueue(hub *h, hub_event_type type) {
+hub_event *hub_enqueue(hub *h, hub_event_type type) {
   queued_event *queued = mem_alloc(sizeof *queued);
   queued->event.type = type;
   *(h->first ? &h->last->next : &h->first) = queued;
@@ -60,10 +68,21 @@ static hub_event *enqueue(hub *h, hub_event_type type) {
 }
 
 hub_event *handle_emit(handle *self, hub_event_type type, const char *bytes, size_t len) {
-  hub_event *event = enqueue(self->hub, type);
+  hub_event *event = hub_enqueue(self->hub, type);
   event->handle = self->id;
   buf_add(&event->data, bytes, len);
+  self->hub->queued_bytes += len;
   return event;
+}
+
+void handle_emit_more(handle *self, const char *bytes, size_t len) {
+  hub *h = self->hub;
+  hub_event *latest = h->first ? &h->last->event : NULL;
+  if (!latest || latest->handle != self->id || latest->type != HUB_DATA ||
+      latest->data.len + len > HUB_READ_SIZE)
+    latest = handle_emit(self, HUB_DATA, "", 0);
+  buf_add(&latest->data, bytes, len);
+  h->queued_bytes += len;
 }
 
 void handle_emit_end(handle *self, const char *how, const char *detail) {
@@ -84,6 +103,28 @@ static void on_timer(uv_timer_t *timer) {
   uv_stop(&h->loop);
 }
 
+bool handle_must_wait(const handle *source) {
+  handle *sink = source->sink ? find(source->hub, source->sink) : NULL;
+  return source->hub->queued_bytes > MOST_WAITING ||
+         (sink && sink->kind->unsent && sink->kind->unsent(sink) > MOST_WAITING);
+}
+
+static void regulate(hub *h) {
+  for (handle *self = h->handles; self; self = self->next) {
+    if (self->kind->pause && self->paused != handle_must_wait(self)) {
+      self->paused = !self->paused;
+      self->kind->pause(self, self->paused);
+    }
+  }
+}
+
+static void turn(hub *h, uv_run_mode mode) {
+  const queued_event *before = h->first;
+  regulate(h);
+  /* A transfer that goes on hands over at once what it had held back. */
+  uv_run(&h->loop, h->first == before ? mode : UV_RUN_NOWAIT);
+}
+
 bool hub_run_until(hub *h, bool (*done)(void *), void *context, double timeout_ms) {
   if (done(context))
     return true;
@@ -92,21 +133,18 @@ bool hub_run_until(hub *h, bool (*done)(void *), void *context, double timeout_m
   uv_timer_start(&h->timer, on_timer, timeout_ms < 0 ? UINT32_MAX : (uint64_t)(timeout_ms + 0.999),
                  0);
   while (!done(context) && !h->timer_fired)
-    uv_run(&h->loop, UV_RUN_ONCE);
+    turn(h, UV_RUN_ONCE);
   uv_timer_stop(&h->timer);
   /* A reply that came while this process was not running is not late. */
   if (!done(context))
-    uv_run(&h->loop, UV_RUN_NOWAIT);
+    turn(h, UV_RUN_NOWAIT);
   return done(context);
 }
 
 static bool has_event(void *context) {
   hub *h = context;
-  while (h->first && h->first->event.handle && !find(h, h->first->event.handle)) {
-    queued_event *orphan = h->first;
-    h->first = orphan->next;
-    free_event(orphan);
-  }
+  while (h->first && h->first->event.handle && !find(h, h->first->event.handle))
+    free_event(dequeue(h));
   return h->first != NULL;
 }
 
@@ -115,22 +153,8 @@ const hub_event *hub_next(hub *h, double timeout_ms) {
   h->lent = NULL;
   if (!hub_run_until(h, has_event, h, timeout_ms))
     return NULL;
-  h->lent = h->first;
-  h->first = h->lent->next;
+  h->lent = dequeue(h);
   return &h->lent->event;
-}
-
-static void on_signal(uv_signal_t *watcher, int number) {
-  enqueue(watcher->data, HUB_SIGNAL)->number = number;
-}
-
-void hub_catch_signals(hub *h) {
-  static const int caught[HUB_SIGNALS] = {SIGINT, SIGTERM, SIGHUP};
-  for (int i = 0; i < HUB_SIGNALS; i++) {
-    uv_signal_init(&h->loop, &h->signals[i]);
-    h->signals[i].data = h;
-    uv_signal_start(&h->signals[i], on_signal, caught[i]);
-  }
 }
 
 void hub_observe_groups(hub *h, hub_group_observer *observer, void *context) {
@@ -176,6 +200,12 @@ void hub_write(hub *h, int id, const char *bytes, size_t len) {
   handle *self = find(h, id);
   if (self && self->kind->write && len)
     self->kind->write(self, bytes, len);
+}
+
+void hub_pace(hub *h, int source, int sink) {
+  handle *self = find(h, source);
+  if (self)
+    self->sink = sink;
 }
 
 void hub_shutdown(hub *h, int id) {

@@ -31,7 +31,7 @@ typedef struct {
   hub_event_type type;
   int handle;
   int number;
-  const char *how; /* "clean", "cut", "reset", "refused" or "failed" */
+  const char *how; /* "clean", "cut", "reset", "refused", "failed", or "overlong" for a head */
   buf data;
 } hub_event;
 
@@ -56,8 +56,13 @@ double hub_now_ms(void);
  * to read. A negative timeout waits without limit. */
 const hub_event *hub_next(hub *h, double timeout_ms);
 
-/* Turns SIGINT, SIGTERM and SIGHUP into events. */
+/* Turns SIGINT, SIGTERM and SIGHUP into events, for one hub at a time. A process that is still
+ * there some seconds after one is ended, with status 3. */
 void hub_catch_signals(hub *h);
+
+/* Has a process group ended if this process dies first, even of SIGKILL; or no longer. That is done
+ * for each child's group, unless there is an observer, whose job it then is. */
+void hub_guard_group(hub *h, int group, bool guarded);
 void hub_observe_groups(hub *h, hub_group_observer *observer, void *context);
 
 /* Binds 127.0.0.1; a `*port` of 0 is replaced by the one chosen. Without `accepting`, the port is
@@ -65,7 +70,7 @@ void hub_observe_groups(hub *h, hub_group_observer *observer, void *context);
 int hub_listen(hub *h, int *port, bool accepting);
 /* Bytes written before the connection stands are sent when it does. */
 int hub_connect(hub *h, const char *host, int port);
-/* This process's standard input and output. Writing to it blocks. */
+/* This process's standard input and output. Writing to it blocks, until a signal comes. */
 int hub_stdio(hub *h);
 /* A child in its own process group, on pipes. The group ends when the child does. */
 int hub_spawn(hub *h, const char *const *argv);
@@ -73,6 +78,8 @@ int hub_spawn(hub *h, const char *const *argv);
 int hub_fetch(hub *h, const hub_request *request);
 
 void hub_write(hub *h, int handle, const char *bytes, size_t len);
+/* From now on, `source` is not read while much that was written to `sink` waits to be sent. */
+void hub_pace(hub *h, int source, int sink);
 /* Ends the writing half once what was written has gone. */
 void hub_shutdown(hub *h, int handle);
 void hub_kill(hub *h, int handle, int signal);

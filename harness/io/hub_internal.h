@@ -14,6 +14,8 @@ typedef struct {
   void (*shutdown)(handle *self);
   void (*kill)(handle *self, int signal);
   void (*reset)(handle *self);
+  void (*pause)(handle *self, bool paused);
+  size_t (*unsent)(handle *self);
   void (*close)(handle *self);
 } handle_kind;
 
@@ -26,6 +28,8 @@ struct handle {
   int id;
   int references;
   bool closed;
+  bool paused;
+  int sink; /* see hub_pace */
 };
 
 typedef struct queued_event {
@@ -33,27 +37,36 @@ typedef struct queued_event {
   struct queued_event *next;
 } queued_event;
 
-enum { HUB_READ_SIZE = 65536, HUB_SIGNALS = 3 };
+enum { HUB_READ_SIZE = 65536 };
 
 struct hub {
   uv_loop_t loop;
   uv_timer_t timer;
   bool timer_fired;
-  uv_signal_t signals[HUB_SIGNALS];
+  uv_async_t signalled;
   handle *handles;
   int last_id;
   queued_event *first, *last, *lent;
+  size_t queued_bytes;
   hub_group_observer *group_observer;
   void *group_context;
+  int killed_in_a_row; /* children that would not leave */
+  struct guard *guard;
   struct fetcher *fetcher;
   char read_space[HUB_READ_SIZE];
 };
+
+hub_event *hub_enqueue(hub *h, hub_event_type type);
 
 void *handle_new(hub *h, const handle_kind *kind, size_t size);
 /* Makes an initialised libuv handle a part of `self`. */
 void handle_add_part(handle *self, void *part);
 void handle_close_part(void *part);
 hub_event *handle_emit(handle *self, hub_event_type type, const char *bytes, size_t len);
+/* Emits HUB_DATA, as part of the latest event if it can. */
+void handle_emit_more(handle *self, const char *bytes, size_t len);
+/* Whether too much of what it has read is still waiting. */
+bool handle_must_wait(const handle *source);
 void handle_emit_end(handle *self, const char *how, const char *detail);
 /* Returns the handle's number, or closes it and returns `status` if that is a failure. */
 int handle_opened(handle *self, int status);
@@ -61,7 +74,8 @@ int handle_opened(handle *self, int status);
 /* Runs the loop until `done` holds or the time is up, and says whether it holds. */
 bool hub_run_until(hub *h, bool (*done)(void *), void *context, double timeout_ms);
 
-void stream_lend_space(uv_handle_t *part, size_t wanted, uv_buf_t *space);
+/* Starts reading, or with a NULL `on_read` stops. Does nothing once the stream has ended. */
+int stream_read(void *stream, uv_read_cb on_read);
 /* A read callback that emits HUB_DATA and HUB_END. */
 void stream_on_read(uv_stream_t *stream, ssize_t len, const uv_buf_t *space);
 void stream_write(void *stream, const char *bytes, size_t len);
@@ -69,5 +83,9 @@ void stream_write(void *stream, const char *bytes, size_t len);
 void stream_close_when_sent(void *stream);
 
 void fetcher_free(struct fetcher *f);
+void guard_free(struct guard *g);
+
+bool signals_have_come(void);
+void signals_release(const hub *h);
 
 #endif

@@ -1,21 +1,36 @@
 /* The process's own standard input and output as a handle. */
 #include <fcntl.h>
+#include <limits.h>
+#include <poll.h>
 #include <unistd.h>
 
 #include "harness/base/file.h"
 #include "harness/io/hub_internal.h"
+
+enum { PATIENCE_MS = 250 };
 
 typedef struct {
   handle base;
   uv_pipe_t input;
   uv_idle_t file_input; /* a file cannot be polled, and is always ready */
   int input_flags;
+  bool is_unread; /* output is dropped: its reader has gone, or stalls after a signal */
 } own_streams;
 
-/* Blocking, so that nothing is left unwritten at the exit and a slow reader slows the writer. */
+/* Blocking, so that nothing is left unwritten at the exit and a slow reader slows the writer. It
+ * is the poll that blocks, since a pipe that is ready takes PIPE_BUF bytes without waiting. */
 static void own_write(handle *self, const char *bytes, size_t len) {
-  (void)self;
-  file_write_all(STDOUT_FILENO, bytes, len);
+  own_streams *own = (own_streams *)self;
+  for (size_t at = 0; at < len && !own->is_unread;) {
+    size_t piece = len - at < PIPE_BUF ? len - at : PIPE_BUF;
+    int ready = poll(&(struct pollfd){.fd = STDOUT_FILENO, .events = POLLOUT}, 1, PATIENCE_MS);
+    if (ready > 0) {
+      own->is_unread = !file_write_all(STDOUT_FILENO, bytes + at, piece);
+      at += piece;
+    } else {
+      own->is_unread = ready == 0 && signals_have_come();
+    }
+  }
 }
 
 static void own_close(handle *self) {
@@ -33,12 +48,22 @@ static void read_file(uv_idle_t *idle) {
     handle_emit(self, HUB_DATA, self->hub->read_space, (size_t)len);
     return;
   }
-  uv_idle_stop(idle);
+  handle_close_part(idle);
   handle_emit_end(self, "clean", "");
 }
 
+static void own_pause(handle *self, bool paused) {
+  own_streams *own = (own_streams *)self;
+  if (own->input.data)
+    stream_read(&own->input, paused ? NULL : stream_on_read);
+  else if (paused)
+    uv_idle_stop(&own->file_input);
+  else if (!uv_is_closing((uv_handle_t *)&own->file_input))
+    uv_idle_start(&own->file_input, read_file);
+}
+
 int hub_stdio(hub *h) {
-  static const handle_kind kind = {.write = own_write, .close = own_close};
+  static const handle_kind kind = {.write = own_write, .pause = own_pause, .close = own_close};
   own_streams *own = handle_new(h, &kind, sizeof *own);
   own->input_flags = fcntl(STDIN_FILENO, F_GETFL);
   if (uv_guess_handle(STDIN_FILENO) == UV_FILE) {
@@ -50,6 +75,6 @@ int hub_stdio(hub *h) {
   handle_add_part(&own->base, &own->input);
   int status = uv_pipe_open(&own->input, STDIN_FILENO);
   if (status == 0)
-    status = uv_read_start((uv_stream_t *)&own->input, stream_lend_space, stream_on_read);
+    status = stream_read(&own->input, stream_on_read);
   return handle_opened(&own->base, status);
 }

@@ -4,8 +4,9 @@
 
 #include "harness/io/hub_internal.h"
 
-/* How long a child gets to leave by itself at the end of its input, and then after SIGTERM. */
-enum { EOF_GRACE_MS = 200, TERM_GRACE_MS = 1000 };
+/* How long a child gets to leave by itself at the end of its input, and then after SIGTERM. Once
+ * a few in a row had to be killed it is a tenth of that, or a run would mostly wait for them. */
+enum { EOF_GRACE_MS = 200, TERM_GRACE_MS = 1000, STUBBORN_IN_A_ROW = 2 };
 
 typedef struct {
   handle base;
@@ -21,6 +22,8 @@ static void set_group_alive(child *c, bool alive) {
   c->group_alive = alive;
   if (h->group_observer)
     h->group_observer(h->group_context, c->process.pid, alive);
+  else
+    hub_guard_group(h, c->process.pid, alive);
 }
 
 static void child_kill(handle *self, int signal) {
@@ -83,6 +86,15 @@ static void child_shutdown(handle *self) {
   c->input_ended = true;
 }
 
+static void child_pause(handle *self, bool paused) {
+  for (int fd = STDOUT_FILENO; fd <= STDERR_FILENO; fd++)
+    stream_read(&((child *)self)->pipes[fd], paused ? NULL : on_output);
+}
+
+static size_t child_unsent(handle *self) {
+  return uv_stream_get_write_queue_size((uv_stream_t *)&((child *)self)->pipes[STDIN_FILENO]);
+}
+
 static bool has_exited(void *context) {
   return !((child *)context)->running;
 }
@@ -94,13 +106,21 @@ static bool group_has_left(void *context) {
          uv_is_closing((uv_handle_t *)&c->pipes[STDERR_FILENO]);
 }
 
+static void ask_to_leave(child *c) {
+  hub *h = c->base.hub;
+  double share = h->killed_in_a_row >= STUBBORN_IN_A_ROW ? 0.1 : 1;
+  child_pause(&c->base, false);
+  if (!hub_run_until(h, group_has_left, c, EOF_GRACE_MS * share))
+    child_kill(&c->base, SIGTERM);
+  bool has_left = hub_run_until(h, group_has_left, c, TERM_GRACE_MS * share);
+  h->killed_in_a_row = has_left ? 0 : h->killed_in_a_row + 1;
+}
+
 static void child_close(handle *self) {
   child *c = (child *)self;
   child_shutdown(self);
-  if (c->running && !hub_run_until(self->hub, group_has_left, c, EOF_GRACE_MS)) {
-    child_kill(self, SIGTERM);
-    hub_run_until(self->hub, group_has_left, c, TERM_GRACE_MS);
-  }
+  if (c->running)
+    ask_to_leave(c);
   end_group(c);
   hub_run_until(self->hub, has_exited, c, TERM_GRACE_MS);
   for (int fd = 0; fd < 3; fd++)
@@ -121,7 +141,13 @@ static int open_pipe(child *c, int fd, uv_stdio_container_t *theirs) {
 
 int hub_spawn(hub *h, const char *const *argv) {
   static const handle_kind kind = {
-      .write = child_write, .shutdown = child_shutdown, .kill = child_kill, .close = child_close};
+      .write = child_write,
+      .shutdown = child_shutdown,
+      .kill = child_kill,
+      .pause = child_pause,
+      .unsent = child_unsent,
+      .close = child_close,
+  };
   child *c = handle_new(h, &kind, sizeof *c);
   uv_stdio_container_t streams[3] = {0};
   int status = 0;
@@ -147,8 +173,7 @@ int hub_spawn(hub *h, const char *const *argv) {
   if (status == 0) {
     c->running = true;
     set_group_alive(c, true);
-    uv_read_start((uv_stream_t *)&c->pipes[STDOUT_FILENO], stream_lend_space, on_output);
-    uv_read_start((uv_stream_t *)&c->pipes[STDERR_FILENO], stream_lend_space, on_output);
+    child_pause(&c->base, false);
   }
   return handle_opened(&c->base, status);
 }

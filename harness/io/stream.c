@@ -5,9 +5,15 @@
 #include "harness/base/mem.h"
 #include "harness/io/hub_internal.h"
 
-void stream_lend_space(uv_handle_t *part, size_t wanted, uv_buf_t *space) {
+static void lend_space(uv_handle_t *part, size_t wanted, uv_buf_t *space) {
   (void)wanted;
   *space = uv_buf_init(((handle *)part->data)->hub->read_space, HUB_READ_SIZE);
+}
+
+int stream_read(void *stream, uv_read_cb on_read) {
+  if (uv_is_closing(stream) || !uv_is_readable(stream))
+    return 0;
+  return on_read ? uv_read_start(stream, lend_space, on_read) : uv_read_stop(stream);
 }
 
 void stream_on_read(uv_stream_t *stream, ssize_t len, const uv_buf_t *space) {

@@ -38,6 +38,18 @@ static void connection_reset(handle *self) {
   handle_close_part(tcp_of(self));
 }
 
+static int start_reading(handle *self) {
+  return stream_read(tcp_of(self), self->paused ? NULL : stream_on_read);
+}
+
+static void connection_pause(handle *self, bool paused) {
+  stream_read(tcp_of(self), paused ? NULL : stream_on_read);
+}
+
+static size_t connection_unsent(handle *self) {
+  return uv_stream_get_write_queue_size((uv_stream_t *)tcp_of(self));
+}
+
 static void socket_close(handle *self) {
   stream_close_when_sent(tcp_of(self));
 }
@@ -46,6 +58,8 @@ static const handle_kind connection_kind = {
     .write = connection_write,
     .shutdown = connection_shutdown,
     .reset = connection_reset,
+    .pause = connection_pause,
+    .unsent = connection_unsent,
     .close = socket_close,
 };
 
@@ -58,10 +72,6 @@ static handle *socket_new(hub *h, const handle_kind *kind) {
   return self;
 }
 
-static int start_reading(handle *self) {
-  return uv_read_start((uv_stream_t *)tcp_of(self), stream_lend_space, stream_on_read);
-}
-
 static void on_connection(uv_stream_t *listening, int status) {
   handle *listener = listening->data;
   if (status != 0)
@@ -69,8 +79,11 @@ static void on_connection(uv_stream_t *listening, int status) {
   handle *self = socket_new(listener->hub, &connection_kind);
   status = uv_accept(listening, (uv_stream_t *)tcp_of(self));
   int id = handle_opened(self, status ? status : start_reading(self));
-  if (id > 0)
+  if (id > 0) {
+    /* Otherwise a peer that asks and never reads would fill the memory with answers. */
+    hub_pace(listener->hub, id, id);
     handle_emit(listener, HUB_ACCEPT, "", 0)->number = id;
+  }
 }
 
 int hub_listen(hub *h, int *port, bool accepting) {

@@ -81,7 +81,8 @@ void pool_submit(pool *p, const cJSON *job, cJSON **answer) {
   buf_free(&line);
 }
 
-static void track_group(worker *w, int group, bool started) {
+static void track_group(pool *p, worker *w, int group, bool started) {
+  hub_guard_group(p->hub, group, started);
   if (started) {
     w->groups = mem_resize(w->groups, (w->group_count + 1) * sizeof *w->groups);
     w->groups[w->group_count++] = group;
@@ -93,14 +94,14 @@ static void track_group(worker *w, int group, bool started) {
   }
 }
 
-static void read_lines(worker *w, const buf *data) {
+static void read_lines(pool *p, worker *w, const buf *data) {
   line_reader_feed(&w->lines, data->data, data->len);
   const char *line = NULL;
   size_t len = 0;
   while (line_reader_next(&w->lines, &line, &len)) {
     cJSON *message = json_parse(line, len, NULL);
     if (json_integer(message, "group") > 1)
-      track_group(w, (int)json_integer(message, "group"), json_flag(message, "started"));
+      track_group(p, w, (int)json_integer(message, "group"), json_flag(message, "started"));
     else if (json_get(message, "answer") && w->answer && !w->killed)
       finish_job(w, cJSON_DetachItemFromObjectCaseSensitive(message, "answer"));
     cJSON_Delete(message);
@@ -115,15 +116,17 @@ static bool signal_groups(const worker *w, int signal) {
 }
 
 /* Orphans are no longer anyone's children here, so their exit can only be polled for. */
-static void end_orphans(const worker *w) {
+static void end_orphans(pool *p, const worker *w) {
   signal_groups(w, SIGTERM);
   for (int waited = 0; waited < ORPHAN_GRACE_MS && signal_groups(w, 0); waited += ORPHAN_POLL_MS)
     poll(NULL, 0, ORPHAN_POLL_MS);
   signal_groups(w, SIGKILL);
+  for (size_t i = 0; i < w->group_count; i++)
+    hub_guard_group(p->hub, w->groups[i], false);
 }
 
 static void bury(pool *p, worker *w, int status) {
-  end_orphans(w);
+  end_orphans(p, w);
   cJSON *answer = w->answer ? finish_job(w, cJSON_CreateObject()) : NULL;
   if (answer && w->killed)
     json_set_format(answer, "error",
@@ -144,7 +147,7 @@ void pool_handle(pool *p, const hub_event *event) {
     if (!w->handle || w->handle != event->handle)
       continue;
     if (event->type == HUB_DATA)
-      read_lines(w, &event->data);
+      read_lines(p, w, &event->data);
     else if (event->type == HUB_STDERR)
       fwrite(event->data.data, 1, event->data.len, stderr);
     else if (event->type == HUB_EXIT)

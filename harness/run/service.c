@@ -88,8 +88,10 @@ bool service_has_exited(const service *s) {
 }
 
 static void keep_output(service *s, const buf *data) {
-  for (size_t i = 0; i < data->len; i++)
-    buf_add(&s->output, data->data[i] ? &data->data[i] : " ", 1);
+  buf_add(&s->output, data->data, data->len);
+  char *end = s->output.data + s->output.len;
+  for (char *nul = end - data->len; (nul = memchr(nul, '\0', (size_t)(end - nul)));)
+    *nul = ' ';
   s->installing = s->installing || strstr(buf_text(&s->output), "mcpspar: installing");
   if (s->output.len > OUTPUT_KEPT)
     buf_drop_front(&s->output, s->output.len - OUTPUT_KEPT);

@@ -31,8 +31,6 @@ typedef struct {
 } leftovers;
 
 static cJSON *do_job(hub *h, cJSON *job, leftovers *left) {
-  /* Ends a script that loops after its supervisor was killed. */
-  alarm((unsigned)(json_integer(job, "deadline_ms") / 1000 + 10));
   /* A survey is of a new subject. */
   if (json_text_is(job, "job", "survey")) {
     hub_close_others(h, 0);
@@ -50,7 +48,6 @@ static cJSON *do_job(hub *h, cJSON *job, leftovers *left) {
   }
   left->kept = cJSON_DetachItemFromObjectCaseSensitive(answer, "kept");
   hub_close_others(h, (int)json_integer(left->kept, "handle"));
-  alarm(0);
   return answer;
 }
 

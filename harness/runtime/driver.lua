@@ -4,6 +4,7 @@ local Narrator = require("harness.runtime.narrator")
 local framing = require("native.framing")
 local hub = require("native.io")
 local json = require("native.json")
+local limits = require("harness.runtime.limits")
 local locate = require("harness.runtime.locate")
 local patience = require("harness.runtime.patience")
 local protocol = require("peers.protocol")
@@ -11,7 +12,9 @@ local tasks = require("harness.runtime.tasks")
 local values = require("harness.runtime.values")
 
 local PROTOCOL = 1
-local LONGEST_LINE = 128 * 1024 * 1024
+
+-- A report wraps a message, and may spell it with more escapes.
+local WRAPPING_DEPTH, WRAPPING_GROWTH = 4, 2
 
 ---@class Hello
 ---@field protocol integer
@@ -44,6 +47,7 @@ local LONGEST_LINE = 128 * 1024 * 1024
 ---@field hello Hello
 ---@field last_id integer
 ---@field lines Reader
+---@field size integer of its output in this scenario
 ---@field may_freeze? boolean the scenario gives the SDK work that can block the whole driver
 ---@field commands table<integer, Command>
 ---@field connections table<string, Command> those still open, by handle
@@ -85,10 +89,18 @@ local function checked_hello(hello)
   return hello
 end
 
+---@param size integer of a line, or of its start
+local function demand_room(size)
+  limits.demand("limit_message_bytes", size / WRAPPING_GROWTH, "half the size of a driver's line")
+end
+
 ---@param line string
 function Driver:read(line)
-  local said = json.decode(line)
-  if not values.is_object(said) then
+  demand_room(#line)
+  local said, _, too_deep = json.decode(line, limits.get("limit_nesting") + WRAPPING_DEPTH)
+  if too_deep then
+    limits.refuse("limit_nesting", "the nesting of a driver's report")
+  elseif not values.is_object(said) then
     broke("wrote a line that is not a JSON object (logs go to standard error): %s", values.clip(line))
   elseif not self.hello then
     self.hello = checked_hello(said)
@@ -115,14 +127,14 @@ function Driver:on_io(event)
     local message = ("the driver %s%s"):format(how, self.hello and "" or " before it announced itself")
     locate.raise({ message = message, subject_lost = true })
   elseif event.type == "data" then
+    self.size = self.size + #event.data
+    limits.demand("limit_traffic_bytes", self.size, "the size of the driver's output")
     for _, line in ipairs(self.lines:feed(event.data)) do
       if line:find("%S") then
         self:read(line)
       end
     end
-    if self.lines:held() > LONGEST_LINE then
-      broke("wrote a line longer than 128 MiB")
-    end
+    demand_room(self.lines:held())
   end
 end
 
@@ -131,7 +143,7 @@ end
 ---@return Driver
 function Driver.start(t)
   local job = t.job
-  local fields = { t = t, lines = framing.lines(), last_id = 0, commands = {}, connections = {} }
+  local fields = { t = t, lines = framing.lines(), size = 0, last_id = 0, commands = {}, connections = {} }
   local self = setmetatable(values.merge(fields, job.kept), Driver)
   if not self.handle then
     local handle, cause = hub.spawn(job.command)

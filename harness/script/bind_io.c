@@ -96,6 +96,11 @@ static int io_close(lua_State *L) {
   return 0;
 }
 
+static int io_pace(lua_State *L) {
+  hub_pace(hub_of(L), check_int(L, 1), check_int(L, 2));
+  return 0;
+}
+
 static int io_now(lua_State *L) {
   lua_pushnumber(L, hub_now_ms());
   return 1;
@@ -121,11 +126,13 @@ static int io_next(lua_State *L) {
 
 int bind_open_io(lua_State *L) {
   static const luaL_Reg functions[] = {
-      {"listen", io_listen}, {"connect", io_connect}, {"stdio", io_stdio},
-      {"spawn", io_spawn},   {"fetch", io_fetch},     {"write", io_write},
-      {"kill", io_kill},     {"reset", io_reset},     {"shutdown", io_shutdown},
-      {"close", io_close},   {"now", io_now},         {"next", io_next},
-      {NULL, NULL},
+      {"listen", io_listen},     {"connect", io_connect},
+      {"stdio", io_stdio},       {"spawn", io_spawn},
+      {"fetch", io_fetch},       {"write", io_write},
+      {"kill", io_kill},         {"reset", io_reset},
+      {"shutdown", io_shutdown}, {"close", io_close},
+      {"now", io_now},           {"next", io_next},
+      {"pace", io_pace},         {NULL, NULL},
   };
   luaL_newlib(L, functions);
   return 1;

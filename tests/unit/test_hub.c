@@ -61,9 +61,8 @@ START_TEST(the_whole_group_ends) {
   int child = spawn_shell(h, families[_i]);
   close(witness[1]);
   await(h, child, HUB_DATA, NULL);
-  hub_close(h, child);
-  ck_assert_int_eq(poll(&(struct pollfd){.fd = witness[0], .events = POLLIN}, 1, PATIENCE_MS), 1);
   hub_free(h);
+  ck_assert_int_eq(poll(&(struct pollfd){.fd = witness[0], .events = POLLIN}, 1, PATIENCE_MS), 1);
 }
 
 START_TEST(what_has_arrived_beats_a_timeout) {

@@ -172,6 +172,7 @@ function Passage:send_up(body)
   self.upstream = assert(
     hub.fetch(proxy.origin .. client.target, client.verb, headers.for_curl(fields), has_body and body or nil)
   )
+  hub.pace(self.upstream, self.exchange.connection.handle)
   tasks.watch(self.upstream, function(event)
     self:on_io(event)
   end)

@@ -1,5 +1,6 @@
 -- One direction of a stream through the proxy. Without a script the bytes go on as they come. With
 -- one they go on a line or an event at a time, in order, each when the script has seen it.
+local limits = require("harness.runtime.limits")
 local tasks = require("harness.runtime.tasks")
 
 ---@class LaneOptions
@@ -12,7 +13,9 @@ local tasks = require("harness.runtime.tasks")
 ---@field sever fun(how: "cut"|"reset")
 
 ---@class Lane: LaneOptions
----@field held string bytes of a unit that is not complete
+---@field held string[] the pieces of a unit that is not complete
+---@field size integer theirs
+---@field tail string their last few bytes
 ---@field queue fun()[]
 ---@field is_busy? boolean
 ---@field was_dropped? boolean
@@ -23,7 +26,7 @@ Lane.__index = Lane
 ---@return Lane
 function Lane.new(options)
   local self = setmetatable(options --[[@as Lane]], Lane)
-  self.held, self.queue = "", {}
+  self.held, self.size, self.tail, self.queue = {}, 0, "", {}
   return self
 end
 
@@ -78,17 +81,31 @@ function Lane:submit(unit, record)
   end)
 end
 
+---@param bytes string
 ---@param from integer where to look from
----@return integer? last the end of the first complete unit that is held
-function Lane:unit_end(from)
+---@return integer? last the end of the first unit that is completed there
+function Lane:unit_end(bytes, from)
   if self.framing ~= "events" then
-    return self.framing == "lines" and self.held:find("\n", from, true) or nil
+    return self.framing == "lines" and bytes:find("\n", from, true) or nil
   end
-  for line_ends, after in self.held:gmatch("([\r\n]+)()", from) do
+  for line_ends, after in bytes:gmatch("([\r\n]+)()", from) do
     if #line_ends:gsub("\r\n", "\n") > 1 then
       return after - 1
     end
   end
+end
+
+---@param piece string
+function Lane:hold(piece)
+  self.held[#self.held + 1], self.size = piece, self.size + #piece
+  limits.demand("limit_message_bytes", self.size, "the size of a message")
+end
+
+---@return string unit what was held
+function Lane:release()
+  local unit = table.concat(self.held)
+  self.held, self.size = {}, 0
+  return unit
 end
 
 ---@param bytes string
@@ -98,23 +115,26 @@ function Lane:feed(bytes)
     self.tape:bytes("data", self.channel, self.from, bytes)
     return
   end
-  self.held = self.held .. bytes
-  local last = self:unit_end(math.max(#self.held - #bytes - 3, 1))
+  -- The blank line that ends an event may have begun in the bytes before.
+  local text, taken = self.tail .. bytes, #self.tail
+  local last = self:unit_end(text, 1)
   while last do
-    local unit = self.held:sub(1, last)
-    self.held = self.held:sub(last + 1)
+    self:hold(text:sub(taken + 1, last))
+    local unit = self:release()
     self:submit(unit, function()
       self.tape:bytes("data", self.channel, self.from, unit)
     end)
-    last = self:unit_end(1)
+    taken, last = last, self:unit_end(text, last + 1)
   end
+  self:hold(text:sub(taken + 1))
+  self.tail = text:sub(#text - math.min(self.size, 3) + 1)
 end
 
 ---@param how string
 ---@param detail string
 ---@param conclude fun() done when everything has gone on
 function Lane:finish(how, detail, conclude)
-  local rest = self.held
+  local rest = self:release()
   local function record()
     self.tape:bytes("data", self.channel, self.from, rest)
     self.tape:ending(self.channel, self.from, how, detail)

@@ -16,6 +16,7 @@ return function(hearing, injector, has_signal)
   end
   ---@cast child integer
   local own, channel, is_over = assert(hub.stdio()), tape:open("stdio"), false
+  hub.pace(own, child)
 
   local function stop()
     is_over = true

@@ -4,7 +4,7 @@
 ---@field type "accept"|"sent"|"head"|"data"|"stderr"|"end"|"exit"|"signal"
 ---@field handle integer
 ---@field number integer a new connection, or an exit status, which is negative for a signal
----@field how? "clean"|"cut"|"reset"|"refused"|"failed"
+---@field how? "clean"|"cut"|"reset"|"refused"|"overlong"|"failed"
 ---@field data string
 
 ---The hub; harness/io/hub.h says what each call does. What opens something returns its handle, or
@@ -53,6 +53,10 @@ function hub.reset(handle) end
 
 ---@param handle integer
 function hub.close(handle) end
+
+---@param source integer
+---@param sink integer
+function hub.pace(source, sink) end
 
 ---@return number milliseconds on a monotonic clock
 function hub.now() end
