@@ -1,0 +1,128 @@
+"""Writes without end, in the way that is named: unruly.py PART MISDEED [PORT]
+
+The part is a `stdio` or `http` server, a `client`, or a `driver`, which floods its own output. Each gets through
+the survey, and misbehaves at any method other than those that the survey uses.
+"""
+
+import contextlib
+import itertools
+import json
+import signal
+import socket
+import subprocess
+import sys
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import urlsplit
+
+LIFETIME = 120
+BLOCK = 65536
+TICK = b'{"jsonrpc":"2.0","method":"test/tick","params":{"x":"%s"}}'
+LIST = b'{"jsonrpc":"2.0","id":1,"method":"tools/list"}\n'
+POST = b"POST /mcp HTTP/1.1\r\n"
+DEEP = b"[" * 1500 + b"]" * 1500
+JSON = b"Content-Type: application/json\r\n"
+EVENTS = b"Content-Type: text/event-stream\r\n"
+CHUNKED = b"Transfer-Encoding: chunked\r\n"
+CACHE = {"resultType": "complete", "ttlMs": 0, "cacheScope": "private"}
+RESULTS = {
+    "server/discover": {"supportedVersions": ["2026-07-28"], "capabilities": {"tools": {}}, **CACHE},
+    "tools/list": {"tools": [], **CACHE},
+}
+
+
+def chunk(data):
+    return b"%x\r\n%s\r\n" % (len(data), data)
+
+
+# Each is what comes once, and what is then repeated.
+ON_PIPES = {
+    "endless": (b"", b"x" * BLOCK),
+    "flood": (b"", (TICK % b"" + b"\n") * 1000),
+    "large-flood": (b"", TICK % (b"x" * 10**6) + b"\n"),
+    "blank-flood": (b"", b"\n" * BLOCK),
+    "nesting": (b"", DEEP + b"\n"),
+}
+AFTER_START_LINE = {
+    "endless": (JSON + b"Content-Length: 99999999999\r\n\r\n", b"x" * BLOCK),
+    "endless-chunks": (JSON + CHUNKED + b"\r\n", chunk(b"x" * BLOCK)),
+    "endless-compressed": (JSON + CHUNKED + b"Content-Encoding: gzip\r\n\r\n", chunk(b"x" * BLOCK)),
+    "endless-event": (EVENTS + b"\r\n", b"data: %s\n" % (b"x" * BLOCK)),
+    "endless-head": (b"", b"X-More: %s\r\n" % (b"x" * 1000)),
+    "endless-header": (b"X-Long: ", b"x" * BLOCK),
+    "endless-trailers": (JSON + CHUNKED + b"\r\n0\r\n", b"X-More: %s\r\n" % (b"x" * 1000)),
+    "long-head": (b"X-Long: %s\r\nContent-Length: 0\r\n\r\n" % (b"x" * 5000), b""),
+    "tiny-chunks": (JSON + CHUNKED + b"\r\n", chunk(b" ") * 10000),
+    "flood": (EVENTS + b"\r\n", b"data: %s\n\n" % (TICK % b"") * 1000),
+    "large-flood": (EVENTS + b"\r\n", b"data: %s\n\n" % (TICK % (b"x" * 10**6))),
+    "blank-flood": (EVENTS + b"\r\n", b"id: 1\n\n" * 10000),
+    "compressed-flood": (EVENTS + b"Content-Encoding: gzip\r\n\r\n", b"x" * BLOCK),
+    "nesting": (JSON + b"Content-Length: %d\r\n\r\n" % len(DEEP) + DEEP, b""),
+}
+
+
+def write(stream, once, repeated=b""):
+    with contextlib.suppress(OSError):
+        for data in itertools.chain([once], itertools.repeat(repeated) if repeated else []):
+            stream.write(data)
+            stream.flush()
+
+
+def answer(request):
+    """None where the server misbehaves."""
+    method = request.get("method")
+    if method in RESULTS or method == "initialize":
+        outcome = {"result": RESULTS[method]} if method in RESULTS else {"error": {"code": -32601, "message": "No"}}
+        return json.dumps({"jsonrpc": "2.0", "id": request.get("id"), **outcome}).encode()
+
+
+def serve_stdio(misdeed):
+    for line in sys.stdin:
+        text = answer(json.loads(line))
+        write(sys.stdout.buffer, *([text + b"\n"] if text else ON_PIPES[misdeed]))
+
+
+def serve_http(misdeed, port):
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            text = answer(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+            whole = text and (JSON + b"Content-Length: %d\r\n\r\n" % len(text) + text, b"")
+            once, repeated = whole or AFTER_START_LINE[misdeed]
+            write(self.wfile, b"HTTP/1.1 200 OK\r\n" + once, repeated)
+
+    server = ThreadingHTTPServer(("127.0.0.1", int(port)), Handler)
+    print(f"http://127.0.0.1:{server.server_port}/mcp", flush=True)
+    server.serve_forever()
+
+
+def connect(command):
+    """The streams to the server and from it."""
+    if "argv" in command:
+        server = subprocess.Popen(command["argv"], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        return server.stdin, server.stdout
+    connection = socket.create_connection(("127.0.0.1", urlsplit(command["url"]).port))
+    return connection.makefile("wb"), connection.makefile("rb")
+
+
+def be_client(misdeed, is_driver=False):
+    hello = {"protocol": 1, "name": "unruly", "version": "1", "revisions": ["2026-07-28"]}
+    print(json.dumps({**hello, "transports": ["http", "stdio"], "features": []}), flush=True)
+    for command in map(json.loads, sys.stdin):
+        if command["command"] == "connect":
+            is_http, (output, replies) = "url" in command, connect(command)
+        elif command.get("method") == "tools/list":
+            head = POST + JSON + b"Content-Length: %d\r\n\r\n" % len(LIST) if is_http else b""
+            write(output, head + LIST)
+            replies.readline()
+        elif "method" in command and is_driver:
+            write(sys.stdout.buffer, *ON_PIPES[misdeed])
+        elif "method" in command:
+            once, repeated = (AFTER_START_LINE if is_http else ON_PIPES)[misdeed]
+            write(output, POST * is_http + once, repeated)
+            replies.readline()
+        print(json.dumps({"id": command["id"], "result": {}}), flush=True)
+
+
+PARTS = {"stdio": serve_stdio, "http": serve_http, "client": be_client, "driver": lambda name: be_client(name, True)}
+if __name__ == "__main__":
+    signal.alarm(LIFETIME)
+    PARTS[sys.argv[1]](*sys.argv[2:])
