@@ -54,10 +54,12 @@ function rpc.silence()
 end
 
 ---Lets another reply break the rules.
----@param reply Reply
+---@param reply? Reply by default, the usual one
 ---@return Reply
 function rpc.deliberate(reply)
-  return deliberately(reply)
+  return deliberately(reply or function(call)
+    call:default()
+  end)
 end
 
 ---@param act fun(exchange: Exchange)

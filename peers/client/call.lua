@@ -183,7 +183,7 @@ function Call:evidence()
     evidence[#evidence + 1] = item and item:evidence()[1] or nil
   end
   add(self.request)
-  if self.request and self.bent then
+  if self.request and self.bent and self.request.kind ~= "invalid" then
     evidence[1].text = evidence[1].text .. " with " .. self.bent
   end
   add(self.notifications[1])

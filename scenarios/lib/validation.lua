@@ -1,6 +1,7 @@
 -- Has the subject apply a schema to a value, whichever side it is: a client as a tool's outputSchema,
 -- and a server through a fixture. The scenarios about JSON Schema are the same for both.
 local calls = require("scenarios.lib.calls")
+local driven = require("scenarios.lib.driven")
 local json = require("native.json")
 local kit = require("peers.server.kit")
 local replies = require("peers.replies")
@@ -39,12 +40,7 @@ local function by_client(t, source, value)
   local listed = { inputSchema = { type = "object" }, outputSchema = source }
   local server =
     t:server { tools = { [TOOL] = kit.tool(replies.rpc.deliberate(kit.always(result)), listed) } }
-  server:on(
-    "tools/list",
-    replies.rpc.deliberate(function(call)
-      call:default()
-    end)
-  )
+  server:on("tools/list", replies.rpc.deliberate())
   local connection = t:control(t.subject:connect(server))
   local listing = connection:request("tools/list")
   if not listing.ok then
@@ -90,9 +86,7 @@ end
 ---@param value? table
 ---@return Ruling control
 function validation.control(t, validate, source, value)
-  if t.served then
-    t:skip("needs a driver, to say whether the client accepted a result")
-  end
+  driven(t, "say whether the client accepted a result")
   local ruling = validate(source or validation.around({ type = "number" }), value or { it = 1 })
   t:control(ruling.outcome)
   if not ruling.is_accepted or ruling.outcome.is_unreported then

@@ -1,4 +1,5 @@
 -- For scenarios in which a host keeps its lists of tools and prompts fresh.
+local driven = require("scenarios.lib.driven")
 local hub = require("native.io")
 local kit = require("peers.server.kit")
 local replies = require("peers.replies")
@@ -42,9 +43,7 @@ Watched.__index = Watched
 ---@return Watched
 function watching.connect(t, server)
   local connection = t.subject:connect(server, { watch = true })
-  if t.served then
-    t:skip("needs a driver, to time the host and to say what its lists hold")
-  end
+  driven(t, "time the host and to say what its lists hold")
   return setmetatable({ t = t, server = server, connection = connection, changes = 0 }, Watched)
 end
 

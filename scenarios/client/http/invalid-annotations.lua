@@ -51,12 +51,7 @@ return scenario {
       local listed = { inputSchema = values.merge(schema, { type = "object" }) }
       server.tools[name] = kit.tool(kit.always(kit.tool_result("done")), listed)
     end
-    server:on(
-      "tools/list",
-      rpc.deliberate(function(call)
-        call:default()
-      end)
-    )
+    server:on("tools/list", rpc.deliberate())
 
     local listing = t:control(t.subject:connect(server)):request("tools/list")
 

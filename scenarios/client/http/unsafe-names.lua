@@ -43,12 +43,7 @@ return scenario {
       server.prompts[name] = { serve = kit.always(kit.prompt_result("done")) }
     end
     -- Such names go against the advice for tools.
-    server:on(
-      "tools/list",
-      rpc.deliberate(function(call)
-        call:default()
-      end)
-    )
+    server:on("tools/list", rpc.deliberate())
 
     case.use(t, server, (work.begin(t, server)))
   end,

@@ -16,12 +16,7 @@ return scenario {
     local function work_with(identity)
       local server = t:server()
       server.info = identity
-      server:on(
-        "*",
-        rpc.deliberate(function(call)
-          call:default()
-        end)
-      )
+      server:on("*", rpc.deliberate())
       local connection = t.subject:connect(server)
       connection:request("tools/list")
       return work.call(connection), server:methods()

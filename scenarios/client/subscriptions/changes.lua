@@ -1,3 +1,5 @@
+local driven = require("scenarios.lib.driven")
+
 local URI = "test://watched-resource"
 local FILTER = {
   toolsListChanged = true,
@@ -12,9 +14,7 @@ return scenario {
   run = function(t)
     local server = t:server()
     local connection = t:control(t.subject:connect(server))
-    if t.served then
-      t:skip("needs a driver, to say what the application was told")
-    end
+    driven(t, "say what the application was told")
     if protocol.is_modern(t.revision) then
       t:control(connection:listen(FILTER))
     else

@@ -1,3 +1,5 @@
+local driven = require("scenarios.lib.driven")
+
 local FILTERS =
   { { toolsListChanged = true }, { promptsListChanged = true }, { resourcesListChanged = true } }
 
@@ -8,9 +10,7 @@ return scenario {
   run = function(t)
     local server = t:server():on("subscriptions/listen", function() end)
     local connection = t:control(t.subject:connect(server))
-    if t.served then
-      t:skip("needs a driver, to say what each subscription was told")
-    end
+    driven(t, "say what each subscription was told")
     local subscriptions, listens = {}, {}
     for i, filter in ipairs(FILTERS) do
       subscriptions[i] = connection:follow({ command = "listen", filter = filter })

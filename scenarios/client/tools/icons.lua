@@ -13,12 +13,7 @@ return scenario {
     server.info = values.merge(server.info, { icons = icons })
     server.tools.test_simple_text =
       values.merge(tool, { listed = values.merge(tool.listed, { icons = icons }) })
-    server:on(
-      "*",
-      rpc.deliberate(function(call)
-        call:default()
-      end)
-    )
+    server:on("*", rpc.deliberate())
 
     local connection = t:control(t.subject:connect(server))
     local listed = connection:request("tools/list")

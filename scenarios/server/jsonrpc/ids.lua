@@ -1,9 +1,8 @@
 local ids = require("scenarios.lib.ids")
 local probes = require("scenarios.lib.probes")
-local traffic = require("scenarios.lib.traffic")
 
 return scenario {
-  title = "Requests have ids of each type: zero, negative, empty, long, and beyond 2^53",
+  title = "Requests have ids of each type: zero, negative, empty and long",
   since = "2024-11-05",
   run = function(t)
     local client = t:client()
@@ -14,20 +13,6 @@ return scenario {
       t:check("jsonrpc:response:echoes-id", control)
         :succeeded(call, "a request with id " .. values.show(id, 40))
       if not call.response then
-        return
-      end
-    end
-
-    for _, id in ipairs(ids.LARGE) do
-      local bend = { id = id, deliberate = true, timeout_ms = traffic.grace_ms(t) }
-      local call = client:send(probes.simplest_method(t.revision), {}, bend)
-      -- The short wait begins only once the server has shown that it is not just slow.
-      probes.follow_up(client)
-      call:wait()
-      local is_answered = call.response or probes.is_refused(call)
-      t:check("jsonrpc:response:echoes-large-id", control, call)
-        :that(is_answered, ("a response with id %d, or a refusal"):format(id), call:describe())
-      if not is_answered then
         return
       end
     end

@@ -1,7 +1,8 @@
--- Clients that mishandle resources or prompts.
+-- Clients that mishandle resources, prompts or log messages.
 local Application = require("peers.reference.application")
 local edits = require("tests.faults.edits")
 local fault = require("tests.faults.fault")
+local receiving = require("tests.faults.client_receives")
 local values = require("harness.runtime.values")
 
 return {
@@ -21,6 +22,18 @@ return {
     edits.wrapping(Application, "request", function(original, application, command)
       application.client:request("prompts/list")
       return original(application, command)
+    end)
+  ),
+  fault(
+    "logging:message:any-data-tolerated",
+    "drops its calls at a log message that is no text",
+    "client/logging/any-data",
+    receiving("notifications/message", function(application, message)
+      if type(message.params.data) ~= "string" then
+        for _, call in pairs(application.calls) do
+          call.timed_out = call.timed_out or not call.response
+        end
+      end
     end)
   ),
 }

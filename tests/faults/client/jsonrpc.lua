@@ -12,6 +12,7 @@ local values = require("harness.runtime.values")
 local REQUESTS, BAITED = "client/jsonrpc/server-requests", "client/jsonrpc/baited"
 local OUT_OF_ORDER, CODES = "client/jsonrpc/out-of-order", "client/jsonrpc/legacy-codes"
 local EXTENSIONS = "client/stateless/extensions"
+local LARGE_IDS = "client/jsonrpc/large-ids"
 
 local function responding(edit)
   return edits.wrapping(answers, "respond", function(original, ...)
@@ -93,7 +94,7 @@ return {
   {
     requirement = "jsonrpc:response:client:echoes-large-id",
     name = "keeps ids in a double",
-    scenario = REQUESTS,
+    scenario = LARGE_IDS,
     apply = responding(function(response)
       response.id = ids.is_large(response.id) and math.tointeger(response.id + 0.0) or response.id
     end),
@@ -101,7 +102,7 @@ return {
   {
     requirement = "jsonrpc:response:client:echoes-large-id",
     name = "cuts ids to 32 bits",
-    scenario = REQUESTS,
+    scenario = LARGE_IDS,
     transport = "stdio",
     apply = responding(function(response)
       response.id = ids.is_large(response.id) and response.id & 0xFFFFFFFF or response.id
@@ -109,7 +110,7 @@ return {
   },
   {
     name = "refuses a large id as unreadable",
-    scenario = REQUESTS,
+    scenario = LARGE_IDS,
     apply = responding(function(response)
       if ids.is_large(response.id) then
         response.id, response.result = json.null, nil

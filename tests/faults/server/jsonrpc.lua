@@ -11,6 +11,7 @@ local tasks = require("harness.runtime.tasks")
 local IDS, STREAMS = "server/jsonrpc/ids", "server/http/streams"
 local NOTIFICATIONS, CONCURRENT = "server/jsonrpc/notifications", "server/jsonrpc/concurrent"
 local OWN_REQUESTS = "server/jsonrpc/own-requests"
+local LARGE_IDS = "server/jsonrpc/large-ids"
 
 local function own_requests(edit)
   return edits.server_sends(function(message)
@@ -71,7 +72,7 @@ return {
   {
     requirement = "jsonrpc:response:echoes-large-id",
     name = "keeps ids in a double",
-    scenario = IDS,
+    scenario = LARGE_IDS,
     stalls = true,
     apply = edits.server_sends(function(message)
       message.id = ids.is_large(message.id) and math.tointeger(message.id + 0.0) or message.id
@@ -80,24 +81,24 @@ return {
   {
     requirement = "jsonrpc:response:echoes-large-id",
     name = "drops a request with a large id",
-    scenario = IDS,
+    scenario = LARGE_IDS,
     transport = "http",
     apply = server_takes(function(call)
       return ids.is_large(call.id) and not call.http:respond(202)
     end),
   },
   {
+    requirement = "jsonrpc:response:echoes-large-id",
     name = "cuts a large id to 32 bits",
-    scenario = IDS,
+    scenario = LARGE_IDS,
     transport = "http",
-    breaks_policy = true,
     apply = edits.server_sends(function(message)
       message.id = ids.is_large(message.id) and message.id & 0xFFFFFFFF or message.id
     end),
   },
   {
     name = "refuses a large id as unreadable",
-    scenario = IDS,
+    scenario = LARGE_IDS,
     apply = server_takes(function(call)
       return ids.is_large(call.id)
         and not call:error(protocol.INVALID_REQUEST, { id = json.null, status = 400 })
