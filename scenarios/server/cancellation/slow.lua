@@ -41,7 +41,7 @@ return scenario {
       local state = work:state_after("running")
       check:cite(work.asked):equal(state, "stopped", "the state")
       t:check("cancellation:work:disconnect-cancels", work.call, work.asked)
-        :that(state ~= "running", "work stops", "it goes on")
+        :equal(state, "stopped", "the state")
       if state ~= "stopped" then
         return
       end

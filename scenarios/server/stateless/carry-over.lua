@@ -16,7 +16,11 @@ local function version(t)
     local after = client:request(request.method, request.params)
 
     t:check("lifecycle:stateless:no-carry-over", control, bent)
-      :that(not bent.ok, "a version that the server lacks is refused after one that it has", bent:describe())
+      :that(
+        probes.is_refused(bent),
+        "a version that the server lacks is refused after one that it has",
+        bent:describe()
+      )
       :succeeded(after, "the same request as before the refusal")
   end)
 end

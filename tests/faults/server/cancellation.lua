@@ -151,6 +151,15 @@ return {
     end),
   },
   {
+    requirement = "cancellation:work:disconnect-cancels",
+    name = "works to the end when the client has gone",
+    scenario = SLOW,
+    apply = edits.wrapping(progress, "await_cancellation", function(original, call)
+      original(call)
+      return false
+    end),
+  },
+  {
     name = "takes a while to stop, and reports progress meanwhile",
     scenario = SLOW,
     apply = edits.wrapping(progress, "await_cancellation", function(original, call)

@@ -37,6 +37,15 @@ return {
   },
   {
     requirement = "lifecycle:stateless:no-carry-over",
+    name = "ignores a request whose version is not that of the first",
+    scenario = CARRY_OVER .. "/version",
+    transport = "http",
+    apply = server_takes(function(call)
+      return call.meta[META.protocol_version] == "2099-01-01" and not call.http:respond(202)
+    end),
+  },
+  {
+    requirement = "lifecycle:stateless:no-carry-over",
     name = "remembers a capability",
     scenario = CARRY_OVER .. "/capabilities",
     apply = server_takes(function(call)
