@@ -39,6 +39,14 @@ function limits.refuse(name, what)
   locate.raise({ message = words:format(what, limits.get(name), name) })
 end
 
+---Ends the scenario with an error, where libcurl gave up on a response.
+function limits.refuse_overlong_head()
+  locate.raise({
+    message = "the size of an HTTP head is beyond libcurl's limits, of 100 KiB for a line and 300 KiB in all, "
+      .. "which limit_head_bytes cannot raise",
+  })
+end
+
 ---@param name string
 ---@param amount number
 ---@param what string
