@@ -32,13 +32,6 @@ typedef struct {
 bool options_parse(options *o, int argc, char **argv, const char *accepted);
 void options_free(options *o);
 
-/* Sets a long option as the command line would, borrowing `value`. Returns what the option takes,
- * if `value` is not that. */
-const char *options_store(options *o, const char *name, const char *value);
-
-/* Whether the word is a long option that needs a value. */
-bool options_take_value(const char *word);
-
 /* Prints the message, made printable, and returns STATUS_USAGE. */
 PRINTF_LIKE(1) exit_status cli_usage_error(const char *format, ...);
 

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "harness/base/text.h"
-#include "harness/cli/cli.h"
+#include "harness/cli/option_table.h"
 #include "reports/report.h"
 
 /* There are hundreds of names, so each is offered only up to its next "/" or ":". */
@@ -71,8 +71,9 @@ cJSON *cli_complete(const char *command, const char *accepted, const char *previ
                     const char *typed) {
   cJSON *choices = cJSON_CreateArray();
   /* The word is the value of an option, or else an operand of the command. */
-  const char *of = options_take_value(previous) ? previous : command;
-  if (of == command && *typed == '-') {
+  bool is_value = strncmp(previous, "--", 2) == 0 && option_find(previous + 2)->read;
+  const char *of = is_value ? previous : command;
+  if (!is_value && *typed == '-') {
     offer_words(choices, typed, "--", accepted);
     offer(choices, typed, "--help");
   } else if (text_is(of, "--format")) {

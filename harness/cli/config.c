@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "harness/base/text.h"
+#include "harness/cli/option_table.h"
 #include "harness/judge/yaml_tree.h"
 #include "harness/run/matrix.h"
 
@@ -67,7 +68,7 @@ static bool check_keys(const yaml_source *in, const cJSON *mapping, const char *
 
 static bool store(const yaml_source *in, options *o, const setting *s, const cJSON *node,
                   const char *value) {
-  const char *wanted = options_store(o, s->option, value);
+  const char *wanted = option_store(o, option_find(s->option), value);
   return !wanted ||
          yaml_tree_refuse(in, node, "\"%s\" takes %s, not \"%s\"", s->key, wanted, value);
 }
@@ -181,7 +182,8 @@ static bool read_headers(const yaml_source *in, const cJSON *node, bool secrets,
     buf_printf(&line, "%s: ", header->string);
     if (cJSON_IsString(header) && !add_expanded(in, header, secrets, &line))
       ok = false;
-    else if (!cJSON_IsString(header) || options_store(subject, "header", buf_text(&line)))
+    else if (!cJSON_IsString(header) ||
+             option_store(subject, option_find("header"), buf_text(&line)))
       ok = yaml_tree_refuse(in, header, "%s", form);
     buf_free(&line);
   }

@@ -35,16 +35,16 @@ static void add_changes(buf *out, const char *heading, const cJSON *changes) {
   }
 }
 
-static void add_diff(buf *out, const char *format, const cJSON *old, const cJSON *new) {
-  cJSON *diff = diff_results(old, new);
+static void add_diff(buf *out, const char *format, const cJSON *before, const cJSON *after) {
+  cJSON *diff = diff_results(before, after);
   if (text_is(format, "json")) {
     buf text = {0};
     json_print_pretty(&text, diff);
     wording_add_inert(out, buf_text(&text));
     buf_free(&text);
   } else {
-    add_side(out, "old", old);
-    add_side(out, "new", new);
+    add_side(out, "old", before);
+    add_side(out, "new", after);
     add_changes(out, "Requirements", json_get(diff, "requirements"));
     add_changes(out, "Scenario runs", json_get(diff, "scenarios"));
     buf_printf(out, "\n%d requirement(s) and %d scenario run(s) changed\n",
@@ -61,13 +61,14 @@ exit_status cli_diff(options *o) {
     return cli_usage_error("diff takes --format text or json, not \"%s\"", o->format);
   buf out = {0};
   const cJSON *path = json_first(o->operands);
-  cJSON *old = results_load(path->valuestring, &out);
-  cJSON *new = old ? results_load(path->next->valuestring, &out) : NULL;
-  if (new)
-    add_diff(&out, o->format, old, new);
-  exit_status status = new ? cli_print(&out, STATUS_PASSED) : cli_usage_error("%s", buf_text(&out));
-  cJSON_Delete(old);
-  cJSON_Delete(new);
+  cJSON *before = results_load(path->valuestring, &out);
+  cJSON *after = before ? results_load(path->next->valuestring, &out) : NULL;
+  if (after)
+    add_diff(&out, o->format, before, after);
+  exit_status status =
+      after ? cli_print(&out, STATUS_PASSED) : cli_usage_error("%s", buf_text(&out));
+  cJSON_Delete(before);
+  cJSON_Delete(after);
   buf_free(&out);
   return status;
 }

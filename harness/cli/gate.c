@@ -73,13 +73,9 @@ static void demand_settings(const options *o, const catalogue *c, cJSON *results
 static exit_status gate_parts(const options *o, catalogue *c, const cJSON *parts) {
   json_each (part, parts)
     catalogue_adopt(c, json_get(part, "requirements"));
-  buf error = {0};
-  cJSON *baseline = o->run.baseline ? run_load_baseline(&o->run, c, &error) : NULL;
-  if (error.len) {
-    cli_usage_error("%s", buf_text(&error));
-    buf_free(&error);
+  cJSON *baseline = NULL;
+  if (!inputs_load_baseline(o, c, &baseline))
     return STATUS_USAGE;
-  }
   bool gathered = !o->run.out || inputs_gather_transcripts(parts, o->run.out);
   cJSON *results = merge_results(parts, NULL);
   if (o->run.scope.strict)

@@ -86,6 +86,16 @@ bool inputs_prepare_gate(options *o) {
   return ok;
 }
 
+bool inputs_load_baseline(const options *o, const catalogue *c, cJSON **baseline) {
+  buf error = {0};
+  *baseline = o->run.baseline ? run_load_baseline(&o->run, c, &error) : NULL;
+  bool ok = !error.len;
+  if (!ok)
+    cli_usage_error("%s", buf_text(&error));
+  buf_free(&error);
+  return ok;
+}
+
 typedef void transcript_visitor(cJSON *owner, void *context);
 
 static void each_transcript(const cJSON *results, transcript_visitor *visit, void *context) {

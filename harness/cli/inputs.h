@@ -10,6 +10,9 @@ cJSON *inputs_load(const cJSON *paths);
 /* Checks that the gate's options go together, and turns --against into a rule. */
 bool inputs_prepare_gate(options *o);
 
+/* Sets `baseline`, which the caller owns, to that of the options, or to NULL if they name none. */
+bool inputs_load_baseline(const options *o, const catalogue *c, cJSON **baseline);
+
 /* Copies the transcripts of `parts` to the folder, and points their rows at the copies. */
 bool inputs_gather_transcripts(const cJSON *parts, const char *folder);
 

@@ -141,12 +141,10 @@ exit_status cli_run(options *o) {
   catalogue *c = cli_load_catalogue(&o->run.scope);
   if (!c)
     return STATUS_USAGE;
-  buf error = {0};
-  cJSON *baseline = o->run.baseline ? run_load_baseline(&o->run, c, &error) : NULL;
+  cJSON *baseline = NULL;
   exit_status status =
-      error.len ? cli_usage_error("%s", buf_text(&error)) : play_and_gate(o, c, baseline);
+      inputs_load_baseline(o, c, &baseline) ? play_and_gate(o, c, baseline) : STATUS_USAGE;
   cJSON_Delete(baseline);
-  buf_free(&error);
   catalogue_free(c);
   return status;
 }

@@ -42,19 +42,26 @@ static const char *mistake_in(const options *o) {
   return cli_subject_mistake(o, role);
 }
 
-static bool write_scenario(const options *o, const char *path) {
+/* The source of a scenario that is to be saved as `name`. The caller frees it. NULL after printing
+ * what is wrong. */
+static char *scenario_source(const options *o, const char *name) {
   cJSON *job = hearing_new_job(&o->run, "emit");
   json_push_text(json_list(job, "recordings"), o->run.recording);
-  json_set_text(job, "name", path);
+  json_set_text(job, "name", name);
   cJSON *answer = script_call(NULL, "harness.runtime.jobs", job);
-  const char *source = json_text(answer, "source");
-  bool ok = *source && file_replace(path, source, strlen(source));
-  if (!ok && *source)
-    cli_usage_error("cannot write %s: %s", path, strerror(errno));
-  else if (!ok)
+  char *source =
+      *json_text(answer, "source") ? text_format("%s", json_text(answer, "source")) : NULL;
+  if (!source)
     cli_usage_error("%s%s", json_text(answer, "mistake"), json_text(answer, "error"));
   cJSON_Delete(answer);
   cJSON_Delete(job);
+  return source;
+}
+
+static bool save(const char *path, const char *source) {
+  bool ok = file_replace(path, source, strlen(source));
+  if (!ok)
+    cli_usage_error("cannot write %s: %s", path, strerror(errno));
   return ok;
 }
 
@@ -85,13 +92,13 @@ static exit_status play(options *o, const char *path) {
   return status;
 }
 
-static exit_status play_from_scratch(options *o) {
+static exit_status play_from_scratch(options *o, const char *source) {
   const char *temporary = getenv("TMPDIR");
   char *folder = text_format("%s/mcpspar-XXXXXX", temporary && *temporary ? temporary : "/tmp");
   exit_status status = STATUS_USAGE;
   if (mkdtemp(folder)) {
     char *path = text_format("%s/" DEFAULT_NAME, folder);
-    status = write_scenario(o, path) ? play(o, path) : STATUS_USAGE;
+    status = save(path, source) ? play(o, path) : STATUS_USAGE;
     unlink(path);
     rmdir(folder);
     free(path);
@@ -102,8 +109,8 @@ static exit_status play_from_scratch(options *o) {
   return status;
 }
 
-static exit_status emit_and_play(options *o) {
-  if (!write_scenario(o, o->emit))
+static exit_status emit_and_play(options *o, const char *source) {
+  if (!save(o->emit, source))
     return STATUS_USAGE;
   /* The file stays, so reports and rerun commands can name it. */
   o->run.recording = NULL;
@@ -115,11 +122,16 @@ exit_status cli_replay(options *o) {
   o->run.recording = cJSON_GetStringValue(recording);
   if (!o->run.scope.role)
     o->run.scope.role = is_served(o) ? "client" : "server";
-  exit_status status = STATUS_USAGE;
+  char *source = NULL;
+  /* This is the slow part, so it comes before there is a file for an interruption to leave. */
   if (mistake_in(o))
     cli_usage_error("%s", mistake_in(o));
   else if (cli_check_format(o))
-    status = o->emit ? emit_and_play(o) : play_from_scratch(o);
+    source = scenario_source(o, o->emit ? o->emit : DEFAULT_NAME);
+  exit_status status = STATUS_USAGE;
+  if (source)
+    status = o->emit ? emit_and_play(o, source) : play_from_scratch(o, source);
+  free(source);
   cJSON_Delete(recording);
   return status;
 }
