@@ -61,8 +61,14 @@ static cJSON *finish_job(worker *w, cJSON *answer) {
   return answer;
 }
 
-void pool_submit(pool *p, const cJSON *job, cJSON **answer) {
-  worker *w = find_idle(p);
+int pool_submit(pool *p, const cJSON *job, cJSON **answer) {
+  int number = (int)(find_idle(p) - p->workers);
+  pool_submit_to(p, number, job, answer);
+  return number;
+}
+
+void pool_submit_to(pool *p, int number, const cJSON *job, cJSON **answer) {
+  worker *w = &p->workers[number];
   w->answer = answer;
   w->allowed_ms = json_integer(job, "deadline_ms");
   w->deadline = hub_now_ms() + (double)w->allowed_ms;

@@ -18,8 +18,11 @@ bool pool_has_room(const pool *p);
 bool pool_is_idle(const pool *p);
 
 /* Needs room. When the job is over, `*answer` is set to a tree that the caller then owns:
- * {"error": ...} if the worker died or overran the job's "deadline_ms". */
-void pool_submit(pool *p, const cJSON *job, cJSON **answer);
+ * {"error": ...} if the worker died or overran the job's "deadline_ms". Returns the worker's
+ * number. */
+int pool_submit(pool *p, const cJSON *job, cJSON **answer);
+/* The same, for the worker of that number, which must be idle. */
+void pool_submit_to(pool *p, int number, const cJSON *job, cJSON **answer);
 
 /* Takes the event if it is a worker's. */
 void pool_handle(pool *p, const hub_event *event);

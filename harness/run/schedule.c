@@ -4,15 +4,24 @@
 
 #include "harness/base/mem.h"
 #include "harness/base/text.h"
+#include "harness/run/handover.h"
+#include "harness/run/hangs.h"
 
-/* After so many runs a method counts as hanging, and after so many in a row the whole subject. */
-enum { HANGS_OF_A_METHOD = 2, HANGS_IN_A_ROW = 20 };
+/* A stdio server's process can serve one run after another. The runs are cut into series of this
+ * length, each played in order by one worker and begun on a new process, so that what a process has
+ * seen before a run depends neither on timing nor on the number of workers. */
+enum { SERIES_LENGTH = 24 };
+/* The run ends once those that broke off have taken this many deadlines in all. */
+enum { DEADLINES_IN_VAIN = 2 };
 
 typedef struct {
   cJSON *row;
   cJSON *answer;
-  bool settled;
-  bool afresh;
+  cJSON *set_aside; /* an attempt that went wrong on a used process */
+  bool follows;     /* it is in one series with the task before it */
+  bool begun, settled;
+  int worker;
+  double began_ms;
 } task;
 
 typedef struct {
@@ -22,68 +31,91 @@ typedef struct {
   cJSON *job;
   cJSON *results;
   task *tasks;
-  size_t count, submitted, settled;
-  cJSON *hangs; /* how often, by method */
-  int hangs_in_a_row;
+  size_t count, settled;
+  size_t submitted; /* the tasks before this one are of series that have begun */
+  hangs hangs;
+  double in_vain_ms;
   bool abandoned;
 } schedule;
 
-static void submit(schedule *s, task *t) {
+static cJSON *job_of(schedule *s, task *t) {
   cJSON_Delete(t->answer);
   t->answer = NULL;
+  t->begun = true;
+  t->began_ms = hub_now_ms();
   cJSON *run = json_set(s->job, "run", cJSON_CreateObject());
   json_copy(run, t->row, "name", "file", "case", "revision", "transport");
-  json_set_flag(run, "afresh", t->afresh);
+  json_set_flag(run, "afresh", !t->follows || t->set_aside);
   if (s->options->out)
     json_set_format(run, "transcript", "%s/%s", s->options->out, json_text(t->row, "transcript"));
-  pool_submit(s->supervisor->pool, s->job, &t->answer);
+  return s->job;
 }
 
-static bool breaks(const cJSON *row, const char *id) {
-  json_each (finding, json_get(row, "findings")) {
-    if (json_text_is(finding, "id", id) && verdict_is_broken(verdict_of(finding)))
-      return true;
-  }
-  return false;
+static void submit(schedule *s, task *t) {
+  t->worker = pool_submit(s->supervisor->pool, job_of(s, t), &t->answer);
 }
 
-static void note_hang(schedule *s, const char *method) {
-  s->hangs_in_a_row = *method ? s->hangs_in_a_row + 1 : 0;
-  if (!*method)
-    return;
-  json_set_integer(s->hangs, method, json_integer(s->hangs, method) + 1);
-  if (json_integer(s->hangs, method) == HANGS_OF_A_METHOD)
-    json_push_text(json_list(s->job, "hung"), method);
-  if (s->hangs_in_a_row == HANGS_IN_A_ROW && !s->abandoned) {
-    results_add_problem(s->results, "the subject hung in one scenario after another", "");
-    s->abandoned = true;
-  }
+static void submit_to(schedule *s, task *t, int worker) {
+  t->worker = worker;
+  pool_submit_to(s->supervisor->pool, worker, job_of(s, t), &t->answer);
+}
+
+static void begin_series(schedule *s) {
+  submit(s, &s->tasks[s->submitted++]);
+  while (s->submitted < s->count && s->tasks[s->submitted].follows)
+    s->submitted++;
+}
+
+static bool can_go_on(const schedule *s) {
+  return !s->abandoned && !s->supervisor->interrupted;
+}
+
+static void give_up(schedule *s, const char *why) {
+  if (!s->abandoned)
+    results_add_problem(s->results, why, "");
+  s->abandoned = true;
+}
+
+static void count_wasted_time(schedule *s, const task *t) {
+  if (!hangs_note(&s->hangs, t->answer, s->job))
+    give_up(s, "the subject hung in one scenario after another");
+  s->in_vain_ms += json_get(t->answer, "error") ? hub_now_ms() - t->began_ms : 0;
+  if (s->in_vain_ms > DEADLINES_IN_VAIN * (double)json_integer(s->job, "deadline_ms"))
+    give_up(s, "too much time went into scenarios that ended in an error");
 }
 
 static void settle(schedule *s, task *t) {
-  note_hang(s, json_text(json_get(t->answer, "stop"), "hung"));
+  count_wasted_time(s, t);
   results_judge_scenario(s->judge, t->row, t->answer);
   cJSON_Delete(t->answer);
   t->answer = NULL;
   t->settled = true;
   s->settled++;
-  s->abandoned |= s->options->trial && breaks(t->row, s->options->trial->requirement);
+  s->abandoned |= s->options->trial && handover_breaks(t->row, s->options->trial->requirement);
   if (s->options->progress)
     s->options->progress(s->options->progress_context, t->row, s->settled, s->count);
+  if (t + 1 < s->tasks + s->count && t[1].follows && can_go_on(s))
+    submit_to(s, t + 1, t->worker);
+}
+
+static void settle_or_repeat(schedule *s, task *t) {
+  cJSON *attempt = handover_set_aside(s->judge, t->row, t->answer, s->options->out);
+  if (attempt) {
+    t->set_aside = attempt;
+    submit_to(s, t, t->worker);
+  } else {
+    settle(s, t);
+  }
 }
 
 /* An answer is held back if the subject may have died under it. Returns whether any is. */
 static bool settle_trusted(schedule *s) {
   bool any_held = false;
   for (task *t = s->tasks; t < s->tasks + s->submitted; t++) {
-    if (json_flag(t->answer, "repeat_afresh")) {
-      t->afresh = true;
-      submit(s, t);
-    } else if (json_flag(t->answer, "subject_lost")) {
+    if (json_flag(t->answer, "subject_lost"))
       any_held = true;
-    } else if (t->answer) {
-      settle(s, t);
-    }
+    else if (t->answer)
+      settle_or_repeat(s, t);
   }
   return any_held;
 }
@@ -121,10 +153,6 @@ static bool repeat_alone(schedule *s, task *t) {
   return died;
 }
 
-static bool can_go_on(const schedule *s) {
-  return !s->abandoned && !s->supervisor->interrupted;
-}
-
 static void find_culprit(schedule *s, const char *death, const char *output) {
   bool found = false;
   for (task *t = s->tasks; t < s->tasks + s->submitted && can_go_on(s); t++) {
@@ -151,8 +179,7 @@ static void investigate_service(schedule *s, service *server) {
     }
   } else if (!s->options->start) {
     buf_puts(&death, "; with --start it would be restarted and the cause looked for");
-    results_add_problem(s->results, buf_text(&death), "");
-    s->abandoned = true;
+    give_up(s, buf_text(&death));
   } else if (restart_service(s)) {
     find_culprit(s, buf_text(&death), output);
   }
@@ -180,7 +207,7 @@ static void play(schedule *s) {
   while (can_go_on(s)) {
     bool suspicious = settle_trusted(s) || (server && service_has_exited(server));
     if (!suspicious && s->submitted < s->count && pool_has_room(workers))
-      submit(s, &s->tasks[s->submitted++]);
+      begin_series(s);
     else if (!pool_is_idle(workers))
       supervisor_pump(s->supervisor, -1);
     else if (suspicious)
@@ -190,31 +217,41 @@ static void play(schedule *s) {
   }
 }
 
-void schedule_play(supervisor *sup, const judge *j, const run_options *options, cJSON *job,
-                   cJSON *results) {
-  const cJSON *rows = json_get(results, "scenarios");
-  schedule s = {.supervisor = sup, .judge = j, .options = options, .job = job, .results = results};
-  s.hangs = cJSON_CreateObject();
-  s.tasks = mem_alloc((size_t)cJSON_GetArraySize(rows) * sizeof *s.tasks);
-  /* A stdio server's process can serve a series of runs, as long as they are of one revision. */
-  json_each (revision, catalogue_revisions(j->catalogue)) {
+static void plan(schedule *s) {
+  const cJSON *rows = json_get(s->results, "scenarios");
+  bool has_series = text_is(s->judge->scope->role, "server") && !s->supervisor->service;
+  s->tasks = mem_alloc((size_t)cJSON_GetArraySize(rows) * sizeof *s->tasks);
+  json_each (revision, catalogue_revisions(s->judge->catalogue)) {
+    size_t place = 0;
     json_each (row, rows) {
       if (!json_get(row, "verdict") && json_text_is(row, "revision", revision->valuestring))
-        s.tasks[s.count++].row = row;
+        s->tasks[s->count++] = (task){.row = row, .follows = has_series && place++ % SERIES_LENGTH};
     }
   }
+}
+
+static void close_task(schedule *s, task *t) {
+  if (!t->settled) {
+    verdict_set(t->row, VERDICT_NOT_EXERCISED, "the run ended before this was played");
+    json_set_flag(s->results, "complete", false);
+  }
+  if (!t->begun)
+    cJSON_DeleteItemFromObjectCaseSensitive(t->row, "transcript");
+  if (t->set_aside)
+    handover_report(s->results, t->set_aside, t->row);
+  cJSON_Delete(t->set_aside);
+  cJSON_Delete(t->answer);
+}
+
+void schedule_play(supervisor *sup, const judge *j, const run_options *options, cJSON *job,
+                   cJSON *results) {
+  schedule s = {.supervisor = sup, .judge = j, .options = options, .job = job, .results = results};
+  plan(&s);
   play(&s);
   while (!pool_is_idle(sup->pool) && supervisor_pump(sup, -1))
     continue;
-  for (task *t = s.tasks; t < s.tasks + s.count; t++) {
-    if (!t->settled) {
-      verdict_set(t->row, VERDICT_NOT_EXERCISED, "the run ended before this was played");
-      json_set_flag(results, "complete", false);
-    }
-    if (t >= s.tasks + s.submitted)
-      cJSON_DeleteItemFromObjectCaseSensitive(t->row, "transcript");
-    cJSON_Delete(t->answer);
-  }
-  cJSON_Delete(s.hangs);
+  for (task *t = s.tasks; t < s.tasks + s.count; t++)
+    close_task(&s, t);
+  hangs_free(&s.hangs);
   free(s.tasks);
 }

@@ -53,7 +53,7 @@ end
 ---@return Command self
 function Command:wait(timeout_ms)
   local t, sent = self.driver.t, self.sent.message
-  hangs.watch(t.job, sent.method or sent.command, function()
+  hangs.watch(t.job, sent, function()
     return self.report
   end)
   local report = self.timed_out or t:wait(function()

@@ -15,7 +15,7 @@ local values = require("harness.runtime.values")
 ---Plays the scenario against one kind of subject. It calls `begin` when the recording is to start.
 ---@alias Player fun(job: Job, file: ScenarioFile, begin: fun(): Tape): Failure?, Keeper?
 
----@alias Keeper { keep: (fun(self: any): table?), was_used?: boolean }
+---@alias Keeper { keep: (fun(self: any): table?), served?: string[] }
 
 ---@type Player
 local function play_client(job, file, begin)
@@ -26,17 +26,32 @@ local function play_client(job, file, begin)
   return failure, t.subject
 end
 
+---@param t Context
+---@param request Message
+local function watch_for_hang(t, request)
+  local function is_answered()
+    return request.response
+  end
+  local function is_given_up()
+    return request.cancelled
+  end
+  hangs.watch(
+    t.job,
+    request,
+    is_answered,
+    { is_given_up = is_given_up, is_starting = t.transport == "stdio" }
+  )
+end
+
 ---@type Player
 local function play_server(job, file, begin)
   local t = Context.new(job, begin(), job.run.revision, job.run.transport)
   function t.tape.on_message(message)
     if message.from == "client" and message.kind == "request" and not message.deliberate then
-      hangs.watch(job, message.method, function()
-        return message.response or message.cancelled
-      end, message.channel.transport == "stdio")
+      watch_for_hang(t, message)
     end
   end
-  t.spare = Spare.new(job.kept --[[@as KeptServer]])
+  t.spare = Spare.new(job.run.name, job.kept --[[@as KeptServer]])
   local failure = perform(t, file, function()
     if job.run.afresh then
       t.spare:discard()
@@ -95,15 +110,6 @@ return function(job)
     is_troubled = is_troubled or finding.broken > 0
     judge.findings[i] = finding.broken > 0 and tape.redactor:scrub(finding) or finding
   end
-  if
-    is_troubled
-    and keeper
-    and keeper.was_used
-    and not values.has(job.hung, values.get(failure.stop, "hung"))
-  then
-    -- What an earlier scenario did to the process must not be held against this one.
-    return { repeat_afresh = true }
-  end
   local may_keep = keeper and not failure.message and not (is_troubled and job.role == "server")
   local answer = tape.redactor:scrub({
     error = failure.message,
@@ -113,6 +119,8 @@ return function(job)
     duration_ms = math.floor(hub.now() - tape.began),
     subject_lost = failure.subject_lost or tape.connection_lost,
   })
+  answer.hung, answer.recovered = values.get(failure.stop, "hung"), job.recovered
+  answer.after = keeper and keeper.served
   answer.findings, answer.kept = judge.findings, may_keep and assert(keeper):keep() or nil
   return answer
 end

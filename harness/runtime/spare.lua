@@ -9,10 +9,12 @@ local values = require("harness.runtime.values")
 ---@field revision string
 ---@field capabilities table the scripted client's
 ---@field last_id integer
+---@field served string[] the runs so far, by name
 
 ---@class Spare
 ---@field kept? KeptServer
----@field was_used? boolean
+---@field name string of this run
+---@field served? string[] the earlier runs of the process that this one took over
 ---@field link? StdioLink the latest to have a process
 local Spare = {}
 Spare.__index = Spare
@@ -29,10 +31,11 @@ local TRACELESS = {
   ["completion/complete"] = true,
 }
 
+---@param name string
 ---@param kept? KeptServer
 ---@return Spare
-function Spare.new(kept)
-  return setmetatable({ kept = kept }, Spare)
+function Spare.new(name, kept)
+  return setmetatable({ name = name, kept = kept }, Spare)
 end
 
 ---Ends the process, so that two never run at once for one worker.
@@ -53,7 +56,7 @@ function Spare:claim(client, is_in_session)
     and kept.revision == client.revision
     and (not is_in_session or values.same(kept.capabilities, client.capabilities))
   then
-    self.kept, self.was_used = nil, true
+    self.kept, self.served = nil, kept.served
     return kept
   end
 end
@@ -63,18 +66,20 @@ end
 ---@param link StdioLink
 ---@return boolean
 local function is_traceless(call, position, link)
-  local request = call.request
+  local request, is_first = call.request, position == 1 and not link.is_inherited
   if not request or (request.id ~= nil and math.type(request.id) ~= "integer") then
     return false
   elseif call.error and request.kind == "request" and request.method ~= "initialize" then
     -- A server may settle on an era by the first thing that it reads, even if it refuses that.
-    return position > 1 or link.is_inherited == true
-  elseif request.deliberate then
+    return not is_first
+  elseif request.deliberate and (is_first or call.bent or not call.sent.method) then
     return false
+  elseif request.kind == "result" then
+    return true
   elseif request.method == "notifications/initialized" then
     return position == 2
   elseif request.method == "initialize" then
-    return position == 1 and call.ok == true and not link.is_inherited and link.client.is_greeted == true
+    return is_first and call.ok == true and link.client.is_greeted == true
   elseif request.method == "tools/call" then
     local name = request.params.name
     local is_plain = type(name) == "string" and not name:find("^test_trigger_") and not request.params.task
@@ -96,13 +101,15 @@ function Spare:keep()
       return nil
     end
   end
-  local client = link.client
+  local client, served = link.client, { table.unpack(link.is_inherited and self.served or {}) }
+  table.insert(served, self.name)
   return (client.is_greeted or protocol.is_modern(client.revision))
       and {
         handle = link.handle,
         revision = client.revision,
         capabilities = client.capabilities,
         last_id = client.last_id,
+        served = served,
       }
     or nil
 end

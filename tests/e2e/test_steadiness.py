@@ -1,0 +1,67 @@
+"""Verdicts do not depend on the number of workers, on a used process, or on an earlier hang."""
+
+from tests.support import Case, subject, verdicts
+
+DISCOVER = 'check:succeeded(t:control(t:client():request("server/discover")))'
+BROKEN = "jsonrpc:result:states-type"
+
+
+def weary(count, mood="forgetful"):
+    return ["--", *subject("weary_server", str(count), mood)]
+
+
+def cases(count):
+    return "cases = { %s }," % ", ".join(f"c{n:02} = {{}}" for n in range(count))
+
+
+class Handover(Case):
+    def test_a_failure_on_a_used_process_is_told_alike_by_any_number_of_workers(self):
+        told = []
+        for jobs in ("1", "16"):
+            results = self.assert_holds("server", DISCOVER, "--jobs", jobs, *weary(2), fields=cases(3))
+            self.assertEqual(verdicts(results)[BROKEN], "pass")
+            told.append([notice["message"] for notice in results["notices"]])
+        self.assertEqual(told[0], told[1])
+        self.assertEqual([message.split()[0] for message in told[0]], ["test.lua/c02"])
+        self.assertRegex(self.last.stdout, rf"had served test.lua/c00, test.lua/c01; it broke {BROKEN} ")
+
+        transcript = told[0][0].rpartition("; see ")[2]
+        checked = self.judge("check", "--include", "test.lua", transcript, status=1)
+        self.assertEqual(verdicts(checked)[BROKEN], "fail")
+
+    def test_a_hang_on_a_used_process_is_told(self):
+        body = """
+            local client = t:client()
+            client.timeout_ms = 100
+            check:succeeded(t:control(client:request("server/discover")))
+        """
+        results = self.assert_holds("server", body, *weary(1, "silent"), fields=cases(2))
+        (notice,) = results["notices"]
+        self.assertIn("could not be judged (an ordinary exchange did not succeed", notice["message"])
+
+    def test_a_failure_that_recurs_on_a_new_process_just_fails(self):
+        body = DISCOVER + ':that(not case.fails, "luck")'
+        name = self.scenario(body, fields="cases = { a = {}, b = { fails = true } },")
+        results = self.judge("server", "--scenario", name, *weary(9), status=1)
+        self.assertEqual([run["verdict"] for run in results["scenarios"]], ["pass", "fail"])
+        self.assertEqual(results["notices"], [])
+        self.assertEqual(len(list((self.folder / "out" / "transcripts").iterdir())), 2)
+
+
+class Hangs(Case):
+    def test_an_answer_restores_the_full_wait_for_all_but_the_tool_that_hangs(self):
+        fields = """cases = {
+            a = { tool = "stuck", timeout_ms = 1 }, b = { tool = "stuck", timeout_ms = 1 },
+            c = { tool = "other" }, d = { tool = "other", seconds = 0.7 }, e = { tool = "stuck" },
+        },"""
+        body = """
+            local params = { name = case.tool, arguments = { seconds = case.seconds } }
+            local client = t:client({ fresh = true })
+            t:control(client:request("server/discover"))
+            check:succeeded(t:control(client:request("tools/call", params, { timeout_ms = case.timeout_ms })))
+        """
+        name = self.scenario(body, fields=fields)
+        arguments = ["--scenario", name, "--requirement", "test:own:holds", "--timeout", "3s"]
+        runs = self.judge("server", *arguments, *weary(9), status=3)["scenarios"]
+        self.assertEqual([run["verdict"] == "pass" for run in runs], [False, False, True, True, False])
+        self.assertIn("hung in earlier scenarios", runs[4]["reason"])
