@@ -1,5 +1,6 @@
 #include "harness/run/hearing.h"
 
+#include "harness/judge/merge.h"
 #include "harness/judge/results.h"
 #include "harness/run/matrix.h"
 #include "harness/run/rerun.h"
@@ -18,23 +19,16 @@ cJSON *hearing_new_job(const run_options *options, const char *kind) {
   return job;
 }
 
-static void add_missing(cJSON *list, const cJSON *more) {
-  json_each (item, more) {
-    if (cJSON_IsString(item) && !json_has_text(list, item->valuestring))
-      json_push(list, cJSON_Duplicate(item, false));
-  }
-}
-
 /* Recordings of one role are taken to be of one subject, which claims what any of them shows. */
 static void merge_subject(cJSON *subject, const cJSON *more) {
   if (!*json_text(subject, "name"))
     json_copy(subject, more, "name", "version");
-  add_missing(json_list(subject, "revisions"), json_get(more, "revisions"));
-  add_missing(json_list(subject, "transports"), json_get(more, "transports"));
+  merge_texts(subject, more, "revisions");
+  merge_texts(subject, more, "transports");
   cJSON *claimed = json_object(subject, "features");
   json_each (features, json_get(more, "features")) {
     if (features->string)
-      add_missing(json_list(claimed, features->string), features);
+      merge_texts(claimed, json_get(more, "features"), features->string);
   }
 }
 
@@ -110,7 +104,7 @@ static cJSON *judge_answer(const run_options *options, const catalogue *c, const
   const cJSON *runs = json_get(answer, "runs");
   /* A transcript is judged as it was live, unless the user chooses the profiles. */
   json_each (run, json_first(s.profiles) ? NULL : runs)
-    add_missing(json_get(results, "profiles"), json_get(run, "profiles"));
+    merge_texts(results, run, "profiles");
   cJSON *client = judge_role(options, c, runs, "client", results);
   cJSON *server = judge_role(options, c, runs, "server", results);
   if (client || server)
@@ -127,7 +121,8 @@ cJSON *hearing_execute(hub *h, const run_options *options, const catalogue *c, c
                        buf *error) {
   double began = hub_now_ms();
   cJSON *baseline = options->baseline ? run_load_baseline(options, c, error) : NULL;
-  bool ready = !error->len && run_prepare_out(options, error);
+  bool ready = !error->len && matrix_check_settings(options->settings, c, error) &&
+               run_prepare_out(options, error);
   if (ready && options->begun)
     options->begun(options->progress_context);
   cJSON *answer = ready ? script_call(h, "harness.runtime.jobs", job) : NULL;

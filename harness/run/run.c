@@ -46,7 +46,7 @@ cJSON *run_new_job(const run_options *o, cJSON *files) {
   json_set(job, "calls", copy_of(o->calls));
   json_set(job, "settings", o->settings ? copy_of(o->settings) : cJSON_CreateObject());
   json_set_flag(job, "official_driver", o->official_driver);
-  if (o->trial && json_first(o->scope.revisions))
+  if ((o->trial || o->official_driver) && json_first(o->scope.revisions))
     json_set(job, "revisions", copy_of(o->scope.revisions));
   json_set(job, "command", copy_of(o->command));
   json_set(job, "transports", copy_of(o->scope.transports));

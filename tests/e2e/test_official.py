@@ -65,11 +65,15 @@ class Official(Case):
         run = self.run_of(bend, "check:succeeded(called)", quirk="basic", status=3)
         self.assertEqual(run["verdict"], "not-exercised")
 
-    def test_a_scenario_repeats_no_control_run_of_the_survey(self):
+    def test_the_driver_is_started_no_more_than_the_chosen_revision_needs(self):
         noting = ["sh", "-c", 'echo "$MCP_CONFORMANCE_PROTOCOL_VERSION" >> starts; exec "$@"', "sh"]
         name = self.scenario("check:succeeded(t.subject:connect(t:server()))")
-        results = self.judge("client", "--scenario", name, *official()[:2], *noting, *official()[2:], status=0)
-        self.assertEqual((self.folder / "starts").read_text().split(), [*results["subject"]["revisions"], "2026-07-28"])
+        driver = ["--official-driver", "--", *noting, *official()[2:]]
+        results = self.judge("client", "--scenario", name, "--revision", "2026-07-28", *driver, status=0)
+        self.assertEqual((self.folder / "starts").read_text().split(), ["2026-07-28", "2025-11-25", "2026-07-28"])
+        # A baseline's entry may be for any of these, and so must not be taken for stale.
+        left_out = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"]
+        self.assertEqual(results["selections"][0]["revisions_left_out"], left_out)
 
     def test_a_shell_command_in_a_project_gets_the_url(self):
         command = shlex.join(official()[2:])

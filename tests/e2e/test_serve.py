@@ -79,6 +79,7 @@ class ByHand(LiveCase):
                 (["server/lifecycle/discover"], "no scenario for a client matches"),
                 (["client/lifecycle/fallback/bare-404", "--stdio"], "served only without --stdio"),
                 (["client/lifecycle/fallback/silence"], "served only with --stdio"),
+                (["--stdio", "--set", "limit_event=1"], 'unknown setting "limit_event"'),
                 (["--port", "1", "--stdio"], "either --port or --stdio"),
             ]:
                 with self.subTest(arguments):
