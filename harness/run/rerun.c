@@ -49,11 +49,17 @@ static void add_header(buf *out, const char *line, bool keep_secret) {
   buf_puts(out, ":?}\"");
 }
 
-static void add_judging(buf *out, const scope *s, const cJSON *profiles) {
+static void add_judging(buf *out, const run_options *options, const cJSON *profiles) {
+  const scope *s = &options->scope;
   json_each (file, s->included)
     add_option(out, "--include", file->valuestring);
   json_each (profile, profiles)
     add_option(out, "--profile", profile->valuestring);
+  json_each (setting, options->settings) {
+    char *pair = text_format("%s=%s", setting->string, setting->valuestring);
+    add_option(out, "--set", pair);
+    free(pair);
+  }
   buf_puts(out, s->strict ? " --strict" : "");
 }
 
@@ -69,11 +75,6 @@ static void add_subject(buf *out, const run_options *options) {
     add_option(out, "--allow-origin", origin->valuestring);
   json_each (call, options->calls)
     add_option(out, "--call", call->valuestring);
-  json_each (setting, options->settings) {
-    char *pair = text_format("%s=%s", setting->string, setting->valuestring);
-    add_option(out, "--set", pair);
-    free(pair);
-  }
   buf_puts(out, options->official_driver ? " --official-driver" : "");
   if (json_first(options->command))
     buf_puts(out, " --");
@@ -94,10 +95,12 @@ void rerun_describe(cJSON *row, const run_options *options, const catalogue *c) 
     add_option(&out, "--scenario", json_text(row, "name"));
     add_requirement_files(&out, &options->scope, c);
     add_option(&out, "--revision", json_text(row, "revision"));
+    if (options->scope.catalogue)
+      buf_printf(&out, " --catalogue %d", options->scope.catalogue);
   }
   if (text_is(options->scope.role, "client"))
     add_option(&out, "--transport", json_text(row, "transport"));
-  add_judging(&out, &options->scope, options->scope.profiles);
+  add_judging(&out, options, options->scope.profiles);
   if (options->timeout_ms != RUN_DEFAULT_TIMEOUT_MS)
     buf_printf(&out, " --timeout %" PRId64 "ms", options->timeout_ms);
   buf_printf(&out, "%s -v", options->fixtures ? " --fixtures" : "");
@@ -115,7 +118,7 @@ void rerun_describe_check(cJSON *row, const run_options *options, const cJSON *p
   buf out = {0};
   text_add_shell_word(&out, options->invoked_as);
   buf_puts(&out, " check");
-  add_judging(&out, &options->scope, profiles);
+  add_judging(&out, options, profiles);
   add_option(&out, *path == '-' ? "-v --" : "-v", path);
   json_set_text(row, "rerun", buf_text(&out));
   buf_free(&out);

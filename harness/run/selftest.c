@@ -159,15 +159,11 @@ static void audit_catalogue(const selftest *s) {
 
 bool selftest_run(hub *h, const run_options *options, catalogue *c, selftest_listener *listener,
                   void *context) {
-  selftest s = {h,
-                options,
-                c,
-                listener,
-                context,
-                cJSON_CreateArray(),
-                cJSON_CreateArray(),
-                pool_new(h, options->program, 1),
-                false};
+  selftest s = {
+      .hub = h, .options = options, .catalogue = c, .listener = listener, .context = context};
+  s.passed = cJSON_CreateArray();
+  s.seeded = cJSON_CreateArray();
+  s.worker = pool_new(h, options->program, 1);
   cJSON *job = cJSON_CreateObject();
   json_set_text(job, "job", "trials");
   cJSON *answer = script_call(NULL, "harness.runtime.jobs", job);

@@ -1,5 +1,5 @@
-/* A worker process: takes jobs as JSON Lines on standard input, runs each in a fresh Lua state, and
- * writes one line {"answer": ...} for it. Lines {"group": id, "started": bool} in between tell the
+/* A worker process: takes jobs as JSON Lines on standard input, and writes one line
+ * {"answer": ...} for each. Lines {"group": id, "started": bool} in between tell the
  * supervisor which process groups to end should the worker not live to do so. */
 #ifndef MCPSPAR_WORKER_H
 #define MCPSPAR_WORKER_H

@@ -4,13 +4,14 @@ import json
 import os
 import pty
 import resource
+import shlex
 import shutil
 import signal
 import subprocess
 import xml.etree.ElementTree as xml
 
 from tests.e2e.samples import FAULTY, HOSTILE, OPAQUE, Sampled
-from tests.support import MCPSPAR, reference, verdicts
+from tests.support import MCPSPAR, PINNED, reference, verdicts
 
 
 class Reports(Sampled):
@@ -115,6 +116,14 @@ class Reports(Sampled):
         self.assertIn('"requestState":"a b/c=="', again.stdout)
         self.assertIn("Scenario runs 0 pass, 1 fail\n", again.stdout)
         self.assertEqual(len(results["scenarios"]), 2)
+
+    def test_the_rerun_command_keeps_the_pin_and_the_settings(self):
+        setting = ["--set", "limit_nesting=99"]
+        (run, _) = self.judge("client", *PINNED, *setting, *OPAQUE, "--", *FAULTY, status=1)["scenarios"]
+        again = self.mcpspar("check", "--format", "json", *setting, f"out/{run['transcript']}", status=1)
+        self.assertIn(shlex.join(PINNED), run["rerun"])
+        for played in (run, *json.loads(again.stdout)["scenarios"]):
+            self.assertIn("--set 'limit_nesting=99'", played["rerun"])
 
     def test_the_order_does_not_depend_on_the_jobs(self):
         def order(jobs):
