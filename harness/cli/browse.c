@@ -4,7 +4,9 @@
 
 #include "harness/base/text.h"
 #include "harness/cli/cli.h"
+#include "harness/run/hearing.h"
 #include "harness/run/matrix.h"
+#include "harness/script/script.h"
 #include "reports/wording.h"
 
 static const char *first_load_error(const cJSON *description) {
@@ -15,14 +17,23 @@ static const char *first_load_error(const cJSON *description) {
   return json_text(description, "error");
 }
 
-catalogue *cli_load_catalogue(const scope *s) {
+/* The user's files run as they are loaded, under the limits that the options set. */
+static cJSON *describe(const run_options *run) {
+  cJSON *job = hearing_new_job(run, "describe");
+  cJSON *description = script_call(NULL, "harness.runtime.jobs", job);
+  cJSON_Delete(job);
+  return description;
+}
+
+catalogue *cli_load_catalogue(const run_options *run) {
+  const scope *s = &run->scope;
   buf error = {0};
   catalogue *c = NULL;
   cJSON *files = matrix_user_files(s, &error);
   if (files) {
     cJSON *description =
         run_prepared_description((const char *)description_file[0].source, files, s->catalogue);
-    description = description ? description : run_describe(files, s->catalogue);
+    description = description ? description : describe(run);
     cJSON_Delete(files);
     buf_puts(&error, first_load_error(description));
     c = catalogue_new(description);
@@ -114,7 +125,7 @@ exit_status cli_list(options *o) {
   const char *what = only_operand(o);
   if (!text_is(o->format, "text") && !text_is(o->format, "json"))
     return cli_usage_error("list takes --format text or json, not \"%s\"", o->format);
-  catalogue *c = cli_load_catalogue(&o->run.scope);
+  catalogue *c = cli_load_catalogue(&o->run);
   if (!c)
     return STATUS_USAGE;
   buf out = {0};
@@ -174,7 +185,7 @@ exit_status cli_explain(options *o) {
   const char *id = only_operand(o);
   if (!*id || strchr(id, '/'))
     return cli_usage_error("explain takes one requirement ID; see \"mcpspar list requirements\"");
-  catalogue *c = cli_load_catalogue(&o->run.scope);
+  catalogue *c = cli_load_catalogue(&o->run);
   if (!c)
     return STATUS_USAGE;
   buf out = {0};

@@ -58,7 +58,7 @@ exit_status cli_publish(const options *o, const cJSON *results, int fd);
 
 /* Loads the catalogue in this process and checks the filters against it. The caller owns it. NULL
  * after printing what is wrong. */
-catalogue *cli_load_catalogue(const scope *s);
+catalogue *cli_load_catalogue(const run_options *run);
 
 /* Runs one subject, with a progress line on a terminal. The caller owns the results. NULL after
  * printing what is wrong. `folder`, if not NULL, gets reports that say that the run has not ended.

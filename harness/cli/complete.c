@@ -47,7 +47,7 @@ static void offer_items(cJSON *choices, const char *typed, const char *command, 
 }
 
 static void offer_names(cJSON *choices, const char *typed, const char *command, const char *of) {
-  catalogue *c = cli_load_catalogue(&(scope){0});
+  catalogue *c = cli_load_catalogue(&(run_options){0});
   if (text_is(of, "--scenario") || text_is(of, "serve")) {
     offer_items(choices, typed, command, catalogue_scenarios(c), "name");
   } else if (text_is(of, "--requirement") || text_is(of, "--require") || text_is(of, "explain")) {

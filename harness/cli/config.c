@@ -266,7 +266,9 @@ static void check_in_catalogue(const yaml_source *in, const options *o, const ca
 /* A run would refuse these too, but could not name the line. */
 static bool check_names(const options *o) {
   const scope *s = &o->run.scope;
-  catalogue *c = cli_load_catalogue(&(scope){.included = s->included});
+  run_options unfiltered = o->run;
+  unfiltered.scope = (scope){.included = s->included};
+  catalogue *c = cli_load_catalogue(&unfiltered);
   if (!c)
     return false;
   buf error = {0};

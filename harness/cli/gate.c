@@ -93,7 +93,7 @@ exit_status cli_gate(options *o) {
       !inputs_prepare_gate(o))
     return STATUS_USAGE;
   cJSON *parts = load_operands(o);
-  catalogue *c = parts ? cli_load_catalogue(&o->run.scope) : NULL;
+  catalogue *c = parts ? cli_load_catalogue(&o->run) : NULL;
   exit_status status = c ? gate_parts(o, c, parts) : STATUS_USAGE;
   catalogue_free(c);
   cJSON_Delete(parts);

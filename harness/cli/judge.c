@@ -49,6 +49,16 @@ cJSON *cli_execute(hub *h, const options *o, const char *folder) {
   return results;
 }
 
+/* Put after "--", these would be lost without a sign, and a gate with them. */
+static void warn_of_misplaced(const cJSON *command) {
+  static const char *const ours[] = {"--baseline", "--min-coverage", "--out", "--requirement",
+                                     "--scenario"};
+  for (size_t i = 0; i < sizeof ours / sizeof *ours; i++) {
+    if (json_has_text(command, ours[i]))
+      fprintf(stderr, "mcpspar: %s follows \"--\", so it goes to the subject\n", ours[i]);
+  }
+}
+
 exit_status cli_judge(options *o) {
   o->run.scope.role = o->command;
   bool is_named = o->run.url || json_first(o->run.command) || json_first(o->operands);
@@ -60,6 +70,7 @@ exit_status cli_judge(options *o) {
     return cli_usage_error("%s", cli_subject_mistake(o, o->command));
   if ((o->config && !config_read(o, true)) || !inputs_prepare_gate(o))
     return STATUS_USAGE;
+  warn_of_misplaced(o->run.command);
 
   hub *h = hub_new();
   hub_catch_signals(h);

@@ -84,7 +84,7 @@ exit_status cli_serve_scenario(options *o, const char *pattern) {
   o->run.scope.role = "client";
   if (pattern)
     json_push_text(o->run.scope.scenarios, pattern);
-  catalogue *c = cli_check_format(o) ? cli_load_catalogue(&o->run.scope) : NULL;
+  catalogue *c = cli_check_format(o) ? cli_load_catalogue(&o->run) : NULL;
   if (!c)
     return STATUS_USAGE;
   buf error = {0};
@@ -116,7 +116,7 @@ exit_status cli_proxy(options *o) {
     return cli_usage_error("%s", cli_subject_mistake(o, "server"));
   if (!o->run.url && json_has_text(o->given, "port"))
     return cli_usage_error("--port goes with --url");
-  catalogue *c = cli_check_format(o) ? cli_load_catalogue(&o->run.scope) : NULL;
+  catalogue *c = cli_check_format(o) ? cli_load_catalogue(&o->run) : NULL;
   if (!c)
     return STATUS_USAGE;
   cJSON *job = hearing_new_job(&o->run, "proxy");
@@ -155,7 +155,7 @@ static bool add_recordings(cJSON *recordings, const char *path) {
 exit_status cli_check(options *o) {
   if (!json_first(o->operands))
     return cli_usage_error("name the recordings: mcpspar check FILE...");
-  catalogue *c = cli_check_format(o) ? cli_load_catalogue(&o->run.scope) : NULL;
+  catalogue *c = cli_check_format(o) ? cli_load_catalogue(&o->run) : NULL;
   if (!c)
     return STATUS_USAGE;
   cJSON *job = hearing_new_job(&o->run, "review");

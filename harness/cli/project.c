@@ -138,7 +138,7 @@ exit_status cli_run(options *o) {
   if (!cli_check_format(o) || !config_read(o, true) || !choose_subjects(o) ||
       !inputs_prepare_gate(o))
     return STATUS_USAGE;
-  catalogue *c = cli_load_catalogue(&o->run.scope);
+  catalogue *c = cli_load_catalogue(&o->run);
   if (!c)
     return STATUS_USAGE;
   cJSON *baseline = NULL;

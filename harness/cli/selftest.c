@@ -25,7 +25,7 @@ static void print_proof(void *context, const char *kind, const char *name, const
 
 exit_status cli_selftest(options *o) {
   o->run.overlays = o->operands;
-  catalogue *c = cli_load_catalogue(&o->run.scope);
+  catalogue *c = cli_load_catalogue(&o->run);
   if (!c)
     return STATUS_USAGE;
   hub *h = hub_new();

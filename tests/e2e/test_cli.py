@@ -31,6 +31,9 @@ class Usage(Case):
             named = re.findall(r"--[a-z-]+", self.mcpspar(command, "--help", status=0).stdout)
             self.assertEqual(set(taken) - set(named) - {"--", "--help"}, set(), command)
 
+    def test_an_option_after_the_command_is_pointed_out(self):
+        self.assertIn('--out follows "--"', self.mcpspar("server", "--", "true", "--out", "x", status=3).stderr)
+
     def test_mistakes_are_named(self):
         driver = ["--", *reference("client")]
         for arguments, cause in [
