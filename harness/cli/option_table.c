@@ -9,7 +9,7 @@
 #include "harness/base/text.h"
 #include "harness/judge/results.h"
 
-enum { LONGEST_TIMEOUT_MS = 3600000 };
+#define LONGEST_TIMEOUT_MS 3600000
 
 /* A reader gets the address of its field in the options, and says whether the text will do. */
 

@@ -7,6 +7,8 @@ import sys
 
 from tests.support import MCPSPAR, OWN_REQUIREMENT, ROOT, Case, over_http, reference
 
+PAGES = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
+
 
 def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
@@ -52,8 +54,21 @@ class Manual(Case):
     def test_the_generated_pages_are_current(self):
         subprocess.run([sys.executable, "-B", ROOT / "scripts" / "reference.py", "--check", MCPSPAR], check=True)
 
+    def test_the_requirements_scenarios_and_files_that_pages_name_exist(self):
+        def listed(what, key):
+            return [item[key] for item in json.loads(self.mcpspar("list", what, "--format", "json").stdout)]
+
+        names = listed("requirements", "id") + listed("scenarios", "name")
+        areas = "|".join({re.match(r"[\w-]+[:/]", name)[0] for name in names})
+        for page in PAGES:
+            text = page.read_text()
+            for name in re.findall(rf"[` ]((?:{areas})[a-z\d:/-]+)[` \n]", text):
+                self.assertTrue(name == "server/discover" or any(n.startswith(name) for n in names), (page, name))
+            for path in re.findall(r"[` ]((?:harness|peers|scripts|tests|scenarios)/[\w/.-]*[\w/])[` \n]", text):
+                self.assertTrue("/." in path or (ROOT / path).exists(), (page, path))
+
     def test_links_lead_somewhere(self):
-        for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
+        for page in PAGES:
             for target, anchor in re.findall(r"\]\(([\w/.-]+\.md)#?([\w-]*)\)", page.read_text()):
                 headings = re.findall(r"(?m)^#+ (.*)", (page.parent / target).read_text())
                 anchors = [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
