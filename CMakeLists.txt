@@ -28,6 +28,7 @@ endif()
 if(MCPSPAR_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)
+  add_compile_definitions(MCPSPAR_SANITIZE)
 endif()
 
 add_executable(embed harness/embed/embed.c)

@@ -17,28 +17,20 @@
 #include <stdint.h>
 
 #include "harness/base/buf.h"
+#include "harness/json/scan.h"
 
-enum { JSON_MAX_DEPTH = 4000 };
-
-typedef struct {
-  const char *reason; /* static text */
-  size_t offset;
-  bool too_deep; /* our limit, so the text may well be JSON */
-} json_error;
-
-/* Routes cJSON's allocations through mem_alloc, so that no constructor returns NULL. */
+/* Routes cJSON's allocations through mem.h, so that no constructor returns NULL. */
 void json_setup(void);
 
 /* RFC 8259 and nothing more. Repeated keys are all kept. `error` may be NULL. */
 cJSON *json_parse(const char *text, size_t len, json_error *error);
-/* The same, where the nesting has a bound below JSON_MAX_DEPTH. */
-cJSON *json_parse_within(const char *text, size_t len, int most_depth, json_error *error);
 
 void json_print(buf *out, const cJSON *value);
 void json_print_pretty(buf *out, const cJSON *value);
 
-/* Returns false if `bytes` held something that is no character; it is written as \xNN. */
-bool json_add_carried(buf *out, const char *bytes, size_t len);
+/* A new string, which the caller owns. What is no character is written as \xNN, and clears
+ * `is_whole` unless that is NULL. */
+char *json_carry(const char *bytes, size_t len, bool *is_whole);
 void json_add_uncarried(buf *out, const char *carried);
 
 cJSON *json_new_string(const char *bytes, size_t len);

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "harness/base/mem.h"
 #include "harness/base/text.h"
 #include "harness/json/json.h"
 
@@ -12,7 +13,7 @@ static bool is_surrogate(const char *bytes, size_t len) {
   return len >= 3 && at[0] == 0xED && (at[1] & 0xE0) == 0xA0 && (at[2] & 0xC0) == 0x80;
 }
 
-bool json_add_carried(buf *out, const char *bytes, size_t len) {
+static bool add_carried(buf *out, const char *bytes, size_t len) {
   bool whole = true;
   size_t run = 0;
   for (size_t at = 0; at < len;) {
@@ -32,6 +33,25 @@ bool json_add_carried(buf *out, const char *bytes, size_t len) {
   }
   buf_add(out, bytes + run, len - run);
   return whole;
+}
+
+static bool is_ascii_text(const char *bytes, size_t len) {
+  bool is_text = true;
+  for (size_t at = 0; at < len; at++)
+    is_text &= (signed char)bytes[at] > 0;
+  return is_text;
+}
+
+char *json_carry(const char *bytes, size_t len, bool *is_whole) {
+  if (is_ascii_text(bytes, len)) {
+    char *copy = mem_resize(NULL, len + 1);
+    copy[len] = '\0';
+    return len ? memcpy(copy, bytes, len) : copy;
+  }
+  buf carried = {0};
+  if (!add_carried(&carried, bytes, len) && is_whole)
+    *is_whole = false;
+  return buf_take(&carried);
 }
 
 void json_add_uncarried(buf *out, const char *carried) {

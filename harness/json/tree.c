@@ -8,15 +8,19 @@
 #include "harness/base/text.h"
 #include "harness/json/json.h"
 
+/* cJSON clears what it needs cleared, and calloc is much slower than malloc for small blocks. */
+static void *allocate(size_t size) {
+  return mem_resize(NULL, size);
+}
+
 void json_setup(void) {
-  cJSON_InitHooks(&(cJSON_Hooks){.malloc_fn = mem_alloc, .free_fn = free});
+  cJSON_InitHooks(&(cJSON_Hooks){.malloc_fn = allocate, .free_fn = free});
 }
 
 cJSON *json_new_string(const char *bytes, size_t len) {
-  buf carried = {0};
-  json_add_carried(&carried, bytes, len);
-  cJSON *value = cJSON_CreateString(buf_text(&carried));
-  buf_free(&carried);
+  cJSON *value = cJSON_CreateNull();
+  value->type = cJSON_String;
+  value->valuestring = json_carry(bytes, len, NULL);
   return value;
 }
 

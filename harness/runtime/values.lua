@@ -1,6 +1,7 @@
 -- Looking at JSON values that came from a subject, and so may have any shape.
 local host = require("native.host")
 local json = require("native.json")
+local native = require("native.values")
 
 local values = {}
 
@@ -13,37 +14,18 @@ values.UNKNOWN = setmetatable({}, {
   end,
 })
 
-values.get = require("native.values").get
-
----@param value any
----@return boolean
-function values.is_object(value)
-  return json.type(value) == "object"
-end
-
----@param value any
----@return table object the value if it is an object, and an empty one otherwise
-function values.object(value)
-  return json.type(value) == "object" and value or {}
-end
-
----@param value any
----@return any[] array the value if it is an array, and an empty one otherwise
-function values.array(value)
-  return json.type(value) == "array" and value or {}
-end
+values.get, values.has = native.get, native.has
+values.is_object, values.object, values.array = native.is_object, native.object, native.array
 
 ---As JSON Schema counts them, so 1.0 is one.
 ---@param value any
 ---@return boolean
 function values.is_integer(value)
-  if json.type(value) ~= "number" then
-    return false
+  if type(value) == "number" then
+    return value % 1 == 0
   end
-  if type(value) == "table" then
-    return value.text:find("^%-?%d+$") ~= nil or (tonumber(value.text) or 0) >= 2 ^ 63
-  end
-  return value % 1 == 0
+  return json.type(value) == "number"
+    and (value.text:find("^%-?%d+$") ~= nil or (tonumber(value.text) or 0) >= 2 ^ 63)
 end
 
 ---Where `value` first lacks something of `part`. Arrays must agree in length.
@@ -82,19 +64,7 @@ end
 ---@param b any
 ---@return boolean
 function values.same(a, b)
-  return a == b or (values.covers(a, b) and values.covers(b, a))
-end
-
----@param list any
----@param wanted any
----@return boolean
-function values.has(list, wanted)
-  for i = 1, json.type(list) == "array" and #list or 0 do
-    if list[i] == wanted then
-      return true
-    end
-  end
-  return false
+  return a == b or (type(a) == "table" and values.covers(a, b) and values.covers(b, a))
 end
 
 ---@generic T
@@ -133,6 +103,21 @@ function values.merge(...)
     end
   end
   return merged
+end
+
+---For work that several rules need on one message: it is done again only for another argument.
+---@generic F: function
+---@param work F takes one table, and returns up to three values
+---@return F
+function values.once_in_a_row(work)
+  local latest, first, second, third
+  return function(argument)
+    if argument ~= latest then
+      first, second, third = work(argument)
+      latest = argument
+    end
+    return first, second, third
+  end
 end
 
 ---@param text string

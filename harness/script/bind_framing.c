@@ -1,5 +1,6 @@
 /* The line, event-stream and HTTP readers, for Lua. Each `feed` returns the list of what the bytes
  * completed. */
+#include <ctype.h>
 #include <string.h>
 
 #include "harness/io/http.h"
@@ -141,14 +142,43 @@ static int framing_head(lua_State *L) {
   return 2;
 }
 
+static int framing_add_headers(lua_State *L) {
+  luaL_checktype(L, 1, LUA_TTABLE);
+  http_span head = {0};
+  head.bytes = luaL_checklstring(L, 2, &head.len);
+  http_span start = http_take_line(&head);
+  for (http_span name, value; http_take_header(&head, &name, &value);) {
+    buf *lower = bind_scratch(L);
+    buf_add(lower, name.bytes, name.len);
+    for (size_t i = 0; i < lower->len; i++)
+      lower->data[i] = (char)tolower((unsigned char)lower->data[i]);
+    bind_push_scratch(L);
+    lua_pushvalue(L, -1);
+    bool is_repeated = lua_rawget(L, 1) != LUA_TNIL;
+    if (is_repeated)
+      lua_pushliteral(L, ", ");
+    else
+      lua_pop(L, 1);
+    lua_pushlstring(L, value.bytes, value.len);
+    lua_concat(L, is_repeated ? 3 : 1);
+    lua_rawset(L, 1);
+  }
+  lua_pushlstring(L, start.bytes, start.len);
+  return 1;
+}
+
 int bind_open_framing(lua_State *L) {
   static const luaL_Reg methods[] = {
       {"feed", reader_feed},           {"held", reader_held},    {"rest", reader_rest},
       {"is_midway", reader_is_midway}, {"__gc", reader_collect}, {NULL, NULL},
   };
   static const luaL_Reg functions[] = {
-      {"lines", framing_lines}, {"sse", framing_sse}, {"http", framing_http},
-      {"head", framing_head},   {NULL, NULL},
+      {"lines", framing_lines},
+      {"sse", framing_sse},
+      {"http", framing_http},
+      {"head", framing_head},
+      {"add_headers", framing_add_headers},
+      {NULL, NULL},
   };
   luaL_newmetatable(L, READER);
   luaL_setfuncs(L, methods, 0);

@@ -69,6 +69,9 @@ static int collect(lua_State *L) {
   validator *v = luaL_checkudata(L, 1, VALIDATOR);
   schema_free(v->schema);
   schema_problem_free(&v->problem);
+  /* Whatever is asked of it afterwards is an error. */
+  lua_pushnil(L);
+  lua_setmetatable(L, 1);
   return 0;
 }
 
@@ -83,6 +86,8 @@ int bind_open_schema(lua_State *L) {
   lua_setfield(L, -2, "__index");
   lua_pushcfunction(L, collect);
   lua_setfield(L, -2, "__gc");
+  lua_pushcfunction(L, collect);
+  lua_setfield(L, -2, "__close");
   luaL_newlib(L, functions);
   return 1;
 }

@@ -16,7 +16,7 @@ typedef struct {
   transcript *transcript;
   cJSON *tree;
   buf scratch;
-  size_t memory_used;
+  const void *array_mark, *number_mark, *null; /* the identities of two metatables and json.null */
   bool has_key;
   unsigned char key[32];
 } script_host;
@@ -48,7 +48,31 @@ int bind_push_scratch(lua_State *L);
 /* Sets a field of the table on top of the stack. */
 void bind_set_bytes(lua_State *L, const char *key, const char *bytes, size_t len);
 
+typedef enum {
+  BIND_NOT_JSON,
+  BIND_NULL,
+  BIND_BOOLEAN,
+  BIND_NUMBER,
+  BIND_STRING,
+  BIND_ARRAY,
+  BIND_OBJECT
+} bind_type;
+
+/* An unmarked table is an array if it has a first item. */
+bind_type bind_type_of(lua_State *L, int index);
+/* These two make the table on top of the stack an array, or a number with the given text. */
+void bind_mark_array(lua_State *L);
+void bind_mark_number(lua_State *L, const char *text, size_t len);
+void bind_push_null(lua_State *L);
+
+enum { BIND_FLOAT_TEXT = 32, BIND_EXACT_DIGITS = 15 };
+/* The shortest text that gives the float back, and is no integer. */
+void bind_format_float(char text[BIND_FLOAT_TEXT], double value);
+
 void bind_push_json(lua_State *L, const cJSON *value);
+/* Pushes the value of a JSON text, or returns false with something else on the stack. */
+bool bind_push_parsed(lua_State *L, const char *text, size_t len, int most_depth,
+                      json_error *error);
 /* The tree stays the host's, until the next call. Text that is not UTF-8 raises an error if
  * `exact`, and is escaped otherwise. */
 cJSON *bind_to_json(lua_State *L, int index, bool exact);

@@ -8,22 +8,9 @@
 #include "harness/base/mem.h"
 #include "harness/base/text.h"
 #include "harness/script/bindings.h"
+#include "harness/script/heap.h"
 
 #define MEMORY_LIMIT ((size_t)1 << 30)
-
-static void *allocate(void *context, void *block, size_t old_size, size_t new_size) {
-  script_host *host = context;
-  size_t others = host->memory_used - (block ? old_size : 0);
-  if (new_size == 0) {
-    free(block);
-    host->memory_used = others;
-    return NULL;
-  }
-  void *resized = new_size <= MEMORY_LIMIT - others ? realloc(block, new_size) : NULL;
-  if (resized)
-    host->memory_used = others + new_size;
-  return resized;
-}
 
 buf *bind_scratch(lua_State *L) {
   buf *scratch = &bind_host_of(L)->scratch;
@@ -80,13 +67,15 @@ static void open_modules(lua_State *L) {
 
 struct script {
   script_host host;
+  heap *heap;
   lua_State *state;
 };
 
 script *script_new(hub *h) {
   script *s = mem_alloc(sizeof *s);
   s->host.hub = h;
-  s->state = lua_newstate(allocate, &s->host);
+  s->heap = heap_new(MEMORY_LIMIT);
+  s->state = lua_newstate(heap_allocate, s->heap);
   if (!s->state)
     abort();
   *(script_host **)lua_getextraspace(s->state) = &s->host;
@@ -101,6 +90,7 @@ void script_free(script *s) {
   if (!s)
     return;
   lua_close(s->state);
+  heap_free(s->heap);
   cJSON_Delete(s->host.tree);
   buf_free(&s->host.scratch);
   free(s);

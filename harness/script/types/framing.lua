@@ -43,4 +43,9 @@ function framing.http() end
 ---@return { name: string, value: string }[] headers
 function framing.head(bytes) end
 
+---@param headers table<string, string> gets them by lower-case name; repeats are joined with commas
+---@param bytes string an HTTP head
+---@return string start_line
+function framing.add_headers(headers, bytes) end
+
 return framing

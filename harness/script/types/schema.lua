@@ -13,6 +13,7 @@ local schema = {}
 ---@field words string what should be there, as in `of type "string"`; or why that is not known
 ---@field observed any what is there; nil if it is absent
 
+---In a `<close>` variable it is freed at once, which matters when there are thousands.
 ---@class Validator
 local Validator = {}
 

@@ -9,4 +9,21 @@ local values = {}
 ---@return any
 function values.get(value, ...) end
 
+---@param value any
+---@return boolean
+function values.is_object(value) end
+
+---@param value any
+---@return table object the value if it is an object, and an empty one otherwise
+function values.object(value) end
+
+---@param value any
+---@return any[] array the value if it is an array, and an empty one otherwise
+function values.array(value) end
+
+---@param list any
+---@param wanted any
+---@return boolean
+function values.has(list, wanted) end
+
 return values
