@@ -67,6 +67,18 @@ local function gather(schema, place, path, found)
   end
 end
 
+---Few schemas have the keyword, and this is much quicker than finding out where.
+---@param value table
+---@return boolean
+local function has_keyword(value)
+  for key, member in pairs(value) do
+    if key == mirroring.KEYWORD or type(member) == "table" and has_keyword(member) then
+      return true
+    end
+  end
+  return false
+end
+
 ---@param type_name any
 ---@param name any
 ---@return table schema of a property that is mirrored under that name
@@ -77,8 +89,10 @@ end
 ---@param tool any
 ---@return Annotation[] annotations valid or not
 function mirroring.annotations(tool)
-  local found, seen = {}, {}
-  gather(values.get(tool, "inputSchema"), "inputSchema", {}, found)
+  local found, seen, schema = {}, {}, values.object(values.get(tool, "inputSchema"))
+  if has_keyword(schema) then
+    gather(schema, "inputSchema", {}, found)
+  end
   for _, annotation in ipairs(found) do
     if type(annotation.name) == "string" then
       annotation.repeats, seen[annotation.name:lower()] = seen[annotation.name:lower()], true

@@ -4,18 +4,24 @@ local mirroring = require("peers.mirroring")
 local PAGE, TOOLS = "basic/transports/streamable-http", "server/tools#x-mcp-header/"
 local TRIGGER = "a listed tool that has an x-mcp-header annotation"
 
+---@type fun(response: Message): { annotation: Annotation, label: string }[]
+local annotations_in = values.once_in_a_row(function(response)
+  local found = {}
+  for _, tool in ipairs(values.array(response.body.tools)) do
+    for _, annotation in ipairs(mirroring.annotations(tool)) do
+      local label = ("in %s at %s,"):format(values.show(tool.name), values.clip(annotation.place))
+      found[#found + 1] = { annotation = annotation, label = label }
+    end
+  end
+  return found
+end)
+
 ---@param rule fun(check: Check, annotation: Annotation, label: string)
 ---@return fun(check: Check, response: Message)
 local function for_each_annotation(rule)
   return function(check, response)
-    for _, tool in ipairs(values.array(values.get(response.result, "tools"))) do
-      for _, annotation in ipairs(mirroring.annotations(tool)) do
-        rule(
-          check,
-          annotation,
-          ("in %s at %s,"):format(values.show(tool.name), values.clip(annotation.place))
-        )
-      end
+    for _, found in ipairs(annotations_in(response)) do
+      rule(check, found.annotation, found.label)
     end
   end
 end

@@ -4,58 +4,84 @@ local schemas = require("scenarios.lib.schemas")
 
 local get = values.get
 local DIALECT, DUTY = "*/basic/index#schema-dialect/", "*/basic/index#implementation-requirements/"
-local WITH_SCHEMAS = {
-  "tools/list",
-  "elicitation/create",
-  "sampling/createMessage",
-  "tools/call",
-  "prompts/get",
-  "resources/read",
-}
+local WITH_SCHEMAS, WITH_INPUT =
+  { "tools/list", "elicitation/create", "sampling/createMessage" }, { "inputRequests" }
 local ON_A_SERVER = "A server is judged through the fixture test_schema_validation."
 
----@alias SchemaVisitor fun(name: string, source: any)
+---@class FoundSchema
+---@field member string
+---@field tool? table
+---@field source any
+---@field soundness? SchemaAnswer absent if it is no object
+---@field problem? SchemaProblem why it is not sound
+---@field loose_reference? SchemaProblem
 
+---@param found FoundSchema[]
+---@param member string
+---@param holder table
+---@param tool? table
+local function add(found, member, holder, tool)
+  local entry = { member = member, tool = tool, source = holder[member] }
+  if values.is_object(entry.source) then
+    local validator <close> = schema.compile(entry.source)
+    entry.soundness, entry.problem = validator:soundness()
+    entry.loose_reference = validator:loose_reference()
+  end
+  found[#found + 1] = entry
+end
+
+---@param found FoundSchema[]
 ---@param tools any
----@param visit SchemaVisitor
-local function each_of_tools(tools, visit)
+local function add_of_tools(found, tools)
   for _, tool in ipairs(values.array(tools)) do
     if values.is_object(tool) then
-      local name = values.show(tool.name, 80)
-      visit(name .. " inputSchema", tool.inputSchema)
+      add(found, "inputSchema", tool, tool)
       if tool.outputSchema ~= nil then
-        visit(name .. " outputSchema", tool.outputSchema)
+        add(found, "outputSchema", tool, tool)
       end
     end
   end
 end
 
+---@param found FoundSchema[]
 ---@param request any a request for input
----@param visit SchemaVisitor
-local function each_of_request(request, visit)
-  local method, form = get(request, "method"), get(request, "params", "requestedSchema")
+local function add_of_request(found, request)
+  local method, params = get(request, "method"), values.object(get(request, "params"))
   if method == "sampling/createMessage" then
-    each_of_tools(get(request, "params", "tools"), visit)
-  elseif method == "elicitation/create" and form ~= nil then
-    visit("requestedSchema", form)
+    add_of_tools(found, params.tools)
+  elseif method == "elicitation/create" and params.requestedSchema ~= nil then
+    add(found, "requestedSchema", params)
   end
 end
 
----@param rule fun(check: Check, name: string, source: any)
+---@type fun(message: Message): FoundSchema[]
+local schemas_in = values.once_in_a_row(function(message)
+  local found = {}
+  if get(message.request, "method") == "tools/list" then
+    add_of_tools(found, message.body.tools)
+  elseif get(message.result, "resultType") == "input_required" then
+    local requests = values.object(message.body.inputRequests)
+    for _, key in ipairs(values.keys(requests)) do
+      add_of_request(found, requests[key])
+    end
+  else
+    add_of_request(found, message)
+  end
+  return found
+end)
+
+---@param found FoundSchema
+---@return string
+local function name_of(found)
+  return (found.tool and values.show(found.tool.name, 80) .. " " or "") .. found.member
+end
+
+---@param rule fun(check: Check, found: FoundSchema)
 ---@return fun(check: Check, message: Message)
 local function on_each_schema(rule)
   return function(check, message)
-    local function visit(name, source)
-      rule(check, name, source)
-    end
-    if get(message.request, "method") == "tools/list" then
-      each_of_tools(get(message.result, "tools"), visit)
-    elseif get(message.result, "resultType") == "input_required" then
-      for _, request in pairs(values.object(message.result.inputRequests)) do
-        each_of_request(request, visit)
-      end
-    else
-      each_of_request(message, visit)
+    for _, found in ipairs(schemas_in(message)) do
+      rule(check, found)
     end
   end
 end
@@ -66,14 +92,15 @@ requirement "schema:definition:valid" {
   since = "2025-11-25",
   statements = { "*/basic/index#schema-validation/1", "*/server/tools#tool/1" },
   methods = WITH_SCHEMAS,
+  members = WITH_INPUT,
   summary = "The schemas of tools and forms are objects, and valid in their dialect.",
   reading = "Without $schema the dialect is 2020-12. One in a dialect other than that or draft 7 is not judged.",
   trigger = "a server that lists a tool, or asks for a form",
-  on_message = on_each_schema(function(check, name, source)
-    if values.is_object(source) then
-      schemas.report(check, name, schema.compile(source):soundness())
+  on_message = on_each_schema(function(check, found)
+    if found.soundness then
+      schemas.report(check, found.problem and name_of(found) or "", found.soundness, found.problem)
     else
-      check:value(false, name .. " to be an object", name, source)
+      check:value(false, name_of(found) .. " to be an object", name_of(found), found.source)
     end
   end),
 }
@@ -84,13 +111,13 @@ requirement "schema:definition:references-resolve" {
   role = "server",
   page = "server/tools#tool",
   methods = WITH_SCHEMAS,
+  members = WITH_INPUT,
   summary = "A reference into a schema's own document leads to a schema.",
   trigger = "a server that lists a tool",
-  on_message = on_each_schema(function(check, name, source)
-    local validator = schema.compile(values.object(source))
-    if validator:soundness() == "valid" then
-      local problem = validator:loose_reference()
-      schemas.report(check, name, problem and "invalid" or "valid", problem)
+  on_message = on_each_schema(function(check, found)
+    if found.soundness == "valid" then
+      local problem = found.loose_reference
+      schemas.report(check, problem and name_of(found) or "", problem and "invalid" or "valid", problem)
     end
   end),
 }
@@ -101,13 +128,15 @@ requirement "schema:dialect:recommended" {
   since = "2025-11-25",
   statements = { DIALECT .. 3 },
   methods = WITH_SCHEMAS,
+  members = WITH_INPUT,
   summary = "Schemas are in JSON Schema 2020-12.",
   trigger = "a server that lists a tool, or asks for a form",
-  on_message = on_each_schema(function(check, name, source)
-    local named = get(source, "$schema")
+  on_message = on_each_schema(function(check, found)
+    local named = get(found.source, "$schema")
     local is_recommended = type(named) ~= "string"
       or named:find("^https?://json%-schema%.org/draft/2020%-12/schema#?$")
-    check:value(is_recommended, "no $schema, or that of 2020-12", name .. "/$schema", named)
+    local label = is_recommended and "" or name_of(found) .. "/$schema"
+    check:value(is_recommended, "no $schema, or that of 2020-12", label, named)
   end),
 }
 

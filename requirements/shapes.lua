@@ -44,8 +44,8 @@ local function classify_result(response)
     if request.params.task ~= nil and response.result.task ~= nil and response.revision == "2025-11-25" then
       return "tasks", "task handle"
     end
-  elseif request.deliberate and not request.meta[META.protocol_version] then
-    -- A dual-era server may take a request without a version for a legacy one.
+  elseif request.deliberate and request.meta[META.protocol_version] ~= response.revision then
+    -- A dual-era server may take a request with another version, or none, for a legacy one.
     return nil
   elseif response.result.resultType == "input_required" then
     return "input", "input required"
@@ -56,11 +56,8 @@ local function classify_result(response)
 end
 
 ---What is no object at all is for jsonrpc:message:well-formed.
----@param message Message
----@return string? area
----@return string? shape
----@return string? member of the message that has the shape
-local function classify(message)
+---@type fun(message: Message): (area: string?, shape: string?, member: string?)
+local classify = values.once_in_a_row(function(message)
   if message.method and (message.value.params == nil or values.is_object(message.value.params)) then
     return area_of(message.method), message.method, "params"
   elseif values.is_object(message.result) then
@@ -69,7 +66,7 @@ local function classify(message)
   end
   local code = values.get(message.error, "code")
   return ERROR_AREAS[code], ERROR_AREAS[code] and ("error %d"):format(code), "error"
-end
+end)
 
 ---@param check Check
 ---@param message Message

@@ -14,6 +14,7 @@ local demand = declaration.demand
 ---@field statements? string[] a key without a revision belongs to the newest one bound, and one
 ---that begins with "*/" to the newest of each era
 ---@field methods? string[] its rules see only the messages that have or answer one of these
+---@field members? string[] ... and those whose params or result has one of these
 ---@field settings? table<string, number> thresholds that --set can change, with their defaults
 ---@field page? string where to link if no statement is cited
 ---@field reading? string how an unclear passage is understood
@@ -48,6 +49,7 @@ local demand = declaration.demand
 ---@field trigger? string
 ---@field file? string the user's file that declares it
 ---@field methods? string[]
+---@field members? string[]
 ---@field settings? table<string, number>
 ---@field rules table<string, function>
 
@@ -70,6 +72,7 @@ local FIELDS = {
   profile = "string",
   statements = "table",
   methods = "table",
+  members = "table",
   settings = "table",
   page = "string",
   reading = "string",
@@ -160,6 +163,7 @@ local function new_requirement(id, fields, file)
     trigger = fields.trigger,
     file = file,
     methods = fields.methods,
+    members = fields.members,
     settings = fields.settings,
     rules = {},
   }

@@ -19,6 +19,7 @@ local values = require("harness.runtime.values")
 ---@field report fun(self: Check, ok: boolean, expected?: string, observed?: string)
 ---@field cited any[] messages and outcomes
 ---@field broken? boolean
+---@field tally? { met: integer }|false where a pass is counted, if no more need be done for it
 ---@field is_specific? boolean what it cites is all the evidence there need be
 ---@field is_cut_short? boolean it came to something that only a driver could report
 ---@field is_void? boolean and that was essential, so what it met before is no pass
@@ -66,7 +67,11 @@ end
 ---@param observed? string
 ---@return Check
 function Check:that(ok, expected, observed)
-  if type(expected) ~= "string" then
+  local tally = ok and self.tally
+  if tally then
+    tally.met = tally.met + 1
+    return self
+  elseif type(expected) ~= "string" then
     error("that() takes a condition, and the words for what was expected", 2)
   end
   if not self.broken and not self.is_cut_short then
@@ -91,6 +96,11 @@ end
 ---@param value any
 ---@return Check
 function Check:value(ok, expected, label, value)
+  local tally = ok and self.tally
+  if tally then
+    tally.met = tally.met + 1
+    return self
+  end
   demand_known(self, value)
   return self:that(ok, expected, not ok and label .. " " .. values.show(value) or nil)
 end
@@ -101,7 +111,7 @@ end
 ---@return Check
 function Check:equal(observed, expected, label)
   label = label or "the value"
-  local ok = values.same(observed, expected)
+  local ok = observed == expected or values.same(observed, expected)
   return self:value(ok, ok and "" or label .. " " .. values.show(expected), label, observed)
 end
 

@@ -56,7 +56,7 @@ local function describe_requirement(requirement, checked_by)
     passive = next(requirement.rules) ~= nil,
     scenarios = json.array(checked_by[requirement.id]),
   })
-  described.rules, described.methods = nil, nil
+  described.rules, described.methods, described.members = nil, nil, nil
   return described
 end
 

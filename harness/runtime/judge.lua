@@ -1,11 +1,12 @@
 -- Shows the traffic to the rules, and gathers what they and the scenario's own checks find.
-local Check = require("harness.runtime.check")
 local Narrator = require("harness.runtime.narrator")
+local RuleCheck = require("harness.runtime.rule_check")
 local Rules = require("harness.runtime.rules")
 local json = require("native.json")
-local locate = require("harness.runtime.locate")
-local protocol = require("peers.protocol")
 local values = require("harness.runtime.values")
+
+-- What a rule notes about a message or a conversation goes when that does.
+local WEAK_KEYS = { __mode = "k" }
 
 ---What one scenario run showed of one requirement. The evidence is of the first break, or failing
 ---that of the first time it was met.
@@ -29,8 +30,9 @@ local values = require("harness.runtime.values")
 ---@field findings Finding[]
 ---@field by_key table<string, Finding>
 ---@field rules Rules
----@field checks table<string, table<Requirement, Check>> by role and revision
----@field states table<string, table>
+---@field checks table<Role, table<string, table<Requirement, RuleCheck>>> by revision
+---@field states table<Role, table<Requirement, table>>
+---@field cited any[] the evidence for what the rules are being shown
 local Judge = {}
 Judge.__index = Judge
 
@@ -46,8 +48,9 @@ function Judge.new(requirements, role, revision)
     findings = json.array(),
     by_key = {},
     rules = Rules.of(requirements),
-    checks = {},
-    states = {},
+    checks = { client = {}, server = {} },
+    states = { client = {}, server = {} },
+    cited = {},
   }, Judge)
 end
 
@@ -75,7 +78,7 @@ end
 ---@param role Role
 ---@param revision string
 ---@param ok boolean
----@param detail fun(): { expected?: string, observed?: string, evidence: Evidence[], event?: string }
+---@param detail { expected?: string, observed?: string, evidence: { seq: integer }[], event?: string }
 ---@return Finding
 function Judge:count(id, role, revision, ok, detail)
   local key = id .. " " .. role .. revision
@@ -85,17 +88,16 @@ function Judge:count(id, role, revision, ok, detail)
     self.by_key[key], self.findings[#self.findings + 1] = finding, finding
   end
   if not finding.events or (not ok and finding.broken == 0) then
-    local first = detail()
     finding.events = json.array()
-    for i, line in ipairs(first.evidence) do
+    for i, line in ipairs(detail.evidence) do
       finding.events[i] = line.seq
     end
     if not ok then
-      finding.expected, finding.observed = first.expected, first.observed
-      finding.evidence = json.array(first.evidence)
+      finding.expected, finding.observed = detail.expected, detail.observed
+      finding.evidence = json.array(detail.evidence)
     end
     if self.on_first then
-      self.on_first(finding, first.event == "check")
+      self.on_first(finding, detail.event == "check")
     end
   end
   local tally = ok and "met" or "broken"
@@ -103,114 +105,68 @@ function Judge:count(id, role, revision, ok, detail)
   return finding
 end
 
----@param id string
----@return fun(check: Check, ok: boolean, expected?: string, observed?: string)
-local function blame_harness(id)
-  return function(check, ok, expected, observed)
-    if not ok then
-      local evidence = Check.evidence_of(check.cited)
-      local words = "the script's own traffic breaks %s (expected %s, observed %s, in #%d); mark it "
-        .. "deliberate if it is meant to"
-      locate.raise({ message = words:format(id, expected, observed, evidence[#evidence].seq) })
-    end
-  end
-end
-
----Of a pass only the numbers of the events are kept, so there is no need to put them into words.
----@param cited any[]
----@return { seq: integer }[]
-local function positions_of(cited)
-  local first, second = cited[1], cited[2]
-  if cited[3] or not first.seq or (second and not second.seq) then
-    return Check.evidence_of(cited)
-  end
-  return second and second.seq < first.seq and { second, first } or cited
-end
-
+---@param self Judge
 ---@param requirement Requirement
 ---@param from Role
 ---@param revision string
----@return Check
-function Judge:new_check(requirement, from, revision)
-  local id = requirement.id
-  local finding
-  local function report(chain, ok, expected, observed)
-    if ok and finding then
-      finding.met = finding.met + 1
-      return
-    elseif not ok and self.on_break then
-      self.on_break(id, from, Check.evidence_of(chain.cited))
-    end
-    finding = self:count(id, from, revision, ok, function()
-      local evidence = ok and positions_of(chain.cited) or Check.evidence_of(chain.cited)
-      return { expected = expected, observed = observed, evidence = evidence }
-    end)
-  end
-  local check = Check.new(self:is_subject(from) and report or blame_harness(id), {})
-  local key = id .. " " .. from
-  -- What a rule notes about a message or a conversation goes when that does.
-  self.states[key] = self.states[key] or setmetatable({}, { __mode = "k" })
-  check.state, check.is_of_subject = self.states[key], self:is_subject(from)
-  return check
+---@return RuleCheck
+local function new_check(self, requirement, from, revision)
+  local states = self.states[from]
+  states[requirement] = states[requirement] or setmetatable({}, WEAK_KEYS)
+  return RuleCheck.new(self, requirement.id, from, revision, states[requirement])
 end
 
----HTTP+SSE can carry any legacy revision, so the revision does not tell which HTTP rules apply.
----@param requirement Requirement
----@return boolean
-local function is_of_streamable_http(requirement)
-  return not requirement.transports[2] and requirement.revisions[1] ~= protocol.HTTP_SSE
-end
+---@alias Occasion { revision: string, channel: Channel, method?: string, request?: Message, body?: table }
 
----@alias Occasion { revision: string, channel: Channel, method?: string, request?: Message }
-
----@param hook string
+---@param sight string a hook, or the kind of a message
 ---@param from Role whose conduct is judged
 ---@param about Occasion sets the revision, the transport and the method
----@param first any evidence
+---@param first any for the rules
 ---@param second any
----@param ... any for the rules
-function Judge:show(hook, from, about, first, second, ...)
-  local revision, is_subject = about.revision, self:is_subject(from)
-  local method = about.method or about.request and about.request.method
-  local key = from .. revision
-  local checks = self.checks[key] or {}
-  self.checks[key] = checks
-  for _, requirement in ipairs(self.rules:binding(hook, from, revision, about.channel.transport, method)) do
-    -- The harness keeps to the specification, and not to every profile's taste.
-    local is_bound = is_subject or not (requirement.profile or requirement.file)
-    if is_bound and not (about.channel.is_sse and is_of_streamable_http(requirement)) then
-      local check = checks[requirement] or self:new_check(requirement, from, revision)
-      local cited = check.cited[3] and {} or check.cited
-      checks[requirement], check.broken, check.cited, cited[1], cited[2] = check, nil, cited, first, second
-      requirement.rules[hook](check, ...)
+function Judge:show(sight, from, about, first, second)
+  local revision = about.revision
+  local rules = self.rules:binding(sight, from, self.role == from or self.role == "both", about)
+  local checks = self.checks[from][revision] or {}
+  self.checks[from][revision] = checks
+  for i = 1, #rules, 2 do
+    local requirement = rules[i]
+    local check = checks[requirement]
+    if not check then
+      check = new_check(self, requirement, from, revision)
+      checks[requirement] = check
+    end
+    rules[i + 1](check, first, second)
+    if check.is_spent then
+      check:reset()
     end
   end
 end
 
 ---@param message Message
 function Judge:message(message)
-  local from, related = message.from, message.request or message.subscription
-  self:show("on_peer_message", from == "client" and "server" or "client", message, message, related, message)
-  if message.deliberate then
-    return
+  local from = message.from
+  self.cited[1], self.cited[2] = message, message.request or message.subscription
+  self:show("on_peer_message", from == "client" and "server" or "client", message, message)
+  if not message.deliberate then
+    self:show(message.kind, from, message, message)
   end
-  self:show("on_message", from, message, message, related, message)
-  if message.kind ~= "invalid" then
-    self:show("on_" .. message.kind, from, message, message, related, message)
-  end
-  if message.kind == "result" or message.kind == "error" then
-    self:show("on_response", from, message, message, related, message)
-  end
+end
+
+---@param side Side
+---@param from Role
+---@return table citable
+local function head_of(side, from)
+  local line = from == "server" and "HTTP " .. side.status or values.clip(side.head:match("^%S* ?%S*"))
+  return Narrator.cite({ event = "head", from = from, seq = side.seq }, line)
 end
 
 ---@param channel Channel
 function Judge:http_request(channel)
   local side = channel.client
   if side.seq and not side.deliberate then
-    local line = values.clip(side.head:match("^%S* ?%S*"))
-    local head = channel.opening or Narrator.cite({ event = "head", from = "client", seq = side.seq }, line)
+    self.cited[1], self.cited[2] = channel.opening or head_of(side, "client"), nil
     local about = channel.opening or { revision = channel.conversation.revision, channel = channel }
-    self:show("on_http_request", "client", about, head, nil, side, channel)
+    self:show("on_http_request", "client", about, side, channel)
   end
 end
 
@@ -218,8 +174,8 @@ end
 function Judge:http_response(channel)
   local opening, side = channel.opening, channel.server
   if opening and not side.deliberate then
-    local head = Narrator.cite({ event = "head", from = "server", seq = side.seq }, "HTTP " .. side.status)
-    self:show("on_http_response", "server", opening, opening, head, side, opening)
+    self.cited[1], self.cited[2] = opening, head_of(side, "server")
+    self:show("on_http_response", "server", opening, side, opening)
   end
 end
 
@@ -228,16 +184,15 @@ end
 ---@param event Event
 function Judge:unanswered(request, why, event)
   if self:is_subject("server") and not request.deliberate then
-    self:show("on_unanswered", "server", request, request, Narrator.cite(event), request, why)
+    self.cited[1], self.cited[2] = request, Narrator.cite(event)
+    self:show("on_unanswered", "server", request, request, why)
   end
 end
 
 ---@param event Event
 function Judge:event(event)
   if event.event == "check" then
-    self:count(event.id, self.role --[[@as Role]], assert(self.revision), event.ok, function()
-      return event --[[@as { evidence: Evidence[] }]]
-    end)
+    self:count(event.id, self.role --[[@as Role]], assert(self.revision), event.ok, event --[[@as table]])
   end
 end
 

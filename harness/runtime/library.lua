@@ -74,9 +74,13 @@ function library.load_user_file(path, requirements)
     line = debug.getinfo(2, "S").source == "@" .. path and current or line
   end, "l")
   local ok, declared = xpcall(function()
-    local words = { scenario = scenario, requirement = catalogue.declarer(requirements, path) }
+    local words, is_declared = { requirement = catalogue.declarer(requirements, path) }, false
+    function words.scenario(fields)
+      is_declared = true
+      return scenario(fields)
+    end
     local returned = declaration.run_file(path, false, words)
-    if not validated[returned] and (returned ~= nil or #requirements == before) then
+    if not validated[returned] and (returned ~= nil or is_declared or #requirements == before) then
       error("the file does not end with return scenario { ... }", 0)
     end
     return returned

@@ -18,7 +18,8 @@ local LONGEST_QUOTED = 4096
 ---@field id any
 ---@field method? string
 ---@field params table empty if absent or not an object
----@field meta table the _meta of the params or the result, likewise
+---@field body table the result, or else the params, likewise
+---@field meta table the _meta of that, likewise
 ---@field result any
 ---@field error any
 ---@field headers table<string, string> those of its HTTP message, by lower-case name
@@ -56,6 +57,7 @@ function Message.parse(raw)
   local object = values.object(value)
   local params = values.object(object.params)
   local kind = kind_of(object)
+  local body = kind == "result" and values.object(object.result) or params
   return setmetatable({
     raw = raw,
     value = value,
@@ -64,7 +66,8 @@ function Message.parse(raw)
     id = object.id,
     method = type(object.method) == "string" and object.method or nil,
     params = params,
-    meta = values.object(values.get(kind == "result" and object.result or params, "_meta")),
+    body = body,
+    meta = values.object(body._meta),
     result = kind == "result" and object.result or nil,
     error = kind == "error" and object.error or nil,
   }, Message)

@@ -84,6 +84,8 @@ function Narrator.line(event, bytes)
     return "the process " .. Narrator.exit(event)
   elseif kind == "timeout" then
     return ("nothing within %g s"):format(event.waited_ms / 1000)
+  elseif kind == "command" and said.command == "ping" then
+    return "mcpspar asks whether the driver still answers"
   elseif kind == "command" then
     local mode = said.mode and " in mode " .. said.mode or ""
     return "the application calls " .. (said.method or said.command) .. mode
@@ -131,9 +133,10 @@ end
 
 ---@param event Event
 ---@param bytes? string
----@return { evidence: fun(): Evidence[] } citable
+---@return { seq: integer, evidence: fun(): Evidence[] } citable
 function Narrator.cite(event, bytes)
   return {
+    seq = event.seq,
     evidence = function()
       return { { seq = event.seq, text = Narrator.line(event, bytes) or event.event, from = event.from } }
     end,
@@ -161,8 +164,10 @@ function Narrator:event(event, bytes)
       self:tell(event.seq, assert(Narrator.line(event, bytes)))
     end
   end
-  for _, text in ipairs(self.verbose and full_lines(event, bytes) or {}) do
-    self:tell(event.seq, text)
+  if self.verbose then
+    for _, text in ipairs(full_lines(event, bytes)) do
+      self:tell(event.seq, text)
+    end
   end
 end
 

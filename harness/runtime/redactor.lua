@@ -187,20 +187,25 @@ function Redactor:scrub_head(head)
   if self.is_off then
     return head
   end
+  local lower, names_one = head:lower(), false
+  for name in pairs(self.headers) do
+    names_one = names_one or lower:find(name, 1, true)
+  end
   return self:scrub_text(
-    (
-      head:gsub("\n([^:\r\n]*):[ \t]*([^\r\n]*)", function(name, value)
-        if self.headers[name:lower()] then
-          -- The attributes of a cookie that is being set are no secret.
-          self:learn(name:lower() == "set-cookie" and value:match("^[^;]*") or value)
-          local scheme = value:match("^[Bb]earer +")
-            or value:match("^[Bb]asic +")
-            or value:match("^DPoP +")
-            or ""
-          return ("\n%s: %s%s"):format(name, scheme, mask(value:sub(#scheme + 1)))
-        end
-      end)
-    )
+    not names_one and head
+      or (
+        head:gsub("\n([^:\r\n]*):[ \t]*([^\r\n]*)", function(name, value)
+          if self.headers[name:lower()] then
+            -- The attributes of a cookie that is being set are no secret.
+            self:learn(name:lower() == "set-cookie" and value:match("^[^;]*") or value)
+            local scheme = value:match("^[Bb]earer +")
+              or value:match("^[Bb]asic +")
+              or value:match("^DPoP +")
+              or ""
+            return ("\n%s: %s%s"):format(name, scheme, mask(value:sub(#scheme + 1)))
+          end
+        end)
+      )
   )
 end
 

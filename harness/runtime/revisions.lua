@@ -23,7 +23,7 @@ function revisions.of_client(conversation, message)
   local declared = message.meta[protocol.META.protocol_version]
   local surveyed = conversation.knowledge.surveyed
   -- A server is not held to the rules of an era that it does not speak, whatever it is sent.
-  if surveyed and surveyed[protocol.MODERN] and #values.keys(surveyed) == 1 then
+  if surveyed and next(surveyed) == protocol.MODERN and not next(surveyed, protocol.MODERN) then
     return protocol.MODERN
   elseif message.method == "initialize" then
     -- A client asks for its newest revision, also in the runs of an older one.

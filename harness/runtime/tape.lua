@@ -77,20 +77,13 @@ function Tape.new(options)
 end
 
 ---@param self Tape
----@param event? Event
----@param bytes? string
-local function use_room(self, event, bytes)
-  local kind = event and event.event
-  if kind == "head" then
-    limits.demand("limit_head_bytes", #(bytes or ""), "the size of an HTTP head")
-  end
-  if not self.endless and kind ~= "finish" then
-    self.count, self.size = self.count + 1, self.size + #(bytes or "")
-    if self.count > self.most_events then
-      limits.refuse("limit_events", "the number of events and messages")
-    elseif self.size > self.most_bytes then
-      limits.refuse("limit_traffic_bytes", "the size of the traffic")
-    end
+---@param size integer
+local function use_room(self, size)
+  self.count, self.size = self.count + 1, self.size + size
+  if self.count > self.most_events then
+    limits.refuse("limit_events", "the number of events and messages")
+  elseif self.size > self.most_bytes then
+    limits.refuse("limit_traffic_bytes", "the size of the traffic")
   end
 end
 
@@ -108,9 +101,15 @@ end
 ---@param bytes? string
 ---@return Event
 function Tape:take(event, bytes)
-  use_room(self, event, bytes)
   local kind, written = event.event, nil
-  if not NEVER_EVIDENCE[kind] or self.narrator.verbose or host.has_transcript() then
+  if kind == "head" then
+    limits.demand("limit_head_bytes", #(bytes or ""), "the size of an HTTP head")
+  end
+  if not self.endless and kind ~= "finish" then
+    use_room(self, bytes and #bytes or 0)
+  end
+  local is_evidence = not NEVER_EVIDENCE[kind] and (kind ~= "end" or event.how ~= "clean")
+  if is_evidence or self.narrator.verbose or host.has_transcript() then
     local scrub = kind == "head" and Redactor.scrub_head or Redactor.scrub
     written = bytes and scrub(self.redactor, bytes)
     local has_no_text = bytes or kind == "open" or kind == "end" and not event.detail
@@ -144,12 +143,8 @@ end
 function Tape:open(transport, peer, more)
   local id = self:new_id()
   local partial = transport == "http" and not peer or nil
-  self:record(
-    values.merge(
-      { event = "open", channel = id, transport = transport, peer = peer, partial = partial },
-      more
-    )
-  )
+  local event = { event = "open", channel = id, transport = transport, peer = peer, partial = partial }
+  self:record(more and values.merge(event, more) or event)
   return self.wire.channels[id]
 end
 
@@ -235,7 +230,9 @@ end
 
 ---@param message Message
 function Tape:message(message)
-  use_room(self)
+  if not self.endless then
+    use_room(self, 0)
+  end
   limits.demand("limit_message_bytes", #message.raw, "the size of a message")
   self.narrator:message(message, self.redactor)
   if self.on_message then

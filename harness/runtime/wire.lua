@@ -103,7 +103,8 @@ function Wire:deliver(channel, event, message)
   local side = channel[event.from]
   message.seq, message.from, message.channel = event.seq, event.from, channel
   message.headers, message.deliberate = side.headers, event.deliberate or side.deliberate
-  local batch = json.type(message.value) == "array"
+  local batch = message.kind == "invalid"
+    and json.type(message.value) == "array"
     and not message.batch
     and revisions.allows_batch(channel.conversation, message)
     and message:unbatch()
@@ -128,11 +129,7 @@ end
 ---@param written? string
 function Wire:head(channel, event, bytes, written)
   local side = channel[event.from]
-  local start, fields = framing.head(bytes)
-  for _, field in ipairs(fields) do
-    local name = field.name:lower()
-    side.headers[name] = side.headers[name] and side.headers[name] .. ", " .. field.value or field.value
-  end
+  local start = framing.add_headers(side.headers, bytes)
   side.seq, side.head, side.deliberate = event.seq, written or bytes, event.deliberate
   side.media_type = (side.headers["content-type"] or ""):match("^[^;%s]*"):lower()
   side.is_compressed = (side.headers["content-encoding"] or "identity"):lower() ~= "identity"

@@ -51,17 +51,19 @@ end
 ---@return any value nil if it is the last line, and was cut short
 function LineFile:decode(line)
   local value, problem = json.decode(line)
+  if value ~= nil then
+    return value
+  end
   -- A whole value with more behind it was not cut, and leaving it out would lose messages.
-  local is_open = value == nil and line:find("^%s*[{[]") and not assert(problem):find("^text follows")
+  local is_open = line:find("^%s*[{[]") and not assert(problem):find("^text follows")
   self.was_cut = is_open and line:sub(-1) ~= "\n"
-  if value == nil and not self.was_cut then
+  if not self.was_cut then
     local is_utf16 = line:find("^\xFF\xFE") or line:find("^\xFE\xFF")
     self:refuse(
       is_utf16 and "this is UTF-16; save it as UTF-8"
         or ("not JSON (%s): %s"):format(problem, values.clip(line, 60))
     )
   end
-  return value
 end
 
 ---@param first string a line that has been read already

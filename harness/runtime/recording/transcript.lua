@@ -36,7 +36,7 @@ return function(file, first, begin)
     elseif event.event == "start" then
       check_start(file, event)
       take = begin(event)
-    elseif event.from ~= nil and not values.has({ "client", "server" }, event.from) then
+    elseif event.from ~= nil and event.from ~= "client" and event.from ~= "server" then
       file:refuse('"from" is ' .. values.show(event.from) .. ', not "client" or "server"')
     elseif event.text ~= nil and type(event.text) ~= "string" then
       file:refuse('"text" is not a string')
