@@ -90,8 +90,8 @@ requirement "http:stream:reads-any-spelling" {
   since = "2025-03-26",
   transport = "http",
   page = "basic/transports",
-  summary = "An event stream is read in every spelling that the SSE standard allows: any line end, a byte- "
-    .. "order mark, comments, data over several lines, and other fields.",
+  summary = "An event stream is read in every spelling that the SSE standard allows: any line end, a "
+    .. "byte-order mark, comments, data over several lines, and other fields.",
   reading = "MCP takes event streams from the HTML standard, so what that demands of a reader is demanded "
     .. "here.",
 }

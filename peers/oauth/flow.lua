@@ -135,7 +135,7 @@ function Flow:describe()
   local visits = self:visits()
   local last = visits[#visits]
   local place = last and ("stopped after %s %s"):format(values.clip(last.verb), values.clip(last.path))
-  return ("the client %s, with %s"):format(place or "made no request", self.outcome:describe())
+  return ("the client %s (%s)"):format(place or "made no request", self.outcome:describe())
 end
 
 ---@return Evidence[] evidence the last steps of authorization

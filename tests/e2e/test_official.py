@@ -60,6 +60,10 @@ class Official(Case):
         self.assertEqual(run["verdict"], "not-exercised")
         self.assertNotIn("test:own:holds", [finding["id"] for finding in run["findings"]])
 
+    def test_what_the_driver_cannot_do_still_applies(self):
+        run = self.run_of("", 't:not_applicable("the driver lacks it")', status=3)
+        self.assertEqual(run["verdict"], "not-exercised")
+
     def test_a_bend_that_the_driver_would_not_meet_is_no_pass(self):
         bend = 'server:on(function(call) return call.params.name == "test_simple_text" end, { content = json.array() })'
         run = self.run_of(bend, "check:succeeded(called)", quirk="basic", status=3)

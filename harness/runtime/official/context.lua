@@ -79,6 +79,12 @@ function OfficialContext:record_check(event, chain)
   Tentative.record_check(self, event, chain)
 end
 
+---Such a driver disclaims nothing, so what it lacks stays in the count of what applies.
+---@param reason string
+function OfficialContext:not_applicable(reason)
+  self:skip("needs a driver of mcpspar's own kind: " .. reason)
+end
+
 ---Ends the scenario, and takes back the passes of a chain that it has not finished.
 ---@param what string
 ---@return any never
