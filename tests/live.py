@@ -80,9 +80,6 @@ class LiveCase(Case):
         self.assertTrue(url, "" if url else self.process.stderr.read())
         return url
 
-    def results(self):
-        return json.loads((self.folder / "out" / "results.json").read_text())
-
     def stop(self, status, number=signal.SIGINT):
         self.process.send_signal(number)
         self.report, self.shown = self.process.communicate(timeout=60)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -12,6 +13,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 SHARED = ROOT.parent / "shared"
+DRIVERS = ROOT / "peers" / "drivers"
 MCPSPAR = str(Path(os.environ.get("MCPSPAR", ROOT / "build" / "mcpspar")).resolve())
 URL = "http://127.0.0.1:{port}/mcp"
 
@@ -32,11 +34,20 @@ def subject(name, *arguments):
 
 def over_http(command):
     """The options that start a server whose last argument is its port."""
-    return ["--url", URL, "--start", f"exec {shlex.join(command)} {{port}}"]
+    return ["--url", URL, "--start", f"exec {shlex.join(map(str, command))} {{port}}"]
 
 
 def verdicts(results, revision="2026-07-28"):
     return {row["id"]: row["verdict"] for row in results["requirements"] if row["revision"] == revision}
+
+
+def listed(*arguments):
+    return json.loads(subprocess.check_output([MCPSPAR, "list", *arguments, "--format", "json"]))
+
+
+def blocks(page, language):
+    """The examples in a page of the manual."""
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
 
 
 class Case(unittest.TestCase):
@@ -65,7 +76,14 @@ class Case(unittest.TestCase):
     def judge(self, role, *arguments, status, **options):
         """Returns results.json, and leaves the run in self.last."""
         self.last = self.mcpspar(role, "--out", "out", *arguments, status=status, **options)
-        return json.loads((self.folder / "out" / "results.json").read_text())
+        return self.results()
+
+    def results(self, out="out"):
+        return json.loads((self.folder / out / "results.json").read_text())
+
+    def written(self):
+        """All that the last run printed, and left under out."""
+        return self.last.stdout + "".join(path.read_text() for path in (self.folder / "out").rglob("*.*"))
 
     def write(self, name, text):
         (self.folder / name).write_text(textwrap.dedent(text).lstrip("\n"))

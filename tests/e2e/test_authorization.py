@@ -8,7 +8,7 @@ import subprocess
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from tests.support import MCPSPAR, ROOT, URL, Case, over_http, reference, verdicts
+from tests.support import MCPSPAR, URL, Case, blocks, over_http, reference, verdicts
 
 TOKEN = "the-users-own-token"
 WELL_KNOWN = "/.well-known/oauth-protected-resource/mcp"
@@ -65,9 +65,6 @@ class SiteCase(Case):
 
     def row(self, results, name, revision="2026-07-28"):
         return next(row for row in results["requirements"] if (row["id"], row["revision"]) == (name, revision))
-
-    def written(self):
-        return self.last.stdout + "".join(path.read_text() for path in (self.folder / "out").rglob("*.*"))
 
 
 class WithoutCredentials(SiteCase):
@@ -205,10 +202,8 @@ class Issuer(Case):
 class Transcripts(Case):
     def assert_same_when_checked(self, role, *arguments, secret):
         live = self.judge(role, *arguments, "-v", status=1)
-        files = sorted((self.folder / "out").rglob("*.*"))
-        self.assertNotRegex(self.last.stdout + "".join(path.read_text() for path in files), secret)
-        recordings = [path for path in files if path.suffix == ".jsonl"]
-        again = json.loads(self.mcpspar("check", "--format", "json", *recordings, status=1).stdout)
+        self.assertNotRegex(self.written(), secret)
+        again = json.loads(self.mcpspar("check", "--format", "json", "out", status=1).stdout)
         live, again = (
             {(row["id"], row["revision"], row["verdict"]) for row in results["requirements"] if "met" in row}
             for results in (live, again)
@@ -230,7 +225,7 @@ class Transcripts(Case):
 
 class Page(Case):
     def test_its_scenario_passes(self):
-        (example,) = re.findall(r"```lua\n(.*?)```", (ROOT / "docs" / "authorization.md").read_text(), re.DOTALL)
+        (example,) = blocks("docs/authorization.md", "lua")
         chosen = ["--scenario", self.write("example.lua", example)]
         results = self.judge("client", *chosen, "--", *reference("client"), status=0)
         self.assertEqual([run["verdict"] for run in results["scenarios"]], ["pass"])

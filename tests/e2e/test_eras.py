@@ -2,7 +2,6 @@
 
 import json
 
-
 from tests.live import INITIALIZE, INITIALIZED, Driver, LiveCase, lines
 from tests.support import MCPSPAR, reference, subject
 

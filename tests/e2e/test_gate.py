@@ -47,9 +47,6 @@ class OnResults(Case):
                 self.mcpspar(RUNS[name][0], "--out", self.played / name, *RUNS[name][1:])
             shutil.copytree(self.played / name, self.folder / name)
 
-    def read(self, name):
-        return json.loads((self.folder / name / "results.json").read_text())
-
     def gate(self, *arguments, status):
         """Returns the blockers as (kind, id), and leaves the results in self.merged."""
         self.merged = json.loads(self.mcpspar("gate", "--format", "json", *arguments, status=status).stdout)
@@ -71,7 +68,7 @@ class Rules(OnResults):
         self.have("part", "whole")
         self.gate("whole", "--min-coverage", "must=100,should=100", status=0)
         blocked = self.gate("part", "--min-coverage", "must=100", status=1)
-        rows = [row for row in self.read("part")["requirements"] if row["level"] == "MUST"]
+        rows = [row for row in self.results("part")["requirements"] if row["level"] == "MUST"]
         self.assertEqual(blocked[1:], [("coverage", row["id"]) for row in rows if row["verdict"] == "not-exercised"])
 
         advice = next(b["advice"] for b in self.blockers if b.get("id") == "mrtr:round:completes")
@@ -81,7 +78,7 @@ class Rules(OnResults):
 
     def test_coverage_is_not_rounded_up(self):
         self.have("part")
-        must = self.read("part")["coverage"]["MUST"]
+        must = self.results("part")["coverage"]["MUST"]
         reached = must["judged"] * 10000 // must["applicable"]
         self.gate("part", "--min-coverage", f"MUST={reached / 100}%", status=0)
         self.gate("part", "--min-coverage", f"must={(reached + 1) / 100}", status=1)
@@ -157,10 +154,10 @@ class Merging(OnResults):
             return sorted((run["name"], run["revision"], run["verdict"]) for run in results["scenarios"])
 
         self.have("plain", *self.SHARDS)
-        played = [sum("rerun" in run for run in self.read(name)["scenarios"]) for name in self.SHARDS]
+        played = [sum("rerun" in run for run in self.results(name)["scenarios"]) for name in self.SHARDS]
         self.assertLessEqual(max(played) - min(played), 1)
         self.gate(*reversed(self.SHARDS), status=0)
-        whole = self.read("plain")
+        whole = self.results("plain")
         self.assertEqual(runs(self.merged), runs(whole))
         for key in ("coverage", "counts", "complete", "filtered", "catalogue"):
             self.assertEqual(self.merged[key], whole[key], key)
@@ -170,10 +167,10 @@ class Merging(OnResults):
         for row, one in zip(self.merged["requirements"], whole["requirements"]):
             if row["revision"] == "2026-07-28":
                 self.assertEqual(row.get("met"), one.get("met"), row["id"])
-        counts = [[row.get("met", 0) for row in self.read(name)["requirements"]] for name in self.SHARDS]
+        counts = [[row.get("met", 0) for row in self.results(name)["requirements"]] for name in self.SHARDS]
         self.assertEqual([row.get("met", 0) for row in self.merged["requirements"]], list(map(sum, zip(*counts))))
         again = self.judge("server", "--shard", "2/3", "-j1", *PLAIN, status=0)
-        self.assertEqual(runs(again), runs(self.read("shard2")))
+        self.assertEqual(runs(again), runs(self.results("shard2")))
 
     def test_a_missing_shard_cannot_pass(self):
         self.have(*self.SHARDS)
@@ -226,7 +223,7 @@ class Merging(OnResults):
                 with subprocess.Popen(command, cwd=self.folder, stderr=subprocess.DEVNULL) as run:
                     (self.folder / "started").read_text()
                     run.send_signal(how)
-                self.assertIs(self.read("out")["complete"], False)
+                self.assertIs(self.results("out")["complete"], False)
                 self.assertIn("not ok", (self.folder / "out" / "results.tap").read_text())
                 self.assertIn(("incomplete", None), self.gate("part", "out", status=3))
                 self.assertIn("nothing to compare", self.mcpspar("gate", "part", "--against", "out", status=2).stderr)
@@ -252,27 +249,27 @@ class Merging(OnResults):
         self.have("faulty", "part")
         self.mcpspar("report", "faulty", "part", "--out", "out", status=1)
         self.assertEqual(*({path.name for path in (self.folder / name).iterdir()} for name in ("out", "part")))
-        runs = self.read("out")["scenarios"]
+        runs = self.results("out")["scenarios"]
         self.assertEqual([run["verdict"] for run in runs], ["fail", "pass"])
         self.assertEqual([self.transcript(run)[0]["scenario"] for run in runs], ["server/lifecycle/discover"] * 2)
         self.assertNotEqual(*map(self.transcript, runs))
         self.mcpspar("report", "out", "--out", "out", status=1)
-        self.assertEqual(self.transcript(self.read("out")["scenarios"][0])[-1]["event"], "finish")
+        self.assertEqual(self.transcript(self.results("out")["scenarios"][0])[-1]["event"], "finish")
         self.mcpspar("report", "part", "--out", "/dev/null/out", status=3)
 
     def test_report_copies_nothing_from_outside_the_results(self):
         self.have("part")
-        results = self.read("part")
+        results = self.results("part")
         results["scenarios"][0]["transcript"] = "transcripts/../../" + self.write("private.jsonl", "{}")
         self.write("part/results.json", json.dumps(results))
         self.mcpspar("report", "part", "--out", "deep/out", status=0)
         self.assertEqual(list((self.folder / "deep").rglob("private*")), [])
-        self.assertNotIn("transcript", self.read("deep/out")["scenarios"][0])
+        self.assertNotIn("transcript", self.results("deep/out")["scenarios"][0])
 
     def test_report_lays_subjects_side_by_side(self):
         self.have("part", "http", "other")
         self.mcpspar("report", "part", "other", "http", "--out", "out", status=0)
-        subjects = [self.read(path.parent) for path in sorted((self.folder / "out").glob("*/results.json"))]
+        subjects = [self.results(path.parent) for path in sorted((self.folder / "out").glob("*/results.json"))]
         self.assertEqual([len(results["scenarios"]) for results in subjects], [2, 1])
         self.assertEqual(len(list((self.folder / "out").glob("*/transcripts/**/*.jsonl"))), 3)
 

@@ -169,8 +169,7 @@ class ScriptedClient(Case):
         self.judge("server", "-v", "--scenario", self.scenario(body), *credentials, *ECHO, status=1)
         self.assertIn("pass  test:own:holds", self.last.stdout)
         self.assertRegex(self.last.stdout, r"X-Key: \[redacted:\w{8}\]")
-        for text in [self.last.stdout, *(path.read_text() for path in (self.folder / "out").rglob("*.*"))]:
-            self.assertNotIn("s3cret", text)
+        self.assertNotIn("s3cret", self.written())
 
     def test_a_secret_that_spells_part_of_an_id_hides_no_failure(self):
         server = over_http(reference("server", "lists no versions"))

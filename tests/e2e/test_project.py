@@ -80,10 +80,9 @@ class Project(Case):
     def test_a_header_comes_from_the_environment_and_is_not_written(self):
         self.write("mcpspar.yml", SUBJECTS + "    headers:\n      X-Key: key ${KEY}\n")
         self.assertIn("mcpspar.yml:10: the environment has no variable KEY", self.mcpspar("run", status=2).stderr)
-        self.mcpspar("run", "http", *ONLY, "--out", "out", env={**os.environ, "KEY": "hush-hush"}, status=0)
-        written = "".join(path.read_text() for path in (self.folder / "out").rglob("*.*"))
-        self.assertRegex(written, r"X-Key: \[redacted:[0-9a-f]{8}\]")
-        self.assertNotIn("hush-hush", written)
+        self.judge("run", "http", *ONLY, env={**os.environ, "KEY": "hush-hush"}, status=0)
+        self.assertRegex(self.written(), r"X-Key: \[redacted:[0-9a-f]{8}\]")
+        self.assertNotIn("hush-hush", self.written())
 
     def test_as_windows_saves_it(self):
         for encoding in ("utf-8-sig", "utf-16"):

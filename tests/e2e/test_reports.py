@@ -11,7 +11,7 @@ import subprocess
 import xml.etree.ElementTree as xml
 
 from tests.e2e.samples import FAULTY, HOSTILE, OPAQUE, Sampled
-from tests.support import MCPSPAR, PINNED, reference, verdicts
+from tests.support import MCPSPAR, PINNED, listed, reference, verdicts
 
 
 class Reports(Sampled):
@@ -84,11 +84,11 @@ class Reports(Sampled):
             self.assertEqual(self.junit().get("failures") != "0", bool(status))
 
     def test_every_requirement_appears_and_says_why_it_was_not_judged(self):
-        listed = json.loads(self.mcpspar("list", "requirements", "--role", "client", "--format", "json").stdout)
+        known = listed("requirements", "--role", "client")
         results = self.judge("client", "--requirement", "mrtr:retry:no-leak", "--", *reference("client"), status=0)
         self.assertCountEqual(
             [(row["id"], row["revision"]) for row in results["requirements"]],
-            [(row["id"], revision) for row in listed for revision in row["revisions"]],
+            [(row["id"], revision) for row in known for revision in row["revisions"]],
         )
         self.assertEqual([row["id"] for row in results["requirements"] if "reason" not in row], ["mrtr:retry:no-leak"])
 

@@ -1,12 +1,10 @@
 """The catalogue against the lists of the specification's statements, field bugs and official scenarios."""
 
 import csv
-import json
 import re
-import subprocess
 import unittest
 
-from tests.support import MCPSPAR, ROOT, SHARED
+from tests.support import ROOT, SHARED, listed
 
 OBSERVABLE = {"passive", "provoked", "fixture"}
 
@@ -16,10 +14,6 @@ GROUPS = {
     "2025-11-25 and tasks": (r"2025-11-25/(?!basic/authorization)|sep-2663", 0.95, 0.85),
     "authorization": (r".*/basic/authorization", 0.95, 0.85),
 }
-
-
-def listed(what):
-    return json.loads(subprocess.check_output([MCPSPAR, "list", what, "--format", "json"]))
 
 
 def read_table(path):

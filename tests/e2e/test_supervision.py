@@ -1,7 +1,6 @@
 """Deadlines, signals, and subjects that die."""
 
 import fcntl
-import json
 import shlex
 import signal
 import socket
@@ -69,7 +68,7 @@ class Supervision(Case):
                 run.send_signal(number)
                 self.assertEqual(run.stderr.read(), "mcpspar: the run was interrupted\n")
                 self.assertEqual(run.wait(), 3)
-                self.assertTrue(json.loads((self.folder / "out" / "results.json").read_text())["interrupted"])
+                self.assertTrue(self.results()["interrupted"])
                 self.assert_no_process_is_left()
 
     def test_the_scenario_that_kills_a_shared_server_gets_the_blame(self):

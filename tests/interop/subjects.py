@@ -1,11 +1,7 @@
 """What the tests of real subjects share: a strict run against a baseline. docs/sdks.md says what they leave out."""
 
-import json
-import shlex
+from tests.support import DRIVERS, ROOT, Case, listed, over_http
 
-from tests.support import ROOT, URL, Case
-
-DRIVERS = ROOT / "peers" / "drivers"
 BASELINES = ROOT / "tests" / "interop" / "baselines"
 
 MODERN = ["2026-07-28"]
@@ -40,8 +36,8 @@ def is_among(name, topics):
 
 class Subject(Case):
     def selection(self, role, revisions, only, without):
-        listed = json.loads(self.mcpspar("list", "scenarios", "--role", role, "--format", "json", status=0).stdout)
-        names = [scenario["name"] for scenario in listed if set(scenario["revisions"]) & set(revisions)]
+        scenarios = listed("scenarios", "--role", role)
+        names = [scenario["name"] for scenario in scenarios if set(scenario["revisions"]) & set(revisions)]
         chosen = [name for name in names if (not only or is_among(name, only)) and not is_among(name, without)]
         return [f"--revision={revision}" for revision in revisions] + [f"--scenario={name}" for name in chosen]
 
@@ -64,8 +60,8 @@ class Sdk(Subject):
         self.assert_as_known("client", f"{self.sdk}-client", driver, revisions, **expected)
 
     def assert_http_server(self, revisions, **expected):
-        start = shlex.quote(str(DRIVERS / self.sdk / "server")) + " --port {port}"
-        self.assert_as_known("server", f"{self.sdk}-server", ["--url", URL, "--start", start], revisions, **expected)
+        server = over_http([DRIVERS / self.sdk / "server", "--port"])
+        self.assert_as_known("server", f"{self.sdk}-server", server, revisions, **expected)
 
     def assert_stdio_server(self, revisions, **expected):
         command = ["--", DRIVERS / self.sdk / "server", "--stdio"]

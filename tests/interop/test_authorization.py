@@ -2,9 +2,9 @@
 
 import shlex
 
-from tests.support import ROOT, URL, Case
+from tests.support import DRIVERS, URL, Case
 
-SERVER = shlex.quote(str(ROOT / "peers" / "drivers" / "typescript-v2" / "server"))
+SERVER = shlex.quote(str(DRIVERS / "typescript-v2" / "server"))
 PROTECTED = ["--url", URL, "--start", f"{SERVER} --port {{port}} --issuer {{issuer}}", "--issuer", "0"]
 
 DEVIATIONS = {

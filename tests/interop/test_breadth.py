@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 
 from tests.live import MODERN, Driver, LiveCase
-from tests.support import MCPSPAR, over_http, reference
+from tests.support import MCPSPAR, listed, over_http, reference
 
 WHOLE_RUNS = [
     ("client", MODERN, "http", ["--", *reference("client")]),
@@ -130,8 +130,7 @@ class FollowingTheGuide(LiveCase):
         return self.results()
 
     def test_a_sample_of_each_topic(self):
-        listed = json.loads(self.mcpspar("list", "scenarios", "--role", "client", "--format", "json").stdout)
-        by_name = {row["name"]: row for row in listed}
+        by_name = {row["name"]: row for row in listed("scenarios", "--role", "client")}
         for expected, names in SERVED.items():
             for name in names.split():
                 with self.subTest(name):

@@ -2,14 +2,12 @@
 
 import json
 import os
-import shlex
 import shutil
 import subprocess
 import unittest
 
-from tests.support import ROOT, URL, Case, verdicts
+from tests.support import DRIVERS, ROOT, Case, over_http, verdicts
 
-DRIVERS = ROOT / "peers" / "drivers"
 FIXTURES = ROOT / "tests" / "interop" / "fixtures.lua"
 LEGACY = ["2025-11-25"]
 BOTH_ERAS = ["2026-07-28", *LEGACY]
@@ -31,14 +29,13 @@ class AnyDriver:
 
     def test_fixtures(self):
         server = DRIVERS / self.sdk / "server"
-        start = f"{shlex.quote(str(server))} --port {{port}}"
         options = ["--scenario", FIXTURES, "--timeout", "20s", "--out", "out"]
         for revision in self.revisions:
             options += ["--revision", revision]
-        for arguments in (["--", server, "--stdio"], ["--url", URL, "--start", start]):
+        for arguments in (["--", server, "--stdio"], over_http([server, "--port"])):
             with self.subTest(arguments[0]):
                 done = self.mcpspar("server", *options, *arguments)
-                results = json.loads((self.folder / "out" / "results.json").read_text())
+                results = self.results()
                 for revision in self.revisions:
                     self.assertEqual(verdicts(results, revision)["fixtures:contract:kept"], "pass", done.stdout)
 

@@ -1,6 +1,7 @@
 """The TypeScript SDK 2.x under a driver of the official suite's kind, which costs a process for each connection."""
 
-from tests.interop.subjects import DRIVERS, MODERN, Subject
+from tests.interop.subjects import MODERN, Subject
+from tests.support import DRIVERS
 
 DRIVER = ["--official-driver", "--", DRIVERS / "typescript-v2" / "official"]
 SAMPLE = [

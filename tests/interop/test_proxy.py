@@ -2,11 +2,10 @@
 
 import subprocess
 
-from tests.e2e.test_docs import blocks
 from tests.live import Driver, LiveCase
-from tests.support import MCPSPAR, ROOT
+from tests.support import DRIVERS, MCPSPAR, blocks
 
-SDK = ROOT / "peers" / "drivers" / "typescript-v2"
+SDK = DRIVERS / "typescript-v2"
 ASKING = {
     "capabilities": {"elicitation": {}},
     "answers": {

@@ -1,8 +1,8 @@
 """The example watcher on the TypeScript SDK 2.x passes the recovery profile."""
 
-from tests.support import ROOT, Case
+from tests.support import DRIVERS, Case
 
-WATCHER = ROOT / "peers" / "drivers" / "typescript-v2" / "watcher"
+WATCHER = DRIVERS / "typescript-v2" / "watcher"
 
 
 class Watcher(Case):
