@@ -5,11 +5,13 @@
 
 #include "harness/json/json.h"
 
-/* Starts as all zeroes, and ends with hangs_free. */
 typedef struct {
-  cJSON *counts; /* by use */
+  cJSON *weights, *answered; /* by use */
   int in_a_row;
 } hangs;
+
+/* The caller ends it with hangs_free. */
+hangs hangs_new(void);
 
 /* Takes in a run's answer, and brings the job's "hung" up to date. Returns false once the subject
  * has hung so often in a row that there is no use in going on. */

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "harness/base/text.h"
+#include "harness/judge/verdict.h"
 
 static void add_option(buf *out, const char *name, const char *value) {
   if (!value)
@@ -84,6 +85,21 @@ static void add_subject(buf *out, const run_options *options) {
   }
 }
 
+/* Traffic after a fallback is judged by another revision, which has to be chosen for it to count.
+ */
+static void add_revisions(buf *out, const cJSON *row) {
+  cJSON *revisions = cJSON_CreateArray();
+  json_push_text(revisions, json_text(row, "revision"));
+  json_each (finding, json_get(row, "findings")) {
+    const char *revision = json_text(finding, "revision");
+    if (verdict_is_broken(verdict_of(finding)) && !json_has_text(revisions, revision))
+      json_push_text(revisions, revision);
+  }
+  json_each (revision, revisions)
+    add_option(out, "--revision", revision->valuestring);
+  cJSON_Delete(revisions);
+}
+
 void rerun_describe(cJSON *row, const run_options *options, const catalogue *c) {
   buf out = {0};
   text_add_shell_word(&out, options->invoked_as);
@@ -94,7 +110,7 @@ void rerun_describe(cJSON *row, const run_options *options, const catalogue *c) 
     buf_printf(&out, " %s", options->scope.role);
     add_option(&out, "--scenario", json_text(row, "name"));
     add_requirement_files(&out, &options->scope, c);
-    add_option(&out, "--revision", json_text(row, "revision"));
+    add_revisions(&out, row);
     if (options->scope.catalogue)
       buf_printf(&out, " --catalogue %d", options->scope.catalogue);
   }

@@ -6,6 +6,7 @@
 #include "harness/base/text.h"
 #include "harness/run/handover.h"
 #include "harness/run/hangs.h"
+#include "harness/run/rerun.h"
 
 /* A stdio server's process can serve one run after another. The runs are cut into series of this
  * length, each played in order by one worker and begun on a new process, so that what a process has
@@ -87,6 +88,7 @@ static void count_wasted_time(schedule *s, const task *t) {
 static void settle(schedule *s, task *t) {
   count_wasted_time(s, t);
   results_judge_scenario(s->judge, t->row, t->answer);
+  rerun_describe(t->row, s->options, s->judge->catalogue);
   cJSON_Delete(t->answer);
   t->answer = NULL;
   t->settled = true;
@@ -246,12 +248,18 @@ static void close_task(schedule *s, task *t) {
 void schedule_play(supervisor *sup, const judge *j, const run_options *options, cJSON *job,
                    cJSON *results) {
   schedule s = {.supervisor = sup, .judge = j, .options = options, .job = job, .results = results};
+  s.hangs = hangs_new();
   plan(&s);
   play(&s);
   while (!pool_is_idle(sup->pool) && supervisor_pump(sup, -1))
     continue;
   for (task *t = s.tasks; t < s.tasks + s.count; t++)
     close_task(&s, t);
+  if (sup->service && !sup->interrupted && !service_stop(sup->service))
+    results_add_notice(results,
+                       "something still listens at the URL after the --start command was stopped, "
+                       "so what was judged may not be what that started",
+                       "");
   hangs_free(&s.hangs);
   free(s.tasks);
 }

@@ -199,3 +199,13 @@ bool service_is_gone(service *s, buf *how) {
     buf_puts(how, "stopped listening");
   return true;
 }
+
+bool service_stop(service *s) {
+  if (s->process <= 0)
+    return true;
+  hub_close(s->hub, s->process);
+  s->process = 0;
+  s->exited = false;
+  return !is_listening(s) || !pause_unless_exited(s, s->options.startup_ms / DYING_DIVISOR) ||
+         !is_listening(s);
+}

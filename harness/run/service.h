@@ -36,6 +36,10 @@ bool service_start(service *s, buf *problem);
 bool service_has_exited(const service *s);
 /* Gives a dying server time to go, then says whether it has, and how in `how`. */
 bool service_is_gone(service *s, buf *how);
+/* Stops the process, if there is one. Returns false if the URL still takes connections after that:
+ * no portable call names a listener's owner, but one that outlives the command may be a stranger.
+ */
+bool service_stop(service *s);
 
 void service_handle(service *s, const hub_event *event);
 

@@ -53,12 +53,17 @@ end
 ---@return Command self
 function Command:wait(timeout_ms)
   local t, sent = self.driver.t, self.sent.message
-  hangs.watch(t.job, sent, function()
+  local function reported()
     return self.report
-  end)
-  local report = self.timed_out or t:wait(function()
-    return self.report
-  end, timeout_ms)
+  end
+  if sent.command == "close" then
+    -- What the scenario has found stands, even if the client cannot be closed.
+    timeout_ms = hangs.shortened(t.job, sent, t.timeout_ms)
+  else
+    hangs.watch(t.job, sent, reported, t.timeout_ms)
+  end
+  local report = self.timed_out or t:wait(reported, timeout_ms)
+  hangs.note(t.job, sent, report ~= nil and not self.timed_out)
   if not report then
     self.timed_out = true
     self.driver:demand_alive()

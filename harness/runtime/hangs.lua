@@ -26,35 +26,60 @@ function hangs.method_of(outcome)
     or nil
 end
 
+---What came of the waits of this run, for harness/run/hangs.c.
+---@class Waits
+---@field answered table<string, true> by use
+---@field timed_out table<string, true> by method
+---@field hung? string the use that ended the run
+
 ---@param job Job
----@param use string
----@return boolean
-local function has_hung(job, use)
-  return values.has(job.hung, use) and not values.has(job.recovered, use)
+---@return Waits
+function hangs.waits(job)
+  job.waits = job.waits or { answered = {}, timed_out = {} }
+  return job.waits
 end
 
----Ends the run if this has hung before, and is not soon answered or given up.
 ---@param job Job
 ---@param sent table a request, or a command to the driver
----@param is_answered fun(): any
----@param options? { is_starting?: boolean, is_given_up?: fun(): any } the subject may have to start first
-function hangs.watch(job, sent, is_answered, options)
-  local use, method = use_of(sent)
-  if not (has_hung(job, use) or has_hung(job, method)) then
+---@param is_answered boolean or else it has timed out
+function hangs.note(job, sent, is_answered)
+  local waits, use, method = hangs.waits(job), use_of(sent)
+  if is_answered then
+    waits.answered[use], waits.answered[method] = true, true
+  else
+    waits.timed_out[method] = true
+  end
+end
+
+---@param job Job
+---@param sent table
+---@param usual_ms number
+---@return number? ms the shorter wait, if this has hung in earlier runs and not been answered since
+function hangs.shortened(job, sent, usual_ms)
+  for _, use in ipairs(job.hung and job.hung[1] and { use_of(sent) } or {}) do
+    if values.has(job.hung, use) and not hangs.waits(job).answered[use] then
+      return usual_ms * SHARE_OF_TIMEOUT
+    end
+  end
+end
+
+---Ends the run if this has hung before, and is not soon over.
+---@param job Job
+---@param sent table
+---@param is_over fun(): any
+---@param usual_ms number
+function hangs.watch(job, sent, is_over, usual_ms)
+  local allowed_ms = hangs.shortened(job, sent, usual_ms)
+  if not allowed_ms then
     return
   end
-  local is_given_up = values.get(options, "is_given_up") or is_answered
-  local allowed_ms = values.get(options, "is_starting") and job.startup_ms or job.timeout_ms
   tasks.spawn(function()
-    local is_over = tasks.wait(function()
-      return is_answered() or is_given_up()
-    end, allowed_ms * SHARE_OF_TIMEOUT)
-    if is_answered() then
-      job.recovered = { use, method, table.unpack(job.recovered or {}) }
-    elseif not is_over then
+    if not tasks.wait(is_over, allowed_ms) then
+      local use, method = use_of(sent)
       local reason = ("%s hung in earlier scenarios, and was not waited for in full"):format(method)
-      local stop = { verdict = "not-exercised", reason = reason, control_failed = true, hung = use }
-      locate.raise({ stop = stop })
+      locate.raise({
+        stop = { verdict = "not-exercised", reason = reason, control_failed = true, hung = use },
+      })
     end
   end)
 end

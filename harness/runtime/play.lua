@@ -26,30 +26,27 @@ local function play_client(job, file, begin)
   return failure, t.subject
 end
 
----@param t Context
----@param request Message
-local function watch_for_hang(t, request)
-  local function is_answered()
-    return request.response
+---@param job Job
+---@param message Message
+local function watch_for_hangs(job, message)
+  local request = message.from == "client" and message or message.request
+  if not request or request.kind ~= "request" or request.deliberate then
+    return
+  elseif request == message then
+    -- On stdio, the server may have to start first.
+    hangs.watch(job, request, function()
+      return request.response or request.cancelled
+    end, job.url and job.timeout_ms or job.startup_ms)
+  else
+    hangs.note(job, request, true)
   end
-  local function is_given_up()
-    return request.cancelled
-  end
-  hangs.watch(
-    t.job,
-    request,
-    is_answered,
-    { is_given_up = is_given_up, is_starting = t.transport == "stdio" }
-  )
 end
 
 ---@type Player
 local function play_server(job, file, begin)
   local t = Context.new(job, begin(), job.run.revision, job.run.transport)
   function t.tape.on_message(message)
-    if message.from == "client" and message.kind == "request" and not message.deliberate then
-      watch_for_hang(t, message)
-    end
+    watch_for_hangs(job, message)
   end
   t.spare = Spare.new(job.run.name, job.kept --[[@as KeptServer]])
   local failure = perform(t, file, function()
@@ -119,7 +116,7 @@ return function(job)
     duration_ms = math.floor(hub.now() - tape.began),
     subject_lost = failure.subject_lost or tape.connection_lost,
   })
-  answer.hung, answer.recovered = values.get(failure.stop, "hung"), job.recovered
+  answer.waits = values.merge(hangs.waits(job), { hung = values.get(failure.stop, "hung") })
   answer.after = keeper and keeper.served
   answer.findings, answer.kept = judge.findings, may_keep and assert(keeper):keep() or nil
   return answer

@@ -1,6 +1,11 @@
 """Verdicts do not depend on the number of workers, on a used process, or on an earlier hang."""
 
-from tests.support import Case, subject, verdicts
+import os
+import shlex
+import socket
+import subprocess
+
+from tests.support import PINNED, URL, Case, reference, subject, verdicts
 
 DISCOVER = 'check:succeeded(t:control(t:client():request("server/discover")))'
 BROKEN = "jsonrpc:result:states-type"
@@ -65,3 +70,37 @@ class Hangs(Case):
         runs = self.judge("server", *arguments, *weary(9), status=3)["scenarios"]
         self.assertEqual([run["verdict"] == "pass" for run in runs], [False, False, True, True, False])
         self.assertIn("hung in earlier scenarios", runs[4]["reason"])
+
+    def test_a_command_that_is_never_answered_is_soon_not_waited_for(self):
+        body = """
+            local command = t.subject:connect(t:server()):send("test/hang")
+            check:failed(command:wait(not t.job.run.name:find("c06") and 0 or nil))
+        """
+        arguments = ["--scenario", self.scenario(body, fields=cases(7)), "--jobs", "1"]
+        runs = self.judge("client", *arguments, "--", *subject("socket_driver"), status=1)["scenarios"]
+        self.assertEqual([run["verdict"] for run in runs], ["fail"] * 6 + ["not-exercised"])
+        self.assertIn("test/hang hung in earlier scenarios", runs[6]["reason"])
+
+
+class Scope(Case):
+    def test_the_rerun_command_counts_a_failure_after_a_fallback(self):
+        faulty = reference("client", "initializes without clientInfo")
+        arguments = ["--scenario", "client/lifecycle/fallback/bare-400", "--", *faulty]
+        (run,) = self.judge("client", *arguments, status=1)["scenarios"]
+        self.mcpspar(*shlex.split(run["rerun"])[1:], status=1)
+        self.judge("client", "--revision", "2026-07-28", *arguments, status=0)
+
+    def test_a_listener_that_outlives_the_start_command_is_told(self):
+        with socket.socket() as finder:
+            finder.bind(("127.0.0.1", 0))
+            port = finder.getsockname()[1]
+        os.mkfifo(self.folder / "begun")
+        stranger = ["sh", "-c", 'read _ < begun; exec "$@"', "sh", *subject("echo_server", '"echo"', str(port))]
+        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        with subprocess.Popen(stranger, cwd=self.folder, **quiet) as server:
+            try:
+                start = ["--url", URL.format(port=port), "--start", "echo > begun; exec sleep 600"]
+                results = self.judge("server", *PINNED, "--scenario", "server/lifecycle/discover", *start, status=0)
+            finally:
+                server.kill()
+        self.assertIn("may not be what that started", results["notices"][0]["message"])

@@ -56,6 +56,5 @@ expected:
     reason: The jsonschema package falls back to 2020-12 for a dialect that it does not know.
   - id: session:ended:initializes-anew
     reason: After a 404 for its session it fails each call, and leaves a new initialize to the application.
-flaky:
   - id: tasks:limits:polls-bounded
-    reason: poll_task has no bound, but on a busy machine it may not reach the limit in time.
+    reason: poll_task has no bound.

@@ -47,6 +47,5 @@ expected:
     reason: A server that died is not started again, and later calls fail.
   - id: tasks:limits:cancel-reaches-task
     reason: Aborting the call sends no tasks/cancel.
-flaky:
   - id: tasks:limits:polls-bounded
-    reason: waitFor polls without end, but on a busy machine it may not reach the limit in time.
+    reason: waitFor polls without end.
