@@ -1,6 +1,7 @@
 #include "harness/run/schedule.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "harness/base/mem.h"
 #include "harness/base/text.h"
@@ -14,6 +15,8 @@
 enum { SERIES_LENGTH = 24 };
 /* The run ends once those that broke off have taken this many deadlines in all. */
 enum { DEADLINES_IN_VAIN = 2 };
+/* With more workers than this to a processor, subjects get twice the time to start. */
+enum { CROWD = 2 };
 
 typedef struct {
   cJSON *row;
@@ -232,6 +235,15 @@ static void plan(schedule *s) {
   }
 }
 
+/* A start is the one step that keeps a processor busy for long, and all workers take it at once. */
+static void allow_for_crowding(cJSON *job, int workers) {
+  if (workers <= CROWD * sysconf(_SC_NPROCESSORS_ONLN))
+    return;
+  int64_t startup_ms = json_integer(job, "startup_ms");
+  json_set_integer(job, "startup_ms", 2 * startup_ms);
+  json_set_integer(job, "deadline_ms", json_integer(job, "deadline_ms") + startup_ms);
+}
+
 static void close_task(schedule *s, task *t) {
   if (!t->settled) {
     verdict_set(t->row, VERDICT_NOT_EXERCISED, "the run ended before this was played");
@@ -249,6 +261,7 @@ void schedule_play(supervisor *sup, const judge *j, const run_options *options, 
                    cJSON *results) {
   schedule s = {.supervisor = sup, .judge = j, .options = options, .job = job, .results = results};
   s.hangs = hangs_new();
+  allow_for_crowding(job, options->jobs);
   plan(&s);
   play(&s);
   while (!pool_is_idle(sup->pool) && supervisor_pump(sup, -1))
