@@ -2,11 +2,7 @@
 # For the drivers of the Python SDK, which source this file.
 
 PYTHON_V1_PACKAGES='mcp=1.28.1'
-
-# is_writable FOLDER: a package's folder is not, even for root, since what is left there outlives it.
-is_writable() {
-  [ -w "$1" ] && [ ! -e "$1/../packaged.txt" ]
-}
+USER_CACHE=${XDG_CACHE_HOME:-${HOME:-}/.cache}/mcpspar
 
 # has_sdk FOLDER PYTHON: whether that interpreter has the SDK that the driver in FOLDER is for.
 has_sdk() {
@@ -36,7 +32,9 @@ find_python() {
     return 1
   fi
   home=$1
-  is_writable "$home" || [ -d "$home/.conda" ] || home=${XDG_CACHE_HOME:-$HOME/.cache}/mcpspar/${1##*/}
+  if [ -e "$1/../packaged.txt" ] || { [ ! -w "$1" ] && [ ! -d "$1/.conda" ]; }; then
+    home=$USER_CACHE/${1##*/}
+  fi
   for python in "$home/.conda/bin/python" python3 python; do
     has_sdk "$1" "$python" && echo "$python" && return
   done
@@ -53,7 +51,10 @@ find_python() {
 run_python() {
   python=$(find_python "$1" "$2") || exit
   script=$1/$3
-  is_writable "$1" || export PYTHONDONTWRITEBYTECODE=1
+  # Compiled files in a package's folder would outlive the package.
+  if [ -w "$1" ] && [ -e "$1/../packaged.txt" ]; then
+    export PYTHONPYCACHEPREFIX="${PYTHONPYCACHEPREFIX:-$USER_CACHE/pycache}"
+  fi
   export PYTHONPATH="$1/../shared/python${PYTHONPATH:+:$PYTHONPATH}"
   # httpx would send even loopback traffic to a proxy that the environment names.
   export no_proxy="127.0.0.1,localhost${no_proxy:+,$no_proxy}"

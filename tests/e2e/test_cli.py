@@ -1,9 +1,8 @@
 """The command line: help, mistakes, list and explain."""
 
-import json
 import re
 
-from tests.support import Case, reference
+from tests.support import Case, listed, reference
 
 FOUNDING = """
 lifecycle:mode:legacy-never-probes lifecycle:mode:pin-never-handshakes lifecycle:mode:prior-discover-zero-rtt
@@ -90,26 +89,23 @@ class Usage(Case):
 
 
 class Browsing(Case):
-    def listed(self, *arguments):
-        return json.loads(self.mcpspar("list", *arguments, "--format", "json", status=0).stdout)
-
     def test_the_founding_requirements_are_checked(self):
-        status = {row["id"]: row["status"] for row in self.listed("requirements")}
+        status = {row["id"]: row["status"] for row in listed("requirements")}
         self.assertEqual({status.get(name) for name in FOUNDING}, {"checked"})
 
     def test_every_requirement_links_to_each_of_its_revisions_and_can_be_triggered(self):
-        for row in self.listed("requirements"):
+        for row in listed("requirements"):
             with self.subTest(row["id"]):
                 self.assertEqual(set(row["links"]), set(row["revisions"]))
                 self.assertEqual(row["status"] == "checked", bool(row["passive"] or row["scenarios"]))
 
     def test_each_case_is_a_scenario_and_filters_apply(self):
-        names = [row["name"] for row in self.listed("scenarios", "--scenario", "client/lifecycle/fallback")]
+        names = [row["name"] for row in listed("scenarios", "--scenario", "client/lifecycle/fallback")]
         self.assertIn("client/lifecycle/fallback/bare-404", names)
-        on_stdio = self.listed("scenarios", "--scenario", "client/*/fallback/*", "--transport", "stdio")
+        on_stdio = listed("scenarios", "--scenario", "client/*/fallback/*", "--transport", "stdio")
         self.assertLessEqual({row["name"] for row in on_stdio}, set(names) - {"client/lifecycle/fallback/bare-404"})
         self.assertEqual(len(on_stdio), 4)
-        by_requirement = self.listed("scenarios", "--requirement", "mrtr:retry:no-leak")
+        by_requirement = listed("scenarios", "--requirement", "mrtr:retry:no-leak")
         self.assertEqual({row["name"].split("/")[2] for row in by_requirement}, {"parallel", "later-call"})
 
     def test_explain(self):

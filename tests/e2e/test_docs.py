@@ -5,13 +5,9 @@ import re
 import subprocess
 import sys
 
-from tests.support import MCPSPAR, OWN_REQUIREMENT, ROOT, Case, over_http, reference
+from tests.support import MCPSPAR, OWN_REQUIREMENT, ROOT, Case, blocks, listed, over_http, reference
 
 PAGES = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
-
-
-def blocks(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
 
 
 class Manual(Case):
@@ -55,10 +51,7 @@ class Manual(Case):
         subprocess.run([sys.executable, "-B", ROOT / "scripts" / "reference.py", "--check", MCPSPAR], check=True)
 
     def test_the_requirements_scenarios_and_files_that_pages_name_exist(self):
-        def listed(what, key):
-            return [item[key] for item in json.loads(self.mcpspar("list", what, "--format", "json").stdout)]
-
-        names = listed("requirements", "id") + listed("scenarios", "name")
+        names = [item["id"] for item in listed("requirements")] + [item["name"] for item in listed("scenarios")]
         areas = "|".join({re.match(r"[\w-]+[:/]", name)[0] for name in names})
         for page in PAGES:
             text = page.read_text()

@@ -48,6 +48,14 @@ class Packages(unittest.TestCase):
         self.assertTrue(os.access(self.prefix / "share/mcpspar/drivers/typescript-v2/client", os.X_OK))
         self.assertIn("libcurl4", output("dpkg-deb", "--field", self.deb, "Depends"))
 
+    @unittest.skipUnless(os.environ.get("MCPSPAR_PYTHON_V1"), "MCPSPAR_PYTHON_V1 is not set")
+    def test_a_driver_leaves_nothing_in_a_prefix_that_it_could_write_to(self):
+        before = set(self.prefix.rglob("*"))
+        environment = {**self.environment, "XDG_CACHE_HOME": str(self.folder / "cache"), "PYTHONDONTWRITEBYTECODE": ""}
+        hello = output(self.prefix / "share/mcpspar/drivers/python-v1/client", input="", env=environment)
+        self.assertIn('"protocol"', hello)
+        self.assertEqual(set(self.prefix.rglob("*")), before)
+
     def test_the_manual_page_is_sound_and_has_every_command(self):
         page = self.prefix / "share/man/man1/mcpspar.1.gz"
         self.assertEqual(output("mandoc", "-T", "lint", "-W", "warning", page), "")
