@@ -15,12 +15,15 @@ struct http_reader {
   line_reader lines;
   stage stage;
   buf head;
+  size_t most_head;
   uint64_t remaining;
   const char *problem;
 };
 
-http_reader *http_reader_new(void) {
-  return mem_alloc(sizeof(http_reader));
+http_reader *http_reader_new(size_t most_head) {
+  http_reader *r = mem_alloc(sizeof *r);
+  r->most_head = most_head;
+  return r;
 }
 
 void http_reader_free(http_reader *r) {
@@ -134,8 +137,9 @@ static http_part read_line(http_reader *r, http_span raw, http_span *span) {
     r->stage = CHUNK_SIZE;
     if (line.len)
       give_up(r, "a chunk is longer than its size");
-  } else if (r->stage == TRAILERS && !line.len) {
-    r->stage = BODY;
+  } else if (r->stage == TRAILERS) {
+    buf_add(&r->head, raw.bytes, raw.len + 1);
+    r->stage = line.len ? TRAILERS : BODY;
   }
   return HTTP_NEED_MORE;
 }
@@ -143,7 +147,6 @@ static http_part read_line(http_reader *r, http_span raw, http_span *span) {
 static http_part read_body(http_reader *r, http_span *span) {
   if (r->stage == BODY && !r->remaining) {
     r->stage = HEAD;
-    buf_clear(&r->head);
     return HTTP_END;
   }
   span->bytes = line_reader_rest(&r->lines, &span->len);
@@ -159,19 +162,28 @@ static http_part read_body(http_reader *r, http_span *span) {
   return HTTP_BODY;
 }
 
+static http_part refuse_head(http_reader *r, http_span line, http_span *span) {
+  buf_add(&r->head, line.bytes, r->most_head + 1 - r->head.len);
+  give_up(r, "a head is too long");
+  *span = (http_span){r->head.data, r->head.len};
+  return HTTP_HEAD;
+}
+
 http_part http_reader_next(http_reader *r, http_span *span) {
   while (r->stage != BROKEN) {
+    if (r->stage != HEAD && r->stage != TRAILERS)
+      buf_clear(&r->head);
     if (r->stage == BODY || r->stage == UNTIL_CLOSE || r->stage == CHUNK)
       return read_body(r, span);
     http_span line;
     bool whole = line_reader_next(&r->lines, &line.bytes, &line.len);
     if (!whole)
-      line_reader_rest(&r->lines, &line.len);
-    if (line.len + (r->stage == HEAD ? r->head.len : 0) > HTTP_MAX_HEAD)
-      give_up(r, "a head is longer than 1 MiB");
-    else if (!whole)
+      line.bytes = line_reader_rest(&r->lines, &line.len);
+    if (r->head.len + line.len + whole > r->most_head)
+      return refuse_head(r, line, span);
+    if (!whole)
       return HTTP_NEED_MORE;
-    else if (read_line(r, line, span) == HTTP_HEAD)
+    if (read_line(r, line, span) == HTTP_HEAD)
       return HTTP_HEAD;
   }
   *span = (http_span){r->problem, strlen(r->problem)};

@@ -7,8 +7,6 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-enum { HTTP_MAX_HEAD = 1 << 20 };
-
 typedef struct http_reader http_reader;
 
 typedef struct {
@@ -24,7 +22,9 @@ typedef enum {
   HTTP_BROKEN, /* the span says why; nothing more can be read */
 } http_part;
 
-http_reader *http_reader_new(void);
+/* A head of more than `most_head` bytes is given as its first `most_head` + 1, for the caller to
+ * refuse, and then the reader is broken. So are trailers and a chunk's size line. */
+http_reader *http_reader_new(size_t most_head);
 void http_reader_free(http_reader *r);
 void http_reader_feed(http_reader *r, const char *bytes, size_t len);
 

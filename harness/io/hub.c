@@ -1,6 +1,8 @@
 /* The hub's loop, its table of handles and its queue of events. */
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "harness/base/mem.h"
 #include "harness/io/hub_internal.h"
@@ -8,7 +10,17 @@
 /* How much may wait, in the queue or to be sent, before reading stops. */
 enum { MOST_WAITING = 4 << 20 };
 
+/* libuv aborts if a descriptor of its own gets the number of a closed standard stream. What takes
+ * the place cannot be written to, so that lost output is still an error. */
+static void fill_standard_streams(void) {
+  for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {
+    if (fcntl(fd, F_GETFD) < 0)
+      open("/dev/null", O_RDONLY);
+  }
+}
+
 hub *hub_new(void) {
+  fill_standard_streams();
   hub *h = mem_alloc(sizeof *h);
   uv_loop_init(&h->loop);
   uv_timer_init(&h->loop, &h->timer);

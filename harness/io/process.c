@@ -99,11 +99,13 @@ static bool has_exited(void *context) {
   return !((child *)context)->running;
 }
 
-/* A shell exits before the program that it started; the pipes tell when that has gone too. */
+/* A shell exits before the program that it started; the pipes tell when that has gone too, unless
+ * they are held from outside the group. */
 static bool group_has_left(void *context) {
   child *c = context;
-  return !c->running && uv_is_closing((uv_handle_t *)&c->pipes[STDOUT_FILENO]) &&
-         uv_is_closing((uv_handle_t *)&c->pipes[STDERR_FILENO]);
+  bool is_silent = uv_is_closing((uv_handle_t *)&c->pipes[STDOUT_FILENO]) &&
+                   uv_is_closing((uv_handle_t *)&c->pipes[STDERR_FILENO]);
+  return !c->running && (is_silent || kill(-c->process.pid, 0) != 0);
 }
 
 static void ask_to_leave(child *c) {

@@ -129,7 +129,7 @@ end
 ---@return table
 return function(job)
   local path = job.recordings[1]
-  local ok, draft = xpcall(gather, locate.failure, job)
+  local ok, draft = locate.try(gather, job)
   if not ok then
     return { mistake = values.get(draft, "message") }
   elseif not draft.requests[1] then

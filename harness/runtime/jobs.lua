@@ -1,4 +1,5 @@
 -- The entry point for the engine: one job in, one answer out.
+local bounds = require("native.bounds")
 local limits = require("harness.runtime.limits")
 local locate = require("harness.runtime.locate")
 local tasks = require("harness.runtime.tasks")
@@ -49,6 +50,7 @@ local tasks = require("harness.runtime.tasks")
 ---@field calls string[] the tools that the user allows, as NAME or NAME=JSON
 ---@field settings table<string, number> those that the user changed
 ---@field hung? string[] the methods that the subject has hung on
+---@field waits? Waits what has come of its waits so far
 ---@field official_driver boolean
 ---@field out? string the folder for reports
 ---@field format string that of standard output
@@ -63,6 +65,9 @@ return function(job)
   tasks.reset()
   tasks.pace(job.timeout_ms)
   limits.choose(job.settings)
-  local ok, answer = xpcall(require("harness.runtime." .. job.job), locate.failure, job)
+  if job.inject or job.files and job.files[1] then
+    bounds.watch_for_loops(limits.get("limit_script_ms"))
+  end
+  local ok, answer = locate.try(require("harness.runtime." .. job.job), job)
   return ok and answer or { error = answer.message }
 end

@@ -73,7 +73,7 @@ function library.load_user_file(path, requirements)
   debug.sethook(function(_, current)
     line = debug.getinfo(2, "S").source == "@" .. path and current or line
   end, "l")
-  local ok, declared = xpcall(function()
+  local ok, declared = locate.try(function()
     local words, is_declared = { requirement = catalogue.declarer(requirements, path) }, false
     function words.scenario(fields)
       is_declared = true
@@ -84,7 +84,7 @@ function library.load_user_file(path, requirements)
       error("the file does not end with return scenario { ... }", 0)
     end
     return returned
-  end, locate.failure)
+  end)
   debug.sethook()
   if not ok and declared.message:sub(1, #path + 1) ~= path .. ":" then
     declared.message = ("%s:%d: %s"):format(path, line, declared.message)

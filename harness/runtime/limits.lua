@@ -1,4 +1,5 @@
--- The bounds on what a subject may send. Each is a setting.
+-- The bounds on what a subject may send and a script may use. Each is a setting.
+local bounds = require("native.bounds")
 local locate = require("harness.runtime.locate")
 
 local MIB = 1024 * 1024
@@ -13,6 +14,8 @@ limits.DEFAULTS = {
   limit_events = 200000,
   limit_traffic_bytes = 512 * MIB,
   limit_stderr_bytes = MIB,
+  limit_memory_bytes = 1024 * MIB,
+  limit_script_ms = 10000,
 }
 
 ---@type table<string, number>
@@ -21,6 +24,7 @@ local chosen = {}
 ---@param settings? table<string, number> those of the job that begins
 function limits.choose(settings)
   chosen = settings or {}
+  bounds.set(limits.get("limit_memory_bytes"), limits.get("limit_head_bytes"))
 end
 
 ---@param name string
@@ -36,6 +40,11 @@ end
 ---@param what string
 function limits.refuse(name, what)
   local words = "%s is beyond mcpspar's limit of %.0f, which --set %s=N changes"
+  if name == "limit_nesting" and limits.get(name) >= bounds.MOST_NESTING then
+    locate.raise({
+      message = ("%s is beyond %d, the most that %s can be"):format(what, bounds.MOST_NESTING, name),
+    })
+  end
   locate.raise({ message = words:format(what, limits.get(name), name) })
 end
 

@@ -1,11 +1,13 @@
 -- Puts the file and line of a script's own code in front of an error, wherever it was raised.
+local bounds = require("native.bounds")
+
 local locate = {}
 
 ---@class Failure
 ---@field message? string a script or the harness broke
 ---@field stop? Stop the scenario ended itself early
 ---@field subject_lost? boolean
----@field is_foreseen? boolean the harness raised it on purpose
+---@field is_foreseen? boolean it is no accident in the runtime: that raised it on purpose, or a script did
 ---@field located true
 
 ---@type table<string, true>
@@ -44,7 +46,8 @@ function locate.failure(raised, thread)
   if type(raised) == "table" and raised.located then
     return raised
   end
-  local message = tostring(raised)
+  local is_foreseen = raised == "not enough memory"
+  local message = is_foreseen and bounds.out_of_memory() or tostring(raised)
   for level = 0, 200 do
     local frame = debug.getinfo(thread or coroutine.running(), level, "Sl")
     if not frame then
@@ -53,10 +56,27 @@ function locate.failure(raised, thread)
       local path = frame.source:sub(2)
       local expanded, is_in_file = locate.expand(message, path)
       message = is_in_file and expanded or ("%s:%d: %s"):format(path, frame.currentline, message)
+      is_foreseen = true
       break
     end
   end
-  return { message = message, located = true }
+  return { message = message, located = true, is_foreseen = is_foreseen }
+end
+
+---As pcall, but what it catches is always a Failure.
+---@param body function
+---@param ... any
+---@return boolean ok
+---@return any result_or_failure
+function locate.try(body, ...)
+  local ok, outcome = xpcall(body, locate.failure, ...)
+  if ok then
+    return true, outcome
+  end
+  -- If that was a loop, it has been left.
+  bounds.note_progress()
+  -- Lua calls no handler when the memory runs out.
+  return false, locate.failure(outcome)
 end
 
 return locate

@@ -1,5 +1,6 @@
 -- The "review" job, for the check command: judges recordings.
 local Hearing = require("harness.runtime.hearing")
+local bounds = require("native.bounds")
 local catalogue = require("harness.runtime.catalogue")
 local host = require("native.host")
 local json = require("native.json")
@@ -19,12 +20,13 @@ local values = require("harness.runtime.values")
 local function sink_for(reviewed, known)
   local tape = reviewed.hearing.tape
   return function(event, bytes)
+    bounds.note_progress()
     if event.event == "finish" then
       reviewed.ending = { error = event.error, stop = event.stop }
     elseif event.event == "check" and not known[event.id] then
       reviewed.unknown[event.id] = true
     elseif not reviewed.ending then
-      local ok, failure = xpcall(tape.take, locate.failure, tape, event, bytes)
+      local ok, failure = locate.try(tape.take, tape, event, bytes)
       -- What made the live run an error does the same to its review. Anything else is a damaged file.
       reviewed.ending = not ok and failure.is_foreseen and { error = failure.message } or nil
       assert(ok or reviewed.ending, failure)
@@ -68,7 +70,7 @@ return function(job)
   local answer = { runs = json.array(), notices = json.array() }
   for _, path in ipairs(job.recordings) do
     local all = {}
-    local ok, outcome = xpcall(read, locate.failure, path, function(start)
+    local ok, outcome = locate.try(read, path, function(start)
       if stream then
         stream:write("\n", host.printable(path), "\n")
       end

@@ -23,7 +23,7 @@ local function play_rounds(stage, declared, case)
   local stop
   local is_first = true
   repeat
-    local ok, failure = xpcall(declared.run, locate.failure, stage, case)
+    local ok, failure = locate.try(declared.run, stage, case)
     if not ok and failure.message then
       error(failure, 0)
     end

@@ -8,7 +8,6 @@ local hub = require("native.io")
 local limits = require("harness.runtime.limits")
 local values = require("harness.runtime.values")
 
-local MOST_PIECES_HELD = 4096
 local OUTPUT_KEPT = 4096
 
 -- Masking is costly, and only a transcript or -v shows these.
@@ -18,6 +17,8 @@ local NEVER_EVIDENCE = { start = true, open = true, data = true, check = true }
 ---@class Event
 ---@field event string
 ---@field [string] any
+
+---@alias HeldPieces { [integer]: string, size: integer }
 
 ---@class TapeOptions
 ---@field revision? string the run's; traffic that is only overheard has none
@@ -34,7 +35,7 @@ local NEVER_EVIDENCE = { start = true, open = true, data = true, check = true }
 ---@field wire Wire
 ---@field judge? Judge|Witness
 ---@field on_message? fun(message: Message)
----@field unfinished? table<Side, string[]> data that awaits the end of its line
+---@field unfinished? table<Side, HeldPieces> data that awaits the end of its line
 ---@field narrator Narrator
 ---@field redactor Redactor
 ---@field began number
@@ -104,6 +105,8 @@ function Tape:take(event, bytes)
   local kind, written = event.event, nil
   if kind == "head" then
     limits.demand("limit_head_bytes", #(bytes or ""), "the size of an HTTP head")
+  elseif kind == "end" and event.how == "overlong" then
+    limits.refuse_overlong_head()
   end
   if not self.endless and kind ~= "finish" then
     use_room(self, bytes and #bytes or 0)
@@ -148,19 +151,21 @@ function Tape:open(transport, peer, more)
   return self.wire.channels[id]
 end
 
----@param unfinished table<Side, string[]>
+---@param unfinished table<Side, HeldPieces>
 ---@param side Side
 ---@param bytes string
 ---@return string lines what is complete, with what was held back before
 local function finished_lines(unfinished, side, bytes)
-  local pieces = unfinished[side] or {}
-  local from_end = bytes:reverse():find("[\r\n]") or (#pieces >= MOST_PIECES_HELD and 1)
+  local pieces = unfinished[side] or { size = 0 }
+  pieces.size = pieces.size + #bytes
+  local is_too_long = pieces.size > limits.get("limit_message_bytes")
+  local from_end = bytes:reverse():find("[\r\n]") or (is_too_long and 1)
   if not from_end then
     pieces[#pieces + 1] = bytes
     unfinished[side] = pieces
     return ""
   end
-  unfinished[side] = from_end > 1 and { bytes:sub(1 - from_end) } or nil
+  unfinished[side] = from_end > 1 and { bytes:sub(1 - from_end), size = from_end - 1 } or nil
   return table.concat(pieces) .. bytes:sub(1, -from_end)
 end
 

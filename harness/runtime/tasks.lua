@@ -147,7 +147,7 @@ function tasks.run(body)
     body()
     done = true
   end)
-  local ok, failure = xpcall(loop, locate.failure, function()
+  local ok, failure = locate.try(loop, function()
     return done
   end)
   if not ok then

@@ -31,6 +31,9 @@ static void append(lua_State *L) {
 static void feed_lines(lua_State *L, line_reader *lines, const char *bytes, size_t len) {
   line_reader_feed(lines, bytes, len);
   while (line_reader_next(lines, &bytes, &len)) {
+    /* Blank lines mean nothing, and no limit counts them, so a flood of them has to be cheap. */
+    if (strspn(bytes, " \t\r") >= len)
+      continue;
     lua_pushlstring(L, bytes, len);
     append(L);
   }
@@ -52,18 +55,30 @@ static void feed_sse(lua_State *L, sse_reader *sse, const char *bytes, size_t le
   }
 }
 
-static void feed_http(lua_State *L, http_reader *http, const char *bytes, size_t len) {
+static void append_part(lua_State *L, http_part part, http_span span) {
   static const char *const names[] = {"", "head", "body", "end", "broken"};
+  lua_newtable(L);
+  bind_set_bytes(L, "part", names[part], strlen(names[part]));
+  bind_set_bytes(L, "bytes", span.bytes, part == HTTP_END ? 0 : span.len);
+  append(L);
+}
+
+/* Chunks that came together make one part, or a flood of tiny ones would outlast a timeout. */
+static void feed_http(lua_State *L, http_reader *http, const char *bytes, size_t len) {
   http_reader_feed(http, bytes, len);
-  for (http_part part = HTTP_END; part != HTTP_BROKEN;) {
+  buf *body = bind_scratch(L);
+  for (http_part part = HTTP_END; part != HTTP_BROKEN && part != HTTP_NEED_MORE;) {
     http_span span = {0};
     part = http_reader_next(http, &span);
-    if (part == HTTP_NEED_MORE)
-      return;
-    lua_newtable(L);
-    bind_set_bytes(L, "part", names[part], strlen(names[part]));
-    bind_set_bytes(L, "bytes", span.bytes, part == HTTP_END ? 0 : span.len);
-    append(L);
+    if (part == HTTP_BODY) {
+      buf_add(body, span.bytes, span.len);
+      continue;
+    }
+    if (body->len)
+      append_part(L, HTTP_BODY, (http_span){body->data, body->len});
+    buf_clear(body);
+    if (part != HTTP_NEED_MORE)
+      append_part(L, part, span);
   }
 }
 
@@ -123,7 +138,7 @@ static int framing_sse(lua_State *L) {
 }
 
 static int framing_http(lua_State *L) {
-  push_reader(L)->http = http_reader_new();
+  push_reader(L)->http = http_reader_new(bind_host_of(L)->most_head);
   return 1;
 }
 

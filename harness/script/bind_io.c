@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "harness/script/bindings.h"
+#include "harness/script/watchdog.h"
 
 static hub *hub_of(lua_State *L) {
   hub *h = bind_host_of(L)->hub;
@@ -110,6 +111,7 @@ static int io_next(lua_State *L) {
   static const char *const types[] = {"accept", "sent", "head", "data",
                                       "stderr", "end",  "exit", "signal"};
   const hub_event *event = hub_next(hub_of(L), luaL_optnumber(L, 1, -1));
+  watchdog_note_progress();
   if (!event)
     return 0;
   lua_createtable(L, 0, 5);

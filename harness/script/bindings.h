@@ -8,6 +8,7 @@
 #include "harness/io/hub.h"
 #include "harness/json/json.h"
 #include "harness/judge/transcript.h"
+#include "harness/script/heap.h"
 
 /* What one state owns outside Lua. A Lua error unwinds past C code, so whatever a binding needs to
  * hold while it calls Lua is kept here, and freed with the state. */
@@ -17,6 +18,9 @@ typedef struct {
   cJSON *tree;
   buf scratch;
   const void *array_mark, *number_mark, *null; /* the identities of two metatables and json.null */
+  heap *heap;
+  size_t most_memory;
+  size_t most_head; /* of the HTTP that it reads */
   bool has_key;
   unsigned char key[32];
 } script_host;
@@ -77,6 +81,7 @@ bool bind_push_parsed(lua_State *L, const char *text, size_t len, int most_depth
  * `exact`, and is escaped otherwise. */
 cJSON *bind_to_json(lua_State *L, int index, bool exact);
 
+int bind_open_bounds(lua_State *L);
 int bind_open_json(lua_State *L);
 int bind_open_io(lua_State *L);
 int bind_open_framing(lua_State *L);

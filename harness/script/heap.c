@@ -1,6 +1,7 @@
 #include "harness/script/heap.h"
 
 #include <stdbool.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,17 +22,21 @@ typedef struct link {
 
 /* Small blocks are cut from slabs. Lua says how large a block is, so they need no header. */
 struct heap {
-  size_t room;
+  size_t used, limit;
   link *spare[CLASSES + 1]; /* by size in grains */
   link *slabs;
   char *uncut;
   size_t uncut_size;
 };
 
-heap *heap_new(size_t limit) {
+heap *heap_new(void) {
   heap *h = mem_alloc(sizeof *h);
-  h->room = limit;
+  h->limit = SIZE_MAX;
   return h;
+}
+
+void heap_set_limit(heap *h, size_t limit) {
+  h->limit = limit;
 }
 
 void heap_free(heap *h) {
@@ -48,11 +53,11 @@ static void push(link **list, void *block) {
 }
 
 static bool add_slab(heap *h) {
-  char *slab = h->room >= SLAB_SIZE ? malloc(SLAB_SIZE) : NULL;
+  char *slab = h->used + SLAB_SIZE <= h->limit ? malloc(SLAB_SIZE) : NULL;
   if (!slab)
     return false;
   push(&h->slabs, slab);
-  h->room -= SLAB_SIZE;
+  h->used += SLAB_SIZE;
   h->uncut = slab + GRAIN;
   h->uncut_size = SLAB_SIZE - GRAIN;
   return true;
@@ -77,17 +82,17 @@ static void *take_small(heap *h, size_t grains) {
 }
 
 static void *resize_large(heap *h, void *block, size_t old_size, size_t new_size) {
-  size_t room = h->room + old_size;
-  void *resized = new_size <= room ? realloc(block, new_size) : NULL;
+  size_t used = h->used - old_size + new_size;
+  void *resized = used <= h->limit || new_size <= old_size ? realloc(block, new_size) : NULL;
   if (resized)
-    h->room = room - new_size;
+    h->used = used;
   return resized;
 }
 
 static void give_back(heap *h, void *block, size_t size) {
   if (size > LARGEST_SMALL) {
     free(block);
-    h->room += size;
+    h->used -= size;
   } else if (block) {
     push(&h->spare[grains_of(size)], block);
   }

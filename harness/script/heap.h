@@ -7,7 +7,9 @@
 
 typedef struct heap heap;
 
-heap *heap_new(size_t limit);
+heap *heap_new(void);
+/* What is in use beyond the limit stays. There is none at first. */
+void heap_set_limit(heap *h, size_t limit);
 /* After lua_close. */
 void heap_free(heap *h);
 

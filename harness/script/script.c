@@ -8,9 +8,7 @@
 #include "harness/base/mem.h"
 #include "harness/base/text.h"
 #include "harness/script/bindings.h"
-#include "harness/script/heap.h"
-
-#define MEMORY_LIMIT ((size_t)1 << 30)
+#include "harness/script/watchdog.h"
 
 buf *bind_scratch(lua_State *L) {
   buf *scratch = &bind_host_of(L)->scratch;
@@ -51,6 +49,7 @@ static int search_embedded(lua_State *L) {
 
 static void open_modules(lua_State *L) {
   luaL_openlibs(L);
+  luaL_requiref(L, "native.bounds", bind_open_bounds, 0);
   luaL_requiref(L, "native.json", bind_open_json, 0);
   luaL_requiref(L, "native.io", bind_open_io, 0);
   luaL_requiref(L, "native.framing", bind_open_framing, 0);
@@ -67,15 +66,13 @@ static void open_modules(lua_State *L) {
 
 struct script {
   script_host host;
-  heap *heap;
   lua_State *state;
 };
 
 script *script_new(hub *h) {
   script *s = mem_alloc(sizeof *s);
-  s->host.hub = h;
-  s->heap = heap_new(MEMORY_LIMIT);
-  s->state = lua_newstate(heap_allocate, s->heap);
+  s->host = (script_host){.hub = h, .heap = heap_new(), .most_head = SIZE_MAX};
+  s->state = lua_newstate(heap_allocate, s->host.heap);
   if (!s->state)
     abort();
   *(script_host **)lua_getextraspace(s->state) = &s->host;
@@ -89,8 +86,10 @@ script *script_new(hub *h) {
 void script_free(script *s) {
   if (!s)
     return;
+  /* In this order, since a finalizer can loop too. */
   lua_close(s->state);
-  heap_free(s->heap);
+  watchdog_stop();
+  heap_free(s->host.heap);
   cJSON_Delete(s->host.tree);
   buf_free(&s->host.scratch);
   free(s);

@@ -132,10 +132,12 @@ class Check(LiveCase):
             (lines({**start, "format": 2}), "recording:1: the transcript's format is 2"),
             (lines(start, {"seq": 2}), "recording:2: not an event"),
             (lines(start, {"seq": 2, "event": "data", "from": "Client"}), 'recording:2: "from" is "Client", not'),
-            (lines(start, {"seq": 2, "event": "data", "text": None}), 'recording:2: "text" is not a string'),
+            (lines(start, {"seq": 2, "event": "stderr", "text": None}), 'recording:2: "text" is not a string'),
+            (lines(start, {"seq": 2, "event": "data", "channel": 1}), 'recording:2: "from" is missing'),
+            (lines(start, {"seq": 2, "event": "check", "id": "a", "ok": "no", "evidence": []}), '"ok" is "no", not'),
             (lines(*UNTYPED).replace("\n", "\r"), "recording:1: not JSON (text follows the value"),
             (
-                lines(start, {"seq": 2, "event": "data", "channel": 4}),
+                lines(start, {"seq": 2, "event": "abort", "channel": 4}),
                 "recording:2: cannot be judged: its channel was never opened",
             ),
         ]:

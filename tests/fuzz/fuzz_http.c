@@ -12,7 +12,7 @@ static void add_head(buf *story, http_span head) {
 }
 
 static void read_messages(buf *story, const char *bytes, size_t len, size_t step) {
-  http_reader *reader = http_reader_new();
+  http_reader *reader = http_reader_new(len % 2 ? SIZE_MAX : 64);
   http_part part = HTTP_NEED_MORE;
   for (size_t at = 0; at < len && part != HTTP_BROKEN; at += step) {
     http_reader_feed(reader, bytes + at, step < len - at ? step : len - at);

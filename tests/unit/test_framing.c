@@ -4,6 +4,7 @@
 #include "harness/io/http.h"
 #include "harness/io/lines.h"
 #include "harness/io/sse.h"
+#include "tests/chance.h"
 #include "tests/unit/unit.h"
 
 typedef struct {
@@ -71,7 +72,7 @@ START_TEST(event_streams) {
 }
 
 static void read_http(const char *input, size_t step, buf *out) {
-  http_reader *r = http_reader_new();
+  http_reader *r = http_reader_new(48);
   http_part part = HTTP_NEED_MORE;
   for (; *input && part != HTTP_BROKEN; input += piece(input, step)) {
     http_reader_feed(r, input, piece(input, step));
@@ -98,12 +99,17 @@ static const example messages[] = {
     {"POST /a\r\nBad\x01: \xFF\r\nno colon\r\n\r\n", "<POST /a>."},
     {"POST /a\r\nContent-Length: 5\r\n\r\nhi", "<POST /a>hi?"},
     {"POST /a\r\nContent-Length: -1\r\n\r\n", "<POST /a><Content-Length is not a number>?"},
-    {"POST /a\r\nContent-Length: 99999999999999999999\r\n\r\n",
+    {"POST /a\r\nContent-Length:99999999999999999999\r\n\r\n",
      "<POST /a><Content-Length is not a number>?"},
     {"POST /a\r\nTransfer-Encoding: chunked\r\n\r\nzz\r\n",
      "<POST /a><a chunk size is not a number>?"},
     {"POST /a\r\nTransfer-Encoding: chunked\r\n\r\n1\r\nhi\r\n",
      "<POST /a>h<a chunk is longer than its size>?"},
+    {"GET /at-the-limit\r\nA: 1234567890123456789012\r\n\r\n", "<GET /at-the-limit>."},
+    {"GET /one-too-long\r\nA: 12345678901234567890123\r\n\r\n",
+     "<GET /one-too-long><a head is too long>?"},
+    {"GET /endless\r\nA: 1234567890123456789012345678901234567890",
+     "<GET /endless><a head is too long>?"},
     {"HTTP/1.1 100 Go\r\n\r\nHTTP/1.1 200 OK\r\n\r\nall", "<HTTP/1.1 100 Go>.<HTTP/1.1 200 OK>all"},
 };
 
@@ -111,21 +117,75 @@ START_TEST(http_messages) {
   check_every_split(read_http, &messages[_i]);
 }
 
-START_TEST(an_endless_head_is_refused) {
-  char filler[4096];
-  memset(filler, 'a', sizeof filler);
-  http_reader *r = http_reader_new();
-  http_span span;
-  size_t fed = 0;
-  for (; http_reader_next(r, &span) == HTTP_NEED_MORE; fed += sizeof filler)
-    http_reader_feed(r, filler, sizeof filler);
-  ck_assert_uint_eq(fed, HTTP_MAX_HEAD + sizeof filler);
-  http_reader_free(r);
+/* Each of these writes one unit in some legal way, and what a reader has to make of it. */
+typedef void writing(chance *c, buf *input, buf *expected);
+
+static const char *any_text(chance *c) {
+  return CHANCE_OF(c, "a", " a:b ", "0", "data: a", "\xEF\xBB\xBF", "{\"a\":\"\\n\"}",
+                   "0123456789abcdefg");
+}
+
+static void write_line(chance *c, buf *input, buf *expected) {
+  const char *text = chance_below(c, 4) ? any_text(c) : CHANCE_OF(c, "", "\r");
+  buf_printf(input, "%s\n", text);
+  buf_printf(expected, "[%s]", text);
+}
+
+static void write_event(chance *c, buf *input, buf *expected) {
+  const char *end = CHANCE_OF(c, "\n", "\r", "\r\n");
+  const char *id = any_text(c);
+  buf_printf(input, ":%s%sid: %s%s", any_text(c), end, id, end);
+  buf_puts(expected, "[|");
+  for (size_t left = 1 + chance_below(c, 3); left--;) {
+    const char *text = any_text(c);
+    buf_printf(input, "data: %s%s", text, end);
+    buf_printf(expected, "%s%s", text, left ? "\n" : "");
+  }
+  buf_puts(input, end);
+  buf_printf(expected, "|%s|]", id);
+}
+
+static void write_request(chance *c, buf *input, buf *expected) {
+  const char *end = CHANCE_OF(c, "\n", "\r\n");
+  buf_printf(input, "POST /%s", end);
+  buf_puts(expected, "<POST />");
+  if (chance_below(c, 2)) {
+    const char *body = CHANCE_OF(c, "", "a", "\r\n\r\n", "0\r\n");
+    buf_printf(input, "Content-Length: %zu%s%s%s", strlen(body), end, end, body);
+    buf_printf(expected, "%s.", body);
+    return;
+  }
+  buf_printf(input, "Transfer-Encoding: chunked%s%s", end, end);
+  for (size_t left = chance_below(c, 4); left--;) {
+    const char *text = chance_below(c, 4) ? any_text(c) : "\r\n0\r\n";
+    buf_printf(input, "%zx%s%s%s%s", strlen(text), CHANCE_OF(c, "", ";a=1"), end, text, end);
+    buf_puts(expected, text);
+  }
+  buf_printf(input, "0%s%s%s", end, CHANCE_OF(c, "", "A: 1\r\n"), end);
+  buf_putc(expected, '.');
+}
+
+static const struct {
+  writing *write;
+  reading *read;
+} formats[] = {{write_line, read_lines}, {write_event, read_events}, {write_request, read_http}};
+
+START_TEST(what_is_written_is_read_back) {
+  chance c = {1};
+  for (int round = 0; round < 30; round++) {
+    buf input = {0};
+    buf expected = {0};
+    for (int unit = 0; unit < 4; unit++)
+      formats[_i].write(&c, &input, &expected);
+    check_every_split(formats[_i].read, &(example){input.data, expected.data});
+    buf_free(&input);
+    buf_free(&expected);
+  }
 }
 
 void unit_add_tests(TCase *tests) {
   tcase_add_test(tests, lines);
   tcase_add_loop_test(tests, event_streams, 0, COUNT(streams));
   tcase_add_loop_test(tests, http_messages, 0, COUNT(messages));
-  tcase_add_test(tests, an_endless_head_is_refused);
+  tcase_add_loop_test(tests, what_is_written_is_read_back, 0, COUNT(formats));
 }

@@ -65,6 +65,18 @@ START_TEST(the_whole_group_ends) {
   ck_assert_int_eq(poll(&(struct pollfd){.fd = witness[0], .events = POLLIN}, 1, PATIENCE_MS), 1);
 }
 
+START_TEST(a_flood_waits_while_another_child_is_stopped) {
+  hub *h = hub_new();
+  int deaf = spawn_shell(h, "echo up; exec sleep 60");
+  await(h, deaf, HUB_DATA, NULL);
+  int flood = spawn_shell(h, "head -c 20000000 /dev/zero");
+  hub_close(h, deaf);
+  /* Had it not been made to wait, it would be past its end by now. */
+  hub_kill(h, flood, SIGKILL);
+  ck_assert_int_eq(await(h, flood, HUB_EXIT, NULL)->number, -SIGKILL);
+  hub_free(h);
+}
+
 START_TEST(what_has_arrived_beats_a_timeout) {
   int witness[2];
   ck_assert_int_eq(pipe(witness), 0);
@@ -151,6 +163,7 @@ void unit_add_tests(TCase *tests) {
   tcase_add_test(tests, a_child_can_open_dev_stdout);
   tcase_add_test(tests, a_missing_program_is_named);
   tcase_add_loop_test(tests, the_whole_group_ends, 0, COUNT(families));
+  tcase_add_test(tests, a_flood_waits_while_another_child_is_stopped);
   tcase_add_test(tests, what_has_arrived_beats_a_timeout);
   tcase_add_loop_test(tests, a_transfer_tells_how_it_ended, 0, COUNT(endings));
   tcase_add_test(tests, a_held_port_refuses);

@@ -76,7 +76,7 @@ function Injector.load(path)
   if not path then
     return
   end
-  local ok, script = xpcall(declaration.run_file, locate.failure, path, false, {})
+  local ok, script = locate.try(declaration.run_file, path, false, {})
   if not ok then
     return nil, script.message
   elseif type(script) ~= "function" then

@@ -27,7 +27,7 @@ return function(path, begin)
   require("harness.runtime.recording." .. kind_of(assert(first)))(file, first, function(start)
     local take = begin(start)
     return function(event, bytes)
-      local ok, failure = xpcall(take, locate.failure, event, bytes)
+      local ok, failure = locate.try(take, event, bytes)
       if not ok then
         file:refuse("cannot be judged: " .. failure.message:gsub("^harness/%S+:%d+: ", ""))
       end

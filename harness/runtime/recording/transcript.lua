@@ -1,5 +1,6 @@
 -- Reads one of mcpspar's own transcripts.
 local host = require("native.host")
+local mistake_in = require("harness.runtime.recording.members")
 local protocol = require("peers.protocol")
 local values = require("harness.runtime.values")
 
@@ -33,11 +34,13 @@ return function(file, first, begin)
   for event in file:values(first) do
     if type(values.get(event, "event")) ~= "string" or math.type(event.seq) ~= "integer" then
       file:refuse('not an event, which has "event" and "seq"')
+    end
+    local mistake = mistake_in(event)
+    if mistake then
+      file:refuse(mistake)
     elseif event.event == "start" then
       check_start(file, event)
       take = begin(event)
-    elseif event.from ~= nil and event.from ~= "client" and event.from ~= "server" then
-      file:refuse('"from" is ' .. values.show(event.from) .. ', not "client" or "server"')
     elseif event.text ~= nil and type(event.text) ~= "string" then
       file:refuse('"text" is not a string')
     end

@@ -14,7 +14,7 @@
 local Reader = {}
 
 ---@param bytes string
----@return any[] completed lines, SseEvents or HttpParts
+---@return any[] completed lines that are not blank, SseEvents or HttpParts
 function Reader:feed(bytes) end
 
 ---@return integer bytes held for an unfinished line or event

@@ -1,0 +1,55 @@
+/* The limits that only C can enforce, for Lua. */
+#include <stdint.h>
+
+#include "harness/script/bindings.h"
+#include "harness/script/watchdog.h"
+
+static size_t check_size(lua_State *L, int index) {
+  double size = luaL_checknumber(L, index);
+  return size < (double)SIZE_MAX / 2 ? (size_t)size : SIZE_MAX / 2;
+}
+
+static int bounds_set(lua_State *L) {
+  script_host *host = bind_host_of(L);
+  host->most_memory = check_size(L, 1);
+  heap_set_limit(host->heap, host->most_memory);
+  host->most_head = check_size(L, 2);
+  return 0;
+}
+
+static int bounds_out_of_memory(lua_State *L) {
+  /* What filled the memory may still be held, and the error has yet to be reported. */
+  enum { RESERVE = 64 << 20 };
+  script_host *host = bind_host_of(L);
+  heap_set_limit(host->heap, host->most_memory + RESERVE);
+  lua_pushfstring(L,
+                  "the memory that Lua uses is beyond the system's limit or mcpspar's limit of %I, "
+                  "which --set limit_memory_bytes=N changes",
+                  (lua_Integer)host->most_memory);
+  return 1;
+}
+
+static int bounds_watch_for_loops(lua_State *L) {
+  watchdog_start(L, luaL_checknumber(L, 1));
+  return 0;
+}
+
+static int bounds_note_progress(lua_State *L) {
+  (void)L;
+  watchdog_note_progress();
+  return 0;
+}
+
+int bind_open_bounds(lua_State *L) {
+  static const luaL_Reg functions[] = {
+      {"set", bounds_set},
+      {"out_of_memory", bounds_out_of_memory},
+      {"watch_for_loops", bounds_watch_for_loops},
+      {"note_progress", bounds_note_progress},
+      {NULL, NULL},
+  };
+  luaL_newlib(L, functions);
+  lua_pushinteger(L, JSON_MAX_DEPTH);
+  lua_setfield(L, -2, "MOST_NESTING");
+  return 1;
+}
