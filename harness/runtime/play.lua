@@ -102,12 +102,13 @@ return function(job)
   failure = failure or {}
   tape:record({ event = "finish", error = failure.message, stop = failure.stop })
 
-  local is_troubled = failure.message or values.get(failure.stop, "control_failed")
+  local has_failed_control = values.get(failure.stop, "control_failed")
+  local is_troubled = failure.message or has_failed_control
   for i, finding in ipairs(judge.findings) do
     is_troubled = is_troubled or finding.broken > 0
     judge.findings[i] = finding.broken > 0 and tape.redactor:scrub(finding) or finding
   end
-  local may_keep = keeper and not failure.message and not (is_troubled and job.role == "server")
+  local may_keep = keeper and not failure.message and not (has_failed_control and job.role == "server")
   local answer = tape.redactor:scrub({
     error = failure.message,
     stop = failure.stop,
