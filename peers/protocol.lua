@@ -84,12 +84,7 @@ protocol.FILTER_MEMBER = {
 ---@param revision any
 ---@return boolean
 function protocol.is_known(revision)
-  for _, known in ipairs(protocol.REVISIONS) do
-    if known == revision then
-      return true
-    end
-  end
-  return false
+  return values.has(protocol.REVISIONS, revision)
 end
 
 ---@param revision string

@@ -4,7 +4,12 @@ local values = require("harness.runtime.values")
 
 ---@alias Reply fun(call: ServerCall)
 
-local rpc, http, stdio = {}, {}, {}
+---@class RpcReplies
+local rpc = {}
+---@class HttpReplies
+local http = {}
+---@class StdioReplies
+local stdio = {}
 
 ---@param act Reply
 ---@return Reply

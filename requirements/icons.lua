@@ -22,7 +22,10 @@ end
 ---@param check Check
 ---@param holder any
 local function judge_icons(check, holder)
-  for _, icon in ipairs(values.array(get(holder, "icons"))) do
+  if not get(holder, "icons") then
+    return
+  end
+  for _, icon in ipairs(values.array(holder.icons)) do
     local source = get(icon, "src")
     check:value(is_source(source), "an HTTP(S) URL, or a data: URI in Base64", "the icon's src", source)
     for _, size in ipairs(values.array(get(icon, "sizes"))) do
@@ -42,10 +45,13 @@ requirement "icons:definition:well-formed" {
   trigger = "a server with icons",
   methods = { "initialize", "server/discover", "tools/call", table.unpack(values.keys(listings.BY_METHOD)) },
   on_result = function(check, response)
-    judge_icons(check, response.meta[META.server_info] or get(response.result, "serverInfo"))
+    local result = response.body
+    judge_icons(check, response.meta[META.server_info] or result.serverInfo)
     for _, member in ipairs(LISTS) do
-      for _, item in ipairs(values.array(get(response.result, member))) do
-        judge_icons(check, item)
+      if result[member] then
+        for _, item in ipairs(values.array(result[member])) do
+          judge_icons(check, item)
+        end
       end
     end
   end,

@@ -5,8 +5,8 @@ local validity = require("peers.validity")
 
 local get = values.get
 
--- A proxy runs for days, so it forgets the ids that it has seen once there are this many.
-local MOST_IDS = 4096
+-- A proxy runs for days, so it forgets the ids that it has seen once their requests are this many or this large.
+local MOST_IDS, MOST_BYTES = 4096, 64 * 1024 * 1024
 
 local SHOW_BODY_WAS_READ = { protocol.METHOD_NOT_FOUND, protocol.INVALID_PARAMS, protocol.MISSING_CAPABILITY }
 
@@ -58,16 +58,21 @@ local function check_unique(check, request, session)
     return
   end
   local seen = check.state[channel.conversation]
-  if not seen or seen.count == MOST_IDS then
-    seen = { count = 0, requests = {} }
+  if not seen or seen.count == MOST_IDS or seen.bytes > MOST_BYTES then
+    seen = { count = 0, bytes = 0, requests = {} }
     check.state[channel.conversation] = seen
   end
-  local key = ("%s %s %s"):format(protocol.is_modern(request.revision), scope, json.encode(request.id))
+  local era = protocol.is_modern(request.revision) and "modern " or "legacy "
+  local key = era
+    .. scope
+    .. " "
+    .. (math.type(request.id) == "integer" and request.id or json.encode(request.id))
   local earlier = request.method ~= "initialize" and seen.requests[key] or nil
   check
     :cite(earlier)
     :value(not (earlier and holds_its_id(earlier)), "an id of its own", "the same id", request.id)
   seen.requests[key], seen.count = request, seen.count + (earlier and 0 or 1)
+  seen.bytes = seen.bytes + #request.raw
 end
 
 ---@param check Check

@@ -148,7 +148,8 @@ requirement "jsonrpc:direction:no-server-requests" {
   on_message = function(check, message)
     local channel = message.channel
     if channel.transport == "http" or not channel.conversation.session_revision then
-      check:that(message.kind ~= "request", "no request from the server", message:summary())
+      local is_request = message.kind == "request"
+      check:that(not is_request, "no request from the server", is_request and message:summary() or nil)
     end
   end,
 }

@@ -7,27 +7,27 @@ local KEY = "*/basic/index#_meta/"
 local LISTS =
   { "tools", "prompts", "resources", "resourceTemplates", "contents", "content", "messages", "roots" }
 
----Nearly every modern message has some of these, which need no parsing.
-local WELL_FORMED = { progressToken = true }
-for _, key in pairs(META) do
-  WELL_FORMED[key] = true
-end
-
+---@param check Check
 ---@param holder any
----@param visit fun(meta: table)
-local function each_meta(holder, visit)
+local function check_keys(check, holder)
   if not values.is_object(holder) then
     return
-  elseif values.is_object(holder._meta) then
-    visit(holder._meta)
+  elseif holder._meta then
+    for key in pairs(values.object(holder._meta)) do
+      check:value(grammar.is_key(key), "a key such as com.example/name", "the _meta key", key)
+    end
   end
   -- The content of a form's answer is the user's own.
-  each_meta(holder.role and holder.content, visit)
-  each_meta(holder.type == "resource" and holder.resource, visit)
-  for _, member in ipairs(LISTS) do
-    if holder[member] then
-      for _, item in ipairs(values.array(holder[member])) do
-        each_meta(item, visit)
+  if holder.role then
+    check_keys(check, holder.content)
+  end
+  if holder.type == "resource" then
+    check_keys(check, holder.resource)
+  end
+  for i = 1, #LISTS do
+    if holder[LISTS[i]] then
+      for _, item in ipairs(values.array(holder[LISTS[i]])) do
+        check_keys(check, item)
       end
     end
   end
@@ -43,16 +43,7 @@ requirement "meta:key:well-formed" {
     .. "_meta of what is listed, and of content.",
   trigger = "a message with _meta",
   on_message = function(check, message)
-    each_meta(message.result or message.params, function(meta)
-      for key in pairs(meta) do
-        check:value(
-          WELL_FORMED[key] or grammar.is_key(key),
-          "a key such as com.example/name",
-          "the _meta key",
-          key
-        )
-      end
-    end)
+    check_keys(check, message.body)
   end,
 }
 

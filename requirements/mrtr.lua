@@ -77,11 +77,7 @@ requirement "mrtr:result:supported-requests-only" {
   on_result = function(check, response)
     local method = response.request and response.request.method
     if method and not protocol.NAMED_BY[method] then
-      check:that(
-        not traffic.asks(response.result),
-        "a final result",
-        "input_required for " .. values.clip(method)
-      )
+      check:value(not traffic.asks(response.result), "a final result", "input_required for", method)
     end
   end,
 }
@@ -110,7 +106,7 @@ requirement "mrtr:result:unique-keys" {
   statements = { SERVER .. 1 },
   summary = "No key appears twice in inputRequests.",
   trigger = ASKS,
-  methods = values.keys(protocol.NAMED_BY),
+  members = { "inputRequests" },
   on_result = on_input_required(function(check, result, response)
     if values.is_object(result.inputRequests) then
       local key = repeated_key(response.raw, { "result", "inputRequests" })
@@ -126,7 +122,7 @@ requirement "mrtr:result:known-input-kinds" {
   statements = { SERVER .. 2 },
   summary = "An input request asks for an elicitation, a sample or the roots.",
   trigger = ASKS,
-  methods = values.keys(protocol.NAMED_BY),
+  members = { "inputRequests" },
   on_result = on_input_required(function(check, result)
     local requests = values.object(result.inputRequests)
     for _, key in ipairs(values.keys(requests)) do
@@ -148,7 +144,7 @@ requirement "mrtr:result:declared-inputs-only" {
   statements = { SERVER .. 9, SERVER .. 10, "basic/index#_meta/10" },
   summary = "The server asks only for kinds of input that this request declared.",
   trigger = ASKS,
-  methods = values.keys(protocol.NAMED_BY),
+  members = { "inputRequests" },
   on_result = on_input_required(function(check, _, response)
     local declared = response:capabilities("client")
     for _, request in ipairs(declared and traffic.requests_in(response) or {}) do

@@ -4,6 +4,7 @@ local limits = require("harness.runtime.limits")
 local values = require("harness.runtime.values")
 
 local LONGEST_QUOTED = 4096
+local PAYLOADS = { "content", "structuredContent", "contents", "messages", "tools", "prompts", "resources" }
 
 ---@alias Role "client"|"server"
 
@@ -81,6 +82,21 @@ function Message:unbatch()
     members[i].batch = members
   end
   return members[1] and members
+end
+
+---What is kept of a result that has been judged, since rules remember thousands of exchanges.
+---@return Message outline without the payload, but as good for evidence
+function Message:outline()
+  if #self.raw <= LONGEST_QUOTED or self.kind ~= "result" then
+    return self
+  end
+  local outline, result = setmetatable(values.merge(self), Message), values.merge(self.body)
+  for _, member in ipairs(PAYLOADS) do
+    result[member] = nil
+  end
+  outline.raw, outline.value, outline.result, outline.body =
+    self.raw:sub(1, LONGEST_QUOTED + 1), nil, result, result
+  return outline
 end
 
 ---@param role Role

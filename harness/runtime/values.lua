@@ -3,6 +3,7 @@ local host = require("native.host")
 local json = require("native.json")
 local native = require("native.values")
 
+---@class Values
 local values = {}
 
 local LONGEST_SHOWN = 300

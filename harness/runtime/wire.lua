@@ -212,6 +212,10 @@ function Wire:close(channel, event)
     conversation:detach(request, channel)
   end
   self.switchboard:release(channel)
+  if channel.transport == "http" and channel.server.reader then
+    -- The old one's buffer is as large as the largest event, and rules may keep the channel for long.
+    channel.server.reader = framing.sse()
+  end
   self.channels[channel.id] = event.event == "end" and channel.transport == "stdio" and channel or nil
 end
 

@@ -62,6 +62,9 @@ function Witness:message(message)
   elseif self:binds_server(message) and not answers_the_unseen then
     self.judge:message(message)
   end
+  if message.request then
+    message.request.response, message.channel.server.body = message:outline(), nil
+  end
 end
 
 ---@param channel Channel

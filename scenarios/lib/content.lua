@@ -15,9 +15,8 @@ function content.blocks(result)
   return blocks
 end
 
----@param result any
----@return table[] annotations of its resources, templates and blocks
-function content.annotations(result)
+---@type fun(result: any): table[] those of its resources, templates and blocks
+content.annotations = values.once_in_a_row(function(result)
   local found = {}
   for _, list in ipairs({
     content.blocks(result),
@@ -29,7 +28,7 @@ function content.annotations(result)
     end
   end
   return found
-end
+end)
 
 ---Whether a response is a result that ends its request, and is not a call for input or a task.
 ---@param response Message|Call

@@ -4,7 +4,7 @@ local json = require("native.json")
 
 local ledger = {}
 
-local GENERATION = 1024
+local GENERATION, GENERATION_BYTES = 1024, 32 * 1024 * 1024
 
 ---@param value any
 ---@return any key equal for equal values
@@ -17,11 +17,11 @@ end
 ---@param request Message
 function ledger.note(check, name, request)
   local conversation = request.channel.conversation
-  local book = check.state[conversation] or { size = 0, new = {}, old = {} }
-  if book.size == GENERATION then
-    book = { size = 0, new = {}, old = book.new }
+  local book = check.state[conversation] or { size = 0, bytes = 0, new = {}, old = {} }
+  if book.size == GENERATION or book.bytes > GENERATION_BYTES then
+    book = { size = 0, bytes = 0, new = {}, old = book.new }
   end
-  check.state[conversation], book.size = book, book.size + 1
+  check.state[conversation], book.size, book.bytes = book, book.size + 1, book.bytes + #request.raw
   if name ~= nil then
     book.new[key_of(name)] = request
   end

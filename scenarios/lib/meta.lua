@@ -1,6 +1,14 @@
 -- The grammars of _meta: its keys, W3C Trace Context and W3C Baggage. Each test takes time in
 -- proportion to its text.
+local protocol = require("peers.protocol")
+
 local meta = {}
+
+---Nearly every key is one of these.
+local RESERVED = {}
+for _, key in pairs(protocol.META) do
+  RESERVED[key] = true
+end
 
 meta.TRACE_KEYS = { "traceparent", "tracestate", "baggage" }
 
@@ -11,6 +19,9 @@ local PARENT = ("^(%s)%%-(%s)%%-(%s)%%-%s(.*)"):format(HEX:rep(2), HEX:rep(32), 
 ---@param key string
 ---@return boolean
 function meta.is_key(key)
+  if RESERVED[key] then
+    return true
+  end
   local prefix, name = key:match("^([^/]*)/(.*)")
   for label in (prefix and prefix .. "." or ""):gmatch("([^.]*)%.") do
     if not label:find("^%a[%w-]*$") or label:sub(-1) == "-" then
