@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import resource
 import shlex
 import subprocess
 import sys
@@ -35,6 +36,12 @@ def subject(name, *arguments):
 def over_http(command):
     """The options that start a server whose last argument is its port."""
     return ["--url", URL, "--start", f"exec {shlex.join(map(str, command))} {{port}}"]
+
+
+def capped():
+    """For preexec_fn. AddressSanitizer reserves far more address space than it uses, and so goes without."""
+    if not os.environ.get("ASAN_OPTIONS"):
+        resource.setrlimit(resource.RLIMIT_AS, (2 << 30, 2 << 30))
 
 
 def verdicts(results, revision="2026-07-28"):

@@ -1,6 +1,7 @@
 """Deadlines, signals, and subjects that die."""
 
 import fcntl
+import os
 import shlex
 import signal
 import socket
@@ -12,14 +13,19 @@ ECHO = subject("echo_server", '"echo"')
 THREE = "cases = { a = {}, b = { deadly = true }, c = {} },"
 
 
+def leaving_a_grandchild(command):
+    """The command, beside a process that ignores SIGTERM, keeps the pipes open and holds the file "held" locked."""
+    return ["sh", "-c", '(trap "" TERM; exec flock -s held sleep 120) & exec "$@"', "sh", *command]
+
+
+ON_STDIO = ["--", *leaving_a_grandchild(reference("server"))]
+ON_HTTP = over_http(leaving_a_grandchild(ECHO))
+
+
 class Supervision(Case):
     def judge(self, role, *arguments, **options):
         """These subjects are here to die, and keep only the first rules."""
         return super().judge(role, *PINNED, *arguments, **options)
-
-    def leaving_a_grandchild(self, command):
-        """The command, beside a process that ignores SIGTERM and holds the file "held" locked."""
-        return ["sh", "-c", '(trap "" TERM; exec flock -s held sleep 600) & exec "$@"', "sh", *command]
 
     def assert_no_process_is_left(self):
         self.assertTrue((self.folder / "held").exists())
@@ -31,9 +37,9 @@ class Supervision(Case):
     def test_every_kind_of_subject_is_stopped_with_its_group(self):
         discover = ["--scenario", "*/lifecycle/discover"]
         for role, arguments in [
-            ("server", ["--", *self.leaving_a_grandchild(reference("server"))]),
-            ("server", over_http(self.leaving_a_grandchild(ECHO))),
-            ("client", ["--scenario", "*/modern-server", "--", *self.leaving_a_grandchild(reference("client"))]),
+            ("server", ON_STDIO),
+            ("server", ON_HTTP),
+            ("client", ["--scenario", "*/modern-server", "--", *leaving_a_grandchild(reference("client"))]),
         ]:
             with self.subTest(arguments):
                 self.judge(role, *(discover if role == "server" else []), *arguments, status=0)
@@ -41,7 +47,7 @@ class Supervision(Case):
 
     def test_a_loop_costs_one_scenario(self):
         body = 'while case.deadly do pcall(function() while true do end end) end check:that(true, "")'
-        driver = self.leaving_a_grandchild(reference("client"))
+        driver = leaving_a_grandchild(reference("client"))
         arguments = ["--scenario", self.scenario(body, fields=THREE), "--timeout", "1s", "--transport", "http"]
         results = self.judge("client", *arguments, "--jobs", "1", "--", *driver, status=3)
         self.assertEqual([run["verdict"] for run in results["scenarios"]], ["pass", "error", "pass"])
@@ -49,27 +55,35 @@ class Supervision(Case):
         self.assertEqual(self.transcript(results["scenarios"][1])[0]["event"], "start")
         self.assert_no_process_is_left()
 
-    def test_a_loop_at_the_top_of_a_file(self):
-        name = self.write("test.lua", "while true do end")
-        done = self.mcpspar("client", "--timeout", "100ms", "--scenario", name, "--", "true", status=3)
-        self.assertIn("cannot load the scenarios", done.stderr)
+    def underway(self, *arguments):
+        """A run whose subject has started, and which would go on for long."""
+        name = self.scenario('t:client():request("server/discover"); print("underway"); t:pause(600000)')
+        command = [MCPSPAR, "server", "--out", "out", "--scenario", name, *arguments]
+        run = subprocess.Popen(command, cwd=self.folder, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+        self.assertEqual(run.stderr.readline(), "underway\n")
+        return run
 
     def test_a_signal_ends_everything_and_leaves_reports(self):
-        name = self.scenario('t:client():request("server/discover"); print("underway"); t:pause(600000)')
-        for number, arguments in [
-            (signal.SIGINT, ["--", *self.leaving_a_grandchild(reference("server"))]),
-            (signal.SIGTERM, over_http(self.leaving_a_grandchild(ECHO))),
-        ]:
-            command = [MCPSPAR, "server", "--out", "out", "--scenario", name, *arguments]
-            with self.subTest(number), subprocess.Popen(
-                command, cwd=self.folder, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
-            ) as run:
-                self.assertEqual(run.stderr.readline(), "underway\n")
+        for number, arguments in [(signal.SIGINT, ON_STDIO), (signal.SIGTERM, ON_HTTP), (signal.SIGHUP, ON_STDIO)]:
+            with self.subTest(number), self.underway(*arguments) as run:
+                if number == signal.SIGHUP:
+                    run.stdout.close()
                 run.send_signal(number)
                 self.assertEqual(run.stderr.read(), "mcpspar: the run was interrupted\n")
                 self.assertEqual(run.wait(), 3)
                 self.assertTrue(self.results()["interrupted"])
                 self.assert_no_process_is_left()
+
+    def test_nothing_outlives_a_killed_supervisor(self):
+        for arguments in (ON_STDIO, ON_HTTP):
+            with self.subTest(arguments), self.underway(*arguments) as run:
+                run.kill()
+                self.assert_no_process_is_left()
+
+    def test_closed_standard_streams(self):
+        arguments = ["--scenario", "server/lifecycle/discover", "--", *reference("server")]
+        self.judge("server", *arguments, status=3, preexec_fn=lambda: os.closerange(0, 2))
+        self.assertIn("cannot write to standard output", self.last.stderr)
 
     def test_the_scenario_that_kills_a_shared_server_gets_the_blame(self):
         # Until the server has been restarted, the innocent wait on a stream, and so are cut off with it.

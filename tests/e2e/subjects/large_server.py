@@ -20,10 +20,10 @@ RESULTS = {
 }
 
 
-def forever(data, descriptor=1, pause=0):
+def drip():
     while True:
-        os.write(descriptor, data)
-        time.sleep(pause)
+        os.write(1, b" ")
+        time.sleep(0.01)
 
 
 def ignore_everything():
@@ -32,14 +32,8 @@ def ignore_everything():
 
 
 MISDEEDS = {
-    "test/flood": lambda: forever(b'{"jsonrpc":"2.0","method":"test/tick"}\n' * 1000),
-    "test/large-flood": lambda: forever(
-        b'{"jsonrpc":"2.0","method":"test/tick","params":{"x":"%s"}}\n' % (b"x" * 10**6)
-    ),
-    "test/endless-line": lambda: forever(b"x" * 65536),
-    "test/nesting": lambda: os.write(1, b"[" * 1500 + b"]" * 1500 + b"\n"),
     "test/binary": lambda: os.write(1, bytes(range(256)) * 100 + b"\n"),
-    "test/drip": lambda: forever(b" ", pause=0.01),
+    "test/drip": drip,
     "test/chatter": lambda: os.write(2, b"chatter\n" * 10**6),
     "test/deaf": ignore_everything,
 }

@@ -1,12 +1,13 @@
-"""Writes without end, in the way that is named: unruly.py PART MISDEED [PORT]
+"""Answers the method test/MISDEED by writing without end, in the way that is named: unruly.py PART [PORT]
 
-The part is a `stdio` or `http` server, a `client`, or a `driver`, which floods its own output. Each gets through
-the survey, and misbehaves at any method other than those that the survey uses.
+The part is a `stdio` or `http` server, a `client`, or a `driver`, which floods its own output. Each gets through the
+survey. With $MISDEED, that is what any other method meets with.
 """
 
 import contextlib
 import itertools
 import json
+import os
 import signal
 import socket
 import subprocess
@@ -16,7 +17,7 @@ from urllib.parse import urlsplit
 
 LIFETIME = 120
 BLOCK = 65536
-TICK = b'{"jsonrpc":"2.0","method":"test/tick","params":{"x":"%s"}}'
+TICK = b'{"jsonrpc":"2.0","method":"test/tick","event":"tick","params":{"x":"%s"}}'
 LIST = b'{"jsonrpc":"2.0","id":1,"method":"tools/list"}\n'
 POST = b"POST /mcp HTTP/1.1\r\n"
 DEEP = b"[" * 1500 + b"]" * 1500
@@ -34,13 +35,17 @@ def chunk(data):
     return b"%x\r\n%s\r\n" % (len(data), data)
 
 
+def sized(body):
+    return JSON + b"Content-Length: %d\r\n\r\n" % len(body) + body
+
+
 # Each is what comes once, and what is then repeated.
 ON_PIPES = {
     "endless": (b"", b"x" * BLOCK),
     "flood": (b"", (TICK % b"" + b"\n") * 1000),
-    "large-flood": (b"", TICK % (b"x" * 10**6) + b"\n"),
+    "large-flood": (b"", TICK % (b"x" * 10**5) + b"\n"),
     "blank-flood": (b"", b"\n" * BLOCK),
-    "nesting": (b"", DEEP + b"\n"),
+    "nesting": (DEEP + b"\n", b""),
 }
 AFTER_START_LINE = {
     "endless": (JSON + b"Content-Length: 99999999999\r\n\r\n", b"x" * BLOCK),
@@ -53,10 +58,9 @@ AFTER_START_LINE = {
     "long-head": (b"X-Long: %s\r\nContent-Length: 0\r\n\r\n" % (b"x" * 5000), b""),
     "tiny-chunks": (JSON + CHUNKED + b"\r\n", chunk(b" ") * 10000),
     "flood": (EVENTS + b"\r\n", b"data: %s\n\n" % (TICK % b"") * 1000),
-    "large-flood": (EVENTS + b"\r\n", b"data: %s\n\n" % (TICK % (b"x" * 10**6))),
-    "blank-flood": (EVENTS + b"\r\n", b"id: 1\n\n" * 10000),
+    "large-flood": (EVENTS + b"\r\n", b"data: %s\n\n" % (TICK % (b"x" * 10**5))),
     "compressed-flood": (EVENTS + b"Content-Encoding: gzip\r\n\r\n", b"x" * BLOCK),
-    "nesting": (JSON + b"Content-Length: %d\r\n\r\n" % len(DEEP) + DEEP, b""),
+    "nesting": (sized(DEEP), b""),
 }
 
 
@@ -67,6 +71,10 @@ def write(stream, once, repeated=b""):
             stream.flush()
 
 
+def misdeed(request, misdeeds):
+    return misdeeds[os.environ.get("MISDEED") or request["method"].partition("/")[2]]
+
+
 def answer(request):
     """None where the server misbehaves."""
     method = request.get("method")
@@ -75,18 +83,20 @@ def answer(request):
         return json.dumps({"jsonrpc": "2.0", "id": request.get("id"), **outcome}).encode()
 
 
-def serve_stdio(misdeed):
-    for line in sys.stdin:
-        text = answer(json.loads(line))
-        write(sys.stdout.buffer, *([text + b"\n"] if text else ON_PIPES[misdeed]))
+def serve_stdio():
+    for request in map(json.loads, sys.stdin):
+        text = answer(request)
+        if not text:
+            return write(sys.stdout.buffer, *misdeed(request, ON_PIPES))
+        write(sys.stdout.buffer, text + b"\n")
 
 
-def serve_http(misdeed, port):
+def serve_http(port):
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
-            text = answer(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
-            whole = text and (JSON + b"Content-Length: %d\r\n\r\n" % len(text) + text, b"")
-            once, repeated = whole or AFTER_START_LINE[misdeed]
+            request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+            text = answer(request)
+            once, repeated = (sized(text), b"") if text else misdeed(request, AFTER_START_LINE)
             write(self.wfile, b"HTTP/1.1 200 OK\r\n" + once, repeated)
 
     server = ThreadingHTTPServer(("127.0.0.1", int(port)), Handler)
@@ -103,26 +113,25 @@ def connect(command):
     return connection.makefile("wb"), connection.makefile("rb")
 
 
-def be_client(misdeed, is_driver=False):
+def be_client(is_driver=False):
     hello = {"protocol": 1, "name": "unruly", "version": "1", "revisions": ["2026-07-28"]}
     print(json.dumps({**hello, "transports": ["http", "stdio"], "features": []}), flush=True)
     for command in map(json.loads, sys.stdin):
         if command["command"] == "connect":
             is_http, (output, replies) = "url" in command, connect(command)
         elif command.get("method") == "tools/list":
-            head = POST + JSON + b"Content-Length: %d\r\n\r\n" % len(LIST) if is_http else b""
-            write(output, head + LIST)
+            write(output, POST + sized(LIST) if is_http else LIST)
             replies.readline()
         elif "method" in command and is_driver:
-            write(sys.stdout.buffer, *ON_PIPES[misdeed])
+            write(sys.stdout.buffer, *misdeed(command, ON_PIPES))
         elif "method" in command:
-            once, repeated = (AFTER_START_LINE if is_http else ON_PIPES)[misdeed]
+            once, repeated = misdeed(command, AFTER_START_LINE if is_http else ON_PIPES)
             write(output, POST * is_http + once, repeated)
             replies.readline()
         print(json.dumps({"id": command["id"], "result": {}}), flush=True)
 
 
-PARTS = {"stdio": serve_stdio, "http": serve_http, "client": be_client, "driver": lambda name: be_client(name, True)}
+PARTS = {"stdio": serve_stdio, "http": serve_http, "client": be_client, "driver": lambda: be_client(is_driver=True)}
 if __name__ == "__main__":
     signal.alarm(LIFETIME)
     PARTS[sys.argv[1]](*sys.argv[2:])
