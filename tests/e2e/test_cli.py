@@ -33,6 +33,15 @@ class Usage(Case):
     def test_an_option_after_the_command_is_pointed_out(self):
         self.assertIn('--out follows "--"', self.mcpspar("server", "--", "true", "--out", "x", status=3).stderr)
 
+    def test_a_drivers_outcome_without_an_id_is_named(self):
+        hello = '{"protocol":1,"name":"n","version":"1","revisions":["2025-11-25"],"transports":["http"],"features":[]}'
+        driver = ["sh", "-c", 'echo "$0"; while read -r _; do echo "$1"; done', hello, '{"result": {}}']
+        self.assertIn('neither the "id"', self.mcpspar("client", "--", *driver, status=3).stderr)
+
+    def test_check_takes_the_folder_of_a_run(self):
+        self.mcpspar("server", "--scenario", "server/lifecycle/discover", "--out", "run", "--", *reference("server"))
+        self.assertIn("PASSED", self.mcpspar("check", "run", status=0).stdout)
+
     def test_mistakes_are_named(self):
         driver = ["--", *reference("client")]
         for arguments, cause in [
