@@ -6,7 +6,7 @@ expected:
     reason: It completes for an unknown prompt.
   - id: elicitation:request:declared-mode
     scenario: server/input/undeclared
-    reason: It sends a handler's elicitation whatever modes the client declared.
+    reason: check_client_capability does not look at the modes, so an elicitation goes out in one that the client left out.
   - id: jsonrpc:batch:received
     reason: It agrees to 2025-03-26, but refuses a batch on HTTP and ignores one on stdio.
   - id: jsonrpc:malformed:refused
@@ -47,12 +47,6 @@ expected:
     reason: The -32601 of validate_task_mode is turned into a result with isError.
   - id: legacy-tasks:tools:refuses-task
     reason: The -32601 of validate_task_mode is turned into a result with isError.
-  - id: lifecycle:operation:heeds-handshake
-    scenario: server/input/undeclared
-    reason: It sends a handler's requests whatever the client declared and the revision has.
-  - id: lifecycle:operation:keeps-to-handshake
-    scenario: server/input/undeclared
-    reason: It sends a handler's requests whatever the client declared and the revision has.
   - id: pagination:cursor:invalid-32602
     reason: It overlooks the cursor and gives the whole list.
   - id: prompts:get:standard-errors
@@ -63,9 +57,6 @@ expected:
     reason: A missing resource draws the error 0.
   - id: session:ids:overlap-kept-apart
     reason: A second request with the same id takes over the stream, and the first is never answered.
-  - id: shape:server:input
-    scenario: server/input/undeclared/nothing
-    reason: It sends a handler's elicitation in URL mode in a 2025-06-18 session, which has only forms.
   - id: stdio:shutdown:answers-before-exit
     reason: Calls that are still under way when the input ends get no response.
   - id: stream:get:unrelated-messages

@@ -26,12 +26,6 @@ expected:
     reason: McpServer turns its own -32601 for a plain call of a task-only tool into a result with isError.
   - id: legacy-tasks:tools:refuses-task
     reason: A task for a tool that allows none runs the tool, and then gets -32602.
-  - id: lifecycle:operation:heeds-handshake
-    scenario: server/input/undeclared
-    reason: Unless enforceStrictCapabilities is set, it sends a handler's sampling request to a client that declared none.
-  - id: lifecycle:operation:keeps-to-handshake
-    scenario: server/input/undeclared
-    reason: Unless enforceStrictCapabilities is set, it sends a handler's sampling request to a client that declared none.
   - id: logging:level:unknown-32602
     reason: An unknown level draws -32603.
   - id: pagination:cursor:invalid-32602

@@ -24,12 +24,6 @@ expected:
     reason: A line that is not a valid message, such as a request with a null id, draws no error.
   - id: jsonrpc:response:echoes-large-id
     reason: An integer id beyond 2^53 comes back rounded on HTTP, and draws no reply on stdio.
-  - id: lifecycle:operation:heeds-handshake
-    scenario: server/input/undeclared
-    reason: Unless enforceStrictCapabilities is set, it sends a handler's sampling request to a client that declared none.
-  - id: lifecycle:operation:keeps-to-handshake
-    scenario: server/input/undeclared
-    reason: Unless enforceStrictCapabilities is set, it sends a handler's sampling request to a client that declared none.
   - id: lifecycle:stateless:no-carry-over
     scenario: server/stateless/carry-over/version
     transport: stdio

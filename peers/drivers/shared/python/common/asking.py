@@ -1,4 +1,4 @@
-"""The fixture tools that make requests of a legacy client. Whether it declared them is left to the SDK."""
+"""The fixture tools that make requests of a legacy client."""
 
 import json
 from collections.abc import Callable
@@ -17,7 +17,14 @@ MOST_TURNS = 3
 QUESTION = from_user(text("What time is it?"))
 
 
+def demand(ctx: Context, **capabilities: Json) -> None:
+    """The SDK sends whatever a tool asks for, and offers this test for the tool to make first."""
+    if not ctx.session.check_client_capability(types.ClientCapabilities.model_validate(capabilities)):
+        raise ValueError(f"The client did not declare {json.dumps(capabilities)}")
+
+
 async def sample(ctx: Context, messages: list[Json], **options: Any) -> Any:
+    demand(ctx, sampling={"tools": {}} if "tools" in options else {})
     typed = [types.SamplingMessage.model_validate(message) for message in messages]
     result = await ctx.session.create_message(typed, max_tokens=100, related_request_id=ctx.request_id, **options)
     return plain(result)["content"]
@@ -55,6 +62,7 @@ class Reply(BaseModel):
 
 async def test_elicitation(message: str, ctx: Context) -> str:
     """Asks the user a question"""
+    demand(ctx, elicitation={"form": {}})
     answer = await ctx.elicit(message, Reply)
     return f"action={answer.action}, content={answer.data.model_dump_json() if answer.action == 'accept' else {}}"
 
@@ -63,6 +71,7 @@ def showing(params: Json) -> Callable[[Context], Any]:
     """Context.elicit takes only a model, from which the SDK would make another schema."""
 
     async def show(ctx: Context) -> str:
+        demand(ctx, elicitation={"form": {}})
         answer = await ctx.session.elicit_form(params["message"], params["requestedSchema"], ctx.request_id)
         return f"action={answer.action}, content={json.dumps(answer.content or {})}"
 
@@ -71,6 +80,7 @@ def showing(params: Json) -> Callable[[Context], Any]:
 
 async def test_elicitation_url(ctx: Context) -> str:
     """Sends the user to a web page"""
+    demand(ctx, elicitation={"url": {}})
     visit, name = FIXED["visit"], str(uuid4())
     answer = await ctx.session.elicit_url(visit["message"], visit["url"], name, ctx.request_id)
     if answer.action == "accept":

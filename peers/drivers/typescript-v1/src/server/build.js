@@ -17,7 +17,9 @@ const FILES = await importAll(new URL("fixtures/", import.meta.url));
 
 /** @returns {McpServer} for one session */
 export function buildServer() {
-  const options = Object.assign({}, ...FILES.map((file) => file.options?.()));
+  // Without this, the SDK leaves it to each tool to look at what the client declared.
+  const strict = { enforceStrictCapabilities: true };
+  const options = Object.assign(strict, ...FILES.map((file) => file.options?.()));
   // The SDK handles logging/setLevel only if it is constructed with that capability.
   options.capabilities = { ...options.capabilities, logging: {} };
   const server = new McpServer(IDENTITY, options);

@@ -23,9 +23,11 @@ const FILES = await importAll(new URL("fixtures/", import.meta.url));
  */
 export function buildServer(era, elsewhere) {
   const capabilities = { logging: {}, resources: { subscribe: true, listChanged: true } };
+  // Without enforceStrictCapabilities, the SDK leaves it to each tool to look at what the client declared.
+  const usual = { capabilities, enforceStrictCapabilities: true };
   const server = new McpServer(
     IDENTITY,
-    Object.assign({ capabilities }, ...FILES.map(({ options }) => options)),
+    Object.assign(usual, ...FILES.map(({ options }) => options)),
   );
   const changes = { ...ownChanges(server, era), ...elsewhere };
   for (const { add } of FILES) {
