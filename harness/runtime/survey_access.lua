@@ -31,6 +31,14 @@ local function guards_listing(prober, subject)
   return may_be_unlisted and prober:bare({ method = "tools/list" }).status == 401
 end
 
+---One that guards only the calls of its tools refuses nothing that is safe to try, but it has metadata.
+---@param prober Prober
+---@return boolean
+local function publishes_metadata(prober)
+  local resource = values.get(lookup.resource_metadata(prober).document, "resource")
+  return url.covers(resource, assert(prober.t.job.url))
+end
+
 ---A server that lets nobody in has disclaimed nothing, so it is taken to have every revision and
 ---feature, and all that needs credentials is then not exercised (harness/run/locked.h).
 ---@param subject Subject
@@ -64,7 +72,11 @@ return function(t, subject, discover, hello)
     lock(subject)
   end
   local is_guarded = is_locked or not is_shut and (prober.authorization or guards_listing(prober, subject))
-  for _, feature in ipairs(is_guarded and protection_of(prober) or {}) do
+  local protection = is_guarded and protection_of(prober) or {}
+  if not (protection[1] or is_shut) and publishes_metadata(prober) then
+    protection = { "protected", "oauth" }
+  end
+  for _, feature in ipairs(protection) do
     for _, features in pairs(subject.features) do
       table.insert(features, feature)
     end

@@ -12,6 +12,8 @@ local values = require("harness.runtime.values")
 -- A rate limit or an outage says nothing of the credentials.
 local UNDECIDED = { [408] = true, [429] = true, [502] = true, [503] = true, [504] = true }
 
+local FIXTURE_CALL = { name = "test_simple_text", arguments = {} }
+
 ---@class Probe
 ---@field method? string
 ---@field params? table
@@ -32,13 +34,14 @@ local UNDECIDED = { [408] = true, [429] = true, [502] = true, [503] = true, [504
 ---@field client Client shapes the requests, and may hold a session
 ---@field headers Headers the user's, but for Authorization
 ---@field authorization? string the run's
+---@field call? table the params of a tool call that it may make, if the server has no fixture for that
 local Prober = {}
 Prober.__index = Prober
 
 ---@param t Context
 ---@param client Client
 ---@return Prober
-local function new(t, client)
+function Prober.new(t, client)
   local self = setmetatable({ t = t, client = client, headers = {} }, Prober)
   for name, given in pairs(headers.parse(t.job.headers)) do
     if name:lower() == "authorization" then
@@ -55,15 +58,7 @@ end
 ---@param revision? string
 ---@return Prober
 function Prober.outside(t, revision)
-  return new(t, Client.new(t.tape, { revision = revision or t.revision, url = t.job.url }))
-end
-
----One with a session, if the revision has them and the run has credentials to begin one.
----@param t Context
----@return Prober
-function Prober.inside(t)
-  local prober = Prober.outside(t)
-  return prober.authorization and new(t, t:client()) or prober
+  return Prober.new(t, Client.new(t.tape, { revision = revision or t.revision, url = t.job.url }))
 end
 
 ---@return Probe[] probes the first of a conversation, and then ordinary work
@@ -71,8 +66,8 @@ function Prober:probes()
   local t, client = self.t, self.client
   local opening = protocol.is_modern(client.revision) and { method = "server/discover" }
     or { method = "initialize", params = client:initialize_params(client.revision) }
-  local call = { method = "tools/call", params = { name = "test_simple_text", arguments = {} } }
-  return { opening, { method = "tools/list" }, t:has_fixture(call.params.name) and call or nil }
+  local call = t:has_fixture(FIXTURE_CALL.name) and FIXTURE_CALL or self.call
+  return { opening, { method = "tools/list" }, call and { method = "tools/call", params = call } }
 end
 
 ---@param probe Probe

@@ -23,6 +23,7 @@ requirement "auth:discovery:follows-challenge"(client {
   since = "2025-06-18",
   statements = keys("discovery+" .. FINDING .. "2"),
   summary = "Resource metadata is taken from the address in the challenge, and not from a well-known one.",
+  reading = "A client may look at the well-known addresses before it has been challenged.",
 })
 
 requirement "auth:discovery:well-known-order"(client {

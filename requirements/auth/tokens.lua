@@ -99,13 +99,12 @@ requirement "auth:token:not-in-query"(client {
   summary = "No access token is put in a URL's query.",
   trigger = "a client that authorizes",
   on_http_request = function(check, head, channel)
-    local is_in_query = url.query_of(head.target).access_token ~= nil
     -- The harness goes to the URL that the user gave it, whatever is in that.
-    if
-      check.is_of_subject
-      and not channel.is_aside
-      and (is_in_query or challenge.token_in(head.headers.authorization))
-    then
+    if not check.is_of_subject or channel.is_aside then
+      return
+    end
+    local is_in_query = url.query_of(head.target).access_token ~= nil
+    if is_in_query or challenge.token_in(head.headers.authorization) then
       check:that(not is_in_query, "no access_token in the query", "it is there")
     end
   end,

@@ -1,19 +1,36 @@
 -- Shared by the scenarios that judge a protected server.
 local Issuer = require("peers.oauth.issuer")
 local Prober = require("peers.oauth.prober")
+local calls = require("scenarios.lib.calls")
 local values = require("harness.runtime.values")
 
 local protected = {}
+
+protected.NO_REFUSAL = "needs a request that the server refuses for want of a token; if it guards only some tools, "
+  .. "name one that only reads with --call"
+
+---A prober with a session and a tool to call, as far as the run can get in.
+---@param t Context
+---@return Prober
+function protected.prober(t)
+  if t.job.subject.locked then
+    return Prober.outside(t)
+  end
+  local client = t:client()
+  local prober = Prober.new(t, client)
+  prober.call = t:has("tools") and calls.repeatable(t, client)[1] or nil
+  return prober
+end
 
 ---Ends the scenario unless the server refuses something for want of credentials.
 ---@param t Context
 ---@return Prober prober
 ---@return Answer[] refusals each of a request with no token
 function protected.probe(t)
-  local prober = Prober.inside(t)
+  local prober = protected.prober(t)
   local refusals = prober:refusals()
   if not refusals[1] then
-    t:skip("needs a request that the server refuses for want of a token")
+    t:skip(protected.NO_REFUSAL)
   end
   return prober, refusals
 end

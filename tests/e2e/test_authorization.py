@@ -14,6 +14,7 @@ TOKEN = "the-users-own-token"
 WELL_KNOWN = "/.well-known/oauth-protected-resource/mcp"
 METADATA = ["--scenario", "server/auth/metadata", "--revision", "2026-07-28", "--requirement", "auth:*"]
 PROTECTED = ["--url", URL, "--start", f"exec {shlex.join(reference('server'))} {{port}} {{issuer}}", "--issuer", "0"]
+LOOK = {"name": "look", "inputSchema": {"type": "object"}, "annotations": {"readOnlyHint": True}}
 
 
 class Site(BaseHTTPRequestHandler):
@@ -38,6 +39,8 @@ class Site(BaseHTTPRequestHandler):
         reply = {"error": {"code": -32601, "message": "No such method"}}
         if request["method"] == "server/discover":
             reply = {"result": {"supportedVersions": ["2026-07-28"], "capabilities": {"tools": {}}}}
+        elif request["method"] == "tools/list":
+            reply = {"result": {"tools": [LOOK]}}
         return self.answer(200, {}, {"jsonrpc": "2.0", "id": request["id"], **reply})
 
     def log_message(self, *_):
@@ -91,6 +94,16 @@ class WithoutCredentials(SiteCase):
         self.home.pages[WELL_KNOWN] = self.document
         results = self.judge("server", *self.url, *METADATA, status=0)
         self.assertEqual(verdicts(results)["auth:metadata:well-formed"], "pass")
+
+    def test_a_server_that_guards_only_calls_is_known_by_its_metadata(self):
+        self.home.public = ["server/discover", "tools/list", "initialize"]
+        self.home.pages[WELL_KNOWN] = self.document
+        chosen = [*self.url, *METADATA, "--scenario", "server/auth/made-up-token"]
+        results = self.judge("server", *chosen, status=0)
+        self.assertEqual(verdicts(results)["auth:metadata:well-formed"], "pass")
+        self.assertIn("--call", self.row(results, "auth:validation:refuses-made-up")["reason"])
+        results = self.judge("server", *chosen, "--call", "look", status=0)
+        self.assertEqual(verdicts(results)["auth:validation:refuses-made-up"], "pass")
 
     def test_missing_metadata_fails(self):
         results = self.judge("server", *self.url, status=1)

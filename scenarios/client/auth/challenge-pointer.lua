@@ -10,6 +10,12 @@ return scenario {
   run = function(t)
     local flow = oauth.attempt(t, { resource = { metadata_at = ELSEWHERE } })
 
-    t:check("auth:discovery:follows-challenge", flow):starts_with(flow:paths(), { ELSEWHERE }):succeeded(flow)
+    local challenged = oauth.reached(t, flow, "mcp")
+    local lookup = values.filter(flow.resource.visits, function(visit)
+      return visit.seq > challenged.seq and visit.endpoint ~= "mcp"
+    end)[1]
+    t:check("auth:discovery:follows-challenge", flow)
+      :equal(values.get(lookup, "path"), ELSEWHERE, "the first lookup after the challenge")
+      :succeeded(flow)
   end,
 }

@@ -29,6 +29,6 @@ return scenario {
     local bent = values.merge(control, { challenge = spelled(case.form) })
     local flow = oauth.attempt(t, { resource = bent }, { resource = control })
 
-    t:check("auth:challenge:understood"):succeeded(flow, "authorization")
+    t:check("auth:challenge:understood", flow):succeeded(flow, "authorization")
   end,
 }

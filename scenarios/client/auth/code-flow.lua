@@ -25,6 +25,6 @@ return scenario {
         :that(flow:first("register"), "a registration", flow:describe())
     end
     t:control(flow)
-    t:check("auth:iss:proceeds"):succeeded(flow)
+    t:check("auth:iss:proceeds", flow):succeeded(flow)
   end,
 }

@@ -44,6 +44,6 @@ return scenario {
       t:skip("the client never came to the issuer: " .. flow:describe())
     end
     t:check("auth:discovery:issuer-url-order", flow):in_order(flow:paths(flow.issuer), case.issuer_order)
-    t:check("auth:discovery:reads-issuer-metadata"):succeeded(flow, "authorization")
+    t:check("auth:discovery:reads-issuer-metadata", flow):succeeded(flow, "authorization")
   end,
 }

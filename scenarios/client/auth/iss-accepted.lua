@@ -14,6 +14,6 @@ return scenario {
     local flow = oauth.attempt(t, { issuer = { metadata = UNPROMISED, redirect = case.redirect } })
 
     oauth.reached(t, flow, "authorize")
-    t:check("auth:iss:proceeds"):succeeded(flow, "authorization")
+    t:check("auth:iss:proceeds", flow):succeeded(flow, "authorization")
   end,
 }

@@ -11,6 +11,6 @@ return scenario {
     local bent = values.merge(control, { metadata = { code_challenge_methods_supported = false } })
     local flow = oauth.refusal(t, "metadata", { issuer = bent }, { issuer = control })
 
-    oauth.stays_away(t:check("auth:pkce:support-verified"), flow, "authorize")
+    oauth.stays_away(t:check("auth:pkce:support-verified", flow:first("authorize")), flow, "authorize")
   end,
 }

@@ -17,7 +17,7 @@ return scenario {
     })
 
     if case.tokens then
-      local check = t:check("auth:refresh:not-assumed"):succeeded(flow, "authorization")
+      local check = t:check("auth:refresh:not-assumed", flow):succeeded(flow, "authorization")
       for _, visit in ipairs(flow:visits("token")) do
         check:that(
           visit.params.grant_type ~= "refresh_token",

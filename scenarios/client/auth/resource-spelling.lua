@@ -20,7 +20,7 @@ return scenario {
     local flow = oauth.attempt(t, { resource = case.resource })
 
     if case.resource.metadata then
-      t:check("auth:resource:accepts-upper-case"):succeeded(flow, "authorization")
+      t:check("auth:resource:accepts-upper-case", flow):succeeded(flow, "authorization")
     else
       oauth.reached(t, flow, "authorize")
     end

@@ -1,4 +1,4 @@
-local Prober = require("peers.oauth.prober")
+local protected = require("scenarios.lib.protected")
 local scopes = require("peers.oauth.scopes")
 
 ---@param t Context
@@ -24,14 +24,15 @@ return scenario {
   transport = "http",
   needs = { "oauth" },
   run = function(t)
-    local prober = Prober.inside(t)
+    local prober = protected.prober(t)
     local refusals = prober:refusals()
     if not refusals[1] then
       local answer = prober:bare(prober:probes()[1])
-      if answer.ok and t.job.issuer then
+      -- Any other server may guard tools that could not be tried.
+      if answer.ok and t.job.issuer and t:has_fixture("test_simple_text") then
         t:check("auth:status:fits-cause"):status(answer, 401)
       end
-      t:skip("needs a request that the server refuses for want of a token")
+      t:skip(protected.NO_REFUSAL)
     end
     for _, refusal in ipairs(refusals) do
       judge(t, refusal)
@@ -39,11 +40,12 @@ return scenario {
 
     local malformed =
       prober:send(refusals[1].probe, { authorization = "Bearer", label = "with a scheme and no token" })
-    t:check("auth:status:fits-cause", malformed)
-      :that(
+    if malformed.is_decided then
+      t:check("auth:status:fits-cause", malformed):that(
         malformed.status == 400 or malformed.status == 401,
         "HTTP status 400 or 401",
         malformed:describe()
       )
+    end
   end,
 }

@@ -65,15 +65,18 @@ return scenario {
   transport = "http",
   needs = { "oauth" },
   run = function(t)
-    local prober, refusals = protected.probe(t)
+    local prober = protected.prober(t)
+    local refusal = prober:refusals()[1]
 
-    local found = lookup.resource_metadata(prober, refusals[1])
+    local found = lookup.resource_metadata(prober, refusal)
     if found.withheld and not found.document then
       t:skip(("the metadata is on another origin, which needs --allow-origin %s"):format(found.withheld))
+    elseif not (refusal or found.document) then
+      t:skip(protected.NO_REFUSAL)
     end
     local observed = found.answer
       and ("%s from %s"):format(found.answer:describe(), values.clip(found.answer.url))
-    t:check("auth:metadata:discoverable", refusals[1], found.answer)
+    t:check("auth:metadata:discoverable", refusal, found.answer)
       :that(
         found.document,
         "a JSON object, with status 200",

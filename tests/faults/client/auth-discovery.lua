@@ -128,6 +128,13 @@ return {
       table.insert(places, 2, issuer .. "/.well-known/other")
     end)
   ),
+  fault(nil, "challenge-pointer")(
+    "looks for resource metadata before it is challenged",
+    result_of(Agent, "new", function(agent)
+      agent:fetch(url.of_resource_metadata(agent.endpoint)[1], {})
+    end),
+    { revision = "2025-11-25" }
+  ),
   fault(nil, "resource-spelling")(
     "names the server by its own URL",
     edits.wrapping(Agent, "target", function(_, agent)
