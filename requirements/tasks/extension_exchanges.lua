@@ -74,14 +74,10 @@ requirement "tasks:notifications:status-only"(of_server({
   statements = { SEP .. "task-status-notifications/2" },
   summary = "A subscription to tasks carries no progress and no log messages.",
   trigger = "a server that agrees to send task notifications, and the fixture confirm_delete",
+  methods = { "notifications/tasks", "notifications/progress", "notifications/message" },
   on_notification = function(check, notification)
-    local method = notification.method
-    if
-      get(notification.subscription, "params", "notifications", "taskIds")
-      and method ~= protocol.ACKNOWLEDGED
-    then
-      local is_banned = method == "notifications/progress" or method == "notifications/message"
-      check:value(not is_banned, "task notifications", "the method", method)
+    if get(notification.subscription, "params", "notifications", "taskIds") then
+      check:equal(notification.method, "notifications/tasks", "the method")
     end
   end,
 }))
@@ -115,17 +111,12 @@ requirement "tasks:discover:declares-extension"(of_server({
   statements = { SEP .. "backward-compatibility/6" },
   summary = "A server that offers tasks, by a handle or by the capability of 2025-11-25, declares the extension.",
   reading = "A server may offer tasks at 2025-11-25 and none at all at later revisions.",
+  trigger = A_TASK,
   methods = { "server/discover", "tools/call" },
   on_result = function(check, response)
     local declared = response:capabilities("server")
-    if declared then
-      local offers_tasks = sightings.handle(response) or get(response.result, "capabilities", "tasks")
-      check:value(
-        not offers_tasks or terms.has_extension(declared),
-        terms.EXTENSION,
-        "the extensions",
-        declared.extensions
-      )
+    if declared and (sightings.handle(response) or get(response.result, "capabilities", "tasks")) then
+      check:value(terms.has_extension(declared), terms.EXTENSION, "the extensions", declared.extensions)
     end
   end,
 }))

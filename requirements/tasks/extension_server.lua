@@ -141,6 +141,8 @@ requirement "tasks:security:bound-to-caller"(of_server({
   statements = { SEP .. "security-implications/2" },
   summary = "A task that was made with credentials cannot be polled, updated or cancelled with other "
     .. "ones, or with none.",
+  reading = "With --issuer the other credentials are a token for another subject. With --header only a caller "
+    .. "without any is tried.",
 }))
 
 requirement "tasks:errors:informative"(of_server({

@@ -94,7 +94,7 @@ requirement "legacy-tasks:security:unguessable-ids"(legacy({
   statements = { ISOLATION .. 3 },
   summary = "Task ids cannot be guessed from others, unless tasks are bound to whoever made them.",
   reading = "Eight ids have to differ in characters that can hold 64 bits. A task that only its HTTP "
-    .. "session can see counts as bound.",
+    .. "session can see counts as bound, and a run that sends headers of its own is not judged on it.",
 }))
 
 requirement "legacy-tasks:security:bound-to-caller"(legacy({
@@ -103,6 +103,7 @@ requirement "legacy-tasks:security:bound-to-caller"(legacy({
   statements = { ISOLATION .. 1, ISOLATION .. 5, ISOLATION .. 6 },
   summary = "A task that was made with credentials cannot be polled, read, cancelled or listed with "
     .. "other ones, or with none.",
+  reading = "It takes a second caller whom the server lets in. With --issuer that is a token for another subject.",
 }))
 
 requirement "legacy-tasks:security:no-public-list"(legacy({

@@ -47,11 +47,13 @@ requirement "legacy-tasks:creation:answers-with-handle"(legacy({
 requirement "legacy-tasks:creation:begins-working"(legacy({
   statements = { PAGE .. "task-status-lifecycle/1" },
   summary = "A new task has the status working.",
+  reading = "Quick work may have moved on before the handle is sent, so a handle whose lastUpdatedAt "
+    .. "differs from its createdAt may have any status.",
   trigger = A_TASK,
   methods = sightings.AUGMENTABLE,
   on_result = function(check, response)
     local task = sightings.handle(response)
-    if task then
+    if task and (task.status == "working" or task.lastUpdatedAt == task.createdAt) then
       check:equal(task.status, "working", "status")
     end
   end,

@@ -87,9 +87,13 @@ end
 ---@param value any
 ---@return boolean
 function sightings.is_timestamp(value)
-  return type(value) == "string"
-    and value:find("^%d%d%d%d%-[01]%d%-[0-3]%d[Tt ][0-2]%d:[0-5]%d:[0-6]%d") ~= nil
-    and values.has(ZONES, (value:sub(20):gsub("^[.,]%d+", ""):gsub("^%-", "+"):gsub("%d", "0")))
+  local rest = type(value) == "string" and value:match("^%d%d%d%d%-[01]%d%-[0-3]%d[Tt ][0-2]%d:[0-5]%d(.*)")
+  if not rest then
+    return false
+  end
+  -- ISO 8601 lets the seconds be left out, as Java does when they are zero.
+  local zone = rest:gsub("^:[0-6]%d", ""):gsub("^[.,]%d+", "")
+  return values.has(ZONES, (zone:gsub("^%-", "+"):gsub("%d", "0")))
 end
 
 ---The members that every task has.

@@ -301,6 +301,14 @@ local RECEIVER = {
     end),
   },
   {
+    name = "has moved on by the time of its handle, and gives no seconds in a time",
+    scenario = "lifecycle",
+    apply = shared.summaries(function(task, job)
+      task.status, job.was_shown = job.was_shown and task.status or "input_required", true
+      task.createdAt = "2026-01-02T03:04+02:00"
+    end),
+  },
+  {
     name = "keeps tasks for ever, with fractions and an offset in their times",
     scenario = "*",
     apply = shared.summaries(function(task)

@@ -2,6 +2,7 @@
 local Requestor = require("scenarios.lib.tasks.requestor")
 local ids = require("scenarios.lib.tasks.ids")
 local polls = require("scenarios.lib.tasks.polls")
+local principals = require("scenarios.lib.tasks.principals")
 local terms = require("peers.tasks.terms")
 local values = require("harness.runtime.values")
 
@@ -60,7 +61,7 @@ return function(t)
 
   if is_bound(t, made[1]) then
     t:check("legacy-tasks:security:unguessable-ids"):that(true, "tasks that only their session can see")
-  else
+  elseif not principals.may_be_known(t) then
     ids.check_unguessable(t:check("legacy-tasks:security:unguessable-ids"), made)
   end
   if requestor.offer.list then

@@ -8,8 +8,8 @@ return scenario {
   needs = { "tasks" },
   transport = "http",
   run = function(t)
-    if principals.has_credentials(t) then
-      t:not_applicable("the server knows its clients by their credentials")
+    if principals.may_be_known(t) then
+      t:not_applicable("the server may know its clients by the run's headers")
     elseif not values.get(t.capabilities, "tasks", "list") then
       t:check("legacy-tasks:security:no-public-list"):that(true, "no tasks.list capability")
       return

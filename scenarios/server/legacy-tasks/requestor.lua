@@ -18,5 +18,6 @@ return scenario {
       :that(task.is_seen_out or task.is_cancelled, "polls until the task ends", "they stopped")
     t:check("legacy-tasks:polling:needs-no-notification", outcome)
       :that(outcome.response, "the call ends", outcome:describe())
+      :that(task.is_seen_out, "the task's end is asked for", "the call ended without it")
   end,
 }

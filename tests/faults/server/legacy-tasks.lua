@@ -184,6 +184,26 @@ local OWN = {
     end,
   },
   {
+    requirement = "legacy-tasks:security:bound-to-caller",
+    name = "shows any task to anyone with a valid token",
+    scenario = FOLDER .. "other-caller",
+    transport = "http",
+    protected = true,
+    apply = without_owners,
+  },
+  {
+    name = "numbers tasks that only the same credentials can read",
+    scenario = FOLDER .. "several",
+    transport = "http",
+    protected = true,
+    apply = function()
+      shared.numbering()
+      wrap(hosting, "owner_of", function(_, call)
+        return call.headers.authorization
+      end)
+    end,
+  },
+  {
     name = "numbers tasks that only their session can read",
     scenario = FOLDER .. "several",
     transport = "http",

@@ -205,6 +205,14 @@ return shared.trials(protocol.MODERN, {
   },
   {
     requirement = "tasks:security:bound-to-caller",
+    name = "shows any task to anyone with a valid token",
+    scenario = FOLDER .. "other-caller",
+    transport = "http",
+    protected = true,
+    apply = edits.wrapping(hosting, "owner_of", function() end),
+  },
+  {
+    requirement = "tasks:security:bound-to-caller",
     name = "lets anyone cancel",
     scenario = FOLDER .. "other-caller",
     transport = "http",
