@@ -15,12 +15,16 @@ local USES = {
     ["resources/unsubscribe"] = { "server", "resources", "subscribe" },
     ["logging/setLevel"] = { "server", "logging" },
     ["completion/complete"] = { "server", "completions", since = "2025-03-26" },
+    ["tasks/list"] = { "server", "tasks", "list" },
+    ["tasks/cancel"] = { "server", "tasks", "cancel" },
     ["notifications/roots/list_changed"] = { "client", "roots", "listChanged" },
   },
   server = {
     ["roots/list"] = { "client", "roots" },
     ["sampling/createMessage"] = { "client", "sampling" },
     ["elicitation/create"] = { "client", "elicitation" },
+    ["tasks/list"] = { "client", "tasks", "list" },
+    ["tasks/cancel"] = { "client", "tasks", "cancel" },
     ["notifications/message"] = { "server", "logging" },
     ["notifications/tools/list_changed"] = { "server", "tools", "listChanged" },
     ["notifications/prompts/list_changed"] = { "server", "prompts", "listChanged" },
@@ -40,6 +44,8 @@ local INTRODUCED = {
   ["subscriptions/listen"] = "2026-07-28",
   [protocol.ACKNOWLEDGED] = "2026-07-28",
 }
+
+local METHODS = values.keys(values.merge(USES.client, USES.server, INTRODUCED))
 
 ---@param check Check
 ---@param message Message
@@ -86,6 +92,7 @@ requirement "lifecycle:operation:keeps-to-handshake" {
   summary = "Each side keeps to the agreed version, and uses only capabilities that were declared.",
   reading = READING,
   trigger = "a message that uses a capability",
+  methods = METHODS,
   on_message = keeps_to_handshake,
 }
 
@@ -97,5 +104,6 @@ requirement "lifecycle:operation:heeds-handshake" {
   summary = "Each side keeps to the agreed version and the declared capabilities, which later revisions make a MUST.",
   reading = READING,
   trigger = "a message that uses a capability",
+  methods = METHODS,
   on_message = keeps_to_handshake,
 }

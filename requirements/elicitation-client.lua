@@ -11,7 +11,8 @@ requirement "elicitation:capability:declared" {
   needs = { "elicitation" },
   statements = { PAGE .. "capabilities/1" },
   summary = "A client that answers elicitations declares the capability.",
-  reading = "In 2026-07-28 it is due on each request that can be answered with input_required.",
+  reading = "In 2026-07-28 it is due on each request that can be answered with input_required. Declining or "
+    .. "cancelling does not show that a client has the feature.",
   methods = traffic.carriers(inputs.ELICITATION),
   on_message = traffic.declares(inputs.ELICITATION),
 }

@@ -194,8 +194,9 @@ requirement "elicitation:complete:issued-id" {
   statements = { "client/elicitation#completion-notifications-for-url-mode-elicitation/2" },
   summary = "A notice of completion has the elicitationId of an elicitation that was made.",
   trigger = VISITS,
-  on_message = function(check, message)
-    note_issued(check, message)
+  on_request = note_issued,
+  on_error = note_issued,
+  on_notification = function(check, message)
     if message.method == inputs.COMPLETED then
       local id = message.params.elicitationId
       local may_be_issued = check.state[id] or message.channel.conversation.is_partial

@@ -18,9 +18,12 @@ requirement "ping:request:empty-result" {
     if is_valid and (response.channel.server.status or 200) < 400 then
       local rest = values.merge(values.object(response.result))
       rest._meta, rest.resultType = nil, rest.resultType ~= "complete" and rest.resultType or nil
-      check
-        :that(response.kind == "result", "a result", response:summary())
-        :value(not next(rest), "an empty result", "the result", response.result)
+      check:that(response.kind == "result", "a result", response:summary()):value(
+        values.is_object(response.result) and not next(rest),
+        "an empty object",
+        "the result",
+        response.result
+      )
     end
   end,
   on_unanswered = function(check, _, why)

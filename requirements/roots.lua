@@ -10,7 +10,8 @@ requirement "roots:capability:declared" {
   needs = { "roots" },
   statements = { "*/" .. PAGE .. "capabilities/1" },
   summary = "A client that lists its roots declares the capability.",
-  reading = "In 2026-07-28 it is due on each request that can be answered with input_required.",
+  reading = "In 2026-07-28 it is due on each request that can be answered with input_required. An empty list "
+    .. "does not show that a client has the feature.",
   methods = traffic.carriers(inputs.ROOTS),
   on_message = traffic.declares(inputs.ROOTS),
 }

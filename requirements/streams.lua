@@ -1,7 +1,6 @@
--- The event streams of Streamable HTTP up to 2025-11-25: the GET stream, event ids and resumption.
+-- The event streams of Streamable HTTP up to 2025-11-25: the GET stream, and that of a request.
 local SENDING = "basic/transports#sending-messages-to-the-server/"
 local LISTENING = "basic/transports#listening-for-messages-from-the-server/"
-local RESUMING = "basic/transports#resumability-and-redelivery/"
 
 ---@param channel Channel
 ---@param verb string
@@ -189,82 +188,4 @@ requirement "stream:post:outlives-connection" {
   transport = "http",
   statements = { SENDING .. "16" },
   summary = "A request goes on when its connection is lost.",
-}
-
-requirement "stream:event-id:unique" {
-  level = "MUST",
-  role = "server",
-  since = "2025-03-26",
-  through = "2025-11-25",
-  transport = "http",
-  statements = { RESUMING .. "1" },
-  summary = "No two events of a session have the same id.",
-  reading = "An event that is replayed on a resumed stream keeps its id.",
-  trigger = "a stream whose events have ids",
-  on_message = function(check, message)
-    local side = message.channel.server
-    if side.last_event_id then
-      check:value(
-        not side.reused_event_id,
-        "a new id for each event",
-        "a second event with the id",
-        side.reused_event_id
-      )
-    end
-  end,
-}
-
-requirement "stream:event-id:names-stream" {
-  level = "SHOULD",
-  role = "server",
-  since = "2025-11-25",
-  through = "2025-11-25",
-  transport = "http",
-  statements = { RESUMING .. "2" },
-  summary = "An event id tells the server which stream it is of.",
-  unobservable = "The id is opaque. What follows from getting it wrong is stream:resume:own-stream-only.",
-}
-
-requirement "stream:resume:own-stream-only" {
-  level = "MUST",
-  role = "server",
-  since = "2025-03-26",
-  through = "2025-11-25",
-  transport = "http",
-  statements = { RESUMING .. "4" },
-  summary = "A resumed stream replays nothing that belongs to another stream.",
-}
-
-requirement "stream:resume:reconnects" {
-  level = "SHOULD",
-  role = "client",
-  since = "2025-11-25",
-  through = "2025-11-25",
-  transport = "http",
-  statements = { SENDING .. "10" },
-  summary = "When the server closes a stream's connection after an event id, the client comes back for the response.",
-}
-
-requirement "stream:resume:waits-for-retry" {
-  level = "MUST",
-  role = "client",
-  since = "2025-11-25",
-  through = "2025-11-25",
-  transport = "http",
-  statements = { SENDING .. "12" },
-  summary = "A client comes back no sooner than the retry field says.",
-  reading = "Coming back later passes, and timers may fire up to a tenth early. To catch a client that has a "
-    .. "fixed delay of its own, set sse_retry_ms above that delay.",
-  settings = { sse_retry_ms = 300 },
-}
-
-requirement "stream:resume:names-last-event" {
-  level = "SHOULD",
-  role = "client",
-  since = "2025-03-26",
-  through = "2025-11-25",
-  transport = "http",
-  statements = { RESUMING .. "3" },
-  summary = "A client resumes a stream with a GET whose Last-Event-ID is the last id that it got.",
-  reading = "After a broken connection it may also give up.",
 }

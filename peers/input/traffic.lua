@@ -71,14 +71,21 @@ function traffic.on_answering(method, rule)
   end
 end
 
+---@param answer table
+---@return boolean whether it is what some clients say in place of an error, when they lack the feature
+local function gives_nothing(answer)
+  return values.has({ "decline", "cancel" }, answer.action)
+    or answer.roots ~= nil and not values.get(answer.roots, 1)
+end
+
 ---Makes an `on_message` of the rule that a client which gives one kind of answer has declared it.
 ---@param method string
 ---@return fun(check: Check, message: Message)
 function traffic.declares(method)
   local name = protocol.INPUT_CAPABILITY[method]
-  return traffic.on_answering(method, function(check, _, message)
+  return traffic.on_answering(method, function(check, answer, message)
     local declared = message:capabilities("client")
-    if declared then
+    if declared and (declared[name] or not gives_nothing(answer)) then
       check:value(
         declared[name],
         ("%s declared, since it is answered"):format(name),

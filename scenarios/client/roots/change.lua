@@ -11,7 +11,10 @@ return scenario {
     local interview = asking.connect(t, { roots = { listChanged = true } })
     interview:demand_driver()
     local server = interview.server
-    t:control(interview:ask(inputs.LIST_ROOTS))
+    local declared = t:control(interview:ask(inputs.LIST_ROOTS)).call.message:capabilities("client")
+    if values.get(declared, "roots", "listChanged") ~= true then
+      t:not_applicable("the client does not declare roots.listChanged")
+    end
     local before = #server:received(CHANGED)
 
     t:control(interview.connection:follow({ command = "roots", roots = ROOTS }):wait())

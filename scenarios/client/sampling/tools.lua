@@ -19,8 +19,9 @@ return scenario {
       local answer = interview:ask(request, not case.tools)
 
       local is_declared = values.get(answer.call.message:capabilities("client"), "sampling", "tools")
+      local is_refused = answer.error ~= nil or answer.call.modern and not answer.ok
       t:check("sampling:tools:declared", answer)
-        :that(is_declared or not answer.ok, "an error, as sampling.tools is not declared", answer:describe())
+        :that(is_declared or is_refused, "an error, as sampling.tools is not declared", answer:describe())
       if case.tools then
         t:check("input:request:answered"):received(answer, inputs.TOOL_USES)
       end

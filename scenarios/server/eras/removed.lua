@@ -1,3 +1,5 @@
+local probes = require("scenarios.lib.probes")
+
 local REMOVED = {
   { "ping", {} },
   { "logging/setLevel", { level = "info" } },
@@ -14,7 +16,7 @@ return scenario {
     for _, request in ipairs(REMOVED) do
       local call = client:request(request[1], request[2], { deliberate = true })
       t:check("lifecycle:era:no-removed-methods", control, call)
-        :that(not call.ok, request[1] .. " is refused", call:describe())
+        :that(probes.is_refused(call), request[1] .. " is refused", call:describe())
     end
   end,
 }

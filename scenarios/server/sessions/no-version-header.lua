@@ -12,9 +12,11 @@ return scenario {
 
     client:notify("notifications/initialized", nil, { version = false })
     local ping = client:request("ping", {}, { version = false })
+    -- A server that has no ping refuses it either way.
+    local control = not ping.ok and t:control(client:request("ping", {}, { version = protocol.BATCHING }))
+      or nil
 
-    t:check("session:version-header:absent-is-older", hello)
-      :that(ping.response and ping.status == 200, "the request is served", ping:describe())
-      :cite(ping)
+    t:check("session:version-header:absent-is-older", hello, control)
+      :succeeded(ping, "a ping without the header")
   end,
 }

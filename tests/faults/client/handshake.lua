@@ -27,6 +27,10 @@ local asks_for_prompts = after_handshake(function(client)
   client:request("prompts/list")
 end)
 
+local lists_tasks = after_handshake(function(client)
+  client:request("tasks/list")
+end)
+
 local function ignoring_server(test)
   return edits.wrapping(Client, "receive", function(original, client, message)
     return not test(message) and original(client, message)
@@ -93,9 +97,14 @@ return {
     scenario = LIFECYCLE .. "bare-server",
     transport = "stdio",
     revision = "2025-06-18",
-    apply = after_handshake(function(client)
-      client:request("tasks/list")
-    end),
+    apply = lists_tasks,
+  },
+  {
+    requirement = "lifecycle:operation:keeps-to-handshake",
+    name = "lists tasks that were not declared",
+    scenario = LIFECYCLE .. "bare-server",
+    transport = "stdio",
+    apply = lists_tasks,
   },
   {
     requirement = "lifecycle:operation:heeds-handshake",

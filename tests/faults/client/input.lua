@@ -53,6 +53,11 @@ local function overlooking(owner, name)
   return edits.wrapping(owner, name, function() end)
 end
 
+local changes_roots_in_silence = edits.wrapping(layer.commands, "roots", function(_, application, command)
+  application.client.handlers[inputs.ROOTS] = { roots = command.roots }
+  return { result = {} }
+end)
+
 ---The URL is that of the scenario's own listener.
 local function fetch(url)
   local tape = Tape.new({ revision = protocol.LEGACY, endless = true })
@@ -215,6 +220,17 @@ return {
     end),
   },
   {
+    requirement = "sampling:tools:declared",
+    name = "does not answer a request with tools at all",
+    scenario = SAMPLING .. "tools/undeclared",
+    transport = "stdio",
+    revision = protocol.LEGACY,
+    stalls = true,
+    apply = edits.wrapping(layer, "receive", function(original, application, proceed, message)
+      return not message.params.toolChoice and original(application, proceed, message)
+    end),
+  },
+  {
     requirement = "sampling:tools:unbalanced-32602",
     name = "overlooks a missing result",
     scenario = SAMPLING .. "unbalanced",
@@ -250,14 +266,23 @@ return {
     apply = objecting_with(protocol.INVALID_REQUEST),
   },
   {
+    name = "does not declare listChanged, and changes its roots in silence",
+    scenario = ROOTS .. "change",
+    transport = "stdio",
+    revision = protocol.LEGACY,
+    apply = function()
+      edits.client_requests("initialize", function(params)
+        params.capabilities.roots = params.capabilities.roots and {}
+      end)()
+      changes_roots_in_silence()
+    end,
+  },
+  {
     requirement = "roots:changes:announced",
     name = "changes its roots in silence",
     scenario = ROOTS .. "change",
     transport = "stdio",
     stalls = true,
-    apply = edits.wrapping(layer.commands, "roots", function(_, application, command)
-      application.client.handlers[inputs.ROOTS] = { roots = command.roots }
-      return { result = {} }
-    end),
+    apply = changes_roots_in_silence,
   },
 }

@@ -1,10 +1,7 @@
--- Clients that mishandle a legacy HTTP session, its streams, or HTTP+SSE.
-local Application = require("peers.reference.application")
+-- Clients that mishandle a legacy HTTP session or its streams.
 local Client = require("peers.client")
 local HttpLink = require("peers.client.http")
-local SseLink = require("peers.client.sse")
 local edits = require("tests.faults.edits")
-local endpoint = require("peers.endpoint")
 local protocol = require("peers.protocol")
 local sessions = require("peers.reference.layers.sessions")
 
@@ -37,13 +34,6 @@ end
 
 local function on_answers(message)
   return message.result
-end
-
-local function locating(choose)
-  return edits.wrapping(SseLink, "locate", function(_, link)
-    local target, origin = endpoint.resolve(link.client.url, link.stream.channel.server.endpoint)
-    return choose(origin, target, link)
-  end)
 end
 
 return {
@@ -151,51 +141,6 @@ return {
     scenario = "client/streams/broken",
     apply = edits.wrapping(HttpLink, "reconnect", function(_, link)
       return link.client:fetch("GET")
-    end),
-  },
-  {
-    requirement = "http-sse:endpoint:posts-there",
-    name = "drops the endpoint's query",
-    scenario = "client/http-sse/endpoint/path",
-    apply = locating(function(origin, target)
-      return origin .. target:match("^[^?]*")
-    end),
-  },
-  {
-    requirement = "http-sse:endpoint:posts-there",
-    name = "appends any endpoint to the origin",
-    scenario = "client/http-sse/endpoint",
-    apply = locating(function(origin, _, link)
-      return origin .. "/" .. link.stream.channel.server.endpoint:gsub("^/", "")
-    end),
-  },
-  {
-    requirement = "http-sse:endpoint:same-origin",
-    name = "follows an endpoint to another port",
-    scenario = "client/http-sse/other-origin",
-    apply = locating(function(origin, target)
-      return origin .. target
-    end),
-  },
-  {
-    requirement = "http-sse:fallback:on-refused-post",
-    name = "falls back to HTTP+SSE only on 405",
-    scenario = "client/http-sse/fallback",
-    apply = edits.wrapping(Application, "suggests_sse", function(original, application, refusal)
-      return refusal.status == 405 and original(application, refusal)
-    end),
-  },
-  {
-    requirement = "http-sse:fallback:not-on-modern-error",
-    name = "tries HTTP+SSE after any failure",
-    scenario = "client/http-sse/modern-refusal",
-    apply = edits.wrapping(Application, "negotiate", function(original, application, retries)
-      local report = original(application, retries)
-      if report.error then
-        application:open(true)
-        application:handshake()
-      end
-      return report
     end),
   },
   {

@@ -3,6 +3,7 @@ local ServerCall = require("peers.server.call")
 local asking = require("tests.faults.asking")
 local edits = require("tests.faults.edits")
 local inputs = require("peers.inputs")
+local server_takes = require("tests.faults.server_takes")
 local values = require("harness.runtime.values")
 local wrap = require("peers.reference.overlays").wrap
 
@@ -112,11 +113,8 @@ return {
     requirement = "elicitation:answer:refusal-handled",
     name = "crashes when the user declines",
     scenario = FORM,
-    apply = edits.wrapping(ServerCall, "default", function(original, call)
-      if values.get(call.params, "inputResponses", "user_name", "action") == "decline" then
-        os.exit(70)
-      end
-      original(call)
+    apply = server_takes(function(call)
+      return values.get(call.params, "inputResponses", "user_name", "action") == "decline" and os.exit(70)
     end),
   },
   {
@@ -137,13 +135,12 @@ return {
           asked[message.id] = call.message.channel.conversation.pending.server[message.id]
         end
       end)
-      wrap(ServerCall, "default", function(original, call)
+      server_takes(function(call)
         local request = call.message and call.message.result and asked[call.message.id]
         if request then
           request.response = request.response or call.message
         end
-        original(call)
-      end)
+      end)()
     end,
   },
   {

@@ -1,24 +1,13 @@
--- Servers that get the legacy handshake wrong, do not keep to it, or mix the eras up.
-local Server = require("peers.server")
+-- Servers that get the legacy handshake, ping or batches wrong, or do not keep to the handshake.
 local ServerCall = require("peers.server.call")
-local admission = require("peers.server.admission")
 local edits = require("tests.faults.edits")
 local features = require("peers.server.features")
 local json = require("native.json")
 local protocol = require("peers.protocol")
 local revisions = require("harness.runtime.revisions")
-local values = require("harness.runtime.values")
+local server_takes = require("tests.faults.server_takes")
 
 local HANDSHAKE, NEGOTIATION = "server/lifecycle/handshake", "server/lifecycle/version-negotiation"
-
-local function of_era(era, and_then)
-  return function()
-    edits.wrapping(Server, "new", function(original, tape, usual)
-      return original(tape, values.merge(usual, { era = era }))
-    end)()
-    return and_then and and_then()
-  end
-end
 
 ---@param choose fun(asked: string): string? the version to answer with, if not the usual
 local function agreeing(choose)
@@ -43,12 +32,6 @@ local function asking(method)
 end
 
 local asks_for_roots = before("ping", asking("roots/list"))
-
-local function ignoring(test)
-  return edits.wrapping(ServerCall, "default", function(original, call)
-    return not test(call) and original(call)
-  end)
-end
 
 return {
   {
@@ -113,6 +96,15 @@ return {
   },
   {
     requirement = "ping:request:empty-result",
+    name = "answers a ping with an empty array",
+    scenario = "server/ping",
+    transport = "stdio",
+    apply = edits.server_results("ping", function(_, message)
+      message.result = json.array()
+    end),
+  },
+  {
+    requirement = "ping:request:empty-result",
     name = "refuses a ping without params",
     scenario = "server/ping",
     transport = "stdio",
@@ -135,7 +127,7 @@ return {
     scenario = "server/batches",
     transport = "stdio",
     stalls = true,
-    apply = ignoring(function(call)
+    apply = server_takes(function(call)
       return call.message.batch and call.message ~= call.message.batch[1]
     end),
   },
@@ -146,86 +138,6 @@ return {
     apply = edits.wrapping(revisions, "allows_batch", function()
       return true
     end),
-  },
-  {
-    requirement = "lifecycle:era:survives-probe",
-    name = "is legacy, and exits when it is probed",
-    field_bug = "F03",
-    scenario = "server/eras/probed",
-    apply = of_era(
-      "legacy",
-      ignoring(function(call)
-        return call.modern and os.exit(1)
-      end)
-    ),
-  },
-  {
-    requirement = "lifecycle:era:refuses-handshake",
-    name = "is modern only, and refuses initialize with status 200",
-    scenario = "server/eras/legacy-client",
-    transport = "http",
-    apply = of_era(
-      "modern",
-      edits.server_errors(protocol.UNSUPPORTED_VERSION, function()
-        return 200
-      end)
-    ),
-  },
-  {
-    requirement = "lifecycle:era:refusal-names-versions",
-    name = "is modern only, and does not know initialize",
-    scenario = "server/eras/legacy-client",
-    apply = of_era(
-      "modern",
-      edits.wrapping(admission, "refuse_version", function(_, call)
-        call:error(protocol.METHOD_NOT_FOUND, { status = 400 })
-      end)
-    ),
-  },
-  {
-    requirement = "lifecycle:era:both-at-once",
-    name = "turns modern clients away while it has a session",
-    scenario = "server/eras/both",
-    apply = edits.wrapping(admission, "accepts_version", function(original, call, version)
-      return not next(call.server.sessions) and original(call, version)
-    end),
-  },
-  {
-    requirement = "lifecycle:era:no-removed-methods",
-    name = "answers a modern client's ping",
-    scenario = "server/eras/removed",
-    transport = "stdio",
-    apply = function()
-      features.modern.ping = features.legacy.ping
-    end,
-  },
-  {
-    requirement = "lifecycle:era:no-sessions",
-    name = "gives a modern client a session id",
-    scenario = "server/lifecycle/discover",
-    apply = edits.server_sends(function(_, call)
-      call.http.headers["Mcp-Session-Id"] = "left-over"
-    end),
-  },
-  {
-    requirement = "lifecycle:era:nothing-modern",
-    name = "gives a legacy client cache hints",
-    scenario = HANDSHAKE,
-    transport = "stdio",
-    apply = edits.server_results("tools/list", function(result)
-      result.ttlMs, result.cacheScope = 0, "private"
-    end),
-  },
-  {
-    name = "is modern only, and tells legacy clients so",
-    scenario = "server/eras",
-    apply = of_era("modern"),
-  },
-  {
-    name = "is legacy only, and refuses the probe",
-    scenario = "server/eras",
-    transport = "stdio",
-    apply = of_era("legacy"),
   },
   {
     name = "refuses a version that it lacks, and pings before the client is ready",

@@ -4,6 +4,7 @@ local asking = require("tests.faults.asking")
 local dialogue = require("peers.server.dialogue")
 local edits = require("tests.faults.edits")
 local inputs = require("peers.inputs")
+local server_takes = require("tests.faults.server_takes")
 local values = require("harness.runtime.values")
 
 local PLAIN, LOOP = "server/input/wrong-answer/sampling", "server/sampling/tool-loop"
@@ -109,11 +110,8 @@ return {
     requirement = "roots:changes:tolerated",
     name = "crashes when the roots change",
     scenario = "server/roots/change",
-    apply = edits.wrapping(ServerCall, "default", function(original, call)
-      if call.method == "notifications/roots/list_changed" then
-        os.exit(70)
-      end
-      original(call)
+    apply = server_takes(function(call)
+      return call.method == "notifications/roots/list_changed" and os.exit(70)
     end),
   },
 }

@@ -1,10 +1,10 @@
--- Servers that mishandle a legacy HTTP session, or HTTP+SSE.
-local Server = require("peers.server")
+-- Servers that mishandle a legacy HTTP session.
 local ServerCall = require("peers.server.call")
 local Session = require("peers.server.session")
 local admission = require("peers.server.admission")
 local edits = require("tests.faults.edits")
 local protocol = require("peers.protocol")
+local server_takes = require("tests.faults.server_takes")
 local verbs = require("peers.server.verbs")
 
 local SESSIONS = "server/sessions/"
@@ -59,7 +59,7 @@ return {
     name = "finds a response's stream by its id",
     field_bug = "F21",
     scenario = SESSIONS .. "same-id",
-    apply = edits.wrapping(ServerCall, "default", function(original, call)
+    apply = server_takes(function(call)
       local session = call.id and call:session()
       local earlier = session and session[call.id]
       if earlier and earlier:is_open() then
@@ -67,7 +67,6 @@ return {
       elseif session then
         session[call.id] = call
       end
-      original(call)
     end),
   },
   {
@@ -94,20 +93,14 @@ return {
     end),
   },
   {
-    requirement = "http-sse:endpoint:announced",
-    name = "has room for one HTTP+SSE client",
-    scenario = "server/http-sse",
-    apply = edits.wrapping(verbs, "open_sse", function(original, call)
-      call.server.sse_streams = {}
-      original(call)
-    end),
-  },
-  {
-    requirement = "http-sse:messages:on-stream",
-    name = "answers in the response to the POST",
-    scenario = "server/http-sse",
-    apply = edits.wrapping(Server, "accept_post", function(original, server, calls)
-      return calls[1].method == "ping" or original(server, calls)
+    requirement = "session:version-header:absent-is-older",
+    name = "demands the version header, with status 200",
+    scenario = SESSIONS .. "no-version-header",
+    apply = server_takes(function(call)
+      if call.method == "ping" and not call.headers["mcp-protocol-version"] then
+        call:error(protocol.INVALID_REQUEST, { status = 200 })
+        return true
+      end
     end),
   },
   {
@@ -137,17 +130,6 @@ return {
     revision = protocol.LEGACY,
     apply = edits.wrapping(verbs, "delete", function(_, call)
       call.http:respond(405)
-    end),
-  },
-  {
-    name = "names its HTTP+SSE endpoint by a whole URL",
-    scenario = "server/http-sse",
-    transport = "http",
-    revision = protocol.HTTP_SSE,
-    apply = edits.wrapping(verbs, "open_sse", function(original, call)
-      original(call, function(target)
-        return "HTTP://" .. call.headers.host .. "/a/.." .. target
-      end)
     end),
   },
 }
