@@ -33,9 +33,11 @@ end
 
 ---One that guards only the calls of its tools refuses nothing that is safe to try, but it has metadata.
 ---@param prober Prober
+---@param subject Subject
 ---@return boolean
-local function publishes_metadata(prober)
-  local resource = values.get(lookup.resource_metadata(prober).document, "resource")
+local function guards_calls(prober, subject)
+  local has_tools = values.get(subject, "capabilities", prober.client.revision, "tools")
+  local resource = has_tools and values.get(lookup.resource_metadata(prober).document, "resource")
   return url.covers(resource, assert(prober.t.job.url))
 end
 
@@ -73,7 +75,7 @@ return function(t, subject, discover, hello)
   end
   local is_guarded = is_locked or not is_shut and (prober.authorization or guards_listing(prober, subject))
   local protection = is_guarded and protection_of(prober) or {}
-  if not (protection[1] or is_shut) and publishes_metadata(prober) then
+  if not (protection[1] or is_shut) and guards_calls(prober, subject) then
     protection = { "protected", "oauth" }
   end
   for _, feature in ipairs(protection) do
