@@ -90,7 +90,7 @@ end
 ---@param revision string
 ---@return boolean
 function protocol.is_modern(revision)
-  return revision >= FIRST_MODERN
+  return revision == FIRST_MODERN or revision > FIRST_MODERN
 end
 
 ---@param info any

@@ -99,6 +99,8 @@ end
 ---@return any returned
 function declaration.run_file(path, is_built_in, words)
   local common = { json = json, values = values, protocol = protocol, META = protocol.META }
+  -- Rules use these all the time, and would otherwise reach them through the metatable.
+  common.type, common.pairs, common.ipairs, common.next, common.math = type, pairs, ipairs, next, math
   local environment = setmetatable(values.merge(common, replies, words), { __index = _G })
   local chunk, problem
   if is_built_in then

@@ -38,13 +38,13 @@ Hearing.__index = Hearing
 ---@param self Hearing
 ---@param message Message
 local function note_sender(self, message)
-  local body = message.result or message.params
-  local identity = message.meta[message.from == "client" and META.client_info or META.server_info]
-    or get(body, message.from .. "Info")
-  if type(get(identity, "name")) == "string" then
-    self.identities[message.from] = self.identities[message.from] or identity
+  local from, revision = message.from, message.revision
+  if not self.identities[from] then
+    local identity = message.meta[from == "client" and META.client_info or META.server_info]
+      or message.body[from .. "Info"]
+    self.identities[from] = type(get(identity, "name")) == "string" and identity or nil
   end
-  self.revision = protocol.is_known(message.revision) and message.revision or self.revision
+  self.revision = revision ~= self.revision and protocol.is_known(revision) and revision or self.revision
 end
 
 ---@param job Job

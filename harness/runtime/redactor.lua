@@ -189,7 +189,7 @@ function Redactor:scrub_head(head)
   end
   local lower, names_one = head:lower(), false
   for name in pairs(self.headers) do
-    names_one = names_one or lower:find(name, 1, true)
+    names_one = names_one or lower:find(name, 1, true) ~= nil
   end
   return self:scrub_text(
     not names_one and head

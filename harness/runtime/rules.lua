@@ -115,10 +115,10 @@ function Rules:binding(sight, role, is_subject, about)
   local channel = about.channel
   local branch = self.found[sight][role][is_subject][about.revision][channel.is_sse or channel.transport]
   if sight ~= "on_peer_message" then
-    local method, body, members =
-      about.method or about.request and about.request.method, about.body, self.members
+    local method = about.method or about.request and about.request.method
+    local body, members = about.body or {}, self.members
     branch = self.methods[method] and branch[method] or branch
-    for i = 1, body and #members or 0 do
+    for i = 1, #members do
       branch = body[members[i]] ~= nil and branch[i] or branch
     end
   end

@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import os
 import socket
 import statistics
 import subprocess
@@ -15,24 +16,30 @@ class Cost:
     seconds: float
     cpu: float
     megabytes: float
+    server_cpu: float
 
 
-def cost_of(command, statuses=(0, 1), **options):
+def cpu_so_far(process):
+    ticks = Path(f"/proc/{process.pid}/stat").read_text().rsplit(")", 1)[1].split()[11:13]
+    return sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
+
+
+def cost_of(command, server):
     """The CPU time is that of all the processes that it waits for, and the memory that of the largest."""
     with tempfile.NamedTemporaryFile("r") as usage:
-        began = time.perf_counter()
+        began, server_began = time.perf_counter(), cpu_so_far(server) if server else 0
         timed = ["time", "--quiet", "--format", "%U %S %M", "--output", usage.name, *map(str, command)]
-        done = subprocess.run(timed, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True, **options)
+        done = subprocess.run(timed, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
         seconds = time.perf_counter() - began
         user, system, kilobytes = map(float, usage.read().split())
-    if done.returncode not in statuses:
+    if done.returncode not in (0, 1):
         raise SystemExit(f"{command} exited with status {done.returncode}:\n{done.stderr[-2000:]}")
-    return Cost(seconds, user + system, kilobytes / 1024)
+    return Cost(seconds, user + system, kilobytes / 1024, cpu_so_far(server) - server_began if server else 0)
 
 
-def medians(runs, *commands):
+def medians(runs, *commands, server=None):
     """Runs the commands in turn, after one round that is not counted."""
-    rounds = [[cost_of(command) for command in commands] for _ in range(runs + 1)][1:]
+    rounds = [[cost_of(command, server) for command in commands] for _ in range(runs + 1)][1:]
     return [Cost(*map(statistics.median, zip(*map(dataclasses.astuple, costs)))) for costs in zip(*rounds)]
 
 
@@ -50,7 +57,7 @@ def summed_memory(command):
 
 @contextlib.contextmanager
 def serving(command):
-    """Starts a server whose last argument is its port, and gives its URL."""
+    """Starts a server whose last argument is its port, and gives its URL and its process."""
     with socket.socket() as finder:
         finder.bind(("127.0.0.1", 0))
         port = finder.getsockname()[1]
@@ -60,6 +67,6 @@ def serving(command):
                 with contextlib.suppress(ConnectionRefusedError), socket.create_connection(("127.0.0.1", port)):
                     break
                 time.sleep(0.02)
-            yield f"http://127.0.0.1:{port}/mcp"
+            yield f"http://127.0.0.1:{port}/mcp", server
         finally:
             server.terminate()

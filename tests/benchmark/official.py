@@ -33,15 +33,16 @@ def compare(label, unit, ours, theirs):
 
 
 def server(runs):
-    with serving([SDK / "server", "--port"]) as url:
+    with serving([SDK / "server", "--port"]) as (url, process):
         commands = [
             [MCPSPAR, "server", "--revision", REVISION, "--url", url],
             [*SUITE, "server", "--requirements", REVISION, "--url", url],
         ]
         print(f"The server run over HTTP: {count_ours(commands[0])} scenario runs against {count_theirs(commands[1])}")
-        ours, theirs = medians(runs, *commands)
+        ours, theirs = medians(runs, *commands, server=process)
         compare("wall time", "s", ours.seconds, theirs.seconds)
         compare("CPU", "s", ours.cpu, theirs.cpu)
+        compare("the server's CPU", "s", ours.server_cpu, theirs.server_cpu)
         compare("largest process", "MB", ours.megabytes, theirs.megabytes)
         compare("all processes", "MB", *map(summed_memory, commands))
 
@@ -55,9 +56,12 @@ def client(runs):
     ]
     counts = count_ours(commands[0]), count_theirs(commands[1])
     print("The client run over HTTP: %d scenario runs against %d" % counts)
-    ours, theirs = medians(runs, *commands)
+    # The SDK never gives an outcome in three scenarios, each of which costs a timeout.
+    impatient = [*commands[0][:2], "--timeout", "1s", *commands[0][2:]]
+    ours, theirs, hasty = medians(runs, *commands, impatient)
     compare("wall time", "s", ours.seconds, theirs.seconds)
     compare("wall time a scenario", "s", ours.seconds / counts[0], theirs.seconds / counts[1])
+    compare("that with --timeout 1s", "s", hasty.seconds / counts[0], theirs.seconds / counts[1])
 
 
 def listing(runs):

@@ -87,7 +87,7 @@ def over_http(url):
 def proxy(_):
     print("The median of 2,000 round trips, directly and through the proxy")
     times = {"stdio": (over_stdio(reference("server")), over_stdio([MCPSPAR, "proxy", "--", *reference("server")]))}
-    with serving(reference("server")) as url:
+    with serving(reference("server")) as (url, _):
         command = [MCPSPAR, "proxy", "--url", url]
         with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as process:
             times["http"] = over_http(url), over_http(process.stdout.readline().strip())

@@ -44,6 +44,10 @@ class Mistakes(Case):
             ("-- a note\nreturn scenario { titel = 'x', run = print }", 'test.lua:2: unknown field "titel"'),
             ("\nlocal s = scenario { since = '2026', run = print }", "test.lua:1: since is one of"),
             ("local x = 1", "test.lua:1: the file does not end with return scenario"),
+            (
+                'requirement "a:b:c" { level = "MUST", role = "server", summary = "x" } scenario { run = print }',
+                "test.lua:1: the file does not end with return scenario",
+            ),
             ('requirement "a:b:c" { level = "MAY" }', "test.lua:1: level is MUST, SHOULD or POLICY"),
             ('requirement "mrtr:retry:fresh-id" {}', "test.lua:1: mrtr:retry:fresh-id is already declared"),
         ]:
