@@ -153,5 +153,7 @@ int main(int argc, char **argv) {
   if (text_is(first, "internal"))
     return run_internal(argc - 2, argv + 2);
   const struct command *command = find_command(first);
-  return command ? run_command(command, argc, argv) : refuse_command(first);
+  if (!command)
+    return refuse_command(first);
+  return run_command(command, argc, argv);
 }
