@@ -132,7 +132,9 @@ class Overheard(LiveCase):
     def test_a_stdio_server_that_does_not_read_holds_up_the_client(self):
         ours, theirs = socket.socketpair()
         with ours, theirs:
-            self.process = self.start([MCPSPAR, "proxy", "--out", "out", "--", "sleep", "60"], stdin=theirs)
+            deaf = ["sh", "-c", "echo; exec sleep 60"]
+            self.process = self.start([MCPSPAR, "proxy", "--out", "out", "--", *deaf], stdin=theirs)
+            self.process.stdout.readline()
             ours.settimeout(0.3)
             self.assert_held_up(ours.sendall, b" " * 65535 + b"\n")
             self.stop(3)

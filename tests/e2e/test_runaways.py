@@ -6,7 +6,7 @@ from tests.support import capped, reference
 LIMITS = ["--set", "limit_script_ms=400", "--set", "limit_memory_bytes=30000000"]
 SERVER = ["--revision", "2026-07-28", "--", *reference("server")]
 LOOP = "while true do end"
-HOARD = 'local hoard = {} while true do hoard[#hoard + 1] = ("x"):rep(10000) .. #hoard end'
+HOARD = 'local all, piece = {}, ("x"):rep(1000):rep(1000) while true do all[#all + 1] = piece .. #all end'
 RUNAWAYS = {LOOP: "limit_script_ms=N", HOARD: "limit_memory_bytes=N"}
 ASKING = lines(request("tools/list"))
 
@@ -58,5 +58,5 @@ class Runaways(LiveCase):
 
     def test_a_busy_rule_is_not_a_loop(self):
         rule = self.rule("local ending = os.clock() + 0.01 while os.clock() < ending do end")
-        self.write("recording", lines(*(request("tools/list", number) for number in range(30))))
+        self.write("recording", lines(*(request("tools/list", number) for number in range(60))))
         self.mcpspar("check", "--include", rule, *LIMITS, "recording", status=0)
