@@ -89,11 +89,11 @@ hub_event *handle_emit(handle *self, hub_event_type type, const char *bytes, siz
 
 void handle_emit_more(handle *self, const char *bytes, size_t len) {
   hub *h = self->hub;
-  hub_event *latest = h->first ? &h->last->event : NULL;
-  if (!latest || latest->handle != self->id || latest->type != HUB_DATA ||
-      latest->data.len + len > HUB_READ_SIZE)
-    latest = handle_emit(self, HUB_DATA, "", 0);
-  buf_add(&latest->data, bytes, len);
+  bool continues = h->first && h->last->event.handle == self->id &&
+                   h->last->event.type == HUB_DATA &&
+                   h->last->event.data.len + len <= HUB_READ_SIZE;
+  hub_event *event = continues ? &h->last->event : handle_emit(self, HUB_DATA, "", 0);
+  buf_add(&event->data, bytes, len);
   h->queued_bytes += len;
 }
 
