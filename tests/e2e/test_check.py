@@ -99,6 +99,20 @@ class Check(LiveCase):
         # A recording that begins in the middle lacks the handshake, through nobody's fault.
         self.check(lines(result(9), *exchange), 0)
 
+    def test_saying_no_does_not_show_that_a_client_has_a_feature(self):
+        info = {"name": "old", "version": "1"}
+        greeted = result(0, protocolVersion="2025-11-25", capabilities={}, serverInfo=info)
+        form = {"message": "Who?", "requestedSchema": {"type": "object", "properties": {}}}
+        elicit = {"method": "elicitation/create", "params": form}
+        for feature, asked, no, yes in [
+            ("roots", {"method": "roots/list"}, {"roots": []}, {"roots": [{"uri": "file:///a"}]}),
+            ("elicitation", elicit, {"action": "decline"}, {"action": "accept"}),
+        ]:
+            opening = [INITIALIZE, greeted, INITIALIZED, {"jsonrpc": "2.0", "id": "s", **asked}]
+            only = ["--requirement", f"{feature}:capability:declared", "--requirement", "jsonrpc:*"]
+            self.check(lines(*opening, result("s", **no)), 0, *only)
+            self.check(lines(*opening, result("s", **yes)), 1, *only)
+
     def test_har(self):
         encoded = base64.b64encode(f"data: {json.dumps(UNTYPED[3])}\n\n".encode()).decode()
         entries = [
