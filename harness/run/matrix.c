@@ -76,7 +76,7 @@ static bool is_file_without_scenario(const catalogue *c, const char *pattern) {
 
 static void add_scenario_advice(buf *error, const scope *s, const catalogue *c,
                                 const char *pattern) {
-  if (matches_any(&(scope){0}, catalogue_scenarios(c), "name", pattern)) {
+  if (s->role && matches_any(&(scope){0}, catalogue_scenarios(c), "name", pattern)) {
     buf_printf(error, ", only one for a %s", text_is(s->role, "client") ? "server" : "client");
     return;
   }
