@@ -13,7 +13,8 @@ requirement "elicitation:capability:declared" {
   summary = "A client that answers elicitations declares the capability.",
   reading = "In 2026-07-28 it is due on each request that can be answered with input_required. Declining or "
     .. "cancelling does not show that a client has the feature.",
-  methods = traffic.carriers(inputs.ELICITATION),
+  methods = { inputs.ELICITATION },
+  members = traffic.CARRIERS,
   on_message = traffic.declares(inputs.ELICITATION),
 }
 

@@ -41,7 +41,8 @@ requirement "elicitation:request:message-and-mode" {
   summary = "An elicitation has a message, and its mode is form, url or absent.",
   reading = "The table lists the mode as required, and the text lets a form leave it out.",
   trigger = ASKS,
-  methods = traffic.carriers(inputs.ELICITATION),
+  methods = { inputs.ELICITATION },
+  members = traffic.CARRIERS,
   on_message = traffic.on_asking(inputs.ELICITATION, function(check, params)
     check:value(type(params.message) == "string", "a string", "message", params.message):value(
       params.mode == nil or values.has({ "form", "url" }, params.mode),
@@ -60,7 +61,8 @@ requirement "elicitation:request:flat-form" {
   summary = "A form's requestedSchema is an object whose fields are strings, numbers, booleans or choices.",
   reading = "Keywords beyond those listed, such as pattern, are let through. Multiple choice begins in 2025-11-25.",
   trigger = ASKS,
-  methods = traffic.carriers(inputs.ELICITATION),
+  methods = { inputs.ELICITATION },
+  members = traffic.CARRIERS,
   on_message = traffic.on_asking(inputs.ELICITATION, function(check, params, message)
     if (params.mode or "form") ~= "form" then
       return
@@ -135,7 +137,8 @@ requirement "elicitation:request:declared-mode" {
   statements = { PAGE .. "capabilities/3" },
   summary = "The server elicits only in a mode that the client declared. An empty capability declares forms.",
   trigger = ASKS,
-  methods = traffic.carriers(inputs.ELICITATION),
+  methods = { inputs.ELICITATION },
+  members = traffic.CARRIERS,
   on_message = traffic.on_asking(inputs.ELICITATION, function(check, params, message)
     local declared, mode = message:capabilities("client"), params.mode or "form"
     if declared and values.has({ "form", "url" }, mode) then

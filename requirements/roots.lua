@@ -12,7 +12,8 @@ requirement "roots:capability:declared" {
   summary = "A client that lists its roots declares the capability.",
   reading = "In 2026-07-28 it is due on each request that can be answered with input_required. An empty list "
     .. "does not show that a client has the feature.",
-  methods = traffic.carriers(inputs.ROOTS),
+  methods = { inputs.ROOTS },
+  members = traffic.CARRIERS,
   on_message = traffic.declares(inputs.ROOTS),
 }
 
@@ -22,7 +23,8 @@ requirement "roots:list:file-uris" {
   needs = { "roots" },
   statements = { "*/" .. PAGE .. "root/1" },
   summary = "Each root is a file:// URI.",
-  methods = traffic.carriers(inputs.ROOTS),
+  methods = { inputs.ROOTS },
+  members = traffic.CARRIERS,
   on_message = traffic.on_answering(inputs.ROOTS, function(check, answer)
     for _, root in ipairs(values.array(answer.roots)) do
       local uri = values.get(root, "uri")
@@ -55,7 +57,8 @@ requirement "roots:list:declared-only" {
   statements = { PAGE .. "implementation-guidelines/2" },
   summary = "Only a client that declared roots is asked for them.",
   trigger = "a request for the roots, as the fixture test_input_required_result_list_roots may make",
-  methods = traffic.carriers(inputs.ROOTS),
+  methods = { inputs.ROOTS },
+  members = traffic.CARRIERS,
   on_message = traffic.on_asking(inputs.ROOTS, function(check, _, message)
     local declared = message:capabilities("client")
     if declared then

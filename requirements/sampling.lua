@@ -58,7 +58,8 @@ requirement "sampling:messages:role-and-content" {
   statements = { "client/sampling#messages/1" },
   summary = "A sampling message is the user's or the assistant's, and has content.",
   trigger = SAMPLES,
-  methods = traffic.carriers(inputs.SAMPLING),
+  methods = { inputs.SAMPLING },
+  members = traffic.CARRIERS,
   on_message = function(check, message)
     (message.from == "server" and check_asked or check_answered)(check, message)
   end,
@@ -89,7 +90,8 @@ requirement "sampling:capability:declared" {
   statements = { PAGE .. "capabilities/1" },
   summary = "A client that answers sampling requests declares the capability.",
   reading = "In 2026-07-28 it is due on each request that can be answered with input_required.",
-  methods = traffic.carriers(inputs.SAMPLING),
+  methods = { inputs.SAMPLING },
+  members = traffic.CARRIERS,
   on_message = traffic.declares(inputs.SAMPLING),
 }
 
@@ -100,7 +102,8 @@ requirement "sampling:context:avoided" {
   statements = { PAGE .. "capabilities/2" },
   summary = "A sampling request does not ask for the context of this server, or of all.",
   trigger = SAMPLES,
-  methods = traffic.carriers(inputs.SAMPLING),
+  methods = { inputs.SAMPLING },
+  members = traffic.CARRIERS,
   on_message = on_sampling(function(check, params)
     check:value(not wants_context(params), "none, or absent", "includeContext", params.includeContext)
   end),
@@ -113,7 +116,8 @@ requirement "sampling:context:declared-only" {
   statements = { PAGE .. "capabilities/3" },
   summary = "Only a client that declared sampling.context is asked for context.",
   trigger = SAMPLES,
-  methods = traffic.carriers(inputs.SAMPLING),
+  methods = { inputs.SAMPLING },
+  members = traffic.CARRIERS,
   on_message = on_sampling(function(check, params, message)
     local declared = message:capabilities("client")
     if declared and not values.get(declared, "sampling", "context") then
@@ -134,7 +138,8 @@ requirement "sampling:tools:declared-only" {
   statements = { PAGE .. "tools-in-sampling/2" },
   summary = "Only a client that declared sampling.tools is sent tools or toolChoice.",
   trigger = USES_TOOLS,
-  methods = traffic.carriers(inputs.SAMPLING),
+  methods = { inputs.SAMPLING },
+  members = traffic.CARRIERS,
   on_message = on_sampling(function(check, params, message)
     local declared = message:capabilities("client")
     if declared and support.offers_tools(params) then
@@ -151,7 +156,8 @@ requirement "sampling:tools:results-alone" {
   statements = { PAGE .. "tool-result-messages/1" },
   summary = "A message with tool results has no other content.",
   trigger = USES_TOOLS,
-  methods = traffic.carriers(inputs.SAMPLING),
+  methods = { inputs.SAMPLING },
+  members = traffic.CARRIERS,
   on_message = on_tool_turns(sampling.mixed, "tool results by themselves"),
 }
 
@@ -162,7 +168,8 @@ requirement "sampling:tools:uses-answered" {
   statements = { PAGE .. "tool-use-and-result-balance/1", PAGE .. "security-considerations/6" },
   summary = "Tool uses are followed at once by a user message with the result of each, and of no other.",
   trigger = USES_TOOLS,
-  methods = traffic.carriers(inputs.SAMPLING),
+  methods = { inputs.SAMPLING },
+  members = traffic.CARRIERS,
   on_message = on_tool_turns(sampling.unbalanced, "a result for each tool use in the next message"),
 }
 

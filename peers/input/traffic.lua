@@ -6,6 +6,9 @@ local values = require("harness.runtime.values")
 
 local traffic = {}
 
+---The members in which a modern message holds input requests, or their answers.
+traffic.CARRIERS = { "inputRequests", "inputResponses" }
+
 ---A retry does not say what each answer is to, but each kind has a member that the others lack.
 local TELLTALES = { [inputs.ELICITATION] = "action", [inputs.SAMPLING] = "model", [inputs.ROOTS] = "roots" }
 
@@ -17,12 +20,6 @@ local function members_of(object)
     members[i] = object[key]
   end
   return members
-end
-
----@param method string
----@return string[] methods those of the messages that can hold such a request, or its answer
-function traffic.carriers(method)
-  return { method, table.unpack(values.keys(protocol.NAMED_BY)) }
 end
 
 ---@param result any

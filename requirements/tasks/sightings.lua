@@ -39,9 +39,8 @@ function sightings.handle(message)
   return is_augmented and values.is_object(get(result, "task")) and result.task or nil
 end
 
----@param message Message
----@return table[] tasks each state of a task that the message reports
-function sightings.states(message)
+---@type fun(message: Message): table[] each state of a task that the message reports
+sightings.states = values.once_in_a_row(function(message)
   local method, is_modern = sightings.answered(message), protocol.is_modern(message.revision)
   local found = { sightings.handle(message) }
   if message.method == (is_modern and "notifications/tasks" or "notifications/tasks/status") then
@@ -52,7 +51,7 @@ function sightings.states(message)
     found = values.array(get(message.result, "tasks"))
   end
   return values.filter(found, values.is_object)
-end
+end)
 
 ---@param rule fun(check: Check, task: table, message: Message)
 ---@return fun(check: Check, message: Message)

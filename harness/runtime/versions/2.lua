@@ -717,6 +717,7 @@ return [[
   client/input/bare-state/resource
   client/input/bare-state/tool
   client/jsonrpc/baited
+  client/jsonrpc/large-ids
   client/jsonrpc/large-result
   client/jsonrpc/legacy-codes
   client/jsonrpc/out-of-order
@@ -911,6 +912,7 @@ return [[
   server/input/wrong-answer/sampling
   server/jsonrpc/concurrent
   server/jsonrpc/ids
+  server/jsonrpc/large-ids
   server/jsonrpc/large-request
   server/jsonrpc/malformed
   server/jsonrpc/notifications
