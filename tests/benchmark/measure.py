@@ -24,7 +24,7 @@ def cpu_so_far(process):
     return sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
 
 
-def cost_of(command, server):
+def cost_of(command, server=None):
     """The CPU time is that of all the processes that it waits for, and the memory that of the largest."""
     with tempfile.NamedTemporaryFile("r") as usage:
         began, server_began = time.perf_counter(), cpu_so_far(server) if server else 0

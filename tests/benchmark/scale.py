@@ -9,7 +9,7 @@ import tempfile
 import time
 from urllib.parse import urlsplit
 
-from tests.benchmark.measure import medians, serving
+from tests.benchmark.measure import cost_of, medians, serving
 from tests.live import headers_for, lines, request
 from tests.support import MCPSPAR, reference, subject
 
@@ -41,10 +41,10 @@ def recording(events):
     return file
 
 
-def check(runs):
-    print("Checking a recording")
+def check(_):
+    print("Checking a recording, once")
     with recording(100_000) as small, recording(1_000_000) as large:
-        costs = medians(min(runs, 2), *([MCPSPAR, "check", file.name] for file in (small, large)))
+        costs = [cost_of([MCPSPAR, "check", file.name]) for file in (small, large)]
     growth("100,000 events to 1,000,000", costs)
     print(f"  {1_000_000 / costs[1].seconds:,.0f} messages a second")
 

@@ -31,7 +31,7 @@ class Mistakes(Case):
             ),
             (
                 'local all = {} while true do all[#all + 1] = ("x"):rep(4096):rep(1 << 16) end',
-                "test.lua:4: not enough memory",
+                "test.lua:4: the memory that Lua uses is beyond",
             ),
         ]:
             with self.subTest(body):

@@ -149,9 +149,10 @@ return {
     transport = "http",
     revision = protocol.MODERN,
     apply = server_takes(function(call)
-      local state = call.server.state
-      state.is_spent = call.method == "prompts/get" and not state.is_spent
-      return call.method == "prompts/get" and not state.is_spent and not call.http:respond(429)
+      -- The limit happens to be reached at each probe.
+      local name = call.message.headers["mcp-name"]
+      local is_probe = call.method == "prompts/get" and (not name or name:find("absent"))
+      return is_probe and not call.http:respond(429)
     end),
   },
   {
