@@ -15,7 +15,7 @@
 enum { SERIES_LENGTH = 24 };
 /* The run ends once those that broke off have taken this many deadlines in all. */
 enum { DEADLINES_IN_VAIN = 2 };
-/* With more workers than this to a processor, subjects get twice the time to start. */
+/* With more workers than this to a processor, subjects get twice the time. */
 enum { CROWD = 2 };
 
 typedef struct {
@@ -235,13 +235,14 @@ static void plan(schedule *s) {
   }
 }
 
-/* A start is the one step that keeps a processor busy for long, and all workers take it at once. */
+/* All workers start their subjects at once, and a new subject is slow at its first exchanges too.
+ * That delay is of our making, and must not become a failure. */
 static void allow_for_crowding(cJSON *job, int workers) {
   if (workers <= CROWD * sysconf(_SC_NPROCESSORS_ONLN))
     return;
-  int64_t startup_ms = json_integer(job, "startup_ms");
-  json_set_integer(job, "startup_ms", 2 * startup_ms);
-  json_set_integer(job, "deadline_ms", json_integer(job, "deadline_ms") + startup_ms);
+  static const char *const waits[] = {"timeout_ms", "startup_ms", "deadline_ms"};
+  for (size_t i = 0; i < sizeof waits / sizeof *waits; i++)
+    json_set_integer(job, waits[i], 2 * json_integer(job, waits[i]));
 }
 
 static void close_task(schedule *s, task *t) {

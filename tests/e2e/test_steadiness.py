@@ -104,3 +104,11 @@ class Scope(Case):
             finally:
                 server.kill()
         self.assertIn("may not be what that started", results["notices"][0]["message"])
+
+
+class Crowding(Case):
+    def test_the_timeout_doubles_with_many_workers_to_a_processor(self):
+        for jobs, timeout_ms in [(2, 7000), (2 * os.cpu_count() + 1, 14000)]:
+            with self.subTest(jobs):
+                body = f"check:equal(t.timeout_ms, {timeout_ms})"
+                self.assert_holds("server", body, "--timeout", "7s", "--jobs", str(jobs), "--", *reference("server"))
