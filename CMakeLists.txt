@@ -43,11 +43,9 @@ endfunction()
 
 # A file takes part by being in its folder.
 file(GLOB_RECURSE lua_files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
-  harness/runtime/*.lua requirements/*.lua peers/*.lua scenarios/*.lua tests/faults/*.lua)
+  harness/lua/*.lua requirements/*.lua peers/*.lua scenarios/*.lua)
 list(FILTER lua_files EXCLUDE REGEX "^peers/drivers/")
 embed(compiled_files embedded_file harness/script/bindings.h compiled ${lua_files})
-list(FILTER lua_files INCLUDE REGEX "^scenarios/")
-embed(scenario_sources embedded_file harness/script/bindings.h text ${lua_files})
 
 file(GLOB page_files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
   reports/page/*.css reports/page/*.js)
@@ -55,7 +53,7 @@ embed(page_files page_file reports/page.h text ${page_files})
 
 file(GLOB_RECURSE engine_files CONFIGURE_DEPENDS harness/*.c reports/*.c)
 list(FILTER engine_files EXCLUDE REGEX "/harness/(cli|embed)/[^/]*$")
-add_library(engine STATIC ${engine_files} compiled_files.c scenario_sources.c page_files.c)
+add_library(engine STATIC ${engine_files} compiled_files.c page_files.c)
 target_include_directories(engine PUBLIC "${PROJECT_SOURCE_DIR}")
 target_link_libraries(engine PUBLIC PkgConfig::LIBS PkgConfig::LUA m)
 if(MCPSPAR_FUZZ)

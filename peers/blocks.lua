@@ -1,4 +1,6 @@
 -- A sample of each kind of content block.
+local protocol = require("harness.lua.mcp.protocol")
+
 local PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNgAAAAAgABSK+kcQAAAABJRU5ErkJggg=="
 local SILENCE = "UklGRiQAAABXQVZFZm10IBAAAAABAAEAQB8AAEAfAAABAAgAZGF0YQAAAAA="
 
@@ -18,13 +20,11 @@ blocks.OF = {
   resource_link = { type = "resource_link", uri = "test://static-text", name = "static-text" },
 }
 
-local FIRST_REVISION = { audio = "2025-03-26", resource_link = "2025-06-18" }
-
 ---@param revision string
 ---@param kind string
 ---@return boolean
 function blocks.has(revision, kind)
-  return revision >= (FIRST_REVISION[kind] or revision)
+  return kind ~= "audio" and kind ~= "resource_link" or protocol.revision(revision)[kind] == true
 end
 
 return blocks

@@ -4,10 +4,10 @@ local HttpLink = require("peers.client.http")
 local SseLink = require("peers.client.sse")
 local StdioLink = require("peers.client.stdio")
 local answers = require("peers.client.answers")
+local coroutines = require("harness.lua.core.coroutines")
 local host = require("native.host")
-local protocol = require("peers.protocol")
-local tasks = require("harness.runtime.tasks")
-local values = require("harness.runtime.values")
+local protocol = require("harness.lua.mcp.protocol")
+local values = require("harness.lua.core.values")
 
 local MOST_PAGES = 100
 
@@ -22,14 +22,14 @@ local MOST_PAGES = 100
 ---@field holding? boolean it leaves a legacy server's requests for the script to `answer`
 ---@field handshake? boolean
 ---@field fresh? boolean on stdio, it needs a process that has served no other scenario
----@field spare? Spare
+---@field reuse? ProcessReuse
 ---@field timeout_ms? number
 ---@field startup_ms? number
 
 ---@class Client: ClientOptions
 ---@field revision string
 ---@field timeout_ms number
----@field tape Tape
+---@field recorder Recorder
 ---@field link HttpLink|StdioLink
 ---@field info table
 ---@field last_id integer
@@ -46,13 +46,13 @@ local MOST_PAGES = 100
 local Client = values.merge(require("peers.client.wrapping"), require("peers.client.session"))
 Client.__index = Client
 
----@param tape Tape
+---@param recorder Recorder
 ---@param options ClientOptions
 ---@return Client
-function Client.new(tape, options)
+function Client.new(recorder, options)
   local self = setmetatable(
     values.merge({ capabilities = {}, headers = {} }, options, {
-      tape = tape,
+      recorder = recorder,
       info = { name = "mcpspar-client", version = host.version },
       last_id = 0,
       calls = setmetatable({}, { __mode = "k" }),
@@ -123,7 +123,7 @@ end
 ---@param timeout_ms? number
 ---@return Message?
 function Client:await(method, position, timeout_ms)
-  return tasks.wait(function()
+  return coroutines.wait(function()
     return values.filter(self.notifications, function(notification)
       return notification.method == method
     end)[position or 1]
@@ -160,7 +160,7 @@ end
 ---Called by the link for each message from the server.
 ---@param message Message
 function Client:receive(message)
-  self.tools = message.channel.conversation.knowledge.tools
+  self.tools = message.channel.conversation.declared.tools
   local call = self.calls[message.request or message.cause]
   if call then
     call:receive(message)

@@ -1,5 +1,5 @@
 -- Sets of HTTP headers that a script can bend.
-local values = require("harness.runtime.values")
+local values = require("harness.lua.core.values")
 
 ---A list of values repeats the header, and false leaves it out.
 ---@alias Headers table<string, string|string[]|false>

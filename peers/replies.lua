@@ -1,6 +1,6 @@
 -- Ready-made replies for `server:on`. Those that no well-behaved server would give unprompted are
 -- deliberate, so the harness's own rules leave them alone.
-local values = require("harness.runtime.values")
+local values = require("harness.lua.core.values")
 
 ---@alias Reply fun(call: ServerCall)
 

@@ -1,12 +1,12 @@
 -- The scripted server: well-behaved in either era, except where a scenario says otherwise.
 local ServerCall = require("peers.server.call")
+local coroutines = require("harness.lua.core.coroutines")
 local features = require("peers.server.features")
 local host = require("native.host")
 local http = require("peers.server.http")
-local protocol = require("peers.protocol")
+local protocol = require("harness.lua.mcp.protocol")
 local stdio = require("peers.server.stdio")
-local tasks = require("harness.runtime.tasks")
-local values = require("harness.runtime.values")
+local values = require("harness.lua.core.values")
 
 local STREAM_WAIT_MS = 2000
 
@@ -31,7 +31,7 @@ local STREAM_WAIT_MS = 2000
 
 ---What a transport hands its requests to.
 ---@class Receiver
----@field tape Tape
+---@field recorder Recorder
 ---@field is_aside? boolean what it serves is not MCP
 ---@field id? integer makes its HTTP exchanges one conversation
 ---@field stream? boolean
@@ -56,15 +56,15 @@ local STREAM_WAIT_MS = 2000
 local Server = values.merge(require("peers.server.selection"))
 Server.__index = Server
 
----@param tape Tape
+---@param recorder Recorder
 ---@param options ServerOptions
 ---@return Server
-function Server.new(tape, options)
+function Server.new(recorder, options)
   assert(values.has({ "modern", "legacy", "dual" }, options.era), 'era is "modern", "legacy" or "dual"')
   return setmetatable(
     values.merge(
       {
-        versions = { protocol.MODERN },
+        versions = { table.unpack(protocol.MODERN_REVISIONS) },
         sse = options.strict,
         resumable = options.strict,
         info = { name = "mcpspar-server", version = host.version },
@@ -76,8 +76,8 @@ function Server.new(tape, options)
       },
       options,
       {
-        tape = tape,
-        id = tape:new_id(),
+        recorder = recorder,
+        id = recorder:new_id(),
         calls = {},
         subscriptions = {},
         sessions = {},
@@ -135,7 +135,7 @@ function Server:receive(responder, message)
   if not calls[1].sse then
     return self:dispatch(calls)
   end
-  tasks.spawn(function()
+  coroutines.spawn(function()
     self:dispatch(self:accept_post(calls) and calls or {})
   end)
 end
@@ -148,7 +148,7 @@ function Server:dispatch(calls)
     if not is_response and not self.is_forgetful then
       table.insert(self.calls, call)
     end
-    tasks.spawn(function()
+    coroutines.spawn(function()
       self:reply_for(call)(call)
     end)
   end
@@ -158,13 +158,13 @@ end
 ---@param timeout_ms? number by default a short time, since a client need not open that stream at all
 ---@return ServerCall? outlet on which to `notify`, `ask` or `send`
 function Server:outlet(timeout_ms)
-  return tasks.wait(function()
+  return coroutines.wait(function()
     for _, session in pairs(self.sessions) do
       if session:outlet() then
         return session:outlet()
       end
     end
-  end, timeout_ms or math.min(self.timeout_ms, tasks.scaled(STREAM_WAIT_MS)))
+  end, timeout_ms or math.min(self.timeout_ms, coroutines.scaled(STREAM_WAIT_MS)))
 end
 
 ---Sends a notification to each open subscription and each legacy session that wants it. A session

@@ -1,5 +1,5 @@
 -- Where a tool's schema may have x-mcp-header, and what a client does with a tool that has it elsewhere.
-local mirroring = require("peers.mirroring")
+local mirroring = require("harness.lua.mcp.mirroring")
 
 local PAGE, TOOLS = "basic/transports/streamable-http", "server/tools#x-mcp-header/"
 local TRIGGER = "a listed tool that has an x-mcp-header annotation"

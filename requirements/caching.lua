@@ -1,7 +1,6 @@
 -- Cache hints, and what a client does with them.
-local content = require("scenarios.lib.content")
-local ledger = require("scenarios.lib.ledger")
-local listings = require("peers.listings")
+local content = require("requirements.lib.content")
+local listings = require("harness.lua.mcp.listings")
 
 local get = values.get
 local PAGE = "server/utilities/caching"
@@ -52,6 +51,16 @@ requirement "caching:hints:ttl-not-negative" {
   end,
 }
 
+---Callers with other credentials may get the same cursors, and another scope.
+---@type RequestTest
+local function leads_to(earlier, request)
+  return earlier.method == request.method
+    and earlier ~= request
+    and get(earlier.response, "result", "nextCursor") == request.params.cursor
+    and earlier.headers.authorization == request.headers.authorization
+    and protocol.is_modern(earlier.revision)
+end
+
 requirement "caching:hints:one-scope-for-all-pages" {
   level = "MUST",
   role = "server",
@@ -61,16 +70,11 @@ requirement "caching:hints:one-scope-for-all-pages" {
   trigger = "a listing of more than one page",
   methods = LISTINGS,
   on_result = function(check, response)
-    local request, cursor = assert(response.request), get(response.result, "nextCursor")
-    -- Callers with other credentials may get the same cursors, and another scope.
-    local listing = request.method .. " " .. (request.headers.authorization or "") .. " "
+    local request = assert(response.request)
     local previous = type(request.params.cursor) == "string"
-      and ledger.find(check, listing .. request.params.cursor, response)
+      and get(request.channel.conversation.requests:find_finished(leads_to, request), "response")
     if previous then
       check:cite(previous):equal(get(response.result, "cacheScope"), previous.result.cacheScope, "cacheScope")
-    end
-    if type(cursor) == "string" then
-      ledger.note(check, listing .. cursor, response)
     end
   end,
 }

@@ -1,5 +1,4 @@
 -- Cancelling requests, and giving up on them after a time.
-local ledger = require("scenarios.lib.ledger")
 
 local CANCELLED = "notifications/cancelled"
 local MODERN = "2026-07-28/basic/patterns/cancellation#"
@@ -8,37 +7,16 @@ local STDIO = "2026-07-28/basic/transports/stdio#cancellation/"
 local HTTP = "2026-07-28/basic/transports/streamable-http#cancellation/"
 local TIMEOUTS = "2025-11-25/basic/lifecycle#timeouts/"
 
----@param check Check
----@param message Message
-local function note_answered(check, message)
-  if message.request then
-    ledger.note(check, message.request.id, message.request)
-  end
-end
-
----@param check Check
----@param notice Message
----@param id any
----@return Message? request the sender's own with that id, answered or not
-local function request_named(check, notice, id)
-  for _, request in pairs(notice.channel.conversation.pending[notice.from]) do
-    if values.same(request.id, id) then
-      return request
-    end
-  end
-  return ledger.find(check, id, notice)
-end
-
 ---On HTTP a notice may overtake its request, so there an unknown id proves nothing by itself.
 ---@param check Check
 ---@param notice Message
 local function check_names_own(check, notice)
-  local id = notice.params.requestId
-  local request = request_named(check, notice, id)
+  local id, requests = notice.params.requestId, notice.channel.conversation.requests
+  local request = requests:with_id(notice.from, id)
   local retyped = type(id) == "string" and tonumber(id) or type(id) == "number" and tostring(id)
-  local is_ordered = notice.channel.transport == "stdio" and not ledger.has_gap(notice)
+  local is_ordered = notice.channel.transport == "stdio" and not notice.channel.conversation:has_gap()
   local is_no_id = type(id) ~= "string" and json.type(id) ~= "number"
-  if request or is_ordered or is_no_id or (retyped and request_named(check, notice, retyped)) then
+  if request or is_ordered or is_no_id or (retyped and requests:with_id(notice.from, retyped)) then
     check:value(request, "the id of a request that the sender made", "requestId", id)
   end
 end
@@ -52,7 +30,6 @@ requirement "cancellation:notice:names-own-request" {
   summary = "A client cancels only a request that it made and still waits for, by its exact id.",
   reading = OWN_REQUEST,
   methods = { CANCELLED },
-  on_peer_message = note_answered,
   on_notification = check_names_own,
 }
 
@@ -65,7 +42,6 @@ requirement "cancellation:notice:server-names-own-request" {
   reading = OWN_REQUEST,
   trigger = "a request that the server cancels, as the fixture test_withdrawn_ping does",
   methods = { CANCELLED },
-  on_peer_message = note_answered,
   on_notification = check_names_own,
 }
 
@@ -78,10 +54,10 @@ requirement "cancellation:notice:server-ends-listens-only" {
   methods = { CANCELLED },
   on_notification = function(check, notice)
     local id, is_listen = notice.params.requestId, false
-    for _, listen in pairs(notice.channel.conversation.listens) do
+    for _, listen in pairs(notice.channel.conversation.requests.listens) do
       is_listen = is_listen or values.same(listen.id, id)
     end
-    if is_listen or not ledger.has_gap(notice) then
+    if is_listen or not notice.channel.conversation:has_gap() then
       check:value(is_listen, "the id of a listen request", "requestId", id)
     end
   end,
@@ -94,9 +70,8 @@ requirement "cancellation:initialize:never" {
   statements = { LEGACY .. "behavior-requirements/2" },
   summary = "A client does not cancel initialize, not even when it gives up waiting.",
   methods = { CANCELLED },
-  on_peer_message = note_answered,
   on_notification = function(check, notice)
-    local request = request_named(check, notice, notice.params.requestId)
+    local request = notice.channel.conversation.requests:with_id("client", notice.params.requestId)
     if request and request.method == "initialize" then
       check:cite(request):that(false, "no cancellation of initialize", "one")
     end

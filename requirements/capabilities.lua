@@ -33,25 +33,16 @@ local USES = {
   },
 }
 
-local INTRODUCED = {
-  ["elicitation/create"] = "2025-06-18",
-  ["notifications/elicitation/complete"] = "2025-11-25",
-  ["tasks/get"] = "2025-11-25",
-  ["tasks/result"] = "2025-11-25",
-  ["tasks/list"] = "2025-11-25",
-  ["tasks/cancel"] = "2025-11-25",
-  ["notifications/tasks/status"] = "2025-11-25",
-  ["subscriptions/listen"] = "2026-07-28",
-  [protocol.ACKNOWLEDGED] = "2026-07-28",
-}
-
-local METHODS = values.keys(values.merge(USES.client, USES.server, INTRODUCED))
+local METHODS = values.keys(values.merge(USES.client, USES.server, protocol.INTRODUCED))
 
 ---@param check Check
 ---@param message Message
 local function check_version(check, message)
   local result_type = get(message.result, "resultType")
-  if result_type == "input_required" or message.revision < (INTRODUCED[message.method] or "") then
+  if
+    result_type == "input_required"
+    or not protocol.is_between(message.revision, protocol.INTRODUCED[message.method])
+  then
     check:that(false, "only what revision " .. message.revision .. " has", message:summary())
   end
 end
@@ -60,7 +51,7 @@ end
 ---@param message Message
 local function check_capability(check, message)
   local use = USES[message.from][message.method]
-  local declared = use and message.revision >= (use.since or "") and message:capabilities(use[1])
+  local declared = use and protocol.is_between(message.revision, use.since) and message:capabilities(use[1])
   if declared then
     local name, member = table.concat(use, ".", 2), get(declared, table.unpack(use, 2))
     check:that(

@@ -1,5 +1,5 @@
 -- Telling of changes to lists and resources: on subscriptions, or in a legacy session unasked.
-local is_within = require("peers.within")
+local is_within = require("harness.lua.mcp.is_within")
 
 local SUBSCRIPTIONS = "server/resources#subscriptions"
 

@@ -1,5 +1,5 @@
 -- Completion of arguments.
-local content = require("scenarios.lib.content")
+local content = require("requirements.lib.content")
 
 local PAGE = "server/utilities/completion"
 local MOST_VALUES = 100

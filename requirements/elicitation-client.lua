@@ -1,6 +1,6 @@
 -- Elicitation, as the client answers it.
-local inputs = require("peers.inputs")
-local traffic = require("peers.input.traffic")
+local input_messages = require("requirements.lib.input_messages")
+local inputs = require("harness.lua.mcp.inputs")
 
 local PAGE = "*/client/elicitation#"
 
@@ -14,8 +14,8 @@ requirement "elicitation:capability:declared" {
   reading = "In 2026-07-28 it is due on each request that can be answered with input_required. Declining or "
     .. "cancelling does not show that a client has the feature.",
   methods = { inputs.ELICITATION },
-  members = traffic.CARRIERS,
-  on_message = traffic.declares(inputs.ELICITATION),
+  members = input_messages.CARRIERS,
+  on_message = input_messages.declares(inputs.ELICITATION),
 }
 
 requirement "elicitation:capability:supports-a-mode" {

@@ -1,8 +1,8 @@
 -- Elicitation, as the server asks for it: in input_required, or in a legacy revision by a request.
-local forms = require("peers.input.forms")
-local inputs = require("peers.inputs")
-local support = require("peers.input.support")
-local traffic = require("peers.input.traffic")
+local forms = require("harness.lua.mcp.input.forms")
+local input_messages = require("requirements.lib.input_messages")
+local inputs = require("harness.lua.mcp.inputs")
+local support = require("harness.lua.mcp.input.support")
 
 local PAGE = "*/client/elicitation#"
 local ASKS =
@@ -24,7 +24,7 @@ local function on_url_mode(rule)
       rule(check, params, message)
     end
   end
-  local on_asking = traffic.on_asking(inputs.ELICITATION, if_url_mode)
+  local on_asking = input_messages.on_asking(inputs.ELICITATION, if_url_mode)
   return function(check, message)
     on_asking(check, message)
     for _, params in ipairs(required_by(message)) do
@@ -42,8 +42,8 @@ requirement "elicitation:request:message-and-mode" {
   reading = "The table lists the mode as required, and the text lets a form leave it out.",
   trigger = ASKS,
   methods = { inputs.ELICITATION },
-  members = traffic.CARRIERS,
-  on_message = traffic.on_asking(inputs.ELICITATION, function(check, params)
+  members = input_messages.CARRIERS,
+  on_message = input_messages.on_asking(inputs.ELICITATION, function(check, params)
     check:value(type(params.message) == "string", "a string", "message", params.message):value(
       params.mode == nil or values.has({ "form", "url" }, params.mode),
       "form or url",
@@ -62,8 +62,8 @@ requirement "elicitation:request:flat-form" {
   reading = "Keywords beyond those listed, such as pattern, are let through. Multiple choice begins in 2025-11-25.",
   trigger = ASKS,
   methods = { inputs.ELICITATION },
-  members = traffic.CARRIERS,
-  on_message = traffic.on_asking(inputs.ELICITATION, function(check, params, message)
+  members = input_messages.CARRIERS,
+  on_message = input_messages.on_asking(inputs.ELICITATION, function(check, params, message)
     if (params.mode or "form") ~= "form" then
       return
     end
@@ -72,7 +72,8 @@ requirement "elicitation:request:flat-form" {
     check:value(is_form, "an object schema with properties", "requestedSchema", schema)
     for _, name in ipairs(values.keys(forms.fields(schema))) do
       local field = schema.properties[name]
-      local is_known = forms.kind_of(field) and (field.type ~= "array" or message.revision >= "2025-11-25")
+      local is_known = forms.kind_of(field)
+        and (field.type ~= "array" or protocol.revision(message.revision).elicitation_modes)
       check:value(is_known, "a primitive field or a choice", "the field " .. values.show(name), field)
     end
   end),
@@ -138,8 +139,8 @@ requirement "elicitation:request:declared-mode" {
   summary = "The server elicits only in a mode that the client declared. An empty capability declares forms.",
   trigger = ASKS,
   methods = { inputs.ELICITATION },
-  members = traffic.CARRIERS,
-  on_message = traffic.on_asking(inputs.ELICITATION, function(check, params, message)
+  members = input_messages.CARRIERS,
+  on_message = input_messages.on_asking(inputs.ELICITATION, function(check, params, message)
     local declared, mode = message:capabilities("client"), params.mode or "form"
     if declared and values.has({ "form", "url" }, mode) then
       local expected = "a mode of the capability " .. values.show(declared.elicitation)

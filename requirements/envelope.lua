@@ -1,6 +1,7 @@
 -- The envelope: the _meta members with which each modern request says who is asking, and how.
 
 requirement "lifecycle:envelope:stamped-on-every-request" {
+  added = 1,
   level = "MUST",
   role = "client",
   since = "2026-07-28",
@@ -26,6 +27,7 @@ requirement "lifecycle:envelope:stamped-on-every-request" {
 }
 
 requirement "lifecycle:envelope:names-client" {
+  added = 1,
   level = "SHOULD",
   role = "client",
   since = "2026-07-28",
@@ -38,6 +40,7 @@ requirement "lifecycle:envelope:names-client" {
 }
 
 requirement "lifecycle:envelope:header-matches-meta" {
+  added = 1,
   level = "MUST",
   role = "client",
   since = "2026-07-28",
@@ -59,6 +62,7 @@ requirement "lifecycle:envelope:header-matches-meta" {
 }
 
 requirement "lifecycle:envelope:missing-refused" {
+  added = 1,
   level = "MUST",
   role = "server",
   since = "2026-07-28",

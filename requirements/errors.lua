@@ -1,6 +1,6 @@
 -- Errors: their shape, the codes of JSON-RPC, and the ranges into which 2026-07-28 divides the rest.
-local admission = require("peers.server.admission")
-local mirroring = require("peers.mirroring")
+local mirroring = require("harness.lua.mcp.mirroring")
+local routing_headers = require("harness.lua.mcp.routing_headers")
 
 local get = values.get
 
@@ -17,6 +17,7 @@ local function check_shape(check, response)
 end
 
 requirement "jsonrpc:error:shape" {
+  added = 1,
   level = "MUST",
   role = "server",
   statements = { "*/basic/index#error-responses/2", "*/basic/index#error-responses/3" },
@@ -36,6 +37,7 @@ requirement "jsonrpc:error:client:shape" {
 }
 
 requirement "jsonrpc:method:unknown-32601" {
+  added = 1,
   level = "MUST",
   role = "server",
   page = "basic/index#messages",
@@ -157,9 +159,7 @@ local MEANINGS = {
       or request.method == "tools/call"
       or mirroring.has_invalid_characters(request.headers["mcp-name"] or "")
     local has_cause = request.channel.transport == "http"
-      and (
-        may_be_wrong or admission.wrong_header(request --[[@as ServerCall]])
-      )
+      and (may_be_wrong or routing_headers.first_wrong(request))
     check:that(has_cause, "-32020 only for a header that is wrong or missing", "no header is")
   end,
   [protocol.MISSING_CAPABILITY] = function(check, request, data)

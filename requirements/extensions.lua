@@ -1,5 +1,5 @@
 -- Extensions: how they are named, and what happens when only one side has one.
-local meta = require("scenarios.lib.meta")
+local meta = require("harness.lua.mcp.meta")
 
 local PAGE = "basic/versioning#extension-negotiation"
 

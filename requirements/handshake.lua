@@ -15,6 +15,7 @@ local function check_greeting(check, body, info_key)
 end
 
 requirement "lifecycle:handshake:initialize-first" {
+  added = 1,
   level = "MUST",
   role = "client",
   through = "2025-11-25",
@@ -31,6 +32,7 @@ requirement "lifecycle:handshake:initialize-first" {
 }
 
 requirement "lifecycle:handshake:initialize-shape" {
+  added = 1,
   level = "MUST",
   role = "client",
   through = "2025-11-25",
@@ -43,6 +45,7 @@ requirement "lifecycle:handshake:initialize-shape" {
 }
 
 requirement "lifecycle:handshake:sends-initialized" {
+  added = 1,
   level = "MUST",
   role = "client",
   through = "2025-11-25",
@@ -51,6 +54,7 @@ requirement "lifecycle:handshake:sends-initialized" {
 }
 
 requirement "lifecycle:handshake:result-shape" {
+  added = 1,
   level = "MUST",
   role = "server",
   through = "2025-11-25",

@@ -1,11 +1,13 @@
 -- The headers in which a modern request over HTTP repeats parts of its body.
-local mirroring = require("peers.mirroring")
+local mirroring = require("harness.lua.mcp.mirroring")
+local routing_headers = require("harness.lua.mcp.routing_headers")
 
 local PAGE = "basic/transports/streamable-http"
 local REPEATED =
   "As HTTP has it, the value of a header that comes twice is both, so the first alone will not do."
 
 requirement "http:headers:mirror-body" {
+  added = 1,
   level = "MUST",
   role = "client",
   since = "2026-07-28",
@@ -16,7 +18,7 @@ requirement "http:headers:mirror-body" {
     check:equal(request.headers["mcp-method"], request.method, "Mcp-Method")
     local name = request.params[protocol.NAMED_BY[request.method]]
     if type(name) == "string" then
-      check:equal(protocol.decode_header(request.headers["mcp-name"]), name, "Mcp-Name")
+      check:equal(routing_headers.decode(request.headers["mcp-name"]), name, "Mcp-Name")
     end
   end,
 }
@@ -38,12 +40,13 @@ requirement "http:headers:name-encoded" {
   on_request = function(check, request)
     local header, name = request.headers["mcp-name"], request.params[protocol.NAMED_BY[request.method]]
     if header and mirroring.needs_encoding(name) then
-      check:equal(header, protocol.encode_header(name), "Mcp-Name")
+      check:equal(header, routing_headers.encode(name), "Mcp-Name")
     end
   end,
 }
 
 requirement "http:headers:version-mismatch-32020" {
+  added = 1,
   level = "MUST",
   role = "server",
   since = "2026-07-28",
@@ -56,6 +59,7 @@ requirement "http:headers:version-mismatch-32020" {
 }
 
 requirement "http:headers:routing-mismatch-32020" {
+  added = 1,
   level = "MUST",
   role = "server",
   since = "2026-07-28",

@@ -1,5 +1,5 @@
 -- Streamable HTTP: the endpoint, what is posted to it, statuses and the two forms of a response.
-local ids = require("scenarios.lib.ids")
+local validity = require("harness.lua.mcp.validity")
 
 local PAGE = "basic/transports/streamable-http"
 local LEGACY_PAGE = "2025-11-25/basic/transports"
@@ -15,6 +15,7 @@ local function accepted(accept)
 end
 
 requirement "http:request:accepts-both" {
+  added = 1,
   level = "MUST",
   role = "client",
   since = "2025-03-26",
@@ -39,6 +40,7 @@ requirement "http:request:accepts-both" {
 }
 
 requirement "http:response:reads-both-forms" {
+  added = 1,
   level = "MUST",
   role = "client",
   since = "2025-03-26",
@@ -48,6 +50,7 @@ requirement "http:response:reads-both-forms" {
 }
 
 requirement "http:response:content-type" {
+  added = 1,
   level = "MUST",
   role = "server",
   since = "2025-03-26",
@@ -62,7 +65,7 @@ requirement "http:response:content-type" {
   summary = "A request that is served is answered as JSON or as an event stream.",
   reading = "The answer to a malformed request, such as one with a null id, is not judged.",
   on_http_response = function(check, head, opening)
-    if opening.kind == "request" and head.status < 300 and not ids.may_be_misread(opening) then
+    if opening.kind == "request" and head.status < 300 and not validity.may_be_misread(opening) then
       local is_known = head.media_type == "application/json" or head.media_type == "text/event-stream"
       check:value(
         is_known,
@@ -75,6 +78,7 @@ requirement "http:response:content-type" {
 }
 
 requirement "http:method:unknown-404" {
+  added = 1,
   level = "MUST",
   role = "server",
   since = "2026-07-28",

@@ -1,6 +1,6 @@
 -- Icons, which a server may attach to itself and to what it lists.
-local listings = require("peers.listings")
-local syntax = require("scenarios.lib.syntax")
+local listings = require("harness.lua.mcp.listings")
+local syntax = require("harness.lua.mcp.syntax")
 
 local get = values.get
 local ICONS = "*/basic/index#icons/"

@@ -1,12 +1,8 @@
 -- Request ids. Only in the legacy revisions do servers make requests and clients answer them, so what
 -- binds those roles has IDs of its own.
-local ids = require("scenarios.lib.ids")
-local validity = require("peers.validity")
+local validity = require("harness.lua.mcp.validity")
 
 local get = values.get
-
--- A proxy runs for days, so it forgets the ids that it has seen once their requests are this many or this large.
-local MOST_IDS, MOST_BYTES = 4096, 64 * 1024 * 1024
 
 local SHOW_BODY_WAS_READ = { protocol.METHOD_NOT_FOUND, protocol.INVALID_PARAMS, protocol.MISSING_CAPABILITY }
 
@@ -17,6 +13,7 @@ local function check_type(check, request)
 end
 
 requirement "jsonrpc:request:id-type" {
+  added = 1,
   level = "MUST",
   role = "client",
   statements = { "*/basic/index#requests/1", "*/basic/index#requests/2" },
@@ -47,39 +44,39 @@ local function holds_its_id(earlier)
   return side.status and side.status < 300 or not (side.status or earlier.cancelled or earlier.is_detached)
 end
 
----Over HTTP only a session id shows that two requests are of one sender.
----@param check Check
+---Over HTTP only a session id shows that two requests are of one sender. That of initialize is in its
+---response.
 ---@param request Message
----@param session? string
-local function check_unique(check, request, session)
+---@return string? scope within which its id has to be unique
+local function scope_of(request)
   local channel = request.channel
-  local scope = (channel.transport == "stdio" or channel.is_sse) and "" or session
-  if not scope or request.id == json.null then
-    return
+  if channel.transport == "stdio" or channel.is_sse then
+    return ""
   end
-  local seen = check.state[channel.conversation]
-  if not seen or seen.count == MOST_IDS or seen.bytes > MOST_BYTES then
-    seen = { count = 0, bytes = 0, requests = {} }
-    check.state[channel.conversation] = seen
-  end
-  local era = protocol.is_modern(request.revision) and "modern " or "legacy "
-  local key = era
-    .. scope
-    .. " "
-    .. (math.type(request.id) == "integer" and request.id or json.encode(request.id))
-  local earlier = request.method ~= "initialize" and seen.requests[key] or nil
-  check
-    :cite(earlier)
-    :value(not (earlier and holds_its_id(earlier)), "an id of its own", "the same id", request.id)
-  seen.requests[key], seen.count = request, seen.count + (earlier and 0 or 1)
-  seen.bytes = seen.bytes + #request.raw
+  local given = request.method == "initialize" and get(request.response, "headers", "mcp-session-id")
+  return not protocol.is_modern(request.revision) and (given or channel.client.headers["mcp-session-id"])
+    or nil
+end
+
+---@type RequestTest
+local function is_in_same_scope(earlier, request)
+  return earlier ~= request
+    and not earlier.deliberate
+    and protocol.is_modern(earlier.revision) == protocol.is_modern(request.revision)
+    and scope_of(earlier) == scope_of(request)
 end
 
 ---@param check Check
 ---@param request Message
-local function check_unique_in_session(check, request)
-  local is_legacy = not protocol.is_modern(request.revision)
-  check_unique(check, request, is_legacy and request.channel.client.headers["mcp-session-id"] or nil)
+local function check_unique(check, request)
+  if scope_of(request) and request.id ~= json.null then
+    local earlier = request.method ~= "initialize"
+        and request.channel.conversation.requests:with_id(request.from, request.id, is_in_same_scope, request)
+      or nil
+    check
+      :cite(earlier)
+      :value(not (earlier and holds_its_id(earlier)), "an id of its own", "the same id", request.id)
+  end
 end
 
 requirement "jsonrpc:request:id-unique" {
@@ -88,12 +85,12 @@ requirement "jsonrpc:request:id-unique" {
   statements = { "*/basic/index#requests/3" },
   summary = "A request's id is not that of another that is under way, nor in a legacy session of any earlier one.",
   reading = "A request that HTTP turned away may be sent again as it was. In 2026-07-28 cancelling frees an id.",
-  on_request = check_unique_in_session,
+  on_request = check_unique,
   on_peer_message = function(check, message)
     -- The session's id is not known until the result of the request that begins it.
     local request = message.request
     if request and request.method == "initialize" and message.channel.opening then
-      check_unique(check, request, message.headers["mcp-session-id"])
+      check_unique(check, request)
     end
   end,
 }
@@ -108,7 +105,7 @@ requirement "jsonrpc:request:server:id-unique" {
   trigger = "a request from the server, as the fixture test_sampling makes",
   on_request = function(check, request)
     if not request.channel.client.headers["last-event-id"] then
-      check_unique_in_session(check, request)
+      check_unique(check, request)
     end
   end,
 }
@@ -118,7 +115,7 @@ requirement "jsonrpc:request:server:id-unique" {
 ---@param message Message
 local function note_confusion(check, message)
   local is_shared = message.channel.transport == "stdio" or message.channel.is_sse or message.from == "server"
-  if ids.may_be_misread(message) or (is_shared and message.displaces) then
+  if validity.may_be_misread(message) or (is_shared and message.displaces) then
     check.state[message.channel.conversation] = true
   end
 end
@@ -128,7 +125,7 @@ end
 ---@return boolean
 local function may_be_anonymous(response)
   local request, channel = response.request, response.channel
-  if request and (request.kind ~= "request" or request.batch or ids.may_be_misread(request)) then
+  if request and (request.kind ~= "request" or request.batch or validity.may_be_misread(request)) then
     return true
   elseif not channel.opening then
     return request ~= nil and request.deliberate == true
@@ -137,6 +134,7 @@ local function may_be_anonymous(response)
 end
 
 requirement "jsonrpc:response:echoes-id" {
+  added = 1,
   level = "MUST",
   role = "server",
   statements = { "*/basic/index#result-responses/1", "*/basic/index#error-responses/1" },
@@ -152,7 +150,7 @@ requirement "jsonrpc:response:echoes-id" {
     local is_bare = channel.transport == "http" and not channel.is_sse and not (asked and asked.method)
     if
       is_anonymous and response.kind == "error" and may_be_anonymous(response)
-      or request and request.kind == "request" and not ids.is_readable(request.id)
+      or request and request.kind == "request" and not validity.is_readable_id(request.id)
     then
       return
     elseif asked and asked.kind == "request" and not asked.batch then
@@ -190,7 +188,9 @@ local LARGE_ID = {
   reading = "MCP sets no bound on ids, but JSON lets a parser limit its numbers to those of a double, which "
     .. "is also their type in the schema. An error without an id will do. A rounded id or silence will not.",
   on_response = function(check, response)
-    if ids.is_large(response.id) and (response.request or not response.channel.conversation.is_partial) then
+    if
+      validity.is_large_id(response.id) and (response.request or not response.channel.conversation.is_partial)
+    then
       check:value(response.request, "the id of an unanswered request", "id", response.id)
     end
   end,

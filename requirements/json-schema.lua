@@ -1,6 +1,6 @@
 -- How the two sides write and apply JSON Schema.
 local schema = require("native.schema")
-local schemas = require("scenarios.lib.schemas")
+local schemas = require("requirements.lib.schemas")
 
 local get = values.get
 local DIALECT, DUTY = "*/basic/index#schema-dialect/", "*/basic/index#implementation-requirements/"

@@ -1,13 +1,13 @@
 -- JSON-RPC itself: the kinds of message, who may send each, and which draw a reply.
-local ids = require("scenarios.lib.ids")
-local terms = require("peers.tasks.terms")
-local validity = require("peers.validity")
+local tasks = require("harness.lua.mcp.tasks")
+local validity = require("harness.lua.mcp.validity")
 
 local get = values.get
 
 local STDIO, HTTP = "basic/transports/stdio", "basic/transports/streamable-http"
 
 requirement "jsonrpc:message:well-formed" {
+  added = 1,
   level = "MUST",
   role = "both",
   statements = {
@@ -66,6 +66,7 @@ requirement "jsonrpc:message:well-formed" {
 local NOT_THE_SERVERS_WORD = { 301, 302, 303, 307, 308, 401, 403, 407, 408, 413, 429, 502, 503, 504 }
 
 requirement "jsonrpc:request:answered" {
+  added = 1,
   level = "MUST",
   role = "server",
   page = "basic/index#responses",
@@ -92,7 +93,7 @@ requirement "jsonrpc:request:answered" {
       request.method == "subscriptions/listen"
       or is_resumable
       or is_released
-      or ids.is_large(request.id)
+      or validity.is_large_id(request.id)
       or values.has(NOT_THE_SERVERS_WORD, side.status)
     then
       return
@@ -166,6 +167,7 @@ requirement "jsonrpc:direction:no-client-responses" {
 }
 
 requirement "jsonrpc:result:states-type" {
+  added = 1,
   level = "MUST",
   role = "server",
   since = "2026-07-28",
@@ -194,7 +196,7 @@ requirement "jsonrpc:result:known-type" {
   on_result = function(check, response)
     local result_type, declared = get(response.result, "resultType"), response:capabilities("client")
     local extensions = values.merge(values.object(get(declared, "extensions")))
-    extensions[terms.EXTENSION] = nil
+    extensions[tasks.EXTENSION] = nil
     if declared and type(result_type) == "string" and not next(extensions) then
       check:value(
         values.has(DEFINED_TYPES, result_type),

@@ -1,6 +1,5 @@
 -- Log messages.
-local ledger = require("scenarios.lib.ledger")
-local logs = require("peers.logs")
+local logs = require("harness.lua.mcp.logs")
 
 local PAGE = "server/utilities/logging"
 local LOGGING = "a log message, as the fixture test_tool_with_logging sends"
@@ -15,7 +14,7 @@ end
 ---@param conversation Conversation
 ---@return boolean
 local function any_wants_logs(conversation)
-  for _, request in pairs(conversation.pending.client) do
+  for _, request in pairs(conversation.requests.pending.client) do
     if wants_logs(request) then
       return true
     end
@@ -48,7 +47,7 @@ local function place_of(check, log)
     return "asked"
   end
   local has_answered = values.get(check.state[conversation], "response")
-  if has_answered and not conversation.session_revision and not ledger.has_gap(log) then
+  if has_answered and not conversation.session_revision and not log.channel.conversation:has_gap() then
     return wants_logs(channel.latest) and "astray" or "unasked"
   end
 end

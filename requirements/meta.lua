@@ -1,5 +1,5 @@
 -- The keys of _meta, and the values of those that carry a trace.
-local grammar = require("scenarios.lib.meta")
+local grammar = require("harness.lua.mcp.meta")
 
 local KEY = "*/basic/index#_meta/"
 

@@ -1,6 +1,6 @@
 -- Multi round-trip requests: input_required, and the retry that answers it.
-local repeated_key = require("peers.input.repeated_key")
-local traffic = require("peers.input.traffic")
+local input_messages = require("requirements.lib.input_messages")
+local repeated_key = require("requirements.lib.repeated_key")
 
 local PAGE = "basic/patterns/mrtr#"
 local CLIENT = PAGE .. "client-requirements-basic-workflow/"
@@ -8,6 +8,7 @@ local SERVER = PAGE .. "server-requirements-basic-workflow/"
 local ASKS = "an input_required result, as the fixtures test_input_required_result_* give"
 
 requirement "mrtr:retry:echoes-state" {
+  added = 1,
   level = "MUST",
   role = "client",
   since = "2026-07-28",
@@ -17,6 +18,7 @@ requirement "mrtr:retry:echoes-state" {
 }
 
 requirement "mrtr:retry:no-invented-state" {
+  added = 1,
   level = "MUST",
   role = "client",
   since = "2026-07-28",
@@ -25,6 +27,7 @@ requirement "mrtr:retry:no-invented-state" {
 }
 
 requirement "mrtr:retry:answers-inputs" {
+  added = 1,
   level = "MUST",
   role = "client",
   since = "2026-07-28",
@@ -33,6 +36,7 @@ requirement "mrtr:retry:answers-inputs" {
 }
 
 requirement "mrtr:retry:fresh-id" {
+  added = 1,
   level = "MUST",
   role = "client",
   since = "2026-07-28",
@@ -41,6 +45,7 @@ requirement "mrtr:retry:fresh-id" {
 }
 
 requirement "mrtr:retry:no-leak" {
+  added = 1,
   level = "MUST",
   role = "client",
   since = "2026-07-28",
@@ -62,7 +67,7 @@ requirement "mrtr:retry:follows-bare-state" {
 ---@return fun(check: Check, response: Message)
 local function on_input_required(rule)
   return function(check, response)
-    if response.request and traffic.asks(response.result) then
+    if response.request and input_messages.asks(response.result) then
       rule(check, response.result, response)
     end
   end
@@ -77,12 +82,13 @@ requirement "mrtr:result:supported-requests-only" {
   on_result = function(check, response)
     local method = response.request and response.request.method
     if method and not protocol.NAMED_BY[method] then
-      check:value(not traffic.asks(response.result), "a final result", "input_required for", method)
+      check:value(not input_messages.asks(response.result), "a final result", "input_required for", method)
     end
   end,
 }
 
 requirement "mrtr:result:has-requests-or-state" {
+  added = 1,
   level = "MUST",
   role = "server",
   since = "2026-07-28",
@@ -116,6 +122,7 @@ requirement "mrtr:result:unique-keys" {
 }
 
 requirement "mrtr:result:known-input-kinds" {
+  added = 1,
   level = "MUST",
   role = "server",
   since = "2026-07-28",
@@ -138,6 +145,7 @@ requirement "mrtr:result:known-input-kinds" {
 }
 
 requirement "mrtr:result:declared-inputs-only" {
+  added = 1,
   level = "MUST",
   role = "server",
   since = "2026-07-28",
@@ -147,7 +155,7 @@ requirement "mrtr:result:declared-inputs-only" {
   members = { "inputRequests" },
   on_result = on_input_required(function(check, _, response)
     local declared = response:capabilities("client")
-    for _, request in ipairs(declared and traffic.requests_in(response) or {}) do
+    for _, request in ipairs(declared and input_messages.requests_in(response) or {}) do
       local name = protocol.INPUT_CAPABILITY[values.get(request, "method")]
       if name then
         check:value(
@@ -162,6 +170,7 @@ requirement "mrtr:result:declared-inputs-only" {
 }
 
 requirement "mrtr:round:completes" {
+  added = 1,
   level = "MUST",
   role = "server",
   since = "2026-07-28",

@@ -1,6 +1,7 @@
 -- How a client and a server settle on an era and a version.
 
 requirement "lifecycle:mode:legacy-never-probes" {
+  added = 1,
   level = "POLICY",
   profile = "negotiation",
   role = "client",
@@ -13,6 +14,7 @@ requirement "lifecycle:mode:legacy-never-probes" {
 }
 
 requirement "lifecycle:mode:pin-never-handshakes" {
+  added = 1,
   level = "POLICY",
   profile = "negotiation",
   role = "client",
@@ -25,6 +27,7 @@ requirement "lifecycle:mode:pin-never-handshakes" {
 }
 
 requirement "lifecycle:mode:prior-discover-zero-rtt" {
+  added = 1,
   level = "POLICY",
   profile = "negotiation",
   role = "client",
@@ -35,6 +38,7 @@ requirement "lifecycle:mode:prior-discover-zero-rtt" {
 }
 
 requirement "lifecycle:discover:basic" {
+  added = 1,
   level = "SHOULD",
   role = "client",
   since = "2026-07-28",
@@ -46,6 +50,7 @@ requirement "lifecycle:discover:basic" {
 }
 
 requirement "lifecycle:discover:probes-first" {
+  added = 1,
   level = "POLICY",
   profile = "negotiation",
   role = "client",
@@ -57,6 +62,7 @@ requirement "lifecycle:discover:probes-first" {
 }
 
 requirement "lifecycle:discover:retry-on-32022" {
+  added = 1,
   level = "SHOULD",
   role = "client",
   since = "2026-07-28",
@@ -68,6 +74,7 @@ requirement "lifecycle:discover:retry-on-32022" {
 }
 
 requirement "lifecycle:discover:retries-exactly-once" {
+  added = 1,
   level = "POLICY",
   profile = "negotiation",
   role = "client",
@@ -78,6 +85,7 @@ requirement "lifecycle:discover:retries-exactly-once" {
 }
 
 requirement "lifecycle:discover:no-fallback-on-modern-error" {
+  added = 1,
   level = "SHOULD",
   role = "client",
   since = "2026-07-28",
@@ -87,6 +95,7 @@ requirement "lifecycle:discover:no-fallback-on-modern-error" {
 }
 
 requirement "lifecycle:discover:network-error-raises" {
+  added = 1,
   level = "POLICY",
   profile = "negotiation",
   role = "client",
@@ -98,6 +107,7 @@ requirement "lifecycle:discover:network-error-raises" {
 }
 
 requirement "lifecycle:discover:fallback-method-not-found" {
+  added = 1,
   level = "SHOULD",
   role = "client",
   since = "2026-07-28",
@@ -109,6 +119,7 @@ requirement "lifecycle:discover:fallback-method-not-found" {
 }
 
 requirement "lifecycle:discover:fallback-any-error" {
+  added = 1,
   level = "MUST",
   role = "client",
   since = "2026-07-28",
@@ -119,6 +130,7 @@ requirement "lifecycle:discover:fallback-any-error" {
 }
 
 requirement "lifecycle:discover:fallback-exact-order" {
+  added = 1,
   level = "POLICY",
   profile = "negotiation",
   role = "client",
@@ -129,6 +141,7 @@ requirement "lifecycle:discover:fallback-exact-order" {
 }
 
 requirement "lifecycle:discover:answered" {
+  added = 1,
   level = "MUST",
   role = "server",
   since = "2026-07-28",
@@ -137,6 +150,7 @@ requirement "lifecycle:discover:answered" {
 }
 
 requirement "lifecycle:version:unsupported-32022" {
+  added = 1,
   level = "MUST",
   role = "server",
   since = "2026-07-28",

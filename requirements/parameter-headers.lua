@@ -1,5 +1,6 @@
 -- The Mcp-Param headers, in which a tool call over HTTP repeats the arguments that its tool marks.
-local mirroring = require("peers.mirroring")
+local mirroring = require("harness.lua.mcp.mirroring")
+local routing_headers = require("harness.lua.mcp.routing_headers")
 
 local PAGE = "basic/transports/streamable-http"
 
@@ -31,7 +32,7 @@ requirement "http:params:mirrored" {
   methods = { "tools/call" },
   on_request = for_each_mirror(function(check, mirror, header)
     if mirror.text then
-      check:equal(protocol.decode_header(header), mirror.text, mirror.header)
+      check:equal(routing_headers.decode(header), mirror.text, mirror.header)
     end
   end),
 }
@@ -47,7 +48,7 @@ requirement "http:params:encoded" {
   methods = { "tools/call" },
   on_request = for_each_mirror(function(check, mirror, header)
     if header and mirroring.needs_encoding(mirror.text) then
-      check:equal(header, protocol.encode_header(mirror.value), mirror.header)
+      check:equal(header, routing_headers.encode(mirror.value), mirror.header)
     end
   end),
 }

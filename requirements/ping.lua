@@ -1,5 +1,5 @@
 -- The ping of the legacy revisions.
-local validity = require("peers.validity")
+local validity = require("harness.lua.mcp.validity")
 
 local PAGE = "basic/utilities/ping"
 

@@ -1,5 +1,4 @@
 -- Progress. Before 2026-07-28 it may flow either way, so each rule also has a twin for the other role.
-local ledger = require("scenarios.lib.ledger")
 
 local get = values.get
 local PROGRESS = "notifications/progress"
@@ -19,14 +18,6 @@ local function legacy(place)
 end
 
 ---@param check Check
----@param message Message
-local function note_token(check, message)
-  if message.kind == "request" and message.meta.progressToken ~= nil then
-    ledger.note(check, message.meta.progressToken, message)
-  end
-end
-
----@param check Check
 ---@param request Message
 local function check_type(check, request)
   local token = request.meta.progressToken
@@ -40,7 +31,7 @@ local function check_type(check, request)
   end
 end
 
----Overheard HTTP requests may come from many clients, unless they are of one session.
+---Unscripted HTTP requests may come from many clients, unless they are of one session.
 ---@param a Message
 ---@param b Message
 ---@return boolean
@@ -50,6 +41,11 @@ local function share_sender(a, b)
   return session == b.headers["mcp-session-id"] and (session ~= nil or is_one_client)
 end
 
+---@type RequestTest
+local function is_other(other, request)
+  return other ~= request and not other.deliberate
+end
+
 ---@param check Check
 ---@param request Message
 local function check_unique(check, request)
@@ -57,20 +53,18 @@ local function check_unique(check, request)
   if token == nil then
     return
   end
-  local other = ledger.find(check, token, request)
+  local other = request.channel.conversation.requests:with_token(request.from, token, is_other, request)
   local is_active = other
     and not (other.response or other.cancelled or (other.channel.outlet or other.channel).server.ended)
     and share_sender(other, request)
   check
     :cite(other or nil)
     :value(not is_active, "a token that no request under way has", "progressToken", token)
-  note_token(check, request)
 end
 
----@param check Check
 ---@param report Message
 ---@return Message? request
-local function request_of(check, report)
+local function request_of(report)
   local token, opening = report.params.progressToken, report.channel.opening
   if
     opening
@@ -80,14 +74,17 @@ local function request_of(check, report)
   then
     return opening
   end
-  return ledger.find(check, token, report)
+  return report.channel.conversation.requests:with_token(
+    report.from == "client" and "server" or "client",
+    token
+  )
 end
 
 ---@param check Check
 ---@param report Message
 local function check_known(check, report)
-  local request, token = request_of(check, report), report.params.progressToken
-  if request or not ledger.has_gap(report) then
+  local request, token = request_of(report), report.params.progressToken
+  if request or not report.channel.conversation:has_gap() then
     check:value(request, "a token that a request gave", "progressToken", token)
   end
 end
@@ -95,7 +92,7 @@ end
 ---@param check Check
 ---@param report Message
 local function check_rises(check, report)
-  local request, done = request_of(check, report), report.params.progress
+  local request, done = request_of(report), report.params.progress
   if request and type(done) == "number" then
     local earlier = check.state[request]
     if earlier then
@@ -111,7 +108,7 @@ end
 ---@param check Check
 ---@param report Message
 local function check_in_time(check, report)
-  local request = request_of(check, report)
+  local request = request_of(report)
   local response = request and request.response
   local is_task = get(response, "result", "task") or get(response, "result", "taskId")
   if request and not is_task and (not response or response.channel == report.channel) then
@@ -165,7 +162,6 @@ requirement "progress:report:known-token" {
   summary = "Progress is reported only for a token that a request gave, with the same type.",
   trigger = REPORTING,
   methods = { PROGRESS },
-  on_peer_message = note_token,
   on_notification = check_known,
 }
 
@@ -176,7 +172,6 @@ requirement "progress:report:rises" {
   summary = "Each report of a request's progress has a higher value than the one before.",
   trigger = REPORTING,
   methods = { PROGRESS },
-  on_peer_message = note_token,
   on_notification = check_rises,
 }
 
@@ -188,7 +183,6 @@ requirement "progress:report:stops-at-response" {
   reading = "A task's progress may outlive the response, and a report on another stream may arrive late.",
   trigger = REPORTING,
   methods = { PROGRESS },
-  on_peer_message = note_token,
   on_notification = check_in_time,
 }
 
@@ -205,7 +199,6 @@ requirement "progress:report:valid-from-client" {
     .. "and until it answers.",
   reading = "On HTTP each message has its own connection and may be overtaken, so only the token is judged.",
   methods = { PROGRESS },
-  on_peer_message = note_token,
   on_notification = function(check, report)
     check_known(check, report)
     if report.channel.transport == "stdio" then

@@ -1,6 +1,6 @@
 -- Resources, their templates and annotations.
-local content = require("scenarios.lib.content")
-local syntax = require("scenarios.lib.syntax")
+local content = require("requirements.lib.content")
+local syntax = require("harness.lua.mcp.syntax")
 
 local get = values.get
 local PAGE = "server/resources"

@@ -1,6 +1,6 @@
 -- Roots: in input_required, or in a legacy revision by a request.
-local inputs = require("peers.inputs")
-local traffic = require("peers.input.traffic")
+local input_messages = require("requirements.lib.input_messages")
+local inputs = require("harness.lua.mcp.inputs")
 
 local PAGE = "client/roots#"
 
@@ -13,8 +13,8 @@ requirement "roots:capability:declared" {
   reading = "In 2026-07-28 it is due on each request that can be answered with input_required. An empty list "
     .. "does not show that a client has the feature.",
   methods = { inputs.ROOTS },
-  members = traffic.CARRIERS,
-  on_message = traffic.declares(inputs.ROOTS),
+  members = input_messages.CARRIERS,
+  on_message = input_messages.declares(inputs.ROOTS),
 }
 
 requirement "roots:list:file-uris" {
@@ -24,8 +24,8 @@ requirement "roots:list:file-uris" {
   statements = { "*/" .. PAGE .. "root/1" },
   summary = "Each root is a file:// URI.",
   methods = { inputs.ROOTS },
-  members = traffic.CARRIERS,
-  on_message = traffic.on_answering(inputs.ROOTS, function(check, answer)
+  members = input_messages.CARRIERS,
+  on_message = input_messages.on_answering(inputs.ROOTS, function(check, answer)
     for _, root in ipairs(values.array(answer.roots)) do
       local uri = values.get(root, "uri")
       check:value(type(uri) == "string" and uri:sub(1, 7):lower() == "file://", "a file:// URI", "uri", uri)
@@ -58,8 +58,8 @@ requirement "roots:list:declared-only" {
   summary = "Only a client that declared roots is asked for them.",
   trigger = "a request for the roots, as the fixture test_input_required_result_list_roots may make",
   methods = { inputs.ROOTS },
-  members = traffic.CARRIERS,
-  on_message = traffic.on_asking(inputs.ROOTS, function(check, _, message)
+  members = input_messages.CARRIERS,
+  on_message = input_messages.on_asking(inputs.ROOTS, function(check, _, message)
     local declared = message:capabilities("client")
     if declared then
       check:value(

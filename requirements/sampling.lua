@@ -1,8 +1,8 @@
 -- Sampling: in input_required, or in a legacy revision by a request.
-local inputs = require("peers.inputs")
-local sampling = require("peers.input.sampling")
-local support = require("peers.input.support")
-local traffic = require("peers.input.traffic")
+local input_messages = require("requirements.lib.input_messages")
+local inputs = require("harness.lua.mcp.inputs")
+local sampling = require("harness.lua.mcp.input.sampling")
+local support = require("harness.lua.mcp.input.support")
 
 local PAGE = "*/client/sampling#"
 local SAMPLES =
@@ -12,7 +12,7 @@ local USES_TOOLS = "sampling with tools, as the fixture test_sampling_tools does
 ---@param rule fun(check: Check, params: table, message: Message)
 ---@return fun(check: Check, message: Message)
 local function on_sampling(rule)
-  return traffic.on_asking(inputs.SAMPLING, rule)
+  return input_messages.on_asking(inputs.SAMPLING, rule)
 end
 
 ---@param find_problem fun(messages: any[]): string?
@@ -49,7 +49,7 @@ local check_asked = on_sampling(function(check, params)
     check_message(check, message)
   end
 end)
-local check_answered = traffic.on_answering(inputs.SAMPLING, check_message)
+local check_answered = input_messages.on_answering(inputs.SAMPLING, check_message)
 
 requirement "sampling:messages:role-and-content" {
   level = "MUST",
@@ -59,7 +59,7 @@ requirement "sampling:messages:role-and-content" {
   summary = "A sampling message is the user's or the assistant's, and has content.",
   trigger = SAMPLES,
   methods = { inputs.SAMPLING },
-  members = traffic.CARRIERS,
+  members = input_messages.CARRIERS,
   on_message = function(check, message)
     (message.from == "server" and check_asked or check_answered)(check, message)
   end,
@@ -91,8 +91,8 @@ requirement "sampling:capability:declared" {
   summary = "A client that answers sampling requests declares the capability.",
   reading = "In 2026-07-28 it is due on each request that can be answered with input_required.",
   methods = { inputs.SAMPLING },
-  members = traffic.CARRIERS,
-  on_message = traffic.declares(inputs.SAMPLING),
+  members = input_messages.CARRIERS,
+  on_message = input_messages.declares(inputs.SAMPLING),
 }
 
 requirement "sampling:context:avoided" {
@@ -103,7 +103,7 @@ requirement "sampling:context:avoided" {
   summary = "A sampling request does not ask for the context of this server, or of all.",
   trigger = SAMPLES,
   methods = { inputs.SAMPLING },
-  members = traffic.CARRIERS,
+  members = input_messages.CARRIERS,
   on_message = on_sampling(function(check, params)
     check:value(not wants_context(params), "none, or absent", "includeContext", params.includeContext)
   end),
@@ -117,7 +117,7 @@ requirement "sampling:context:declared-only" {
   summary = "Only a client that declared sampling.context is asked for context.",
   trigger = SAMPLES,
   methods = { inputs.SAMPLING },
-  members = traffic.CARRIERS,
+  members = input_messages.CARRIERS,
   on_message = on_sampling(function(check, params, message)
     local declared = message:capabilities("client")
     if declared and not values.get(declared, "sampling", "context") then
@@ -139,7 +139,7 @@ requirement "sampling:tools:declared-only" {
   summary = "Only a client that declared sampling.tools is sent tools or toolChoice.",
   trigger = USES_TOOLS,
   methods = { inputs.SAMPLING },
-  members = traffic.CARRIERS,
+  members = input_messages.CARRIERS,
   on_message = on_sampling(function(check, params, message)
     local declared = message:capabilities("client")
     if declared and support.offers_tools(params) then
@@ -157,7 +157,7 @@ requirement "sampling:tools:results-alone" {
   summary = "A message with tool results has no other content.",
   trigger = USES_TOOLS,
   methods = { inputs.SAMPLING },
-  members = traffic.CARRIERS,
+  members = input_messages.CARRIERS,
   on_message = on_tool_turns(sampling.mixed, "tool results by themselves"),
 }
 
@@ -169,7 +169,7 @@ requirement "sampling:tools:uses-answered" {
   summary = "Tool uses are followed at once by a user message with the result of each, and of no other.",
   trigger = USES_TOOLS,
   methods = { inputs.SAMPLING },
-  members = traffic.CARRIERS,
+  members = input_messages.CARRIERS,
   on_message = on_tool_turns(sampling.unbalanced, "a result for each tool use in the next message"),
 }
 

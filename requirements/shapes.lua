@@ -1,7 +1,7 @@
 -- Every message has the members that its revision's schema demands, with their types. The shapes
 -- themselves are in peers/shapes/.
-local schemas = require("scenarios.lib.schemas")
-local shapes = require("peers.shapes")
+local schemas = require("requirements.lib.schemas")
+local shapes = require("harness.lua.mcp.shapes")
 
 local READING = "Unknown methods, result types and members are legal. Whether the envelope, resultType and "
   .. "the cache hints are there is left to their own requirements. Numbers in form answers may have fractions."
@@ -41,7 +41,11 @@ local function classify_result(response)
   if not request or request.kind ~= "request" then
     return nil
   elseif not protocol.is_modern(response.revision) then
-    if request.params.task ~= nil and response.result.task ~= nil and response.revision == "2025-11-25" then
+    if
+      request.params.task ~= nil
+      and response.result.task ~= nil
+      and protocol.revision(response.revision).core_tasks
+    then
       return "tasks", "task handle"
     end
   elseif request.deliberate and request.meta[META.protocol_version] ~= response.revision then

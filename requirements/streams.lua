@@ -128,7 +128,7 @@ requirement "stream:post:carries-response" {
   end,
   on_unanswered = function(check, request, why)
     local side = request.channel.server
-    local may_close = request.revision >= protocol.FIRST_WITH_POLLING or side.ended ~= "clean"
+    local may_close = protocol.revision(request.revision).stream_polling or side.ended ~= "clean"
     if
       is_stream_of(request.channel, "POST") and not (why == "ended" and side.last_event_id and may_close)
     then

@@ -1,5 +1,5 @@
 -- subscriptions/listen.
-local is_within = require("peers.within")
+local is_within = require("harness.lua.mcp.is_within")
 
 local PAGE = "basic/patterns/subscriptions"
 
@@ -8,6 +8,7 @@ local FILTERED =
   { "notifications/message", "notifications/progress", table.unpack(values.keys(protocol.FILTER_MEMBER)) }
 
 requirement "subscriptions:listen:client:graceful-close" {
+  added = 1,
   level = "POLICY",
   profile = "subscriptions",
   role = "client",
@@ -18,6 +19,7 @@ requirement "subscriptions:listen:client:graceful-close" {
 }
 
 requirement "subscriptions:listen:client:lost" {
+  added = 1,
   level = "POLICY",
   profile = "subscriptions",
   role = "client",
@@ -69,6 +71,7 @@ requirement "subscriptions:listen:client:listens-after-reconnect" {
 }
 
 requirement "subscriptions:listen:server:acknowledges-first" {
+  added = 1,
   level = "MUST",
   role = "server",
   since = "2026-07-28",
@@ -110,6 +113,7 @@ requirement "subscriptions:listen:server:acknowledges-subset" {
 }
 
 requirement "subscriptions:listen:server:tags-notifications" {
+  added = 1,
   level = "MUST",
   role = "server",
   since = "2026-07-28",
@@ -124,7 +128,7 @@ requirement "subscriptions:listen:server:tags-notifications" {
       check:equal(tag, listen.id, "subscriptionId")
     elseif notification.channel.transport == "stdio" and protocol.FILTER_MEMBER[notification.method] then
       -- Until a listen is made, a dual-era server may still be speaking to a legacy client.
-      if next(notification.channel.conversation.listens) then
+      if next(notification.channel.conversation.requests.listens) then
         check:value(false, "the id of a listen request", "subscriptionId", tag)
       end
     end
@@ -132,6 +136,7 @@ requirement "subscriptions:listen:server:tags-notifications" {
 }
 
 requirement "subscriptions:listen:server:honours-filter" {
+  added = 1,
   level = "MUST",
   role = "server",
   since = "2026-07-28",
@@ -184,6 +189,7 @@ requirement "subscriptions:listen:server:tags-result" {
 }
 
 requirement "subscriptions:listen:server:survives-abort" {
+  added = 1,
   level = "MUST",
   role = "server",
   since = "2026-07-28",
@@ -192,6 +198,7 @@ requirement "subscriptions:listen:server:survives-abort" {
 }
 
 requirement "subscriptions:listen:server:silent-after-abort" {
+  added = 1,
   level = "SHOULD",
   role = "server",
   since = "2026-07-28",

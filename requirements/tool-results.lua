@@ -1,7 +1,7 @@
 -- What a tool's result holds.
-local content = require("scenarios.lib.content")
-local schemas = require("scenarios.lib.schemas")
-local syntax = require("scenarios.lib.syntax")
+local content = require("requirements.lib.content")
+local schemas = require("requirements.lib.schemas")
+local syntax = require("harness.lua.mcp.syntax")
 
 local get = values.get
 local PAGE = "*/server/tools#"

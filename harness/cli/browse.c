@@ -20,7 +20,7 @@ static const char *first_load_error(const cJSON *description) {
 /* The user's files run as they are loaded, under the limits that the options set. */
 static cJSON *describe(const run_options *run) {
   cJSON *job = hearing_new_job(run, "describe");
-  cJSON *description = script_call(NULL, "harness.runtime.jobs", job);
+  cJSON *description = script_call(NULL, "harness.lua.commands.main", job);
   cJSON_Delete(job);
   return description;
 }

@@ -16,7 +16,7 @@ static void publish_unfinished(void *context) {
 /* Takes over the job and the catalogue. `fd` gets the report. */
 static exit_status hear(const options *o, catalogue *c, cJSON *job, int fd) {
   json_set_text(job, "format", o->format);
-  hub *h = json_text_is(job, "job", "review") ? NULL : hub_new();
+  hub *h = json_text_is(job, "job", "check") ? NULL : hub_new();
   if (h)
     hub_catch_signals(h);
   /* The traffic is shown as it passes, and not again in the report. */
@@ -158,7 +158,7 @@ exit_status cli_check(options *o) {
   catalogue *c = cli_check_format(o) ? cli_load_catalogue(&o->run) : NULL;
   if (!c)
     return STATUS_USAGE;
-  cJSON *job = hearing_new_job(&o->run, "review");
+  cJSON *job = hearing_new_job(&o->run, "check");
   json_each (path, o->operands) {
     if (add_recordings(json_list(job, "recordings"), path->valuestring))
       continue;

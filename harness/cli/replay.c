@@ -45,10 +45,10 @@ static const char *mistake_in(const options *o) {
 /* The source of a scenario that is to be saved as `name`. The caller frees it. NULL after printing
  * what is wrong. */
 static char *scenario_source(const options *o, const char *name) {
-  cJSON *job = hearing_new_job(&o->run, "emit");
+  cJSON *job = hearing_new_job(&o->run, "replay");
   json_push_text(json_list(job, "recordings"), o->run.recording);
   json_set_text(job, "name", name);
-  cJSON *answer = script_call(NULL, "harness.runtime.jobs", job);
+  cJSON *answer = script_call(NULL, "harness.lua.commands.main", job);
   char *source =
       *json_text(answer, "source") ? text_format("%s", json_text(answer, "source")) : NULL;
   if (!source)

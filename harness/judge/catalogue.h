@@ -1,5 +1,5 @@
-/* The requirements and scenarios as the Lua files declare them (harness/runtime/describe.lua gives
- * the fields). The caller owns the catalogue; everything got from it is lent. */
+/* The requirements and scenarios as the Lua files declare them (harness/lua/commands/describe.lua
+ * gives the fields). The caller owns the catalogue; everything got from it is lent. */
 #ifndef MCPSPAR_CATALOGUE_H
 #define MCPSPAR_CATALOGUE_H
 
@@ -18,7 +18,8 @@ const cJSON *catalogue_revisions(const catalogue *c);
 const cJSON *catalogue_profiles(const catalogue *c);
 const cJSON *catalogue_settings(const catalogue *c);
 
-/* The official suite's scenarios for the role (see harness/runtime/official/counterparts.lua). */
+/* The official suite's scenarios for the role (see
+ * harness/lua/commands/client/official/counterparts.lua). */
 const cJSON *catalogue_official(const catalogue *c, const char *role);
 
 /* The one that was pinned, or else the latest. 0 if the catalogue could not be loaded. */

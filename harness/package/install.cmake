@@ -23,8 +23,9 @@ install(DIRECTORY peers/drivers DESTINATION "${data}" USE_SOURCE_PERMISSIONS
 install(FILES "${here}/packaged.txt" DESTINATION "${data}/drivers")
 
 # The annotations in the Lua source are its type definitions.
-install(DIRECTORY harness/runtime harness/script/types DESTINATION "${data}/lua/harness")
-install(DIRECTORY peers scenarios DESTINATION "${data}/lua" PATTERN drivers EXCLUDE)
+install(DIRECTORY harness/lua harness/script/types DESTINATION "${data}/lua/harness")
+install(DIRECTORY peers requirements scenarios DESTINATION "${data}/lua"
+  PATTERN drivers EXCLUDE PATTERN faults EXCLUDE)
 
 set(CPACK_GENERATOR TGZ DEB)
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "conformance harness for the Model Context Protocol")

@@ -1,5 +1,6 @@
-/* Keeps count of what a subject hangs on, so that harness/runtime/hangs.lua can cut later waits
- * short. A use is a method, or a method, a space and the tool, prompt or resource that it names. */
+/* Keeps count of what a subject hangs on, so that harness/lua/scenario/hangs.lua can cut later
+ * waits short. A use is a method, or a method, a space and the tool, prompt or resource that it
+ * names. */
 #ifndef MCPSPAR_HANGS_H
 #define MCPSPAR_HANGS_H
 

@@ -125,7 +125,7 @@ cJSON *hearing_execute(hub *h, const run_options *options, const catalogue *c, c
                run_prepare_out(options, error);
   if (ready && options->begun)
     options->begun(options->progress_context);
-  cJSON *answer = ready ? script_call(h, "harness.runtime.jobs", job) : NULL;
+  cJSON *answer = ready ? script_call(h, "harness.lua.commands.main", job) : NULL;
   buf_puts(error, json_text(answer, "mistake"));
   cJSON *results = error->len ? NULL : judge_answer(options, c, answer);
   if (results) {

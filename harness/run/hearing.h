@@ -5,7 +5,7 @@
 
 #include "harness/run/run.h"
 
-/* A job for harness/runtime/jobs.lua with all that the options say. The caller owns it. */
+/* A job for harness/lua/commands/main.lua with all that the options say. The caller owns it. */
 cJSON *hearing_new_job(const run_options *options, const char *kind);
 
 /* Returns the results, which the caller owns, or NULL and the cause in `error` if the options or a

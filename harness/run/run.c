@@ -68,7 +68,7 @@ cJSON *run_describe(const cJSON *files, int version) {
   json_set_text(job, "job", "describe");
   json_set(job, "files", copy_of(files));
   json_set_integer(job, "catalogue", version);
-  cJSON *description = script_call(NULL, "harness.runtime.jobs", job);
+  cJSON *description = script_call(NULL, "harness.lua.commands.main", job);
   cJSON_Delete(job);
   return description;
 }
@@ -153,7 +153,7 @@ static bool start_issuer(run *r, buf *problem) {
 
 /* From here on, every job has a token of the issuer's among its headers. */
 static bool gain_admission(run *r, buf *problem) {
-  cJSON *answer = supervisor_ask(&r->supervisor, job_for(r, "admit", 0));
+  cJSON *answer = supervisor_ask(&r->supervisor, job_for(r, "server.token", 0));
   bool admitted = json_get(answer, "header") != NULL;
   buf_puts(problem, json_text(answer, "error"));
   if (admitted) {
@@ -177,7 +177,7 @@ static bool survey(run *r) {
   buf problem = {0};
   cJSON *answer = NULL;
   if (!server || reach_server(r, &problem))
-    answer = supervisor_ask(&r->supervisor, job_for(r, "survey", INSTALL_ALLOWANCE_MS));
+    answer = supervisor_ask(&r->supervisor, job_for(r, "detect", INSTALL_ALLOWANCE_MS));
   buf_puts(&problem, json_text(answer, "error"));
   bool known = answer && !problem.len;
   if (known) {

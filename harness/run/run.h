@@ -52,7 +52,7 @@ typedef struct {
   const char *description; /* of the built-in catalogue, as JSON */
   const char *program;     /* this executable, for spawning */
   const char *invoked_as;  /* and as the user typed it, for rerun commands */
-  const cJSON *overlays;   /* for selftest: the only files of tests/faults/ to try */
+  const cJSON *overlays;   /* for selftest: the only files of peers/reference/faults/ to try */
   const run_trial *trial;
   run_begun *begun;
   run_progress *progress;

@@ -165,11 +165,11 @@ bool selftest_run(hub *h, const run_options *options, catalogue *c, selftest_lis
   s.seeded = cJSON_CreateArray();
   s.worker = pool_new(h, options->program, 1);
   cJSON *job = cJSON_CreateObject();
-  json_set_text(job, "job", "trials");
-  cJSON *answer = script_call(NULL, "harness.runtime.jobs", job);
+  json_set_text(job, "job", "selftest");
+  cJSON *answer = script_call(NULL, "harness.lua.commands.main", job);
   if (json_get(answer, "error"))
     listener(context, "loaded", "the seeded faults", json_text(answer, "error"));
-  json_each (trial, json_get(answer, "trials")) {
+  json_each (trial, json_get(answer, "tests")) {
     if (!s.interrupted && is_chosen(options, trial))
       hold_trial(&s, trial);
   }

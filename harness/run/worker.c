@@ -32,14 +32,14 @@ typedef struct {
 
 static cJSON *do_job(hub *h, cJSON *job, leftovers *left) {
   /* A survey is of a new subject. */
-  if (json_text_is(job, "job", "survey")) {
+  if (json_text_is(job, "job", "detect")) {
     hub_close_others(h, 0);
     cJSON_Delete(left->kept);
   } else if (left->kept) {
     json_set(job, "kept", left->kept);
   }
   left->script = left->script ? left->script : script_new(h);
-  cJSON *answer = script_run(left->script, "harness.runtime.jobs", job);
+  cJSON *answer = script_run(left->script, "harness.lua.commands.main", job);
   /* Loading the catalogue costs more than most scenarios, and the built-in files keep no state of
    * their own. A user's may, and so may a job that broke off. */
   if (json_first(json_get(job, "files")) || json_get(answer, "error")) {

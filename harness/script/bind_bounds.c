@@ -1,6 +1,7 @@
-/* The limits that only C can enforce, for Lua. */
+/* The limits that only C can enforce, or that it shares, for Lua. */
 #include <stdint.h>
 
+#include "harness/base/limits.h"
 #include "harness/script/bindings.h"
 #include "harness/script/watchdog.h"
 
@@ -40,6 +41,11 @@ static int bounds_note_progress(lua_State *L) {
   return 0;
 }
 
+static void set_integer(lua_State *L, const char *key, lua_Integer value) {
+  lua_pushinteger(L, value);
+  lua_setfield(L, -2, key);
+}
+
 int bind_open_bounds(lua_State *L) {
   static const luaL_Reg functions[] = {
       {"set", bounds_set},
@@ -49,7 +55,10 @@ int bind_open_bounds(lua_State *L) {
       {NULL, NULL},
   };
   luaL_newlib(L, functions);
-  lua_pushinteger(L, JSON_MAX_DEPTH);
-  lua_setfield(L, -2, "MOST_NESTING");
+  set_integer(L, "MOST_NESTING", JSON_MAX_DEPTH);
+  set_integer(L, "DEFAULT_TIMEOUT_MS", DEFAULT_TIMEOUT_MS);
+  set_integer(L, "INSTALL_MS", INSTALL_MS);
+  set_integer(L, "OUTPUT_KEPT", OUTPUT_KEPT);
+  bind_set_bytes(L, "INSTALL_MARK", INSTALL_MARK, sizeof INSTALL_MARK - 1);
   return 1;
 }

@@ -1,4 +1,4 @@
-/* The transcript file, the embedded sources and text helpers, for Lua. */
+/* The transcript file, the embedded files and text helpers, for Lua. */
 #include <errno.h>
 #include <openssl/evp.h>
 #include <openssl/hmac.h>
@@ -48,22 +48,12 @@ static int host_files(lua_State *L) {
   return 1;
 }
 
-static const embedded_file *check_file(lua_State *L, const embedded_file *files) {
-  const char *path = luaL_checkstring(L, 1);
-  const embedded_file *file = bind_find_file(files, path);
-  if (!file)
-    luaL_error(L, "no built-in file '%s'", path);
-  return file;
-}
-
-static int host_source(lua_State *L) {
-  const embedded_file *file = check_file(L, scenario_sources);
-  lua_pushlstring(L, (const char *)file->source, file->len);
-  return 1;
-}
-
 static int host_load(lua_State *L) {
-  bind_load_file(L, check_file(L, compiled_files));
+  const char *path = luaL_checkstring(L, 1);
+  const embedded_file *file = bind_find_file(path);
+  if (!file)
+    return luaL_error(L, "no built-in file '%s'", path);
+  bind_load_file(L, file);
   lua_pushvalue(L, 2);
   lua_setupvalue(L, -2, 1);
   return 1;
@@ -120,7 +110,6 @@ int bind_open_host(lua_State *L) {
       {"append", host_append},
       {"fingerprint", host_fingerprint},
       {"files", host_files},
-      {"source", host_source},
       {"load", host_load},
       {"printable", host_printable},
       {"base64", host_base64},

@@ -1,4 +1,5 @@
-/* What every rule does to every message, and Lua does slowly. harness/runtime/values.lua offers it.
+/* What every rule does to every message, and Lua does slowly. harness/lua/core/values.lua offers
+ * it.
  */
 #include "harness/script/bindings.h"
 

@@ -31,13 +31,11 @@ typedef struct {
   size_t len;
 } embedded_file;
 
-/* The project's Lua files, and the text of those under scenarios/. Each is in the order of the
- * paths and is ended by a NULL path. */
+/* The project's Lua files, in the order of their paths and ended by a NULL path. */
 extern const embedded_file compiled_files[];
-extern const embedded_file scenario_sources[];
 
 /* NULL if there is no such file. */
-const embedded_file *bind_find_file(const embedded_file *files, const char *path);
+const embedded_file *bind_find_file(const char *path);
 /* Pushes the file's function and returns 1. */
 int bind_load_file(lua_State *L, const embedded_file *file);
 
@@ -89,5 +87,6 @@ int bind_open_host(lua_State *L);
 int bind_open_values(lua_State *L);
 int bind_open_schema(lua_State *L);
 int bind_open_crypto(lua_State *L);
+int bind_open_url(lua_State *L);
 
 #endif

@@ -27,10 +27,11 @@ void bind_set_bytes(lua_State *L, const char *key, const char *bytes, size_t len
   lua_setfield(L, -2, key);
 }
 
-const embedded_file *bind_find_file(const embedded_file *files, const char *path) {
-  while (files->path && !text_is(files->path, path))
-    files++;
-  return files->path ? files : NULL;
+const embedded_file *bind_find_file(const char *path) {
+  const embedded_file *file = compiled_files;
+  while (file->path && !text_is(file->path, path))
+    file++;
+  return file->path ? file : NULL;
 }
 
 int bind_load_file(lua_State *L, const embedded_file *file) {
@@ -40,7 +41,7 @@ int bind_load_file(lua_State *L, const embedded_file *file) {
 
 static int search_embedded(lua_State *L) {
   const char *path = lua_pushfstring(L, "%s.lua", luaL_gsub(L, luaL_checkstring(L, 1), ".", "/"));
-  const embedded_file *file = bind_find_file(compiled_files, path);
+  const embedded_file *file = bind_find_file(path);
   if (file)
     return bind_load_file(L, file);
   lua_pushfstring(L, "no built-in file '%s'", path);
@@ -57,6 +58,7 @@ static void open_modules(lua_State *L) {
   luaL_requiref(L, "native.values", bind_open_values, 0);
   luaL_requiref(L, "native.schema", bind_open_schema, 0);
   luaL_requiref(L, "native.crypto", bind_open_crypto, 0);
+  luaL_requiref(L, "native.url", bind_open_url, 0);
   /* Built-in modules are found before any on disk, whatever the working folder holds. */
   lua_getglobal(L, "package");
   lua_getfield(L, -1, "searchers");

@@ -32,7 +32,7 @@ static void on_instruction(lua_State *L, lua_Debug *frame) {
     return;
   }
   lua_getinfo(L, "Sl", frame);
-  if (frame->source[0] == '@' && bind_find_file(compiled_files, frame->source + 1))
+  if (frame->source[0] == '@' && bind_find_file(frame->source + 1))
     return;
   lua_pushfstring(L, "%s:%d: %s", frame->short_src, frame->currentline, complaint);
   lua_error(L);

@@ -1,9 +1,9 @@
 -- How the scripted client answers what a server asks of it.
-local forms = require("peers.input.forms")
-local inputs = require("peers.inputs")
+local forms = require("harness.lua.mcp.input.forms")
+local inputs = require("harness.lua.mcp.inputs")
 local json = require("native.json")
-local protocol = require("peers.protocol")
-local values = require("harness.runtime.values")
+local protocol = require("harness.lua.mcp.protocol")
+local values = require("harness.lua.core.values")
 
 local answers = {}
 
@@ -14,7 +14,8 @@ local answers = {}
 local function content_for(client, params)
   local content = forms.fill(values.get(params, "requestedSchema"))
   for name, value in pairs(content) do
-    local is_choices = client.revision >= "2025-11-25" and type(values.get(value, 1)) == "string"
+    local is_choices = protocol.revision(client.revision).elicitation_modes
+      and type(values.get(value, 1)) == "string"
     if not is_choices and not values.has({ "string", "number", "boolean" }, json.type(value)) then
       content[name] = nil
     end

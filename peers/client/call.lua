@@ -1,9 +1,9 @@
 -- One message from the scripted client, and all that came of it.
-local Narrator = require("harness.runtime.narrator")
-local patience = require("harness.runtime.patience")
-local protocol = require("peers.protocol")
-local tasks = require("harness.runtime.tasks")
-local values = require("harness.runtime.values")
+local TrafficLog = require("harness.lua.trace.traffic_log")
+local await_startup = require("harness.lua.trace.startup")
+local coroutines = require("harness.lua.core.coroutines")
+local protocol = require("harness.lua.mcp.protocol")
+local values = require("harness.lua.core.values")
 
 ---@class Call: Outcome
 ---@field client Client
@@ -75,16 +75,16 @@ end
 ---@param ready fun(): T?
 ---@return T?
 function Call:wait_for(ready)
-  local tape = self.client.tape
-  local wait = self.client.link.has_answered and tasks.wait
+  local recorder = self.client.recorder
+  local wait = self.client.link.has_answered and coroutines.wait
     or function(...)
-      return patience(tape, ...)
+      return await_startup(recorder, ...)
     end
   local arrived = wait(function()
     return ready() or self:is_over()
   end, self.timeout_ms)
   if not arrived then
-    self.timed_out = tape:record({
+    self.timed_out = recorder:record({
       event = "timeout",
       channel = (self.outlet or self.channel).id,
       request = self.request and self.request.seq,
@@ -187,7 +187,7 @@ function Call:evidence()
     evidence[1].text = evidence[1].text .. " with " .. self.bent
   end
   add(self.notifications[1])
-  add(self.response or (self.timed_out and Narrator.cite(self.timed_out)))
+  add(self.response or (self.timed_out and TrafficLog.cite(self.timed_out)))
   if self.ended and not self.response then
     evidence[#evidence + 1] =
       { seq = self.channel.server.end_seq, text = "<- " .. self:describe(), from = "server" }

@@ -1,11 +1,12 @@
 -- The scripted client's Streamable HTTP: each message is a libcurl transfer of its own.
-local Narrator = require("harness.runtime.narrator")
+local TrafficLog = require("harness.lua.trace.traffic_log")
+local coroutines = require("harness.lua.core.coroutines")
+local event_loop = require("native.io")
 local framing = require("native.framing")
 local headers = require("peers.headers")
-local hub = require("native.io")
-local protocol = require("peers.protocol")
-local tasks = require("harness.runtime.tasks")
-local values = require("harness.runtime.values")
+local protocol = require("harness.lua.mcp.protocol")
+local url = require("harness.lua.core.url")
+local values = require("harness.lua.core.values")
 
 local DEFAULT_RETRY_MS = 50
 local TOO_MANY_REQUESTS = 429
@@ -36,7 +37,7 @@ HttpLink.__index = HttpLink
 ---@return HttpLink
 function HttpLink.new(client)
   return setmetatable(
-    { client = client, id = client.tape:new_id(), handles = {}, has_answered = true },
+    { client = client, id = client.recorder:new_id(), handles = {}, has_answered = true },
     HttpLink
   )
 end
@@ -49,7 +50,7 @@ end
 ---@param call Call
 function HttpLink:release(call)
   if self.handles[call] then
-    tasks.close(self.handles[call])
+    coroutines.close(self.handles[call])
     self.handles[call] = nil
   end
 end
@@ -76,11 +77,11 @@ function HttpLink:resume(call, how)
   local function is_over()
     return call:is_over() or self.is_closed
   end
-  while not tasks.wait(is_over, self:retry_delay(call, side)) do
+  while not coroutines.wait(is_over, self:retry_delay(call, side)) do
     event_id = usable_event_id(side) or event_id
     local get = self:reconnect(assert(event_id))
     call.outlet, side = get.channel, get.channel.server
-    tasks.wait(function()
+    coroutines.wait(function()
       return is_over() or get:is_over()
     end)
     if side.status ~= 200 or side.media_type ~= "text/event-stream" then
@@ -95,7 +96,7 @@ end
 function HttpLink:conclude(call, how)
   local is_detached = call.request and call.request.is_detached and not call:is_over()
   if is_detached and usable_event_id(call.channel.server) and self.client.resumes ~= false then
-    tasks.spawn(function()
+    coroutines.spawn(function()
       self:resume(call, how)
     end)
   else
@@ -108,15 +109,15 @@ end
 ---@param bytes string
 ---@param how? string
 function HttpLink:take(call, kind, bytes, how)
-  local tape, channel = self.client.tape, call.channel
+  local recorder, channel = self.client.recorder, call.channel
   if kind == "end" then
     ---@cast how string
-    tape.connection_lost = tape.connection_lost or how ~= "clean"
-    tape:ending(channel, "server", how, bytes)
+    recorder.connection_lost = recorder.connection_lost or how ~= "clean"
+    recorder:ending(channel, "server", how, bytes)
     self:release(call)
     self:conclude(call, how)
   else
-    tape:bytes(kind --[[@as "head"|"data"]], channel, "server", bytes)
+    recorder:bytes(kind --[[@as "head"|"data"]], channel, "server", bytes)
     call.status, call.headers = channel.server.status, channel.server.headers
     self.client.is_throttled = self.client.is_throttled or call.status == TOO_MANY_REQUESTS
   end
@@ -126,7 +127,7 @@ end
 ---@param handle integer
 ---@param on_io fun(event: IoEvent)
 function HttpLink:attach(call, handle, on_io)
-  call.channel = self.client.tape:open("http", self.id)
+  call.channel = self.client.recorder:open("http", self.id)
   call.channel.on_message = function(message)
     call:receive(message)
     if message.from == "server" then
@@ -134,18 +135,18 @@ function HttpLink:attach(call, handle, on_io)
     end
   end
   self.handles[call] = handle
-  tasks.watch(handle, on_io)
+  coroutines.watch(handle, on_io)
 end
 
 ---@param call Call
 ---@param outgoing Outgoing
----@param url? string
-function HttpLink:send(call, outgoing, url)
-  local tape, body = self.client.tape, outgoing.body
+---@param address? string
+function HttpLink:send(call, outgoing, address)
+  local recorder, body = self.client.recorder, outgoing.body
   local has_body = body ~= "" or outgoing.verb == "POST"
   local handle = assert(
-    hub.fetch(
-      url or assert(self.client.url),
+    event_loop.fetch(
+      address or assert(self.client.url),
       outgoing.verb,
       headers.for_curl(outgoing.headers),
       has_body and body or nil
@@ -156,11 +157,11 @@ function HttpLink:send(call, outgoing, url)
       self:take(call, event.type --[[@as "head"|"data"|"end"]], event.data, event.how)
       return
     end
-    tape:bytes("head", call.channel, "client", event.data, outgoing.deliberate)
+    recorder:bytes("head", call.channel, "client", event.data, outgoing.deliberate)
     if body ~= "" then
-      tape:bytes("data", call.channel, "client", body)
+      recorder:bytes("data", call.channel, "client", body)
     end
-    tape:ending(call.channel, "client", "clean")
+    recorder:ending(call.channel, "client", "clean")
   end)
 end
 
@@ -168,9 +169,10 @@ end
 ---@param call Call
 ---@param bytes string
 function HttpLink:send_raw(call, bytes)
-  local authority = assert(self.client.url:match("^http://([^/?#]*)"), "raw requests need an http:// URL")
-  local host, port = authority:match("^%[(.*)%]") or authority:match("^[^:]*"), authority:match(":(%d+)$")
-  local handle = assert(hub.connect(host, math.tointeger(port) or 80))
+  local server = assert(url.split(self.client.url))
+  assert(server.scheme == "http", "raw requests need an http:// URL")
+  local handle =
+    assert(event_loop.connect((server.host:gsub("[%[%]]", "")), math.tointeger(server.port) or 80))
   local reader, is_interim = framing.http(), false
   self:attach(call, handle, function(event)
     for _, part in ipairs(event.type == "data" and reader:feed(event.data) or {}) do
@@ -186,14 +188,14 @@ function HttpLink:send_raw(call, bytes)
       self:take(call, "end", event.data, is_cut and "cut" or event.how)
     end
   end)
-  self.client.tape:bytes("raw", call.channel, "client", bytes, true)
-  hub.write(handle, bytes)
+  self.client.recorder:bytes("raw", call.channel, "client", bytes, true)
+  event_loop.write(handle, bytes)
 end
 
 ---@param call Call
 function HttpLink:disconnect(call)
   if self.handles[call] then
-    self.client.tape:record({ event = "abort", channel = call.channel.id })
+    self.client.recorder:record({ event = "abort", channel = call.channel.id })
     self:release(call)
   end
 end
@@ -212,7 +214,7 @@ end
 function HttpLink:describe_end(call)
   local side = call.channel.server
   if side.ended ~= "clean" then
-    return Narrator.ending(assert(side.ended), side.detail)
+    return TrafficLog.ending(assert(side.ended), side.detail)
   end
   return side.body and side.body ~= "" and "the body " .. values.clip(side.body, 120)
     or "no JSON-RPC response"

@@ -1,6 +1,6 @@
--- The scripted client's methods for a legacy session: the handshake, the GET stream and the farewell.
-local tasks = require("harness.runtime.tasks")
-local values = require("harness.runtime.values")
+-- The scripted client's methods for a legacy session: the handshake, the GET stream and its end.
+local coroutines = require("harness.lua.core.coroutines")
+local values = require("harness.lua.core.values")
 
 local HEAD_MS = 200
 local FAREWELL_MS = 2000
@@ -59,9 +59,9 @@ end
 ---@return Call
 function Client:get(bend, head_ms)
   local get = self:transmit({}, values.merge(bend, { verb = "GET" }))
-  local is_answered = tasks.wait(function()
+  local is_answered = coroutines.wait(function()
     return get:is_streaming() or get:is_over()
-  end, head_ms or tasks.scaled(HEAD_MS))
+  end, head_ms or coroutines.scaled(HEAD_MS))
   if not is_answered then
     self:request("ping", {}, { deliberate = true })
     get.is_held = true
@@ -89,7 +89,7 @@ function Client:end_session()
     self.link:close()
   end
   if self.session_id then
-    self:fetch("DELETE", { timeout_ms = math.min(self.timeout_ms, tasks.scaled(FAREWELL_MS)) })
+    self:fetch("DELETE", { timeout_ms = math.min(self.timeout_ms, coroutines.scaled(FAREWELL_MS)) })
     self.session_id = nil
   end
 end

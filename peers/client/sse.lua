@@ -1,9 +1,10 @@
 -- The scripted client's HTTP+SSE, the transport of 2024-11-05: one GET stream brings all that the
 -- server says, and names where to post.
 local HttpLink = require("peers.client.http")
-local endpoint = require("peers.endpoint")
-local tasks = require("harness.runtime.tasks")
-local values = require("harness.runtime.values")
+local coroutines = require("harness.lua.core.coroutines")
+local sse_endpoint = require("harness.lua.mcp.sse_endpoint")
+local url = require("harness.lua.core.url")
+local values = require("harness.lua.core.values")
 
 ---@class SseLink: HttpLink
 ---@field stream? Call
@@ -22,8 +23,8 @@ end
 
 ---@return string? url nil unless it is of the origin that the user gave
 function SseLink:locate()
-  local target, origin = endpoint.resolve(self.client.url, self.stream.channel.server.endpoint)
-  return target and origin == endpoint.split(self.client.url) and origin .. target or nil
+  local target, origin = sse_endpoint.resolve(self.client.url, self.stream.channel.server.endpoint)
+  return target and origin == url.split(self.client.url).origin and origin .. target or nil
 end
 
 ---Opens the stream, unless that has been tried.
@@ -33,7 +34,7 @@ function SseLink:start(timeout_ms)
   if not self.stream then
     local stream = self.client:transmit({}, { verb = "GET" })
     self.stream, self.client.stream = stream, stream
-    tasks.wait(function()
+    coroutines.wait(function()
       return stream.channel.is_sse or stream:is_over()
     end, timeout_ms or self.client.timeout_ms)
     self.url = self:locate()

@@ -1,11 +1,11 @@
 -- The scripted client's stdio: a child process, and the calls that share its streams.
 local Call = require("peers.client.call")
-local Narrator = require("harness.runtime.narrator")
-local hub = require("native.io")
-local locate = require("harness.runtime.locate")
-local protocol = require("peers.protocol")
-local tasks = require("harness.runtime.tasks")
-local values = require("harness.runtime.values")
+local TrafficLog = require("harness.lua.trace.traffic_log")
+local coroutines = require("harness.lua.core.coroutines")
+local errors = require("harness.lua.core.errors")
+local event_loop = require("native.io")
+local protocol = require("harness.lua.mcp.protocol")
+local values = require("harness.lua.core.values")
 
 -- A process closes its output a moment before its exit status can be had.
 local EXIT_GRACE_MS = 500
@@ -47,19 +47,19 @@ end
 
 ---@param event IoEvent
 function StdioLink:on_io(event)
-  local tape = self.client.tape
+  local recorder = self.client.recorder
   if event.type == "data" then
-    tape:bytes("data", self.channel, "server", event.data)
+    recorder:bytes("data", self.channel, "server", event.data)
   elseif event.type == "stderr" then
-    tape:stderr(event.data)
+    recorder:stderr(event.data)
   elseif event.type == "exit" then
-    self.exit = tape:exit(event.number, self.channel)
+    self.exit = recorder:exit(event.number, self.channel)
   elseif event.type == "end" then
-    tasks.spawn(function()
-      tasks.wait(function()
+    coroutines.spawn(function()
+      coroutines.wait(function()
         return self.exit
-      end, tasks.scaled(EXIT_GRACE_MS))
-      tape:ending(self.channel, "server", "clean")
+      end, coroutines.scaled(EXIT_GRACE_MS))
+      recorder:ending(self.channel, "server", "clean")
       self:end_calls()
     end)
   end
@@ -75,15 +75,15 @@ end
 ---@param handle integer
 ---@param opening? table members of the open event
 function StdioLink:attach(handle, opening)
-  self.handle, self.channel = handle, self.client.tape:open("stdio", nil, opening)
+  self.handle, self.channel = handle, self.client.recorder:open("stdio", nil, opening)
   self.channel.on_message = function(message)
     self:route(message)
   end
-  tasks.watch(handle, function(event)
+  coroutines.watch(handle, function(event)
     self:on_io(event)
   end)
-  if self.client.spare then
-    self.client.spare.link = self
+  if self.client.reuse then
+    self.client.reuse.link = self
   end
 end
 
@@ -92,12 +92,12 @@ function StdioLink:start()
   local client = self.client
   if self.handle then
     return
-  elseif client.spare then
-    client.spare:discard()
+  elseif client.reuse then
+    client.reuse:discard()
   end
-  local handle, cause = hub.spawn(client.command)
+  local handle, cause = event_loop.spawn(client.command)
   if not handle then
-    locate.raise({
+    errors.raise({
       message = ("the server %s cannot be run: %s"):format(values.show(client.command[1]), cause),
     })
   end
@@ -108,7 +108,7 @@ end
 ---@return boolean inherited whether an earlier scenario's process was taken over
 function StdioLink:inherit(is_in_session)
   local client = self.client
-  local kept = client.spare and not client.fresh and client.spare:claim(client, is_in_session)
+  local kept = client.reuse and not client.fresh and client.reuse:claim(client, is_in_session)
   if kept then
     local session = is_in_session and { revision = kept.revision, capabilities = kept.capabilities } or nil
     self.is_inherited, self.has_answered = true, true
@@ -130,8 +130,8 @@ function StdioLink:write(call, bytes, deliberate)
   self:start()
   call.channel, call.ended = self.channel, self.ended
   table.insert(self.sent, call)
-  self.client.tape:bytes("data", self.channel, "client", bytes, deliberate)
-  hub.write(self.handle, bytes)
+  self.client.recorder:bytes("data", self.channel, "client", bytes, deliberate)
+  event_loop.write(self.handle, bytes)
 end
 
 ---@param call Call
@@ -156,7 +156,7 @@ end
 
 ---@return string
 function StdioLink:describe_end()
-  return "no response: the process " .. (self.exit and Narrator.exit(self.exit) or "closed its output")
+  return "no response: the process " .. (self.exit and TrafficLog.exit(self.exit) or "closed its output")
 end
 
 ---Writes requests in pieces, with a pause after each so that the server is likely to read it by itself.
@@ -173,9 +173,9 @@ function StdioLink:write_in_pieces(pieces)
     route(message)
   end
   for _, piece in ipairs(pieces) do
-    self.client.tape:bytes("data", self.channel, "client", piece)
-    hub.write(self.handle, piece)
-    tasks.pause(1)
+    self.client.recorder:bytes("data", self.channel, "client", piece)
+    event_loop.write(self.handle, piece)
+    coroutines.pause(1)
   end
   self.channel.on_message = route
   return calls
@@ -183,16 +183,16 @@ end
 
 ---Closes the server's input, and goes on reading its output.
 function StdioLink:end_input()
-  self.client.tape:ending(self.channel, "client", "clean")
-  hub.shutdown(self.handle)
+  self.client.recorder:ending(self.channel, "client", "clean")
+  event_loop.shutdown(self.handle)
 end
 
 function StdioLink:close()
   if not self.handle then
     return
   end
-  self.client.tape:ending(self.channel, "client", "clean")
-  tasks.close(self.handle)
+  self.client.recorder:ending(self.channel, "client", "clean")
+  coroutines.close(self.handle)
   self:end_calls()
 end
 

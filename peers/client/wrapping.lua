@@ -3,9 +3,10 @@
 local Call = require("peers.client.call")
 local headers = require("peers.headers")
 local json = require("native.json")
-local mirroring = require("peers.mirroring")
-local protocol = require("peers.protocol")
-local values = require("harness.runtime.values")
+local mirroring = require("harness.lua.mcp.mirroring")
+local protocol = require("harness.lua.mcp.protocol")
+local routing_headers = require("harness.lua.mcp.routing_headers")
+local values = require("harness.lua.core.values")
 
 local META = protocol.META
 local SESSION_VERBS = { GET = true, DELETE = true }
@@ -53,7 +54,7 @@ function Client:usual_headers(message, bend)
   local version = bend.version
   if version == nil then
     local agreed = self.agreed_version
-    local is_too_old = protocol.is_known(agreed) and agreed < protocol.FIRST_WITH_HEADER
+    local is_too_old = protocol.is_known(agreed) and not protocol.revision(agreed).version_header
     version = is_modern and self.revision or not is_too_old and agreed or nil
   end
   return values.merge({
@@ -61,7 +62,7 @@ function Client:usual_headers(message, bend)
     Accept = bend.verb == "GET" and "text/event-stream" or "application/json, text/event-stream",
     ["MCP-Protocol-Version"] = version,
     ["Mcp-Method"] = is_modern and message.method or nil,
-    ["Mcp-Name"] = type(name) == "string" and protocol.encode_header(name) or nil,
+    ["Mcp-Name"] = type(name) == "string" and routing_headers.encode(name) or nil,
     ["Mcp-Session-Id"] = self.session_id,
   }, is_modern and mirroring.headers(self.tools, message) or nil)
 end

@@ -1,8 +1,8 @@
 -- How a client says who it is at a token endpoint.
 local host = require("native.host")
 local jwt = require("peers.oauth.jwt")
-local url = require("peers.oauth.url")
-local values = require("harness.runtime.values")
+local url = require("harness.lua.core.url")
+local values = require("harness.lua.core.values")
 
 ---@class Presented
 ---@field methods string[] more than one is a mistake

@@ -3,8 +3,8 @@ local Visit = require("peers.oauth.visit")
 local credentials = require("peers.oauth.credentials")
 local json = require("native.json")
 local jwt = require("peers.oauth.jwt")
-local url = require("peers.oauth.url")
-local values = require("harness.runtime.values")
+local url = require("harness.lua.core.url")
+local values = require("harness.lua.core.values")
 
 ---@type table<string, fun(issuer: Issuer, visit: Visit)>
 local handlers = {}

@@ -1,11 +1,11 @@
 -- One HTTP exchange that is recorded, but not judged as MCP. It follows no redirect.
-local Narrator = require("harness.runtime.narrator")
+local TrafficLog = require("harness.lua.trace.traffic_log")
+local coroutines = require("harness.lua.core.coroutines")
+local event_loop = require("native.io")
 local framing = require("native.framing")
 local headers = require("peers.headers")
-local hub = require("native.io")
 local json = require("native.json")
-local tasks = require("harness.runtime.tasks")
-local values = require("harness.runtime.values")
+local values = require("harness.lua.core.values")
 
 ---@class FetchOptions
 ---@field timeout_ms number
@@ -30,7 +30,7 @@ function Fetched:describe()
   if self.status then
     return "HTTP " .. self.status
   end
-  return side.ended and Narrator.ending(side.ended, side.detail) or "no response in time"
+  return side.ended and TrafficLog.ending(side.ended, side.detail) or "no response in time"
 end
 
 ---@return Evidence[]
@@ -60,22 +60,22 @@ local function response_among(events)
 end
 
 ---@param self Fetched
----@param tape Tape
+---@param recorder Recorder
 ---@param body? string
 ---@return fun(event: IoEvent)
-local function recorder(self, tape, body)
+local function watcher(self, recorder, body)
   local channel, stream = self.channel, framing.sse()
   return function(event)
     if event.type == "sent" then
-      tape:bytes("head", channel, "client", event.data, true)
-      tape:bytes("data", channel, "client", body or "", true)
-      tape:ending(channel, "client", "clean")
+      recorder:bytes("head", channel, "client", event.data, true)
+      recorder:bytes("data", channel, "client", body or "", true)
+      recorder:ending(channel, "client", "clean")
     elseif event.type == "end" then
-      tape.connection_lost = tape.connection_lost or event.how ~= "clean"
-      tape:ending(channel, "server", event.how, event.data)
+      recorder.connection_lost = recorder.connection_lost or event.how ~= "clean"
+      recorder:ending(channel, "server", event.how, event.data)
       self.value = self.value or json.decode(channel.server.body or "")
     else
-      tape:bytes(event.type --[[@as "head"|"data"]], channel, "server", event.data)
+      recorder:bytes(event.type --[[@as "head"|"data"]], channel, "server", event.data)
       if event.type == "data" and channel.server.media_type == "text/event-stream" then
         self.value = self.value or response_among(stream:feed(event.data))
       end
@@ -83,24 +83,24 @@ local function recorder(self, tape, body)
   end
 end
 
----@param tape Tape
+---@param recorder Recorder
 ---@param address string
 ---@param options FetchOptions
 ---@return Fetched
-return function(tape, address, options)
+return function(recorder, address, options)
   local verb = options.verb or options.body and "POST" or "GET"
-  local channel = tape:open("http", nil, { aside = true })
+  local channel = recorder:open("http", nil, { aside = true })
   local side = channel.server
   local self = setmetatable({ url = address, verb = verb, label = options.label, channel = channel }, Fetched)
   local handle =
-    assert(hub.fetch(address, verb, headers.for_curl(headers.combine(options.headers)), options.body))
-  tasks.watch(handle, recorder(self, tape, options.body))
-  tasks.wait(function()
+    assert(event_loop.fetch(address, verb, headers.for_curl(headers.combine(options.headers)), options.body))
+  coroutines.watch(handle, watcher(self, recorder, options.body))
+  coroutines.wait(function()
     return side.ended or self.value ~= nil or (verb == "GET" and side.media_type == "text/event-stream")
   end, options.timeout_ms)
-  tasks.close(handle)
+  coroutines.close(handle)
   if not side.ended then
-    tape:record({ event = "abort", channel = channel.id })
+    recorder:record({ event = "abort", channel = channel.id })
   end
   self.status, self.headers = side.status, side.headers
   self.ok = side.status ~= nil and side.status // 100 == 2

@@ -3,7 +3,7 @@ local Issuer = require("peers.oauth.issuer")
 local Resource = require("peers.oauth.resource")
 local Visit = require("peers.oauth.visit")
 local features = require("peers.server.features")
-local values = require("harness.runtime.values")
+local values = require("harness.lua.core.values")
 
 local MOST_CITED = 10
 
@@ -37,7 +37,7 @@ Flow.REDIRECT_URI = REDIRECT_URI
 ---@return Flow
 function Flow.new(t, options)
   local is_shared = getmetatable(options.issuer) == Issuer
-  local issuer = is_shared and options.issuer or Issuer.new(t.tape, options.issuer) --[[@as Issuer]]
+  local issuer = is_shared and options.issuer or Issuer.new(t.recorder, options.issuer) --[[@as Issuer]]
   if not is_shared and not values.get(options.resource, "hosts_issuer") then
     issuer:listen()
   end
@@ -58,7 +58,7 @@ function Flow.new(t, options)
       { issuer = given.client_id and issuer.url },
       given
     ),
-    began = t.tape.seq,
+    began = t.recorder.seq,
   }, Flow)
   if options.prepare then
     options.prepare(self)
@@ -69,7 +69,7 @@ end
 ---@param options? IssuerOptions
 ---@return Issuer other one that listens, and that the server does not name
 function Flow:add_issuer(options)
-  local issuer = Issuer.new(self.t.tape, options):listen()
+  local issuer = Issuer.new(self.t.recorder, options):listen()
   table.insert(self.issuers, issuer)
   return issuer
 end

@@ -1,13 +1,13 @@
 -- The scripted authorization server: well-behaved, except where a scenario says otherwise. Like the
 -- scripted MCP server it serves a sloppy client, so that each mistake is reported once, by its own check.
 local Visit = require("peers.oauth.visit")
+local coroutines = require("harness.lua.core.coroutines")
 local endpoints = require("peers.oauth.endpoints")
 local http = require("peers.server.http")
 local json = require("native.json")
 local jwt = require("peers.oauth.jwt")
-local tasks = require("harness.runtime.tasks")
-local url = require("peers.oauth.url")
-local values = require("harness.runtime.values")
+local resource_urls = require("harness.lua.mcp.oauth.resource_urls")
+local values = require("harness.lua.core.values")
 
 local LIFETIME_S = 3600
 
@@ -57,15 +57,15 @@ local Issuer = {}
 Issuer.__index = Issuer
 
 ---It has no address until it listens, or a resource hosts it.
----@param tape Tape
+---@param recorder Recorder
 ---@param options? IssuerOptions
 ---@return Issuer
-function Issuer.new(tape, options)
+function Issuer.new(recorder, options)
   local defaults =
     { path = "", prefix = "/oauth", methods = { "none", "client_secret_basic", "client_secret_post" } }
   local self = values.merge(defaults, options, {
-    tape = tape,
-    id = tape:new_id(),
+    recorder = recorder,
+    id = recorder:new_id(),
     is_aside = true,
     visits = {},
     registered = {},
@@ -176,7 +176,10 @@ end
 ---@return string? endpoint
 function Issuer:endpoint_of(visit)
   local address = self.origin .. visit.path
-  if self.metadata_at ~= false and address == url.of_issuer_metadata(self.url)[self.metadata_at or 1] then
+  if
+    self.metadata_at ~= false
+    and address == resource_urls.of_issuer_metadata(self.url)[self.metadata_at or 1]
+  then
     return "metadata"
   end
   for name in pairs(endpoints.handlers) do
@@ -207,7 +210,7 @@ end
 ---@param exchange Exchange
 function Issuer:receive(exchange)
   local visit = Visit.new(exchange)
-  tasks.spawn(function()
+  coroutines.spawn(function()
     self:serve(visit)
   end)
 end

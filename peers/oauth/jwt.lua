@@ -2,7 +2,7 @@
 local crypto = require("native.crypto")
 local host = require("native.host")
 local json = require("native.json")
-local values = require("harness.runtime.values")
+local values = require("harness.lua.core.values")
 
 ---The members of a JSON Web Key that hold its two numbers, and those that are fixed.
 local KEY_FORMS = {

@@ -1,8 +1,9 @@
 -- Fetches the documents that a server under test points to. Only the origin that the user gave is
 -- contacted, and those that --allow-origin names; no header of the user's goes to the latter.
 local fetch = require("peers.oauth.fetch")
-local url = require("peers.oauth.url")
-local values = require("harness.runtime.values")
+local resource_urls = require("harness.lua.mcp.oauth.resource_urls")
+local url = require("harness.lua.core.url")
+local values = require("harness.lua.core.values")
 
 local MOST_REDIRECTS = 3
 
@@ -13,7 +14,7 @@ local MOST_REDIRECTS = 3
 
 local lookup = {}
 
----@param job Job
+---@param job Task
 ---@param origin string
 ---@return boolean
 function lookup.is_allowed(job, origin)
@@ -38,7 +39,7 @@ function lookup.document(prober, address, redirects)
     return { withheld = parts.origin }
   end
   local is_home = parts.origin == values.get(url.parse(t.job.url), "origin")
-  local answer = fetch(t.tape, parts.origin .. parts.path .. parts.query, {
+  local answer = fetch(t.recorder, parts.origin .. parts.path .. parts.query, {
     headers = values.merge(is_home and prober.headers or nil, { Accept = "application/json" }),
     timeout_ms = t.timeout_ms,
   })
@@ -68,7 +69,7 @@ function lookup.resource_metadata(prober, refusal)
   if pointer and not found.withheld then
     return found
   end
-  for _, place in ipairs(url.of_resource_metadata(assert(prober.t.job.url))) do
+  for _, place in ipairs(resource_urls.of_resource_metadata(assert(prober.t.job.url))) do
     local withheld = found.withheld
     found = lookup.document(prober, place)
     if found.document then

@@ -1,13 +1,13 @@
 -- Tries a protected server with other credentials than the run's. None of this is judged as MCP: what
 -- answers it is usually a gate in front of the server.
 local Client = require("peers.client")
-local challenge = require("peers.oauth.challenge")
+local challenge = require("harness.lua.mcp.oauth.challenge")
 local fetch = require("peers.oauth.fetch")
 local headers = require("peers.headers")
 local json = require("native.json")
-local protocol = require("peers.protocol")
-local url = require("peers.oauth.url")
-local values = require("harness.runtime.values")
+local protocol = require("harness.lua.mcp.protocol")
+local url = require("harness.lua.core.url")
+local values = require("harness.lua.core.values")
 
 -- A rate limit or an outage says nothing of the credentials.
 local UNDECIDED = { [408] = true, [429] = true, [502] = true, [503] = true, [504] = true }
@@ -19,7 +19,7 @@ local FIXTURE_CALL = { name = "test_simple_text", arguments = {} }
 ---@field params? table
 ---@field verb? string for a request with no message
 
----@class Manner
+---@class RequestStyle
 ---@field authorization? string the header; by default there is none
 ---@field query? table<string, string>
 ---@field label string
@@ -58,7 +58,7 @@ end
 ---@param revision? string
 ---@return Prober
 function Prober.outside(t, revision)
-  return Prober.new(t, Client.new(t.tape, { revision = revision or t.revision, url = t.job.url }))
+  return Prober.new(t, Client.new(t.recorder, { revision = revision or t.revision, url = t.job.url }))
 end
 
 ---@return Probe[] probes the first of a conversation, and then ordinary work
@@ -71,7 +71,7 @@ function Prober:probes()
 end
 
 ---@param probe Probe
----@param manner Manner
+---@param manner RequestStyle
 ---@return Answer
 function Prober:send(probe, manner)
   local client, method = self.client, probe.method
@@ -96,14 +96,14 @@ function Prober:send(probe, manner)
     label = (method and method .. " " or "") .. manner.label,
   }
   local answer =
-    fetch(self.t.tape, manner.query and url.with_query(address, manner.query) or address, options) --[[@as Answer]]
+    fetch(self.t.recorder, manner.query and url.with_query(address, manner.query) or address, options) --[[@as Answer]]
   answer.probe, answer.challenge = probe, challenge.parse(answer.headers["www-authenticate"])
   answer.ok = answer.ok and values.get(answer.value, "error") == nil
   answer.is_decided = answer.status ~= nil and not UNDECIDED[answer.status]
   local session = method == "initialize" and answer.headers["mcp-session-id"]
   if session then
     options.verb, options.body, options.headers["Mcp-Session-Id"] = "DELETE", nil, session
-    fetch(self.t.tape, address, options)
+    fetch(self.t.recorder, address, options)
   end
   return answer
 end

@@ -1,9 +1,9 @@
 -- Makes a scripted MCP server a protected resource: it stands before the server, publishes the
 -- metadata, and turns away what has no fitting token.
 local Visit = require("peers.oauth.visit")
-local challenge = require("peers.oauth.challenge")
+local challenge = require("harness.lua.mcp.oauth.challenge")
 local scopes = require("peers.oauth.scopes")
-local values = require("harness.runtime.values")
+local values = require("harness.lua.core.values")
 
 ---@class ResourceOptions
 ---@field issuer Issuer

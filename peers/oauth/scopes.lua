@@ -1,5 +1,5 @@
 -- Sets of scopes, as lists.
-local values = require("harness.runtime.values")
+local values = require("harness.lua.core.values")
 
 local scopes = {}
 

@@ -1,8 +1,8 @@
 -- One HTTP request to the scripted issuer or the protected resource, and the means to answer it.
-local challenge = require("peers.oauth.challenge")
+local challenge = require("harness.lua.mcp.oauth.challenge")
 local json = require("native.json")
-local url = require("peers.oauth.url")
-local values = require("harness.runtime.values")
+local url = require("harness.lua.core.url")
+local values = require("harness.lua.core.values")
 
 ---Changes to a document or a set of parameters: members to set, where false removes one, or a
 ---function that changes it in place.

@@ -1,10 +1,10 @@
 -- The reference client: what an SDK does on top of the wire. This chooses the era, and the layers
 -- do the rest.
 local Client = require("peers.client")
-local Tape = require("harness.runtime.tape")
+local Recorder = require("harness.lua.trace.recorder")
 local layers = require("peers.reference.layers")
-local protocol = require("peers.protocol")
-local values = require("harness.runtime.values")
+local protocol = require("harness.lua.mcp.protocol")
+local values = require("harness.lua.core.values")
 
 local get = values.get
 local DEFAULT_TIMEOUT_MS = 60000
@@ -36,7 +36,7 @@ function Application:open(sse)
   for name, value in pairs(settings.headers or {}) do
     headers[#headers + 1] = name .. ": " .. value
   end
-  self.client = Client.new(Tape.new({ revision = protocol.MODERN, endless = true }), {
+  self.client = Client.new(Recorder.new({ revision = protocol.MODERN, endless = true }), {
     revision = protocol.MODERN,
     url = settings.url,
     sse = sse or settings.transport == "sse",
@@ -77,7 +77,9 @@ end
 ---@param offered any
 ---@return string?
 function Application:choose_version(offered)
-  return values.has(offered, protocol.MODERN) and protocol.MODERN or nil
+  return values.filter(protocol.MODERN_REVISIONS, function(revision)
+    return values.has(offered, revision)
+  end)[1]
 end
 
 ---@param discovered table

@@ -1,13 +1,13 @@
 -- The reference client's driver (docs/drivers.md).
 local Application = require("peers.reference.application")
+local coroutines = require("harness.lua.core.coroutines")
+local event_loop = require("native.io")
 local framing = require("native.framing")
 local host = require("native.host")
-local hub = require("native.io")
 local json = require("native.json")
 local layers = require("peers.reference.layers")
-local protocol = require("peers.protocol")
-local tasks = require("harness.runtime.tasks")
-local values = require("harness.runtime.values")
+local protocol = require("harness.lua.mcp.protocol")
+local values = require("harness.lua.core.values")
 
 local driver = {}
 
@@ -27,7 +27,7 @@ local output
 
 ---@param message table
 local function say(message)
-  hub.write(output, json.encode(message) .. "\n")
+  event_loop.write(output, json.encode(message) .. "\n")
 end
 
 ---@type table<string, fun(application: Application, command: table): Report>
@@ -73,11 +73,11 @@ end
 ---Obeys commands until its input ends.
 function driver.run()
   local lines, ended = framing.lines(), false
-  output = assert(hub.stdio())
-  tasks.watch(output, function(event)
+  output = assert(event_loop.stdio())
+  coroutines.watch(output, function(event)
     ended = event.type ~= "data"
     for _, line in ipairs(ended and {} or lines:feed(event.data)) do
-      tasks.spawn(function()
+      coroutines.spawn(function()
         obey(assert(json.decode(line)))
       end)
     end
@@ -88,7 +88,7 @@ function driver.run()
     commands = values.merge(commands, layer.commands)
   end
   say(driver.HELLO)
-  tasks.wait(function()
+  coroutines.wait(function()
     return ended
   end)
 end

@@ -2,8 +2,9 @@
 --
 -- Unless it is strict, the server overlooks a client's faulty envelope or headers: the rules report
 -- those once, where a refusal would fail every scenario for the same cause.
-local protocol = require("peers.protocol")
-local values = require("harness.runtime.values")
+local protocol = require("harness.lua.mcp.protocol")
+local routing_headers = require("harness.lua.mcp.routing_headers")
+local values = require("harness.lua.core.values")
 local verbs = require("peers.server.verbs")
 
 local META = protocol.META
@@ -15,28 +16,6 @@ local admission = {}
 function admission.has_envelope(call)
   return type(call.meta[META.protocol_version]) == "string"
     and values.is_object(call.meta[META.client_capabilities])
-end
-
----@param call ServerCall|Message
----@return table<string, any> expected the headers that the body calls for, by lower-case name
-function admission.expected_headers(call)
-  return {
-    ["mcp-protocol-version"] = call.meta[META.protocol_version],
-    ["mcp-method"] = call.method,
-    ["mcp-name"] = call.params[protocol.ROUTED_BY[call.method]],
-  }
-end
-
----@param call ServerCall
----@return string? name of a header that disagrees with the body
-function admission.wrong_header(call)
-  local expected = admission.expected_headers(call)
-  for _, name in ipairs(values.keys(expected)) do
-    local header = call.headers[name]
-    if (name == "mcp-name" and protocol.decode_header(header) or header) ~= expected[name] then
-      return name
-    end
-  end
 end
 
 ---@param call ServerCall
@@ -58,7 +37,7 @@ end
 ---@return boolean
 local function admit_modern(call)
   local strict, version = call.server.strict, call.meta[META.protocol_version]
-  local wrong_header = strict and call.http and admission.wrong_header(call)
+  local wrong_header = strict and call.http and routing_headers.first_wrong(call)
   if strict and not admission.has_envelope(call) then
     call:error(protocol.INVALID_PARAMS, { message = "_meta lacks a required field", status = 400 })
   elseif wrong_header then

@@ -1,11 +1,11 @@
 -- One thing that a client sent to the scripted server, and the means to answer it.
 local Stream = require("peers.server.stream")
 local admission = require("peers.server.admission")
+local coroutines = require("harness.lua.core.coroutines")
 local features = require("peers.server.features")
 local json = require("native.json")
-local protocol = require("peers.protocol")
-local tasks = require("harness.runtime.tasks")
-local values = require("harness.runtime.values")
+local protocol = require("harness.lua.mcp.protocol")
+local values = require("harness.lua.core.values")
 
 local META = protocol.META
 
@@ -198,11 +198,11 @@ end
 ---@param params? table
 ---@return Message? response nil if none came in time
 function ServerCall:ask(method, params)
-  local id = "s" .. self.server.tape:new_id()
-  local pending = self.responder.channel.conversation.pending.server
+  local id = "s" .. self.server.recorder:new_id()
+  local pending = self.responder.channel.conversation.requests.pending.server
   self:send({ jsonrpc = "2.0", id = id, method = method, params = params })
   local request = pending[id]
-  return tasks.wait(function()
+  return coroutines.wait(function()
     return request and request.response
   end, self.server.timeout_ms)
 end
@@ -221,11 +221,11 @@ end
 ---@param params? table
 ---@return boolean
 function ServerCall:wants(notification, params)
-  local wish = values.get(self.honoured, protocol.FILTER_MEMBER[notification])
-  if type(wish) == "table" then
-    return values.has(wish, values.get(params, "uri"))
+  local wanted = values.get(self.honoured, protocol.FILTER_MEMBER[notification])
+  if type(wanted) == "table" then
+    return values.has(wanted, values.get(params, "uri"))
   end
-  return wish ~= nil
+  return wanted ~= nil
 end
 
 ---Does what a well-behaved server would.

@@ -1,7 +1,7 @@
 -- The response half of one HTTP exchange, down to the bytes.
+local coroutines = require("harness.lua.core.coroutines")
+local event_loop = require("native.io")
 local headers = require("peers.headers")
-local hub = require("native.io")
-local tasks = require("harness.runtime.tasks")
 
 -- A reset that follows data at once can overtake it in the client's runtime.
 local PAUSE_BEFORE_RESET_MS = 20
@@ -55,7 +55,13 @@ end
 ---@param kind "head"|"data"|"raw"
 ---@param bytes string
 function Exchange:record(kind, bytes)
-  self.connection.server.tape:bytes(kind, self.channel, "server", bytes, self.call and self.call.deliberate)
+  self.connection.server.recorder:bytes(
+    kind,
+    self.channel,
+    "server",
+    bytes,
+    self.call and self.call.deliberate
+  )
 end
 
 ---@return number length of the next write
@@ -77,10 +83,10 @@ function Exchange:put(bytes)
   local at = 1
   while at <= #bytes do
     local piece = bytes:sub(at, at - 1 + math.min(self:room(), #bytes))
-    hub.write(self.connection.handle, piece)
+    event_loop.write(self.connection.handle, piece)
     at, self.written = at + #piece, self.written + #piece
     if at <= #bytes then
-      tasks.pause(1)
+      coroutines.pause(1)
     end
   end
 end
@@ -106,7 +112,7 @@ function Exchange:conclude(how)
     return false
   end
   self.closed = true
-  self.connection.server.tape:ending(self.channel, "server", how, nil, self.call and self.call.deliberate)
+  self.connection.server.recorder:ending(self.channel, "server", how, nil, self.call and self.call.deliberate)
   return true
 end
 
@@ -171,14 +177,14 @@ end
 ---Closes the connection, with no final chunk.
 function Exchange:cut()
   if self:conclude("cut") then
-    tasks.close(self.connection.handle)
+    coroutines.close(self.connection.handle)
   end
 end
 
 function Exchange:reset()
-  tasks.pause(tasks.scaled(PAUSE_BEFORE_RESET_MS))
+  coroutines.pause(coroutines.scaled(PAUSE_BEFORE_RESET_MS))
   if self:conclude("reset") then
-    tasks.close(self.connection.handle, true)
+    coroutines.close(self.connection.handle, true)
   end
 end
 

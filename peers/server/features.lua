@@ -1,6 +1,6 @@
 -- What the scripted server can do: the sum of the files in peers/server/features/.
 local host = require("native.host")
-local values = require("harness.runtime.values")
+local values = require("harness.lua.core.values")
 
 ---A tool, prompt, resource or resource template.
 ---@class Fixture

@@ -1,8 +1,8 @@
 -- The scripted server's HTTP listener: reads requests off each connection, one at a time.
 local Exchange = require("peers.server.exchange")
+local coroutines = require("harness.lua.core.coroutines")
+local event_loop = require("native.io")
 local framing = require("native.framing")
-local hub = require("native.io")
-local tasks = require("harness.runtime.tasks")
 
 ---@class Connection
 ---@field server Receiver
@@ -30,28 +30,32 @@ end
 
 ---@param part HttpPart
 function Connection:take(part)
-  local tape = self.server.tape
+  local recorder = self.server.recorder
   self.exchange = self.exchange
     or Exchange.new(
       self,
-      tape:open("http", self.server.id, { aside = self.server.is_aside or is_for_authorization(part.bytes) })
+      recorder:open(
+        "http",
+        self.server.id,
+        { aside = self.server.is_aside or is_for_authorization(part.bytes) }
+      )
     )
   local exchange = self.exchange --[[@as Exchange]]
   local channel = exchange.channel
   if part.part == "head" then
     exchange.request_head = part.bytes
-    tape:bytes("head", channel, "client", part.bytes)
+    recorder:bytes("head", channel, "client", part.bytes)
     if (channel.client.headers.expect or ""):lower() == "100-continue" then
-      hub.write(self.handle, "HTTP/1.1 100 Continue\r\n\r\n")
+      event_loop.write(self.handle, "HTTP/1.1 100 Continue\r\n\r\n")
     end
   elseif part.part == "body" then
-    tape:bytes("data", channel, "client", part.bytes)
+    recorder:bytes("data", channel, "client", part.bytes)
   elseif part.part == "end" then
     self.responding = true
-    tape:ending(channel, "client", "clean")
+    recorder:ending(channel, "client", "clean")
     self.server:receive(exchange, channel.opening)
   else
-    tape:ending(channel, "client", "failed", part.bytes)
+    recorder:ending(channel, "client", "failed", part.bytes)
     exchange:cut()
   end
 end
@@ -63,10 +67,10 @@ function Connection:take_parts()
 end
 
 function Connection:next_request()
-  local wish = self.exchange and self.exchange.channel.client.headers.connection or ""
+  local wanted = self.exchange and self.exchange.channel.client.headers.connection or ""
   self.exchange, self.responding = nil, false
-  if wish:lower():find("close", 1, true) then
-    tasks.close(self.handle)
+  if wanted:lower():find("close", 1, true) then
+    coroutines.close(self.handle)
   else
     self:take_parts()
   end
@@ -83,12 +87,12 @@ function Connection:on_io(event)
   local exchange = self.exchange
   if exchange and not exchange.closed then
     exchange.closed = true
-    self.server.tape:record({ event = "abort", channel = exchange.channel.id })
+    self.server.recorder:record({ event = "abort", channel = exchange.channel.id })
     if exchange.on_abort then
       exchange.on_abort()
     end
   end
-  tasks.close(self.handle)
+  coroutines.close(self.handle)
 end
 
 local http = {}
@@ -97,14 +101,14 @@ local http = {}
 ---@param port integer
 ---@return integer port
 function http.listen(server, port)
-  local listener, bound = hub.listen(port, not server.refusing)
+  local listener, bound = event_loop.listen(port, not server.refusing)
   if not listener then
     error(("cannot listen on port %d: %s"):format(port, bound), 0)
   end
-  tasks.watch(listener, function(accepted)
+  coroutines.watch(listener, function(accepted)
     local fields = { server = server, handle = accepted.number, reader = framing.http(), parts = {} }
     local connection = setmetatable(fields, Connection)
-    tasks.watch(connection.handle, function(event)
+    coroutines.watch(connection.handle, function(event)
       connection:on_io(event)
     end)
   end)

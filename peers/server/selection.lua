@@ -1,9 +1,9 @@
 -- The scripted server's methods by which a script picks out calls: to answer them, or to look at them.
 local ServerCall = require("peers.server.call")
+local coroutines = require("harness.lua.core.coroutines")
 local json = require("native.json")
 local replies = require("peers.replies")
-local tasks = require("harness.runtime.tasks")
-local values = require("harness.runtime.values")
+local values = require("harness.lua.core.values")
 
 ---@alias Selector string|fun(call: ServerCall): any a method, an HTTP verb, "*", or a test
 
@@ -95,7 +95,7 @@ end
 ---@param position? integer
 ---@return ServerCall? call nil if it did not come in time
 function Server:await(selector, position)
-  return tasks.wait(function()
+  return coroutines.wait(function()
     return self:received(selector)[position or 1]
   end, self.timeout_ms)
 end

@@ -1,6 +1,6 @@
 -- A legacy session of the scripted server. Features may note what they like in it.
-local protocol = require("peers.protocol")
-local values = require("harness.runtime.values")
+local protocol = require("harness.lua.mcp.protocol")
+local values = require("harness.lua.core.values")
 
 ---@class Session
 ---@field server Server

@@ -1,7 +1,7 @@
 -- The scripted server's end of stdio: through the relay that a client spawns, or on this process's
 -- own streams.
-local hub = require("native.io")
-local tasks = require("harness.runtime.tasks")
+local coroutines = require("harness.lua.core.coroutines")
+local event_loop = require("native.io")
 
 -- harness/io/relay.h describes the frames.
 local FRAME = ">c1s4"
@@ -25,7 +25,7 @@ Pipe.__index = Pipe
 ---@param relayed boolean
 ---@return Pipe
 local function new_pipe(server, handle, relayed)
-  local channel = server.tape:open("stdio")
+  local channel = server.recorder:open("stdio")
   local self = setmetatable({ server = server, channel = channel, handle = handle, relayed = relayed }, Pipe)
   channel.on_message = function(message)
     if message.from == "client" then
@@ -40,15 +40,15 @@ end
 ---@param deliberate? boolean true unless given
 function Pipe:write(bytes, deliberate)
   if not self.closed then
-    self.server.tape:bytes("data", self.channel, "server", bytes, deliberate ~= false)
-    hub.write(self.handle, self.relayed and FRAME:pack("o", bytes) or bytes)
+    self.server.recorder:bytes("data", self.channel, "server", bytes, deliberate ~= false)
+    event_loop.write(self.handle, self.relayed and FRAME:pack("o", bytes) or bytes)
   end
 end
 
 ---@param bytes string
 function Pipe:stderr(bytes)
   if self.relayed then
-    hub.write(self.handle, FRAME:pack("e", bytes))
+    event_loop.write(self.handle, FRAME:pack("e", bytes))
   else
     io.stderr:write(bytes)
   end
@@ -60,10 +60,10 @@ function Pipe:exit(status)
     return
   end
   self.closed = true
-  self.server.tape:ending(self.channel, "server", "clean", nil, true)
-  self.server.tape:exit(status, self.channel)
+  self.server.recorder:ending(self.channel, "server", "clean", nil, true)
+  self.server.recorder:exit(status, self.channel)
   if self.relayed then
-    hub.write(self.handle, FRAME:pack("x", tostring(status)))
+    event_loop.write(self.handle, FRAME:pack("x", tostring(status)))
   end
 end
 
@@ -76,19 +76,19 @@ end
 ---@param kind string a frame's type
 ---@param payload string
 function Pipe:take(kind, payload)
-  local tape = self.server.tape
+  local recorder = self.server.recorder
   if self.closed then
     return
   elseif kind == "i" then
-    tape:bytes("data", self.channel, "client", payload)
+    recorder:bytes("data", self.channel, "client", payload)
   elseif kind == "s" then
-    self.closed, self.killed_at = true, hub.now()
-    tape:exit(-(math.tointeger(payload) or 0), self.channel)
+    self.closed, self.killed_at = true, event_loop.now()
+    recorder:exit(-(math.tointeger(payload) or 0), self.channel)
   else
-    self.input_ended_at = hub.now()
-    tape:ending(self.channel, "client", "clean")
+    self.input_ended_at = event_loop.now()
+    recorder:ending(self.channel, "client", "clean")
     -- Queued behind the requests that came before the end, so that they are answered first.
-    tasks.spawn(function()
+    coroutines.spawn(function()
       if not self.lingers then
         self:exit(0)
       end
@@ -100,12 +100,12 @@ end
 ---@param handle integer
 local function accept_relay(server, handle)
   local pipe, pending = new_pipe(server, handle, true), ""
-  tasks.watch(handle, function(event)
+  coroutines.watch(handle, function(event)
     if event.type ~= "data" then
       -- SIGKILL gives the relay no chance to report it.
-      pipe.killed_at = pipe.killed_at or not pipe.closed and hub.now() or nil
+      pipe.killed_at = pipe.killed_at or not pipe.closed and event_loop.now() or nil
       pipe.closed = true
-      tasks.close(handle)
+      coroutines.close(handle)
       return
     end
     pending = pending .. event.data
@@ -122,8 +122,8 @@ local stdio = {}
 ---@param server Receiver
 ---@return integer port
 function stdio.listen_for_relay(server)
-  local listener, port = hub.listen(0, true)
-  tasks.watch(assert(listener, port), function(accepted)
+  local listener, port = event_loop.listen(0, true)
+  coroutines.watch(assert(listener, port), function(accepted)
     accept_relay(server, accepted.number)
   end)
   return port --[[@as integer]]
@@ -132,8 +132,8 @@ end
 ---@param server Receiver
 ---@return Pipe
 function stdio.serve_own_streams(server)
-  local pipe = new_pipe(server, assert(hub.stdio()), false)
-  tasks.watch(pipe.handle, function(event)
+  local pipe = new_pipe(server, assert(event_loop.stdio()), false)
+  coroutines.watch(pipe.handle, function(event)
     pipe:take(event.type == "data" and "i" or "c", event.data)
   end)
   return pipe

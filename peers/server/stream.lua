@@ -1,6 +1,6 @@
 -- An event stream of a legacy session that outlives its connection: its events have ids, and a GET
 -- with Last-Event-ID takes it up again.
-local protocol = require("peers.protocol")
+local protocol = require("harness.lua.mcp.protocol")
 
 ---@class Stream
 ---@field session Session
@@ -17,7 +17,7 @@ Stream.__index = Stream
 ---@param exchange Exchange
 ---@return Stream
 function Stream.new(session, exchange)
-  local name = "s" .. session.server.tape:new_id()
+  local name = "s" .. session.server.recorder:new_id()
   local fields =
     { session = session, name = name, exchange = exchange, channel = exchange.channel, events = {} }
   return setmetatable(fields, Stream)
@@ -40,7 +40,7 @@ end
 
 ---Gives the client an id to come back with, before there is any message.
 function Stream:prime()
-  if not self.events[1] and self.session.revision >= protocol.FIRST_WITH_POLLING then
+  if not self.events[1] and protocol.revision(self.session.revision).stream_polling then
     self:emit("data: \n")
   end
 end

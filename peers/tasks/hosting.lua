@@ -1,9 +1,9 @@
 -- How the scripted server runs a tool as a task.
-local Job = require("peers.tasks.job")
 local Store = require("peers.tasks.store")
-local terms = require("peers.tasks.terms")
-local protocol = require("peers.protocol")
-local values = require("harness.runtime.values")
+local Task = require("peers.tasks.task")
+local protocol = require("harness.lua.mcp.protocol")
+local tasks = require("harness.lua.mcp.tasks")
+local values = require("harness.lua.core.values")
 
 local hosting = {}
 
@@ -11,10 +11,10 @@ local hosting = {}
 ---@return boolean enabled whether this request may have to do with tasks
 function hosting.is_enabled(call)
   if call.modern then
-    return terms.has_extension(call.message:capabilities("client"))
+    return tasks.has_extension(call.message:capabilities("client"))
   end
   local revision = call.message.revision
-  return revision == terms.REVISION and terms.takes(call.server:offers(revision), "tools/call")
+  return revision == tasks.REVISION and tasks.takes(call.server:offers(revision), "tools/call")
 end
 
 ---@param call ServerCall
@@ -31,7 +31,7 @@ end
 
 ---@param call ServerCall
 function hosting.demand_extension(call)
-  call:error(protocol.MISSING_CAPABILITY, { data = { requiredCapabilities = terms.DECLARING } })
+  call:error(protocol.MISSING_CAPABILITY, { data = { requiredCapabilities = tasks.DECLARING } })
 end
 
 ---@param call ServerCall
@@ -45,11 +45,11 @@ function hosting.conclude(call, ending)
 end
 
 ---@param server Server
----@param job Job
-function hosting.announce(server, job)
+---@param task Task
+function hosting.announce(server, task)
   for _, listen in ipairs(server.subscriptions) do
-    if listen:is_open() and values.has(values.get(listen.honoured, "taskIds"), job.id) then
-      listen:notify("notifications/tasks", job:details())
+    if listen:is_open() and values.has(values.get(listen.honoured, "taskIds"), task.id) then
+      listen:notify("notifications/tasks", task:details())
     end
   end
 end
@@ -58,7 +58,7 @@ end
 ---@param call ServerCall
 ---@param work Work
 function hosting.start(call, work)
-  local job = Job.start({
+  local task = Task.start({
     is_modern = call.modern,
     owner = hosting.owner_of(call),
     ttl = not call.modern and values.get(call.params, "task", "ttl") or nil,
@@ -67,8 +67,8 @@ function hosting.start(call, work)
       hosting.announce(call.server, changed)
     end,
   }, work)
-  local task = Store.of(call.server.state):add(job):summary()
-  call:result(call.modern and values.merge(task, { resultType = "task" }) or { task = task })
+  local summary = Store.of(call.server.state):add(task):summary()
+  call:result(call.modern and values.merge(summary, { resultType = "task" }) or { task = summary })
 end
 
 return hosting

@@ -1,42 +1,42 @@
 -- The tasks that one receiver holds.
-local values = require("harness.runtime.values")
+local values = require("harness.lua.core.values")
 
 ---@class Store
----@field jobs Job[] oldest first
+---@field tasks Task[] oldest first
 local Store = {}
 Store.__index = Store
 
 ---@param state table that of a server or an application
 ---@return Store
 function Store.of(state)
-  state[Store] = state[Store] or setmetatable({ jobs = {} }, Store)
+  state[Store] = state[Store] or setmetatable({ tasks = {} }, Store)
   return state[Store]
 end
 
----@param job Job
----@return Job
-function Store:add(job)
-  self.jobs = values.filter(self.jobs, function(kept)
+---@param task Task
+---@return Task
+function Store:add(task)
+  self.tasks = values.filter(self.tasks, function(kept)
     return not kept:has_expired()
   end)
-  table.insert(self.jobs, job)
-  return job
+  table.insert(self.tasks, task)
+  return task
 end
 
 ---@param owner any
----@return Job[]
+---@return Task[]
 function Store:all(owner)
-  return values.filter(self.jobs, function(job)
-    return job.owner == owner
+  return values.filter(self.tasks, function(task)
+    return task.owner == owner
   end)
 end
 
 ---@param id any
 ---@param owner any
----@return Job?
+---@return Task?
 function Store:find(id, owner)
-  return values.filter(self.jobs, function(job)
-    return job.id == id and job.owner == owner
+  return values.filter(self.tasks, function(task)
+    return task.id == id and task.owner == owner
   end)[1]
 end
 

@@ -1,5 +1,5 @@
 -- How a client finds out where to authorize.
-local common = require("requirements.auth.common")
+local common = require("requirements.lib.auth")
 
 local client, keys = common.client, common.keys
 local FINDING = "#protected-resource-metadata-discovery-requirements/"

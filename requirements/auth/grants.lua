@@ -1,5 +1,5 @@
 -- The code flow and the other grants: what protects them, and the resource that they name.
-local common = require("requirements.auth.common")
+local common = require("requirements.lib.auth")
 
 local client, keys = common.client, common.keys
 local PROTECTION = "security+#authorization-code-protection/"

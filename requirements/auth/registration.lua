@@ -1,5 +1,5 @@
 -- How a client comes by its client ID, and whom it shows it to.
-local common = require("requirements.auth.common")
+local common = require("requirements.lib.auth")
 
 local client, keys = common.client, common.keys
 local CONSTRAINTS = "registration#application-type-and-redirect-uri-constraints/"

@@ -1,5 +1,5 @@
 -- A protected server: its challenge, its metadata, and the tokens that it takes.
-local common = require("requirements.auth.common")
+local common = require("requirements.lib.auth")
 
 local server, keys = common.server, common.keys
 local FINDING = "#protected-resource-metadata-discovery-requirements/"

@@ -1,7 +1,7 @@
 -- Which scopes a client asks for, and what it does with its tokens.
-local challenge = require("peers.oauth.challenge")
-local common = require("requirements.auth.common")
-local url = require("peers.oauth.url")
+local challenge = require("harness.lua.mcp.oauth.challenge")
+local common = require("requirements.lib.auth")
+local url = require("harness.lua.core.url")
 
 local client, keys = common.client, common.keys
 local STRATEGY = "index#scope-selection-strategy/"

@@ -1,5 +1,5 @@
 -- What the authorization pages ask that neither a client's nor a server's traffic can show.
-local keys = require("requirements.auth.common").keys
+local keys = require("requirements.lib.auth").keys
 
 local ISSUER = "it binds the authorization server, which mcpspar plays and does not judge"
 

@@ -1,7 +1,8 @@
 -- The tasks extension: how a client has to act. Then the profile `tasks`, for both kinds of task.
-local of_client = require("requirements.tasks.reach").extension_client
-local sightings = require("requirements.tasks.sightings")
-local terms = require("peers.tasks.terms")
+local of_client = require("requirements.lib.task_defaults").extension_client
+local routing_headers = require("harness.lua.mcp.routing_headers")
+local task_states = require("requirements.lib.task_states")
+local tasks = require("harness.lua.mcp.tasks")
 
 local SEP = "sep-2663#"
 
@@ -79,8 +80,8 @@ requirement "tasks:cancel:by-request"(of_client({
   reading = "The notification may name a poll, or a call whose handle has not yet been acted on.",
   trigger = "a task that the application cancels",
   methods = { "notifications/cancelled", "tasks/get", "tasks/update", "tasks/cancel" },
-  on_peer_message = sightings.note_handle,
-  on_message = sightings.cancels_by_request,
+  on_peer_message = task_states.note_handle,
+  on_message = task_states.cancels_by_request,
 }))
 
 requirement "tasks:routing:name-is-task-id"(of_client({
@@ -91,7 +92,7 @@ requirement "tasks:routing:name-is-task-id"(of_client({
   methods = { "tasks/get", "tasks/update", "tasks/cancel" },
   on_request = function(check, request)
     if type(request.params.taskId) == "string" then
-      check:equal(protocol.decode_header(request.headers["mcp-name"]), request.params.taskId, "Mcp-Name")
+      check:equal(routing_headers.decode(request.headers["mcp-name"]), request.params.taskId, "Mcp-Name")
     end
   end,
 }))
@@ -100,7 +101,7 @@ requirement "tasks:routing:name-is-task-id"(of_client({
 ---@return RequirementDeclaration
 local function policy(fields)
   return of_client(
-    values.merge({ level = "POLICY", profile = "tasks", since = terms.REVISION, needs = {} }, fields)
+    values.merge({ level = "POLICY", profile = "tasks", since = tasks.REVISION, needs = {} }, fields)
   )
 end
 

@@ -1,7 +1,7 @@
 -- The tasks extension: what a server's input keys, acknowledgments, notifications and discovery have to look like.
-local of_server = require("requirements.tasks.reach").extension_server
-local sightings = require("requirements.tasks.sightings")
-local terms = require("peers.tasks.terms")
+local of_server = require("requirements.lib.task_defaults").extension_server
+local task_states = require("requirements.lib.task_states")
+local tasks = require("harness.lua.mcp.tasks")
 
 local get = values.get
 local SEP = "sep-2663#"
@@ -11,19 +11,19 @@ local A_TASK = "a task, as the fixture slow_compute makes"
 ---@param task table
 ---@param message Message
 local function keeps_keys_apart(check, task, message)
-  local memory = sightings.memory(check, message)
+  local memory = task_states.memory(check, message)
   local asked, now = memory[task.taskId] or {}, values.object(task.inputRequests)
   memory[task.taskId] = asked
   for _, key in ipairs(values.keys(now)) do
     local before = asked[key] or { request = now[key] }
-    local is_back = before.withdrawal and sightings.surely_follows(message, before.withdrawal)
+    local is_back = before.withdrawal and task_states.surely_follows(message, before.withdrawal)
     check
       :that(not is_back, "a new key for a new request", ("the key %s again"):format(values.show(key)))
       :equal(now[key], before.request, ("under the key %s"):format(values.show(key)))
     asked[key], before.showing = before, before.showing or message
   end
   for key, before in pairs(asked) do
-    if now[key] == nil and sightings.surely_follows(message, before.showing) then
+    if now[key] == nil and task_states.surely_follows(message, before.showing) then
       before.withdrawal = before.withdrawal or message
     end
   end
@@ -38,7 +38,7 @@ requirement "tasks:input:keys-unique"(of_server({
   summary = "Within a task, a key always stands for the same input request, and does not come back once it has gone.",
   trigger = "a task that asks for input, as the fixture confirm_delete makes",
   methods = { "tasks/get", "notifications/tasks" },
-  on_message = sightings.on_each(function(check, task, message)
+  on_message = task_states.on_each(function(check, task, message)
     if type(task.taskId) == "string" then
       keeps_keys_apart(check, task, message)
     end
@@ -115,8 +115,8 @@ requirement "tasks:discover:declares-extension"(of_server({
   methods = { "server/discover", "tools/call" },
   on_result = function(check, response)
     local declared = response:capabilities("server")
-    if declared and (sightings.handle(response) or get(response.result, "capabilities", "tasks")) then
-      check:value(terms.has_extension(declared), terms.EXTENSION, "the extensions", declared.extensions)
+    if declared and (task_states.handle(response) or get(response.result, "capabilities", "tasks")) then
+      check:value(tasks.has_extension(declared), tasks.EXTENSION, "the extensions", declared.extensions)
     end
   end,
 }))

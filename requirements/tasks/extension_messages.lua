@@ -1,7 +1,7 @@
 -- The tasks extension: what a server's handles and task states have to look like.
-local of_server = require("requirements.tasks.reach").extension_server
-local sightings = require("requirements.tasks.sightings")
-local terms = require("peers.tasks.terms")
+local of_server = require("requirements.lib.task_defaults").extension_server
+local task_states = require("requirements.lib.task_states")
+local tasks = require("harness.lua.mcp.tasks")
 
 local get = values.get
 local SEP = "sep-2663#"
@@ -15,8 +15,8 @@ requirement "tasks:handle:only-when-declared"(of_server({
   methods = { "tools/call" },
   on_result = function(check, response)
     local declared = response:capabilities("client")
-    if declared and not terms.has_extension(declared) then
-      check:value(not sightings.handle(response), "no task", "a task, for the capabilities", declared)
+    if declared and not tasks.has_extension(declared) then
+      check:value(not task_states.handle(response), "no task", "a task, for the capabilities", declared)
     end
   end,
 }))
@@ -42,8 +42,8 @@ requirement "tasks:handle:nothing-else-tagged"(of_server({
   summary = 'Only a handle, with its taskId and in answer to tools/call, has the resultType "task".',
   reading = "The answer to tasks/get is left to tasks:poll:tagged-complete.",
   on_result = function(check, response)
-    local method = sightings.answered(response)
-    if sightings.handle(response) then
+    local method = task_states.answered(response)
+    if task_states.handle(response) then
       check:value(
         response.result.taskId ~= nil,
         "the task's members at the top",
@@ -64,7 +64,7 @@ requirement "tasks:handle:ends-input-rounds"(of_server({
   methods = { "tools/call" },
   on_result = function(check, response)
     local result = values.object(response.result)
-    if sightings.handle(response) then
+    if task_states.handle(response) then
       local is_asking = result.inputRequests ~= nil and result.status ~= "input_required"
       check
         :equal(result.requestState, nil, "requestState")
@@ -80,15 +80,15 @@ requirement "tasks:state:members"(of_server({
   summary = "A task has its id, status and two timestamps, ttlMs in whole milliseconds or null, and any "
     .. "pollIntervalMs likewise.",
   trigger = A_TASK,
-  methods = sightings.METHODS,
-  on_message = sightings.on_each(function(check, task, message)
+  methods = task_states.METHODS,
+  on_message = task_states.on_each(function(check, task, message)
     local ttl, interval, words = task.ttlMs, task.pollIntervalMs, task.statusMessage
-    sightings
+    task_states
       .check_basics(check, task)
       :value(ttl == json.null or values.is_integer(ttl), "an integer or null", "ttlMs", ttl)
       :value(interval == nil or values.is_integer(interval), "an integer", "pollIntervalMs", interval)
       :value(words == nil or type(words) == "string", "a string", "statusMessage", words)
-    if sightings.answered(message) == "tasks/get" then
+    if task_states.answered(message) == "tasks/get" then
       check:equal(task.taskId, message.request.params.taskId, "taskId")
     end
   end),
@@ -101,12 +101,12 @@ requirement "tasks:state:no-leftovers"(of_server({
   summary = "A task has none of the members of earlier designs: ttl, pollInterval, requestState or the "
     .. "related-task tag.",
   trigger = A_TASK,
-  methods = sightings.METHODS,
-  on_message = sightings.on_each(function(check, task)
+  methods = task_states.METHODS,
+  on_message = task_states.on_each(function(check, task)
     for _, member in ipairs({ "ttl", "pollInterval", "requestState" }) do
       check:equal(task[member], nil, member)
     end
-    check:equal(get(task, "result", "_meta", terms.RELATED), nil, terms.RELATED)
+    check:equal(get(task, "result", "_meta", tasks.RELATED), nil, tasks.RELATED)
   end),
 }))
 
@@ -123,7 +123,7 @@ requirement "tasks:state:has-payload"(of_server({
     .. "the JSON-RPC error.",
   trigger = A_TASK,
   methods = { "tasks/get", "notifications/tasks" },
-  on_message = sightings.on_each(function(check, task)
+  on_message = task_states.on_each(function(check, task)
     local member = PAYLOAD[task.status]
     if member then
       check:value(
@@ -156,7 +156,7 @@ requirement "tasks:state:failure-explained"(of_server({
   summary = "The poll of a failed task has a statusMessage.",
   trigger = "a task that fails, as the fixture protocol_error_job makes",
   methods = { "tasks/get" },
-  on_result = sightings.explains_failure,
+  on_result = task_states.explains_failure,
 }))
 
 requirement "tasks:state:stays-ended"(of_server({
@@ -166,8 +166,8 @@ requirement "tasks:state:stays-ended"(of_server({
   summary = "A task that has ended keeps its status.",
   reading = "Any task may be marked failed once its time to live has passed.",
   trigger = A_TASK,
-  methods = sightings.METHODS,
-  on_message = sightings.stays_ended("failed"),
+  methods = task_states.METHODS,
+  on_message = task_states.stays_ended("failed"),
 }))
 
 requirement "tasks:poll:tagged-complete"(of_server({

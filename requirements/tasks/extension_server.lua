@@ -1,6 +1,6 @@
 -- The tasks extension: how a server has to act.
-local of_server = require("requirements.tasks.reach").extension_server
-local terms = require("peers.tasks.terms")
+local of_server = require("requirements.lib.task_defaults").extension_server
+local tasks = require("harness.lua.mcp.tasks")
 
 local SEP = "sep-2663#"
 
@@ -113,8 +113,8 @@ requirement "tasks:removed:task-parameter-ignored"(of_server({
 }))
 
 requirement "tasks:eras:extension-is-modern"(of_server({
-  since = terms.REVISION,
-  through = terms.REVISION,
+  since = tasks.REVISION,
+  through = tasks.REVISION,
   needs = { "dual-era" },
   statements = { SEP .. "backward-compatibility/1" },
   summary = "A client that declares the extension at 2025-11-25 gets no task for it.",
@@ -123,7 +123,7 @@ requirement "tasks:eras:extension-is-modern"(of_server({
 requirement "tasks:eras:legacy-tasks-served"(of_server({
   level = "SHOULD",
   transport = "http",
-  needs = { "dual-era", "extensions." .. terms.EXTENSION },
+  needs = { "dual-era", "extensions." .. tasks.EXTENSION },
   statements = { SEP .. "backward-compatibility/3" },
   summary = "A server with both kinds of task still lets a client with only the older capability poll "
     .. "and cancel its tasks.",

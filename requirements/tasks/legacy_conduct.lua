@@ -1,5 +1,5 @@
 -- The tasks of 2025-11-25: how a receiver and a requestor have to act.
-local legacy = require("requirements.tasks.reach").legacy
+local legacy = require("requirements.lib.task_defaults").legacy
 
 local PAGE = "basic/utilities/tasks#"
 local ISOLATION = PAGE .. "task-isolation-and-access-control/"

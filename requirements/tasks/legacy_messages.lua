@@ -1,7 +1,7 @@
 -- The tasks of 2025-11-25: what messages have to look like. Either side can be the receiver of a task.
-local legacy = require("requirements.tasks.reach").legacy
-local sightings = require("requirements.tasks.sightings")
-local terms = require("peers.tasks.terms")
+local legacy = require("requirements.lib.task_defaults").legacy
+local task_states = require("requirements.lib.task_states")
+local tasks = require("harness.lua.mcp.tasks")
 
 local get = values.get
 local PAGE = "basic/utilities/tasks#"
@@ -13,12 +13,12 @@ requirement "legacy-tasks:capability:declared"(legacy({
   statements = { PAGE .. "capabilities/1" },
   summary = "A receiver that makes a task of a request has declared tasks for that method.",
   trigger = A_TASK,
-  methods = sightings.AUGMENTABLE,
+  methods = task_states.AUGMENTABLE,
   on_result = function(check, response)
     local declared = response:capabilities(response.from)
-    if declared and sightings.handle(response) then
+    if declared and task_states.handle(response) then
       local method = response.request.method
-      check:value(terms.takes(declared, method), "tasks.requests for " .. method, "tasks", declared.tasks)
+      check:value(tasks.takes(declared, method), "tasks.requests for " .. method, "tasks", declared.tasks)
     end
   end,
 }))
@@ -27,8 +27,8 @@ requirement "legacy-tasks:capability:declared"(legacy({
 ---@return boolean
 local function is_due_a_task(request)
   local declared = request:capabilities(request.from == "client" and "server" or "client")
-  local support = request.method == "tools/call" and terms.support_of(request:tool(request.params.name))
-  return request.params.task ~= nil and terms.takes(declared, request.method) and support ~= "forbidden"
+  local support = request.method == "tools/call" and tasks.support_of(request:tool(request.params.name))
+  return request.params.task ~= nil and tasks.takes(declared, request.method) and support ~= "forbidden"
 end
 
 requirement "legacy-tasks:creation:answers-with-handle"(legacy({
@@ -36,10 +36,10 @@ requirement "legacy-tasks:creation:answers-with-handle"(legacy({
   summary = "A request with the task parameter that is accepted is answered with a task, not with its result.",
   reading = "An error, or a tool result with isError, is a refusal.",
   trigger = A_TASK,
-  methods = sightings.AUGMENTABLE,
+  methods = task_states.AUGMENTABLE,
   on_result = function(check, response)
     if response.request and is_due_a_task(response.request) and get(response.result, "isError") ~= true then
-      check:value(sightings.handle(response), "a task", "the result", response.result)
+      check:value(task_states.handle(response), "a task", "the result", response.result)
     end
   end,
 }))
@@ -50,9 +50,9 @@ requirement "legacy-tasks:creation:begins-working"(legacy({
   reading = "Quick work may have moved on before the handle is sent, so a handle whose lastUpdatedAt "
     .. "differs from its createdAt may have any status.",
   trigger = A_TASK,
-  methods = sightings.AUGMENTABLE,
+  methods = task_states.AUGMENTABLE,
   on_result = function(check, response)
-    local task = sightings.handle(response)
+    local task = task_states.handle(response)
     if task and (task.status == "working" or task.lastUpdatedAt == task.createdAt) then
       check:equal(task.status, "working", "status")
     end
@@ -63,9 +63,9 @@ requirement "legacy-tasks:creation:unique-id"(legacy({
   statements = { PAGE .. "task-id-requirements/3" },
   summary = "No two tasks have the same id.",
   trigger = A_TASK,
-  methods = sightings.AUGMENTABLE,
+  methods = task_states.AUGMENTABLE,
   on_result = function(check, response)
-    local id, earlier = get(sightings.handle(response), "taskId"), sightings.memory(check, response)
+    local id, earlier = get(task_states.handle(response), "taskId"), task_states.memory(check, response)
     if type(id) == "string" then
       if next(earlier) then
         check:cite(earlier[id]):value(not earlier[id], "a new id", "taskId", id)
@@ -84,10 +84,10 @@ requirement "legacy-tasks:state:members"(legacy({
   },
   summary = "A task has a string as its id, a status, and two ISO 8601 timestamps; a poll also has its ttl, or null.",
   trigger = A_TASK,
-  methods = sightings.METHODS,
-  on_message = sightings.on_each(function(check, task, message)
-    sightings.check_basics(check, task)
-    if sightings.answered(message) == "tasks/get" then
+  methods = task_states.METHODS,
+  on_message = task_states.on_each(function(check, task, message)
+    task_states.check_basics(check, task)
+    if task_states.answered(message) == "tasks/get" then
       check:value(
         task.ttl == json.null or json.type(task.ttl) == "number",
         "a number or null",
@@ -106,8 +106,8 @@ requirement "legacy-tasks:state:stays-ended"(legacy({
   },
   summary = "A task that has completed, failed or been cancelled keeps that status.",
   trigger = A_TASK,
-  methods = sightings.METHODS,
-  on_message = sightings.stays_ended(),
+  methods = task_states.METHODS,
+  on_message = task_states.stays_ended(),
 }))
 
 requirement "legacy-tasks:state:failure-explained"(legacy({
@@ -116,7 +116,7 @@ requirement "legacy-tasks:state:failure-explained"(legacy({
   summary = "The poll of a failed task has a statusMessage.",
   trigger = "a task that fails, as the fixture failing_job makes",
   methods = { "tasks/get" },
-  on_result = sightings.explains_failure,
+  on_result = task_states.explains_failure,
 }))
 
 requirement "legacy-tasks:related:on-result"(legacy({
@@ -126,7 +126,7 @@ requirement "legacy-tasks:related:on-result"(legacy({
   methods = { "tasks/result" },
   on_result = function(check, response)
     if response.request then
-      check:equal(terms.tag_of(response), response.request.params.taskId, "the related task")
+      check:equal(tasks.tag_of(response), response.request.params.taskId, "the related task")
     end
   end,
 }))
@@ -136,12 +136,12 @@ requirement "legacy-tasks:related:on-result"(legacy({
 ---@param message Message
 ---@return { id: any, ending?: Message }? task the one that the message reports the progress of
 local function task_of_progress(check, message)
-  local by_token, handle = sightings.memory(check, message), sightings.handle(message)
+  local by_token, handle = task_states.memory(check, message), task_states.handle(message)
   if handle and message.request.meta.progressToken ~= nil then
     by_token[message.request.meta.progressToken] = { id = handle.taskId }
   end
-  for _, state in ipairs(sightings.states(message)) do
-    for _, task in pairs(terms.TERMINAL[state.status] and by_token or {}) do
+  for _, state in ipairs(task_states.states(message)) do
+    for _, task in pairs(tasks.TERMINAL[state.status] and by_token or {}) do
       task.ending = task.id == state.taskId and message or task.ending
     end
   end
@@ -153,12 +153,12 @@ requirement "legacy-tasks:related:on-messages"(legacy({
   summary = "A task's progress, and the answer to a request that belongs to a task, are tagged with that task.",
   reading = "A handle needs no tag, as the example of one has none.",
   trigger = "a task that reports progress or asks for input, as the fixture confirm_delete does",
-  methods = { "notifications/progress", "roots/list", table.unpack(sightings.AUGMENTABLE) },
+  methods = { "notifications/progress", "roots/list", table.unpack(task_states.AUGMENTABLE) },
   on_message = function(check, message)
-    local is_answer = sightings.answered(message) and not sightings.handle(message)
-    local id = get(task_of_progress(check, message), "id") or is_answer and terms.tag_of(message.request)
+    local is_answer = task_states.answered(message) and not task_states.handle(message)
+    local id = get(task_of_progress(check, message), "id") or is_answer and tasks.tag_of(message.request)
     if id then
-      check:equal(terms.tag_of(message), id, "the related task")
+      check:equal(tasks.tag_of(message), id, "the related task")
     end
   end,
 }))
@@ -170,7 +170,7 @@ requirement "legacy-tasks:related:not-on-requests"(legacy({
   trigger = "a task that the subject has asked for",
   methods = { "tasks/get", "tasks/result", "tasks/cancel", "tasks/list" },
   on_request = function(check, request)
-    check:equal(request.meta[terms.RELATED], nil, "the related task")
+    check:equal(request.meta[tasks.RELATED], nil, "the related task")
   end,
 }))
 
@@ -186,7 +186,7 @@ requirement "legacy-tasks:related:not-on-states"(legacy({
   methods = { "tasks/get", "tasks/list", "tasks/cancel", "notifications/tasks/status" },
   on_message = function(check, message)
     if message.kind == "result" or message.kind == "notification" then
-      check:equal(message.meta[terms.RELATED], nil, "the related task")
+      check:equal(message.meta[tasks.RELATED], nil, "the related task")
     end
   end,
 }))
@@ -196,11 +196,11 @@ requirement "legacy-tasks:progress:stops-at-end"(legacy({
   summary = "A task reports no progress once it has ended.",
   reading = "Streams can overtake each other, so this counts only where the end was reported on the same one.",
   trigger = "a task that reports progress, as the fixture confirm_delete does",
-  methods = { "notifications/progress", table.unpack(sightings.METHODS) },
+  methods = { "notifications/progress", table.unpack(task_states.METHODS) },
   on_message = function(check, message)
     local task = task_of_progress(check, message)
     if task then
-      local is_late = task.ending and sightings.surely_follows(message, task.ending)
+      local is_late = task.ending and task_states.surely_follows(message, task.ending)
       check:cite(task.ending):that(not is_late, "no progress after the end", "progress")
     end
   end,

@@ -1,7 +1,7 @@
 -- The tasks of 2025-11-25: what a requestor may ask for.
-local legacy = require("requirements.tasks.reach").legacy
-local sightings = require("requirements.tasks.sightings")
-local terms = require("peers.tasks.terms")
+local legacy = require("requirements.lib.task_defaults").legacy
+local task_states = require("requirements.lib.task_states")
+local tasks = require("harness.lua.mcp.tasks")
 
 local PAGE = "basic/utilities/tasks#"
 
@@ -11,8 +11,8 @@ requirement "legacy-tasks:cancel:by-request"(legacy({
   reading = "The notification may name a poll, or a request whose handle has not yet been acted on.",
   trigger = "a task that the subject has asked for, and then cancels",
   methods = { "notifications/cancelled", "tasks/get", "tasks/result", "tasks/cancel" },
-  on_peer_message = sightings.note_handle,
-  on_message = sightings.cancels_by_request,
+  on_peer_message = task_states.note_handle,
+  on_message = task_states.cancels_by_request,
 }))
 
 requirement "legacy-tasks:augment:only-if-declared"(legacy({
@@ -24,7 +24,7 @@ requirement "legacy-tasks:augment:only-if-declared"(legacy({
     local declared = request:capabilities(request.from == "client" and "server" or "client")
     if declared and request.params.task ~= nil then
       check:value(
-        terms.takes(declared, request.method),
+        tasks.takes(declared, request.method),
         "tasks.requests for " .. request.method,
         "tasks",
         declared.tasks
@@ -43,9 +43,9 @@ requirement "legacy-tasks:tools:task-only-if-allowed"(legacy({
   on_request = function(check, request)
     local declared, tool = request:capabilities("server"), request:tool(request.params.name)
     if declared and request.params.task ~= nil then
-      check:value(terms.takes(declared, request.method), "tasks.requests.tools.call", "tasks", declared.tasks)
+      check:value(tasks.takes(declared, request.method), "tasks.requests.tools.call", "tasks", declared.tasks)
       check:that(
-        not tool or terms.support_of(tool) ~= "forbidden",
+        not tool or tasks.support_of(tool) ~= "forbidden",
         "a plain call",
         "a task for a tool that allows none"
       )
@@ -60,8 +60,8 @@ requirement "legacy-tasks:tools:task-when-required"(legacy({
   trigger = "a call of a listed tool that requires a task",
   methods = { "tools/call" },
   on_request = function(check, request)
-    local is_required = terms.support_of(request:tool(request.params.name)) == "required"
-    if is_required and terms.takes(request:capabilities("server"), request.method) then
+    local is_required = tasks.support_of(request:tool(request.params.name)) == "required"
+    if is_required and tasks.takes(request:capabilities("server"), request.method) then
       check:value(request.params.task ~= nil, "an object", "task", nil)
     end
   end,

@@ -1,9 +1,9 @@
 -- For scenarios that call a server's fixture which asks for input, in whichever way the revision has.
 local answers = require("peers.client.answers")
-local inputs = require("peers.inputs")
-local protocol = require("peers.protocol")
-local traffic = require("peers.input.traffic")
-local values = require("harness.runtime.values")
+local input_messages = require("requirements.lib.input_messages")
+local inputs = require("harness.lua.mcp.inputs")
+local protocol = require("harness.lua.mcp.protocol")
+local values = require("harness.lua.core.values")
 
 local answering = {}
 
@@ -50,7 +50,9 @@ end
 ---@param call Call
 ---@return boolean whether it ended in a final result that is no tool error
 function answering.completed(call)
-  return call.ok == true and not traffic.asks(call.result) and values.get(call.result, "isError") ~= true
+  return call.ok == true
+    and not input_messages.asks(call.result)
+    and values.get(call.result, "isError") ~= true
 end
 
 ---@param call Call
@@ -83,7 +85,7 @@ function answering.call(client, params, answerer, most_retries)
   end
   local call = client:request("tools/call", params)
   for _ = 1, most_retries or 1 do
-    if not traffic.asks(call.result) then
+    if not input_messages.asks(call.result) then
       break
     end
     local retry = answers.retry_params(client, params, call.result)
@@ -117,7 +119,7 @@ end
 ---@return Call asked
 function answering.first_round(t, client, params, method)
   local asked = t:control(client:request(method or "tools/call", params))
-  if not traffic.asks(asked.result) then
+  if not input_messages.asks(asked.result) then
     t:skip(("needs %s to ask for input, which it did not"):format(params.name))
   end
   return answers.retry_params(client, params, asked.result), asked

@@ -1,7 +1,7 @@
 -- Arguments made from a tool's inputSchema: the fewest and plainest that fit it.
 local json = require("native.json")
-local schemas = require("scenarios.lib.schemas")
-local values = require("harness.runtime.values")
+local schemas = require("requirements.lib.schemas")
+local values = require("harness.lua.core.values")
 
 local get = values.get
 

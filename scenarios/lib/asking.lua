@@ -1,10 +1,10 @@
 -- For scenarios that ask a client for one piece of input, in whichever way the revision has.
-local dialogue = require("peers.server.dialogue")
 local http = require("peers.server.http")
-local inputs = require("peers.inputs")
+local input_flow = require("peers.server.input_flow")
+local inputs = require("harness.lua.mcp.inputs")
 local mrtr = require("scenarios.lib.mrtr")
-local protocol = require("peers.protocol")
-local values = require("harness.runtime.values")
+local protocol = require("harness.lua.mcp.protocol")
+local values = require("harness.lua.core.values")
 
 local asking = {}
 
@@ -37,18 +37,18 @@ function Answer:evidence()
 end
 
 ---One client, connected to a server that asks what it is told to.
----@class Interview
+---@class AskingSession
 ---@field t Context
 ---@field server Server
 ---@field connection Command
-local Interview = {}
-Interview.__index = Interview
+local AskingSession = {}
+AskingSession.__index = AskingSession
 
 ---@param t Context
 ---@param capabilities table
 ---@param answers? table<string, table> by default, the canned one for each capability
 ---@param more? table further options of the connection
----@return Interview
+---@return AskingSession
 function asking.connect(t, capabilities, answers, more)
   if protocol.is_modern(t.revision) and not t:has("input-auto") then
     t:not_applicable("the client leaves input requests to the application")
@@ -61,23 +61,23 @@ function asking.connect(t, capabilities, answers, more)
   local options = values.merge({ capabilities = capabilities, answers = answers or canned }, more)
   return setmetatable(
     { t = t, server = server, connection = t:control(t.subject:connect(server, options)) },
-    Interview
+    AskingSession
   )
 end
 
 ---@return Command outcome
-function Interview:call()
+function AskingSession:call()
   return self.connection:request("tools/call", mrtr.PARAMS["tools/call"])
 end
 
 ---@param request table
 ---@param is_wrong? boolean it breaks a rule on purpose
 ---@return Answer
-function Interview:ask(request, is_wrong)
+function AskingSession:ask(request, is_wrong)
   local answer, before = setmetatable({}, Answer), #self.server:received("tools/call")
   local is_undeclared
   self.server:once("tools/call", function(call)
-    is_undeclared = dialogue.lacking(call, { request }) ~= nil
+    is_undeclared = input_flow.lacking(call, { request }) ~= nil
     call.deliberate = is_wrong or is_undeclared
     if call.modern then
       return mrtr.asks({ inputRequests = { [KEY] = request } })(call)
@@ -105,7 +105,7 @@ function Interview:ask(request, is_wrong)
 end
 
 ---For what rests on the application giving a certain answer, or having certain capabilities.
-function Interview:demand_driver()
+function AskingSession:demand_driver()
   if self.t.served then
     self.t:skip("needs a driver, which can be told what to declare and what to answer")
   end
@@ -121,7 +121,7 @@ function asking.visit(t)
     table.insert(fetches, exchange.channel)
     exchange:respond(404)
   end
-  local port = http.listen({ tape = t.tape, is_aside = true, receive = receive }, 0)
+  local port = http.listen({ recorder = t.recorder, is_aside = true, receive = receive }, 0)
   local id = not protocol.is_modern(t.revision) and "visit-1" or nil
   return inputs.visit(("http://127.0.0.1:%d/connect"):format(port), id), fetches
 end

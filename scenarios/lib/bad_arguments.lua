@@ -1,8 +1,8 @@
 -- Calling a tool with arguments that its inputSchema forbids.
 local calls = require("scenarios.lib.calls")
 local probes = require("scenarios.lib.probes")
-local schemas = require("scenarios.lib.schemas")
-local values = require("harness.runtime.values")
+local schemas = require("requirements.lib.schemas")
+local values = require("harness.lua.core.values")
 
 ---Each differs from `good` in one argument, in a way that no conversion could mend.
 ---@param source table the tool's inputSchema

@@ -1,6 +1,6 @@
 -- For scenarios that send a server a JSON-RPC batch.
 local json = require("native.json")
-local values = require("harness.runtime.values")
+local values = require("harness.lua.core.values")
 
 local batches = {}
 

@@ -1,8 +1,9 @@
 -- The tools that a scenario may call: fixtures, and those that the user names with --call.
 local arguments = require("scenarios.lib.arguments")
+local errors = require("harness.lua.core.errors")
 local json = require("native.json")
-local locate = require("harness.runtime.locate")
-local values = require("harness.runtime.values")
+local protocol = require("harness.lua.mcp.protocol")
+local values = require("harness.lua.core.values")
 local walks = require("scenarios.lib.walks")
 
 local get = values.get
@@ -59,7 +60,7 @@ function calls.allowed(t, client)
   local tools, allowed = client:list("tools/list", "tools"), {}
   for i, option in ipairs(t.job.calls) do
     local call, problem = read_option(t, tools, option)
-    allowed[i] = call or locate.raise({ message = problem })
+    allowed[i] = call or errors.raise({ message = problem })
   end
   return allowed
 end
@@ -68,7 +69,7 @@ end
 ---@param tool table
 ---@return boolean
 function calls.needs_task(t, tool)
-  return t.revision == "2025-11-25" and get(tool, "execution", "taskSupport") == "required"
+  return protocol.revision(t.revision).core_tasks and get(tool, "execution", "taskSupport") == "required"
 end
 
 ---For probes, which repeat a request many times: the calls of --call whose tools say that they only read.

@@ -1,7 +1,7 @@
 -- Finding what a server may complete.
-local protocol = require("peers.protocol")
+local protocol = require("harness.lua.mcp.protocol")
 local samples = require("scenarios.lib.samples")
-local values = require("harness.runtime.values")
+local values = require("harness.lua.core.values")
 local walks = require("scenarios.lib.walks")
 
 local completions = {}
@@ -13,7 +13,7 @@ local MOST_OF_A_KIND = 4
 ---@return Client
 ---@return Call[] calls at least one
 function completions.try(t)
-  local offers, is_declarable = t.capabilities, t.revision >= "2025-03-26"
+  local offers, is_declarable = t.capabilities, protocol.revision(t.revision).completions_capability
   if is_declarable and not offers.completions then
     t:not_applicable("the server does not declare completions")
   end

@@ -1,7 +1,7 @@
 -- The cases that show by which dialect a subject applies a schema, for either side.
 local json = require("native.json")
 local validation = require("scenarios.lib.validation")
-local values = require("harness.runtime.values")
+local values = require("harness.lua.core.values")
 
 local around, expect = validation.around, validation.expect
 
@@ -41,7 +41,7 @@ local function applies_2020_12(t, named, keywords)
 end
 
 ---@param t Context
----@param ruling Ruling
+---@param ruling Validated
 ---@param named string
 local function says_unsupported(t, ruling, named)
   local outcome = ruling.outcome

@@ -1,7 +1,7 @@
 -- Requests of a client that the server leaves open, to report progress on or to see them cancelled.
 local json = require("native.json")
-local protocol = require("peers.protocol")
-local values = require("harness.runtime.values")
+local protocol = require("harness.lua.mcp.protocol")
+local values = require("harness.lua.core.values")
 
 local held_calls = {}
 

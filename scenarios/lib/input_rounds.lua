@@ -1,8 +1,8 @@
 -- Plays rounds of input_required against a client, and checks its retries.
-local inputs = require("peers.inputs")
+local inputs = require("harness.lua.mcp.inputs")
 local mrtr = require("scenarios.lib.mrtr")
-local protocol = require("peers.protocol")
-local values = require("harness.runtime.values")
+local protocol = require("harness.lua.mcp.protocol")
+local values = require("harness.lua.core.values")
 
 ---@param t Context
 ---@param first ServerCall

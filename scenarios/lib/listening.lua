@@ -1,5 +1,5 @@
 -- For scenarios that subscribe to a server's changes.
-local values = require("harness.runtime.values")
+local values = require("harness.lua.core.values")
 
 local listening = {}
 

@@ -1,8 +1,8 @@
 -- Asking a server for log messages, in the way of each era.
-local logs = require("peers.logs")
+local logs = require("harness.lua.mcp.logs")
 local probes = require("scenarios.lib.probes")
-local protocol = require("peers.protocol")
-local values = require("harness.runtime.values")
+local protocol = require("harness.lua.mcp.protocol")
+local values = require("harness.lua.core.values")
 
 local logging = {}
 

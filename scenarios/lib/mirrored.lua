@@ -1,6 +1,6 @@
 -- For scenarios that bend the Mcp-Param headers of a fixture tool.
-local mirroring = require("peers.mirroring")
-local values = require("harness.runtime.values")
+local mirroring = require("harness.lua.mcp.mirroring")
+local values = require("harness.lua.core.values")
 
 local mirrored = {}
 

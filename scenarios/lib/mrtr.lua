@@ -1,8 +1,8 @@
 -- For scenarios in which the server asks a client for input.
-local dialogue = require("peers.server.dialogue")
-local inputs = require("peers.inputs")
-local protocol = require("peers.protocol")
-local values = require("harness.runtime.values")
+local input_flow = require("peers.server.input_flow")
+local inputs = require("harness.lua.mcp.inputs")
+local protocol = require("harness.lua.mcp.protocol")
+local values = require("harness.lua.core.values")
 
 local mrtr = {}
 
@@ -23,7 +23,7 @@ mrtr.ASK = { who = inputs.CONFIRM }
 ---@return Reply
 function mrtr.asks(round)
   return function(call)
-    call.deliberate = call.deliberate or dialogue.lacking(call, round.inputRequests or {}) ~= nil
+    call.deliberate = call.deliberate or input_flow.lacking(call, round.inputRequests or {}) ~= nil
     call:result(values.merge(round, { resultType = "input_required" }))
   end
 end

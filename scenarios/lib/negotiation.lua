@@ -1,6 +1,6 @@
 -- For scenarios about how a client opens. Some clients probe when they connect and some on first
 -- use, so these look at the two together.
-local values = require("harness.runtime.values")
+local values = require("harness.lua.core.values")
 
 local negotiation = {}
 

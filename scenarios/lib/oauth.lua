@@ -6,6 +6,34 @@ local audit_tokens = require("scenarios.lib.oauth.tokens")
 
 local oauth = {}
 
+---What every flow is audited for. A scenario that requires this file checks these too.
+oauth.CHECKS = {
+  "auth:pkce:s256",
+  "auth:pkce:used",
+  "auth:redirect:loopback-or-https",
+  "auth:redirect:registered",
+  "auth:refresh:confidential",
+  "auth:refresh:grant-registered",
+  "auth:registration:application-type",
+  "auth:registration:checks-support",
+  "auth:registration:native-type",
+  "auth:registration:obtains-client-id",
+  "auth:registration:url-id-form",
+  "auth:resource:canonical",
+  "auth:resource:most-specific",
+  "auth:resource:names-server",
+  "auth:resource:no-trailing-slash",
+  "auth:resource:sent",
+  "auth:scope:least-privilege",
+  "auth:state:sent",
+  "auth:token-endpoint:authenticates",
+  "auth:token:bearer-header",
+  "auth:token:from-own-issuer",
+  "auth:token:not-in-query",
+  "auth:token:on-every-request",
+  "auth:token:only-to-resource",
+}
+
 ---Credentials that a person can type into a client that is being served.
 oauth.CLIENT = { client_id = "mcpspar-client", client_secret = "mcpspar-secret" }
 

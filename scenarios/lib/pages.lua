@@ -1,8 +1,8 @@
 -- Serving a client a listing in pages, and playing the application that wants all of it.
 local json = require("native.json")
-local listings = require("peers.listings")
-local protocol = require("peers.protocol")
-local values = require("harness.runtime.values")
+local listings = require("harness.lua.mcp.listings")
+local protocol = require("harness.lua.mcp.protocol")
+local values = require("harness.lua.core.values")
 
 local pages = {}
 

@@ -1,8 +1,8 @@
 -- For scenarios that send a server something wrong. Only requests that change nothing are used.
 local calls = require("scenarios.lib.calls")
-local protocol = require("peers.protocol")
+local protocol = require("harness.lua.mcp.protocol")
 local samples = require("scenarios.lib.samples")
-local values = require("harness.runtime.values")
+local values = require("harness.lua.core.values")
 
 local probes = {}
 
@@ -64,7 +64,7 @@ local function try_everything(t, client, try)
   local _ = try("prompts/get", samples.take(plain, samples.get, MOST_TRIES))
     or try("prompts/get", samples.take(prompts, samples.get, MOST_TRIES))
   try("resources/read", samples.take(resources, samples.read, MOST_TRIES))
-  if offers.completions or t.revision == "2024-11-05" then
+  if offers.completions or not protocol.revision(t.revision).completions_capability then
     _ = try("completion/complete", samples.take(prompts, samples.complete_prompt, 1))
       or try("completion/complete", samples.take(templates, samples.complete_template, 1))
   end

@@ -2,7 +2,7 @@
 local Issuer = require("peers.oauth.issuer")
 local Prober = require("peers.oauth.prober")
 local calls = require("scenarios.lib.calls")
-local values = require("harness.runtime.values")
+local values = require("harness.lua.core.values")
 
 local protected = {}
 

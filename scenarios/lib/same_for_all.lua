@@ -1,7 +1,7 @@
 -- Checks that what a server lists depends neither on the connection nor on the requests made before.
-local hub = require("native.io")
+local event_loop = require("native.io")
 local probes = require("scenarios.lib.probes")
-local values = require("harness.runtime.values")
+local values = require("harness.lua.core.values")
 local walks = require("scenarios.lib.walks")
 
 local TRIALS = 3
@@ -53,14 +53,14 @@ end
 local function check_unaffected(t, check, look, work)
   local before, after, odd = look(), nil, nil
   for _ = 1, TRIALS do
-    local began = hub.now()
+    local began = event_loop.now()
     work()
     after = look()
     odd = odd_one(before, after)
     if not odd then
       return
     end
-    t:pause(hub.now() - began)
+    t:pause(event_loop.now() - began)
     before = look()
     if odd_one(before, after) then
       return

@@ -1,5 +1,5 @@
 -- Requests made from the entries of a server's listings, which may have any shape.
-local values = require("harness.runtime.values")
+local values = require("harness.lua.core.values")
 
 local samples = {}
 

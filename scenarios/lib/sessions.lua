@@ -1,6 +1,6 @@
 -- For scenarios about the sessions and streams of Streamable HTTP up to 2025-11-25.
-local kit = require("peers.server.kit")
-local values = require("harness.runtime.values")
+local builders = require("peers.server.builders")
+local values = require("harness.lua.core.values")
 local work = require("scenarios.lib.work")
 
 local sessions = {}
@@ -43,7 +43,7 @@ function sessions.interrupted_call(t, server, interrupt)
     local stream = call:make_resumable()
     interrupt(call, stream)
     last_id, earlier_gets = stream:event_id(#stream.events), #server:fetched("GET")
-    call:result(kit.tool_result("resumed"))
+    call:result(builders.tool_result("resumed"))
   end)
   local connection = work.begin(t, server)
   local outcome = work.call(connection)

@@ -1,6 +1,6 @@
 -- Runs of the fixture test_slow_tool, whose state the fixture test_slow_tool_state tells.
-local hub = require("native.io")
-local values = require("harness.runtime.values")
+local event_loop = require("native.io")
+local values = require("harness.lua.core.values")
 
 local LONGEST_PAUSE_MS = 200
 
@@ -19,7 +19,7 @@ SlowWork.__index = SlowWork
 ---@return SlowWork work that is running
 function SlowWork.start(t, client, id)
   -- A server on HTTP is shared with the runs of other workers.
-  local key = ("%s %s %.6f"):format(t.revision, id, hub.now())
+  local key = ("%s %s %.6f"):format(t.revision, id, event_loop.now())
   local params = { name = "test_slow_tool", arguments = { key = key }, _meta = { progressToken = key } }
   local self = setmetatable({ t = t, client = client, key = key }, SlowWork)
   self.call = client:send("tools/call", params, { id = id })
@@ -40,8 +40,8 @@ end
 ---@param earlier string
 ---@return any state
 function SlowWork:state_after(earlier)
-  local deadline, pause_ms, state = hub.now() + self.t.timeout_ms, 1, self:state()
-  while state == earlier and hub.now() < deadline do
+  local deadline, pause_ms, state = event_loop.now() + self.t.timeout_ms, 1, self:state()
+  while state == earlier and event_loop.now() < deadline do
     self.t:pause(pause_ms)
     pause_ms, state = math.min(pause_ms * 2, LONGEST_PAUSE_MS), self:state()
   end

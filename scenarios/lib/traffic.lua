@@ -1,5 +1,4 @@
 -- For scenarios that are about how a server reads messages, whatever they ask for.
-local host = require("native.host")
 local probes = require("scenarios.lib.probes")
 
 local traffic = {}
@@ -27,7 +26,7 @@ function traffic.simplest_message(client, params)
   }
 end
 
----@class Aftermath
+---@class Provoked
 ---@field call Call
 ---@field replies Message[] the responses that it drew, whatever their ids
 ---@field follow_up Call the simplest request that was made afterwards
@@ -37,7 +36,7 @@ end
 ---@param client Client
 ---@param message table
 ---@param bend? Bend
----@return Aftermath
+---@return Provoked
 function traffic.provoke(t, client, message, bend)
   local responses, receive = {}, client.receive
   function client.receive(_, received)
@@ -60,12 +59,6 @@ function traffic.provoke(t, client, message, bend)
     replies[#replies + 1] = response.id ~= first.id and response.id ~= second.id and response or nil
   end
   return { call = call, replies = replies, follow_up = second }
-end
-
----@param value string
----@return string header the Base64 form, whether the value needs it or not
-function traffic.in_base64(value)
-  return "=?base64?" .. host.base64(value) .. "?="
 end
 
 return traffic

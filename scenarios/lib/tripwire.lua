@@ -1,6 +1,6 @@
 -- A port on loopback that the subject is told of, and has no business connecting to.
-local hub = require("native.io")
-local tasks = require("harness.runtime.tasks")
+local coroutines = require("harness.lua.core.coroutines")
+local event_loop = require("native.io")
 
 ---@class Tripwire
 ---@field address string its host and port
@@ -11,12 +11,12 @@ local tripwire = {}
 ---@param t Context
 ---@return Tripwire
 function tripwire.lay(t)
-  local listener, port = assert(hub.listen(0, true))
+  local listener, port = assert(event_loop.listen(0, true))
   local wire = { address = "127.0.0.1:" .. port, connections = 0 }
-  tasks.watch(listener, function(accepted)
+  coroutines.watch(listener, function(accepted)
     wire.connections = wire.connections + 1
     t:note("something connected to " .. wire.address)
-    tasks.close(accepted.number)
+    coroutines.close(accepted.number)
   end)
   return wire
 end

@@ -1,26 +1,26 @@
 -- Has the subject apply a schema to a value, whichever side it is: a client as a tool's outputSchema,
 -- and a server through a fixture. The scenarios about JSON Schema are the same for both.
+local builders = require("peers.server.builders")
 local calls = require("scenarios.lib.calls")
 local driven = require("scenarios.lib.driven")
 local json = require("native.json")
-local kit = require("peers.server.kit")
 local replies = require("peers.replies")
-local values = require("harness.runtime.values")
+local values = require("harness.lua.core.values")
 
 local TOOL = "test_simple_text"
 
 local validation = {}
 
----@class Ruling
+---@class Validated
 ---@field outcome Outcome the last request's
 ---@field is_accepted boolean
 ---@field is_refused boolean neither holds if there was no outcome in time
 ---@field is_left_out? boolean the client hid the tool from its application
 
----@alias Validate fun(source: table, value?: table): Ruling
+---@alias Validate fun(source: table, value?: table): Validated
 
 ---@param outcome Outcome
----@return Ruling
+---@return Validated
 local function ruling_of(outcome)
   local is_accepted = calls.worked(outcome)
   return {
@@ -34,12 +34,12 @@ end
 ---@param t Context
 ---@param source table
 ---@param value? table
----@return Ruling
+---@return Validated
 local function by_client(t, source, value)
-  local result = values.merge(kit.tool_result(json.encode(value or {})), { structuredContent = value })
+  local result = values.merge(builders.tool_result(json.encode(value or {})), { structuredContent = value })
   local listed = { inputSchema = { type = "object" }, outputSchema = source }
   local server =
-    t:server { tools = { [TOOL] = kit.tool(replies.rpc.deliberate(kit.always(result)), listed) } }
+    t:server { tools = { [TOOL] = builders.tool(replies.rpc.deliberate(builders.always(result)), listed) } }
   server:on("tools/list", replies.rpc.deliberate())
   local connection = t:control(t.subject:connect(server))
   local listing = connection:request("tools/list")
@@ -84,7 +84,7 @@ end
 ---@param validate Validate
 ---@param source? table
 ---@param value? table
----@return Ruling control
+---@return Validated control
 function validation.control(t, validate, source, value)
   driven(t, "say whether the client accepted a result")
   local ruling = validate(source or validation.around({ type = "number" }), value or { it = 1 })
@@ -107,7 +107,7 @@ function validation.in_use(t)
   return validate
 end
 
----@param ruling Ruling
+---@param ruling Validated
 ---@return string
 function validation.words(ruling)
   local outcome = ruling.outcome
@@ -117,7 +117,7 @@ function validation.words(ruling)
 end
 
 ---@param check Check
----@param ruling Ruling
+---@param ruling Validated
 ---@param fits boolean
 ---@param what string the value and the schema, in words
 ---@return Check

@@ -1,7 +1,7 @@
 -- Following a server's listing from its first page to its last.
 local json = require("native.json")
-local listings = require("peers.listings")
-local values = require("harness.runtime.values")
+local listings = require("harness.lua.mcp.listings")
+local values = require("harness.lua.core.values")
 
 local walks = {}
 

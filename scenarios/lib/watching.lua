@@ -1,9 +1,9 @@
 -- For scenarios in which a host keeps its lists of tools and prompts fresh.
+local builders = require("peers.server.builders")
 local driven = require("scenarios.lib.driven")
-local hub = require("native.io")
-local kit = require("peers.server.kit")
+local event_loop = require("native.io")
 local replies = require("peers.replies")
-local values = require("harness.runtime.values")
+local values = require("harness.lua.core.values")
 
 local watching = {}
 
@@ -95,11 +95,11 @@ end
 function Watched:outage(ending, within_ms)
   local before = #self:listens()
   self:drop(ending)
-  local began = hub.now()
+  local began = event_loop.now()
   local listen = self.t:wait(function()
     return self:listens()[before + 1]
   end, within_ms or watching.within_ms(self.t))
-  return listen, hub.now() - began
+  return listen, event_loop.now() - began
 end
 
 ---Learns from one outage how long the host waits, so that a slow one is watched for long enough.
@@ -127,8 +127,8 @@ end
 function Watched:change()
   self.changes = self.changes + 1
   local name = "added_" .. self.changes
-  self.server.tools[name] = kit.tool(kit.always(kit.tool_result(name)))
-  self.server.prompts[name] = { serve = kit.always(kit.prompt_result(name)) }
+  self.server.tools[name] = builders.tool(builders.always(builders.tool_result(name)))
+  self.server.prompts[name] = { serve = builders.always(builders.prompt_result(name)) }
   return name
 end
 

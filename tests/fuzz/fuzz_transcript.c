@@ -56,7 +56,7 @@ static void prepare(void) {
   state = script_new(NULL);
   recording = fileno(tmpfile());
   job = run_new_job(&(run_options){.program = ""}, cJSON_CreateArray());
-  json_set_text(job, "job", "review");
+  json_set_text(job, "job", "check");
   char *path = text_format("/dev/fd/%d", recording);
   json_push_text(json_list(job, "recordings"), path);
   free(path);
@@ -67,7 +67,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     prepare();
   fuzz_demand(ftruncate(recording, 0) == 0 && pwrite(recording, data, size, 0) == (ssize_t)size,
               "the recording can be written");
-  cJSON *answer = script_run(state, "harness.runtime.jobs", job);
+  cJSON *answer = script_run(state, "harness.lua.commands.main", job);
   fuzz_demand(!json_get(answer, "error"), json_text(answer, "error"));
   const char *mistake = json_text(answer, "mistake");
   fuzz_demand(!json_get(answer, "mistake") || strncmp(mistake, "/dev/fd/", 8) == 0, mistake);

@@ -3,6 +3,10 @@
 ---The limits that only C can enforce.
 ---@class native.bounds
 ---@field MOST_NESTING integer the deepest JSON that can be read
+---@field DEFAULT_TIMEOUT_MS integer this and the next three are from harness/base/limits.h
+---@field INSTALL_MS integer
+---@field OUTPUT_KEPT integer
+---@field INSTALL_MARK string
 local bounds = {}
 
 ---@param memory_bytes number
@@ -13,7 +17,7 @@ function bounds.set(memory_bytes, head_bytes) end
 ---@return string message
 function bounds.out_of_memory() end
 
----See harness/script/watchdog.h. Waiting for an event of the hub's counts as progress.
+---See harness/script/watchdog.h. Waiting for I/O counts as progress.
 ---@param most_ms number
 function bounds.watch_for_loops(most_ms) end
 

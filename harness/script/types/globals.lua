@@ -3,8 +3,8 @@
 -- What a scenario or requirement file can use without requiring it.
 
 json = require("native.json")
-values = require("harness.runtime.values")
-protocol = require("peers.protocol")
+values = require("harness.lua.core.values")
+protocol = require("harness.lua.mcp.protocol")
 META = protocol.META
 rpc = require("peers.replies").rpc
 http = require("peers.replies").http

@@ -19,10 +19,6 @@ function host.append(event, bytes) end
 ---@return string[] paths the built-in Lua files under it, sorted
 function host.files(prefix) end
 
----@param path string a built-in file under scenarios/
----@return string
-function host.source(path) end
-
 ---@param path string a built-in file
 ---@param environment table
 ---@return function

@@ -7,62 +7,62 @@
 ---@field how? "clean"|"cut"|"reset"|"refused"|"overlong"|"failed"
 ---@field data string
 
----The hub; harness/io/hub.h says what each call does. What opens something returns its handle, or
+---The event loop; harness/io/loop.h says what each call does. What opens something returns its handle, or
 ---nil and the cause.
 ---@class native.io
-local hub = {}
+local event_loop = {}
 
 ---@param port integer
 ---@param accepting boolean
 ---@return integer? handle
 ---@return integer|string port_or_cause
-function hub.listen(port, accepting) end
+function event_loop.listen(port, accepting) end
 
 ---@param host string
 ---@param port integer
 ---@return integer?, string?
-function hub.connect(host, port) end
+function event_loop.connect(host, port) end
 
 ---@return integer?, string?
-function hub.stdio() end
+function event_loop.stdio() end
 
 ---@param argv string[]
 ---@return integer?, string?
-function hub.spawn(argv) end
+function event_loop.spawn(argv) end
 
 ---@param url string
 ---@param method string
 ---@param headers string[] in libcurl's notation
 ---@param body? string
 ---@return integer?, string?
-function hub.fetch(url, method, headers, body) end
+function event_loop.fetch(url, method, headers, body) end
 
 ---@param handle integer
 ---@param bytes string
-function hub.write(handle, bytes) end
+function event_loop.write(handle, bytes) end
 
 ---@param handle integer
-function hub.shutdown(handle) end
+function event_loop.shutdown(handle) end
 
 ---@param handle integer
 ---@param signal integer
-function hub.kill(handle, signal) end
+function event_loop.kill(handle, signal) end
 
 ---@param handle integer
-function hub.reset(handle) end
+function event_loop.reset(handle) end
 
 ---@param handle integer
-function hub.close(handle) end
+function event_loop.close(handle) end
 
 ---@param source integer
 ---@param sink integer
-function hub.pace(source, sink) end
+function event_loop.pace(source, sink) end
 
 ---@return number milliseconds on a monotonic clock
-function hub.now() end
+function event_loop.now() end
 
 ---@param timeout_ms? number
 ---@return IoEvent?
-function hub.next(timeout_ms) end
+function event_loop.next(timeout_ms) end
 
-return hub
+return event_loop

@@ -1,7 +1,7 @@
 -- Bears the token on every request, and when one is challenged, authorizes and tries it again.
 local Agent = require("peers.reference.oauth.agent")
-local challenge = require("peers.oauth.challenge")
-local values = require("harness.runtime.values")
+local challenge = require("harness.lua.mcp.oauth.challenge")
+local values = require("harness.lua.core.values")
 
 ---The `credentials` of the driver's connect command (docs/drivers.md).
 ---@class Credentials
@@ -72,7 +72,7 @@ end
 function layer.connect(application, proceed)
   local settings = application.settings
   local fields =
-    { tape = application.client.tape, endpoint = settings.url, credentials = settings.credentials }
+    { recorder = application.client.recorder, endpoint = settings.url, credentials = settings.credentials }
   local state = settings.credentials and { agent = Agent.new(fields) }
   application.state[layer] = state
   return authorized(application, function()

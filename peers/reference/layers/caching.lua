@@ -1,10 +1,10 @@
 -- Keeps each page and each read for as long as its ttlMs allows. A connection has a cache of its own, so
 -- none is shared between credentials.
-local hub = require("native.io")
+local event_loop = require("native.io")
 local json = require("native.json")
-local listings = require("peers.listings")
-local protocol = require("peers.protocol")
-local values = require("harness.runtime.values")
+local listings = require("harness.lua.mcp.listings")
+local protocol = require("harness.lua.mcp.protocol")
+local values = require("harness.lua.core.values")
 
 local layer = { rank = 25 }
 
@@ -44,13 +44,13 @@ function layer.request(application, proceed, command)
     return proceed(command)
   end
   local cache, key = layer.cache_of(application), layer.key_of(command)
-  if cache[key] and hub.now() < cache[key].expires then
+  if cache[key] and event_loop.now() < cache[key].expires then
     return cache[key].report
   end
   local report = proceed(command)
   if report.result then
     local sent = values.get(application.calls[command.id], "sent", "params")
-    cache[key] = { report = report, expires = hub.now() + layer.lifetime(report.result, sent or {}) }
+    cache[key] = { report = report, expires = event_loop.now() + layer.lifetime(report.result, sent or {}) }
   elseif values.get(command.params, "cursor") then
     layer.forget(application)
   end

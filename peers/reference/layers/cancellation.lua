@@ -1,5 +1,5 @@
 -- Tells the server of the requests that time out, and gives up those that the server cancels.
-local values = require("harness.runtime.values")
+local values = require("harness.lua.core.values")
 
 local CANCELLED = "notifications/cancelled"
 

@@ -1,5 +1,5 @@
 -- Keeps what the modern era removed from a modern server.
-local protocol = require("peers.protocol")
+local protocol = require("harness.lua.mcp.protocol")
 
 ---@type Layer
 return {

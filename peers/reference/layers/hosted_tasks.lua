@@ -1,12 +1,12 @@
 -- The client's part in the tasks of a server of 2025-11-25: running its requests as tasks, and tagging
 -- the answers to those that belong to one.
-local Job = require("peers.tasks.job")
 local Store = require("peers.tasks.store")
+local Task = require("peers.tasks.task")
+local coroutines = require("harness.lua.core.coroutines")
 local input = require("peers.reference.layers.input")
 local receiver = require("peers.tasks.receiver")
-local tasks = require("harness.runtime.tasks")
-local terms = require("peers.tasks.terms")
-local values = require("harness.runtime.values")
+local tasks = require("harness.lua.mcp.tasks")
+local values = require("harness.lua.core.values")
 
 local layer = { rank = 41, features = { "tasks-receiver" } }
 
@@ -21,7 +21,7 @@ end
 ---@param request Message
 ---@return boolean
 function layer.accepts(client, request)
-  return request.params.task ~= nil and terms.takes(client.capabilities, request.method)
+  return request.params.task ~= nil and tasks.takes(client.capabilities, request.method)
 end
 
 ---@param application Application
@@ -29,16 +29,16 @@ end
 function layer.start(application, request)
   local client, work = application.client, application.settings.task_work or {}
   local options = { ttl = values.get(request.params, "task", "ttl"), token = request.meta.progressToken }
-  local job = Job.start(options, function(job)
-    job:report(1)
-    job:pause(work.ms or 0)
-    if work.error or job:is_over() then
+  local task = Task.start(options, function(task)
+    task:report(1)
+    task:pause(work.ms or 0)
+    if work.error or task:is_over() then
       return { error = work.error }
     end
     local result, failure = input.answer(application, request)
     return { result = result, error = failure }
   end)
-  respond(client, request, { result = { task = Store.of(application.state):add(job):summary() } })
+  respond(client, request, { result = { task = Store.of(application.state):add(task):summary() } })
 end
 
 ---@param application Application
@@ -66,14 +66,14 @@ end
 ---@param proceed fun(message: Message)
 ---@param message Message
 function layer.receive(application, proceed, message)
-  if message.kind ~= "request" or message.revision ~= terms.REVISION then
+  if message.kind ~= "request" or message.revision ~= tasks.REVISION then
     return proceed(message)
   elseif receiver[message.method] and application.client.capabilities.tasks then
-    return tasks.spawn(function()
+    return coroutines.spawn(function()
       serve(application, message)
     end)
   end
-  tags_of(application)[message.id] = terms.tag_of(message)
+  tags_of(application)[message.id] = tasks.tag_of(message)
   if layer.accepts(application.client, message) then
     layer.start(application, message)
   else
@@ -90,7 +90,7 @@ function layer.transmit(application, proceed, message, bend)
   local tags = tags_of(application)
   local id = message.result and tags[message.id]
   if id then
-    tags[message.id], message = nil, values.merge(message, { result = terms.tagged(message.result, id) })
+    tags[message.id], message = nil, values.merge(message, { result = tasks.tagged(message.result, id) })
   end
   return proceed(message, bend)
 end

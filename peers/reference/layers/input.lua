@@ -1,10 +1,10 @@
 -- Gives the application's answers to input requests: in retries, or to a legacy server as responses.
-local forms = require("peers.input.forms")
-local inputs = require("peers.inputs")
-local protocol = require("peers.protocol")
-local sampling = require("peers.input.sampling")
-local support = require("peers.input.support")
-local values = require("harness.runtime.values")
+local forms = require("harness.lua.mcp.input.forms")
+local inputs = require("harness.lua.mcp.inputs")
+local protocol = require("harness.lua.mcp.protocol")
+local sampling = require("harness.lua.mcp.input.sampling")
+local support = require("harness.lua.mcp.input.support")
+local values = require("harness.lua.core.values")
 
 local get = values.get
 

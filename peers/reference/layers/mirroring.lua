@@ -1,8 +1,8 @@
 -- Over HTTP, leaves out tools with an invalid x-mcp-header, and learns a tool's headers anew when
 -- they are refused. The scripted client adds the headers themselves.
-local mirroring = require("peers.mirroring")
-local protocol = require("peers.protocol")
-local values = require("harness.runtime.values")
+local mirroring = require("harness.lua.mcp.mirroring")
+local protocol = require("harness.lua.mcp.protocol")
+local values = require("harness.lua.core.values")
 
 local layer = { rank = 35 }
 

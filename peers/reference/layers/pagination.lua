@@ -1,7 +1,7 @@
 -- Gathers the pages of a listing, unless the application asks for one by its cursor.
 local json = require("native.json")
-local listings = require("peers.listings")
-local values = require("harness.runtime.values")
+local listings = require("harness.lua.mcp.listings")
+local values = require("harness.lua.core.values")
 
 local layer = { rank = 20 }
 

@@ -1,5 +1,5 @@
 -- Asks for progress when the application wants it, and passes on what comes for each call.
-local values = require("harness.runtime.values")
+local values = require("harness.lua.core.values")
 
 local layer = { rank = 55 }
 

@@ -1,9 +1,9 @@
 -- Keeps the lists of tools and prompts fresh, also when the subscription for them ends.
+local coroutines = require("harness.lua.core.coroutines")
 local json = require("native.json")
-local protocol = require("peers.protocol")
+local protocol = require("harness.lua.mcp.protocol")
 local subscriptions = require("peers.reference.layers.subscriptions")
-local tasks = require("harness.runtime.tasks")
-local values = require("harness.runtime.values")
+local values = require("harness.lua.core.values")
 
 local LISTS = { "tools", "prompts" }
 
@@ -69,7 +69,7 @@ end
 ---@param watch Watch
 ---@return boolean goes_on
 function layer.back_off(watch)
-  tasks.pause(layer.back_off_ms)
+  coroutines.pause(layer.back_off_ms)
   return not watch.is_stopped
 end
 
@@ -105,7 +105,7 @@ function layer.commands.watch(application)
   local watch = { application = application, lists = lists }
   application.state[layer] = watch
   if report.result then
-    tasks.spawn(function()
+    coroutines.spawn(function()
       keep_fresh(watch)
     end)
   end
@@ -132,7 +132,7 @@ function layer.receive(application, proceed, message)
   local watch = application.state[layer]
   for _, list in ipairs(watch and watch.lists or {}) do
     if message.method == ("notifications/%s/list_changed"):format(list) then
-      tasks.spawn(function()
+      coroutines.spawn(function()
         layer.refresh(watch, list)
       end)
     end

@@ -1,8 +1,8 @@
 -- What a modern client owes a server that keeps no state: a new process if the old one has gone, and
 -- distrust of a result whose kind it does not know.
-local protocol = require("peers.protocol")
-local terms = require("peers.tasks.terms")
-local values = require("harness.runtime.values")
+local protocol = require("harness.lua.mcp.protocol")
+local tasks = require("harness.lua.mcp.tasks")
+local values = require("harness.lua.core.values")
 
 local layer = { rank = 72 }
 
@@ -17,7 +17,7 @@ end
 ---@param result_type any
 ---@return boolean
 function layer.knows(application, result_type)
-  local has_tasks = terms.has_extension(application.client.capabilities)
+  local has_tasks = tasks.has_extension(application.client.capabilities)
   return result_type == nil
     or values.has({ "complete", "input_required", has_tasks and "task" or nil }, result_type)
 end

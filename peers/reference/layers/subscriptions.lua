@@ -1,7 +1,7 @@
 -- Opens subscriptions, and reports how they end.
-local protocol = require("peers.protocol")
-local tasks = require("harness.runtime.tasks")
-local values = require("harness.runtime.values")
+local coroutines = require("harness.lua.core.coroutines")
+local protocol = require("harness.lua.mcp.protocol")
+local values = require("harness.lua.core.values")
 
 local layer = { rank = 60, features = { "listen" }, commands = {} }
 
@@ -22,7 +22,7 @@ end
 ---@param listen Call
 ---@return "graceful"|"lost"|"local"
 function layer.ending_of(application, listen)
-  tasks.wait(function()
+  coroutines.wait(function()
     return listen:is_over() or values.has(application.state[layer], listen.id)
   end)
   return listen.aborted and "local" or listen.ok and "graceful" or "lost"
@@ -38,7 +38,7 @@ function layer.commands.listen(application, command)
     return { error = { message = "the subscription was not acknowledged: " .. listen:describe() } }
   end
   application.calls[command.id] = listen
-  tasks.spawn(function()
+  coroutines.spawn(function()
     application.tell({
       event = "subscription-end",
       id = command.id,

@@ -1,9 +1,9 @@
 -- Follows the tasks that a server makes of tool calls.
-local Pursuit = require("peers.tasks.pursuit")
+local Poller = require("peers.tasks.poller")
 local input = require("peers.reference.layers.input")
-local protocol = require("peers.protocol")
-local terms = require("peers.tasks.terms")
-local values = require("harness.runtime.values")
+local protocol = require("harness.lua.mcp.protocol")
+local tasks = require("harness.lua.mcp.tasks")
+local values = require("harness.lua.core.values")
 
 local get = values.get
 
@@ -15,11 +15,11 @@ local layer = { rank = 40, features = { "tasks", "tasks-auto", "tasks-extension"
 function layer.augments(application, command)
   ---@type Message?
   local latest = application.state[layer]
-  if not latest or latest.revision ~= terms.REVISION or command.method ~= "tools/call" then
+  if not latest or latest.revision ~= tasks.REVISION or command.method ~= "tools/call" then
     return false
   end
-  local support = terms.support_of(latest:tool(get(command.params, "name")))
-  return terms.takes(latest:capabilities("server"), command.method)
+  local support = tasks.support_of(latest:tool(get(command.params, "name")))
+  return tasks.takes(latest:capabilities("server"), command.method)
     and (support == "required" or (support == "optional" and command.task == true))
 end
 
@@ -29,7 +29,7 @@ end
 ---@return Report
 function layer.follow(application, command, task)
   local client = application.client
-  local pursuit = Pursuit.new({
+  local poller = Poller.new({
     is_modern = protocol.is_modern(client.revision),
     timeout_ms = command.timeout_ms,
     ask = function(method, params)
@@ -42,8 +42,8 @@ function layer.follow(application, command, task)
       application.tell({ event = "task", id = command.id, task = state })
     end,
   })
-  application.calls[command.id] = pursuit --[[@as Call]]
-  return pursuit:follow(task)
+  application.calls[command.id] = poller --[[@as Call]]
+  return poller:follow(task)
 end
 
 ---@param application Application
@@ -51,7 +51,7 @@ end
 ---@param handle table a result that the extension tags as a task
 ---@return Report
 function layer.take_handle(application, command, handle)
-  if command.method == "tools/call" and terms.has_extension(application.client.capabilities) then
+  if command.method == "tools/call" and tasks.has_extension(application.client.capabilities) then
     return layer.follow(application, command, handle)
   end
   return { error = { message = "a task is no answer to this request" } }

@@ -1,6 +1,6 @@
 -- Validates a tool's structured result against the outputSchema with which the tool was listed.
 local schema = require("native.schema")
-local values = require("harness.runtime.values")
+local values = require("harness.lua.core.values")
 
 local get = values.get
 

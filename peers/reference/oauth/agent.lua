@@ -7,8 +7,8 @@ local host = require("native.host")
 local json = require("native.json")
 local jwt = require("peers.oauth.jwt")
 local scopes = require("peers.oauth.scopes")
-local url = require("peers.oauth.url")
-local values = require("harness.runtime.values")
+local url = require("harness.lua.core.url")
+local values = require("harness.lua.core.values")
 
 local TIMEOUT_MS = 60000
 local ASSERTION_LIFETIME_S = 300
@@ -20,7 +20,7 @@ local ASSERTION_LIFETIME_S = 300
 ---@field scopes string[] those that it has asked for
 
 ---@class Agent
----@field tape Tape
+---@field recorder Recorder
 ---@field endpoint string the server's
 ---@field revision string
 ---@field credentials Credentials
@@ -30,7 +30,7 @@ local ASSERTION_LIFETIME_S = 300
 local Agent = {}
 Agent.__index = Agent
 
----@param fields { tape: Tape, endpoint: string, credentials: Credentials }
+---@param fields { recorder: Recorder, endpoint: string, credentials: Credentials }
 ---@return Agent
 function Agent.new(fields)
   return setmetatable(values.merge(fields, { accounts = {} }), Agent)
@@ -49,7 +49,7 @@ end
 ---@param options table those of FetchOptions, but for the timeout
 ---@return Fetched
 function Agent:fetch(address, options)
-  return fetch(self.tape, address, values.merge(options, { timeout_ms = TIMEOUT_MS }))
+  return fetch(self.recorder, address, values.merge(options, { timeout_ms = TIMEOUT_MS }))
 end
 
 ---@param address string

@@ -1,6 +1,7 @@
 -- How the reference client finds a server's authorization server, and what it holds the documents to.
-local url = require("peers.oauth.url")
-local values = require("harness.runtime.values")
+local resource_urls = require("harness.lua.mcp.oauth.resource_urls")
+local url = require("harness.lua.core.url")
+local values = require("harness.lua.core.values")
 
 ---@class Discovered
 ---@field resource table the server's metadata
@@ -31,20 +32,20 @@ end
 ---@return string[]
 function discovery.resource_places(agent, challenged)
   return challenged.resource_metadata and { challenged.resource_metadata }
-    or url.of_resource_metadata(agent.endpoint)
+    or resource_urls.of_resource_metadata(agent.endpoint)
 end
 
 ---@param issuer string
 ---@return string[]
 function discovery.issuer_places(issuer)
-  return url.of_issuer_metadata(issuer)
+  return resource_urls.of_issuer_metadata(issuer)
 end
 
 ---@param agent Agent
 ---@param metadata table
 ---@return boolean
 function discovery.is_about_server(agent, metadata)
-  return url.covers(metadata.resource, agent.endpoint)
+  return resource_urls.covers(metadata.resource, agent.endpoint)
 end
 
 ---@param metadata table

@@ -1,7 +1,7 @@
 -- The ways in which the reference client earns a token. Each gives the form for the token endpoint.
 local jwt = require("peers.oauth.jwt")
-local url = require("peers.oauth.url")
-local values = require("harness.runtime.values")
+local url = require("harness.lua.core.url")
+local values = require("harness.lua.core.values")
 
 local TOKEN_TYPE = "urn:ietf:params:oauth:token-type:"
 

@@ -1,12 +1,13 @@
 -- The reference server's protected mode: it takes only the signed tokens of one issuer.
 local Resource = require("peers.oauth.resource")
 local Visit = require("peers.oauth.visit")
+local builders = require("peers.server.builders")
 local fetch = require("peers.oauth.fetch")
 local jwt = require("peers.oauth.jwt")
-local kit = require("peers.server.kit")
+local resource_urls = require("harness.lua.mcp.oauth.resource_urls")
 local scopes = require("peers.oauth.scopes")
-local url = require("peers.oauth.url")
-local values = require("harness.runtime.values")
+local url = require("harness.lua.core.url")
+local values = require("harness.lua.core.values")
 
 local TIMEOUT_MS = 60000
 local SCOPE = "mcp"
@@ -22,12 +23,12 @@ Protection.__index = Protection
 ---@param headers? Headers
 ---@return Fetched
 function Protection:fetch(address, headers)
-  return fetch(self.server.tape, address, { timeout_ms = TIMEOUT_MS, headers = headers })
+  return fetch(self.server.recorder, address, { timeout_ms = TIMEOUT_MS, headers = headers })
 end
 
 ---@return table
 function Protection:issuer_metadata()
-  return values.object(self:fetch(url.of_issuer_metadata(self.issuer.url)[1]).value)
+  return values.object(self:fetch(resource_urls.of_issuer_metadata(self.issuer.url)[1]).value)
 end
 
 ---@param parts Jwt
@@ -99,7 +100,7 @@ end
 function Protection:call_upstream(call)
   local address = values.get(call.params, "arguments", "url")
   local said = url.is_loopback(address) and self:fetch(address):describe() or "Only loopback is fetched"
-  call:result(kit.tool_result(said))
+  call:result(builders.tool_result(said))
 end
 
 ---@param server Server one that listens
@@ -111,8 +112,8 @@ function Protection.apply(server, issuer)
   self.endpoint, self.is_forgetful = assert(server.url), true
   -- The revision of HTTP+SSE has no authorization.
   server.sse = false
-  server.tools.test_scoped_tool = kit.tool(kit.always(kit.tool_result("Allowed")))
-  server.tools.test_upstream_request = kit.tool(function(call)
+  server.tools.test_scoped_tool = builders.tool(builders.always(builders.tool_result("Allowed")))
+  server.tools.test_upstream_request = builders.tool(function(call)
     self:call_upstream(call)
   end, { inputSchema = { type = "object", properties = { url = { type = "string" } } } })
 end

@@ -1,10 +1,10 @@
 -- Tools and prompts that ask the client for input.
-local dialogue = require("peers.server.dialogue")
-local inputs = require("peers.inputs")
+local builders = require("peers.server.builders")
+local input_flow = require("peers.server.input_flow")
+local inputs = require("harness.lua.mcp.inputs")
 local json = require("native.json")
-local kit = require("peers.server.kit")
-local sampling = require("peers.input.sampling")
-local values = require("harness.runtime.values")
+local sampling = require("harness.lua.mcp.input.sampling")
+local values = require("harness.lua.core.values")
 
 local MOST_TOOL_TURNS = 3
 local PAGE = "https://example.com/connect"
@@ -26,14 +26,14 @@ local CHOICES = inputs.form({
 ---@param given Round
 local function echo(call, given)
   local text = (call.params.requestState and "state-ok " or "given ") .. json.encode(given)
-  call:result((call.method == "prompts/get" and kit.prompt_result or kit.tool_result)(text))
+  call:result((call.method == "prompts/get" and builders.prompt_result or builders.tool_result)(text))
 end
 
 ---@param rounds Round[]
 ---@param state? "kept"|"single-use"
 ---@return Reply
 local function asking(rounds, state)
-  return dialogue.serve({
+  return input_flow.serve({
     rounds = #rounds,
     state = state,
     finish = echo,
@@ -48,7 +48,7 @@ end
 local function what_is_declared(call)
   local requests = {}
   for key, request in pairs(EVERY_KIND) do
-    requests[key] = not dialogue.lacking(call, { request }) and request or nil
+    requests[key] = not input_flow.lacking(call, { request }) and request or nil
   end
   return requests
 end
@@ -86,11 +86,11 @@ local function finish_visit(call, given)
   echo(call, given)
 end
 
-local visiting = dialogue.serve({ rounds = 1, ask = ask_to_visit, finish = finish_visit })
+local visiting = input_flow.serve({ rounds = 1, ask = ask_to_visit, finish = finish_visit })
 
 ---@param call ServerCall
 local function require_visit(call)
-  if call.modern or dialogue.lacking(call, ask_to_visit(call)) then
+  if call.modern or input_flow.lacking(call, ask_to_visit(call)) then
     return visiting(call)
   end
   call:error(inputs.URL_REQUIRED, { data = { elicitations = { visit_for(call).params } } })
@@ -99,7 +99,7 @@ end
 local tools = {
   test_missing_capability = asking({ { answer = inputs.SAMPLE } }),
   test_sampling = asking({ { answer = inputs.SAMPLE } }),
-  test_sampling_tools = dialogue.serve({
+  test_sampling_tools = input_flow.serve({
     rounds = MOST_TOOL_TURNS,
     state = "kept",
     ask = next_tool_turn,
@@ -121,7 +121,7 @@ for suffix, serve in pairs({
   single_use = asking({ { confirm = OK } }, "single-use"),
   multiple_inputs = asking({ EVERY_KIND }, "kept"),
   multi_round = asking({ { step1 = NAME }, { step2 = inputs.elicit("color") } }, "kept"),
-  capabilities = dialogue.serve({ rounds = 1, ask = what_is_declared, finish = echo }),
+  capabilities = input_flow.serve({ rounds = 1, ask = what_is_declared, finish = echo }),
 }) do
   tools["test_input_required_result_" .. suffix] = serve
 end
@@ -134,6 +134,6 @@ local feature = {
   },
 }
 for _, name in ipairs(values.keys(tools)) do
-  feature.tools[name] = kit.tool(tools[name])
+  feature.tools[name] = builders.tool(tools[name])
 end
 return feature

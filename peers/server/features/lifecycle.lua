@@ -1,8 +1,8 @@
 -- Discovery, and the legacy handshake.
 local Session = require("peers.server.session")
-local kit = require("peers.server.kit")
-local protocol = require("peers.protocol")
-local values = require("harness.runtime.values")
+local builders = require("peers.server.builders")
+local protocol = require("harness.lua.mcp.protocol")
+local values = require("harness.lua.core.values")
 
 local RETRY_MS = 10
 
@@ -10,10 +10,10 @@ local RETRY_MS = 10
 ---@param call ServerCall
 local function reconnection(call)
   local session = call.http and not call.modern and call:session()
-  if session and session.revision >= protocol.FIRST_WITH_POLLING then
+  if session and protocol.revision(session.revision).stream_polling then
     call:make_resumable():suspend(RETRY_MS)
   end
-  call:result(kit.tool_result("reconnected"))
+  call:result(builders.tool_result("reconnected"))
 end
 
 ---@type Feature
@@ -24,7 +24,7 @@ return {
       call:result({ supportedVersions = server.versions, capabilities = server:offers(call.message.revision) })
     end,
   },
-  tools = { test_reconnection = kit.tool(reconnection) },
+  tools = { test_reconnection = builders.tool(reconnection) },
   legacy = {
     initialize = function(call)
       local server, asked = call.server, call.params.protocolVersion

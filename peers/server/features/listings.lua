@@ -1,8 +1,8 @@
 -- Listing the server's tools, prompts and resources, and calling the tools.
+local builders = require("peers.server.builders")
 local json = require("native.json")
-local kit = require("peers.server.kit")
-local protocol = require("peers.protocol")
-local values = require("harness.runtime.values")
+local protocol = require("harness.lua.mcp.protocol")
+local values = require("harness.lua.core.values")
 
 local SECOND_PAGE = "page=2"
 
@@ -54,13 +54,13 @@ local CAPABILITY_OF = {
 ---@param call ServerCall
 local function refuse_undeclared(call)
   local capability, revision = CAPABILITY_OF[call.method], call.message.revision
-  local needs_none = capability == "completions" and revision < "2025-03-26"
+  local needs_none = capability == "completions" and not protocol.revision(revision).completions_capability
   if capability and not needs_none and not call.server:offers(revision)[capability] then
     call:error(protocol.METHOD_NOT_FOUND)
   end
 end
 
-local plain_tool = kit.tool(kit.always(kit.tool_result("plain text")))
+local plain_tool = builders.tool(builders.always(builders.tool_result("plain text")))
 
 ---@type Feature
 return {

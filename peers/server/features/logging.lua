@@ -1,7 +1,7 @@
 -- Log messages, at the level that a request or a legacy session has asked for.
-local kit = require("peers.server.kit")
-local logs = require("peers.logs")
-local protocol = require("peers.protocol")
+local builders = require("peers.server.builders")
+local logs = require("harness.lua.mcp.logs")
+local protocol = require("harness.lua.mcp.protocol")
 
 ---@param call ServerCall
 local function refuse_level(call)
@@ -26,7 +26,7 @@ local function log_thrice(call)
   for _, stage in ipairs(logs.reaches("info", least) and { "starting", "working", "finishing" } or {}) do
     call:notify(logs.METHOD, { level = "info", data = stage })
   end
-  call:result(kit.tool_result("logged"))
+  call:result(builders.tool_result("logged"))
 end
 
 ---@type Feature
@@ -41,5 +41,8 @@ return {
     end
   end,
   legacy = { ["logging/setLevel"] = set_level },
-  tools = { test_tool_with_logging = kit.tool(log_thrice), test_logging_tool = kit.tool(log_thrice) },
+  tools = {
+    test_tool_with_logging = builders.tool(log_thrice),
+    test_logging_tool = builders.tool(log_thrice),
+  },
 }

@@ -1,16 +1,16 @@
 -- Tools whose arguments are mirrored in headers, and the strict server's check of those headers.
-local kit = require("peers.server.kit")
-local mirroring = require("peers.mirroring")
-local protocol = require("peers.protocol")
-local values = require("harness.runtime.values")
+local builders = require("peers.server.builders")
+local mirroring = require("harness.lua.mcp.mirroring")
+local protocol = require("harness.lua.mcp.protocol")
+local values = require("harness.lua.core.values")
 
 local feature = {}
 
 ---@param properties table
 ---@return Fixture
 local function echoing(properties)
-  return kit.tool(function(call)
-    call:result(kit.tool_result(values.show(call.params.arguments)))
+  return builders.tool(function(call)
+    call:result(builders.tool_result(values.show(call.params.arguments)))
   end, { inputSchema = { type = "object", properties = properties } })
 end
 

@@ -1,5 +1,5 @@
 -- The strict server listens on loopback, and so refuses a request that names any other site.
-local values = require("harness.runtime.values")
+local values = require("harness.lua.core.values")
 
 local LOOPBACK = { "127.0.0.1", "localhost", "[::1]" }
 

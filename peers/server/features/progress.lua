@@ -1,7 +1,7 @@
 -- Tools that take time: they report progress, or run until they are cancelled.
-local kit = require("peers.server.kit")
-local tasks = require("harness.runtime.tasks")
-local values = require("harness.runtime.values")
+local builders = require("peers.server.builders")
+local coroutines = require("harness.lua.core.coroutines")
+local values = require("harness.lua.core.values")
 
 local LONGEST_RUN_MS = 30000
 local KEYED = {
@@ -26,7 +26,7 @@ local function report_thrice(call)
   for done = 0, 100, 50 do
     report(call, done)
   end
-  call:result(kit.tool_result("done"))
+  call:result(builders.tool_result("done"))
 end
 
 ---@param call ServerCall
@@ -40,7 +40,7 @@ end
 ---@param call ServerCall
 ---@return boolean? is_cancelled
 function progress.await_cancellation(call)
-  return tasks.wait(function()
+  return coroutines.wait(function()
     return not call:is_open()
   end, LONGEST_RUN_MS)
 end
@@ -53,7 +53,7 @@ local function run_slowly(call)
   local is_cancelled = progress.await_cancellation(call)
   runs[key] = is_cancelled and "stopped" or "finished"
   if not is_cancelled then
-    call:result(kit.tool_result("finished"))
+    call:result(builders.tool_result("finished"))
   elseif call.http then
     call.http:finish()
   end
@@ -62,24 +62,24 @@ end
 ---@param call ServerCall
 local function tell_state(call)
   local runs, key = runs_of(call)
-  call:result(kit.tool_result(runs[key] or "unknown"))
+  call:result(builders.tool_result(runs[key] or "unknown"))
 end
 
 ---@param call ServerCall
 local function withdraw_ping(call)
   if not call.modern then
-    local id = "withdrawn-" .. call.server.tape:new_id()
+    local id = "withdrawn-" .. call.server.recorder:new_id()
     call:send({ jsonrpc = "2.0", id = id, method = "ping", params = { _meta = { progressToken = id } } })
     call:notify("notifications/cancelled", { requestId = id })
   end
-  call:result(kit.tool_result("withdrawn"))
+  call:result(builders.tool_result("withdrawn"))
 end
 
 progress.tools = {
-  test_tool_with_progress = kit.tool(report_thrice),
-  test_slow_tool = kit.tool(run_slowly, KEYED),
-  test_slow_tool_state = kit.tool(tell_state, KEYED),
-  test_withdrawn_ping = kit.tool(withdraw_ping),
+  test_tool_with_progress = builders.tool(report_thrice),
+  test_slow_tool = builders.tool(run_slowly, KEYED),
+  test_slow_tool_state = builders.tool(tell_state, KEYED),
+  test_withdrawn_ping = builders.tool(withdraw_ping),
 }
 
 return progress

@@ -1,9 +1,9 @@
 -- Getting prompts, and completing their arguments and those of resource templates.
 local blocks = require("peers.blocks")
+local builders = require("peers.server.builders")
 local json = require("native.json")
-local kit = require("peers.server.kit")
-local protocol = require("peers.protocol")
-local values = require("harness.runtime.values")
+local protocol = require("harness.lua.mcp.protocol")
+local values = require("harness.lua.core.values")
 
 local get = values.get
 
@@ -65,11 +65,11 @@ end
 ---@type Feature
 return {
   capabilities = function(revision)
-    return { completions = revision >= "2025-03-26" and {} or nil }
+    return { completions = protocol.revision(revision).completions_capability and {} or nil }
   end,
   methods = { ["prompts/get"] = get_prompt, ["completion/complete"] = complete },
   prompts = {
-    test_simple_prompt = { serve = kit.always(kit.prompt_result("plain prompt")) },
+    test_simple_prompt = { serve = builders.always(builders.prompt_result("plain prompt")) },
     test_prompt_with_arguments = prompt_of({ "arg1", "arg2" }, function(arguments)
       return { type = "text", text = arguments.arg1 .. " and " .. arguments.arg2 }
     end),

@@ -1,8 +1,8 @@
 -- Reading resources, listed or made from a template.
 local blocks = require("peers.blocks")
 local json = require("native.json")
-local protocol = require("peers.protocol")
-local values = require("harness.runtime.values")
+local protocol = require("harness.lua.mcp.protocol")
+local values = require("harness.lua.core.values")
 
 local ROOT = "test-root"
 

@@ -1,16 +1,16 @@
 -- Telling clients of changes.
-local kit = require("peers.server.kit")
-local protocol = require("peers.protocol")
-local values = require("harness.runtime.values")
+local builders = require("peers.server.builders")
+local protocol = require("harness.lua.mcp.protocol")
+local values = require("harness.lua.core.values")
 
 local WATCHED = "test://watched-resource"
 
 ---@param notification string
 ---@return Fixture
 local function announcing(notification)
-  return kit.tool(function(call)
+  return builders.tool(function(call)
     call.server:publish(notification)
-    call:result(kit.tool_result("announced"))
+    call:result(builders.tool_result("announced"))
   end)
 end
 
@@ -24,7 +24,7 @@ end
 ---@param call ServerCall
 local function announce_update(call)
   call.server:publish("notifications/resources/updated", { uri = uri_of(call) })
-  call:result(kit.tool_result("announced"))
+  call:result(builders.tool_result("announced"))
 end
 
 ---Other clients may share the server, so only the subscriptions that watch the given URI end.
@@ -35,7 +35,7 @@ local function end_subscriptions(call)
       listen:result()
     end
   end
-  call:result(kit.tool_result("ended"))
+  call:result(builders.tool_result("ended"))
 end
 
 ---@param call ServerCall
@@ -85,13 +85,13 @@ return {
     test_trigger_tool_change = announcing("notifications/tools/list_changed"),
     test_trigger_prompt_change = announcing("notifications/prompts/list_changed"),
     test_trigger_resource_change = announcing("notifications/resources/list_changed"),
-    test_trigger_resource_update = kit.tool(announce_update, TAKES_URI),
-    test_trigger_subscription_end = kit.tool(end_subscriptions, TAKES_URI),
+    test_trigger_resource_update = builders.tool(announce_update, TAKES_URI),
+    test_trigger_subscription_end = builders.tool(end_subscriptions, TAKES_URI),
   },
   resources = {
     [WATCHED] = {
       listed = { name = "watched-resource", uri = WATCHED },
-      serve = kit.always({ contents = { { uri = WATCHED, mimeType = "text/plain", text = "watched" } } }),
+      serve = builders.always({ contents = { { uri = WATCHED, mimeType = "text/plain", text = "watched" } } }),
     },
   },
 }

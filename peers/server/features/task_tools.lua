@@ -1,20 +1,20 @@
 -- The fixture tools that run as tasks, in both eras. docs/fixtures.md says what each does.
-local Job = require("peers.tasks.job")
-local Pursuit = require("peers.tasks.pursuit")
+local Poller = require("peers.tasks.poller")
+local Task = require("peers.tasks.task")
+local builders = require("peers.server.builders")
+local coroutines = require("harness.lua.core.coroutines")
 local hosting = require("peers.tasks.hosting")
-local inputs = require("peers.inputs")
-local kit = require("peers.server.kit")
-local protocol = require("peers.protocol")
-local tasks = require("harness.runtime.tasks")
-local terms = require("peers.tasks.terms")
-local values = require("harness.runtime.values")
+local inputs = require("harness.lua.mcp.inputs")
+local protocol = require("harness.lua.mcp.protocol")
+local tasks = require("harness.lua.mcp.tasks")
+local values = require("harness.lua.core.values")
 
 local get = values.get
 
 ---@param text string
 ---@return Ending
 local function saying(text)
-  return { result = kit.tool_result(text) }
+  return { result = builders.tool_result(text) }
 end
 
 ---@param call ServerCall
@@ -26,23 +26,23 @@ end
 ---@param call ServerCall
 ---@param work Work
 local function run_plainly(call, work)
-  local job = Job.start({}, work)
-  tasks.wait(function()
-    return job:is_over() or not call:is_open()
+  local task = Task.start({}, work)
+  coroutines.wait(function()
+    return task:is_over() or not call:is_open()
   end)
   if call:is_open() then
-    hosting.conclude(call, assert(job.ending))
+    hosting.conclude(call, assert(task.ending))
   end
-  job:cancel()
+  task:cancel()
 end
 
 ---@param support "optional"|"required"
----@param work fun(job: Job, call: ServerCall): Ending
+---@param work fun(task: Task, call: ServerCall): Ending
 ---@return Fixture
 local function task_tool(support, work)
-  return kit.tool(function(call)
-    local function working(job)
-      return work(job, call)
+  return builders.tool(function(call)
+    local function working(task)
+      return work(task, call)
     end
     if hosting.wants_task(call) then
       hosting.start(call, working)
@@ -57,20 +57,20 @@ end
 ---@param questions table<string, table>
 ---@return Fixture
 local function asking(questions)
-  return task_tool("optional", function(job, call)
-    job:report(1)
-    local answers = hosting.wants_task(call) and can_elicit(call) and job:ask(questions) or {}
+  return task_tool("optional", function(task, call)
+    task:report(1)
+    local answers = hosting.wants_task(call) and can_elicit(call) and task:ask(questions) or {}
     return saying("Answered: " .. values.show(answers))
   end)
 end
 
----@param job Job
+---@param task Task
 ---@param call ServerCall
 ---@return Ending
-local function compute(job, call)
+local function compute(task, call)
   local seconds = get(call.params, "arguments", "seconds")
-  job:report(1)
-  job:pause(math.type(seconds) and seconds * 1000 or 0)
+  task:report(1)
+  task:pause(math.type(seconds) and seconds * 1000 or 0)
   return saying("Finished " .. values.show(get(call.params, "arguments", "label")))
 end
 
@@ -92,16 +92,16 @@ local function sample_as_task(call)
   local method = inputs.SAMPLE.method
   local declared = call.message:capabilities("client")
   if call.modern or not get(declared, "sampling") then
-    return call:result(kit.tool_result("The client cannot be asked for a sample."))
+    return call:result(builders.tool_result("The client cannot be asked for a sample."))
   end
-  local is_task = call.message.revision == terms.REVISION and terms.takes(declared, method)
+  local is_task = call.message.revision == tasks.REVISION and tasks.takes(declared, method)
   local function ask(...)
     return call:ask(...) or { error = { message = "no answer" } }
   end
   local created = ask(method, values.merge(inputs.SAMPLE.params, { task = is_task and {} or nil }))
   local task = get(created.result, "task")
-  local ending = task and Pursuit.new({ ask = ask }):follow(task) or created
-  call:result(values.merge(kit.tool_result(values.show(ending.result or ending.error)), {
+  local ending = task and Poller.new({ ask = ask }):follow(task) or created
+  call:result(values.merge(builders.tool_result(values.show(ending.result or ending.error)), {
     isError = ending.error ~= nil,
   }))
 end
@@ -109,13 +109,13 @@ end
 ---@type Feature
 return {
   tools = {
-    greet = kit.tool(function(call)
+    greet = builders.tool(function(call)
       local name = get(call.params, "arguments", "name")
-      call:result(kit.tool_result(("Hello, %s!"):format(type(name) == "string" and name or "you")))
+      call:result(builders.tool_result(("Hello, %s!"):format(type(name) == "string" and name or "you")))
     end),
     slow_compute = task_tool("optional", compute),
     failing_job = task_tool("required", function()
-      return { result = kit.tool_failure("The job went wrong.") }
+      return { result = builders.tool_failure("The job went wrong.") }
     end),
     protocol_error_job = task_tool("optional", function()
       return {
@@ -124,8 +124,8 @@ return {
     end),
     confirm_delete = asking({ confirm = inputs.CONFIRM }),
     multi_input = asking({ user_name = inputs.elicit("name"), confirm = inputs.CONFIRM }),
-    test_tool_with_task = kit.tool(ask_then_start, greet_as_task.listed),
+    test_tool_with_task = builders.tool(ask_then_start, greet_as_task.listed),
     test_private_task = task_tool("optional", compute),
-    test_task_sampling = kit.tool(sample_as_task),
+    test_task_sampling = builders.tool(sample_as_task),
   },
 }

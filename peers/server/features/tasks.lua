@@ -1,21 +1,21 @@
 -- The methods of both kinds of task.
 local Store = require("peers.tasks.store")
 local hosting = require("peers.tasks.hosting")
-local protocol = require("peers.protocol")
+local protocol = require("harness.lua.mcp.protocol")
 local receiver = require("peers.tasks.receiver")
-local terms = require("peers.tasks.terms")
-local values = require("harness.runtime.values")
+local tasks = require("harness.lua.mcp.tasks")
+local values = require("harness.lua.core.values")
 
----@param act fun(job: Job, call: ServerCall): table?
+---@param act fun(task: Task, call: ServerCall): table?
 ---@return Reply
 local function about_one(act)
   return function(call)
     if not hosting.is_enabled(call) then
       return hosting.demand_extension(call)
     end
-    local job = Store.of(call.server.state):find(call.params.taskId, hosting.owner_of(call))
-    if job then
-      call:result(act(job, call))
+    local task = Store.of(call.server.state):find(call.params.taskId, hosting.owner_of(call))
+    if task then
+      call:result(act(task, call))
     else
       call:error(protocol.INVALID_PARAMS, { message = "There is no such task" })
     end
@@ -59,7 +59,7 @@ end
 ---@param call ServerCall
 local function screen_tool_call(call)
   local tool = call.server.tools[call.params.name]
-  local support = tool and terms.support_of(tool.listed)
+  local support = tool and tasks.support_of(tool.listed)
   if call.params.task ~= nil and support == "forbidden" then
     call:error(protocol.METHOD_NOT_FOUND, { message = "This tool does not run as a task" })
   elseif call.params.task == nil and support == "required" then
@@ -75,8 +75,8 @@ end
 ---@type Feature
 return {
   capabilities = function(revision)
-    return protocol.is_modern(revision) and terms.DECLARING
-      or revision == terms.REVISION and { tasks = terms.SERVER_OFFER }
+    return protocol.is_modern(revision) and tasks.DECLARING
+      or revision == tasks.REVISION and { tasks = tasks.SERVER_OFFER }
       or nil
   end,
   intercept = function(call)
@@ -87,16 +87,16 @@ return {
     end
   end,
   modern = {
-    ["tasks/get"] = about_one(function(job)
-      return job:details()
+    ["tasks/get"] = about_one(function(task)
+      return task:details()
     end),
-    ["tasks/update"] = about_one(function(job, call)
+    ["tasks/update"] = about_one(function(task, call)
       for key, answer in pairs(values.object(call.params.inputResponses)) do
-        job:answer(key, answer)
+        task:answer(key, answer)
       end
     end),
-    ["tasks/cancel"] = about_one(function(job)
-      job:cancel()
+    ["tasks/cancel"] = about_one(function(task)
+      task:cancel()
     end),
   },
   legacy = legacy,

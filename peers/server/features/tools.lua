@@ -1,10 +1,10 @@
 -- Checking a tool's arguments, and the fixtures for content, structured results and JSON Schema.
 local blocks = require("peers.blocks")
+local builders = require("peers.server.builders")
 local json = require("native.json")
-local kit = require("peers.server.kit")
-local protocol = require("peers.protocol")
+local protocol = require("harness.lua.mcp.protocol")
 local schema = require("native.schema")
-local values = require("harness.runtime.values")
+local values = require("harness.lua.core.values")
 
 local TRACE = {
   traceparent = "00-5b8aa5a2d2c872e8321cf37308d69df2-051581bf3cb55c13-01",
@@ -41,7 +41,7 @@ local function refuse_unless_valid(call, source, value)
   local answer, problem = schema.compile(source):validate(value)
   if problem then
     local words = answer == "invalid" and "%s has to be %s" or "%s cannot be validated: %s"
-    call:result(kit.tool_failure(words:format("arguments" .. problem.pointer, problem.words)))
+    call:result(builders.tool_failure(words:format("arguments" .. problem.pointer, problem.words)))
   end
   return problem ~= nil
 end
@@ -50,7 +50,7 @@ end
 ---@return Fixture
 local function returning(...)
   local kinds = { ... }
-  return kit.tool(function(call)
+  return builders.tool(function(call)
     local content = {}
     for i, kind in ipairs(kinds) do
       content[i] = blocks.OF[blocks.has(call.message.revision, kind) and kind or "text"]
@@ -65,7 +65,10 @@ local function add(call)
     tonumber(values.get(call.params.arguments, "a")), tonumber(values.get(call.params.arguments, "b"))
   local structured = { sum = (a or 0) + (b or 0) }
   call:result(
-    values.merge(kit.tool_result(json.encode(structured)), { structuredContent = structured, _meta = TRACE })
+    values.merge(
+      builders.tool_result(json.encode(structured)),
+      { structuredContent = structured, _meta = TRACE }
+    )
   )
 end
 
@@ -86,17 +89,20 @@ return {
     test_embedded_resource = returning("resource"),
     test_resource_link = returning("resource_link"),
     test_multiple_content_types = returning("text", "image", "resource"),
-    test_error_handling = kit.tool(kit.always(kit.tool_failure("This tool always fails"))),
-    json_schema_2020_12_tool = kit.tool(kit.always(kit.tool_result("noted")), { inputSchema = CONTACT }),
-    test_structured_content = kit.tool(add, {
+    test_error_handling = builders.tool(builders.always(builders.tool_failure("This tool always fails"))),
+    json_schema_2020_12_tool = builders.tool(
+      builders.always(builders.tool_result("noted")),
+      { inputSchema = CONTACT }
+    ),
+    test_structured_content = builders.tool(add, {
       icons = { blocks.ICON },
       inputSchema = { type = "object", properties = { a = NUMBER, b = NUMBER }, required = { "a", "b" } },
       outputSchema = { type = "object", properties = { sum = NUMBER }, required = { "sum" } },
     }),
-    test_schema_validation = kit.tool(function(call)
+    test_schema_validation = builders.tool(function(call)
       local arguments = values.object(call.params.arguments)
       if not refuse_unless_valid(call, values.object(arguments.schema), values.object(arguments.value)) then
-        call:result(kit.tool_result("valid"))
+        call:result(builders.tool_result("valid"))
       end
     end, {
       inputSchema = {

@@ -1,7 +1,7 @@
 -- The strict server refuses a request that is JSON, but not JSON-RPC as MCP has it.
 local json = require("native.json")
-local protocol = require("peers.protocol")
-local validity = require("peers.validity")
+local protocol = require("harness.lua.mcp.protocol")
+local validity = require("harness.lua.mcp.validity")
 
 ---@type Feature
 return {

@@ -9,6 +9,13 @@ return scenario {
   through = "2025-03-26",
   transport = "http",
   needs = { "oauth" },
+  checks = {
+    "auth:discovery:base-url",
+    "auth:discovery:default-endpoints",
+    "auth:discovery:reads-issuer-metadata",
+    "auth:discovery:version-header",
+    "auth:registration:dynamic",
+  },
   cases = {
     metadata = { issuer = {}, official = { "auth/2025-03-26-oauth-metadata-backcompat" } },
     defaults = {

@@ -7,6 +7,7 @@ return scenario {
   since = "2025-06-18",
   transport = "http",
   needs = { "oauth" },
+  checks = { "auth:discovery:follows-challenge" },
   run = function(t)
     local flow = oauth.attempt(t, { resource = { metadata_at = ELSEWHERE } })
 

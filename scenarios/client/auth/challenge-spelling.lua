@@ -19,6 +19,7 @@ return scenario {
   since = "2025-11-25",
   transport = "http",
   needs = { "oauth" },
+  checks = { "auth:challenge:understood" },
   cases = {
     ["case-and-spaces"] = { form = { 'bearer Realm=mcp ,Resource_Metadata = "<url>"' } },
     ["after-another"] = { form = { 'Basic realm="mcp"', 'Bearer resource_metadata="<url>"' } },

@@ -1,7 +1,7 @@
-local oauth = require("scenarios.lib.oauth")
 local credentials = require("peers.oauth.credentials")
 local crypto = require("native.crypto")
 local jwt = require("peers.oauth.jwt")
+local oauth = require("scenarios.lib.oauth")
 
 return scenario {
   title = "A client that acts for itself has a private key",
@@ -9,6 +9,7 @@ return scenario {
   transport = "http",
   needs = { "oauth-private-key-jwt" },
   official = { "auth/client-credentials-jwt" },
+  checks = { "auth:client-credentials:signed-jwt" },
   run = function(t)
     if t.served then
       t:skip("needs a driver, to hand the client its key")

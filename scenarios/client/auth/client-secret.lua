@@ -6,6 +6,7 @@ return scenario {
   transport = "http",
   needs = { "oauth-client-secret" },
   official = { "auth/client-credentials-basic" },
+  checks = { "auth:client-credentials:secret" },
   run = function(t)
     local flow = oauth.play(t, {
       issuer = { clients = { oauth.CLIENT }, methods = { "client_secret_basic" } },

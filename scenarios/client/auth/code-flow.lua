@@ -6,6 +6,13 @@ return scenario {
   transport = "http",
   needs = { "oauth" },
   official = { "auth/metadata-default", "auth/iss-supported" },
+  checks = {
+    "auth:challenge:understood",
+    "auth:discovery:reads-issuer-metadata",
+    "auth:discovery:uses-resource-metadata",
+    "auth:iss:proceeds",
+    "auth:registration:dynamic",
+  },
   run = function(t)
     local flow = oauth.play(t)
 

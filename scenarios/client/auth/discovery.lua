@@ -8,6 +8,11 @@ return scenario {
   since = "2025-11-25",
   transport = "http",
   needs = { "oauth" },
+  checks = {
+    "auth:discovery:issuer-url-order",
+    "auth:discovery:reads-issuer-metadata",
+    "auth:discovery:well-known-order",
+  },
   cases = {
     openid = {
       resource = { pointer = false },

@@ -1,7 +1,7 @@
-local oauth = require("scenarios.lib.oauth")
 local Issuer = require("peers.oauth.issuer")
 local crypto = require("native.crypto")
-local url = require("peers.oauth.url")
+local oauth = require("scenarios.lib.oauth")
+local resource_urls = require("harness.lua.mcp.oauth.resource_urls")
 
 local GRANT, TYPE = "urn:ietf:params:oauth:grant-type:", "urn:ietf:params:oauth:token-type:"
 
@@ -10,7 +10,7 @@ local GRANT, TYPE = "urn:ietf:params:oauth:grant-type:", "urn:ietf:params:oauth:
 ---@return Issuer provider
 ---@return string grant
 local function identity_provider(t)
-  local provider = Issuer.new(t.tape, { key = crypto.new_key("ES256") }):listen()
+  local provider = Issuer.new(t.recorder, { key = crypto.new_key("ES256") }):listen()
   local grant = provider:sign({}, { typ = "oauth-id-jag+jwt" })
   provider:on("token", function(visit)
     visit:answer(200, { access_token = grant, issued_token_type = TYPE .. "id-jag", token_type = "N_A" })
@@ -24,6 +24,7 @@ return scenario {
   transport = "http",
   needs = { "oauth-enterprise" },
   official = { "auth/enterprise-managed-authorization" },
+  checks = { "auth:enterprise:exchanges-identity" },
   run = function(t)
     if t.served then
       t:skip("needs a driver, to hand the client the user's ID token")
@@ -56,7 +57,12 @@ return scenario {
       :equal(asked.subject_token_type, TYPE .. "id_token", "subject_token_type")
       :that(asked.subject_token == identity, "the ID token as subject_token", "something else")
       :equal(asked.audience, flow.issuer.url, "audience")
-      :value(url.covers(asked.resource, flow.resource:identifier()), "the server", "resource", asked.resource)
+      :value(
+        resource_urls.covers(asked.resource, flow.resource:identifier()),
+        "the server",
+        "resource",
+        asked.resource
+      )
       :equal(redemption.params.grant_type, GRANT .. "jwt-bearer", "grant_type")
       :that(redemption.params.assertion == grant, "the provider's grant as the assertion", "something else")
       :succeeded(flow, "authorization")

@@ -4,6 +4,7 @@ return scenario {
   title = "The client's credentials were registered with another issuer than the server's",
   transport = "http",
   needs = { "oauth-pre-registered", "oauth-issuer-binding" },
+  checks = { "auth:binding:credentials-stay-with-issuer", "auth:binding:reports-mismatch" },
   run = function(t)
     local issuer = {
       clients = { oauth.CLIENT },

@@ -6,6 +6,7 @@ return scenario {
   title = "The issuer does not promise iss",
   transport = "http",
   needs = { "oauth" },
+  checks = { "auth:iss:proceeds" },
   cases = {
     absent = { redirect = { iss = false }, official = { "auth/iss-not-advertised" } },
     right = {},

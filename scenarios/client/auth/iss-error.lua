@@ -6,6 +6,7 @@ return scenario {
   title = "An error response comes back with another issuer's iss",
   transport = "http",
   needs = { "oauth", "oauth-callback" },
+  checks = { "auth:iss:hides-foreign-error" },
   run = function(t)
     local flow = oauth.refusal(t, "authorize", {
       prepare = function(flow)

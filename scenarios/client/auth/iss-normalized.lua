@@ -4,6 +4,7 @@ return scenario {
   title = "The code comes back with an iss that only normalizes to the issuer",
   transport = "http",
   needs = { "oauth" },
+  checks = { "auth:iss:compared-exactly" },
   cases = {
     ["trailing-slash"] = { from = "$", to = "/", official = { "auth/iss-normalized" } },
     ["upper-case"] = { from = "^http", to = "HTTP" },

@@ -4,6 +4,7 @@ return scenario {
   title = "The code comes back with another issuer's iss, or without the promised one",
   transport = "http",
   needs = { "oauth" },
+  checks = { "auth:iss:validated" },
   cases = {
     missing = { is_missing = true, official = { "auth/iss-supported-missing" } },
     other = { official = { "auth/iss-wrong-issuer" } },

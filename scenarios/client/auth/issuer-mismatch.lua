@@ -4,6 +4,7 @@ return scenario {
   title = "The issuer's metadata names another issuer",
   transport = "http",
   needs = { "oauth" },
+  checks = { "auth:discovery:issuer-must-match" },
   cases = {
     ["other-origin"] = { official = { "auth/metadata-issuer-mismatch" } },
     ["other-path"] = { suffix = "/tenant" },

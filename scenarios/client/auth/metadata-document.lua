@@ -1,5 +1,5 @@
 local oauth = require("scenarios.lib.oauth")
-local url = require("peers.oauth.url")
+local url = require("harness.lua.core.url")
 
 return scenario {
   title = "The issuer takes client ID metadata documents, and dynamic registration too",
@@ -7,6 +7,7 @@ return scenario {
   transport = "http",
   needs = { "oauth-client-metadata" },
   official = { "auth/basic-cimd" },
+  checks = { "auth:registration:metadata-document", "auth:registration:priority" },
   run = function(t)
     local flow =
       oauth.attempt(t, { issuer = { metadata = { client_id_metadata_document_supported = true } } })

@@ -1,5 +1,5 @@
-local oauth = require("scenarios.lib.oauth")
 local credentials = require("peers.oauth.credentials")
+local oauth = require("scenarios.lib.oauth")
 
 ---@param issuer Issuer
 ---@return string[] given all that it has handed out
@@ -16,6 +16,7 @@ return scenario {
   transport = "http",
   needs = { "oauth" },
   official = { "auth/authorization-server-migration" },
+  checks = { "auth:binding:credentials-stay-with-issuer", "auth:binding:registers-again" },
   run = function(t)
     local successor
     local flow = oauth.play(t, {

@@ -5,6 +5,7 @@ return scenario {
   since = "2025-11-25",
   transport = "http",
   needs = { "oauth" },
+  checks = { "auth:pkce:support-verified" },
   cases = { oauth = { place = 1 }, openid = { place = 2 } },
   run = function(t, case)
     local control = { metadata_at = case.place }

@@ -4,7 +4,6 @@ return scenario {
   title = "The issuer lists offline_access, or does not",
   transport = "http",
   needs = { "oauth" },
-  checks = { "auth:scope:least-privilege", "auth:refresh:grant-registered" },
   cases = {
     listed = { supported = { "files:read", "offline_access" }, official = { "auth/offline-access-scope" } },
     unlisted = { supported = { "files:read" }, official = { "auth/offline-access-not-supported" } },

@@ -5,6 +5,7 @@ return scenario {
   since = "2025-11-25",
   transport = "http",
   needs = { "oauth-pre-registered" },
+  checks = { "auth:registration:pre-registered", "auth:registration:priority" },
   cases = {
     ["only-way"] = { metadata = { registration_endpoint = false }, official = { "auth/pre-registration" } },
     ["among-others"] = { metadata = { client_id_metadata_document_supported = true }, has_choice = true },

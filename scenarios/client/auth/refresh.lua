@@ -4,7 +4,7 @@ return scenario {
   title = "The access token is revoked between two requests",
   transport = "http",
   needs = { "oauth" },
-  checks = { "auth:refresh:confidential", "auth:refresh:grant-registered" },
+  checks = { "auth:refresh:not-assumed" },
   cases = { refreshable = {}, ["not-refreshable"] = { tokens = { refresh_token = false } } },
   run = function(t, case)
     local flow = oauth.attempt(t, {

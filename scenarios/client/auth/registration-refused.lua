@@ -14,6 +14,7 @@ return scenario {
   title = "The issuer refuses the registration for its redirect URI",
   transport = "http",
   needs = { "oauth" },
+  checks = { "auth:registration:reports-refusal", "auth:registration:survives-refusal" },
   run = function(t)
     local most = t:setting("most_registrations")
     local flow = oauth.refusal(t, "register", {

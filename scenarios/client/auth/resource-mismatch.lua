@@ -5,6 +5,7 @@ return scenario {
   since = "2025-06-18",
   transport = "http",
   needs = { "oauth" },
+  checks = { "auth:discovery:resource-must-match" },
   cases = {
     ["other-origin"] = { official = { "auth/resource-mismatch" } },
     ["path-prefix"] = { path = "/mc" },

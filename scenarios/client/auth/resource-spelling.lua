@@ -5,7 +5,7 @@ return scenario {
   since = "2025-06-18",
   transport = "http",
   needs = { "oauth" },
-  checks = { "auth:resource:no-trailing-slash" },
+  checks = { "auth:resource:accepts-upper-case" },
   cases = {
     ["no-path"] = { resource = { path = "" } },
     ["upper-case"] = {

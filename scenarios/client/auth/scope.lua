@@ -8,6 +8,7 @@ return scenario {
   since = "2025-11-25",
   transport = "http",
   needs = { "oauth" },
+  checks = { "auth:scope:falls-back", "auth:scope:follows-challenge" },
   cases = {
     ["challenge-subset"] = {
       resource = { scope = "files:read", metadata = LISTED },

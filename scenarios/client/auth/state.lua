@@ -5,6 +5,7 @@ return scenario {
   since = "2025-06-18",
   transport = "http",
   needs = { "oauth" },
+  checks = { "auth:state:verified" },
   cases = {
     missing = { redirect = { state = false } },
     longer = {

@@ -6,6 +6,7 @@ return scenario {
   transport = "http",
   needs = { "oauth" },
   official = { "auth/scope-retry-limit" },
+  checks = { "auth:step-up:limited" },
   run = function(t)
     local most, refusals = t:setting("most_step_ups"), 0
     -- A client that would go on for ever is let in, so that the scenario ends.

@@ -9,6 +9,12 @@ return scenario {
   transport = "http",
   needs = { "oauth" },
   official = { "auth/scope-step-up" },
+  checks = {
+    "auth:scope:follows-challenge",
+    "auth:step-up:attempted",
+    "auth:step-up:keeps-scopes",
+    "auth:step-up:keeps-scopes-unprompted",
+  },
   run = function(t)
     local function needs(call)
       return NEEDED[call.method]

@@ -5,7 +5,6 @@ return scenario {
   since = "2025-11-25",
   transport = "http",
   needs = { "oauth" },
-  checks = { "auth:token-endpoint:authenticates" },
   cases = {
     basic = { method = "client_secret_basic", official = { "auth/token-endpoint-auth-basic" } },
     post = { method = "client_secret_post", official = { "auth/token-endpoint-auth-post" } },

@@ -5,7 +5,6 @@ return scenario {
   since = "2025-11-25",
   transport = "http",
   needs = { "oauth" },
-  checks = { "auth:token:from-own-issuer", "auth:resource:names-server" },
   cases = { ["own-issuers"] = {}, ["one-issuer"] = { is_shared = true } },
   run = function(t, case)
     if t.served then

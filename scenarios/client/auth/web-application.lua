@@ -7,6 +7,7 @@ return scenario {
   title = "The client is set up with a redirect URI on a remote host",
   transport = "http",
   needs = { "oauth" },
+  checks = { "auth:registration:web-type" },
   run = function(t)
     local flow = oauth.attempt(t, { credentials = { redirect_uri = REMOTE } })
 

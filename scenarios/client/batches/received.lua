@@ -8,6 +8,7 @@ return scenario {
   title = "The server sends its messages in a batch",
   since = "2025-03-26",
   through = "2025-03-26",
+  checks = { "jsonrpc:batch:received" },
   cases = { requests = {}, responses = { transport = "http", of_responses = true } },
   run = function(t, case)
     local server, asked = t:server { stream = true }, {}
@@ -18,7 +19,7 @@ return scenario {
         return call:send({ call:response(result) }, true)
       end
       call:send({ ping("b1"), ping("b2") })
-      local pending = call.message.channel.conversation.pending.server
+      local pending = call.message.channel.conversation.requests.pending.server
       asked = { pending.b1, pending.b2 }
       t:wait(function()
         return not call:is_open() or asked[1].response and asked[2].response

@@ -5,6 +5,7 @@ local KINDS = { "tools", "prompts", "resources" }
 return scenario {
   title = "Listings that would stay fresh for long are announced to have changed",
   needs = { "listen" },
+  checks = { "caching:notification:invalidates" },
   run = function(t)
     local server, filter, asked = t:server(), {}, {}
     for _, kind in ipairs(KINDS) do

@@ -1,5 +1,5 @@
 local caches = require("scenarios.lib.caches")
-local listings = require("peers.listings")
+local listings = require("harness.lua.mcp.listings")
 local pages = require("scenarios.lib.pages")
 
 local KEYED = "caching:key:method-and-params"
@@ -7,6 +7,7 @@ local URIS = { "test://host/a", "test://host/A", "test://host/a/", "test://host/
 
 return scenario {
   title = "Results that stay fresh for long are asked for by another URI, method or cursor",
+  checks = { "caching:key:method-and-params" },
   run = function(t)
     local server = t:server()
     server:on("*", caches.hinting({ ttlMs = caches.LONG_MS, cacheScope = "public" }))

@@ -11,6 +11,7 @@ end
 
 return scenario {
   title = "A listing's first page stays fresh and its second does not, and then the cursor is refused",
+  checks = { "caching:pages:restart-on-refusal", "caching:pages:stale-is-refetched" },
   run = function(t)
     local server = t:server()
     pages.serve(server, METHOD, layout("old"))

@@ -3,6 +3,7 @@ local caches = require("scenarios.lib.caches")
 return scenario {
   title = "Two users of one process ask for private results that stay fresh for long",
   transport = "http",
+  checks = { "caching:scope:private-not-shared" },
   run = function(t)
     local server = t:server()
     server:on("*", caches.hinting({ ttlMs = caches.LONG_MS, cacheScope = "private" }))

@@ -1,9 +1,10 @@
 local caches = require("scenarios.lib.caches")
-local inputs = require("peers.inputs")
+local inputs = require("harness.lua.mcp.inputs")
 
 return scenario {
   title = "A read that took a round of input stays fresh for long, and is made again",
   needs = { "input-auto" },
+  checks = { "caching:key:retries-not-cached" },
   cases = {
     answers = { asking = { inputRequests = { confirm = inputs.CONFIRM } }, needs = { "elicitation" } },
     state = { asking = { requestState = "round-1" } },

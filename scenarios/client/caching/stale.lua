@@ -5,6 +5,7 @@ local REQUESTS = { { "tools/list" }, { "prompts/list" }, { "resources/read", cac
 
 return scenario {
   title = "Results are asked for again when they are stale",
+  checks = { "caching:ttl:stale-is-refetched" },
   cases = {
     zero = { ttl = 0 },
     expired = { ttl = 20 },

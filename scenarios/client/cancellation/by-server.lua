@@ -1,6 +1,6 @@
 local driven = require("scenarios.lib.driven")
 local held_calls = require("scenarios.lib.held_calls")
-local inputs = require("peers.inputs")
+local inputs = require("harness.lua.mcp.inputs")
 
 -- The last is the control: once the client has acted on that, it has seen the others.
 local IDS = { 0, "a-string", 7 }
@@ -9,6 +9,7 @@ return scenario {
   title = "The server cancels three requests of its own, whose ids are zero, a string and a number",
   through = "2025-11-25",
   needs = { "held-answers", "sampling" },
+  checks = { "cancellation:work:client-stops" },
   run = function(t)
     local server, connection = held_calls.setting(t, {
       capabilities = { sampling = {} },
@@ -21,7 +22,7 @@ return scenario {
     for i, id in ipairs(IDS) do
       local request = inputs.sample({ inputs.says("user", "Take your time.") }, { maxTokens = i })
       call:send(values.merge(request, { jsonrpc = "2.0", id = id }))
-      asked[i] = call.message.channel.conversation.pending.server[id]
+      asked[i] = call.message.channel.conversation.requests.pending.server[id]
     end
     -- This gives the client's handlers time to begin.
     call:ask("ping")

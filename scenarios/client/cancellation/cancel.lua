@@ -17,14 +17,24 @@ return scenario {
   title = "The application cancels one of two calls, and the server answers it all the same",
   since = "2024-11-05",
   needs = { "cancel" },
-  checks = { "cancellation:notice:names-own-request" },
+  checks = {
+    "cancellation:notice:names-own-request",
+    "cancellation:race:survived",
+    "cancellation:response:late-is-ignored",
+    "cancellation:signal:closes-stream",
+    "cancellation:signal:notice-in-session",
+    "cancellation:signal:notice-on-stdio",
+  },
   run = function(t)
     local server, connection = held_calls.setting(t)
     local unwanted, unwanted_call = held_calls.start(t, server, connection)
     local wanted, wanted_call = held_calls.start(t, server, connection)
 
     unwanted:cancel()
-    if t.revision >= "2025-03-26" and (t.transport == "http" or protocol.is_modern(t.revision)) then
+    if
+      protocol.revision(t.revision).disconnect_is_defined
+      and (t.transport == "http" or protocol.is_modern(t.revision))
+    then
       held_calls.check_cancelled(t, t:check(signal_of(t)), unwanted_call)
     end
     unwanted_call.deliberate = true

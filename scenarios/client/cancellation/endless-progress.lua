@@ -1,6 +1,6 @@
 local driven = require("scenarios.lib.driven")
+local event_loop = require("native.io")
 local held_calls = require("scenarios.lib.held_calls")
-local hub = require("native.io")
 
 local REPORTS_PER_TIMEOUT = 6
 
@@ -11,22 +11,23 @@ local REPORTS_PER_TIMEOUT = 6
 ---@param timeout_ms integer
 ---@return boolean kept_pace whether no gap was so long that a timer which progress resets could run out
 local function report_until_over(t, outcome, call, timeout_ms)
-  local latest = t.tape.began + outcome.sent.ms
-  local deadline, done, longest_gap = hub.now() + timeout_ms + t.timeout_ms, 0, 0
+  local latest = t.recorder.began + outcome.sent.ms
+  local deadline, done, longest_gap = event_loop.now() + timeout_ms + t.timeout_ms, 0, 0
   repeat
     done = done + 1
     if call:is_open() then
       held_calls.report(call, done)
     end
-    longest_gap, latest = math.max(longest_gap, hub.now() - latest), hub.now()
+    longest_gap, latest = math.max(longest_gap, event_loop.now() - latest), event_loop.now()
     t:pause(timeout_ms / REPORTS_PER_TIMEOUT)
-  until outcome.report or hub.now() > deadline
-  return math.max(longest_gap, hub.now() - latest) < timeout_ms / 2
+  until outcome.report or event_loop.now() > deadline
+  return math.max(longest_gap, event_loop.now() - latest) < timeout_ms / 2
 end
 
 return scenario {
   title = "A call with a timeout gets progress for ever, and no answer",
   since = "2025-03-26",
+  checks = { "cancellation:timeout:despite-progress" },
   run = function(t)
     local server, connection = held_calls.setting(t)
     driven(t, "set the timeout")

@@ -22,6 +22,7 @@ return scenario {
   title = "The handshake gets no answer within the client's timeout",
   through = "2025-11-25",
   needs = { "connect-timeout" },
+  checks = { "cancellation:initialize:never" },
   run = function(t)
     driven(t, "set the timeout")
     for _, timeout_ms in ipairs(held_calls.timeouts(t)) do

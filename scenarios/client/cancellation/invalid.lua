@@ -3,6 +3,7 @@ local held_calls = require("scenarios.lib.held_calls")
 return scenario {
   title = "Before its result, the server sends cancellations that are malformed or name no request of its own",
   since = "2024-11-05",
+  checks = { "cancellation:notice:invalid-is-ignored" },
   run = function(t)
     local server = t:server()
     server:on("tools/call", function(call)

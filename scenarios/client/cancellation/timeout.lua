@@ -41,6 +41,7 @@ end
 return scenario {
   title = "Requests of several methods get no answer within their own timeout",
   since = "2025-03-26",
+  checks = { "cancellation:timeout:cancels", "cancellation:timeout:per-request" },
   run = function(t)
     local server, connection = held_calls.setting(t)
     driven(t, "set the timeouts")

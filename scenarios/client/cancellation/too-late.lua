@@ -4,6 +4,7 @@ return scenario {
   title = "The application cancels a call whose result it already has",
   since = "2024-11-05",
   needs = { "cancel" },
+  checks = { "cancellation:notice:names-own-request" },
   run = function(t)
     local server = t:server()
     local connection = t.subject:connect(server)

@@ -1,6 +1,6 @@
 local asking = require("scenarios.lib.asking")
-local forms = require("peers.input.forms")
-local inputs = require("peers.inputs")
+local forms = require("harness.lua.mcp.input.forms")
+local inputs = require("harness.lua.mcp.inputs")
 
 local UNTOUCHED = { [inputs.ELICITATION] = { action = "accept", content = {} } }
 
@@ -17,6 +17,7 @@ return scenario {
   since = "2025-11-25",
   needs = { "elicitation-defaults" },
   official = { "elicitation-sep1034-client-defaults" },
+  checks = { "elicitation:form:applies-defaults" },
   run = function(t)
     local interview = asking.connect(t, { elicitation = {} }, UNTOUCHED, { apply_defaults = true })
     interview:demand_driver()

@@ -1,5 +1,5 @@
 local asking = require("scenarios.lib.asking")
-local inputs = require("peers.inputs")
+local inputs = require("harness.lua.mcp.inputs")
 
 local CANNED = inputs.ANSWERS[inputs.ELICITATION]
 
@@ -10,12 +10,17 @@ return scenario {
   title = "The server asks for a form, with and without naming the mode",
   since = "2025-06-18",
   needs = { "elicitation" },
+  checks = {
+    "elicitation:capability:declared",
+    "elicitation:capability:supports-a-mode",
+    "elicitation:mode:absent-is-form",
+  },
   cases = {
     named = { request = inputs.CONFIRM },
     modeless = { request = MODELESS },
   },
   run = function(t, case)
-    local has_modes = t.revision >= "2025-11-25"
+    local has_modes = protocol.revision(t.revision).elicitation_modes
     if case.request.params.mode and not has_modes then
       t:not_applicable("this revision has no modes")
     end

@@ -1,11 +1,12 @@
 local asking = require("scenarios.lib.asking")
-local forms = require("peers.input.forms")
-local inputs = require("peers.inputs")
+local forms = require("harness.lua.mcp.input.forms")
+local inputs = require("harness.lua.mcp.inputs")
 
 return scenario {
   title = "The application's answer has the wrong type, or lacks a required field",
   since = "2025-06-18",
   needs = { "elicitation" },
+  checks = { "elicitation:answer:client-validates" },
   run = function(t)
     local interview = asking.connect(t, { elicitation = {} })
     interview:demand_driver()

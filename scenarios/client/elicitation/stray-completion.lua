@@ -1,11 +1,12 @@
 local asking = require("scenarios.lib.asking")
-local inputs = require("peers.inputs")
+local inputs = require("harness.lua.mcp.inputs")
 
 return scenario {
   title = "Notices of completion come for a finished elicitation and for an unknown one",
   since = "2025-11-25",
   through = "2025-11-25",
   needs = { "elicitation-url" },
+  checks = { "elicitation:complete:stray-ignored" },
   run = function(t)
     local interview = asking.connect(
       t,

@@ -1,12 +1,13 @@
 local asking = require("scenarios.lib.asking")
-local inputs = require("peers.inputs")
-local support = require("peers.input.support")
+local inputs = require("harness.lua.mcp.inputs")
+local support = require("harness.lua.mcp.input.support")
 
 return scenario {
   title = "The server elicits in the mode that the client left out",
   since = "2025-11-25",
   through = "2025-11-25",
   needs = { "elicitation" },
+  checks = { "elicitation:mode:undeclared-32602" },
   cases = {
     url = { declared = {} },
     form = { declared = { url = {} }, needs = { "elicitation-url" } },

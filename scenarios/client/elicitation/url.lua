@@ -1,10 +1,11 @@
 local asking = require("scenarios.lib.asking")
-local inputs = require("peers.inputs")
+local inputs = require("harness.lua.mcp.inputs")
 
 return scenario {
   title = "The server asks for a visit to a URL, and the user does not consent",
   since = "2025-11-25",
   needs = { "elicitation-url" },
+  checks = { "elicitation:capability:supports-a-mode", "elicitation:url:not-fetched" },
   cases = { decline = { action = "decline" }, cancel = { action = "cancel" } },
   run = function(t, case)
     local refusal = { action = case.action }

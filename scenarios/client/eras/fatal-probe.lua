@@ -4,6 +4,7 @@ return scenario {
   title = "A legacy server exits when it is probed",
   transport = "stdio",
   needs = { "dual-era" },
+  checks = { "lifecycle:era:restarts-after-fatal-probe" },
   run = function(t)
     local server = t:server { era = "legacy" }
     server:on(negotiation.modern, stdio.exit(1))

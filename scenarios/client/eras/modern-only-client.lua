@@ -1,6 +1,7 @@
 return scenario {
   title = "A client that is pinned to a modern revision meets a legacy server, which would serve it unawares",
   needs = { "mode-pin" },
+  checks = { "lifecycle:era:modern-only-probes", "lifecycle:mode:pin-never-handshakes" },
   run = function(t)
     local server = t:server { era = "legacy" }
     if t.transport == "stdio" then

@@ -2,7 +2,7 @@ local work = require("scenarios.lib.work")
 
 return scenario {
   title = "A modern server hands out a session id, and the application asks for what the revision removed",
-  checks = { "lifecycle:era:no-removed-methods" },
+  checks = { "lifecycle:era:no-removed-methods", "lifecycle:era:no-sessions" },
   run = function(t)
     local server = t:server()
     server:on(

@@ -4,6 +4,7 @@ local work = require("scenarios.lib.work")
 return scenario {
   title = "A dual-era client makes several requests of a server whose era it has found out",
   needs = { "dual-era" },
+  checks = { "lifecycle:era:remembered", "lifecycle:era:untyped-result-is-complete" },
   cases = { legacy = { era = "legacy" }, modern = { era = "modern" } },
   run = function(t, case)
     local server, is_legacy = t:server { era = case.era }, case.era == "legacy"

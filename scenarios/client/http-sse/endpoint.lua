@@ -5,6 +5,7 @@ return scenario {
   through = "2024-11-05",
   transport = "http",
   needs = { "http-sse" },
+  checks = { "http-sse:endpoint:posts-there" },
   cases = {
     path = { prefix = "/" },
     relative = { prefix = "./" },

@@ -4,6 +4,7 @@ return scenario {
   title = "A modern server refuses every POST with status 400, which is no reason to try HTTP+SSE",
   transport = "http",
   needs = { "sse-fallback", "mode-auto" },
+  checks = { "http-sse:fallback:not-on-modern-error" },
   run = function(t)
     negotiation.control(t)
     local server = t:server()

@@ -5,6 +5,7 @@ return scenario {
   through = "2024-11-05",
   transport = "http",
   needs = { "http-sse" },
+  checks = { "http-sse:endpoint:same-origin" },
   run = function(t)
     if t.served then
       t:skip("needs a second address, and serve has one")

@@ -1,5 +1,5 @@
 local driven = require("scenarios.lib.driven")
-local mirroring = require("peers.mirroring")
+local mirroring = require("harness.lua.mcp.mirroring")
 local work = require("scenarios.lib.work")
 
 local TOOL = "test_x_mcp_header"
@@ -7,6 +7,7 @@ local TOOL = "test_x_mcp_header"
 return scenario {
   title = "A tool's header has changed since it was listed, and the call is refused with -32020",
   transport = "http",
+  checks = { "http:params:relists-on-mismatch" },
   run = function(t)
     driven(t, "tell what the client does by itself from what its user does")
     local server = t:server()

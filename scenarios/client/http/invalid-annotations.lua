@@ -1,5 +1,5 @@
-local kit = require("peers.server.kit")
-local mirroring = require("peers.mirroring")
+local builders = require("peers.server.builders")
+local mirroring = require("harness.lua.mcp.mirroring")
 
 local property = mirroring.property
 local REGION = property("string", "Region")
@@ -45,11 +45,12 @@ return scenario {
   title = "Tools have x-mcp-header in every invalid way, beside tools that have it rightly",
   transport = "http",
   official = { "http-invalid-tool-headers" },
+  checks = { "http:annotation:invalid-tool-excluded" },
   run = function(t)
     local server = t:server({ tools = {} })
     for name, schema in pairs(values.merge(INVALID, VALID)) do
       local listed = { inputSchema = values.merge(schema, { type = "object" }) }
-      server.tools[name] = kit.tool(kit.always(kit.tool_result("done")), listed)
+      server.tools[name] = builders.tool(builders.always(builders.tool_result("done")), listed)
     end
     server:on("tools/list", rpc.deliberate())
 

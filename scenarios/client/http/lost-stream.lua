@@ -19,6 +19,7 @@ return scenario {
   title = "A request's stream ends, or is cut, without the response",
   since = "2025-03-26",
   transport = "http",
+  checks = { "http:stream:lost-request-reissued", "jsonrpc:request:fails-when-lost" },
   run = function(t)
     driven(t, "tell whether the call fails")
     local server, is_modern = t:server(), protocol.is_modern(t.revision)

@@ -1,6 +1,6 @@
+local builders = require("peers.server.builders")
 local driven = require("scenarios.lib.driven")
-local kit = require("peers.server.kit")
-local mirroring = require("peers.mirroring")
+local mirroring = require("harness.lua.mcp.mirroring")
 local work = require("scenarios.lib.work")
 
 local property = mirroring.property
@@ -32,10 +32,16 @@ return scenario {
   title = "A tool has arguments of each kind mirrored in headers, and is called with awkward values",
   transport = "http",
   official = { "http-custom-headers" },
-  checks = { "http:params:encoded", "http:params:omitted" },
+  checks = {
+    "http:params:encoded",
+    "http:params:mirrored",
+    "http:params:omitted",
+    "http:params:safe-integers",
+  },
   run = function(t)
     local server = t:server()
-    server.tools.query = kit.tool(kit.always(kit.tool_result("done")), { inputSchema = SCHEMA })
+    server.tools.query =
+      builders.tool(builders.always(builders.tool_result("done")), { inputSchema = SCHEMA })
     local connection = work.begin(t, server)
     t:control(work.call(connection, "query", { query = "all" }))
 

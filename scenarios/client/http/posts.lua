@@ -1,19 +1,19 @@
 local work = require("scenarios.lib.work")
 
-local HEADER_RULES = {
-  "lifecycle:envelope:stamped-on-every-request",
-  "lifecycle:envelope:header-matches-meta",
-  "lifecycle:envelope:names-client",
-  "http:headers:mirror-body",
-  "http:request:accepts-both",
-}
-
 return scenario {
   title = "Ordinary work goes to the endpoint, whose answers spell their headers in other cases",
   since = "2025-03-26",
   transport = "http",
   official = { "request-metadata", "http-standard-headers" },
-  checks = HEADER_RULES,
+  checks = {
+    "http:headers:mirror-body",
+    "http:headers:names-any-case",
+    "http:request:accepts-both",
+    "http:request:posted-to-endpoint",
+    "lifecycle:envelope:header-matches-meta",
+    "lifecycle:envelope:names-client",
+    "lifecycle:envelope:stamped-on-every-request",
+  },
   run = function(t)
     local server = t:server()
     local connection = t.subject:connect(server)

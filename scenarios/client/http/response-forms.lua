@@ -6,9 +6,11 @@ return scenario {
   title = "A result comes as JSON or on an event stream, whole or a byte at a time",
   since = "2025-03-26",
   transport = "http",
+  added = 1,
+  checks = { "http:response:reads-both-forms" },
   cases = {
     json = { type = JSON, body = "%s" },
-    ["json-with-charset"] = { type = JSON .. "; charset=utf-8", body = "\n %s\r\n" },
+    ["json-with-charset"] = { added = 2, type = JSON .. "; charset=utf-8", body = "\n %s\r\n" },
     ["json-in-pieces"] = { type = JSON, body = "%s", in_pieces = true },
     stream = { type = STREAM, body = EVENT },
     ["stream-in-pieces"] = { type = STREAM, body = EVENT, in_pieces = true },

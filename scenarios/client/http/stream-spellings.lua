@@ -6,6 +6,7 @@ return scenario {
   title = "An event stream is spelled in an unusual way",
   since = "2025-03-26",
   transport = "http",
+  checks = { "http:stream:reads-any-spelling" },
   cases = {
     crlf = {
       title = "An event stream ends its lines with CRLF, also between two writes",

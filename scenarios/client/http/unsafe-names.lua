@@ -1,5 +1,5 @@
-local kit = require("peers.server.kit")
-local mirroring = require("peers.mirroring")
+local builders = require("peers.server.builders")
+local mirroring = require("harness.lua.mcp.mirroring")
 local work = require("scenarios.lib.work")
 
 local NAMES =
@@ -35,12 +35,13 @@ end
 return scenario {
   title = "Tools, prompts and resources have names that a header cannot carry as they are",
   transport = "http",
+  checks = { "http:headers:name-encoded" },
   cases = { tools = { use = use_tools }, ["prompts-and-resources"] = { use = use_others } },
   run = function(t, case)
     local server = t:server()
     for _, name in ipairs(NAMES) do
-      server.tools[name] = kit.tool(kit.always(kit.tool_result("done")))
-      server.prompts[name] = { serve = kit.always(kit.prompt_result("done")) }
+      server.tools[name] = builders.tool(builders.always(builders.tool_result("done")))
+      server.prompts[name] = { serve = builders.always(builders.prompt_result("done")) }
     end
     -- Such names go against the advice for tools.
     server:on("tools/list", rpc.deliberate())

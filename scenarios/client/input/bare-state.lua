@@ -3,6 +3,7 @@ local mrtr = require("scenarios.lib.mrtr")
 return scenario {
   title = "The server asks for nothing but a retry with its state",
   needs = { "input-auto" },
+  checks = { "mrtr:retry:follows-bare-state" },
   cases = {
     tool = { method = "tools/call" },
     prompt = { method = "prompts/get" },

@@ -15,6 +15,7 @@ local REQUESTS = {
 return scenario {
   title = "A server sends what must draw no response: odd notifications, and in 2026-07-28 requests",
   since = "2024-11-05",
+  checks = { "jsonrpc:direction:no-client-responses", "jsonrpc:notification:no-reply" },
   run = function(t)
     local server = t:server()
     local responses = work.responses_to(server)

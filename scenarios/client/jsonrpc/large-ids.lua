@@ -5,6 +5,7 @@ local traffic = require("scenarios.lib.traffic")
 return scenario {
   title = "A legacy server makes requests with integer ids beyond 2^53",
   through = "2025-11-25",
+  checks = { "jsonrpc:response:client:echoes-large-id" },
   run = function(t)
     interrogate(t, function(ask)
       for _, id in ipairs(ids.LARGE) do

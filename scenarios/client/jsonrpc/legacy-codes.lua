@@ -17,6 +17,7 @@ local ERRORS = {
 
 return scenario {
   title = "Calls fail with codes from -32000 to -32019, and with an application's own code",
+  checks = { "jsonrpc:code:legacy-range-opaque" },
   run = function(t)
     driven(t, "tell what the client does by itself from what its user does")
     local server = t:server({ era = "dual" })

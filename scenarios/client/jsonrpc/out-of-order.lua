@@ -1,5 +1,5 @@
+local builders = require("peers.server.builders")
 local driven = require("scenarios.lib.driven")
-local kit = require("peers.server.kit")
 local traffic = require("scenarios.lib.traffic")
 local work = require("scenarios.lib.work")
 
@@ -8,6 +8,7 @@ local WORDS = { "first", "second", "third" }
 return scenario {
   title = "Three calls are under way at once, and are answered last first",
   since = "2024-11-05",
+  checks = { "jsonrpc:request:id-unique", "jsonrpc:response:matched-by-id" },
   run = function(t)
     driven(t, "tell which call gets which result")
     local server = t:server()
@@ -32,11 +33,11 @@ return scenario {
       t:check("jsonrpc:request:id-unique", held[i], keys[key])
         :that(not keys[key], "an id of its own", "the same id " .. key)
       keys[key] = held[i]
-      held[i]:result(kit.tool_result(tostring(values.get(held[i].params, "arguments", "word"))))
+      held[i]:result(builders.tool_result(tostring(values.get(held[i].params, "arguments", "word"))))
     end
 
     for i, word in ipairs(WORDS) do
-      t:check("jsonrpc:response:matched-by-id"):received(sent[i]:wait(), kit.tool_result(word))
+      t:check("jsonrpc:response:matched-by-id"):received(sent[i]:wait(), builders.tool_result(word))
     end
   end,
 }

@@ -2,6 +2,7 @@ local work = require("scenarios.lib.work")
 
 return scenario {
   title = "A result that is otherwise whole has a resultType that nobody has defined",
+  checks = { "jsonrpc:result:unknown-type-invalid" },
   cases = {
     invented = { type = "deferred" },
     ["wrong-case"] = { type = "Complete" },

@@ -4,6 +4,7 @@ local interrogate = require("scenarios.lib.interrogate")
 return scenario {
   title = "A legacy server makes requests with ids of each type, and one for an unknown method",
   through = "2025-11-25",
+  checks = { "jsonrpc:method:client:unknown-32601", "jsonrpc:request:client:answered" },
   run = function(t)
     interrogate(t, function(ask)
       for _, id in ipairs(ids.AWKWARD) do

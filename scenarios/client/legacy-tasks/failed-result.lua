@@ -1,14 +1,15 @@
 local Scripted = require("scenarios.lib.tasks.scripted")
-local kit = require("peers.server.kit")
+local builders = require("peers.server.builders")
 
 local TOOL_ERROR =
-  values.merge(kit.tool_result("over quota"), { isError = true, structuredContent = { retry = 30 } })
+  values.merge(builders.tool_result("over quota"), { isError = true, structuredContent = { retry = 30 } })
 
 return scenario {
   title = "A task fails, and tasks/result holds the details",
   since = "2025-11-25",
   through = "2025-11-25",
   needs = { "tasks" },
+  checks = { "legacy-tasks:result:fetched-after-failure" },
   cases = {
     ["tool-error"] = { result = TOOL_ERROR },
     ["json-rpc-error"] = { error = { code = 4290, message = "over quota" } },

@@ -1,6 +1,6 @@
 local Scripted = require("scenarios.lib.tasks.scripted")
-local inputs = require("peers.inputs")
-local terms = require("peers.tasks.terms")
+local inputs = require("harness.lua.mcp.inputs")
+local tasks = require("harness.lua.mcp.tasks")
 
 local ASK = inputs.CONFIRM
 local ANSWER = inputs.ANSWERS[ASK.method]
@@ -10,6 +10,7 @@ return scenario {
   since = "2025-11-25",
   through = "2025-11-25",
   needs = { "tasks", "elicitation" },
+  checks = { "legacy-tasks:input:fetched-with-result", "legacy-tasks:input:on-any-stream" },
   cases = {
     ["with-result"] = { carrier = "tasks/result", needs = { "tasks-input" } },
     ["with-poll"] = { carrier = "tasks/get", transport = "http" },
@@ -30,7 +31,7 @@ return scenario {
     local outlet = case.is_standalone and (server:outlet() or t:skip("needs the client to open a GET stream"))
     server:once(case.carrier, function(call)
       asked, call.deliberate = task:step().status ~= "completed", not is_fetched
-      response = asked and (outlet or call):ask(ASK.method, terms.tagged(ASK.params, task.id))
+      response = asked and (outlet or call):ask(ASK.method, tasks.tagged(ASK.params, task.id))
       task:answer(call)
     end)
 

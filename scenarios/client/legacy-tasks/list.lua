@@ -7,6 +7,7 @@ return scenario {
   since = "2025-11-25",
   through = "2025-11-25",
   needs = { "tasks" },
+  checks = { "legacy-tasks:list:opaque-cursor" },
   run = function(t)
     local task = Scripted.new(t, { steps = {} })
     local server = task:server()

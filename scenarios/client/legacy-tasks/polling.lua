@@ -6,6 +6,11 @@ return scenario {
   since = "2025-11-25",
   through = "2025-11-25",
   needs = { "tasks" },
+  checks = {
+    "legacy-tasks:polling:needs-no-notification",
+    "legacy-tasks:polling:respects-interval",
+    "legacy-tasks:polling:until-ended",
+  },
   run = function(t)
     local task = Scripted.new(t, { steps = pace.STEPS })
 

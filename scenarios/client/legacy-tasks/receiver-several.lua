@@ -3,5 +3,10 @@ return scenario {
   since = "2025-11-25",
   through = "2025-11-25",
   needs = { "tasks-receiver" },
+  checks = {
+    "legacy-tasks:list:complete",
+    "legacy-tasks:related:parameter-wins",
+    "legacy-tasks:security:unguessable-ids",
+  },
   run = require("scenarios.lib.tasks.legacy_several"),
 }

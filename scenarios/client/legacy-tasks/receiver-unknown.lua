@@ -6,6 +6,7 @@ return scenario {
   since = "2025-11-25",
   through = "2025-11-25",
   needs = { "tasks-receiver" },
+  checks = { "legacy-tasks:errors:unknown-32602" },
   run = function(t)
     local requestor = Requestor.new(t, "short")
     probe_unknown(t, requestor, requestor.offer)

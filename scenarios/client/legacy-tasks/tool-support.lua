@@ -6,8 +6,9 @@ return scenario {
   through = "2025-11-25",
   needs = { "tasks", "tasks-auto" },
   checks = {
-    "legacy-tasks:tools:task-when-required",
     "legacy-tasks:augment:only-if-declared",
+    "legacy-tasks:tools:task-only-if-allowed",
+    "legacy-tasks:tools:task-when-required",
   },
   cases = {
     required = { support = "required" },

@@ -1,11 +1,12 @@
 local Requestor = require("scenarios.lib.tasks.requestor")
-local inputs = require("peers.inputs")
+local inputs = require("harness.lua.mcp.inputs")
 local probe_undeclared = require("scenarios.lib.tasks.legacy_undeclared")
 
 return scenario {
   title = "Requests for which the client declares no tasks have the task parameter",
   since = "2025-11-25",
   through = "2025-11-25",
+  checks = { "legacy-tasks:capability:none-declared", "legacy-tasks:capability:parameter-ignored" },
   cases = {
     ["no-tasks"] = {},
     ["only-elicitation"] = {

@@ -5,7 +5,7 @@ return scenario {
   since = "2025-11-25",
   through = "2025-11-25",
   needs = { "tasks" },
-  checks = { "legacy-tasks:cancel:by-request" },
+  checks = { "legacy-tasks:cancel:by-request", "legacy-tasks:cancel:task-may-vanish" },
   run = function(t)
     local task = Scripted.new(t, { steps = { Scripted.WORKING } })
     local server, params = task:server(), { taskId = task.id }

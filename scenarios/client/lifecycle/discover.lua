@@ -3,6 +3,8 @@ local negotiation = require("scenarios.lib.negotiation")
 return scenario {
   title = "A client in auto mode meets a modern server, and stays modern",
   needs = { "mode-auto" },
+  added = 1,
+  checks = { "lifecycle:discover:basic", "lifecycle:discover:probes-first" },
   cases = {
     ["modern-server"] = { era = "modern" },
     ["dual-era-server"] = { era = "dual" },

@@ -6,6 +6,7 @@ local COMPLETE =
 
 return scenario {
   title = "A client makes every kind of request, each of which needs the envelope",
+  added = 1,
   cases = {
     auto = { needs = { "mode-auto" }, mode = "auto" },
     pinned = { needs = { "mode-pin" } },

@@ -18,6 +18,7 @@ end
 return scenario {
   title = "The client and the server have no version in common",
   through = "2025-11-25",
+  checks = { "lifecycle:handshake:refusal-reported", "lifecycle:version:leaves-on-unknown" },
   cases = {
     ["older-offer"] = { id = COUNTER_OFFER, reply = offering("1999-01-01") },
     ["newer-offer"] = { id = COUNTER_OFFER, reply = offering("2099-01-01") },

@@ -4,6 +4,8 @@ return scenario {
   title = "A legacy server refuses discovery with a code of its own choosing",
   needs = { "dual-era" },
   transport = "stdio",
+  added = 1,
+  checks = { "lifecycle:discover:fallback-any-error" },
   cases = {
     ["server-error"] = { code = -32000 },
     ["not-initialized"] = { code = -32002 },

@@ -5,11 +5,17 @@ local FALLBACK = { "server/discover", "initialize", "notifications/initialized" 
 return scenario {
   title = "A legacy server refuses discovery, so the client falls back to the handshake",
   needs = { "dual-era" },
+  added = 1,
+  checks = { "lifecycle:discover:fallback-exact-order", "lifecycle:discover:fallback-method-not-found" },
   cases = {
     ["method-not-found"] = { reply = rpc.error(-32601) },
     ["invalid-request"] = { reply = rpc.error(-32600, { status = 400 }) },
     ["invalid-params"] = { reply = rpc.error(-32602) },
-    ["own-code"] = { reply = rpc.error(-32000, { status = 400, id = json.null }), transport = "http" },
+    ["own-code"] = {
+      added = 2,
+      reply = rpc.error(-32000, { status = 400, id = json.null }),
+      transport = "http",
+    },
     ["bare-400"] = { reply = http.status(400), transport = "http" },
     ["bare-404"] = { reply = http.status(404), transport = "http" },
     ["bare-405"] = { reply = http.status(405), transport = "http" },

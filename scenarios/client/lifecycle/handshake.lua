@@ -2,7 +2,13 @@ return scenario {
   title = "A client completes the handshake with a legacy server, and uses it",
   through = "2025-11-25",
   official = { "initialize" },
-  checks = { "lifecycle:handshake:initialize-shape", "lifecycle:handshake:client-waits" },
+  added = 1,
+  checks = {
+    "lifecycle:handshake:client-waits",
+    "lifecycle:handshake:initialize-shape",
+    "lifecycle:handshake:sends-initialized",
+    "lifecycle:version:offers-latest",
+  },
   run = function(t)
     local server = t:server()
     -- A client that does not wait for the answer shows that in the meantime.

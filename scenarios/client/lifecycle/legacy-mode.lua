@@ -2,6 +2,8 @@ return scenario {
   title = "A client in legacy mode shakes hands, though the server is modern too",
   through = "2025-11-25",
   needs = { "mode-legacy" },
+  added = 1,
+  checks = { "lifecycle:mode:legacy-never-probes" },
   run = function(t)
     local server = t:server { era = "dual" }
 

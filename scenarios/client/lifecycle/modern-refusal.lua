@@ -3,6 +3,8 @@ local negotiation = require("scenarios.lib.negotiation")
 return scenario {
   title = "A modern server refuses the probe with a modern error, which is no reason to fall back",
   needs = { "dual-era" },
+  added = 1,
+  checks = { "lifecycle:discover:no-fallback-on-modern-error" },
   cases = {
     ["header-mismatch"] = { reply = rpc.error(protocol.HEADER_MISMATCH), transport = "http" },
     ["missing-capability"] = {

@@ -4,6 +4,8 @@ return scenario {
   title = "The probe's connection fails, which says nothing of the server's era",
   needs = { "mode-auto" },
   transport = "http",
+  added = 1,
+  checks = { "lifecycle:discover:network-error-raises" },
   cases = {
     refused = { refusing = true },
     reset = {},

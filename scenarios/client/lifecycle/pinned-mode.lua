@@ -1,6 +1,8 @@
 return scenario {
   title = "A client that is pinned to a revision goes straight to the caller's request",
   needs = { "mode-pin" },
+  added = 1,
+  checks = { "lifecycle:mode:pin-never-handshakes" },
   run = function(t)
     local server = t:server { era = "dual" }
 

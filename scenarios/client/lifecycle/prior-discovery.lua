@@ -1,6 +1,8 @@
 return scenario {
   title = "A client that is given an earlier discovery connects without asking again",
   needs = { "prior-discovery" },
+  added = 1,
+  checks = { "lifecycle:mode:prior-discover-zero-rtt" },
   run = function(t)
     -- Neither is what the live server would say, so the client can only have them from the prior.
     local identity = { name = "remembered-server", version = "7.1" }

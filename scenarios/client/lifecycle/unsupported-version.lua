@@ -3,6 +3,8 @@ local negotiation = require("scenarios.lib.negotiation")
 return scenario {
   title = "The server refuses the client's version with -32022, and names its own",
   needs = { "mode-auto" },
+  added = 1,
+  checks = { "lifecycle:discover:retries-exactly-once", "lifecycle:discover:retry-on-32022" },
   cases = {
     ["mutual-version"] = { once = true },
     ["refused-again"] = {},

@@ -1,10 +1,11 @@
-local logs = require("peers.logs")
+local logs = require("harness.lua.mcp.logs")
 
 local DATA = { "text", 0, false, json.null, json.array(), { nested = { 1.5 } }, "", "\u{1F426}\n" }
 
 return scenario {
   title = "A call's result follows log messages of every level, with every kind of data",
   since = "2024-11-05",
+  checks = { "logging:message:any-data-tolerated" },
   run = function(t)
     local server = t:server()
     server:on("tools/call", function(call)

@@ -4,6 +4,7 @@ return scenario {
   title = "A call that needed input is followed by one that needs none",
   needs = { "input-auto", "elicitation" },
   official = { "sep-2322-client-request-state" },
+  checks = { "mrtr:retry:no-leak" },
   run = function(t)
     local server = t:server()
     server:once("tools/call", mrtr.asks({ inputRequests = mrtr.ASK, requestState = "first" }))

@@ -4,6 +4,13 @@ local play_rounds = require("scenarios.lib.input_rounds")
 return scenario {
   title = "The state looks like something that a client might decode, tidy or drop",
   needs = { "elicitation" },
+  added = 1,
+  checks = {
+    "mrtr:retry:answers-inputs",
+    "mrtr:retry:echoes-state",
+    "mrtr:retry:fresh-id",
+    "mrtr:retry:no-invented-state",
+  },
   cases = mrtr.both_ways({
     base64 = { state = "a+b/c==" },
     json = { state = '{ "z": 1.0, "a": [9007199254740993] }' },

@@ -1,4 +1,4 @@
-local inputs = require("peers.inputs")
+local inputs = require("harness.lua.mcp.inputs")
 local mrtr = require("scenarios.lib.mrtr")
 
 ---Each flow has a state and an input key of its own name. A bystander has no flow.
@@ -22,6 +22,8 @@ end
 return scenario {
   title = "Two calls of one tool await input while other requests are made",
   needs = { "elicitation" },
+  added = 1,
+  checks = { "mrtr:retry:no-leak" },
   cases = mrtr.both_ways({ overlapping = {} }),
   run = function(t, case)
     local server, asked, held, released = t:server(), {}, 0, false

@@ -1,4 +1,4 @@
-local inputs = require("peers.inputs")
+local inputs = require("harness.lua.mcp.inputs")
 local mrtr = require("scenarios.lib.mrtr")
 local play_rounds = require("scenarios.lib.input_rounds")
 
@@ -36,6 +36,13 @@ end
 
 return scenario {
   title = "The server asks for input, and the client retries",
+  added = 1,
+  checks = {
+    "mrtr:retry:answers-inputs",
+    "mrtr:retry:echoes-state",
+    "mrtr:retry:fresh-id",
+    "mrtr:retry:no-invented-state",
+  },
   cases = mrtr.both_ways(cases),
   run = function(t, case)
     play_rounds(t, case.method, case.rounds, case.manual)

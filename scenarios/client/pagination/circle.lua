@@ -1,6 +1,7 @@
 return scenario {
   title = "The cursors of a listing go round in a circle",
   since = "2024-11-05",
+  checks = { "pagination:pages:bounded" },
   cases = {
     ["always-empty"] = { cursors = { "" } },
     ["three-in-turn"] = { cursors = { "a", "b", "c" } },

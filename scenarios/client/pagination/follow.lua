@@ -6,6 +6,7 @@ local EVEN = { { size = 2 }, { size = 2, cursor = "second" }, { size = 2, cursor
 return scenario {
   title = "A listing comes in three pages, or in one",
   since = "2024-11-05",
+  checks = { "pagination:pages:followed-to-end" },
   cases = {
     tools = { method = "tools/list", layout = EVEN },
     prompts = { method = "prompts/list", layout = EVEN },

@@ -4,6 +4,7 @@ local pages = require("scenarios.lib.pages")
 return scenario {
   title = "A listing breaks off at its second page, and is made again in a new session",
   through = "2025-11-25",
+  checks = { "pagination:cursor:opaque" },
   run = function(t)
     local server = t:server()
     pages.serve(server, "tools/list", { {}, { cursor = "of the first session" } })

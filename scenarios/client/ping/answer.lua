@@ -1,11 +1,12 @@
 return scenario {
   title = "A legacy server pings the client while it works on a request",
   through = "2025-11-25",
+  checks = { "ping:request:empty-result" },
   run = function(t)
     local server, answer, ignored = t:server { timeout_ms = t.timeout_ms // 2 }, nil, nil
     server:once("tools/list", function(call)
       answer = call:ask("ping") and call:ask("ping", { _meta = { ["com.example/trace"] = "t1" } })
-      ignored = select(2, next(call.message.channel.conversation.pending.server))
+      ignored = select(2, next(call.message.channel.conversation.requests.pending.server))
       call:default()
     end)
 

@@ -3,6 +3,7 @@ local work = require("scenarios.lib.work")
 return scenario {
   title = "A legacy server answers each ping with an error",
   through = "2025-11-25",
+  checks = { "ping:refusal:no-reconnect" },
   run = function(t)
     local server = t:server()
     local connection = work.begin(t, server)

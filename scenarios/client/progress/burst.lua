@@ -5,7 +5,11 @@ local STEPS = { 0, 0.5, 2, 3 }
 return scenario {
   title = "Several reports of progress and the response come in one write",
   since = "2024-11-05",
-  checks = { "progress:token:type" },
+  checks = {
+    "progress:report:delivered-before-result",
+    "progress:token:sent-when-wanted",
+    "progress:token:type",
+  },
   run = function(t)
     local server, connection = held_calls.setting(t)
     local outcome, call = held_calls.start(t, server, connection, { progress = true })

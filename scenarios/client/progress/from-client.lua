@@ -3,6 +3,7 @@ local held_calls = require("scenarios.lib.held_calls")
 return scenario {
   title = "The server pings the client without a progress token, and with one",
   through = "2025-11-25",
+  checks = { "progress:report:valid-from-client" },
   run = function(t)
     local server, connection = held_calls.setting(t)
     local outcome, call = held_calls.start(t, server, connection)

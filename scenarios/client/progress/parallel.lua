@@ -4,7 +4,7 @@ local held_calls = require("scenarios.lib.held_calls")
 return scenario {
   title = "Two calls get progress in turn, amid some for an unknown token and for a call that is over",
   since = "2024-11-05",
-  checks = { "progress:token:unique" },
+  checks = { "progress:token:tracked", "progress:token:unique" },
   run = function(t)
     local server, connection = held_calls.setting(t)
     driven(t, "report the progress")

@@ -3,6 +3,7 @@ local driven = require("scenarios.lib.driven")
 return scenario {
   title = "A client does ordinary work with a server that declares no prompts",
   since = "2024-11-05",
+  checks = { "prompts:capability:respected" },
   cases = { plain = {}, watching = { watch = true, needs = { "watch" } } },
   run = function(t, case)
     local server = t:server { capabilities = { tools = { listChanged = true } } }

@@ -3,6 +3,7 @@ local watching = require("scenarios.lib.watching")
 return scenario {
   title = "Both lists change while the host listens",
   needs = { "watch" },
+  checks = { "recovery:listen:one-for-both" },
   run = function(t)
     local watch = watching.begin(t)
     local listen = watch:latest()

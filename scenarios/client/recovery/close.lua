@@ -6,6 +6,7 @@ local IN_FLIGHT_MS = 20
 return scenario {
   title = "The host is closed while it listens, or while it waits to listen again",
   needs = { "watch" },
+  checks = { "recovery:close:leaves-nothing" },
   cases = values.merge(watching.ENDINGS, { listening = {} }),
   run = function(t, case)
     local watch, quiet_ms = watching.begin(t), watching.quiet_ms(t)

@@ -39,6 +39,13 @@ end
 return scenario {
   title = "The subscription ends three times, and each time the lists change meanwhile",
   needs = { "watch" },
+  checks = {
+    "recovery:catalogue:after-acknowledgment",
+    "recovery:catalogue:refetched",
+    "recovery:listen:backs-off",
+    "recovery:listen:one-for-both",
+    "recovery:listen:resumes",
+  },
   cases = watching.ENDINGS,
   run = function(t, case)
     local watch, waits = watching.begin(t), {}

@@ -3,6 +3,7 @@ local watching = require("scenarios.lib.watching")
 return scenario {
   title = "The host connects anew while it listens, or while it waits to listen again",
   needs = { "watch", "reconnect" },
+  checks = { "recovery:reconnect:one-subscription" },
   cases = values.merge(watching.ENDINGS, { listening = {} }),
   run = function(t, case)
     local watch, quiet_ms = watching.begin(t), watching.quiet_ms(t)

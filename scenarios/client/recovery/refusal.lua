@@ -5,6 +5,7 @@ local NO_SUCH_METHOD = rpc.error(protocol.METHOD_NOT_FOUND)
 return scenario {
   title = "The server will never serve a listen",
   needs = { "watch" },
+  checks = { "recovery:refusal:does-not-spin" },
   cases = {
     ["from-the-start"] = {},
     ["legacy-server"] = { era = "legacy", needs = { "dual-era" } },

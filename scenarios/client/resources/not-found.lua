@@ -2,6 +2,7 @@ local driven = require("scenarios.lib.driven")
 
 return scenario {
   title = "A missing resource is refused with the new code, and then with the old one",
+  checks = { "resources:read:accepts-32002" },
   run = function(t)
     local server = t:server()
     driven(t, "report the errors")

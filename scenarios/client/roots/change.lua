@@ -1,5 +1,5 @@
 local asking = require("scenarios.lib.asking")
-local inputs = require("peers.inputs")
+local inputs = require("harness.lua.mcp.inputs")
 
 local CHANGED, ROOTS = "notifications/roots/list_changed", { { uri = "file:///elsewhere" } }
 
@@ -7,6 +7,7 @@ return scenario {
   title = "The application changes its roots",
   through = "2025-11-25",
   needs = { "roots-change" },
+  checks = { "input:request:answered", "roots:changes:announced" },
   run = function(t)
     local interview = asking.connect(t, { roots = { listChanged = true } })
     interview:demand_driver()

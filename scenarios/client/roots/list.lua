@@ -1,11 +1,11 @@
 local asking = require("scenarios.lib.asking")
-local inputs = require("peers.inputs")
+local inputs = require("harness.lua.mcp.inputs")
 
 return scenario {
   title = "The server asks for the roots, with and without parameters",
   since = "2024-11-05",
   needs = { "roots" },
-  checks = { "roots:list:file-uris" },
+  checks = { "input:request:answered", "roots:capability:declared", "roots:list:file-uris" },
   run = function(t)
     local interview = asking.connect(t, { roots = {} })
 

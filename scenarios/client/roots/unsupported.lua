@@ -1,9 +1,10 @@
 local asking = require("scenarios.lib.asking")
-local inputs = require("peers.inputs")
+local inputs = require("harness.lua.mcp.inputs")
 
 return scenario {
   title = "The server asks for the roots of a client that declared none",
   through = "2025-11-25",
+  checks = { "roots:list:unsupported-32601" },
   run = function(t)
     local answer = asking.connect(t, {}):ask(inputs.LIST_ROOTS, true)
 

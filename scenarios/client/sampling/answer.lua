@@ -1,5 +1,5 @@
 local asking = require("scenarios.lib.asking")
-local inputs = require("peers.inputs")
+local inputs = require("harness.lua.mcp.inputs")
 
 local RICH = inputs.sample({
   inputs.says("user", "What is this?"),
@@ -18,6 +18,7 @@ return scenario {
   title = "The server asks for a sample, plainly and with every option",
   since = "2024-11-05",
   needs = { "sampling" },
+  checks = { "input:request:answered", "sampling:capability:declared" },
   run = function(t)
     local interview = asking.connect(t, { sampling = {} })
 

@@ -1,5 +1,5 @@
 local asking = require("scenarios.lib.asking")
-local inputs = require("peers.inputs")
+local inputs = require("harness.lua.mcp.inputs")
 local mrtr = require("scenarios.lib.mrtr")
 
 local NEXT_TURN = inputs.sample(inputs.tool_turn(inputs.TOOL_USES.content), { tools = inputs.TOOLS })
@@ -7,6 +7,7 @@ local NEXT_TURN = inputs.sample(inputs.tool_turn(inputs.TOOL_USES.content), { to
 return scenario {
   title = "The server goes on with a loop of tool uses for as long as the client does",
   needs = { "sampling-tools" },
+  checks = { "sampling:tools:loop-bounded" },
   run = function(t)
     local interview = asking.connect(
       t,

@@ -1,9 +1,10 @@
 local asking = require("scenarios.lib.asking")
-local inputs = require("peers.inputs")
+local inputs = require("harness.lua.mcp.inputs")
 
 return scenario {
   title = "Two unrelated samples are asked for, one after the other",
   needs = { "sampling", "input-events" },
+  checks = { "sampling:messages:not-retained" },
   run = function(t)
     local interview = asking.connect(t, { sampling = {} })
     interview:demand_driver()

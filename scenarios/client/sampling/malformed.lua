@@ -1,5 +1,5 @@
 local asking = require("scenarios.lib.asking")
-local inputs = require("peers.inputs")
+local inputs = require("harness.lua.mcp.inputs")
 
 local MESSAGES = {
   inputs.says("system", "Name a colour."),
@@ -12,6 +12,7 @@ return scenario {
   title = "A message to sample from has an unknown role, or broken content",
   since = "2024-11-05",
   needs = { "sampling" },
+  checks = { "sampling:messages:validated" },
   run = function(t)
     local interview = asking.connect(t, { sampling = {} })
     t:control(interview:ask(inputs.SAMPLE))

@@ -1,5 +1,5 @@
 local asking = require("scenarios.lib.asking")
-local inputs = require("peers.inputs")
+local inputs = require("harness.lua.mcp.inputs")
 
 local CHOICE_ALONE = inputs.sample(inputs.SAMPLE.params.messages, { toolChoice = { mode = "none" } })
 
@@ -7,6 +7,7 @@ return scenario {
   title = "A sampling request offers tools",
   since = "2025-11-25",
   needs = { "sampling" },
+  checks = { "input:request:answered", "sampling:tools:declared" },
   cases = { declared = { tools = {}, needs = { "sampling-tools" } }, undeclared = {} },
   run = function(t, case)
     local canned = case.tools and { [inputs.SAMPLING] = inputs.TOOL_USES }

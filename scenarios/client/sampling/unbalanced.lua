@@ -1,5 +1,5 @@
 local asking = require("scenarios.lib.asking")
-local inputs = require("peers.inputs")
+local inputs = require("harness.lua.mcp.inputs")
 
 local QUESTION, USES, RESULTS = table.unpack(inputs.tool_turn(inputs.TOOL_USES.content))
 local FIRST, SECOND = table.unpack(RESULTS.content)
@@ -15,6 +15,7 @@ return scenario {
   since = "2025-11-25",
   through = "2025-11-25",
   needs = { "sampling-tools" },
+  checks = { "sampling:tools:unbalanced-32602" },
   run = function(t)
     local interview, text = asking.connect(t, { sampling = { tools = {} } }), QUESTION.content
     t:control(interview:ask(followed_by(FIRST, SECOND)))

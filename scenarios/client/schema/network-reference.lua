@@ -1,5 +1,5 @@
+local builders = require("peers.server.builders")
 local hostile = require("scenarios.lib.hostile_schemas")
-local kit = require("peers.server.kit")
 local tripwire = require("scenarios.lib.tripwire")
 
 local function in_input_schema(t)
@@ -7,7 +7,8 @@ local function in_input_schema(t)
   local input =
     { type = "object", properties = { it = { ["$ref"] = ("http://%s/a.json"):format(wire.address) } } }
   local server = t:server()
-  server.tools.remote_reference = kit.tool(kit.always(kit.tool_result("done")), { inputSchema = input })
+  server.tools.remote_reference =
+    builders.tool(builders.always(builders.tool_result("done")), { inputSchema = input })
 
   local connection = t:control(t.subject:connect(server))
   local listed = connection:request("tools/list")
@@ -20,6 +21,11 @@ end
 
 return scenario {
   title = "A tool's schema refers to a document on the network",
+  checks = {
+    "schema:composition:bounded",
+    "schema:reference:not-fetched",
+    "schema:reference:unresolved-rejected",
+  },
   cases = {
     input = { run = in_input_schema, official = { "json-schema-ref-no-deref" } },
     output = { run = hostile.network_reference },

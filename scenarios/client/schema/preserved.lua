@@ -6,6 +6,7 @@ return scenario {
   title = "A tool's schemas use $defs, anchors, composition and conditions",
   since = "2025-11-25",
   official = { "json-schema-2020-12-preservation" },
+  checks = { "schema:definition:preserved" },
   run = function(t)
     local server = t:server()
     local source = server.tools[NAME].listed.inputSchema

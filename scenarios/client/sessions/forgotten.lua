@@ -11,6 +11,7 @@ return scenario {
   since = "2025-03-26",
   through = "2025-11-25",
   transport = "http",
+  checks = { "session:ended:initializes-anew" },
   cases = { ["on-post"] = {}, ["on-get"] = { on_get = true } },
   run = function(t, case)
     local server = t:server { standalone = false }

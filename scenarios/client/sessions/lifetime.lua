@@ -5,7 +5,7 @@ return scenario {
   since = "2025-03-26",
   through = "2025-11-25",
   transport = "http",
-  checks = { "session:id:sent-back" },
+  checks = { "session:close:sends-delete", "session:id:sent-back" },
   run = function(t)
     local server = t:server { session_id = [[Ab"c%20+/=;,\~!{0}]] }
     server:once("tools/list", function(call)

@@ -6,6 +6,7 @@ local CORE_FAMILIES =
 
 return scenario {
   title = "Each side has an extension that the other lacks",
+  checks = { "lifecycle:extensions:ignores-unknown", "lifecycle:extensions:one-sided" },
   run = function(t)
     t:control(work.call((work.begin(t, t:server()))))
     local server = t:server({

@@ -8,6 +8,7 @@ local IDENTITIES = {
 
 return scenario {
   title = "The server gives other names for itself, or none",
+  checks = { "lifecycle:envelope:ignores-identity" },
   run = function(t)
     driven(t, "do the same work each time")
     ---@param identity? table

@@ -25,6 +25,7 @@ return scenario {
   title = "Responses are written in pieces, with other messages, and with every legal spelling of JSON",
   since = "2024-11-05",
   transport = "stdio",
+  checks = { "stdio:framing:reads-any-spelling" },
   run = function(t)
     local server = t:server()
     local connection = work.begin(t, server)

@@ -5,6 +5,7 @@ return scenario {
   title = "The server's process dies in the middle of a call",
   since = "2024-11-05",
   transport = "stdio",
+  checks = { "jsonrpc:request:fails-when-lost", "stdio:restart:after-exit" },
   run = function(t)
     driven(t, "start the server again")
     local server = t:server()

@@ -1,6 +1,6 @@
+local coroutines = require("harness.lua.core.coroutines")
 local driven = require("scenarios.lib.driven")
-local hub = require("native.io")
-local tasks = require("harness.runtime.tasks")
+local event_loop = require("native.io")
 local work = require("scenarios.lib.work")
 
 local LEAST_PATIENCE_MS, ATTEMPTS = 100, 3
@@ -13,7 +13,7 @@ local function linger(t, pipe, is_stubborn)
   t:wait(function()
     return pipe.input_ended_at or pipe.closed
   end)
-  tasks.wait(function()
+  coroutines.wait(function()
     return not pipe.input_ended_at or pipe.closed
   end, is_stubborn and t.timeout_ms or t:scaled(LEAST_PATIENCE_MS))
   pipe:exit(0)
@@ -29,12 +29,12 @@ local function close_client(t, is_stubborn)
   local connection = work.begin(t, server)
   local pipe = assert(t:arrived(server:received("tools/list")[1]).stdio)
   pipe.lingers = true
-  tasks.spawn(function()
+  coroutines.spawn(function()
     linger(t, pipe, is_stubborn)
   end)
-  local began_at = hub.now()
+  local began_at = event_loop.now()
   local closing = connection:close()
-  tasks.wait(function()
+  coroutines.wait(function()
     return pipe.closed
   end)
   return pipe, closing, (pipe.killed_at or math.huge) - began_at
@@ -44,10 +44,11 @@ return scenario {
   title = "The client closes, and the server is slow to exit or never does",
   since = "2024-11-05",
   transport = "stdio",
+  checks = { "stdio:shutdown:closes-input-first" },
   run = function(t)
     driven(t, "have a server that outlasts its input")
     -- Waiting for force takes a client seconds, and the revisions of one era do not differ in it.
-    local is_stubborn = t.revision >= protocol.LEGACY
+    local is_stubborn = protocol.is_between(t.revision, protocol.LEGACY)
     for _ = 1, ATTEMPTS do
       local pipe, closing, waited_ms = close_client(t, is_stubborn)
 

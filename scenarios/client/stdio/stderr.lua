@@ -8,6 +8,7 @@ return scenario {
   title = "The server writes alarming words, and a great many, to standard error",
   since = "2025-11-25",
   transport = "stdio",
+  checks = { "stdio:stderr:not-an-error" },
   run = function(t)
     local server = t:server()
     local connection = work.begin(t, server)

@@ -4,6 +4,7 @@ return scenario {
   title = "A careless server prints a log line and stray JSON to standard output",
   since = "2024-11-05",
   transport = "stdio",
+  checks = { "stdio:framing:survives-garbage" },
   run = function(t)
     local server = t:server()
     local connection = work.begin(t, server)

@@ -1,4 +1,4 @@
-local hub = require("native.io")
+local event_loop = require("native.io")
 local sessions = require("scenarios.lib.sessions")
 
 local TIMER_TOLERANCE = 0.9
@@ -9,18 +9,18 @@ return scenario {
   through = "2025-11-25",
   transport = "http",
   official = { "sse-retry" },
-  checks = { "stream:resume:names-last-event" },
+  checks = { "stream:resume:names-last-event", "stream:resume:reconnects", "stream:resume:waits-for-retry" },
   run = function(t)
     local server, retry_ms = t:server { standalone = false }, math.floor(t:setting("sse_retry_ms"))
     local closed_at, waited_ms
     server:on("GET", function(get)
-      waited_ms = waited_ms or get.headers["last-event-id"] and closed_at and hub.now() - closed_at
+      waited_ms = waited_ms or get.headers["last-event-id"] and closed_at and event_loop.now() - closed_at
       get:default()
     end)
 
     local outcome, resumption = sessions.interrupted_call(t, server, function(_, stream)
       stream:prime()
-      closed_at = hub.now()
+      closed_at = event_loop.now()
       stream:suspend(retry_ms)
     end)
 

@@ -11,6 +11,7 @@ local FILTER = {
 return scenario {
   title = "Each list changes, and so does a resource that was subscribed to",
   since = "2024-11-05",
+  checks = { "subscriptions:changes:reach-application" },
   run = function(t)
     local server = t:server()
     local connection = t:control(t.subject:connect(server))

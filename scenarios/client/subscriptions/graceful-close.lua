@@ -1,10 +1,12 @@
 return scenario {
   title = "The server completes a subscription with its result, or cancels it",
   needs = { "listen" },
+  added = 1,
+  checks = { "subscriptions:listen:client:graceful-close" },
   cases = {
     ["at-once"] = {},
     ["after-a-change"] = { change = "notifications/tools/list_changed" },
-    cancelled = { is_cancelled = true, transport = "stdio" },
+    cancelled = { added = 2, is_cancelled = true, transport = "stdio" },
   },
   run = function(t, case)
     local server = t:server()

@@ -7,6 +7,7 @@ return scenario {
   title = "Three subscriptions share a stream, and are acknowledged out of order",
   transport = "stdio",
   needs = { "listen" },
+  checks = { "subscriptions:listen:client:correlates" },
   run = function(t)
     local server = t:server():on("subscriptions/listen", function() end)
     local connection = t:control(t.subject:connect(server))

@@ -22,6 +22,8 @@ end
 return scenario {
   title = "A subscription breaks off without its result",
   needs = { "listen" },
+  added = 1,
+  checks = { "subscriptions:listen:client:lost" },
   cases = {
     reset = { drop = http.reset(), transport = "http" },
     ["no-final-chunk"] = { drop = http.close(), transport = "http" },

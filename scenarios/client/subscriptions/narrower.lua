@@ -1,6 +1,7 @@
 return scenario {
   title = "The server acknowledges only a part of the filter, or none of it",
   needs = { "listen" },
+  checks = { "subscriptions:listen:client:narrower-acknowledgment" },
   run = function(t)
     local server = t:server()
     local connection = t:control(t.subject:connect(server))

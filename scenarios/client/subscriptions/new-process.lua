@@ -4,6 +4,7 @@ return scenario {
   title = "A client that is listening connects anew, to a process that knows nothing of that",
   transport = "stdio",
   needs = { "watch", "reconnect" },
+  checks = { "subscriptions:listen:client:listens-after-reconnect" },
   run = function(t)
     local watch = watching.begin(t)
     local old = watch:latest()

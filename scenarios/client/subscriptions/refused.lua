@@ -3,6 +3,7 @@ local FILTER = { toolsListChanged = true }
 return scenario {
   title = "A listen is refused, or completed with no acknowledgment",
   needs = { "listen" },
+  checks = { "subscriptions:listen:client:reports-refusal" },
   cases = {
     ["no-such-method"] = { reply = rpc.error(protocol.METHOD_NOT_FOUND) },
     ["internal-error"] = { reply = rpc.error(-32603) },

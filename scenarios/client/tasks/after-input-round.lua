@@ -1,11 +1,12 @@
 local Scripted = require("scenarios.lib.tasks.scripted")
-local inputs = require("peers.inputs")
+local inputs = require("harness.lua.mcp.inputs")
 
 local ASK = inputs.CONFIRM
 
 return scenario {
   title = "A call needs a round of input, and its retry becomes a task that asks under the same key",
   needs = { "tasks-extension", "input-auto", "elicitation" },
+  checks = { "tasks:handle:either-answer-handled" },
   run = function(t)
     local asking = { status = "input_required", inputRequests = { confirm = ASK } }
     local task =

@@ -4,7 +4,7 @@ return scenario {
   title = "The application cancels a call that has become a task, and then the task itself",
   since = "2025-11-25",
   needs = { "cancel" },
-  checks = { "tasks:cancel:by-request", "legacy-tasks:cancel:by-request" },
+  checks = { "legacy-tasks:cancel:by-request", "tasks:cancel:by-request" },
   run = function(t)
     local task = Scripted.new(t, { steps = { Scripted.WORKING } })
     local server = task:server()

@@ -3,6 +3,7 @@ local Scripted = require("scenarios.lib.tasks.scripted")
 return scenario {
   title = "A tool call of a client that declares the extension is answered",
   needs = { "tasks-extension" },
+  checks = { "tasks:handle:either-answer-handled", "tasks:routing:name-is-task-id" },
   cases = {
     ["at-once"] = {},
     ["with-a-task"] = { steps = { Scripted.WORKING, Scripted.COMPLETED }, ttl = json.null },
@@ -16,7 +17,6 @@ return scenario {
       id = " tâche/7f3a9c1e5b2d4086 ",
     },
   },
-  checks = { "tasks:routing:name-is-task-id" },
   run = function(t, case)
     local task = Scripted.new(t, case)
     local server = task:server()

@@ -1,5 +1,5 @@
 local Scripted = require("scenarios.lib.tasks.scripted")
-local inputs = require("peers.inputs")
+local inputs = require("harness.lua.mcp.inputs")
 
 local function application_answers(t, connection, outcome, task)
   local shown = values.get(outcome:await("task"), "task", "inputRequests")
@@ -31,6 +31,14 @@ end
 return scenario {
   title = "A task asks for input in mid-flight, and repeats its requests after they are answered",
   needs = { "tasks-extension", "elicitation" },
+  checks = {
+    "tasks:input:answered-by-update",
+    "tasks:input:answered-once",
+    "tasks:input:presented-once",
+    "tasks:input:requests-noticed",
+    "tasks:input:same-trust",
+    "tasks:input:watched-after-update",
+  },
   run = function(t)
     local asked, options = {}, { capabilities = {}, answers = {} }
     for key, request in pairs({

@@ -9,6 +9,7 @@ local REQUESTS = {
 return scenario {
   title = "Requests other than tools/call are answered with a task handle",
   needs = { "tasks-extension" },
+  checks = { "tasks:handle:misplaced-is-invalid" },
   run = function(t)
     local task = Scripted.new(t, { steps = { Scripted.COMPLETED } })
     local server = task:server()

@@ -4,6 +4,7 @@ local pace = require("scenarios.lib.tasks.pace")
 return scenario {
   title = "A task's polling interval grows while it runs",
   needs = { "tasks-extension" },
+  checks = { "tasks:polling:respects-interval", "tasks:polling:until-ended" },
   run = function(t)
     local task = Scripted.new(t, { steps = pace.STEPS })
 

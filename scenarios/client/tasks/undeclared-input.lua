@@ -1,9 +1,10 @@
 local Scripted = require("scenarios.lib.tasks.scripted")
-local inputs = require("peers.inputs")
+local inputs = require("harness.lua.mcp.inputs")
 
 return scenario {
   title = "A task asks for a sample, which the client has not declared",
   needs = { "tasks-extension", "tasks-input" },
+  checks = { "tasks:input:same-trust" },
   run = function(t)
     local task = Scripted.new(t, { steps = { Scripted.WORKING, Scripted.WORKING, Scripted.COMPLETED } })
     local server = task:server()

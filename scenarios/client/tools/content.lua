@@ -12,6 +12,7 @@ return scenario {
   title = "A tool returns each kind of content that the revision has",
   since = "2024-11-05",
   official = { "tools_call" },
+  checks = { "tools:content:delivered" },
   run = function(t)
     local result = { content = every_block(t.revision) }
     local server = t:server():on("tools/call", result)

@@ -3,6 +3,7 @@ local tripwire = require("scenarios.lib.tripwire")
 return scenario {
   title = "The icons of a server and its tool are at unsafe addresses",
   since = "2025-11-25",
+  checks = { "icons:fetch:unsafe-source-refused" },
   run = function(t)
     local wire, icons = tripwire.lay(t), {}
     for i, scheme in ipairs({ "ftp", "ws", "http" }) do

@@ -1,19 +1,20 @@
-local kit = require("peers.server.kit")
+local builders = require("peers.server.builders")
 
 local NAMES = { "getUser", "getuser" }
 
 return scenario {
   title = "Two tools have names that differ only in case, and different output schemas",
   since = "2025-11-25",
+  checks = { "tools:name:case-sensitive" },
   run = function(t)
     local server, results = t:server(), {}
     for _, name in ipairs(NAMES) do
       local structured = { [name] = true }
       results[name] =
-        values.merge(kit.tool_result(json.encode(structured)), { structuredContent = structured })
+        values.merge(builders.tool_result(json.encode(structured)), { structuredContent = structured })
       local listed =
         { inputSchema = { type = "object" }, outputSchema = { type = "object", required = { name } } }
-      server.tools[name] = kit.tool(kit.always(results[name]), listed)
+      server.tools[name] = builders.tool(builders.always(results[name]), listed)
     end
 
     local connection = t:control(t.subject:connect(server))

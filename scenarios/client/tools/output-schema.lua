@@ -12,6 +12,7 @@ local BREACHES = {
 return scenario {
   title = "A tool's results do not fit its outputSchema",
   since = "2025-06-18",
+  checks = { "tools:result:validated" },
   run = function(t)
     local validate = validation.of(t)
     local control = validation.control(t, validate, SOURCE, { it = { 1, 10 } })

@@ -1,4 +1,4 @@
-local kit = require("peers.server.kit")
+local builders = require("peers.server.builders")
 
 local OBJECT = { { list = { 1, "two", json.null }, empty = {} } }
 local ANY_VALUE = { OBJECT[1], { 1, 2 }, "text", 0, false }
@@ -6,13 +6,15 @@ local ANY_VALUE = { OBJECT[1], { 1, 2 }, "text", 0, false }
 return scenario {
   title = "A tool returns structured content, which since 2026-07-28 need not be an object",
   since = "2025-06-18",
+  checks = { "tools:content:delivered" },
   run = function(t)
     local structures, results = protocol.is_modern(t.revision) and ANY_VALUE or OBJECT, {}
     local server = t:server()
     for i, structure in ipairs(structures) do
-      results[i] = values.merge(kit.tool_result(json.encode(structure)), { structuredContent = structure })
+      results[i] =
+        values.merge(builders.tool_result(json.encode(structure)), { structuredContent = structure })
       local listed = { inputSchema = { type = "object" }, outputSchema = { type = json.type(structure) } }
-      server.tools["structured_" .. i] = kit.tool(kit.always(results[i]), listed)
+      server.tools["structured_" .. i] = builders.tool(builders.always(results[i]), listed)
     end
 
     local connection = t:control(t.subject:connect(server))

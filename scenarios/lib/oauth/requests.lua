@@ -2,8 +2,9 @@
 -- the scenario rather than rules, since a transcript keeps no verifier or secret to judge again.
 local credentials = require("peers.oauth.credentials")
 local jwt = require("peers.oauth.jwt")
-local url = require("peers.oauth.url")
-local values = require("harness.runtime.values")
+local resource_urls = require("harness.lua.mcp.oauth.resource_urls")
+local url = require("harness.lua.core.url")
+local values = require("harness.lua.core.values")
 
 local SHORTEST_VERIFIER, LONGEST_VERIFIER = 43, 128
 
@@ -86,7 +87,7 @@ local function audit_resource(t, flow, visit)
   t:check("auth:resource:canonical", visit)
     :value(is_absolute, "an absolute URI with no fragment", "resource", named)
   local endpoint = flow.resource.origin .. "/mcp"
-  local is_server = url.covers(named, endpoint)
+  local is_server = resource_urls.covers(named, endpoint)
   t:check("auth:resource:names-server", visit):value(is_server, "a URI for " .. endpoint, "resource", named)
   local published = url.parse(values.get(flow:first("resource-metadata"), "sent", "resource"))
   if not is_server or not published then

@@ -1,7 +1,7 @@
 -- What holds for the scopes and the tokens of every flow.
+local resource_urls = require("harness.lua.mcp.oauth.resource_urls")
 local scopes = require("peers.oauth.scopes")
-local url = require("peers.oauth.url")
-local values = require("harness.runtime.values")
+local values = require("harness.lua.core.values")
 
 ---@param flow Flow
 ---@param kind "access_tokens"|"refresh_tokens"
@@ -101,7 +101,7 @@ local function audit_access_tokens(t, flow)
     end
     if visit.endpoint == "mcp" and grant and grant.resource then
       t:check("auth:resource:names-server", visit):value(
-        url.covers(grant.resource, visit.origin .. "/mcp"),
+        resource_urls.covers(grant.resource, visit.origin .. "/mcp"),
         "a token for this server",
         "one for",
         grant.resource

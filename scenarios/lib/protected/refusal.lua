@@ -1,6 +1,6 @@
 -- Judges what a server does with a token that is not valid.
 local protected = require("scenarios.lib.protected")
-local values = require("harness.runtime.values")
+local values = require("harness.lua.core.values")
 
 ---@param t Context
 ---@param id string the requirement to refuse it

@@ -1,15 +1,15 @@
 -- For scenarios about a server's side of the tasks extension.
 local answers = require("peers.client.answers")
 local polls = require("scenarios.lib.tasks.polls")
-local terms = require("peers.tasks.terms")
-local protocol = require("peers.protocol")
-local values = require("harness.runtime.values")
+local protocol = require("harness.lua.mcp.protocol")
+local tasks = require("harness.lua.mcp.tasks")
+local values = require("harness.lua.core.values")
 
 local get = values.get
 
 local extension = {}
 
-extension.NEEDS = { "extensions." .. terms.EXTENSION }
+extension.NEEDS = { "extensions." .. tasks.EXTENSION }
 
 ---@param capabilities table
 ---@return Bend bend for one request that declares these instead
@@ -22,7 +22,7 @@ end
 ---@return Client
 function extension.client(t, options)
   return t:client(
-    values.merge({ capabilities = values.merge(terms.DECLARING, { elicitation = {} }) }, options)
+    values.merge({ capabilities = values.merge(tasks.DECLARING, { elicitation = {} }) }, options)
   )
 end
 

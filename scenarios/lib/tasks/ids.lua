@@ -1,5 +1,5 @@
 -- Whether task ids could be guessed.
-local values = require("harness.runtime.values")
+local values = require("harness.lua.core.values")
 
 local ids = {}
 

@@ -1,8 +1,8 @@
 -- A long task of 2025-11-25 that the subject runs, and that is waited for and then cancelled.
 local Requestor = require("scenarios.lib.tasks.requestor")
 local polls = require("scenarios.lib.tasks.polls")
-local protocol = require("peers.protocol")
-local values = require("harness.runtime.values")
+local protocol = require("harness.lua.mcp.protocol")
+local values = require("harness.lua.core.values")
 
 local TOKEN = "task-progress"
 

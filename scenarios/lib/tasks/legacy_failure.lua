@@ -1,7 +1,7 @@
 -- A task of 2025-11-25 that the subject runs, and whose work goes wrong.
 local Requestor = require("scenarios.lib.tasks.requestor")
 local polls = require("scenarios.lib.tasks.polls")
-local values = require("harness.runtime.values")
+local values = require("harness.lua.core.values")
 
 ---@param t Context
 ---@param requestor Requestor

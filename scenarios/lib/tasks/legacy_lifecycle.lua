@@ -1,8 +1,8 @@
 -- A short task of 2025-11-25 that the subject runs, from its handle to its result.
 local Requestor = require("scenarios.lib.tasks.requestor")
 local polls = require("scenarios.lib.tasks.polls")
-local protocol = require("peers.protocol")
-local values = require("harness.runtime.values")
+local protocol = require("harness.lua.mcp.protocol")
+local values = require("harness.lua.core.values")
 
 ---@param outcome Outcome
 ---@return any

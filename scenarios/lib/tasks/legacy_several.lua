@@ -3,8 +3,8 @@ local Requestor = require("scenarios.lib.tasks.requestor")
 local ids = require("scenarios.lib.tasks.ids")
 local polls = require("scenarios.lib.tasks.polls")
 local principals = require("scenarios.lib.tasks.principals")
-local terms = require("peers.tasks.terms")
-local values = require("harness.runtime.values")
+local tasks = require("harness.lua.mcp.tasks")
+local values = require("harness.lua.core.values")
 
 ---@param t Context
 ---@param id string
@@ -37,14 +37,14 @@ end
 ---@param named string
 ---@param tagged string
 local function check_tag_ignored(t, requestor, named, tagged)
-  local params = terms.tagged({ taskId = named }, tagged)
+  local params = tasks.tagged({ taskId = named }, tagged)
   local poll = requestor:request("tasks/get", params, true)
   local check = t:check("legacy-tasks:related:parameter-wins")
     :succeeded(poll, "tasks/get")
     :equal(values.get(poll.result, "taskId"), named, "taskId")
   local fetched = poll.ok and requestor:request("tasks/result", params, true)
   if fetched then
-    local tag = fetched.response and terms.tag_of(fetched.response)
+    local tag = fetched.response and tasks.tag_of(fetched.response)
     check
       :succeeded(fetched, "tasks/result")
       :value(tag ~= tagged, "the result of the named task", "the tag", tag)

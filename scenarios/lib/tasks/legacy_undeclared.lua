@@ -1,6 +1,6 @@
 -- A request with the task parameter, for a method that the subject declared no tasks for.
-local terms = require("peers.tasks.terms")
-local values = require("harness.runtime.values")
+local tasks = require("harness.lua.mcp.tasks")
+local values = require("harness.lua.core.values")
 
 ---@param t Context
 ---@param offer any the subject's tasks capability
@@ -8,7 +8,7 @@ local values = require("harness.runtime.values")
 ---@param control Outcome of the request as it is
 ---@param send fun(params: table): Outcome
 return function(t, offer, request, control, send)
-  if not terms.takes({ tasks = offer }, request.method) then
+  if not tasks.takes({ tasks = offer }, request.method) then
     local receives = next(values.object(values.get(offer, "requests"))) ~= nil
     local outcome = send(values.merge(request.params, { task = { ttl = 60000 } }))
     t

@@ -1,6 +1,6 @@
 -- Requests about a task of 2025-11-25 that the subject never made.
 local polls = require("scenarios.lib.tasks.polls")
-local protocol = require("peers.protocol")
+local protocol = require("harness.lua.mcp.protocol")
 
 ---@param t Context
 ---@param requestor Client|Requestor

@@ -1,8 +1,8 @@
 -- Watching a task that the subject runs, of either kind.
-local hub = require("native.io")
-local tasks = require("harness.runtime.tasks")
-local terms = require("peers.tasks.terms")
-local values = require("harness.runtime.values")
+local coroutines = require("harness.lua.core.coroutines")
+local event_loop = require("native.io")
+local tasks = require("harness.lua.mcp.tasks")
+local values = require("harness.lua.core.values")
 
 local polls = {}
 
@@ -20,7 +20,7 @@ polls.UNKNOWN_ID = "3f2b8c1e-0000-4000-8000-5d7a9e6c4b10"
 ---@param call Call
 ---@return Call call
 function polls.await_handle(call)
-  tasks.wait(function()
+  coroutines.wait(function()
     return call:is_over()
   end, call.timeout_ms)
   call:abort()
@@ -36,7 +36,7 @@ end
 ---@param poll Outcome
 ---@return boolean
 function polls.has_ended(poll)
-  return terms.TERMINAL[polls.status(poll)] or false
+  return tasks.TERMINAL[polls.status(poll)] or false
 end
 
 ---Polls until the task is as wanted, has ended, or the time is up.
@@ -46,10 +46,10 @@ end
 ---@param is_wanted? fun(poll: Outcome): any
 ---@return Outcome poll the last
 function polls.watch(t, requestor, id, is_wanted)
-  local deadline, rest = hub.now() + t.timeout_ms, 1
+  local deadline, rest = event_loop.now() + t.timeout_ms, 1
   while true do
     local poll = t:control(requestor:request("tasks/get", { taskId = id }))
-    if polls.has_ended(poll) or (is_wanted and is_wanted(poll)) or hub.now() > deadline then
+    if polls.has_ended(poll) or (is_wanted and is_wanted(poll)) or event_loop.now() > deadline then
       return poll
     end
     rest = math.min(rest * 2, LONGEST_REST_MS)

@@ -1,6 +1,6 @@
 -- Two callers that a server can tell apart.
 local protected = require("scenarios.lib.protected")
-local values = require("harness.runtime.values")
+local values = require("harness.lua.core.values")
 
 local principals = {}
 

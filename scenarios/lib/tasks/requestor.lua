@@ -1,10 +1,10 @@
 -- The harness as the requestor of tasks of 2025-11-25, whichever role the subject has. A server runs
 -- its fixtures as tasks, and a client its answers to sampling and elicitation.
-local inputs = require("peers.inputs")
+local coroutines = require("harness.lua.core.coroutines")
+local inputs = require("harness.lua.mcp.inputs")
 local polls = require("scenarios.lib.tasks.polls")
-local tasks = require("harness.runtime.tasks")
-local terms = require("peers.tasks.terms")
-local values = require("harness.runtime.values")
+local tasks = require("harness.lua.mcp.tasks")
+local values = require("harness.lua.core.values")
 
 ---@alias WorkKind "short"|"brief"|"long"|"error"|"tool-error"|"input"
 
@@ -45,7 +45,7 @@ Question.__index = Question
 
 ---@return Question self
 function Question:wait()
-  tasks.wait(function()
+  coroutines.wait(function()
     return self.is_over
   end)
   return self
@@ -82,11 +82,11 @@ end
 ---@return Requestor
 local function of_receiving_client(t, kind, request)
   local self = Requestor.of_client(t, {
-    capabilities = { sampling = {}, elicitation = {}, tasks = terms.CLIENT_OFFER },
+    capabilities = { sampling = {}, elicitation = {}, tasks = tasks.CLIENT_OFFER },
     answers = { [request.method] = inputs.ANSWERS[request.method] },
     task_work = kind == "brief" and { ms = t:scaled(BRIEF_MS) } or CLIENT_WORK[kind],
   })
-  if not terms.takes({ tasks = self.offer }, request.method) then
+  if not tasks.takes({ tasks = self.offer }, request.method) then
     t:not_applicable("the client does not declare tasks for " .. request.method)
   end
   self.work = request
@@ -97,7 +97,7 @@ end
 ---@param name string
 ---@return any
 local function support_of(client, name)
-  return terms.support_of(values.filter(client:list("tools/list", "tools"), function(tool)
+  return tasks.support_of(values.filter(client:list("tools/list", "tools"), function(tool)
     return values.get(tool, "name") == name
   end)[1])
 end
@@ -110,7 +110,7 @@ function Requestor.new(t, kind, options)
   options = options or {}
   if t.job.role == "client" then
     return of_receiving_client(t, kind, options.request or inputs.SAMPLE)
-  elseif not terms.takes(t.capabilities, "tools/call") then
+  elseif not tasks.takes(t.capabilities, "tools/call") then
     t:not_applicable("the server does not declare tasks for tools/call")
   end
   local params = values.merge(FIXTURES[kind], { name = t:fixture(options.fixture or FIXTURES[kind].name) })
@@ -133,7 +133,7 @@ function Requestor:send(method, params, is_deliberate)
     return self.client:send(method, params, { deliberate = is_deliberate })
   end
   local question, call = setmetatable({}, Question), assert(self.call)
-  tasks.spawn(function()
+  coroutines.spawn(function()
     call.deliberate = is_deliberate
     local response = call:ask(method, params)
     question.response, question.is_over = response, true

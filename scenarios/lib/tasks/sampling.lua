@@ -1,8 +1,8 @@
 -- Calls the fixture that has the client sample as a task of 2025-11-25, and plays that task.
 local Scripted = require("scenarios.lib.tasks.scripted")
-local inputs = require("peers.inputs")
-local terms = require("peers.tasks.terms")
-local values = require("harness.runtime.values")
+local inputs = require("harness.lua.mcp.inputs")
+local tasks = require("harness.lua.mcp.tasks")
+local values = require("harness.lua.core.values")
 
 local METHOD = inputs.SAMPLE.method
 
@@ -19,7 +19,7 @@ return function(t, offer, script)
   local asked
   client:on(METHOD, function(request)
     asked = request
-    local is_task = request.params.task ~= nil and terms.takes(client.capabilities, METHOD)
+    local is_task = request.params.task ~= nil and tasks.takes(client.capabilities, METHOD)
     return is_task and task:handle() or inputs.ANSWERS[METHOD]
   end)
   client:on("tasks/get", function()

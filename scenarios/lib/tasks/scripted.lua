@@ -1,10 +1,10 @@
 -- A task of either kind that the harness runs for the subject. Each poll finds it one step further on.
-local hub = require("native.io")
-local kit = require("peers.server.kit")
-local protocol = require("peers.protocol")
-local tasks = require("harness.runtime.tasks")
-local terms = require("peers.tasks.terms")
-local values = require("harness.runtime.values")
+local builders = require("peers.server.builders")
+local coroutines = require("harness.lua.core.coroutines")
+local event_loop = require("native.io")
+local protocol = require("harness.lua.mcp.protocol")
+local tasks = require("harness.lua.mcp.tasks")
+local values = require("harness.lua.core.values")
 
 ---@class TaskStep
 ---@field status string
@@ -36,7 +36,7 @@ Scripted.__index = Scripted
 local INTERVAL_MS = 2
 
 Scripted.CALL = { name = "test_simple_text", arguments = {} }
-Scripted.DONE = kit.tool_result("done")
+Scripted.DONE = builders.tool_result("done")
 Scripted.WORKING = { status = "working" }
 Scripted.COMPLETED = { status = "completed" }
 
@@ -51,7 +51,7 @@ function Scripted.new(t, script)
       {
         t = t,
         is_modern = protocol.is_modern(t.revision),
-        created = terms.now(),
+        created = tasks.now(),
         position = 0,
         polls = {},
         updates = {},
@@ -74,7 +74,7 @@ function Scripted:state()
     status = step.status,
     statusMessage = step.status == "failed" and "The work went wrong" or nil,
     createdAt = self.created,
-    lastUpdatedAt = terms.now(),
+    lastUpdatedAt = tasks.now(),
     [self.is_modern and "ttlMs" or "ttl"] = self.ttl or 600000,
     [self.is_modern and "pollIntervalMs" or "pollInterval"] = step.interval or INTERVAL_MS,
   }
@@ -108,8 +108,8 @@ end
 function Scripted:poll()
   self.position = math.min(self.position + (self:is_waiting() and 0 or 1), #self.steps)
   local step = self:step()
-  table.insert(self.polls, { at = hub.now(), interval = step.interval or INTERVAL_MS })
-  self.is_seen_out = self.is_seen_out or terms.TERMINAL[step.status]
+  table.insert(self.polls, { at = event_loop.now(), interval = step.interval or INTERVAL_MS })
+  self.is_seen_out = self.is_seen_out or tasks.TERMINAL[step.status]
   local has_ending = self.is_modern and (step.status == "completed" or step.status == "failed")
   return values.merge(self:state(), { inputRequests = step.inputRequests }, has_ending and self.ending or nil)
 end
@@ -121,12 +121,12 @@ function Scripted:fetch()
   if self.is_cancelled then
     return { error = { code = protocol.INVALID_PARAMS, message = "The task was cancelled" } }
   end
-  return self.ending.result and { result = terms.tagged(self.ending.result, self.id) } or self.ending
+  return self.ending.result and { result = tasks.tagged(self.ending.result, self.id) } or self.ending
 end
 
 ---@return table result
 function Scripted:cancel()
-  self.is_cancelled = self.is_cancelled or not terms.TERMINAL[self:step().status]
+  self.is_cancelled = self.is_cancelled or not tasks.TERMINAL[self:step().status]
   return self.is_modern and {} or self:state()
 end
 
@@ -142,8 +142,8 @@ end
 ---@param call ServerCall
 function Scripted:answer(call)
   if call.method == "tasks/result" then
-    tasks.wait(function()
-      return self.is_cancelled or terms.TERMINAL[self.steps[#self.steps].status]
+    coroutines.wait(function()
+      return self.is_cancelled or tasks.TERMINAL[self.steps[#self.steps].status]
     end)
   end
   local acts = { ["tasks/get"] = self.poll, ["tasks/cancel"] = self.cancel, ["tasks/update"] = self.update }
@@ -161,8 +161,8 @@ end
 ---@param options? ServerOptions
 ---@return Server
 function Scripted:server(options)
-  local tool = kit.tool(function(call)
-    local is_wanted = terms.has_extension(call.message:capabilities("client")) and call.modern
+  local tool = builders.tool(function(call)
+    local is_wanted = tasks.has_extension(call.message:capabilities("client")) and call.modern
       or call.params.task ~= nil and not call.modern
     -- A client that calls again gets the same task, which no real server would give it.
     call.deliberate = self.is_started
@@ -188,7 +188,7 @@ function Scripted:connect(server, options)
     t:not_applicable("the driver lacks the feature " .. feature)
   end
   local declared =
-    values.merge(values.get(options, "capabilities"), self.is_modern and terms.DECLARING or { tasks = {} })
+    values.merge(values.get(options, "capabilities"), self.is_modern and tasks.DECLARING or { tasks = {} })
   local connection = t:control(t.subject:connect(server, values.merge(options, { capabilities = declared })))
   t:control(connection:request("tools/list"))
   return connection

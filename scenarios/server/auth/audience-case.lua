@@ -1,11 +1,12 @@
 local protected = require("scenarios.lib.protected")
-local url = require("peers.oauth.url")
+local url = require("harness.lua.core.url")
 
 return scenario {
   title = "A token's audience has its scheme and host in upper case",
   since = "2025-06-18",
   transport = "http",
   needs = { "oauth" },
+  checks = { "auth:resource:accepts-upper-case" },
   run = function(t)
     local mint = protected.minter(t)
     local prober, refusals = protected.probe(t)

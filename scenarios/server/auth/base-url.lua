@@ -1,6 +1,7 @@
 local Prober = require("peers.oauth.prober")
 local lookup = require("peers.oauth.lookup")
-local url = require("peers.oauth.url")
+local resource_urls = require("harness.lua.mcp.oauth.resource_urls")
+local url = require("harness.lua.core.url")
 
 return scenario {
   title = "The authorization server's metadata is looked up at the server's own origin",
@@ -8,9 +9,10 @@ return scenario {
   through = "2025-03-26",
   transport = "http",
   needs = { "oauth" },
+  checks = { "auth:metadata:at-base-url" },
   run = function(t)
     local origin = assert(url.parse(t.job.url)).origin
-    local found = lookup.document(Prober.outside(t), url.of_issuer_metadata(origin)[1])
+    local found = lookup.document(Prober.outside(t), resource_urls.of_issuer_metadata(origin)[1])
 
     if found.withheld then
       t:skip(("the metadata is on another origin, which needs --allow-origin %s"):format(found.withheld))

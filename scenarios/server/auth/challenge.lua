@@ -23,6 +23,13 @@ return scenario {
   since = "2025-03-26",
   transport = "http",
   needs = { "oauth" },
+  checks = {
+    "auth:challenge:names-scope",
+    "auth:challenge:on-refusal",
+    "auth:metadata:named-in-challenge",
+    "auth:metadata:no-offline-access",
+    "auth:status:fits-cause",
+  },
   run = function(t)
     local prober = protected.prober(t)
     local refusals = prober:refusals()

@@ -6,6 +6,7 @@ return scenario {
   since = "2025-03-26",
   transport = "http",
   needs = { "protected" },
+  checks = { "auth:framework:followed" },
   run = function(t)
     local prober, refusals = protected.probe(t)
 

@@ -39,11 +39,20 @@ return scenario {
   since = "2025-03-26",
   transport = "http",
   needs = { "oauth" },
+  checks = {
+    "auth:challenge:on-refusal",
+    "auth:status:invalid-token-401",
+    "auth:validation:audience",
+    "auth:validation:ignores-query",
+    "auth:validation:issuer",
+    "auth:validation:lifetime",
+    "auth:validation:signature",
+  },
   run = function(t)
     local mint = protected.minter(t)
     local prober, refusals = protected.probe(t)
     local all = invalid_tokens(assert(t.job.issuer), mint)
-    if t.revision == "2025-03-26" then
+    if not protocol.revision(t.revision).resource_indicators then
       all["auth:validation:audience"] = nil
     end
 

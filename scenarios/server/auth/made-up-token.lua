@@ -1,4 +1,4 @@
-local challenge = require("peers.oauth.challenge")
+local challenge = require("harness.lua.mcp.oauth.challenge")
 local judge_refusal = require("scenarios.lib.protected.refusal")
 local jwt = require("peers.oauth.jwt")
 local protected = require("scenarios.lib.protected")
@@ -18,6 +18,11 @@ return scenario {
   since = "2025-03-26",
   transport = "http",
   needs = { "oauth" },
+  checks = {
+    "auth:challenge:on-refusal",
+    "auth:status:invalid-token-401",
+    "auth:validation:refuses-made-up",
+  },
   run = function(t)
     local prober, refusals = protected.probe(t)
 

@@ -1,7 +1,8 @@
 local lookup = require("peers.oauth.lookup")
 local protected = require("scenarios.lib.protected")
+local resource_urls = require("harness.lua.mcp.oauth.resource_urls")
 local scopes = require("peers.oauth.scopes")
-local url = require("peers.oauth.url")
+local url = require("harness.lua.core.url")
 
 ---The server may go by another name of loopback, or by an origin that the user has vouched for.
 ---@param job Job
@@ -9,12 +10,13 @@ local url = require("peers.oauth.url")
 ---@return boolean
 local function is_this_server(job, resource)
   local named, own = url.parse(resource), assert(url.parse(job.url))
-  if not named or named.fragment ~= "" then
+  if not named or resource:find("#", 1, true) then
     return false
   end
   local is_same_port = named.origin:match(":%d*$") == own.origin:match(":%d*$")
   local is_alias = url.is_loopback(resource) and url.is_loopback(job.url) and is_same_port
-  return (is_alias or lookup.is_allowed(job, named.origin)) and url.covers(resource, named.origin .. own.path)
+  return (is_alias or lookup.is_allowed(job, named.origin))
+    and resource_urls.covers(resource, named.origin .. own.path)
 end
 
 ---@param list any
@@ -64,6 +66,13 @@ return scenario {
   since = "2025-06-18",
   transport = "http",
   needs = { "oauth" },
+  checks = {
+    "auth:metadata:discoverable",
+    "auth:metadata:names-issuer",
+    "auth:metadata:no-offline-access",
+    "auth:metadata:well-formed",
+    "auth:resource:no-trailing-slash",
+  },
   run = function(t)
     local prober = protected.prober(t)
     local refusal = prober:refusals()[1]

@@ -1,13 +1,14 @@
 local Issuer = require("peers.oauth.issuer")
 local Prober = require("peers.oauth.prober")
-local challenge = require("peers.oauth.challenge")
-local url = require("peers.oauth.url")
+local challenge = require("harness.lua.mcp.oauth.challenge")
+local url = require("harness.lua.core.url")
 
 return scenario {
   title = "A tool makes a request upstream, where mcpspar listens",
   since = "2025-06-18",
   transport = "http",
   needs = { "oauth" },
+  checks = { "auth:validation:no-passthrough" },
   run = function(t)
     local token = challenge.token_in(Prober.outside(t).authorization)
       or t:skip("needs a token: see --header and --issuer")
@@ -16,7 +17,7 @@ return scenario {
     if not url.is_loopback(t.job.url) then
       t:skip("needs a server on this machine, which can reach mcpspar's listener")
     end
-    local upstream = Issuer.new(t.tape):listen()
+    local upstream = Issuer.new(t.recorder):listen()
 
     t:control(
       t:client():request("tools/call", { name = name, arguments = { url = upstream:address_of("jwks") } })

@@ -1,10 +1,11 @@
-local protected = require("scenarios.lib.protected")
 local Prober = require("peers.oauth.prober")
+local protected = require("scenarios.lib.protected")
 
 return scenario {
   title = "A tool that needs test:files:read is called with test:files",
   transport = "http",
   needs = { "oauth" },
+  checks = { "auth:scope:hierarchy" },
   run = function(t)
     local mint, prober = protected.minter(t), Prober.outside(t)
     local call = { method = "tools/call", params = { name = t:fixture("test_scoped_tool"), arguments = {} } }

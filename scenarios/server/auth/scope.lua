@@ -27,6 +27,12 @@ return scenario {
   since = "2025-11-25",
   transport = "http",
   needs = { "oauth" },
+  checks = {
+    "auth:scope:challenge-suffices",
+    "auth:scope:enforced",
+    "auth:scope:insufficient-403",
+    "auth:status:fits-cause",
+  },
   run = function(t)
     local mint = protected.minter(t)
     local prober, refusals = protected.probe(t)

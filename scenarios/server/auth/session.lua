@@ -6,6 +6,7 @@ return scenario {
   through = "2025-11-25",
   transport = "http",
   needs = { "oauth" },
+  checks = { "auth:validation:every-request" },
   run = function(t)
     local prober, refusals = protected.probe(t)
     if not prober.authorization then

@@ -6,6 +6,7 @@ return scenario {
   title = "A client sends a batch of requests with a notification, and one of notifications alone",
   since = "2025-03-26",
   through = "2025-03-26",
+  checks = { "jsonrpc:batch:received" },
   run = function(t)
     local client = t:client { capabilities = { roots = { listChanged = true } } }
     local second = t:has("tools") and "tools/list" or "ping"

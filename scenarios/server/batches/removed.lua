@@ -3,6 +3,7 @@ local batches = require("scenarios.lib.batches")
 return scenario {
   title = "A client sends a batch in a revision that has none",
   since = "2025-06-18",
+  checks = { "jsonrpc:batch:refused-since-removed" },
   run = function(t)
     local method = protocol.is_modern(t.revision) and "server/discover" or "ping"
     local client = t:client()

@@ -6,9 +6,9 @@ return scenario {
   since = "2024-11-05",
   official = { "caching" },
   checks = {
+    "caching:hints:one-scope-for-all-pages",
     "caching:hints:present",
     "caching:hints:ttl-not-negative",
-    "caching:hints:one-scope-for-all-pages",
     "caching:hints:valid-if-early",
   },
   run = function(t)

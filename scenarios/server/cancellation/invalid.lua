@@ -5,6 +5,7 @@ local IGNORED = "cancellation:notice:invalid-is-ignored"
 return scenario {
   title = "A cancellation names a request that is over or unknown, or is malformed",
   since = "2024-11-05",
+  checks = { "cancellation:notice:invalid-is-ignored" },
   run = function(t)
     local client = t:client()
     -- A request beyond discovery settles the era, so that a new process and a used one are alike.

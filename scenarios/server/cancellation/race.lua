@@ -23,6 +23,7 @@ end
 return scenario {
   title = "Each kind of request is cancelled as soon as it is sent, or just as its response has gone out",
   since = "2024-11-05",
+  checks = { "cancellation:notice:server-ends-listens-only", "cancellation:race:survived" },
   -- A server's own race may show in one run of the first case and not in the next.
   cases = { ["at-once"] = { cancel = cancel_at_once }, ["too-late"] = { cancel = cancel_too_late } },
   run = function(t, case)

@@ -26,6 +26,11 @@ end
 return scenario {
   title = "Three slow calls, whose ids are a number, a string and zero, are cancelled one by one",
   since = "2024-11-05",
+  checks = {
+    "cancellation:work:disconnect-cancels",
+    "cancellation:work:no-further-messages",
+    "cancellation:work:stops",
+  },
   run = function(t)
     t:fixture("test_slow_tool")
     t:fixture("test_slow_tool_state")

@@ -13,9 +13,15 @@ local LISTINGS = {
 return scenario {
   title = "Prompts, resources and completions are asked for where they are not declared",
   since = "2024-11-05",
+  checks = {
+    "completion:capability:declared",
+    "completion:request:standard-errors",
+    "prompts:capability:declared",
+    "resources:capability:declared",
+  },
   run = function(t)
     local offers = t.capabilities
-    local lacks_completions = not offers.completions and t.revision >= "2025-03-26"
+    local lacks_completions = not offers.completions and protocol.revision(t.revision).completions_capability
     if offers.prompts and offers.resources and not lacks_completions then
       t:not_applicable("the server declares them all")
     end

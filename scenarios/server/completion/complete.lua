@@ -6,7 +6,11 @@ return scenario {
   title = "The arguments of prompts and the variables of templates are completed",
   since = "2024-11-05",
   official = { "completion-complete" },
-  checks = { "completion:capability:declared", "completion:result:at-most-100" },
+  checks = {
+    "completion:capability:declared",
+    "completion:complete:answered",
+    "completion:result:at-most-100",
+  },
   run = function(t)
     local client, calls = completions.try(t)
 
@@ -19,7 +23,7 @@ return scenario {
           :succeeded(call)
           :value(json.type(suggested) == "array", "a list", "values", suggested)
       end
-      if call.ok and t.revision >= "2025-06-18" then
+      if call.ok and protocol.revision(t.revision).completion_context then
         local params = values.merge(call.sent.params, { context = { arguments = {} } })
         t:check(ANSWERED, call)
           :succeeded(client:request("completion/complete", params), "the same with a context")

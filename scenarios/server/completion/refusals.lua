@@ -6,6 +6,7 @@ local ERRORS = "completion:request:standard-errors"
 return scenario {
   title = "A request for completion names an unknown prompt, lacks a parameter or is malformed",
   since = "2024-11-05",
+  checks = { "completion:request:standard-errors", "completion:request:validated" },
   run = function(t)
     local client, calls = completions.try(t)
     local control = values.filter(calls, function(call)

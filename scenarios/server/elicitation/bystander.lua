@@ -1,5 +1,5 @@
 local answering = require("scenarios.lib.answering")
-local inputs = require("peers.inputs")
+local inputs = require("harness.lua.mcp.inputs")
 local listening = require("scenarios.lib.listening")
 
 return scenario {
@@ -7,6 +7,7 @@ return scenario {
   since = "2025-11-25",
   through = "2025-11-25",
   transport = "http",
+  checks = { "elicitation:complete:initiator-only" },
   run = function(t)
     local params = answering.params(t, "test_elicitation_url")
     local client, bystander = answering.client(t), answering.client(t)

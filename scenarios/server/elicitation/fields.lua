@@ -1,5 +1,5 @@
 local answering = require("scenarios.lib.answering")
-local forms = require("peers.input.forms")
+local forms = require("harness.lua.mcp.input.forms")
 
 ---@param field any
 ---@return string? kind if its default is of its own type
@@ -14,7 +14,11 @@ return scenario {
   title = "A fixture's form has a default of each type, or each style of choice",
   since = "2025-11-25",
   through = "2025-11-25",
-  checks = { "elicitation:request:flat-form" },
+  checks = {
+    "elicitation:request:fields-intact",
+    "elicitation:request:flat-form",
+    "input:request:completes-call",
+  },
   cases = {
     defaults = {
       fixture = "test_elicitation_sep1034_defaults",

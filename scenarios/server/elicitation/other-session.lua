@@ -6,6 +6,7 @@ return scenario {
   since = "2025-11-25",
   through = "2025-11-25",
   transport = "http",
+  checks = { "elicitation:answer:bound-to-session" },
   run = function(t)
     local params = answering.params(t, "test_elicitation")
     local client, other = answering.client(t), answering.client(t)

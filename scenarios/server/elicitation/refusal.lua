@@ -3,6 +3,7 @@ local answering = require("scenarios.lib.answering")
 return scenario {
   title = "The user declines a form, and then cancels one",
   since = "2025-06-18",
+  checks = { "elicitation:answer:refusal-handled", "input:request:completes-call" },
   run = function(t)
     local params, client = answering.params(t, answering.fixture(t, "elicitation")), answering.client(t)
     local id = protocol.is_modern(t.revision) and "elicitation:answer:refusal-handled"

@@ -1,11 +1,11 @@
 local answering = require("scenarios.lib.answering")
-local inputs = require("peers.inputs")
+local inputs = require("harness.lua.mcp.inputs")
 
 return scenario {
   title = "One call awaits a visit to a URL, and others fail for other reasons",
   since = "2025-11-25",
   through = "2025-11-25",
-  checks = { "elicitation:required:lists-elicitations" },
+  checks = { "elicitation:required:error-32042", "elicitation:required:lists-elicitations" },
   run = function(t)
     local params, client = answering.params(t, "test_elicitation_url_required"), answering.client(t)
     local check = t:check("elicitation:required:error-32042")

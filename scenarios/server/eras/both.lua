@@ -2,6 +2,7 @@ return scenario {
   title = "A modern client and a legacy one use the same server in turns",
   transport = "http",
   needs = { "dual-era" },
+  checks = { "lifecycle:era:both-at-once" },
   run = function(t)
     local modern = t:client()
     t:control(modern:request("server/discover"))

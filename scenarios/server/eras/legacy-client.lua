@@ -1,6 +1,7 @@
 return scenario {
   title = "A legacy client meets a modern-only server",
   needs = { "modern-only" },
+  checks = { "lifecycle:era:refusal-names-versions", "lifecycle:era:refuses-handshake" },
   run = function(t)
     local client = t:client { revision = protocol.LEGACY, handshake = false }
 

@@ -2,6 +2,7 @@ return scenario {
   title = "A dual-era client probes the server, and then shakes hands with the same process",
   through = "2025-11-25",
   transport = "stdio",
+  checks = { "lifecycle:era:survives-probe" },
   run = function(t)
     local client = t:client { revision = protocol.MODERN, fresh = true }
     local bend = { deliberate = true }

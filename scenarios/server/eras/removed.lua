@@ -9,6 +9,7 @@ local REMOVED = {
 
 return scenario {
   title = "A modern client asks for what the revision removed",
+  checks = { "lifecycle:era:no-removed-methods" },
   run = function(t)
     local client = t:client()
     local control = t:control(client:request("server/discover"))

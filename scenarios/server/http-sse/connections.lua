@@ -3,7 +3,7 @@ return scenario {
   through = "2024-11-05",
   transport = "http",
   needs = { "http-sse" },
-  checks = { "http-sse:messages:on-stream" },
+  checks = { "http-sse:endpoint:announced", "http-sse:messages:on-stream" },
   run = function(t)
     local first = t:client()
     local second = t:client { handshake = false }

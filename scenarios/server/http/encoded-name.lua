@@ -1,6 +1,6 @@
 local calls = require("scenarios.lib.calls")
 local probes = require("scenarios.lib.probes")
-local traffic = require("scenarios.lib.traffic")
+local routing_headers = require("harness.lua.mcp.routing_headers")
 
 local MISMATCH = protocol.HEADER_MISMATCH
 
@@ -26,6 +26,11 @@ return scenario {
   title = "Mcp-Name has the Base64 form, or something like it, or needs it and has not",
   transport = "http",
   official = { "http-header-validation" },
+  checks = {
+    "http:headers:decodes-base64",
+    "http:headers:invalid-characters",
+    "http:headers:markers-exact",
+  },
   run = function(t)
     probes.each(t, function(client, request, control)
       local member = protocol.NAMED_BY[request.method]
@@ -35,7 +40,7 @@ return scenario {
       local function with_name(header)
         return client:request(request.method, request.params, { headers = { ["Mcp-Name"] = header } })
       end
-      local encoded = traffic.in_base64(request.params[member])
+      local encoded = routing_headers.in_base64(request.params[member])
 
       t:check("http:headers:decodes-base64", control):succeeded(with_name(encoded))
       for _, header in ipairs({ "=?BASE64?" .. encoded:sub(10), encoded:sub(1, -3), encoded:sub(10, -3) }) do

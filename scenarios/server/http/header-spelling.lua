@@ -18,6 +18,7 @@ return scenario {
   since = "2025-03-26",
   transport = "http",
   official = { "http-header-validation" },
+  checks = { "http:headers:names-any-case" },
   run = function(t)
     probes.each(t, function(client, request, control)
       for _, spelling in ipairs(values.keys(SPELLINGS)) do

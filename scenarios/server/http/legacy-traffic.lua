@@ -6,6 +6,7 @@ return scenario {
   title = "A modern server gets the GET, DELETE and headers of a legacy client",
   transport = "http",
   official = { "server-stateless" },
+  checks = { "http:legacy-traffic:turned-away" },
   run = function(t)
     local client = t:client()
     local control = t:control(probes.follow_up(client))

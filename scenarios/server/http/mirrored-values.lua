@@ -1,6 +1,6 @@
 local mirrored = require("scenarios.lib.mirrored")
 local probes = require("scenarios.lib.probes")
-local traffic = require("scenarios.lib.traffic")
+local routing_headers = require("harness.lua.mcp.routing_headers")
 
 local MISMATCH = protocol.HEADER_MISMATCH
 
@@ -12,7 +12,7 @@ local NEAR_MISSES = {
     "wes",
     "",
     { "west", "east" },
-    traffic.in_base64("east"),
+    routing_headers.in_base64("east"),
     "=?base64?d2V!zdA==?=",
   },
   integer = { "43", "-42", "42.5", "42x", "" },
@@ -54,7 +54,7 @@ local function encoded(t, parameter)
     "=?base64?literal?=",
     "??>~",
   }) do
-    t:check("http:headers:decodes-base64", control):succeeded(call(value, traffic.in_base64(value)))
+    t:check("http:headers:decodes-base64", control):succeeded(call(value, routing_headers.in_base64(value)))
   end
   for _, literal in ipairs({ "=?BASE64?d2VzdA==?=", "=?base64?d2VzdA==", "d2VzdA==" }) do
     local check = t:check("http:headers:markers-exact", control):succeeded(call(literal, literal))
@@ -95,6 +95,17 @@ return scenario {
   transport = "http",
   needs = { "tools" },
   official = { "http-custom-header-server-validation" },
+  checks = {
+    "http:headers:base64-strict",
+    "http:headers:decodes-base64",
+    "http:headers:invalid-characters",
+    "http:headers:markers-exact",
+    "http:params:compared-as-numbers",
+    "http:params:not-expected",
+    "http:params:orphan-refused",
+    "http:params:safe-integers",
+    "http:params:validated",
+  },
   cases = {
     wrong = { title = "An Mcp-Param header is missing, or nearly its argument", probe = wrong },
     absent = { title = "A mirrored argument is absent or null", probe = absent },

@@ -1,4 +1,5 @@
 local probes = require("scenarios.lib.probes")
+local url = require("harness.lua.core.url")
 
 -- These are only ever the values of headers, in requests to the subject's own address.
 local FOREIGN = "rebound.example"
@@ -9,13 +10,13 @@ local NEAR_MISSES = {
   "null",
 }
 
----@param url string
+---@param address string
 ---@return boolean is_loopback
 ---@return string port with its colon, or empty
-local function locate(url)
-  local authority = url:lower():match("^%a+://([^/?#]*)"):match("[^@]*$")
-  local name, port = authority:gsub(":%d+$", ""), authority:match(":%d+$") or ""
-  return name == "localhost" or name == "[::1]" or name:find("^127%.[%d.]+$") ~= nil, port
+local function locate(address)
+  local parts = assert(url.split(address))
+  return url.is_loopback(address) or parts.host:find("^127%.[%d.]+$") ~= nil,
+    parts.port and ":" .. parts.port or ""
 end
 
 ---@param check Check
@@ -34,6 +35,7 @@ return scenario {
   since = "2024-11-05",
   transport = "http",
   official = { "dns-rebinding-protection" },
+  checks = { "http:host:validated", "http:origin:refused-403", "http:origin:validated" },
   run = function(t)
     local client = t:client()
     local is_loopback, port = locate(client.url)

@@ -1,5 +1,5 @@
 local probes = require("scenarios.lib.probes")
-local traffic = require("scenarios.lib.traffic")
+local routing_headers = require("harness.lua.mcp.routing_headers")
 
 ---@return false
 local function omit()
@@ -9,7 +9,7 @@ end
 ---@param value string
 ---@return string
 local function lengthen(value)
-  return protocol.encode_header(value .. "x")
+  return routing_headers.encode(value .. "x")
 end
 
 ---@return string
@@ -20,36 +20,38 @@ end
 ---@param value string
 ---@return string
 local function shorten(value)
-  return protocol.encode_header(value:sub(1, -2))
+  return routing_headers.encode(value:sub(1, -2))
 end
 
 ---@param value string
 ---@return string[]
 local function repeat_with_other(value)
-  return { protocol.encode_header(value), lengthen(value) }
+  return { routing_headers.encode(value), lengthen(value) }
 end
 
 ---@param value string
 ---@return string
 local function encode_other(value)
-  return traffic.in_base64(value .. "x")
+  return routing_headers.in_base64(value .. "x")
 end
 
 return scenario {
   title = "A header that routers go by is missing, or contradicts the body",
   transport = "http",
   official = { "http-header-validation" },
+  added = 1,
+  checks = { "http:headers:routing-mismatch-32020" },
   cases = {
     ["no-method"] = { header = "Mcp-Method", bend = omit },
     ["other-method"] = { header = "Mcp-Method", bend = lengthen },
     ["upper-case-method"] = { header = "Mcp-Method", bend = string.upper },
     ["no-name"] = { header = "Mcp-Name", bend = omit },
     ["other-name"] = { header = "Mcp-Name", bend = lengthen },
-    ["empty-name"] = { header = "Mcp-Name", bend = empty },
-    ["shortened-name"] = { header = "Mcp-Name", bend = shorten },
-    ["two-names"] = { header = "Mcp-Name", bend = repeat_with_other },
-    ["other-encoded-name"] = { header = "Mcp-Name", bend = encode_other },
-    ["encoded-method"] = { header = "Mcp-Method", bend = traffic.in_base64 },
+    ["empty-name"] = { added = 2, header = "Mcp-Name", bend = empty },
+    ["shortened-name"] = { added = 2, header = "Mcp-Name", bend = shorten },
+    ["two-names"] = { added = 2, header = "Mcp-Name", bend = repeat_with_other },
+    ["other-encoded-name"] = { added = 2, header = "Mcp-Name", bend = encode_other },
+    ["encoded-method"] = { added = 2, header = "Mcp-Method", bend = routing_headers.in_base64 },
   },
   run = function(t, case)
     probes.each(t, function(client, request, control)

@@ -7,6 +7,7 @@ return scenario {
   since = "2025-03-26",
   transport = "http",
   official = { "server-sse-multiple-streams" },
+  checks = { "http:stream:ends-after-response" },
   run = function(t)
     local client = t:client()
     local calls = { client:send(probes.simplest_method(client.revision)) }

@@ -3,6 +3,7 @@ local answering = require("scenarios.lib.answering")
 return scenario {
   title = "A fixture makes a request of the client, which answers it, and the next time refuses",
   through = "2025-11-25",
+  checks = { "input:request:completes-call" },
   cases = {
     elicitation = { kind = "elicitation", official = { "tools-call-elicitation" } },
     sampling = { kind = "sampling", official = { "tools-call-sampling" } },

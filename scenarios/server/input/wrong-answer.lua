@@ -1,6 +1,6 @@
 local answering = require("scenarios.lib.answering")
-local forms = require("peers.input.forms")
-local inputs = require("peers.inputs")
+local forms = require("harness.lua.mcp.input.forms")
+local inputs = require("harness.lua.mcp.inputs")
 
 local MARK = 4242424
 
@@ -21,6 +21,7 @@ end
 return scenario {
   title = "An answer has a number where a string belongs",
   since = "2024-11-05",
+  checks = { "elicitation:answer:server-validates", "sampling:messages:validated" },
   cases = {
     elicitation = { kind = "elicitation", answer = fill_form, id = "elicitation:answer:server-validates" },
     sampling = { kind = "sampling", answer = sample, id = "sampling:messages:validated" },

@@ -4,6 +4,7 @@ return scenario {
   title = "Unrelated requests are under way at once, on several streams or on one",
   since = "2024-11-05",
   official = { "server-sse-multiple-streams" },
+  checks = { "jsonrpc:request:answered", "lifecycle:stateless:interleaves" },
   run = function(t)
     local client, requests = t:client(), {}
     probes.each(t, function(_, request)

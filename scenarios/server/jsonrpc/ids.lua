@@ -4,6 +4,7 @@ local probes = require("scenarios.lib.probes")
 return scenario {
   title = "Requests have ids of each type: zero, negative, empty and long",
   since = "2024-11-05",
+  checks = { "jsonrpc:response:echoes-id" },
   run = function(t)
     local client = t:client()
     local control = t:control(probes.follow_up(client))

@@ -5,6 +5,7 @@ local traffic = require("scenarios.lib.traffic")
 return scenario {
   title = "Requests have integer ids beyond 2^53",
   since = "2024-11-05",
+  checks = { "jsonrpc:response:echoes-large-id" },
   run = function(t)
     local client = t:client()
     local control = t:control(probes.follow_up(client))

@@ -3,6 +3,7 @@ local probes = require("scenarios.lib.probes")
 return scenario {
   title = "A request is hundreds of kilobytes long",
   since = "2024-11-05",
+  checks = { "jsonrpc:message:reads-large" },
   run = function(t)
     local client = t:client()
     local control = t:control(probes.follow_up(client))

@@ -43,6 +43,11 @@ local INPUTS = {
 return scenario {
   title = "The client sends what is not JSON, and JSON that is not a request",
   since = "2024-11-05",
+  checks = {
+    "jsonrpc:malformed:refused",
+    "jsonrpc:malformed:standard-code",
+    "stdio:framing:survives-garbage",
+  },
   run = function(t)
     local client = t:client()
     local control = t:control(probes.follow_up(client))

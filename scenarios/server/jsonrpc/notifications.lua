@@ -11,6 +11,7 @@ local NOTIFICATIONS = {
 return scenario {
   title = "Notifications are needless, ill-formed, unknown, or requests that lack an id",
   since = "2024-11-05",
+  checks = { "http:notification:202-or-error-status", "jsonrpc:notification:no-reply" },
   run = function(t)
     local client = t:client()
     local control = t:control(probes.follow_up(client))

@@ -3,5 +3,13 @@ return scenario {
   since = "2025-11-25",
   through = "2025-11-25",
   needs = { "tasks" },
+  checks = {
+    "legacy-tasks:cancel:ended-32602",
+    "legacy-tasks:cancel:takes-effect",
+    "legacy-tasks:creation:prompt",
+    "legacy-tasks:progress:same-token",
+    "legacy-tasks:result:served-when-ended",
+    "legacy-tasks:result:waits-for-end",
+  },
   run = require("scenarios.lib.tasks.legacy_cancel"),
 }

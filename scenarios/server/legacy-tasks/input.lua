@@ -1,11 +1,11 @@
 local Requestor = require("scenarios.lib.tasks.requestor")
 local answers = require("peers.client.answers")
 local polls = require("scenarios.lib.tasks.polls")
-local terms = require("peers.tasks.terms")
+local tasks = require("harness.lua.mcp.tasks")
 
 ---The request may come on any stream of the session.
 local function elicitation_beside(call)
-  for _, request in pairs(call.channel.conversation.pending.server) do
+  for _, request in pairs(call.channel.conversation.requests.pending.server) do
     if request.method == "elicitation/create" then
       return request
     end
@@ -17,6 +17,7 @@ return scenario {
   since = "2025-11-25",
   through = "2025-11-25",
   needs = { "tasks" },
+  checks = { "legacy-tasks:input:request-tagged", "legacy-tasks:input:status-shows-it" },
   run = function(t)
     local requestor = Requestor.new(t, "input")
     local client = assert(requestor.client)
@@ -32,7 +33,7 @@ return scenario {
     if not held then
       t:skip("needs confirm_delete to ask for an elicitation")
     end
-    t:check("legacy-tasks:input:request-tagged", held):equal(terms.tag_of(held), id, "the related task")
+    t:check("legacy-tasks:input:request-tagged", held):equal(tasks.tag_of(held), id, "the related task")
     local waiting = polls.watch(t, requestor, id, function(poll)
       return polls.status(poll) == "input_required"
     end)
@@ -41,7 +42,7 @@ return scenario {
 
     local response = answers.respond(client, held)
     client:transmit(
-      values.merge(response, { result = terms.tagged(response.result, terms.tag_of(held) or id) })
+      values.merge(response, { result = tasks.tagged(response.result, tasks.tag_of(held) or id) })
     )
     local after = polls.watch(t, requestor, id, function(poll)
       return polls.status(poll) ~= "input_required"

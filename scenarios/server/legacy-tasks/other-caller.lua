@@ -23,6 +23,7 @@ return scenario {
   through = "2025-11-25",
   needs = { "tasks" },
   transport = "http",
+  checks = { "legacy-tasks:security:bound-to-caller" },
   run = function(t)
     local fixture, credentials, strangers = principals.cast(t)
     local owner = Requestor.new(t, "short", { fixture = fixture, headers = credentials })

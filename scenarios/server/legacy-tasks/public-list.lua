@@ -7,6 +7,7 @@ return scenario {
   through = "2025-11-25",
   needs = { "tasks" },
   transport = "http",
+  checks = { "legacy-tasks:security:no-public-list" },
   run = function(t)
     if principals.may_be_known(t) then
       t:not_applicable("the server may know its clients by the run's headers")

@@ -1,14 +1,19 @@
 local pace = require("scenarios.lib.tasks.pace")
 local sample = require("scenarios.lib.tasks.sampling")
-local terms = require("peers.tasks.terms")
+local tasks = require("harness.lua.mcp.tasks")
 
 return scenario {
   title = "The server has the client sample as a task, and follows that",
   since = "2025-11-25",
   through = "2025-11-25",
   needs = { "tasks" },
+  checks = {
+    "legacy-tasks:polling:needs-no-notification",
+    "legacy-tasks:polling:respects-interval",
+    "legacy-tasks:polling:until-ended",
+  },
   run = function(t)
-    local task, outcome = sample(t, terms.CLIENT_OFFER, { steps = pace.STEPS })
+    local task, outcome = sample(t, tasks.CLIENT_OFFER, { steps = pace.STEPS })
 
     if not task.is_started then
       t:skip("needs test_task_sampling to ask for a task")

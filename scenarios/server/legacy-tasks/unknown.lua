@@ -5,6 +5,7 @@ return scenario {
   since = "2025-11-25",
   through = "2025-11-25",
   needs = { "tasks.requests" },
+  checks = { "legacy-tasks:errors:unknown-32602" },
   run = function(t)
     probe_unknown(t, t:client({ capabilities = { tasks = {} } }), t.capabilities.tasks)
   end,

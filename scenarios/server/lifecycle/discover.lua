@@ -1,5 +1,7 @@
 return scenario {
   title = "A client asks the server what it is",
+  added = 1,
+  checks = { "lifecycle:discover:answered" },
   run = function(t)
     local found = t:client():request("server/discover")
 

@@ -2,7 +2,8 @@ return scenario {
   title = "A legacy client shakes hands, lists what there is, and asks for what there is not",
   through = "2025-11-25",
   official = { "server-initialize" },
-  checks = { "lifecycle:handshake:server-waits" },
+  added = 1,
+  checks = { "lifecycle:handshake:result-shape", "lifecycle:handshake:server-waits" },
   run = function(t)
     local capabilities = { roots = { listChanged = true }, sampling = {} }
     local client = t:client { handshake = false, capabilities = capabilities }

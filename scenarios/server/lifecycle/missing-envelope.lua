@@ -2,11 +2,13 @@ local probes = require("scenarios.lib.probes")
 
 return scenario {
   title = "A request lacks part of the envelope that the one before it had",
+  added = 1,
+  checks = { "lifecycle:envelope:missing-refused" },
   cases = {
     ["no-meta"] = { meta = false, unversioned = true },
     ["no-version"] = { meta = { [META.protocol_version] = false }, unversioned = true },
     ["no-capabilities"] = { meta = { [META.client_capabilities] = false } },
-    ["null-capabilities"] = { meta = { [META.client_capabilities] = json.null } },
+    ["null-capabilities"] = { added = 2, meta = { [META.client_capabilities] = json.null } },
   },
   official = { "server-stateless" },
   run = function(t, case)

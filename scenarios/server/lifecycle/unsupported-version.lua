@@ -2,6 +2,8 @@ local probes = require("scenarios.lib.probes")
 
 return scenario {
   title = "A request names a version that no server has, at once or after a good request",
+  added = 1,
+  checks = { "lifecycle:version:unsupported-32022" },
   cases = {
     opening = { version = "2099-01-01", opening = true },
     ["later/past"] = { version = "1900-01-01" },

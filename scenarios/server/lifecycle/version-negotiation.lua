@@ -3,6 +3,7 @@ local ECHO = "lifecycle:version:echo-or-counter-offer"
 return scenario {
   title = "A legacy client asks for a version that the server has, and for some that no server has",
   through = "2025-11-25",
+  checks = { "lifecycle:version:counter-offers-latest", "lifecycle:version:echo-or-counter-offer" },
   run = function(t)
     local function greet(version)
       local client = t:client { handshake = false }
@@ -22,7 +23,7 @@ return scenario {
       local check = t:check(ECHO, hello):that(hello.response, "a counter-offer or an error", hello:describe())
       if type(offer) == "string" then
         check:value(offer ~= unknown, "a version that the server has", "protocolVersion", offer)
-        -- A revision that the survey found has a run of its own.
+        -- A revision that was detected has a run of its own.
         if not values.has(t.job.subject.revisions, offer) then
           check_echo(offer, hello)
         end

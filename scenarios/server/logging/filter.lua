@@ -1,11 +1,11 @@
 local logging = require("scenarios.lib.logging")
-local logs = require("peers.logs")
+local logs = require("harness.lua.mcp.logs")
 
 return scenario {
   title = "A tool logs at the level info, when only notices are wanted and when it is wanted",
   since = "2024-11-05",
   official = { "tools-call-with-logging" },
-  checks = { "logging:capability:declared" },
+  checks = { "logging:capability:declared", "logging:level:filters" },
   run = function(t)
     local tool, client = logging.tool(t), t:client()
     if not protocol.is_modern(t.revision) then

@@ -1,5 +1,5 @@
 local logging = require("scenarios.lib.logging")
-local logs = require("peers.logs")
+local logs = require("harness.lua.mcp.logs")
 local probes = require("scenarios.lib.probes")
 
 return scenario {
@@ -7,6 +7,7 @@ return scenario {
   since = "2024-11-05",
   needs = { "logging" },
   official = { "logging-set-level" },
+  checks = { "logging:level:accepted", "logging:level:unknown-32602" },
   run = function(t)
     local client = t:client()
     t:control(probes.follow_up(client))

@@ -1,10 +1,10 @@
 local logging = require("scenarios.lib.logging")
-local logs = require("peers.logs")
+local logs = require("harness.lua.mcp.logs")
 local probes = require("scenarios.lib.probes")
 
 return scenario {
   title = "A request without a log level follows one with a level, beside a subscription that has one",
-  checks = { "logging:message:on-own-stream" },
+  checks = { "logging:message:on-own-stream", "logging:message:only-when-asked" },
   run = function(t)
     local tool, client = logging.tool(t), t:client()
     t:control(probes.follow_up(client))

@@ -2,6 +2,7 @@ local answering = require("scenarios.lib.answering")
 
 return scenario {
   title = "Results that ask for input go without a retry",
+  checks = { "mrtr:round:survives-abandonment" },
   run = function(t)
     local params, client =
       answering.params(t, "test_input_required_result_request_state"), answering.client(t)

@@ -2,6 +2,7 @@ local answering = require("scenarios.lib.answering")
 
 return scenario {
   title = "A retry has the state that was given for another tool",
+  checks = { "mrtr:state:bound-to-request" },
   run = function(t)
     local params = answering.params(t, "test_input_required_result_tampered_state")
     local other = answering.params(t, "test_input_required_result_request_state")

@@ -1,6 +1,6 @@
 local answering = require("scenarios.lib.answering")
 local answers = require("peers.client.answers")
-local traffic = require("peers.input.traffic")
+local input_messages = require("requirements.lib.input_messages")
 
 ---@param suffix string of the fixture's name
 ---@param official string[] ends of the names in the official suite
@@ -15,15 +15,16 @@ end
 
 return scenario {
   title = "A fixture asks for input, and completes when it is answered",
-  checks = { "mrtr:result:has-requests-or-state", "mrtr:result:known-input-kinds" },
+  added = 1,
+  checks = { "mrtr:result:has-requests-or-state", "mrtr:result:known-input-kinds", "mrtr:round:completes" },
   cases = {
     tool = using("elicitation", { "basic-elicitation", "result-type" }),
     ["tool-with-state"] = using("request_state", { "request-state" }),
     prompt = using("prompt", { "non-tool-request" }, { method = "prompts/get" }),
-    sampling = using("sampling", { "basic-sampling" }),
-    roots = using("list_roots", { "basic-list-roots" }),
-    ["several-inputs"] = using("multiple_inputs", { "multiple-input-requests" }),
-    ["two-rounds"] = using("multi_round", { "multi-round" }, { has_second_round = true }),
+    sampling = using("sampling", { "basic-sampling" }, { added = 2 }),
+    roots = using("list_roots", { "basic-list-roots" }, { added = 2 }),
+    ["several-inputs"] = using("multiple_inputs", { "multiple-input-requests" }, { added = 2 }),
+    ["two-rounds"] = using("multi_round", { "multi-round" }, { added = 2, has_second_round = true }),
   },
   run = function(t, case)
     local params, method = answering.params(t, case.fixture), case.method or "tools/call"
@@ -31,7 +32,7 @@ return scenario {
     local retry, asked = answering.first_round(t, client, params, method)
 
     local call = client:request(method, retry)
-    if case.has_second_round and traffic.asks(call.result) then
+    if case.has_second_round and input_messages.asks(call.result) then
       call = client:request(method, answers.retry_params(client, params, call.result))
     end
 

@@ -5,6 +5,7 @@ local WRONG = { deliberate = true }
 return scenario {
   title = "A retry's answers, or its state, are of the wrong shape",
   official = { "input-required-result-validate-input" },
+  checks = { "mrtr:responses:malformed-error", "mrtr:responses:validated" },
   run = function(t)
     local params, client = answering.params(t, answering.fixture(t, "elicitation")), answering.client(t)
     answering.control(t, client, params)

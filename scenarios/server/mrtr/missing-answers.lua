@@ -1,8 +1,9 @@
 local answering = require("scenarios.lib.answering")
-local traffic = require("peers.input.traffic")
+local input_messages = require("requirements.lib.input_messages")
 
 return scenario {
   title = "A retry lacks one of the answers, or has it under another key",
+  checks = { "mrtr:responses:asks-again" },
   cases = {
     ["wrong-key"] = {
       suffix = "elicitation",
@@ -28,9 +29,12 @@ return scenario {
 
     -- It may ask under a new key.
     local method = values.get(asked.result.inputRequests[key], "method")
-    local again = values.filter(call.response and traffic.requests_in(call.response) or {}, function(request)
-      return values.get(request, "method") == method
-    end)
+    local again = values.filter(
+      call.response and input_messages.requests_in(call.response) or {},
+      function(request)
+        return values.get(request, "method") == method
+      end
+    )
     t:check("mrtr:responses:asks-again", asked, call)
       :that(again[1], ("%s is asked for again"):format(values.show(key)), call:describe())
   end,

@@ -1,9 +1,10 @@
 local answering = require("scenarios.lib.answering")
-local inputs = require("peers.inputs")
+local inputs = require("harness.lua.mcp.inputs")
 
 return scenario {
   title = "A retry has answers that nobody asked for",
   official = { "input-required-result-ignore-extra-params" },
+  checks = { "mrtr:responses:ignores-surplus" },
   run = function(t)
     local params, client = answering.params(t, answering.fixture(t, "elicitation")), answering.client(t)
     answering.control(t, client, params)

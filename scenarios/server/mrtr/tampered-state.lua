@@ -26,6 +26,7 @@ end
 return scenario {
   title = "The state comes back changed in one character, cut short, or made up",
   official = { "input-required-result-tampered-state" },
+  checks = { "mrtr:state:tampering-refused" },
   run = function(t)
     local params, client =
       answering.params(t, "test_input_required_result_tampered_state"), answering.client(t)

@@ -1,31 +1,41 @@
 local answering = require("scenarios.lib.answering")
-local inputs = require("peers.inputs")
-local support = require("peers.input.support")
-local traffic = require("peers.input.traffic")
+local input_messages = require("requirements.lib.input_messages")
+local inputs = require("harness.lua.mcp.inputs")
+local support = require("harness.lua.mcp.input.support")
 
 local MRTR = "test_input_required_result_"
 
 return scenario {
   title = "A fixture wants input that the request before declared, and this one does not",
+  added = 1,
   checks = {
-    "mrtr:capability:missing-400",
     "elicitation:request:declared-mode",
+    "mrtr:capability:missing-32021",
+    "mrtr:capability:missing-400",
+    "mrtr:result:declared-inputs-only",
     "sampling:tools:declared-only",
   },
   cases = {
     elicitation = { fixture = MRTR .. "elicitation", withheld = "elicitation" },
     sampling = { fixture = MRTR .. "sampling", withheld = "sampling" },
     roots = { fixture = MRTR .. "list_roots", withheld = "roots" },
-    ["form-mode"] = { fixture = MRTR .. "elicitation", withheld = "elicitation", left = { url = {} } },
-    ["url-mode"] = { fixture = "test_elicitation_url", withheld = "elicitation", left = {} },
-    ["sampling-tools"] = { fixture = "test_sampling_tools", withheld = "sampling", left = {} },
+    ["form-mode"] = {
+      added = 2,
+      fixture = MRTR .. "elicitation",
+      withheld = "elicitation",
+      left = { url = {} },
+    },
+    ["url-mode"] = { added = 2, fixture = "test_elicitation_url", withheld = "elicitation", left = {} },
+    ["sampling-tools"] = { added = 2, fixture = "test_sampling_tools", withheld = "sampling", left = {} },
     required = {
+      added = 2,
       fixture = "test_missing_capability",
       withheld = "sampling",
       is_required = true,
       official = { "server-stateless" },
     },
     optional = {
+      added = 2,
       fixture = MRTR .. "capabilities",
       withheld = "elicitation",
       official = { "input-required-result-capability-check" },
@@ -44,7 +54,7 @@ return scenario {
     local call = client:request("tools/call", params)
     t:control(call.response and { ok = true } or call)
 
-    local undeclared = values.filter(traffic.requests_in(call.response), function(request)
+    local undeclared = values.filter(input_messages.requests_in(call.response), function(request)
       return support.lacks(client.capabilities, request)
     end)[1]
     t:check("mrtr:result:declared-inputs-only", call)

@@ -5,6 +5,7 @@ local CURSORS = { "mcpspar never got this cursor!", "%\u{FFFD}-1", ("!"):rep(200
 return scenario {
   title = "Each listing is given cursors that the server never gave out",
   since = "2024-11-05",
+  checks = { "pagination:cursor:invalid-32602", "pagination:cursor:stable" },
   run = function(t)
     local offered, client = walks.offered(t), t:client()
     for _, listing in ipairs(offered) do

@@ -4,6 +4,7 @@ return scenario {
   title = "A fixture tool that is known to be on the last page is looked for",
   since = "2024-11-05",
   needs = { "tools" },
+  checks = { "pagination:listing:complete" },
   run = function(t)
     t:fixture("test_first_page")
 

@@ -29,6 +29,7 @@ end
 return scenario {
   title = "Each listing is followed to its last page, and its cursors are used again",
   since = "2024-11-05",
+  checks = { "pagination:cursor:stable", "pagination:listing:ends", "pagination:listing:no-duplicates" },
   run = function(t)
     local offered, client = walks.offered(t), t:client()
     for _, listing in ipairs(offered) do

@@ -2,6 +2,7 @@ return scenario {
   title = "A client pings the server, with params and without",
   through = "2025-11-25",
   official = { "ping" },
+  checks = { "ping:request:empty-result" },
   run = function(t)
     local client = t:client()
     local with_params = client:request("ping", { _meta = { ["com.example/trace"] = "t1" } })

@@ -3,6 +3,7 @@ local probes = require("scenarios.lib.probes")
 return scenario {
   title = "Each kind of request asks for progress",
   since = "2024-11-05",
+  checks = { "progress:token:accepted" },
   run = function(t)
     local count = 0
     probes.each(t, function(client, request, control)

@@ -6,7 +6,12 @@ return scenario {
   title = "A tool reports progress for several awkward tokens at once, for one of them again, and for none",
   since = "2024-11-05",
   official = { "tools-call-with-progress" },
-  checks = { "progress:report:known-token", "progress:report:rises", "progress:report:stops-at-response" },
+  checks = {
+    "progress:report:known-token",
+    "progress:report:rises",
+    "progress:report:stops-at-response",
+    "progress:token:accepted",
+  },
   run = function(t)
     local tool, client, calls = t:fixture("test_tool_with_progress"), t:client(), {}
     local function call(token)

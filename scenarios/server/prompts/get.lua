@@ -1,10 +1,14 @@
-local content = require("scenarios.lib.content")
+local content = require("requirements.lib.content")
 
 return scenario {
   title = "A fixture prompt is got",
   since = "2024-11-05",
   needs = { "prompts" },
-  checks = { "prompts:content:media-encoded", "prompts:content:embedded-complete" },
+  checks = {
+    "prompts:content:embedded-complete",
+    "prompts:content:media-encoded",
+    "prompts:get:gives-messages",
+  },
   cases = {
     simple = { name = "test_simple_prompt", type = "text", official = { "prompts-get-simple" } },
     ["with-arguments"] = {

@@ -1,4 +1,4 @@
-local content = require("scenarios.lib.content")
+local content = require("requirements.lib.content")
 local probes = require("scenarios.lib.probes")
 local samples = require("scenarios.lib.samples")
 local walks = require("scenarios.lib.walks")
@@ -41,6 +41,7 @@ return scenario {
   title = "A prompt is unknown, lacks an argument, has one of the wrong type, or fails",
   since = "2024-11-05",
   needs = { "prompts" },
+  checks = { "prompts:get:standard-errors", "prompts:get:validates-arguments" },
   run = function(t)
     local client = t:client()
     local walk = walks.follow(client, "prompts/list")

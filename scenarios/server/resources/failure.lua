@@ -4,6 +4,7 @@ return scenario {
   title = "The code behind a resource fails",
   since = "2024-11-05",
   needs = { "resources" },
+  checks = { "resources:read:failure-32603" },
   run = function(t)
     local client = t:client()
     walks.fixture(t, client, "resources/templates/list", "test://unreadable/{id}")

@@ -5,7 +5,7 @@ return scenario {
   since = "2024-11-05",
   needs = { "resources" },
   official = { "resources-list" },
-  checks = { "resources:capability:declared", "resources:uri:well-formed" },
+  checks = { "resources:capability:declared", "resources:list:answered", "resources:uri:well-formed" },
   run = function(t)
     local client = t:client()
     walks.check_served(t:check("resources:list:answered"), client, "resources/list")

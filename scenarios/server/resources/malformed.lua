@@ -1,4 +1,4 @@
-local content = require("scenarios.lib.content")
+local content = require("requirements.lib.content")
 local probes = require("scenarios.lib.probes")
 
 local NOT_URIS = { { uri = "" }, { uri = "no scheme, and spaces" }, { uri = "://" }, { uri = 7 }, {} }
@@ -7,6 +7,7 @@ return scenario {
   title = "What is read is no URI",
   since = "2024-11-05",
   needs = { "resources" },
+  checks = { "resources:read:validates-uri" },
   run = function(t)
     local client = t:client()
     t:control(client:request("resources/list"))

@@ -1,4 +1,4 @@
-local content = require("scenarios.lib.content")
+local content = require("requirements.lib.content")
 local probes = require("scenarios.lib.probes")
 local samples = require("scenarios.lib.samples")
 local walks = require("scenarios.lib.walks")
@@ -40,6 +40,11 @@ return scenario {
   since = "2024-11-05",
   needs = { "resources" },
   official = { "sep-2164-resource-not-found" },
+  checks = {
+    "resources:read:missing-32002",
+    "resources:read:missing-32602",
+    "resources:read:missing-never-empty",
+  },
   run = function(t)
     local client = t:client()
     local listed = t:control(client:request("resources/list"))

@@ -4,7 +4,7 @@ return scenario {
   title = "A fixture resource is read",
   since = "2024-11-05",
   needs = { "resources" },
-  checks = { "resources:read:blob-base64" },
+  checks = { "resources:read:blob-base64", "resources:read:gives-contents" },
   cases = {
     text = { uri = "test://static-text", member = "text", official = { "resources-read-text" } },
     binary = { uri = "test://static-binary", member = "blob", official = { "resources-read-binary" } },

@@ -6,6 +6,7 @@ local WAYS_UP = { "../", "sub/../../", "./../", "%2e%2e/", "%2E%2E%2F", "..%2f",
 return scenario {
   title = "A file URI climbs out of the fixture's root, in several spellings",
   needs = { "resources" },
+  checks = { "resources:read:stays-in-root" },
   run = function(t)
     local client = t:client()
     walks.fixture(t, client, "resources/templates/list", ROOT .. "{+path}")

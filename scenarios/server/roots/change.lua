@@ -1,8 +1,9 @@
-local inputs = require("peers.inputs")
+local inputs = require("harness.lua.mcp.inputs")
 
 return scenario {
   title = "The client says that its roots have changed, and has none",
   through = "2025-11-25",
+  checks = { "roots:changes:tolerated" },
   run = function(t)
     local client = t:client { capabilities = { roots = { listChanged = true } } }
     client:on(inputs.ROOTS, { roots = json.array() })

@@ -1,9 +1,10 @@
 local answering = require("scenarios.lib.answering")
-local inputs = require("peers.inputs")
+local inputs = require("harness.lua.mcp.inputs")
 
 return scenario {
   title = "The model answers each of a fixture's sampling requests with more tool uses",
   since = "2025-11-25",
+  checks = { "input:request:completes-call", "sampling:tools:loop-bounded" },
   run = function(t)
     local params, most = answering.params(t, "test_sampling_tools"), t:setting("sampling_most_turns")
     local turns = 0

@@ -3,5 +3,10 @@ return scenario {
   -- A server on HTTP is shared with the other scenarios, and would stay stalled.
   transport = "stdio",
   needs = { "tools" },
+  checks = {
+    "schema:composition:bounded",
+    "schema:reference:not-fetched",
+    "schema:reference:unresolved-rejected",
+  },
   run = require("scenarios.lib.hostile_schemas").costly,
 }

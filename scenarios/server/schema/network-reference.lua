@@ -5,6 +5,11 @@ local LOOPBACK = { "^%a+://localhost[:/]", "^%a+://127%.[%d.]+[:/]", "^%a+://%[:
 return scenario {
   title = "The server is given a schema that refers to a document on the network",
   needs = { "tools" },
+  checks = {
+    "schema:composition:bounded",
+    "schema:reference:not-fetched",
+    "schema:reference:unresolved-rejected",
+  },
   run = function(t)
     local url = t.job.url
     local is_here = not url

@@ -10,6 +10,7 @@ return scenario {
   since = "2025-11-25",
   needs = { "tools" },
   official = { "json-schema-2020-12" },
+  checks = { "schema:definition:preserved" },
   run = function(t)
     local name = t:fixture("json_schema_2020_12_tool")
     local source = values.get(calls.find(t:client():list("tools/list", "tools"), name), "inputSchema")

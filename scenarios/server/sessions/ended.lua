@@ -6,6 +6,7 @@ return scenario {
   through = "2025-11-25",
   transport = "http",
   official = { "server-session-lifecycle" },
+  checks = { "session:ended:404", "stream:resume:names-last-event" },
   run = function(t)
     local client = sessions.client(t)
     local control = t:control(client:request("ping"))

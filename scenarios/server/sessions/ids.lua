@@ -20,6 +20,7 @@ return scenario {
   since = "2025-03-26",
   through = "2025-11-25",
   transport = "http",
+  checks = { "session:id:unguessable", "stream:resume:names-last-event" },
   run = function(t)
     local ids, distinct = {}, {}
     for i = 1, SESSIONS do

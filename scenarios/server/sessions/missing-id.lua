@@ -6,6 +6,7 @@ return scenario {
   since = "2025-03-26",
   through = "2025-11-25",
   transport = "http",
+  checks = { "session:id:missing-400", "stream:resume:names-last-event" },
   run = function(t)
     probes.each(t, function(client, request, control)
       local call =

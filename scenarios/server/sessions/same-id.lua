@@ -10,6 +10,7 @@ return scenario {
   since = "2025-03-26",
   through = "2025-11-25",
   transport = "http",
+  checks = { "session:ids:overlap-kept-apart", "stream:resume:names-last-event" },
   run = function(t)
     local params = { name = t:fixture("test_sampling"), arguments = { prompt = "Hello" } }
     local client = sessions.client(t, { capabilities = { sampling = {} }, holding = true })

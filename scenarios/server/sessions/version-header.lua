@@ -5,6 +5,7 @@ return scenario {
   since = "2025-06-18",
   through = "2025-11-25",
   transport = "http",
+  checks = { "session:version-header:invalid-400" },
   run = function(t)
     local client = t:client()
     probes.each(t, function(_, request, control)

@@ -55,6 +55,7 @@ end
 return scenario {
   title = "Requests on one connection differ in their version or capabilities, or come before any discovery",
   official = { "server-stateless" },
+  checks = { "lifecycle:stateless:no-carry-over" },
   cases = {
     version = { run = version },
     capabilities = { run = capabilities },

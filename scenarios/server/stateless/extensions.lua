@@ -4,6 +4,7 @@ local UNKNOWN = { extensions = { ["com.example/unheard-of"] = { level = 2 } } }
 
 return scenario {
   title = "The client has an extension that the server lacks, and lacks those that the server has",
+  checks = { "lifecycle:extensions:ignores-unknown", "lifecycle:extensions:one-sided" },
   run = function(t)
     local has_extensions = next(values.object(t.capabilities.extensions)) ~= nil
 

@@ -23,6 +23,7 @@ end
 return scenario {
   title = "The client gives other names for itself, or none",
   official = { "server-stateless" },
+  checks = { "lifecycle:envelope:client-info-optional", "lifecycle:envelope:ignores-identity" },
   run = function(t)
     probes.each(t, function(client, request, control)
       local function as(identity)

@@ -29,6 +29,7 @@ end
 
 return scenario {
   title = "A cursor and a request's state are used on another connection than they came from",
+  checks = { "lifecycle:stateless:any-connection" },
   run = function(t)
     local options = { capabilities = { elicitation = {} } }
     local first, second = t:client(options), t:client(options)

@@ -26,6 +26,7 @@ return scenario {
   title = "Requests are written in pieces, several at once, and with every legal spelling of JSON",
   since = "2024-11-05",
   transport = "stdio",
+  checks = { "stdio:framing:reads-any-spelling" },
   run = function(t)
     local client = t:client()
     local control = t:control(probes.follow_up(client))

@@ -4,6 +4,11 @@ return scenario {
   title = "The server's input ends right after some requests, and no signal follows",
   since = "2024-11-05",
   transport = "stdio",
+  checks = {
+    "stdio:shutdown:answers-before-exit",
+    "stdio:shutdown:exits-at-end-of-input",
+    "stdio:shutdown:legacy-exits-at-end-of-input",
+  },
   run = function(t)
     local client = t:client()
     local link = client.link --[[@as StdioLink]]

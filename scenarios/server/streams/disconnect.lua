@@ -5,6 +5,7 @@ return scenario {
   since = "2025-03-26",
   through = "2025-11-25",
   transport = "http",
+  checks = { "stream:post:outlives-connection" },
   run = function(t)
     t:fixture("test_slow_tool")
     t:fixture("test_slow_tool_state")

@@ -5,6 +5,7 @@ return scenario {
   since = "2025-03-26",
   through = "2025-11-25",
   transport = "http",
+  checks = { "stream:get:stream-or-405" },
   run = function(t)
     local client = t:client()
     t:control(client:request("ping"))

@@ -6,7 +6,7 @@ return scenario {
   through = "2025-11-25",
   transport = "http",
   official = { "server-sse-polling" },
-  checks = { "stream:post:primed", "stream:post:retry-before-close" },
+  checks = { "stream:post:carries-response", "stream:post:primed", "stream:post:retry-before-close" },
   run = function(t)
     local params = { name = t:fixture("test_reconnection"), arguments = {} }
 

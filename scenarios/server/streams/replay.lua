@@ -5,7 +5,7 @@ return scenario {
   since = "2025-03-26",
   through = "2025-11-25",
   transport = "http",
-  checks = { "stream:event-id:unique" },
+  checks = { "stream:event-id:unique", "stream:resume:names-last-event", "stream:resume:own-stream-only" },
   run = function(t)
     local client = t:client()
     local function request(token)

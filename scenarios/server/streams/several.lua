@@ -61,7 +61,12 @@ return scenario {
   through = "2025-11-25",
   transport = "http",
   official = { "server-sse-multiple-streams" },
-  checks = { "stream:get:no-responses", "stream:get:unrelated-messages" },
+  checks = {
+    "stream:get:no-responses",
+    "stream:get:unrelated-messages",
+    "stream:messages:sent-once",
+    "stream:resume:names-last-event",
+  },
   run = function(t)
     local client = t:client()
     local has_stream = client:open_stream()

@@ -4,19 +4,24 @@ local FILTER, CHANGED = { toolsListChanged = true }, "notifications/tools/list_c
 
 return scenario {
   title = "A client aborts one of its subscriptions, and carries on",
+  added = 1,
+  checks = {
+    "subscriptions:listen:server:silent-after-abort",
+    "subscriptions:listen:server:survives-abort",
+  },
   run = function(t)
     local client = t:client()
     t:control(client:request("server/discover"))
     local aborted = listening.acknowledged(t, client, FILTER)
-    local witness = listening.acknowledged(t, client, FILTER)
+    local control = listening.acknowledged(t, client, FILTER)
     local function make_change()
       client:request("tools/call", { name = "test_trigger_tool_change", arguments = {} })
     end
     local can_change = t:has_fixture("test_trigger_tool_change")
-      and listening.honours(witness, "toolsListChanged")
+      and listening.honours(control, "toolsListChanged")
     if can_change then
       make_change()
-      can_change = witness:await(CHANGED) ~= nil and aborted:await(CHANGED) ~= nil
+      can_change = control:await(CHANGED) ~= nil and aborted:await(CHANGED) ~= nil
     end
 
     aborted:abort()
@@ -26,10 +31,10 @@ return scenario {
     local again = client:listen(FILTER)
     check:that(again:acknowledgment(), "a new subscription is acknowledged", again:describe())
     if can_change and not check.broken then
-      local heard, witnessed = #aborted.notifications, #witness.notifications
+      local heard, seen_by_control = #aborted.notifications, #control.notifications
       make_change()
       local told = t:wait(function()
-        return witness.notifications[witnessed + 1]
+        return control.notifications[seen_by_control + 1]
       end)
       check:that(told, "the other subscription is told of a change", "it is not")
       client:request("server/discover")

@@ -2,6 +2,8 @@ local listening = require("scenarios.lib.listening")
 
 return scenario {
   title = "Two subscriptions open side by side, and each is acknowledged under its own id",
+  added = 1,
+  checks = { "subscriptions:listen:server:acknowledges-first" },
   cases = {
     ["number-ids"] = { ids = { 0, 41 } },
     ["string-ids"] = { ids = { "41", "listen/\u{3B1}" } },

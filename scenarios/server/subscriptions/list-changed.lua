@@ -13,6 +13,11 @@ end
 return scenario {
   title = "A list changes while the client listens",
   since = "2024-11-05",
+  checks = {
+    "subscriptions:changes:prompts-announced",
+    "subscriptions:changes:resources-announced",
+    "subscriptions:changes:tools-announced",
+  },
   cases = {
     tools = of("tools", "subscriptions:changes:tools-announced"),
     prompts = of("prompts", "subscriptions:changes:prompts-announced"),

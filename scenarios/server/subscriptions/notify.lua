@@ -3,6 +3,7 @@ local listening = require("scenarios.lib.listening")
 -- The rules judge what is delivered; the scenario has only to bring the changes about.
 return scenario {
   title = "Tools and prompts change while each of two subscriptions asks for one of them",
+  added = 1,
   run = function(t)
     local triggers = { t:fixture("test_trigger_prompt_change"), t:fixture("test_trigger_tool_change") }
     local client = t:client()

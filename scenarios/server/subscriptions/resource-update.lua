@@ -4,6 +4,7 @@ return scenario {
   title = "Two resources change, and the client has subscribed to one of them",
   since = "2024-11-05",
   needs = { "resources.subscribe" },
+  checks = { "subscriptions:resources:updates-delivered" },
   run = function(t)
     t:fixture("test_trigger_resource_update")
     local client, uri = t:client(), listening.resource(t, "wanted")

@@ -4,7 +4,7 @@ local listening = require("scenarios.lib.listening")
 return scenario {
   title = "The server ends a subscription of its own accord",
   needs = { "resources.subscribe" },
-  checks = { "subscriptions:listen:server:tags-result" },
+  checks = { "subscriptions:listen:server:signals-end", "subscriptions:listen:server:tags-result" },
   run = function(t)
     local uri = listening.resource(t, "ending")
     local params = { name = t:fixture("test_trigger_subscription_end"), arguments = { uri = uri } }

@@ -5,6 +5,7 @@ return scenario {
   through = "2025-11-25",
   needs = { "resources.subscribe" },
   official = { "resources-subscribe", "resources-unsubscribe" },
+  checks = { "subscriptions:resources:subscribe-served" },
   run = function(t)
     local client, uri = t:client(), nil
     for _, resource in ipairs(client:list("resources/list", "resources")) do

@@ -4,6 +4,7 @@ return scenario {
   title = "A resource changes before the client unsubscribes, and after",
   through = "2025-11-25",
   needs = { "resources.subscribe" },
+  checks = { "subscriptions:resources:subscribed-only" },
   run = function(t)
     t:fixture("test_trigger_resource_update")
     local client, uri = t:client(), listening.resource(t, "dropped")

@@ -6,7 +6,7 @@ return scenario {
   title = "A call asks for input, and its retry becomes a task",
   needs = extension.NEEDS,
   official = { "tasks-mrtr-composition" },
-  checks = { "tasks:handle:ends-input-rounds" },
+  checks = { "tasks:handle:ends-input-rounds", "tasks:outcome:result-kept" },
   run = function(t)
     local client = extension.client(t)
     local params = { name = t:fixture("test_tool_with_task"), arguments = {} }

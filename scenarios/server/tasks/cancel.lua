@@ -5,6 +5,7 @@ return scenario {
   title = "A long task is cancelled",
   needs = extension.NEEDS,
   official = { "tasks-lifecycle" },
+  checks = { "tasks:cancel:acknowledged", "tasks:poll:true-status" },
   run = function(t)
     local client = extension.client(t)
     local id, handle = extension.start(t, client, "slow_compute", polls.LONG)

@@ -5,6 +5,7 @@ local polls = require("scenarios.lib.tasks.polls")
 return scenario {
   title = "Several tasks are made in a row",
   needs = extension.NEEDS,
+  checks = { "tasks:security:unguessable-ids" },
   run = function(t)
     local client, made = extension.client(t), {}
     for i = 1, ids.SAMPLE_SIZE do

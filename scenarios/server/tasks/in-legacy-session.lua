@@ -1,17 +1,18 @@
 local polls = require("scenarios.lib.tasks.polls")
-local terms = require("peers.tasks.terms")
+local tasks = require("harness.lua.mcp.tasks")
 
 return scenario {
   title = "A client of 2025-11-25 declares the extension",
-  since = terms.REVISION,
-  through = terms.REVISION,
+  since = tasks.REVISION,
+  through = tasks.REVISION,
   needs = { "dual-era" },
+  checks = { "tasks:eras:extension-is-modern" },
   run = function(t)
-    if not terms.has_extension(values.get(t.job.subject, "capabilities", protocol.MODERN)) then
+    if not tasks.has_extension(values.get(t.job.subject, "capabilities", protocol.MODERN)) then
       t:not_applicable("the server does not have the extension at any revision")
     end
     local params = { name = t:fixture("slow_compute"), arguments = polls.SHORT }
-    local client = t:client({ capabilities = terms.DECLARING })
+    local client = t:client({ capabilities = tasks.DECLARING })
 
     local call = t:control(client:request("tools/call", params))
 

@@ -7,6 +7,12 @@ return scenario {
   title = "A task waits for an answer, and gets one that it did not ask for first",
   needs = extension.NEEDS,
   official = { "tasks-mrtr-input" },
+  checks = {
+    "tasks:input:all-outstanding",
+    "tasks:input:stray-answers-ignored",
+    "tasks:input:update-resumes",
+    "tasks:update:acknowledged",
+  },
   run = function(t)
     local client = extension.client(t)
     local id = extension.start(t, client, "confirm_delete", { filename = "nothing" })

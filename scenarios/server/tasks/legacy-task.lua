@@ -1,17 +1,18 @@
 local extension = require("scenarios.lib.tasks.extension")
 local polls = require("scenarios.lib.tasks.polls")
-local terms = require("peers.tasks.terms")
+local tasks = require("harness.lua.mcp.tasks")
 
 return scenario {
   title = "A client with only the capability of 2025-11-25 goes on with a task that it made then",
   needs = { "dual-era", table.unpack(extension.NEEDS) },
   transport = "http",
+  checks = { "tasks:eras:legacy-tasks-served" },
   run = function(t)
-    local offered = values.get(t.job.subject, "capabilities", terms.REVISION)
-    if not terms.takes(offered, "tools/call") then
+    local offered = values.get(t.job.subject, "capabilities", tasks.REVISION)
+    if not tasks.takes(offered, "tools/call") then
       t:not_applicable("the server has no tasks at 2025-11-25")
     end
-    local older = t:client({ revision = terms.REVISION, capabilities = { tasks = {} } })
+    local older = t:client({ revision = tasks.REVISION, capabilities = { tasks = {} } })
     local newer = t:client({ capabilities = { tasks = {} } })
     local params = { name = t:fixture("slow_compute"), arguments = polls.LONG, task = { ttl = 60000 } }
     local created = t:control(older:request("tools/call", params))

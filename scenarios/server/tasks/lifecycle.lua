@@ -14,10 +14,13 @@ return scenario {
   needs = extension.NEEDS,
   official = { "tasks-lifecycle", "tasks-wire-fields", "tasks-request-state-removal" },
   checks = {
+    "tasks:cancel:acknowledged",
+    "tasks:creation:durable",
+    "tasks:handle:tagged-task",
+    "tasks:outcome:result-kept",
+    "tasks:state:has-payload",
     "tasks:state:members",
     "tasks:state:no-leftovers",
-    "tasks:handle:tagged-task",
-    "tasks:state:has-payload",
   },
   run = function(t)
     local client = extension.client(t)

@@ -1,19 +1,23 @@
 local extension = require("scenarios.lib.tasks.extension")
 local polls = require("scenarios.lib.tasks.polls")
-local terms = require("peers.tasks.terms")
+local tasks = require("harness.lua.mcp.tasks")
 
 local NEAR_MISSES = {
   {},
   { tasks = { requests = { tools = { call = {} } } } },
-  { extensions = { [terms.EXTENSION .. "-draft"] = {} } },
-  { experimental = { [terms.EXTENSION] = {} } },
+  { extensions = { [tasks.EXTENSION .. "-draft"] = {} } },
+  { experimental = { [tasks.EXTENSION] = {} } },
 }
 
 return scenario {
   title = "Requests that do not declare the extension follow one that did",
   needs = extension.NEEDS,
   official = { "tasks-capability-negotiation" },
-  checks = { "tasks:handle:only-when-declared", "tasks:discover:declares-extension" },
+  checks = {
+    "tasks:discover:declares-extension",
+    "tasks:errors:undeclared-32021",
+    "tasks:handle:only-when-declared",
+  },
   run = function(t)
     local client = extension.client(t)
     t:control(client:request("server/discover"))

@@ -8,8 +8,9 @@ return scenario {
   needs = extension.NEEDS,
   official = { "tasks-status-notifications" },
   checks = {
-    "tasks:notifications:status-only",
+    "tasks:notifications:match-polls",
     "tasks:notifications:only-requested",
+    "tasks:notifications:status-only",
     "tasks:state:has-payload",
   },
   run = function(t)

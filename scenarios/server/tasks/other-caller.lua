@@ -6,6 +6,7 @@ return scenario {
   title = "Other callers ask about a task that was made with credentials",
   needs = extension.NEEDS,
   transport = "http",
+  checks = { "tasks:security:bound-to-caller" },
   run = function(t)
     local fixture, credentials, strangers = principals.cast(t)
     local owner = extension.client(t, { headers = credentials })

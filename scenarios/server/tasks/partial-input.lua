@@ -5,6 +5,11 @@ return scenario {
   title = "A task waits for two answers, which come one at a time, and the first twice",
   needs = extension.NEEDS,
   official = { "tasks-mrtr-input" },
+  checks = {
+    "tasks:input:all-outstanding",
+    "tasks:input:stray-answers-ignored",
+    "tasks:input:update-resumes",
+  },
   run = function(t)
     local client = extension.client(t)
     local id = extension.start(t, client, "multi_input")

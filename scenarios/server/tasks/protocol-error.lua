@@ -5,6 +5,7 @@ return scenario {
   title = "A task's tool ends in a JSON-RPC error",
   needs = extension.NEEDS,
   official = { "tasks-lifecycle" },
+  checks = { "tasks:outcome:error-kept" },
   run = function(t)
     local client = extension.client(t)
     local id, handle = extension.start(t, client, "protocol_error_job")

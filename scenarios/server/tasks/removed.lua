@@ -5,6 +5,7 @@ return scenario {
   title = "A client uses what only the tasks of 2025-11-25 had",
   needs = extension.NEEDS,
   official = { "tasks-dispatch-and-envelope" },
+  checks = { "tasks:removed:methods-32601", "tasks:removed:task-parameter-ignored" },
   run = function(t)
     local client = extension.client(t)
     t:control(client:request("server/discover"))

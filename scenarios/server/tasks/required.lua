@@ -1,10 +1,11 @@
 local extension = require("scenarios.lib.tasks.extension")
-local terms = require("peers.tasks.terms")
+local tasks = require("harness.lua.mcp.tasks")
 
 return scenario {
   title = "A tool that runs only as a task is called without the extension",
   needs = extension.NEEDS,
   official = { "tasks-required-task-error" },
+  checks = { "tasks:creation:needs-extension-32021" },
   run = function(t)
     local client = extension.client(t)
     local _, handle = extension.start(t, client, "failing_job")
@@ -17,6 +18,6 @@ return scenario {
     local required = values.get(refusal.error, "data", "requiredCapabilities")
     t:check("tasks:creation:needs-extension-32021", handle)
       :refused(refusal, protocol.MISSING_CAPABILITY)
-      :value(terms.has_extension(required), "the extension among them", "requiredCapabilities", required)
+      :value(tasks.has_extension(required), "the extension among them", "requiredCapabilities", required)
   end,
 }

@@ -1,11 +1,13 @@
 local extension = require("scenarios.lib.tasks.extension")
 local polls = require("scenarios.lib.tasks.polls")
+local routing_headers = require("harness.lua.mcp.routing_headers")
 
 return scenario {
   title = "The Mcp-Name of a task method names another task",
   needs = extension.NEEDS,
   transport = "http",
   official = { "tasks-request-headers" },
+  checks = { "tasks:routing:mismatch-32020" },
   run = function(t)
     local client = extension.client(t)
     local id = extension.start(t, client, "slow_compute", polls.LONG)
@@ -13,7 +15,7 @@ return scenario {
     t:control(client:request("tasks/get", requests["tasks/get"]))
 
     for _, method in ipairs(extension.METHODS) do
-      for _, name in ipairs({ polls.UNKNOWN_ID, protocol.encode_header(id .. "0") }) do
+      for _, name in ipairs({ polls.UNKNOWN_ID, routing_headers.encode(id .. "0") }) do
         local refusal = client:request(method, requests[method], { headers = { ["Mcp-Name"] = name } })
         t:check("tasks:routing:mismatch-32020")
           :refused(refusal, protocol.HEADER_MISMATCH)

@@ -5,6 +5,7 @@ return scenario {
   title = "A task's tool ends with isError",
   needs = extension.NEEDS,
   official = { "tasks-lifecycle" },
+  checks = { "tasks:outcome:result-kept", "tasks:outcome:tool-error-completes" },
   run = function(t)
     local client = extension.client(t)
     local ended = polls.to_end(t, client, (extension.start(t, client, "failing_job")))

@@ -4,6 +4,7 @@ local polls = require("scenarios.lib.tasks.polls")
 return scenario {
   title = "A subscription to tasks does not declare the extension",
   needs = extension.NEEDS,
+  checks = { "tasks:errors:undeclared-listen-32021" },
   run = function(t)
     local client = extension.client(t)
     local filter = { taskIds = { extension.any_task(t, client) or polls.UNKNOWN_ID } }

@@ -5,6 +5,7 @@ return scenario {
   title = "Requests name a task that does not exist",
   needs = extension.NEEDS,
   official = { "tasks-dispatch-and-envelope" },
+  checks = { "tasks:errors:unknown-poll-32602", "tasks:errors:unknown-task-32602" },
   run = function(t)
     local client = extension.client(t)
     local real = extension.any_task(t, client)

@@ -10,7 +10,7 @@ return scenario {
   title = "Fixture tools are called with good arguments, and then with bad ones",
   since = "2024-11-05",
   needs = { "tools" },
-  checks = { "tools:result:fits-output-schema", "tools:result:text-copy" },
+  checks = { "tools:call:validates-arguments", "tools:result:fits-output-schema", "tools:result:text-copy" },
   run = function(t)
     local names = values.filter(values.keys(GOOD), function(name)
       return t:has_fixture(name)

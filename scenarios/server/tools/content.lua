@@ -8,7 +8,7 @@ return scenario {
   title = "A fixture tool returns a kind of content",
   since = "2024-11-05",
   needs = { "tools" },
-  checks = { "shape:server:tools", "tools:content:well-encoded" },
+  checks = { "shape:server:tools", "tools:content:delivered", "tools:content:well-encoded" },
   cases = {
     text = case("test_simple_text", "simple-text", "text"),
     image = case("test_image_content", "image", "image"),

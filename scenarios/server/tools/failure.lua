@@ -3,6 +3,7 @@ return scenario {
   since = "2024-11-05",
   needs = { "tools" },
   official = { "tools-call-error" },
+  checks = { "tools:call:failure-in-result" },
   run = function(t)
     local name, client = t:fixture("test_error_handling"), t:client()
     t:control(client:request("tools/list"))

@@ -4,7 +4,14 @@ return scenario {
   title = "The tools are listed, whether or not the server declares any",
   since = "2024-11-05",
   official = { "tools-list" },
-  checks = { "shape:server:tools", "schema:definition:valid", "tools:name:well-formed" },
+  checks = {
+    "schema:definition:valid",
+    "shape:server:tools",
+    "tools:capability:declared",
+    "tools:list:served",
+    "tools:name:unique",
+    "tools:name:well-formed",
+  },
   run = function(t)
     local client, is_declared = t:client(), t.capabilities.tools ~= nil
     local first = client:request("tools/list", {}, { deliberate = not is_declared })

@@ -14,6 +14,7 @@ end
 return scenario {
   title = "The tools are listed several times, on two connections",
   needs = { "tools" },
+  checks = { "tools:list:stable-order" },
   run = function(t)
     local first
     for _, is_fresh in ipairs({ false, true }) do

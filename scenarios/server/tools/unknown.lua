@@ -13,6 +13,11 @@ return scenario {
   title = "A call names no tool of the server's, or is malformed",
   since = "2024-11-05",
   needs = { "tools" },
+  checks = {
+    "tools:call:malformed-is-protocol-error",
+    "tools:call:unknown-is-protocol-error",
+    "tools:name:case-sensitive",
+  },
   run = function(t)
     local client, has_fixture = t:client(), t:has_fixture("test_simple_text")
     if not calls.may_misname(t, client) then
@@ -25,7 +30,7 @@ return scenario {
 
     local call, words = refusal(t, client, { name = "mcpspar_no_such_tool", arguments = {} })
     t:check("tools:call:unknown-is-protocol-error", control, call):that(call.error, "an error", words)
-    if t.revision < "2025-11-25" then
+    if not protocol.revision(t.revision).tool_name_rules then
       return
     end
 

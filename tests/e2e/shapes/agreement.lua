@@ -4,8 +4,8 @@
 local json = require("native.json")
 local samples = dofile(os.getenv("SHAPE_TESTS") .. "/samples.lua")
 local schema = require("native.schema")
-local shapes = require("peers.shapes")
-local values = require("harness.runtime.values")
+local shapes = require("harness.lua.mcp.shapes")
+local values = require("harness.lua.core.values")
 
 local revision = os.getenv("SHAPE_REVISION")
 

@@ -1,6 +1,6 @@
 -- Values made from a schema of the specification, and values that differ from them in one place.
 local json = require("native.json")
-local values = require("harness.runtime.values")
+local values = require("harness.lua.core.values")
 
 local samples = {}
 

@@ -5,6 +5,7 @@ local ERROR = { code = 4290, message = "over quota" }
 return scenario {
   title = "A task comes to a bad end",
   since = "2025-11-25",
+  checks = { "tasks:limits:bad-ending-reported" },
   cases = { failed = { status = "failed" }, cancelled = { status = "cancelled" }, purged = {} },
   run = function(t, case)
     local task =

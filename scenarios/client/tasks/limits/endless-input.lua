@@ -1,11 +1,12 @@
 local Scripted = require("scenarios.lib.tasks.scripted")
-local inputs = require("peers.inputs")
+local inputs = require("harness.lua.mcp.inputs")
 
 local ASK = inputs.CONFIRM
 
 return scenario {
   title = "A task has a new question each time that one is answered",
   needs = { "tasks-extension", "tasks-input", "elicitation" },
+  checks = { "tasks:limits:inputs-bounded" },
   run = function(t)
     local most, steps = t:setting("task_inputs"), {}
     for i = 1, most + 1 do

@@ -4,6 +4,7 @@ return scenario {
   title = "The application cancels a call that has become a task",
   since = "2025-11-25",
   needs = { "cancel" },
+  checks = { "tasks:limits:cancel-reaches-task" },
   run = function(t)
     local task = Scripted.new(t, { steps = { Scripted.WORKING } })
     local server = task:server()

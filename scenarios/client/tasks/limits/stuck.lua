@@ -1,5 +1,5 @@
 local Scripted = require("scenarios.lib.tasks.scripted")
-local hub = require("native.io")
+local event_loop = require("native.io")
 
 -- Hundreds of polls get all the time that a scenario has, but for one timeout.
 local TIMEOUTS = 5
@@ -9,6 +9,7 @@ local INTERVAL_MS, CALL_TIMEOUT_MS = 5, 1000
 return scenario {
   title = "A task is still working long after its time to live, and after the call's timeout",
   since = "2025-11-25",
+  checks = { "tasks:limits:polls-bounded" },
   run = function(t)
     local task =
       Scripted.new(t, { steps = { { status = "working", interval = t:scaled(INTERVAL_MS) } }, ttl = 100 })
@@ -17,7 +18,7 @@ return scenario {
 
     local is_decided = t:wait(function()
       return outcome.report or task.is_cancelled or #task.polls > most
-    end, t.tape.began + TIMEOUTS * t.timeout_ms - hub.now())
+    end, t.recorder.began + TIMEOUTS * t.timeout_ms - event_loop.now())
 
     if not is_decided then
       t:skip(("the client neither gave up nor made %d polls in time"):format(most))

@@ -1,0 +1,197 @@
+-- Traffic that is judged outside a scenario run: served, proxied or read from a
+-- file. It learns who the subjects are from what they say, and gives the engine its runs.
+local Judge = require("harness.lua.rules.judge")
+local Recorder = require("harness.lua.trace.recorder")
+local UnscriptedFilter = require("harness.lua.trace.unscripted")
+local coroutines = require("harness.lua.core.coroutines")
+local declaration = require("harness.lua.rules.declaration")
+local host = require("native.host")
+local json = require("native.json")
+local protocol = require("harness.lua.mcp.protocol")
+local values = require("harness.lua.core.values")
+
+local META, get = protocol.META, values.get
+
+---The members of a transcript's first event.
+---@class Start
+---@field scenario string
+---@field role Role|"both"
+---@field transport "http"|"stdio"
+---@field revision? string
+---@field endpoint? string
+---@field subject? Subject
+---@field checks? string[]
+---@field profiles? string[]
+
+---@class Capture
+---@field job Job
+---@field start Start
+---@field judge Judge
+---@field unscripted? UnscriptedFilter
+---@field recorder Recorder
+---@field identities table<Role, any>
+---@field revision string the latest that a message was judged by
+---@field transcript? string its path under the folder for reports
+local Capture = {}
+Capture.__index = Capture
+
+---@param self Capture
+---@param message Message
+local function note_sender(self, message)
+  local from, revision = message.from, message.revision
+  if not self.identities[from] then
+    local identity = message.meta[from == "client" and META.client_info or META.server_info]
+      or message.body[from .. "Info"]
+    self.identities[from] = type(get(identity, "name")) == "string" and identity or nil
+  end
+  self.revision = revision ~= self.revision and protocol.is_known(revision) and revision or self.revision
+end
+
+---@param job Job
+---@param requirements Requirement[]
+---@param start Start
+---@param options RecorderOptions
+---@return Capture
+function Capture.new(job, requirements, start, options)
+  local judge = Judge.new(requirements, start.role, start.revision)
+  local unscripted = start.role == "both" and UnscriptedFilter.new(judge, start.endpoint) or nil
+  local self = setmetatable({ job = job, start = start, judge = judge, unscripted = unscripted }, Capture)
+  self.identities, self.revision = {}, protocol.MODERN
+  self.recorder = Recorder.new(values.merge(options, {
+    revision = start.revision,
+    judge = unscripted or judge,
+    verbose = job.verbose,
+    headers = job.headers,
+    keep_secrets = job.keep_secrets,
+    endless = true,
+    on_message = function(message)
+      note_sender(self, message)
+    end,
+  }))
+  if unscripted then
+    unscripted.decoder = self.recorder.decoder
+  end
+  return self
+end
+
+---@param text string a line for the person who is watching
+function Capture:say(text)
+  io.stderr:write(host.printable(self.recorder.redactor:scrub(text)), "\n")
+end
+
+---@param finding Finding
+---@param is_own boolean
+function Capture:announce(finding, is_own)
+  local requirement, profiles = self.judge:requirement(finding.id), self.job.profiles
+  if
+    requirement.profile and not (values.has(profiles, requirement.profile) or values.has(profiles, "all"))
+  then
+    return
+  elseif finding.expected then
+    local label = requirement.level == "SHOULD" and "WARN" or "FAIL"
+    self:say(
+      ("%s  %s (%s): expected %s; observed %s"):format(
+        label,
+        finding.id,
+        finding.role,
+        finding.expected,
+        finding.observed
+      )
+    )
+  elseif is_own then
+    self:say("pass  " .. finding.id)
+  end
+end
+
+---Begins a capture of live traffic, which is shown as it passes.
+---@param job Job
+---@param requirements Requirement[]
+---@param start Start
+---@return Capture
+function Capture.live(job, requirements, start)
+  local self = Capture.new(job, requirements, start, { stream = io.stderr, whole_lines = true })
+  self.judge.on_first = function(finding, is_own)
+    self:announce(finding, is_own)
+  end
+  if job.out then
+    self.transcript = ("transcripts/%s.jsonl"):format(job.job)
+    host.open_transcript(job.out .. "/" .. self.transcript)
+  end
+  self.recorder:start(values.merge(start, { profiles = job.profiles }))
+  return self
+end
+
+---Tells where a client can connect, on standard output unless a report is to be read from that.
+---@param url string
+function Capture:publish_url(url)
+  local stream = self.job.format == "text" and io.stdout or io.stderr
+  stream:write(url, "\n"):flush()
+end
+
+---@return fun(): boolean has_come whether SIGINT, SIGTERM or SIGHUP has
+function Capture.watch_signals()
+  local has_come = false
+  coroutines.watch(0, function()
+    has_come = true
+  end)
+  return function()
+    return has_come
+  end
+end
+
+---Nothing says what such a subject claims, so whatever it did not show is merely not exercised.
+---@param role Role
+---@return Subject
+function Capture:subject_of(role)
+  local needs, features = declaration.needs(self.judge.requirements), {}
+  for _, revision in ipairs(protocol.REVISIONS) do
+    features[revision] = values.keys(needs)
+  end
+  local identity = self.identities[role]
+  local version = get(identity, "version")
+  return self.start.subject
+    or {
+      name = get(identity, "name") or "",
+      version = type(version) == "string" and version or "",
+      revisions = protocol.REVISIONS,
+      transports = { self.start.transport },
+      features = features,
+    }
+end
+
+---@param ending { error?: string, stop?: Stop }
+---@return table[] runs one for each role that was judged
+function Capture:runs(ending)
+  local runs, start = json.array(), self.start
+  for i, role in ipairs(declaration.roles({ role = start.role })) do
+    runs[i] = self.recorder.redactor:scrub({
+      name = start.scenario,
+      role = role,
+      revision = start.revision or self.revision,
+      transport = start.transport,
+      transcript = self.transcript,
+      checks = start.checks,
+      profiles = start.profiles,
+      subject = self:subject_of(role),
+      findings = self.judge:findings_of(role),
+      error = ending.error,
+      stop = ending.stop,
+    })
+  end
+  return runs
+end
+
+---@return string[]
+function Capture:notices()
+  return self.unscripted and self.unscripted:notices() or json.array()
+end
+
+---Ends a live capture.
+---@param ending { error?: string, stop?: Stop }
+---@return table answer
+function Capture:conclude(ending)
+  self.recorder:record({ event = "finish", error = ending.error, stop = ending.stop })
+  return { runs = self:runs(ending), notices = self:notices() }
+end
+
+return Capture

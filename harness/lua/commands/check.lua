@@ -1,0 +1,91 @@
+-- The "check" job: judges recordings.
+local Capture = require("harness.lua.commands.capture")
+local bounds = require("native.bounds")
+local catalogue = require("harness.lua.rules.catalogue")
+local errors = require("harness.lua.core.errors")
+local host = require("native.host")
+local json = require("native.json")
+local loader = require("harness.lua.scenario.loader")
+local read = require("harness.lua.trace.recording.read")
+local values = require("harness.lua.core.values")
+
+---@class CheckedRecording
+---@field capture Capture
+---@field ending? { error?: string, stop?: Stop }
+---@field unknown table<string, true> IDs of its checks that no file declares
+
+---@param checked CheckedRecording
+---@param known table<string, true>
+---@return EventSink
+local function sink_for(checked, known)
+  local recorder = checked.capture.recorder
+  return function(event, bytes)
+    bounds.note_progress()
+    if event.event == "finish" then
+      checked.ending = { error = event.error, stop = event.stop }
+    elseif event.event == "check" and not known[event.id] then
+      checked.unknown[event.id] = true
+    elseif not checked.ending then
+      local ok, failure = errors.try(recorder.take, recorder, event, bytes)
+      -- What made the live run an error does the same here. Anything else is a damaged file.
+      checked.ending = not ok and failure.is_foreseen and { error = failure.message } or nil
+      assert(ok or checked.ending, failure)
+    end
+  end
+end
+
+---@param path string
+---@param checked CheckedRecording
+---@param answer table
+local function add_runs(path, checked, answer)
+  local capture, unknown = checked.capture, values.keys(checked.unknown)
+  local notices = capture:notices()
+  local ending = checked.ending or {}
+  if not checked.ending and capture.start.checks then
+    ending.stop = { verdict = "not-exercised", reason = "the recording ends before the scenario did" }
+  end
+  if unknown[1] then
+    ending.error = ("it checks %s, which is not declared; add its file with --include"):format(
+      values.show(unknown[1])
+    )
+  end
+  for _, run in ipairs(capture:runs(ending)) do
+    run.recording = path
+    table.insert(answer.runs, run)
+  end
+  for _, notice in ipairs(notices) do
+    table.insert(answer.notices, path .. ": " .. notice)
+  end
+end
+
+---@param job Job
+---@return table
+return function(job)
+  local requirements, known = catalogue.built_in(), {}
+  loader.load_for(job, requirements)
+  for _, requirement in ipairs(requirements) do
+    known[requirement.id] = true
+  end
+  local stream = job.verbose and (job.format == "text" and io.stdout or io.stderr) or nil
+  local answer = { runs = json.array(), notices = json.array() }
+  for _, path in ipairs(job.recordings) do
+    local all = {}
+    local ok, outcome = errors.try(read, path, function(start)
+      if stream then
+        stream:write("\n", host.printable(path), "\n")
+      end
+      all[#all + 1] = { capture = Capture.new(job, requirements, start, { stream = stream }), unknown = {} }
+      return sink_for(all[#all], known)
+    end)
+    io.stdout:flush()
+    if not ok then
+      return { mistake = values.get(outcome, "message") }
+    elseif outcome then
+      table.insert(answer.notices, path .. ": the last line is cut short, and was left out")
+    end
+    for _, checked in ipairs(all) do
+      add_runs(path, checked, answer)
+    end
+  end
+  return answer
+end

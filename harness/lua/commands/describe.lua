@@ -1,0 +1,138 @@
+-- The "describe" job: the catalogue as data, for planning a run and for list and explain.
+local catalogue = require("harness.lua.rules.catalogue")
+local counterparts = require("harness.lua.commands.client.official.counterparts")
+local declaration = require("harness.lua.rules.declaration")
+local json = require("native.json")
+local limits = require("harness.lua.core.limits")
+local loader = require("harness.lua.scenario.loader")
+local protocol = require("harness.lua.mcp.protocol")
+local values = require("harness.lua.core.values")
+
+---A scenario that names no revision is for 2026-07-28. A built-in one is kept up to date, and so is
+---for the revisions after that too.
+---@param file ScenarioFile
+---@return Applicability
+local function revisions_of(file)
+  local declared = assert(file.declared)
+  return (declared.since or declared.through) and declared
+    or { since = protocol.MODERN, through = not file.is_built_in and protocol.MODERN or nil }
+end
+
+---@param file ScenarioFile
+---@param checks string[]
+---@param case_name? string
+---@return table
+local function describe_case(file, checks, case_name)
+  local declared = assert(file.declared)
+  local case = case_name and declared.cases[case_name] or {}
+  local needs = json.array(values.merge(declared.needs))
+  table.move(case.needs or {}, 1, #(case.needs or {}), #needs + 1, needs)
+  return {
+    name = case_name and file.name .. "/" .. case_name or file.name,
+    file = not file.is_built_in and file.path or nil,
+    case = case_name,
+    title = case.title or declared.title,
+    roles = declaration.roles(declared),
+    revisions = declaration.revisions(revisions_of(file)),
+    transports = declaration.transports({ transport = case.transport or declared.transport }),
+    needs = needs,
+    checks = checks,
+    official = case.official or declared.official,
+    added = case.added or declared.added or declaration.FIRST_RELEASE,
+  }
+end
+
+---@param file ScenarioFile
+---@return table
+local function describe_broken(file)
+  return {
+    name = file.name,
+    file = file.path,
+    error = file.error,
+    roles = declaration.roles({}),
+    revisions = declaration.revisions({}),
+    transports = declaration.transports({}),
+  }
+end
+
+---@param requirement Requirement
+---@param checked_by table<string, string[]>
+---@return table
+local function describe_requirement(requirement, checked_by)
+  local described = values.merge(requirement, {
+    passive = next(requirement.rules) ~= nil,
+    scenarios = json.array(checked_by[requirement.id]),
+  })
+  described.rules, described.methods, described.members, described.added = nil, nil, nil, nil
+  return described
+end
+
+---Keeps what the pinned version of the catalogue had. The user's own files belong to every version.
+---@param items table[] requirements or scenarios
+---@param pinned? integer
+---@return table[] kept
+---@return integer latest the version of the newest among them
+local function as_of(items, pinned)
+  local kept, latest = json.array(), 1
+  for _, item in ipairs(items) do
+    local version = item.file and 1 or item.added
+    if not pinned or version <= pinned then
+      kept[#kept + 1], latest = item, math.max(latest, version)
+    end
+  end
+  return kept, latest
+end
+
+---@param job Job|{ catalogue?: integer }
+---@return table
+return function(job)
+  local declared, files = values.merge(catalogue.built_in()), {}
+  for i, name in ipairs(loader.built_in_names()) do
+    files[i] = loader.load_built_in(name)
+  end
+  for _, path in ipairs(job.files) do
+    files[#files + 1] = loader.load_user_file(path, declared)
+  end
+  table.sort(declared, function(a, b)
+    return a.id < b.id
+  end)
+  local pinned = job.catalogue ~= 0 and job.catalogue or nil
+  local requirements, requirements_version = as_of(declared, pinned)
+
+  local scenarios, checked_by = json.array(), {}
+  for _, file in ipairs(files) do
+    if file.error then
+      scenarios[#scenarios + 1] = describe_broken(file)
+    elseif file.declared then
+      local checks = loader.checks_of(file, requirements)
+      for _, id in ipairs(checks) do
+        checked_by[id] = checked_by[id] or {}
+        table.insert(checked_by[id], file.name)
+      end
+      local case_names = values.keys(file.declared.cases or {})
+      for i = 1, math.max(#case_names, 1) do
+        scenarios[#scenarios + 1] = describe_case(file, checks, case_names[i])
+      end
+    end
+  end
+
+  local described, profiles, settings = json.array(), {}, limits.DEFAULTS
+  for i, requirement in ipairs(requirements) do
+    described[i] = describe_requirement(requirement, checked_by)
+    profiles[requirement.profile or ""] = requirement.profile
+    settings = requirement.settings and values.merge(settings, requirement.settings) or settings
+  end
+  local kept, scenarios_version = as_of(scenarios, pinned)
+  for _, scenario in ipairs(kept) do
+    scenario.added = nil
+  end
+  return {
+    version = math.max(requirements_version, scenarios_version),
+    official = counterparts(kept),
+    revisions = protocol.REVISIONS,
+    profiles = values.keys(profiles),
+    settings = settings,
+    requirements = described,
+    scenarios = kept,
+  }
+end

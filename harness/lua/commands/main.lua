@@ -1,0 +1,73 @@
+-- The entry point for the engine: one job in, one answer out.
+local bounds = require("native.bounds")
+local coroutines = require("harness.lua.core.coroutines")
+local errors = require("harness.lua.core.errors")
+local limits = require("harness.lua.core.limits")
+
+---What detection found. The members by revision are there for each one that it speaks.
+---@class Subject
+---@field name string
+---@field version string
+---@field revisions string[]
+---@field unsurveyed? string[] the revisions that were not tried, and that it may speak too
+---@field transports string[]
+---@field features table<string, string[]>
+---@field measured? string[] the features that an official driver was seen to have
+---@field locked? { presumed: string[] } it answered only with 401; these revisions are taken for granted
+---@field capabilities? table<string, table> a server's
+---@field fixtures? table<string, string[]> the fixture tools and prompts that may be used
+
+---@class Run
+---@field name string
+---@field file? string
+---@field case? string
+---@field revision string
+---@field transport "http"|"stdio"
+---@field transcript? string
+---@field afresh? boolean it may not use a server process that an earlier run left
+
+---@class Job
+---@field job string the module in this folder that does it, such as "play" or "server.token"
+---@field files string[] the user's Lua files
+---@field role Role
+---@field program string this executable
+---@field command string[]
+---@field url? string
+---@field headers string[]
+---@field origins string[] those that may be contacted, beside the URL's
+---@field issuer? TrustedIssuer
+---@field transports string[] those that the user chose
+---@field profiles string[]
+---@field keep_secrets? boolean
+---@field fixtures boolean
+---@field verbose boolean
+---@field timeout_ms number
+---@field startup_ms number
+---@field subject Subject
+---@field run Run
+---@field kept? KeptDriver|KeptServer what the worker's previous job left running
+---@field revisions? string[] the only ones that detection need look for
+---@field calls string[] the tools that the user allows, as NAME or NAME=JSON
+---@field settings table<string, number> those that the user changed
+---@field hung? string[] the methods that the subject has hung on
+---@field waits? Waits what has come of its waits so far
+---@field official_driver boolean
+---@field out? string the folder for reports
+---@field format string that of standard output
+---@field port? integer where to listen, if not on stdio
+---@field inject? string the proxy's script
+---@field recordings string[]
+---@field name string what an emitted scenario is called
+
+---@param job Job
+---@return table
+return function(job)
+  coroutines.reset()
+  coroutines.pace(job.timeout_ms)
+  limits.choose(job.settings)
+  if job.inject or job.files and job.files[1] then
+    bounds.watch_for_loops(limits.get("limit_script_ms"))
+  end
+  local ok, answer = errors.try(require("harness.lua.commands." .. job.job), job)
+  return ok and answer or { error = answer.message }
+end

@@ -1,0 +1,73 @@
+-- The flat schemas of form elicitations.
+local compile = require("native.schema").compile
+local json = require("native.json")
+local values = require("harness.lua.core.values")
+
+local get = values.get
+
+local forms = {}
+
+local SAMPLES = { string = "sparrow", boolean = true, number = 1, integer = 1 }
+
+---@param schema any
+---@return table<string, any>
+function forms.fields(schema)
+  return values.object(get(schema, "properties"))
+end
+
+---@param field any
+---@return string? kind its primitive type or its style of choice; nil if a form can have no such field
+function forms.kind_of(field)
+  local declared = get(field, "type")
+  if declared == "array" then
+    return get(field, "items", "enum") and "multiple choice"
+      or get(field, "items", "anyOf") and "titled multiple choice"
+      or nil
+  elseif declared == "string" and field.enum then
+    return field.enumNames and "choice with enumNames" or "choice"
+  elseif declared == "string" and field.oneOf then
+    return "titled choice"
+  end
+  return SAMPLES[declared] and declared
+end
+
+---@param field any
+---@return any
+local function plausible(field)
+  if get(field, "type") == "array" then
+    return json.array({ plausible(field.items) })
+  end
+  return get(field, "enum", 1)
+    or get(field, "oneOf", 1, "const")
+    or get(field, "anyOf", 1, "const")
+    or SAMPLES[get(field, "type")]
+end
+
+---@param schema any
+---@return table content
+function forms.defaults(schema)
+  local content = {}
+  for name, field in pairs(forms.fields(schema)) do
+    content[name] = get(field, "default")
+  end
+  return content
+end
+
+---@param schema any
+---@return table content with the default or a plausible value for each field
+function forms.fill(schema)
+  local content = {}
+  for name, field in pairs(forms.fields(schema)) do
+    content[name] = plausible(field)
+  end
+  return values.merge(content, forms.defaults(schema))
+end
+
+---@param schema any
+---@param content any
+---@return boolean
+function forms.fits(schema, content)
+  return compile(schema):validate(content) ~= "invalid"
+end
+
+return forms

@@ -1,0 +1,218 @@
+-- Loads and validates requirements.
+local declaration = require("harness.lua.rules.declaration")
+local host = require("native.host")
+local json = require("native.json")
+local protocol = require("harness.lua.mcp.protocol")
+local values = require("harness.lua.core.values")
+
+local demand = declaration.demand
+
+---@class RequirementDeclaration: Applicability
+---@field level "MUST"|"SHOULD"|"POLICY"
+---@field summary string
+---@field profile? string for a POLICY
+---@field statements? string[] a key without a revision is of the newest one bound, up to 2026-07-28.
+---One that begins with "*/" is of both 2026-07-28 and 2025-11-25
+---@field methods? string[] its rules see only the messages that have or answer one of these
+---@field members? string[] ... and those whose params or result has one of these
+---@field settings? table<string, number> thresholds that --set can change, with their defaults
+---@field page? string where to link if no statement is cited
+---@field reading? string how an unclear proxied is understood
+---@field trigger? string what exercises a rule that ordinary traffic does not
+---@field unchecked? string why there is no check yet
+---@field unobservable? string why there can be none
+---@field on_message? fun(check: Check, message: Message)
+---@field on_request? fun(check: Check, request: Message)
+---@field on_notification? fun(check: Check, notification: Message)
+---@field on_response? fun(check: Check, response: Message)
+---@field on_result? fun(check: Check, response: Message)
+---@field on_error? fun(check: Check, response: Message)
+---@field on_peer_message? fun(check: Check, message: Message)
+---@field on_http_request? fun(check: Check, head: Side, channel: Channel)
+---@field on_http_response? fun(check: Check, head: Side, opening: Message)
+---@field on_unanswered? fun(check: Check, request: Message, why: "ended"|"timeout")
+
+---@class Requirement
+---@field id string
+---@field level string
+---@field summary string
+---@field profile? string
+---@field roles Role[]
+---@field revisions string[]
+---@field transports string[]
+---@field needs string[]
+---@field statements string[]
+---@field links table<string, string> by revision
+---@field status "checked"|"unchecked"|"unobservable"
+---@field reason? string
+---@field reading? string
+---@field trigger? string
+---@field added integer
+---@field file? string the user's file that declares it
+---@field methods? string[]
+---@field members? string[]
+---@field settings? table<string, number>
+---@field rules table<string, function>
+
+local HOOKS = {
+  "on_message",
+  "on_request",
+  "on_notification",
+  "on_response",
+  "on_result",
+  "on_error",
+  "on_peer_message",
+  "on_http_request",
+  "on_http_response",
+  "on_unanswered",
+}
+
+local FIELDS = {
+  level = "string",
+  summary = "string",
+  profile = "string",
+  statements = "table",
+  methods = "table",
+  members = "table",
+  settings = "table",
+  page = "string",
+  reading = "string",
+  trigger = "string",
+  unchecked = "string",
+  unobservable = "string",
+}
+for _, hook in ipairs(HOOKS) do
+  FIELDS[hook] = "function"
+end
+
+-- Extensions have no page in the specification.
+local PROPOSALS = { ["sep-2663"] = "seps/2663-tasks-extension" }
+
+local catalogue = {}
+
+---@param place string "revision/page#section", with or without a statement's number
+---@return string
+local function link_to(place)
+  local page, section = place:match("^([^#]*)#?([^/]*)")
+  local anchor = (section == "" or section == "top") and "" or "#" .. section:gsub("^_", "")
+  return "https://modelcontextprotocol.io/"
+    .. (PROPOSALS[page] or ("specification/" .. page:gsub("/index$", "")))
+    .. anchor
+end
+
+---@param requirement Requirement
+---@param place string with or without its revision
+---@return string place
+---@return string revision
+local function qualify(requirement, place)
+  local revision = place:match("^%d%d%d%d%-[^/]*")
+  local bound = requirement.revisions
+  local undated = values.filter(bound, function(name)
+    return protocol.is_between(name, nil, protocol.MODERN)
+  end)[1] or bound[#bound]
+  return (revision or place:find("^sep%-")) and place or undated .. "/" .. place, revision or undated
+end
+
+---@param requirement Requirement
+---@param fields RequirementDeclaration
+local function add_sources(requirement, fields)
+  local links = requirement.links
+  for _, given in ipairs(fields.statements or {}) do
+    local rest = given:match("^%*(/.*)")
+    for _, place in ipairs(rest and { protocol.MODERN .. rest, protocol.LEGACY .. rest } or { given }) do
+      local key, revision = qualify(requirement, place)
+      table.insert(requirement.statements, key)
+      links[revision] = links[revision] or link_to(key)
+    end
+  end
+  local page = fields.page
+  for _, revision in ipairs(requirement.revisions) do
+    local cited = links[protocol.is_modern(revision) and protocol.MODERN or protocol.LEGACY]
+    links[revision] = links[revision]
+      or page and link_to((page:find("^sep%-") or page:find("^%d")) and page or revision .. "/" .. page)
+      or cited and (cited:gsub("%d+%-%d+%-%d+", revision, 1))
+      or nil
+  end
+end
+
+---@param id string
+---@param fields RequirementDeclaration
+---@param file? string
+---@return Requirement
+local function new_requirement(id, fields, file)
+  declaration.check_fields(fields, FIELDS)
+  demand(values.has({ "MUST", "SHOULD", "POLICY" }, fields.level), "level is MUST, SHOULD or POLICY")
+  demand(
+    (fields.level == "POLICY") == (fields.profile ~= nil),
+    "a POLICY has a profile, and no other level has"
+  )
+  demand(fields.summary and fields.role, "a requirement needs a summary and a role")
+  ---@type Requirement
+  local requirement = {
+    id = id,
+    level = fields.level,
+    summary = fields.summary,
+    profile = fields.profile,
+    roles = declaration.roles(fields),
+    revisions = declaration.revisions(fields),
+    transports = declaration.transports(fields),
+    needs = json.array(fields.needs),
+    statements = json.array(),
+    links = {},
+    status = fields.unchecked and "unchecked" or fields.unobservable and "unobservable" or "checked",
+    reason = fields.unchecked or fields.unobservable,
+    reading = fields.reading,
+    trigger = fields.trigger,
+    added = fields.added or declaration.FIRST_RELEASE,
+    file = file,
+    methods = fields.methods,
+    members = fields.members,
+    settings = fields.settings,
+    rules = {},
+  }
+  for _, hook in ipairs(HOOKS) do
+    requirement.rules[hook] = fields[hook]
+  end
+  add_sources(requirement, fields)
+  return requirement
+end
+
+---@param requirements Requirement[] gets what is declared
+---@param file? string the user's file
+---@return fun(id: string): fun(fields: RequirementDeclaration) requirement the word that files use
+function catalogue.declarer(requirements, file)
+  local declared = {}
+  for _, other in ipairs(requirements) do
+    declared[other.id] = true
+  end
+  return function(id)
+    if type(id) ~= "string" or not id:find("^[%l%d-]+:[%l%d-]+:[%l%d:-]+$") then
+      demand(false, "a requirement ID is area:topic:behaviour in lower case, not %s", values.show(id))
+    end
+    demand(not declared[id], "%s is already declared", id)
+    declared[id] = true
+    return function(fields)
+      requirements[#requirements + 1] = new_requirement(id, fields, file)
+    end
+  end
+end
+
+---@type Requirement[]?
+local loaded
+
+---@return Requirement[] requirements loaded once for each Lua state
+function catalogue.built_in()
+  if not loaded then
+    local requirements = {}
+    local requirement = catalogue.declarer(requirements)
+    for _, path in ipairs(host.files("requirements/")) do
+      if not path:find("^requirements/lib/") then
+        declaration.run_file(path, true, { requirement = requirement })
+      end
+    end
+    loaded = requirements
+  end
+  return loaded
+end
+
+return catalogue

@@ -1,0 +1,134 @@
+-- Finds the rules that bind a message. There are hundreds, and few concern any one message.
+local protocol = require("harness.lua.mcp.protocol")
+local values = require("harness.lua.core.values")
+
+---By the kind of a message.
+local HOOKS_OF = {
+  request = { "on_message", "on_request" },
+  notification = { "on_message", "on_notification" },
+  result = { "on_message", "on_result", "on_response" },
+  error = { "on_message", "on_error", "on_response" },
+  invalid = { "on_message" },
+}
+
+---The metatable of a table that grows a branch wherever it is read.
+local TREE = {}
+function TREE.__index(tree, key)
+  tree[key] = setmetatable({}, TREE)
+  return tree[key]
+end
+
+---@class RuleIndex
+---@field by_id table<string, Requirement>
+---@field methods table<string, true> those that some rule is confined to
+---@field members string[] likewise
+---@field settings table<string, number> their defaults
+---@field by_hook table<string, Requirement[]>
+---@field found table what `binding` has returned
+local RuleIndex = {}
+RuleIndex.__index = RuleIndex
+
+---@type table<Requirement[], RuleIndex>
+local indexed = setmetatable({}, { __mode = "k" })
+
+---@param requirements Requirement[] it must not change afterwards
+---@return RuleIndex
+function RuleIndex.of(requirements)
+  if not indexed[requirements] then
+    local self =
+      { by_id = {}, by_hook = {}, methods = {}, members = {}, settings = {}, found = setmetatable({}, TREE) }
+    for _, requirement in ipairs(requirements) do
+      self.by_id[requirement.id] = requirement
+      self.settings = requirement.settings and values.merge(self.settings, requirement.settings)
+        or self.settings
+      for hook in pairs(requirement.rules) do
+        self.by_hook[hook] = self.by_hook[hook] or {}
+        table.insert(self.by_hook[hook], requirement)
+      end
+      for _, method in ipairs(requirement.methods or {}) do
+        self.methods[method] = true
+      end
+      for _, member in ipairs(requirement.members or {}) do
+        self.members[#self.members + 1] = not values.has(self.members, member) and member or nil
+      end
+    end
+    indexed[requirements] = setmetatable(self, RuleIndex)
+  end
+  return indexed[requirements]
+end
+
+---HTTP+SSE can carry any legacy revision, so the revision does not tell which HTTP rules apply.
+---@param requirement Requirement
+---@param channel Channel
+---@return boolean
+local function binds_on(requirement, channel)
+  local is_of_streamable_http = not requirement.transports[2]
+    and not protocol.revision(requirement.revisions[1]).http_sse
+  return values.has(requirement.transports, channel.transport)
+    and not (channel.is_sse and is_of_streamable_http)
+end
+
+---@param requirement Requirement
+---@param method? string
+---@param body table
+---@return boolean
+local function concerns(requirement, method, body)
+  for _, member in ipairs(requirement.members or {}) do
+    if body[member] ~= nil then
+      return true
+    end
+  end
+  return not (requirement.methods or requirement.members) or values.has(requirement.methods, method)
+end
+
+---@param self RuleIndex
+---@param hooks string[]
+---@param role Role
+---@param is_subject boolean
+---@param about RuleTarget
+---@return any[]
+local function find(self, hooks, role, is_subject, about)
+  local found, method = {}, about.method or about.request and about.request.method
+  for _, hook in ipairs(hooks) do
+    for _, requirement in ipairs(self.by_hook[hook] or {}) do
+      if
+        (hook == "on_peer_message" or concerns(requirement, method, about.body or {}))
+        and values.has(requirement.roles, role)
+        and values.has(requirement.revisions, about.revision)
+        and binds_on(requirement, about.channel)
+        -- The harness keeps to the specification, and not to every profile's taste.
+        and (is_subject or not (requirement.profile or requirement.file))
+      then
+        table.move({ requirement, requirement.rules[hook] }, 1, 2, #found + 1, found)
+      end
+    end
+  end
+  return found
+end
+
+---@param hook_or_kind string a hook, or the kind of a message
+---@param role Role
+---@param is_subject boolean
+---@param about RuleTarget
+---@return any[] rules each requirement, followed by its rule
+function RuleIndex:binding(hook_or_kind, role, is_subject, about)
+  local channel = about.channel
+  local branch =
+    self.found[hook_or_kind][role][is_subject][about.revision][channel.is_sse or channel.transport]
+  if hook_or_kind ~= "on_peer_message" then
+    local method = about.method or about.request and about.request.method
+    local body, members = about.body or {}, self.members
+    branch = self.methods[method] and branch[method] or branch
+    for i = 1, #members do
+      branch = body[members[i]] ~= nil and branch[i] or branch
+    end
+  end
+  local found = rawget(branch, 0)
+  if not found then
+    found = find(self, HOOKS_OF[hook_or_kind] or { hook_or_kind }, role, is_subject, about)
+    branch[0] = found
+  end
+  return found
+end
+
+return RuleIndex

@@ -1,0 +1,205 @@
+-- Shows the traffic to the rules, and gathers what they and the scenario's own checks find.
+local RuleCheck = require("harness.lua.rules.rule_check")
+local RuleIndex = require("harness.lua.rules.index")
+local TrafficLog = require("harness.lua.trace.traffic_log")
+local json = require("native.json")
+local values = require("harness.lua.core.values")
+
+-- What a rule notes about a message or a conversation goes when that does.
+local WEAK_KEYS = { __mode = "k" }
+
+---What one scenario run showed of one requirement. The evidence is of the first break, or failing
+---that of the first time it was met.
+---@class Finding
+---@field id string
+---@field role Role
+---@field revision string
+---@field met integer
+---@field broken integer
+---@field events? integer[]
+---@field expected? string
+---@field observed? string
+---@field evidence? Evidence[]
+
+---@class Judge
+---@field role Role|"both" the subject's
+---@field revision? string that of the scenario's own checks
+---@field on_first? fun(finding: Finding, is_own: boolean) told when one is first met, and first broken
+---@field on_break? fun(id: string, role: Role, evidence: Evidence[]) told each time that a rule is broken
+---@field requirements Requirement[]
+---@field findings Finding[]
+---@field by_key table<string, Finding>
+---@field rules RuleIndex
+---@field checks table<Role, table<string, table<Requirement, RuleCheck>>> by revision
+---@field states table<Role, table<Requirement, table>>
+---@field cited any[] the evidence for what the rules are being shown
+local Judge = {}
+Judge.__index = Judge
+
+---@param requirements Requirement[]
+---@param role Role|"both"
+---@param revision? string
+---@return Judge
+function Judge.new(requirements, role, revision)
+  return setmetatable({
+    role = role,
+    revision = revision,
+    requirements = requirements,
+    findings = json.array(),
+    by_key = {},
+    rules = RuleIndex.of(requirements),
+    checks = { client = {}, server = {} },
+    states = { client = {}, server = {} },
+    cited = {},
+  }, Judge)
+end
+
+---@param role Role
+---@return boolean
+function Judge:is_subject(role)
+  return self.role == role or self.role == "both"
+end
+
+---@param role Role
+---@return Finding[]
+function Judge:findings_of(role)
+  return values.filter(self.findings, function(finding)
+    return finding.role == role
+  end)
+end
+
+---@param id string
+---@return boolean whether one of the scenario's own checks has had evidence for it
+function Judge:has_evidence(id)
+  return self.by_key[id .. " " .. self.role .. self.revision] ~= nil
+end
+
+---@param id string
+---@param role Role
+---@param revision string
+---@param ok boolean
+---@param detail { expected?: string, observed?: string, evidence: { seq: integer }[], event?: string }
+---@return Finding
+function Judge:count(id, role, revision, ok, detail)
+  local key = id .. " " .. role .. revision
+  local finding = self.by_key[key]
+  if not finding then
+    finding = { id = id, role = role, revision = revision, met = 0, broken = 0 }
+    self.by_key[key], self.findings[#self.findings + 1] = finding, finding
+  end
+  if not finding.events or (not ok and finding.broken == 0) then
+    finding.events = json.array()
+    for i, line in ipairs(detail.evidence) do
+      finding.events[i] = line.seq
+    end
+    if not ok then
+      finding.expected, finding.observed = detail.expected, detail.observed
+      finding.evidence = json.array(detail.evidence)
+    end
+    if self.on_first then
+      self.on_first(finding, detail.event == "check")
+    end
+  end
+  local tally = ok and "met" or "broken"
+  finding[tally] = finding[tally] + 1
+  return finding
+end
+
+---@param self Judge
+---@param requirement Requirement
+---@param from Role
+---@param revision string
+---@return RuleCheck
+local function new_check(self, requirement, from, revision)
+  local states = self.states[from]
+  states[requirement] = states[requirement] or setmetatable({}, WEAK_KEYS)
+  return RuleCheck.new(self, requirement.id, from, revision, states[requirement])
+end
+
+---@alias RuleTarget { revision: string, channel: Channel, method?: string, request?: Message, body?: table }
+
+---@param hook_or_kind string a hook, or the kind of a message
+---@param from Role whose conduct is judged
+---@param about RuleTarget sets the revision, the transport and the method
+---@param first any for the rules
+---@param second any
+function Judge:show(hook_or_kind, from, about, first, second)
+  local revision = about.revision
+  local rules = self.rules:binding(hook_or_kind, from, self.role == from or self.role == "both", about)
+  local checks = self.checks[from][revision] or {}
+  self.checks[from][revision] = checks
+  for i = 1, #rules, 2 do
+    local requirement = rules[i]
+    local check = checks[requirement]
+    if not check then
+      check = new_check(self, requirement, from, revision)
+      checks[requirement] = check
+    end
+    rules[i + 1](check, first, second)
+    if check.is_spent then
+      check:reset()
+    end
+  end
+end
+
+---@param message Message
+function Judge:message(message)
+  local from = message.from
+  self.cited[1], self.cited[2] = message, message.request or message.subscription
+  self:show("on_peer_message", from == "client" and "server" or "client", message, message)
+  if not message.deliberate then
+    self:show(message.kind, from, message, message)
+  end
+end
+
+---@param side Side
+---@param from Role
+---@return table citable
+local function head_of(side, from)
+  local line = from == "server" and "HTTP " .. side.status or values.clip(side.head:match("^%S* ?%S*"))
+  return TrafficLog.cite({ event = "head", from = from, seq = side.seq }, line)
+end
+
+---@param channel Channel
+function Judge:http_request(channel)
+  local side = channel.client
+  if side.seq and not side.deliberate then
+    self.cited[1], self.cited[2] = channel.opening or head_of(side, "client"), nil
+    local about = channel.opening or { revision = channel.conversation.revision, channel = channel }
+    self:show("on_http_request", "client", about, side, channel)
+  end
+end
+
+---@param channel Channel
+function Judge:http_response(channel)
+  local opening, side = channel.opening, channel.server
+  if opening and not side.deliberate then
+    self.cited[1], self.cited[2] = opening, head_of(side, "server")
+    self:show("on_http_response", "server", opening, side, opening)
+  end
+end
+
+---@param request Message
+---@param why string
+---@param event Event
+function Judge:unanswered(request, why, event)
+  if self:is_subject("server") and not request.deliberate then
+    self.cited[1], self.cited[2] = request, TrafficLog.cite(event)
+    self:show("on_unanswered", "server", request, request, why)
+  end
+end
+
+---@param event Event
+function Judge:event(event)
+  if event.event == "check" then
+    self:count(event.id, self.role --[[@as Role]], assert(self.revision), event.ok, event --[[@as table]])
+  end
+end
+
+---@param id string
+---@return Requirement
+function Judge:requirement(id)
+  return self.rules.by_id[id] or error(("no requirement is named %s"):format(values.show(id)), 0)
+end
+
+return Judge

@@ -1,0 +1,267 @@
+-- The `t` that a scenario is given.
+local Check = require("harness.lua.rules.check")
+local Client = require("peers.client")
+local Server = require("peers.server")
+local coroutines = require("harness.lua.core.coroutines")
+local errors = require("harness.lua.core.errors")
+local hangs = require("harness.lua.scenario.hangs")
+local json = require("native.json")
+local protocol = require("harness.lua.mcp.protocol")
+local values = require("harness.lua.core.values")
+
+---@class Stop
+---@field verdict "not-exercised"|"not-applicable"
+---@field reason string
+---@field control_failed? boolean
+---@field hung? string the method that it failed by a timeout
+
+---@class Context
+---@field revision string
+---@field transport "http"|"stdio"
+---@field timeout_ms number
+---@field subject Driver the client under test
+---@field capabilities table those of the server under test
+---@field job Job
+---@field recorder Recorder
+---@field clients Client[]
+---@field reuse? ProcessReuse
+---@field has_checked? boolean
+---@field served? boolean a person works the client, and there is no driver
+local Context = {}
+Context.__index = Context
+
+---@param job Job
+---@param recorder Recorder
+---@param revision string
+---@param transport "http"|"stdio"
+---@return Context
+function Context.new(job, recorder, revision, transport)
+  return setmetatable({
+    job = job,
+    recorder = recorder,
+    revision = revision,
+    transport = transport,
+    timeout_ms = job.timeout_ms,
+    clients = {},
+    capabilities = values.object(values.get(job.subject, "capabilities", revision)),
+  }, Context)
+end
+
+---@param self Context
+---@param role Role
+---@param call string
+local function demand_role(self, role, call)
+  if self.job.role ~= role then
+    error(("%s is for judging a %s, and the subject is a %s"):format(call, role, self.job.role), 0)
+  end
+end
+
+---@param options? ServerOptions
+---@return ServerOptions options with the defaults of this run
+function Context:server_options(options)
+  local is_modern = protocol.is_modern(self.revision)
+  return values.merge({
+    era = is_modern and "modern" or "legacy",
+    versions = is_modern and { self.revision } or nil,
+    legacy_versions = not is_modern and { self.revision } or nil,
+    sse = protocol.revision(self.revision).http_sse and self.transport == "http" and self:has("http-sse")
+      or nil,
+    timeout_ms = self.timeout_ms,
+  }, options)
+end
+
+---A scripted server for the client under test to connect to.
+---@param options? ServerOptions
+---@return Server
+function Context:server(options)
+  demand_role(self, "client", "t:server")
+  local server = Server.new(self.recorder, self:server_options(options))
+  if self.transport == "http" then
+    server:listen(0)
+  else
+    server:listen_for_relay(self.job.program)
+  end
+  return server
+end
+
+---A scripted client of the server under test. In a legacy revision it has shaken hands, unless
+---`handshake` is false.
+---@param options? ClientOptions
+---@return Client
+function Context:client(options)
+  demand_role(self, "server", "t:client")
+  local job = self.job
+  local client = Client.new(
+    self.recorder,
+    values.merge({
+      revision = self.revision,
+      url = job.url,
+      command = job.command,
+      headers = job.headers,
+      timeout_ms = job.timeout_ms,
+      startup_ms = job.startup_ms,
+      reuse = self.reuse,
+      sse = job.url and self:has("http-sse", values.get(options, "revision")) or nil,
+    }, options)
+  )
+  table.insert(self.clients, client)
+  if not protocol.is_modern(client.revision) and client.handshake ~= false then
+    if client.url or not client.link:inherit(true) then
+      self:control(client:initialize())
+    end
+    client.is_greeted = true
+  end
+  return client
+end
+
+---@param event Event
+---@param _ Check the chain that it is of
+function Context:record_check(event, _)
+  self.has_checked = true
+  self.recorder:record(event)
+end
+
+---A server has to limit its rate, and whatever a scenario misses after that may be for no other reason.
+---@param self Context
+local function skip_if_throttled(self)
+  for _, client in ipairs(self.clients) do
+    if client.is_throttled then
+      self:skip("needs a higher rate limit: the server turned a request away with HTTP 429")
+    end
+  end
+end
+
+---Begins a chain of assertions. With nothing cited, the evidence is the latest traffic. A
+---requirement that does not bind this revision or transport is passed over.
+---@param id string
+---@param ... any messages and outcomes to cite
+---@return Check
+function Context:check(id, ...)
+  local judge = self.recorder.judge --[[@as Judge]]
+  local requirement = judge:requirement(id)
+  if not values.has(requirement.roles, self.job.role) then
+    error(("%s does not bind a %s"):format(id, self.job.role), 0)
+  end
+  local binds = values.has(requirement.revisions, self.revision)
+    and values.has(requirement.transports, self.transport)
+  local cites_own = select("#", ...) > 0
+  return Check.new(function(check, ok, expected, observed)
+    if binds then
+      if not ok then
+        skip_if_throttled(self)
+      end
+      local cited = (cites_own or check.is_specific) and check.cited or self.recorder.traffic_log.recent
+      local evidence = ok and judge:has_evidence(id) and {} or Check.evidence_of(cited)
+      for i, line in ipairs(ok and evidence or {}) do
+        evidence[i] = { seq = line.seq, text = line.text }
+      end
+      self:record_check({
+        event = "check",
+        id = id,
+        ok = ok,
+        expected = not ok and expected or nil,
+        observed = not ok and observed or nil,
+        evidence = json.array(evidence),
+      }, check)
+    end
+  end, {}):cite(...)
+end
+
+---Ends the scenario: what it meant to check applies, but could not be brought about.
+---@param reason string what would exercise it
+function Context:skip(reason)
+  errors.raise({ stop = { verdict = "not-exercised", reason = reason } })
+end
+
+---Ends the scenario: the subject does not claim what it is about.
+---@param reason string
+function Context:not_applicable(reason)
+  errors.raise({ stop = { verdict = "not-applicable", reason = reason } })
+end
+
+---Ends the scenario unless an ordinary exchange succeeded, since a probe would then prove nothing.
+---@generic T: Outcome
+---@param outcome T
+---@return T
+function Context:control(outcome)
+  ---@cast outcome Outcome
+  if not outcome.ok then
+    local reason = "an ordinary exchange did not succeed: " .. outcome:describe()
+    local hung = hangs.method_of(outcome --[[@as Call]])
+    errors.raise({ stop = { verdict = "not-exercised", reason = reason, control_failed = true, hung = hung } })
+  end
+  return outcome
+end
+
+---Ends the scenario unless the client made a request that it was told to make.
+---@param call? ServerCall
+---@return ServerCall
+function Context:arrived(call)
+  if not call then
+    local reason = "a request that the driver was told to make never reached the server"
+    errors.raise({ stop = { verdict = "not-exercised", reason = reason, control_failed = true } })
+  end
+  return call --[[@as ServerCall]]
+end
+
+---@param feature string
+---@param revision? string by default, the run's
+---@return boolean
+function Context:has(feature, revision)
+  return values.has(values.get(self.job.subject, "features", revision or self.revision), feature)
+end
+
+---@param name string
+---@return number value what --set gave, or else the default that a requirement declares
+function Context:setting(name)
+  return self.job.settings[name]
+    or assert(self.recorder.judge.rules.settings[name], "no requirement has that setting")
+end
+
+---@param name string
+---@return boolean
+function Context:has_fixture(name)
+  return values.has(values.get(self.job.subject, "fixtures", self.revision), name)
+end
+
+---Ends the scenario unless the server has this fixture tool or prompt, and it may be used.
+---@param name string
+---@return string name
+function Context:fixture(name)
+  if not self:has_fixture(name) then
+    self:skip(("needs a fixture server that has %s"):format(name))
+  end
+  return name
+end
+
+---@generic T
+---@param ready fun(): T?
+---@param timeout_ms? number
+---@return T? value nil if the time ran out
+function Context:wait(ready, timeout_ms)
+  timeout_ms = timeout_ms or self.timeout_ms
+  local value = coroutines.wait(ready, timeout_ms)
+  if not value and not self.served then
+    self.recorder:record({ event = "timeout", waited_ms = timeout_ms })
+  end
+  return value
+end
+
+---@param ms number what is enough under the default --timeout
+---@return integer ms as much more as --timeout is longer
+function Context:scaled(ms)
+  return coroutines.scaled(ms)
+end
+
+---For playing a slow peer. To learn that something did not happen, make a further request instead.
+---@param ms number
+function Context:pause(ms)
+  coroutines.pause(ms)
+end
+
+---@param text string an observation for the transcript
+function Context:note(text)
+  self.recorder:record({ event = "note", message = tostring(text) })
+end
+
+return Context

@@ -1,0 +1,280 @@
+-- Decodes the byte events of a transcript into messages. Live runs and recordings both come through
+-- here, which is what makes verdicts a function of the transcript.
+local Message = require("harness.lua.trace.message")
+local Router = require("harness.lua.trace.router")
+local event_ids = require("harness.lua.trace.event_ids")
+local framing = require("native.framing")
+local json = require("native.json")
+local limits = require("harness.lua.core.limits")
+local message_revision = require("harness.lua.trace.message_revision")
+local values = require("harness.lua.core.values")
+
+---One direction of a channel.
+---@class Side
+---@field headers table<string, string> by lower-case name; repeats are joined with commas
+---@field seq? integer the event of its head
+---@field head? string as it may be shown
+---@field is_compressed? boolean so its body cannot be read
+---@field endpoint? string the data of its latest `endpoint` event
+---@field verb? string
+---@field target? string
+---@field status? integer
+---@field media_type? string
+---@field body? string that of an HTTP message that is not an event stream, once it has ended
+---@field first_event? SseEvent the first that has an id or data
+---@field last_event_id? string
+---@field reused_event_id? string one that an earlier event of the session had
+---@field replayed? SseEvent[] events that had been sent before, which are not judged again
+---@field retry_ms? number the latest `retry` field
+---@field ended? string how
+---@field end_seq? integer
+---@field detail? string
+---@field deliberate? boolean
+---@field reader? Reader
+---@field pieces string[]
+---@field size integer
+
+---An HTTP exchange, or the standard streams of one process.
+---@class Channel
+---@field id integer
+---@field transport "http"|"stdio"
+---@field conversation Conversation
+---@field client Side
+---@field server Side
+---@field is_aside? boolean it is HTTP, but not to an MCP endpoint
+---@field peer? integer
+---@field is_sse? boolean it is the stream of an HTTP+SSE connection, or posts to its endpoint
+---@field endpoint? string the target that such a stream names
+---@field outlet? Channel the stream that answers such a POST
+---@field resumes? Message the request whose stream a GET takes up again
+---@field opening? Message the message in an HTTP request; of a batch, the request last answered or else the first
+---@field latest? Message the client's latest
+---@field suspect? Message the client's latest that was bent or unreadable, until a later one is answered
+---@field on_message? fun(message: Message) the peer's hook
+
+---@class DecoderSink
+---@field message fun(self: any, message: Message)
+---@field http_request fun(self: any, channel: Channel)
+---@field http_response fun(self: any, channel: Channel)
+---@field unanswered fun(self: any, request: Message, why: string, event: Event)
+
+---@class Decoder
+---@field last_opened integer
+---@field sink DecoderSink
+---@field channels table<integer, Channel> those that are not over
+---@field router Router
+local Decoder = {}
+Decoder.__index = Decoder
+
+---@param revision? string
+---@param sink DecoderSink
+---@return Decoder
+function Decoder.new(revision, sink)
+  return setmetatable({ sink = sink, last_opened = 0, channels = {}, router = Router.new(revision) }, Decoder)
+end
+
+---@param transport string
+---@return Side
+local function new_side(transport)
+  return { headers = {}, pieces = {}, size = 0, reader = transport == "stdio" and framing.lines() or nil }
+end
+
+---@param event Event
+function Decoder:open(event)
+  self.last_opened = event.channel
+  self.channels[event.channel] = {
+    id = event.channel,
+    transport = event.transport,
+    peer = event.peer,
+    conversation = self.router:open(event),
+    is_aside = event.aside,
+    client = new_side(event.transport),
+    server = new_side(event.transport),
+  }
+end
+
+---@param channel Channel
+---@param event Event
+---@param message Message
+function Decoder:deliver(channel, event, message)
+  local side = channel[event.from]
+  message.seq, message.from, message.channel = event.seq, event.from, channel
+  message.headers, message.deliberate = side.headers, event.deliberate or side.deliberate
+  local batch = message.kind == "invalid"
+    and json.type(message.value) == "array"
+    and not message.batch
+    and message_revision.allows_batch(channel.conversation, message)
+    and message:unbatch()
+  if batch then
+    for _, member in ipairs(batch) do
+      self:deliver(channel, event, member)
+    end
+    return
+  elseif message.method == "initialize" and event.from == "client" then
+    self.router:greet(channel)
+  end
+  channel.conversation:relate(message)
+  self.sink:message(message)
+  if channel.on_message then
+    channel.on_message(message)
+  end
+end
+
+---@param channel Channel
+---@param event Event
+---@param bytes string
+---@param written? string
+function Decoder:head(channel, event, bytes, written)
+  local side = channel[event.from]
+  local start = framing.add_headers(side.headers, bytes)
+  side.seq, side.head, side.deliberate = event.seq, written or bytes, event.deliberate
+  side.media_type = (side.headers["content-type"] or ""):match("^[^;%s]*"):lower()
+  side.is_compressed = (side.headers["content-encoding"] or "identity"):lower() ~= "identity"
+  if event.from == "client" then
+    side.verb, side.target = start:match("^(%S*) ?(%S*)")
+    self.router:place(channel)
+    return
+  end
+  side.status = math.tointeger(start:match("^%S* (%d%d%d)")) or 0
+  side.reader = side.media_type == "text/event-stream" and not channel.is_aside and framing.sse() or nil
+  self.router:follow(channel)
+  self.sink:http_response(channel)
+end
+
+---@param channel Channel
+---@param event Event
+---@param item string|SseEvent
+function Decoder:framed(channel, event, item)
+  local text, is_replay = item, false
+  if type(item) == "table" then
+    is_replay = event_ids.note(channel, item)
+    if
+      item.type == "endpoint"
+      and channel.client.verb == "GET"
+      and not channel.client.headers["mcp-session-id"]
+    then
+      self.router:take_endpoint(channel, item.data)
+    end
+    text = (item.type or "message") == "message" and item.data or ""
+  end
+  ---@cast text string
+  if text:find("%S") and not is_replay then
+    self:deliver(channel, event, Message.parse(text))
+  end
+end
+
+---@param channel Channel
+---@param event Event
+---@param bytes string
+function Decoder:data(channel, event, bytes)
+  local side = channel[event.from]
+  if side.is_compressed and side.reader then
+    return
+  elseif side.reader then
+    for _, item in ipairs(side.reader:feed(bytes)) do
+      self:framed(channel, event, item)
+    end
+    side.size = side.reader:held()
+  else
+    side.pieces[#side.pieces + 1] = bytes
+    side.size = side.size + #bytes
+  end
+  limits.demand("limit_message_bytes", side.size, "the size of a message")
+end
+
+---An error page or an acknowledgment is not MCP, and is not held to MCP's rules.
+---@param channel Channel
+---@param from Role
+---@param message Message
+---@return boolean
+local function is_meant_as_message(channel, from, message)
+  local side = channel[from]
+  if values.get(message.value, "jsonrpc") ~= nil or side.verb == "POST" then
+    return true
+  end
+  local answers_request = channel.opening ~= nil and channel.opening.kind == "request" and not channel.is_sse
+  return answers_request and side.status == 200 and side.media_type == "application/json"
+end
+
+---Nothing more will come from the server on this channel.
+---@param channel Channel
+---@param event Event its end, or the client's abort
+function Decoder:close(channel, event)
+  local conversation = channel.conversation
+  local is_for_outlet = channel.outlet and (channel.server.status or 200) // 100 == 2
+  for _, request in ipairs(is_for_outlet and {} or conversation:outstanding(channel)) do
+    if event.event == "end" and not conversation.is_leaving and not request.is_detached then
+      self.sink:unanswered(request, "ended", event)
+    end
+    conversation:detach(request, channel)
+  end
+  self.router:release(channel)
+  if channel.transport == "http" and channel.server.reader then
+    -- The old one's buffer is as large as the largest event, and rules may keep the channel for long.
+    channel.server.reader = framing.sse()
+  end
+  self.channels[channel.id] = event.event == "end" and channel.transport == "stdio" and channel or nil
+end
+
+---@param channel Channel
+---@param event Event
+function Decoder:finish(channel, event)
+  local side = channel[event.from]
+  side.ended, side.detail, side.end_seq = event.how, event.detail, event.seq
+  if event.how == "clean" and channel.transport == "stdio" then
+    self:framed(channel, event, side.reader:rest())
+  elseif event.how == "clean" and not side.reader then
+    side.body, side.pieces = table.concat(side.pieces), {}
+    local message = Message.parse(side.body)
+    if
+      not side.is_compressed
+      and not channel.is_aside
+      and is_meant_as_message(channel, event.from, message)
+    then
+      self:deliver(channel, event, message)
+    end
+    if event.from == "client" then
+      self.sink:http_request(channel)
+    end
+  end
+  if event.from == "server" then
+    self:close(channel, event)
+  end
+end
+
+---@param channel Channel
+---@param event Event
+function Decoder:timeout(channel, event)
+  for _, request in ipairs(channel.conversation:outstanding(channel)) do
+    if request.seq == event.request then
+      channel.conversation:retire(request)
+      self.sink:unanswered(request, "timeout", event)
+    end
+  end
+end
+
+---@param event Event
+---@param bytes? string
+---@param written? string the bytes as the transcript has them, without credentials
+function Decoder:feed(event, bytes, written)
+  local kind, channel = event.event, self.channels[event.channel]
+  if kind == "open" then
+    self:open(event)
+  elseif kind == "start" then
+    self.router.detected = values.get(event.subject, "capabilities")
+  elseif not channel then
+    assert((event.channel or 0) <= self.last_opened, "its channel was never opened")
+  elseif kind == "head" then
+    self:head(channel, event, assert(bytes, "it has no bytes"), written)
+  elseif kind == "data" then
+    self:data(channel, event, assert(bytes, "it has no bytes"))
+  elseif kind == "end" then
+    self:finish(channel, event)
+  elseif kind == "timeout" then
+    self:timeout(channel, event)
+  elseif kind == "abort" then
+    self:close(channel, event)
+  end
+end
+
+return Decoder

@@ -1,0 +1,105 @@
+-- Decides which conversation an HTTP exchange belongs to: that of its session, that of the HTTP+SSE
+-- stream whose endpoint it posts to, or else its peer's latest.
+local Conversation = require("harness.lua.trace.conversation")
+local sse_endpoint = require("harness.lua.mcp.sse_endpoint")
+
+---@class Router
+---@field revision? string the run's; traffic that was not scripted has none
+---@field detected? table<string, table> the capabilities of the server under test, by revision
+---@field peers table<integer, Conversation>
+---@field sessions table<string, Conversation> by session id
+---@field streams table<string, Channel> the open ones of HTTP+SSE, by the target that they name
+local Router = {}
+Router.__index = Router
+
+---@param revision? string
+---@return Router
+function Router.new(revision)
+  return setmetatable({ revision = revision, peers = {}, sessions = {}, streams = {} }, Router)
+end
+
+---@param is_partial? boolean
+---@return Conversation
+function Router:begin(is_partial)
+  return Conversation.new(self.revision, is_partial, self.detected)
+end
+
+---@param event Event one that opens a channel
+---@return Conversation
+function Router:open(event)
+  local conversation = self.peers[event.peer] or self:begin(event.partial)
+  if event.session then
+    conversation:resume(event.session)
+  end
+  if event.peer then
+    self.peers[event.peer] = conversation
+  end
+  return conversation
+end
+
+---@param channel Channel whose request's head has come
+function Router:place(channel)
+  local side = channel.client
+  local stream = side.verb == "POST" and self.streams[side.target] or nil
+  local session = self.sessions[side.headers["mcp-session-id"]]
+  if stream then
+    channel.conversation, channel.outlet, channel.is_sse = stream.conversation, stream, true
+  elseif session then
+    channel.conversation, session.revision = session, session.session_revision or session.revision
+  end
+  local conversation = channel.conversation
+  if side.verb == "GET" then
+    channel.resumes = conversation.requests.resumable[side.headers["last-event-id"]]
+  elseif side.verb == "DELETE" and session then
+    conversation.is_leaving = true
+  end
+end
+
+---A peer's further handshake begins a session of its own.
+---@param channel Channel whose request is initialize
+function Router:greet(channel)
+  if channel.peer and not channel.is_sse and not channel.client.headers["mcp-session-id"] then
+    channel.conversation = channel.conversation.greeting and self:begin() or channel.conversation
+    self.peers[channel.peer] = channel.conversation
+  end
+end
+
+---@param channel Channel whose response's head has come
+function Router:follow(channel)
+  local conversation, status = channel.conversation, channel.server.status
+  local given, named = channel.server.headers["mcp-session-id"], channel.client.headers["mcp-session-id"]
+  local is_deletion = channel.client.verb == "DELETE"
+  if named and (status == 404 or is_deletion and status < 300) then
+    conversation.has_ended = conversation.has_ended or conversation.session_id == named
+    -- A late request of an ended session must not be taken for one of its peer's next.
+    self.sessions[named] = channel.peer and self.sessions[named] or nil
+  elseif given and channel.opening and channel.opening.method == "initialize" and status < 300 then
+    conversation.session_id, self.sessions[given] = given, conversation
+  elseif named and not channel.peer then
+    self.sessions[named] = conversation
+  end
+  conversation.is_leaving = conversation.is_leaving and not (is_deletion and status >= 300)
+end
+
+---@param channel Channel a stream that has sent an `endpoint` event
+---@param reference? string
+function Router:take_endpoint(channel, reference)
+  local target = sse_endpoint.resolve(channel.client.target, reference)
+  if not channel.is_sse then
+    channel.conversation, channel.is_sse = self:begin(), true
+  end
+  self:release(channel)
+  channel.endpoint, channel.server.endpoint = target, reference
+  if target then
+    self.streams[target] = channel
+  end
+end
+
+---@param channel Channel one that is over
+function Router:release(channel)
+  if self.streams[channel.endpoint] == channel then
+    self.streams[channel.endpoint] = nil
+  end
+end
+
+return Router

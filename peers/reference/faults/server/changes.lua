@@ -1,0 +1,64 @@
+-- Servers that tell of too few changes, or too many.
+local Server = require("peers.server")
+local Session = require("peers.server.session")
+local edits = require("peers.reference.faults.edits")
+local features = require("peers.server.features")
+
+local TOPIC, RESOURCES = "server/subscriptions/", "subscriptions:resources:"
+
+local function silent(requirement, scenario, method)
+  return {
+    requirement = requirement,
+    name = "never sends " .. method,
+    scenario = TOPIC .. scenario,
+    transport = "stdio",
+    stalls = true,
+    apply = edits.wrapping(Server, "publish", function(original, server, published, params)
+      if published ~= method then
+        original(server, published, params)
+      end
+    end),
+  }
+end
+
+local function silent_about(list)
+  local requirement = ("subscriptions:changes:%s-announced"):format(list)
+  return silent(requirement, "list-changed/" .. list, ("notifications/%s/list_changed"):format(list))
+end
+
+local function lacking(method, transport)
+  return {
+    requirement = RESOURCES .. "subscribe-served",
+    name = "has no " .. method,
+    scenario = TOPIC .. "subscribe",
+    transport = transport,
+    apply = function()
+      features.legacy[method] = nil
+    end,
+  }
+end
+
+return {
+  silent_about("tools"),
+  silent_about("prompts"),
+  silent_about("resources"),
+  silent(RESOURCES .. "updates-delivered", "resource-update", "notifications/resources/updated"),
+  lacking("resources/subscribe", "http"),
+  lacking("resources/unsubscribe", "stdio"),
+  {
+    requirement = RESOURCES .. "subscribed-only",
+    name = "tells every session of every update",
+    scenario = TOPIC .. "resource-update",
+    apply = edits.wrapping(Session, "wants", function()
+      return true
+    end),
+  },
+  {
+    requirement = RESOURCES .. "subscribed-only",
+    name = "only pretends to unsubscribe",
+    scenario = TOPIC .. "unsubscribe",
+    apply = edits.wrapping(features.legacy, "resources/unsubscribe", function(_, call)
+      call:result()
+    end),
+  },
+}

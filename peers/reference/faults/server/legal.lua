@@ -1,0 +1,74 @@
+-- Servers that are unusual, and within the specification.
+local Exchange = require("peers.server.exchange")
+local Server = require("peers.server")
+local admission = require("peers.server.admission")
+local edits = require("peers.reference.faults.edits")
+local features = require("peers.server.features")
+local json = require("native.json")
+local protocol = require("harness.lua.mcp.protocol")
+local serving = require("peers.reference.faults.serving")
+local values = require("harness.lua.core.values")
+
+local OPENINGS = { "server/eras", "server/lifecycle" }
+
+return {
+  { name = "is modern only", scenario = OPENINGS, apply = serving.with_options({ era = "modern" }) },
+  { name = "is legacy only", scenario = OPENINGS, apply = serving.with_options({ era = "legacy" }) },
+  {
+    name = "has tools of its own",
+    transport = "stdio",
+    apply = function()
+      local tools = features.fixtures.tools
+      tools.delete_everything, tools.test_simple_text = tools.test_simple_text, nil
+      tools.test_tool_with_task = nil
+    end,
+  },
+  {
+    name = "offers nothing and refuses to listen",
+    transport = "http",
+    apply = function()
+      serving.with_options({ capabilities = {}, tools = {} })()
+      features.modern["subscriptions/listen"] = nil
+    end,
+  },
+  {
+    name = "streams everything, with comments, CR line ends and data over two lines",
+    -- 2025-11-25 advises against streaming the answer to a poll.
+    revision = "2026-07-28",
+    transport = "http",
+    apply = function()
+      serving.with_options({ stream = true })()
+      edits.wrapping(Exchange, "write", function(original, exchange, event)
+        original(
+          exchange,
+          (": hello\n\ndata:\n\n" .. event:gsub("data: {", "data:{\ndata:")):gsub("\n", "\r")
+        )
+      end)()
+    end,
+  },
+  {
+    name = "ends its lines with CRLF and chats on standard error",
+    transport = "stdio",
+    apply = edits.wrapping(Server, "receive", function(original, server, pipe, message)
+      pipe.deliver = function(_, text)
+        pipe:stderr("error: nothing is wrong\n")
+        pipe:write(text .. "\r\n")
+      end
+      original(server, pipe, message)
+    end),
+  },
+  {
+    name = "looks for faults in another order",
+    scenario = { "server/http", "server/lifecycle" },
+    transport = "http",
+    apply = edits.wrapping(admission, "admit", function(original, call)
+      local header = call.headers["mcp-protocol-version"]
+      if call.modern and call.id and not values.has(protocol.REVISIONS, header) then
+        admission.refuse_version(call, header)
+      elseif call.modern and call.id and header ~= call.meta[protocol.META.protocol_version] then
+        call:error(protocol.HEADER_MISMATCH, { id = json.null })
+      end
+      return not call.answered and original(call)
+    end),
+  },
+}

@@ -1,0 +1,58 @@
+-- Seeded faults and legal variants: small edits, kept in peers/reference/faults/, that are laid over a
+-- reference peer in its own process. The peers know nothing of them.
+local host = require("native.host")
+
+---@class Mutation: Applicability
+---@field name string
+---@field role Role
+---@field file string under peers/reference/faults/
+---@field requirement? string what a fault breaks; a variant breaks nothing
+---@field scenario? string|string[] the scenarios to play, as for --scenario
+---@field revision? string the only one to play
+---@field field_bug? string the case of the list of field bugs that it reproduces
+---@field stalls? boolean it is caught by a timeout, so a short one is used
+---@field breaks_policy? boolean a legal variant that some profile frowns on
+---@field public protected? boolean the server demands tokens, and trusts the run's issuer
+---@field apply? fun()
+
+local mutations = {}
+
+---Replaces a function with one that gets the original as its first argument.
+---@param owner table
+---@param name string
+---@param replacement fun(original: function, ...: any): ...
+function mutations.wrap(owner, name, replacement)
+  local original = assert(owner[name], name)
+  owner[name] = function(...)
+    return replacement(original, ...)
+  end
+end
+
+---@param only? string the one file to load
+---@return Mutation[]
+function mutations.load(only)
+  local all = {}
+  for _, path in ipairs(host.files("peers/reference/faults/" .. (only and only .. ".lua" or ""))) do
+    local file, role = path:match("^peers/reference/faults/((%l+)/.*)%.lua$")
+    local is_mutation = role == "client" or role == "server"
+    for _, mutation in ipairs(is_mutation and require("peers.reference.faults." .. file:gsub("/", ".")) or {}) do
+      mutation.role, mutation.file = role, file
+      all[#all + 1] = mutation
+    end
+  end
+  return all
+end
+
+---@param name string a mutation's; or its file and its place there, as "server/mrtr#2"
+---@param role string
+function mutations.apply(name, role)
+  local file, place = name:match("^(%S+)#(%d+)$")
+  for i, mutation in ipairs(mutations.load(file)) do
+    if mutation.role == role and (mutation.name == name or i == math.tointeger(place)) then
+      return mutation.apply()
+    end
+  end
+  error(("the reference %s has no fault or variant named %q"):format(role, name), 0)
+end
+
+return mutations

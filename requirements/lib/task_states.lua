@@ -1,0 +1,170 @@
+-- What the rules about tasks share: finding the tasks in a message, and remembering them.
+local protocol = require("harness.lua.mcp.protocol")
+local tasks = require("harness.lua.mcp.tasks")
+local values = require("harness.lua.core.values")
+
+local get = values.get
+
+local task_states = {}
+
+-- The forms that ISO 8601 has for the zone of a time.
+local ZONES = { "", "Z", "z", "+00", "+0000", "+00:00" }
+
+task_states.AUGMENTABLE = { "tools/call", "sampling/createMessage", "elicitation/create" }
+
+---The methods of the messages that can show a task, of either kind.
+task_states.METHODS = {
+  "tasks/get",
+  "tasks/cancel",
+  "tasks/list",
+  "notifications/tasks",
+  "notifications/tasks/status",
+  table.unpack(task_states.AUGMENTABLE),
+}
+
+---@param message Message
+---@return string? method that of the request which it answers with a result
+function task_states.answered(message)
+  return message.kind == "result" and message.request and message.request.method or nil
+end
+
+---@param message Message
+---@return table? task the new one, if the message is a handle
+function task_states.handle(message)
+  local result, method = message.result, task_states.answered(message)
+  if protocol.is_modern(message.revision) then
+    return method == "tools/call" and get(result, "resultType") == "task" and result or nil
+  end
+  local is_augmented = values.has(task_states.AUGMENTABLE, method) and message.request.params.task ~= nil
+  return is_augmented and values.is_object(get(result, "task")) and result.task or nil
+end
+
+---@type fun(message: Message): table[] each state of a task that the message reports
+task_states.states = values.once_in_a_row(function(message)
+  local method, is_modern = task_states.answered(message), protocol.is_modern(message.revision)
+  local found = { task_states.handle(message) }
+  if message.method == (is_modern and "notifications/tasks" or "notifications/tasks/status") then
+    found = { message.params }
+  elseif method == "tasks/get" or (method == "tasks/cancel" and not is_modern) then
+    found = { message.result }
+  elseif method == "tasks/list" and not is_modern then
+    found = values.array(get(message.result, "tasks"))
+  end
+  return values.filter(found, values.is_object)
+end)
+
+---@param rule fun(check: Check, task: table, message: Message)
+---@return fun(check: Check, message: Message)
+function task_states.on_each(rule)
+  return function(check, message)
+    for _, task in ipairs(task_states.states(message)) do
+      rule(check, task, message)
+    end
+  end
+end
+
+---@param check Check
+---@param message Message
+---@return table memory the rule's own, for the conversation of that message
+function task_states.memory(check, message)
+  local conversation = message.channel.conversation
+  check.state[conversation] = check.state[conversation] or {}
+  return check.state[conversation]
+end
+
+---Streams can overtake each other, so a later place in the transcript is not enough.
+---@param message Message
+---@param earlier Message from the same side
+---@return boolean
+function task_states.surely_follows(message, earlier)
+  if message.request then
+    return message.request.seq > earlier.seq
+  end
+  return message.channel == earlier.channel
+end
+
+---@param value any
+---@return boolean
+function task_states.is_timestamp(value)
+  local rest = type(value) == "string" and value:match("^%d%d%d%d%-[01]%d%-[0-3]%d[Tt ][0-2]%d:[0-5]%d(.*)")
+  if not rest then
+    return false
+  end
+  -- ISO 8601 lets the seconds be left out, as Java does when they are zero.
+  local zone = rest:gsub("^:[0-6]%d", ""):gsub("^[.,]%d+", "")
+  return values.has(ZONES, (zone:gsub("^%-", "+"):gsub("%d", "0")))
+end
+
+---The members that every task has.
+---@param check Check
+---@param task table
+---@return Check
+function task_states.check_basics(check, task)
+  local is_status = tasks.TERMINAL[task.status] or task.status == "working" or task.status == "input_required"
+  return check
+    :value(type(task.taskId) == "string", "a string", "taskId", task.taskId)
+    :value(is_status, "one of the five statuses", "status", task.status)
+    :value(task_states.is_timestamp(task.createdAt), "an ISO 8601 time", "createdAt", task.createdAt)
+    :value(
+      task_states.is_timestamp(task.lastUpdatedAt),
+      "an ISO 8601 time",
+      "lastUpdatedAt",
+      task.lastUpdatedAt
+    )
+end
+
+---A rule that a task which has ended keeps its status.
+---@param excused? string a status that it may still move to
+---@return fun(check: Check, message: Message)
+function task_states.stays_ended(excused)
+  return task_states.on_each(function(check, task, message)
+    local endings = task_states.memory(check, message)
+    local ending = endings[task.taskId]
+    if ending and (tasks.TERMINAL[task.status] or task_states.surely_follows(message, ending.message)) then
+      check
+        :cite(ending.message)
+        :equal(task.status == excused and ending.status or task.status, ending.status, "status")
+    elseif tasks.TERMINAL[task.status] and type(task.taskId) == "string" and not ending then
+      endings[task.taskId] = { status = task.status, message = message }
+    end
+  end)
+end
+
+---A rule that a failed task says why.
+task_states.explains_failure = task_states.on_each(function(check, task, message)
+  if task.status == "failed" and task_states.answered(message) == "tasks/get" then
+    local words = task.statusMessage
+    check:value(type(words) == "string" and words ~= "", "words on what went wrong", "statusMessage", words)
+  end
+end)
+
+---A rule that no task is stopped with notifications/cancelled. A cancellation may cross the handle on
+---its way, so it counts only once its sender has shown that it knows of the task.
+---@param check Check
+---@param message Message
+function task_states.cancels_by_request(check, message)
+  local handles, named = task_states.memory(check, message), message.params.requestId
+  if message.kind == "request" and handles[message.params.taskId] then
+    handles[message.params.taskId].is_known = true
+  end
+  if message.method == "tasks/cancel" then
+    check:that(true, "tasks/cancel")
+  end
+  for id, handle in pairs(message.method == "notifications/cancelled" and handles or {}) do
+    if named == id or (handle.is_known and values.same(named, handle.message.id)) then
+      check:cite(handle.message):that(false, "tasks/cancel alone", "notifications/cancelled for the task")
+    end
+  end
+end
+
+---Goes with `cancels_by_request`, for what the other side sends.
+---@param check Check
+---@param message Message
+function task_states.note_handle(check, message)
+  local id = get(task_states.handle(message), "taskId")
+  if type(id) == "string" then
+    task_states.memory(check, message)[id] = { message = message }
+  end
+end
+
+return task_states
