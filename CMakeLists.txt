@@ -22,6 +22,8 @@ pkg_search_module(LUA REQUIRED IMPORTED_TARGET lua5.4 lua-5.4 lua54 lua>=5.4)
 add_compile_definitions(_DEFAULT_SOURCE _DARWIN_C_SOURCE MCPSPAR_VERSION="${PROJECT_VERSION}")
 add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wstrict-prototypes
   -Wmissing-prototypes -Wvla)
+# harness/json/record.c fills in a list of any type as a list of pointers.
+add_compile_options(-fno-strict-aliasing)
 if(MCPSPAR_WERROR)
   add_compile_options(-Werror)
 endif()
@@ -34,10 +36,10 @@ endif()
 add_executable(embed harness/embed/embed.c)
 target_link_libraries(embed PRIVATE PkgConfig::LUA)
 
-# embed(TABLE TYPE HEADER text|compiled FILE...): generates TABLE.c, which holds the files.
-function(embed table type header form)
+# embed(TABLE text|compiled FILE...): generates TABLE.c, which holds the files.
+function(embed table form)
   add_custom_command(OUTPUT ${table}.c
-    COMMAND embed "${PROJECT_BINARY_DIR}/${table}.c" ${table} ${type} ${header} ${form} ${ARGN}
+    COMMAND embed "${PROJECT_BINARY_DIR}/${table}.c" ${table} ${form} ${ARGN}
     WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}" DEPENDS embed ${ARGN} VERBATIM)
 endfunction()
 
@@ -45,11 +47,11 @@ endfunction()
 file(GLOB_RECURSE lua_files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
   harness/lua/*.lua requirements/*.lua peers/*.lua scenarios/*.lua)
 list(FILTER lua_files EXCLUDE REGEX "^peers/drivers/")
-embed(compiled_files embedded_file harness/script/bindings.h compiled ${lua_files})
+embed(compiled_files compiled ${lua_files})
 
 file(GLOB page_files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
   reports/page/*.css reports/page/*.js)
-embed(page_files page_file reports/page.h text ${page_files})
+embed(page_files text ${page_files})
 
 file(GLOB_RECURSE engine_files CONFIGURE_DEPENDS harness/*.c reports/*.c)
 list(FILTER engine_files EXCLUDE REGEX "/harness/(cli|embed)/[^/]*$")
@@ -64,7 +66,7 @@ add_executable(describe harness/embed/describe.c)
 target_link_libraries(describe PRIVATE engine)
 set(description "${PROJECT_BINARY_DIR}/description.json")
 add_custom_command(OUTPUT "${description}" COMMAND describe "${description}" DEPENDS describe VERBATIM)
-embed(description_file embedded_file harness/script/bindings.h text "${description}")
+embed(description_file text "${description}")
 
 file(GLOB cli_files CONFIGURE_DEPENDS harness/cli/*.c)
 add_executable(mcpspar ${cli_files} description_file.c)

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "reports/outcome.h"
-#include "reports/report.h"
+#include "reports/writers.h"
 
 #define LABEL "MCP conformance"
 
@@ -22,20 +22,19 @@ static void add_count(buf *out, int count, const char *what) {
     buf_printf(out, ", %d %s%s", count, what, count > 1 ? "s" : "");
 }
 
-static void add_message(buf *out, const cJSON *results, outcome o) {
+static void add_message(buf *out, const results *r, outcome o) {
   static const char *const words[] = {"passed", "passed", "incomplete", "failed", "not judged"};
-  const cJSON *must = json_get(json_get(results, "coverage"), "MUST");
+  level_coverage must = r->coverage.of[LEVEL_MUST];
   buf_puts(out, words[o.kind]);
-  if (o.kind == OUTCOME_QUALIFIED && json_flag(results, "filtered"))
+  if (o.kind == OUTCOME_QUALIFIED && r->filtered)
     buf_puts(out, " in part");
   if (!o.complete && o.kind != OUTCOME_INCOMPLETE)
     buf_puts(out, ", incomplete");
   add_count(out, o.failed, "failure");
   add_count(out, o.known, "known failure");
   add_count(out, o.warnings, "warning");
-  if (o.kind <= OUTCOME_QUALIFIED && json_integer(must, "applicable"))
-    buf_printf(out, ", %" PRId64 "/%" PRId64 " MUST judged", json_integer(must, "judged"),
-               json_integer(must, "applicable"));
+  if (o.kind <= OUTCOME_QUALIFIED && must.applicable)
+    buf_printf(out, ", %" PRId64 "/%" PRId64 " MUST judged", must.judged, must.applicable);
 }
 
 static void add_text(buf *out, int left, const char *text) {
@@ -45,12 +44,12 @@ static void add_text(buf *out, int left, const char *text) {
       left + PADDING, text_width(text), text);
 }
 
-void report_badge(buf *out, const cJSON *results, report_style style) {
+void report_badge(buf *out, const results *r, report_style style) {
   static const char *const colors[] = {"#1a7f37", "#9a6700", "#6e7781", "#cf222e", "#8250df"};
   (void)style;
-  outcome o = outcome_of(results);
+  outcome o = outcome_of(r);
   buf message = {0};
-  add_message(&message, results, o);
+  add_message(&message, r, o);
   int left = text_width(LABEL) + 2 * PADDING;
   int right = text_width(buf_text(&message)) + 2 * PADDING;
   buf_printf(out,

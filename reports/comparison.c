@@ -1,98 +1,85 @@
 #include "reports/comparison.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 
-#include "harness/base/mem.h"
 #include "harness/base/text.h"
-#include "harness/judge/row_index.h"
 #include "reports/outcome.h"
-#include "reports/repeats.h"
+#include "reports/wording.h"
 
 enum { LONGEST_FOLDER = 60 };
 
-void comparison_add_folder(buf *out, const cJSON *results, int position) {
-  const cJSON *subject = json_get(results, "subject");
-  buf words = {0};
-  buf_printf(&words, " %s %s", json_text(subject, "name"), json_text(subject, "version"));
+void report_folder(buf *out, const results *r, int position) {
+  const char *words = arena_format(r->arena, " %s %s", text_or_empty(r->subject.name),
+                                   text_or_empty(r->subject.version));
   size_t start = out->len;
   buf_printf(out, "%d", position);
   bool gap = false;
-  for (const char *at = words.data; *at && out->len - start < LONGEST_FOLDER; at++) {
+  for (const char *at = words; *at && out->len - start < LONGEST_FOLDER; at++) {
     bool plain =
         isalnum((unsigned char)*at) || (*at == '.' && !gap && isdigit((unsigned char)at[1]));
     if (plain)
       buf_printf(out, "%s%c", gap ? "-" : "", tolower((unsigned char)*at));
     gap = !plain;
   }
-  buf_free(&words);
 }
 
-static void add_subject(cJSON *list, const cJSON *results) {
-  cJSON *entry = json_push(list, cJSON_CreateObject());
-  buf folder = {0};
-  comparison_add_folder(&folder, results, cJSON_GetArraySize(list));
-  json_set_text(entry, "folder", buf_text(&folder));
-  json_copy(entry, results, "role", "subject", "catalogue", "counts", "coverage", "exit_status");
-  json_set(entry, "outcome", outcome_describe(results));
-  buf_free(&folder);
-}
-
-static void add_cells(cJSON *row, const row_index *columns, size_t count) {
-  const char *first = NULL;
-  bool differs = false;
-  for (size_t i = 0; i < count; i++) {
-    const cJSON *own = row_index_first(&columns[i], row);
-    cJSON *cell =
-        json_push(json_list(row, "cells"), own ? cJSON_CreateObject() : cJSON_CreateNull());
-    if (!own)
-      continue;
-    json_copy(cell, own, "verdict", "waived", "reason");
-    json_copy(cell, json_get(own, "example"), "expected", "observed");
-    first = first ? first : outcome_label(own);
-    differs = differs || !text_is(first, outcome_label(own));
-  }
-  json_set_flag(row, "differs", differs);
-}
-
-/* Each row once, and those of one role and revision together, in the order of their first mention.
- */
-static void add_rows(cJSON *rows, const cJSON *subjects) {
-  static const char *const part[] = {"role", "revision", NULL};
-  cJSON *all = cJSON_CreateArray();
-  json_each (results, subjects) {
-    json_each (row, json_get(results, "requirements"))
-      cJSON_AddItemReferenceToArray(all, row);
-  }
-  row_index parts = row_index_by(all, part);
-  row_index same = row_index_of(all);
-  json_each (row, all) {
-    for (const row_entry *own = repeats_lead(&parts, row); own; own = own->next) {
-      if (repeats_lead(&same, own->row))
-        json_copy(json_push(rows, cJSON_CreateObject()), own->row, "id", "role", "revision",
-                  "level", "summary", "link");
+comparison comparison_of(results_list subjects) {
+  arena *a = subjects.items[0]->arena;
+  lookup *by_row = lookup_new(a, subjects.items[0]->requirements.count);
+  lookup *by_part = lookup_new(a, subjects.count);
+  requirement_rows parts = {0};
+  for (size_t i = 0; i < subjects.count; i++) {
+    list_each (row, subjects.items[i]->requirements) {
+      comparison_line *line = lookup_first(by_row, ROW_KEY(row));
+      if (!line) {
+        line = ARENA_COPY(a, &(comparison_line){.row = row});
+        line->cells =
+            (requirement_rows){arena_alloc(a, subjects.count * sizeof(void *)), subjects.count};
+        lookup_add(by_row, ROW_KEY(row), line);
+        if (lookup_add(by_part, TEXTS(row->role, row->revision), line))
+          list_add(a, parts, row);
+      }
+      line->cells.items[i] = row;
+      line->differs |= !text_is(outcome_label(row), outcome_label(line->row));
     }
   }
-  row_index_free(&same);
-  row_index_free(&parts);
-  cJSON_Delete(all);
+  comparison lines = {0};
+  list_each (part, parts) {
+    pointers its = lookup_all(by_part, TEXTS(part->role, part->revision));
+    list_each (line, its)
+      list_add(a, lines, line);
+  }
+  return lines;
 }
 
-cJSON *comparison_of(const cJSON *subjects) {
-  cJSON *comparison = cJSON_CreateObject();
-  cJSON *list = json_list(comparison, "subjects");
-  cJSON *rows = json_list(comparison, "requirements");
-  row_index *columns = mem_alloc((size_t)cJSON_GetArraySize(subjects) * sizeof *columns);
-  size_t count = 0;
-  json_each (results, subjects) {
-    add_subject(list, results);
-    columns[count++] = row_index_of(json_get(results, "requirements"));
+static cJSON *write_row(const requirement_row *row, texts members) {
+  return record_write_some(cJSON_CreateObject(), &requirement_row_type, row, members);
+}
+
+static cJSON *write_cell(const requirement_row *cell) {
+  return record_write_some(write_row(cell, TEXTS("verdict", "waived", "reason")), &example_type,
+                           wording_example(cell), TEXTS("expected", "observed"));
+}
+
+cJSON *comparison_write(results_list subjects) {
+  cJSON *json = cJSON_CreateObject();
+  cJSON *entries = json_set(json, "subjects", cJSON_CreateArray());
+  list_each (r, subjects) {
+    buf folder = {0};
+    cJSON *entry = json_push(entries, outcome_write(r, TEXTS("role", "subject", "catalogue",
+                                                             "counts", "coverage", "exit_status")));
+    report_folder(&folder, r, cJSON_GetArraySize(entries));
+    json_set_text(entry, "folder", arena_take(r->arena, &folder));
   }
-  add_rows(rows, subjects);
-  json_each (row, rows)
-    add_cells(row, columns, count);
-  for (size_t i = 0; i < count; i++)
-    row_index_free(&columns[i]);
-  free(columns);
-  return comparison;
+  cJSON *rows = json_set(json, "requirements", cJSON_CreateArray());
+  comparison lines = comparison_of(subjects);
+  list_each (line, lines) {
+    cJSON *row = json_push(
+        rows, write_row(line->row, TEXTS("id", "role", "revision", "level", "summary", "link")));
+    cJSON *cells = json_set(row, "cells", cJSON_CreateArray());
+    list_each (cell, line->cells)
+      json_push(cells, cell ? write_cell(cell) : cJSON_CreateNull());
+    json_set_flag(row, "differs", line->differs);
+  }
+  return json;
 }

@@ -1,20 +1,22 @@
-/* Several subjects side by side, as one document that the comparing writers read:
- *
- *   {"subjects":     [{"folder", "role", "subject", "exit_status", "outcome", ...}],
- *    "requirements": [{"id", "role", "revision", "level", "summary", "link", "differs",
- *                      "cells": [{"verdict", "waived"?, "reason"?, ...} or null]}]}
- *
- * There is a cell for each subject, which is null if its results have no such row. */
+/* Several subjects side by side. */
 #ifndef MCPSPAR_COMPARISON_H
 #define MCPSPAR_COMPARISON_H
 
-#include "harness/json/json.h"
+#include "harness/results/report.h"
 
-/* `subjects` is an array of results. The caller owns what is returned. */
-cJSON *comparison_of(const cJSON *subjects);
+typedef struct {
+  const requirement_row *row; /* the first subject's that has one */
+  requirement_rows cells;     /* each subject's own, or NULL */
+  bool differs;
+} comparison_line;
 
-/* Appends a name for the folder of the subject at `position`, from 1. It is one path component
- * whatever the subject calls itself, and no two positions share one. */
-void comparison_add_folder(buf *out, const cJSON *results, int position);
+typedef LIST(comparison_line) comparison;
+
+/* Each requirement once, and those of one role and revision together, in the order of their first
+ * mention. It lives in the arena of the first subject. */
+comparison comparison_of(results_list subjects);
+
+/* As JSON, which the caller owns (docs/formats.md). */
+cJSON *comparison_write(results_list subjects);
 
 #endif

@@ -1,8 +1,8 @@
 /* GitHub Actions' workflow commands, which its runner turns into annotations. */
 #include "reports/outcome.h"
 #include "reports/points.h"
-#include "reports/report.h"
 #include "reports/wording.h"
+#include "reports/writers.h"
 
 /* GitHub shows ten errors and ten warnings of a step. The outcome may be one of either. */
 enum { MOST_OF_A_LEVEL = 9 };
@@ -15,8 +15,8 @@ static void add_escaped(buf *out, const char *text, bool property) {
 }
 
 /* Empties both buffers. */
-static void add_command(buf *out, const char *level, buf *title, buf *message) {
-  buf_printf(out, "::%s title=", level);
+static void add_command(buf *out, const char *severity, buf *title, buf *message) {
+  buf_printf(out, "::%s title=", severity);
   add_escaped(out, buf_text(title), true);
   buf_puts(out, "::");
   add_escaped(out, buf_text(message), false);
@@ -25,20 +25,20 @@ static void add_command(buf *out, const char *level, buf *title, buf *message) {
   buf_free(message);
 }
 
-static void add_outcome(buf *out, const cJSON *results, int left_out) {
+static void add_outcome(buf *out, const results *r, int left_out) {
   static const char *const levels[] = {"notice", "warning", "warning", "error", "error"};
-  outcome o = outcome_of(results);
+  outcome o = outcome_of(r);
   buf title = {0};
   buf message = {0};
   buf_printf(&title, "mcpspar: %s", o.headline);
-  outcome_add_caveats(&title, results);
+  outcome_add_caveats(&title, r);
   buf_puts(&message, "Judged ");
-  wording_judged(&message, results);
+  wording_judged(&message, r);
   buf_puts(&message, "\nRequirements: ");
-  outcome_add_counts(&message, results, "requirements");
+  outcome_add_counts(&message, r->counts.requirements);
   buf_puts(&message, "\nCoverage: ");
-  outcome_add_coverage(&message, results, ", ");
-  wording_catalogue(&message, "\nCatalogue: ", results);
+  outcome_add_coverage(&message, r, ", ");
+  wording_catalogue(&message, "\nCatalogue: ", r);
   if (left_out)
     buf_printf(&message, "\nThere was no room for %d more annotations; report.html has them all.",
                left_out);
@@ -55,9 +55,9 @@ static void add_point(buf *out, const point *p) {
   add_command(out, point_blocks(p) ? "error" : "warning", &title, &message);
 }
 
-void report_github(buf *out, const cJSON *results, report_style style) {
+void report_github(buf *out, const results *r, report_style style) {
   (void)style;
-  point_list list = points_of(results);
+  point_list list = points_of(r);
   buf commands = {0};
   int counts[2] = {0};
   int left_out = 0;
@@ -67,13 +67,13 @@ void report_github(buf *out, const cJSON *results, report_style style) {
     else
       left_out += p->is_news;
   }
-  add_outcome(out, results, left_out);
+  add_outcome(out, r, left_out);
   buf_puts(out, buf_text(&commands));
   buf_free(&commands);
   points_free(&list);
 }
 
-void compare_github(buf *out, const cJSON *subjects, report_style style) {
-  json_each (results, subjects)
-    report_github(out, results, style);
+void compare_github(buf *out, results_list subjects, report_style style) {
+  list_each (r, subjects)
+    report_github(out, r, style);
 }

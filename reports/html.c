@@ -3,13 +3,14 @@
 #include <openssl/sha.h>
 #include <string.h>
 
+#include "harness/base/embedded.h"
 #include "harness/base/text.h"
-#include "harness/judge/verdict.h"
 #include "reports/comparison.h"
 #include "reports/outcome.h"
-#include "reports/page.h"
-#include "reports/report.h"
 #include "reports/wording.h"
+#include "reports/writers.h"
+
+extern const embedded_file page_files[];
 
 static void add_text(buf *out, const buf *text) {
   for (const char *at = buf_text(text); *at; at++) {
@@ -23,7 +24,7 @@ static void add_text(buf *out, const buf *text) {
 /* An inline script cannot import, so the modules become one: their imports are left out, and their
  * top-level names have to differ. */
 static void add_sources(buf *out, const char *extension) {
-  for (const page_file *file = page_files; file->path; file++) {
+  for (const embedded_file *file = page_files; file->path; file++) {
     if (!text_is(strrchr(file->path, '.'), extension))
       continue;
     for (const char *line = (const char *)file->source; *line;) {
@@ -86,50 +87,49 @@ static void add_page(buf *out, buf *title, buf *plain, cJSON *data) {
 }
 
 /* Most of a large run's results are findings that passed, which the page does not show. */
-static void add_run(cJSON *runs, const cJSON *run) {
-  cJSON *row = json_push(runs, cJSON_CreateObject());
-  json_copy(row, run, "name", "title", "role", "revision", "transport", "verdict", "waived",
-            "reason", "attempt", "flaky", "duration_ms", "transcript", "rerun");
-  if (verdict_of(run) > VERDICT_PASS)
-    json_copy(row, run, "output");
-  cJSON *broken = json_list(row, "findings");
-  json_each (finding, json_get(run, "findings")) {
-    if (verdict_is_broken(verdict_of(finding)))
-      json_push(broken, cJSON_Duplicate(finding, true));
+static cJSON *write_run(const scenario_run *run) {
+  cJSON *row =
+      record_write_some(cJSON_CreateObject(), &scenario_run_type, run,
+                        TEXTS("name", "title", "role", "revision", "transport", "verdict", "waived",
+                              "reason", "attempt", "flaky", "duration_ms", "transcript", "rerun",
+                              run->verdict > VERDICT_PASS ? "output" : ""));
+  cJSON *broken = json_set(row, "findings", cJSON_CreateArray());
+  list_each (f, run->findings) {
+    if (verdict_is_broken(f->verdict))
+      json_push(broken, record_write(&finding_type, f));
   }
+  return row;
 }
 
-void report_html(buf *out, const cJSON *results, report_style style) {
+void report_html(buf *out, const results *r, report_style style) {
   (void)style;
   buf title = {0};
   buf plain = {0};
-  buf_printf(&title, "%s: ", outcome_of(results).headline);
-  wording_judged(&title, results);
-  report_text(&plain, results, (report_style){0});
-  report_problems(&plain, results);
+  buf_printf(&title, "%s: ", outcome_of(r).headline);
+  wording_judged(&title, r);
+  report_text(&plain, r, (report_style){0});
+  report_problems(&plain, r);
 
-  cJSON *data = cJSON_CreateObject();
-  json_copy(data, results, "tool", "catalogue", "started", "duration_ms", "role", "profiles",
-            "strict", "subject", "problems", "notices", "gate", "counts", "coverage",
-            "requirements");
-  json_set(data, "outcome", outcome_describe(results));
-  json_each (entry, json_get(results, "stale")) {
+  cJSON *data = outcome_write(r, TEXTS("tool", "catalogue", "started", "duration_ms", "role",
+                                       "profiles", "strict", "subject", "problems", "notices",
+                                       "gate", "counts", "coverage", "requirements"));
+  cJSON *stale = json_set(data, "stale", cJSON_CreateArray());
+  list_each (entry, r->stale) {
     buf message = {0};
     wording_stale(&message, entry);
-    json_push_text(json_list(data, "stale"), buf_text(&message));
-    buf_free(&message);
+    json_push(stale, cJSON_CreateString(arena_take(r->arena, &message)));
   }
-  cJSON *runs = json_list(data, "scenarios");
-  json_each (run, json_get(results, "scenarios"))
-    add_run(runs, run);
+  cJSON *runs = json_set(data, "scenarios", cJSON_CreateArray());
+  list_each (run, r->scenarios)
+    json_push(runs, write_run(run));
   add_page(out, &title, &plain, data);
 }
 
-void compare_html(buf *out, const cJSON *subjects, report_style style) {
+void compare_html(buf *out, results_list subjects, report_style style) {
   (void)style;
   buf title = {0};
   buf plain = {0};
-  buf_printf(&title, "%d subjects side by side", cJSON_GetArraySize(subjects));
+  buf_printf(&title, "%zu subjects side by side", subjects.count);
   compare_text(&plain, subjects, (report_style){0});
-  add_page(out, &title, &plain, comparison_of(subjects));
+  add_page(out, &title, &plain, comparison_write(subjects));
 }

@@ -5,8 +5,8 @@
 #include "harness/base/text.h"
 #include "reports/outcome.h"
 #include "reports/points.h"
-#include "reports/report.h"
 #include "reports/wording.h"
+#include "reports/writers.h"
 
 static void begin(xmlTextWriterPtr w, const char *name) {
   xmlTextWriterStartElement(w, BAD_CAST name);
@@ -36,10 +36,9 @@ static void write_counts(xmlTextWriterPtr w, const point *first, const point *en
   write_time(w, ms);
 }
 
-static void write_property(xmlTextWriterPtr w, const char *name, const cJSON *object,
-                           const char *key) {
+static void write_property(xmlTextWriterPtr w, const char *name, const char *text) {
   buf value = {0};
-  wording_member(&value, object, key);
+  wording_text(&value, text);
   begin(w, "property");
   attribute(w, "name", name);
   attribute(w, "value", buf_text(&value));
@@ -69,24 +68,21 @@ static void write_outcome(xmlTextWriterPtr w, const point *p) {
                                     buf_text(&p->message), buf_text(&p->detail));
 }
 
-static void write_suite(xmlTextWriterPtr w, const cJSON *results, const point *first,
+static void write_suite(xmlTextWriterPtr w, const results *r, const point *first,
                         const point *end) {
   begin(w, "testsuite");
   attribute(w, "name", buf_text(&first->group));
   write_counts(w, first, end, true);
-  buf started = {0};
-  wording_member(&started, results, "started");
+  const char *started = text_or_empty(r->started);
   /* The format's timestamp has no zone. */
   xmlTextWriterWriteFormatAttribute(w, BAD_CAST "timestamp", "%.*s",
-                                    (int)strspn(buf_text(&started), "0123456789-:T"),
-                                    buf_text(&started));
-  buf_free(&started);
+                                    (int)strspn(started, "0123456789-:T"), started);
   begin(w, "properties");
-  write_property(w, "subject.name", json_get(results, "subject"), "name");
-  write_property(w, "subject.version", json_get(results, "subject"), "version");
-  write_property(w, "mcpspar.version", json_get(results, "tool"), "version");
-  if (json_get(results, "catalogue"))
-    write_property(w, "catalogue.version", json_get(results, "catalogue"), "version");
+  write_property(w, "subject.name", r->subject.name);
+  write_property(w, "subject.version", r->subject.version);
+  write_property(w, "mcpspar.version", r->tool.version);
+  if (r->catalogue.version)
+    write_property(w, "catalogue.version", r->catalogue.version);
   xmlTextWriterEndElement(w);
   for (const point *p = first; p < end; p++) {
     begin(w, "testcase");
@@ -104,14 +100,14 @@ static int collect(void *context, const char *bytes, int len) {
   return len;
 }
 
-void report_junit(buf *out, const cJSON *results, report_style style) {
+void report_junit(buf *out, const results *r, report_style style) {
   (void)style;
-  point_list list = points_of(results);
+  point_list list = points_of(r);
   const point *end = list.items + list.count;
   buf title = {0};
   buf_puts(&title, "mcpspar: ");
-  wording_judged(&title, results);
-  outcome_add_caveats(&title, results);
+  wording_judged(&title, r);
+  outcome_add_caveats(&title, r);
 
   xmlTextWriterPtr w = xmlNewTextWriter(xmlOutputBufferCreateIO(collect, NULL, out, NULL));
   xmlTextWriterSetIndent(w, 1);
@@ -122,7 +118,7 @@ void report_junit(buf *out, const cJSON *results, report_style style) {
   for (const point *first = list.items, *next = first; first < end; first = next) {
     while (next < end && text_is(buf_text(&next->group), buf_text(&first->group)))
       next++;
-    write_suite(w, results, first, next);
+    write_suite(w, r, first, next);
   }
   xmlTextWriterEndDocument(w);
   xmlFreeTextWriter(w);

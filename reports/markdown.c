@@ -1,28 +1,28 @@
 /* A summary for a pull request, in GitHub's and GitLab's Markdown. */
 #include <string.h>
 
-#include "harness/judge/verdict.h"
+#include "harness/base/text.h"
 #include "reports/markdown_parts.h"
 #include "reports/outcome.h"
 #include "reports/points.h"
 #include "reports/repeats.h"
-#include "reports/report.h"
 #include "reports/wording.h"
+#include "reports/writers.h"
 
 static bool is_plain_link(const char *link) {
   static const char plain[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
                               "0123456789-._~:/?#=%+";
-  return strncmp(link, "https://", strlen("https://")) == 0 && !link[strspn(link, plain)];
+  return link && strncmp(link, "https://", strlen("https://")) == 0 && !link[strspn(link, plain)];
 }
 
-static void add_totals(buf *out, const cJSON *results) {
+static void add_totals(buf *out, const results *r) {
   buf_puts(out,
            "| Requirements | Scenario runs | Coverage (judged/applicable) |\n|---|---|---|\n| ");
-  outcome_add_counts(out, results, "requirements");
+  outcome_add_counts(out, r->counts.requirements);
   buf_puts(out, " | ");
-  outcome_add_counts(out, results, "scenarios");
+  outcome_add_counts(out, r->counts.scenarios);
   buf_puts(out, " | ");
-  outcome_add_coverage(out, results, ", ");
+  outcome_add_coverage(out, r, ", ");
   buf_puts(out, " |\n");
 }
 
@@ -35,7 +35,7 @@ static int add_point(buf *out, const point *p) {
     buf_printf(&item, " ([specification](%s))", p->link);
   buf_puts(&item, "\n\n");
   /* The detail of a broken requirement already says what its message does. */
-  if (!*p->link || !p->detail.len)
+  if (!p->link || !p->detail.len)
     buf_printf(&lines, "%-9s %s\n", "message", buf_text(&p->message));
   buf_puts(&lines, buf_text(&p->detail));
   markdown_add_block(&item, buf_text(&lines));
@@ -55,91 +55,83 @@ static int add_points(buf *out, const point_list *list, bool blocking, const cha
   return left_out;
 }
 
-static int add_blockers(buf *out, const cJSON *results) {
-  const cJSON *blockers = json_get(json_get(results, "gate"), "blockers");
-  int left_out = 0;
-  if (json_first(blockers))
-    buf_puts(out, "\n### What blocks the gate\n\n");
-  row_index repeats = repeats_of_blockers(results);
-  json_each (blocker, blockers) {
-    const row_entry *lead = repeats_lead(&repeats, blocker);
-    if (!lead)
-      continue;
-    buf item = {0};
-    buf line = {0};
-    wording_blocker(&line, blocker);
-    if (lead->next && json_get(blocker, "revision")) {
-      buf_puts(&line, "; also at ");
-      repeats_add_revisions(&line, lead->next);
-    }
-    buf_puts(&item, "- ");
-    markdown_add_span(&item, &line);
-    if (*json_text(blocker, "advice")) {
-      buf_puts(&item, "\n  - ");
-      markdown_add_filled(&item, "{advice}", blocker);
-    }
-    buf_putc(&item, '\n');
-    left_out += markdown_add_if_room(out, &item);
-    buf_free(&line);
+/* Empties `line`, which becomes an item of a list. `advice` may be NULL. */
+static int add_item(buf *out, buf *line, const char *advice) {
+  buf item = {0};
+  buf_puts(&item, "- ");
+  markdown_add_span(&item, line);
+  buf_free(line);
+  if (advice) {
+    buf_puts(&item, "\n  - ");
+    markdown_add_text(&item, advice);
   }
-  row_index_free(&repeats);
+  buf_putc(&item, '\n');
+  return markdown_add_if_room(out, &item);
+}
+
+static int add_blockers(buf *out, const results *r, repeats all) {
+  int left_out = 0;
+  buf_puts(out, results_blockers(r).count ? "\n### What blocks the gate\n\n" : "");
+  list_each (b, results_blockers(r)) {
+    texts revisions = repeats_of_blocker(all, b);
+    if (!revisions.count)
+      continue;
+    buf line = {0};
+    wording_blocker(&line, b);
+    if (b->revision)
+      wording_list(&line, "; also at ", (texts){revisions.items + 1, revisions.count - 1}, ", ");
+    left_out += add_item(out, &line, b->advice);
+  }
   return left_out;
 }
 
-static int add_unexercised(buf *out, const cJSON *results) {
+static int add_unexercised(buf *out, const results *r, repeats all) {
   const char *heading = "\n<details><summary>Requirements that were not exercised</summary>\n\n";
   int left_out = 0;
-  row_index repeats = repeats_of_requirements(results);
-  json_each (row, json_get(results, "requirements")) {
-    const row_entry *lead = repeats_lead(&repeats, row);
-    if (!lead || verdict_of(row) != VERDICT_NOT_EXERCISED)
+  list_each (row, r->requirements) {
+    texts revisions = repeats_of_requirement(all, row);
+    if (!revisions.count || row->verdict != VERDICT_NOT_EXERCISED)
       continue;
     buf line = {0};
-    wording_fill(&line, "{id} ({level}, ", row);
-    repeats_add_revisions(&line, lead);
-    wording_fill(&line, ", {role}): {reason}", row);
-    buf item = {0};
+    wording_format(&line, "%s (%s", row->id, level_names[row->level]);
+    wording_list(&line, ", ", revisions, ", ");
+    wording_format(&line, ", %s): %s", row->role, row->reason);
     buf_puts(out, heading);
     heading = "";
-    buf_puts(&item, "- ");
-    markdown_add_span(&item, &line);
-    buf_free(&line);
-    buf_putc(&item, '\n');
-    left_out += markdown_add_if_room(out, &item);
+    left_out += add_item(out, &line, NULL);
   }
-  row_index_free(&repeats);
   if (!*heading)
     buf_puts(out, "\n</details>\n");
   return left_out;
 }
 
-void report_markdown(buf *out, const cJSON *results, report_style style) {
+void report_markdown(buf *out, const results *r, report_style style) {
   (void)style;
   buf_puts(out, "## MCP conformance: ");
-  markdown_add_headline(out, results);
+  markdown_add_headline(out, r);
   buf_puts(out, "\n\n");
-  markdown_add_filled(out, "mcpspar {version}", json_get(results, "tool"));
+  markdown_add_text(out, arena_format(r->arena, "mcpspar %s", text_or_empty(r->tool.version)));
   buf_puts(out, " judged ");
-  markdown_add_subject(out, results);
-  if (json_get(results, "catalogue")) {
+  markdown_add_subject(out, r);
+  if (r->catalogue.version) {
     buf_puts(out, " against catalogue ");
-    markdown_add_filled(out, "{version}", json_get(results, "catalogue"));
+    markdown_add_text(out, r->catalogue.version);
   }
-  buf_puts(out,
-           json_flag(json_get(results, "gate"), "passed") ? ". The gate is met.\n\n" : ".\n\n");
-  add_totals(out, results);
-  point_list list = points_of(results);
+  buf_puts(out, r->gate && r->gate->passed ? ". The gate is met.\n\n" : ".\n\n");
+  add_totals(out, r);
+  point_list list = points_of(r);
+  repeats all = repeats_in(r);
   int left_out = add_points(out, &list, true, "\n### What to fix\n");
-  left_out += add_blockers(out, results);
+  left_out += add_blockers(out, r, all);
   left_out += add_points(out, &list, false, "\n### Warnings and known failures\n");
-  json_each (notice, json_get(results, "notices")) {
+  list_each (notice, r->notices) {
     buf item = {0};
     buf_puts(&item, "\n**note** ");
-    markdown_add_filled(&item, "{message}", notice);
+    markdown_add_text(&item, notice->message);
     buf_putc(&item, '\n');
     left_out += markdown_add_if_room(out, &item);
   }
-  left_out += add_unexercised(out, results);
+  left_out += add_unexercised(out, r, all);
   markdown_add_left_out(out, left_out);
   points_free(&list);
 }

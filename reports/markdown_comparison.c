@@ -1,37 +1,42 @@
 /* Several subjects in Markdown: who they are, then a column for each. */
-#include "harness/judge/verdict.h"
 #include "reports/comparison.h"
 #include "reports/markdown_parts.h"
 #include "reports/outcome.h"
-#include "reports/report.h"
+#include "reports/wording.h"
+#include "reports/writers.h"
 
-static void add_cell(buf *out, const cJSON *cell) {
-  static const char *const marks[VERDICT_COUNT] = {"", "", "✅ ", "⛔ ", "⚠️ ", "❌ "};
-  if (cJSON_IsNull(cell))
-    buf_puts(out, " - |");
-  else
-    buf_printf(out, " %s%s |", json_flag(cell, "waived") ? "⚠️ " : marks[verdict_of(cell)],
-               outcome_label(cell));
+static void add_cell(buf *out, const requirement_row *cell) {
+  static const char *const marks[VERDICT_END] = {[VERDICT_PASS] = "✅ ",
+                                                 [VERDICT_ERROR] = "⛔ ",
+                                                 [VERDICT_WARN] = "⚠️ ",
+                                                 [VERDICT_FAIL] = "❌ "};
+  buf_putc(out, ' ');
+  buf_puts(out, cell ? marks[cell->waived ? VERDICT_WARN : cell->verdict] : NULL);
+  buf_printf(out, "%s |", cell ? outcome_label(cell) : "-");
 }
 
-static int add_matrix(buf *out, const cJSON *comparison, bool differing) {
-  int columns = cJSON_GetArraySize(json_get(comparison, "subjects"));
+static int add_matrix(buf *out, comparison lines, size_t columns, bool differing) {
   buf_puts(out, "| Requirement |");
-  for (int i = 1; i <= columns; i++)
-    buf_printf(out, " %d |", i);
+  for (size_t i = 1; i <= columns; i++)
+    buf_printf(out, " %zu |", i);
   buf_puts(out, "\n|---|");
-  for (int i = 1; i <= columns; i++)
+  for (size_t i = 1; i <= columns; i++)
     buf_puts(out, "---|");
   buf_putc(out, '\n');
   int left_out = 0;
-  json_each (row, json_get(comparison, "requirements")) {
-    if (json_flag(row, "differs") != differing)
+  list_each (line, lines) {
+    if (line->differs != differing)
       continue;
+    const requirement_row *row = line->row;
+    buf name = {0};
     buf item = {0};
+    wording_format(&name, "%s (%s, %s, %s)", row->id, level_names[row->level], row->revision,
+                   row->role);
     buf_puts(&item, "| ");
-    markdown_add_filled(&item, "{id} ({level}, {revision}, {role})", row);
+    markdown_add_span(&item, &name);
+    buf_free(&name);
     buf_puts(&item, " |");
-    json_each (cell, json_get(row, "cells"))
+    list_each (cell, line->cells)
       add_cell(&item, cell);
     buf_putc(&item, '\n');
     left_out += markdown_add_if_room(out, &item);
@@ -39,28 +44,27 @@ static int add_matrix(buf *out, const cJSON *comparison, bool differing) {
   return left_out;
 }
 
-void compare_markdown(buf *out, const cJSON *subjects, report_style style) {
+void compare_markdown(buf *out, results_list subjects, report_style style) {
   (void)style;
-  buf_printf(out, "## MCP conformance of %d subjects\n\n", cJSON_GetArraySize(subjects));
+  buf_printf(out, "## MCP conformance of %zu subjects\n\n", subjects.count);
   buf_puts(out, "| | Subject | Outcome | Requirements | Coverage |\n|---|---|---|---|---|\n");
   int position = 0;
-  json_each (results, subjects) {
+  list_each (r, subjects) {
     buf_printf(out, "| %d | ", ++position);
-    markdown_add_subject(out, results);
+    markdown_add_subject(out, r);
     buf_puts(out, " | ");
-    markdown_add_headline(out, results);
+    markdown_add_headline(out, r);
     buf_puts(out, " | ");
-    outcome_add_counts(out, results, "requirements");
+    outcome_add_counts(out, r->counts.requirements);
     buf_puts(out, " | ");
-    outcome_add_coverage(out, results, ", ");
+    outcome_add_coverage(out, r, ", ");
     buf_puts(out, " |\n");
   }
-  cJSON *comparison = comparison_of(subjects);
+  comparison lines = comparison_of(subjects);
   buf_puts(out, "\n### Where they differ\n\n");
-  int left_out = add_matrix(out, comparison, true);
+  int left_out = add_matrix(out, lines, subjects.count, true);
   buf_puts(out, "\n<details><summary>The other requirements</summary>\n\n");
-  left_out += add_matrix(out, comparison, false);
+  left_out += add_matrix(out, lines, subjects.count, false);
   buf_puts(out, "\n</details>\n");
   markdown_add_left_out(out, left_out);
-  cJSON_Delete(comparison);
 }

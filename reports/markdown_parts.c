@@ -38,9 +38,9 @@ void markdown_add_span(buf *out, const buf *line) {
   buf_free(&text);
 }
 
-void markdown_add_filled(buf *out, const char *pattern, const cJSON *object) {
+void markdown_add_text(buf *out, const char *text) {
   buf line = {0};
-  wording_fill(&line, pattern, object);
+  wording_text(&line, text);
   markdown_add_span(out, &line);
   buf_free(&line);
 }
@@ -58,17 +58,17 @@ void markdown_add_block(buf *out, const char *lines) {
   buf_free(&text);
 }
 
-void markdown_add_headline(buf *out, const cJSON *results) {
+void markdown_add_headline(buf *out, const results *r) {
   static const char *const marks[] = {"✅", "⚠️", "⏸️", "❌", "⛔"};
-  outcome o = outcome_of(results);
+  outcome o = outcome_of(r);
   buf_printf(out, "%s %s", marks[o.kind], o.headline);
-  outcome_add_caveats(out, results);
+  outcome_add_caveats(out, r);
 }
 
-void markdown_add_subject(buf *out, const cJSON *results) {
+void markdown_add_subject(buf *out, const results *r) {
   buf line = {0};
-  wording_judged(&line, results);
-  wording_transports(&line, results);
+  wording_judged(&line, r);
+  wording_transports(&line, r);
   markdown_add_span(out, &line);
   buf_free(&line);
 }

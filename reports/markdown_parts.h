@@ -5,17 +5,17 @@
 #ifndef MCPSPAR_MARKDOWN_PARTS_H
 #define MCPSPAR_MARKDOWN_PARTS_H
 
-#include "harness/json/json.h"
+#include "harness/results/results.h"
 
-/* Code within a line. `line` is printable, and `pattern` is as for wording_fill. */
+/* Code within a line. `line` is printable, and `text` need not be. */
 void markdown_add_span(buf *out, const buf *line);
-void markdown_add_filled(buf *out, const char *pattern, const cJSON *object);
+void markdown_add_text(buf *out, const char *text);
 
 /* A block of code. Each of the lines is printable, and ends in a line feed. */
 void markdown_add_block(buf *out, const char *lines);
 
-void markdown_add_headline(buf *out, const cJSON *results);
-void markdown_add_subject(buf *out, const cJSON *results);
+void markdown_add_headline(buf *out, const results *r);
+void markdown_add_subject(buf *out, const results *r);
 
 /* Empties `item`, and adds it if a comment has room for it. Returns 1 if it was left out. */
 int markdown_add_if_room(buf *out, buf *item);

@@ -3,7 +3,7 @@
 #ifndef MCPSPAR_OUTCOME_H
 #define MCPSPAR_OUTCOME_H
 
-#include "harness/json/json.h"
+#include "harness/results/results.h"
 
 typedef enum {
   OUTCOME_CLEAN,
@@ -16,27 +16,29 @@ typedef enum {
 /* The text is static. */
 typedef struct {
   outcome_kind kind;
-  const char *name;     /* "clean", "qualified" and so on */
   const char *headline; /* "PASSED", "FAILED" and so on */
-  int failed, known, warnings, blockers;
+  int failed, known, warnings;
   bool complete;
 } outcome;
 
-outcome outcome_of(const cJSON *results);
+outcome outcome_of(const results *r);
 
 /* Appends whatever qualifies the headline, each behind a comma. None of it is a subject's text. */
-void outcome_add_caveats(buf *out, const cJSON *results);
+void outcome_add_caveats(buf *out, const results *r);
 
 /* Appends "MUST 9/20 SHOULD 1/5", for the levels that apply, with `separator` between them. */
-void outcome_add_coverage(buf *out, const cJSON *results, const char *separator);
+void outcome_add_coverage(buf *out, const results *r, const char *separator);
 
-/* Appends "9 pass, 1 fail" for "requirements" or "scenarios". */
-void outcome_add_counts(buf *out, const cJSON *results, const char *list);
+/* Appends "9 pass, 1 fail". */
+void outcome_add_counts(buf *out, verdict_counts counts);
 
-/* {"kind", "headline", "caveats"}, for what cannot call these. The caller owns it. */
-cJSON *outcome_describe(const cJSON *results);
+/* Those members of the results, and "outcome": {"kind", "headline", "caveats"}. The caller owns it.
+ */
+cJSON *outcome_write(const results *r, texts members);
 
-/* A row's verdict, or "known" if the baseline expects it. Static text. */
-const char *outcome_label(const cJSON *row);
+/* A row's verdict, or "known" if the baseline expects it. */
+static inline const char *outcome_label(const requirement_row *row) {
+  return row->waived ? "known" : verdict_names[row->verdict];
+}
 
 #endif

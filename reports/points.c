@@ -1,155 +1,141 @@
 #include "reports/points.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "harness/base/mem.h"
 #include "harness/base/text.h"
-#include "harness/judge/verdict.h"
 #include "reports/outcome.h"
 #include "reports/repeats.h"
 #include "reports/wording.h"
 
-/* `owner` is whatever knows the role: the row, or the results. */
-static point *add_point(point_list *list, const cJSON *owner, const char *kind) {
+static point *add_point(point_list *list, const char *role, const char *kind) {
   point *p = &list->items[list->count++];
-  wording_member(&p->group, owner, "role");
-  buf_printf(&p->group, ".%s", kind);
-  p->link = "";
+  wording_format(&p->group, "%s.%s", role, kind);
   return p;
 }
 
-static point *add_trouble(point_list *list, const cJSON *results, const char *kind, verdict v) {
-  point *p = add_point(list, results, kind);
-  p->verdict = verdict_name(v);
+static point *add_trouble(point_list *list, const results *r, const char *kind, verdict v) {
+  point *p = add_point(list, r->role, kind);
+  p->verdict = verdict_names[v];
   p->outcome = v == VERDICT_ERROR ? POINT_ERROR : POINT_FAILED;
   p->is_news = true;
   return p;
 }
 
-static void add_incompleteness(point_list *list, const cJSON *results) {
-  const cJSON *shard = json_get(results, "shard");
-  point *p = add_trouble(list, results, "run", VERDICT_ERROR);
+static void settle(point *p, verdict v, point_outcome harmless) {
+  p->verdict = verdict_names[v];
+  p->outcome = harmless;
+  p->is_news = false;
+}
+
+static void add_incompleteness(point_list *list, const results *r) {
+  point *p = add_trouble(list, r, "run", VERDICT_ERROR);
   buf_puts(&p->name, "the results are complete");
-  if (!shard || json_flag(results, "interrupted")) {
+  if (!r->shard || r->interrupted) {
     buf_puts(&p->message, "these results are incomplete, so no gate passes them");
     return;
   }
   /* A shard is meant to be a part, and its job must be able to succeed. */
-  buf_printf(&p->message, "this is only shard %d of %d", (int)json_integer(shard, "index"),
-             (int)json_integer(shard, "count"));
-  p->verdict = verdict_name(VERDICT_NOT_EXERCISED);
-  p->outcome = POINT_SKIPPED;
-  p->is_news = false;
+  buf_printf(&p->message, "this is only shard %" PRId64 " of %" PRId64, r->shard->index,
+             r->shard->count);
+  settle(p, VERDICT_NOT_EXERCISED, POINT_SKIPPED);
 }
 
-static void add_run_points(point_list *list, const cJSON *results) {
-  json_each (problem, json_get(results, "problems")) {
-    point *p = add_trouble(list, results, "run", VERDICT_ERROR);
+static void add_run_points(point_list *list, const results *r) {
+  list_each (problem, r->problems) {
+    point *p = add_trouble(list, r, "run", VERDICT_ERROR);
     buf_printf(&p->name, "the run can be judged (%zu)", list->count);
-    wording_member(&p->message, problem, "message");
-    wording_output(&p->detail, "", problem);
+    wording_text(&p->message, problem->message);
+    wording_output(&p->detail, "", problem->output);
   }
-  json_each (entry, json_get(results, "stale")) {
-    point *p = add_trouble(list, results, "run", VERDICT_FAIL);
-    wording_fill(&p->name, "the baseline is current at {where}", entry);
+  list_each (entry, r->stale) {
+    point *p = add_trouble(list, r, "run", VERDICT_FAIL);
+    wording_format(&p->name, "the baseline is current at %s", entry->where);
     wording_stale(&p->message, entry);
   }
-  if (!outcome_of(results).complete)
-    add_incompleteness(list, results);
+  if (!outcome_of(r).complete)
+    add_incompleteness(list, r);
 }
 
-static void add_gate_points(point_list *list, const cJSON *results) {
-  const cJSON *gate = json_get(results, "gate");
+static void add_gate_points(point_list *list, const results *r, repeats all) {
   int count = 0;
-  row_index repeats = repeats_of_blockers(results);
-  json_each (blocker, json_get(gate, "blockers")) {
-    point *p = add_trouble(list, results, "gate", VERDICT_FAIL);
+  list_each (b, r->gate->blockers) {
+    point *p = add_trouble(list, r, "gate", VERDICT_FAIL);
     p->is_blocker = true;
     /* The number keeps names apart, since CI systems merge tests of one name. */
     buf_printf(&p->name, "the gate (%d): ", ++count);
-    wording_blocked(&p->name, blocker);
-    wording_member(&p->message, blocker, "message");
-    wording_field(&p->detail, "", "advice", blocker, "advice");
-    const row_entry *lead = repeats_lead(&repeats, blocker);
-    repeats_add_field(&p->detail, "", lead);
+    wording_blocked(&p->name, b);
+    wording_text(&p->message, b->message);
+    wording_field(&p->detail, "", "advice", b->advice);
+    texts revisions = repeats_of_blocker(all, b);
+    wording_also_at(&p->detail, "", revisions);
     /* These kinds restate what has a point of its own. */
-    p->is_news = lead && !json_text_is(blocker, "kind", "failure") &&
-                 !json_text_is(blocker, "kind", "error") && !json_text_is(blocker, "kind", "stale");
+    p->is_news = revisions.count && !texts_has(TEXTS("failure", "error", "stale"), b->kind);
   }
-  row_index_free(&repeats);
-  if (!gate || count)
+  if (count)
     return;
-  point *p = add_trouble(list, results, "gate", VERDICT_FAIL);
+  point *p = add_trouble(list, r, "gate", VERDICT_FAIL);
   buf_puts(&p->name, "the gate is met");
-  if (json_flag(gate, "passed")) {
-    p->verdict = verdict_name(VERDICT_PASS);
-    p->outcome = POINT_PASSED;
-    p->is_news = false;
-  }
+  if (r->gate->passed)
+    settle(p, VERDICT_PASS, POINT_PASSED);
 }
 
-static void set_outcome(point *p, const cJSON *results, const cJSON *row) {
-  verdict v = verdict_of(row);
-  p->verdict = verdict_name(v);
-  if (verdict_blocks(row, json_flag(results, "strict")))
+static void set_outcome(point *p, const results *r, verdict v, bool waived, const char *reason) {
+  p->verdict = verdict_names[v];
+  if (verdict_blocks(v, waived, r->strict))
     p->outcome = POINT_FAILED;
-  else if (json_flag(row, "waived"))
+  else if (waived)
     p->outcome = POINT_WAIVED;
   else if (v == VERDICT_ERROR)
     p->outcome = POINT_ERROR;
   else
     p->outcome = v < VERDICT_PASS ? POINT_SKIPPED : POINT_PASSED;
   if (!verdict_is_broken(v))
-    wording_member(&p->message, row, "reason");
+    wording_text(&p->message, reason);
 }
 
-static void add_contrast(buf *out, const cJSON *finding) {
-  wording_fill(out, "expected {expected}; observed {observed}", finding);
+static void add_contrast(buf *out, const finding_detail *detail) {
+  wording_format(out, "expected %s; observed %s", detail->expected, detail->observed);
 }
 
-/* Where both sides were judged, one ID can have a row for each. */
-static void end_name(point *p, const cJSON *results, const cJSON *row) {
-  wording_fill(&p->name, json_text_is(results, "role", "both") ? ", {role})" : ")", row);
-}
-
-static void add_requirement(point_list *list, const cJSON *results, const cJSON *row,
-                            const row_index *repeats) {
-  point *p = add_point(list, row, "requirements");
-  wording_fill(&p->name, "{id} ({level}, {revision}", row);
-  end_name(p, results, row);
-  p->link = json_text(row, "link");
-  set_outcome(p, results, row);
-  if (verdict_is_broken(verdict_of(row))) {
-    const row_entry *lead = repeats_lead(repeats, row);
-    p->is_news = lead != NULL;
-    add_contrast(&p->message, json_get(row, "example"));
+static void add_requirement(point_list *list, const results *r, const requirement_row *row,
+                            repeats all) {
+  point *p = add_point(list, row->role, "requirements");
+  wording_format(&p->name, "%s (%s, %s", row->id, level_names[row->level], row->revision);
+  wording_close_brackets(&p->name, r, row->role);
+  p->link = row->link;
+  set_outcome(p, r, row->verdict, row->waived, row->reason);
+  if (verdict_is_broken(row->verdict)) {
+    texts revisions = repeats_of_requirement(all, row);
+    p->is_news = revisions.count > 0;
+    add_contrast(&p->message, &wording_example(row)->detail);
     wording_failure(&p->detail, "", row);
-    repeats_add_field(&p->detail, "", lead);
+    wording_also_at(&p->detail, "", revisions);
   }
 }
 
-static void add_scenario(point_list *list, const cJSON *results, const cJSON *row,
-                         const row_index *repeats) {
-  point *p = add_point(list, row, "scenarios");
-  wording_fill(&p->name, "{name} ({revision}, {transport}", row);
-  end_name(p, results, row);
-  p->is_news = verdict_of(row) == VERDICT_ERROR && repeats_lead(repeats, row);
-  if (json_get(row, "attempt"))
-    buf_printf(&p->name, ", attempt %d", (int)json_integer(row, "attempt"));
-  p->duration_ms = json_integer(row, "duration_ms");
-  set_outcome(p, results, row);
-  json_each (finding, json_get(row, "findings")) {
-    if (!verdict_is_broken(verdict_of(finding)))
+static void add_scenario(point_list *list, const results *r, const scenario_run *run, repeats all) {
+  point *p = add_point(list, run->role, "scenarios");
+  wording_format(&p->name, "%s (%s, %s", run->name, run->revision, run->transport);
+  wording_close_brackets(&p->name, r, run->role);
+  p->is_news = run->verdict == VERDICT_ERROR && repeats_of_run(all, run).count;
+  if (run->attempt)
+    buf_printf(&p->name, ", attempt %" PRId64, run->attempt);
+  p->duration_ms = run->duration_ms;
+  set_outcome(p, r, run->verdict, run->waived, run->reason);
+  list_each (f, run->findings) {
+    if (!verdict_is_broken(f->verdict))
       continue;
-    wording_fill(&p->message, p->message.len ? " | {id}: " : "{id}: ", finding);
-    add_contrast(&p->message, finding);
-    wording_field(&p->detail, "", verdict_name(verdict_of(finding)), finding, "id");
-    wording_finding(&p->detail, "", finding);
+    wording_format(&p->message, p->message.len ? " | %s: " : "%s: ", f->id);
+    add_contrast(&p->message, &f->detail);
+    wording_field(&p->detail, "", verdict_names[f->verdict], f->id);
+    wording_finding(&p->detail, "", &f->detail);
   }
-  if (verdict_of(row) > VERDICT_PASS) {
-    wording_output(&p->detail, "", row);
-    wording_field(&p->detail, "", "rerun", row, "rerun");
+  if (run->verdict > VERDICT_PASS) {
+    wording_output(&p->detail, "", run->output);
+    wording_field(&p->detail, "", "rerun", run->rerun);
   }
 }
 
@@ -168,23 +154,19 @@ static void gather_groups(point_list *list) {
   }
 }
 
-point_list points_of(const cJSON *results) {
-  static const char *const lists[] = {"problems", "stale", "requirements", "scenarios"};
+point_list points_of(const results *r) {
   /* Completeness and the gate have a point each, beyond their lists. */
-  size_t total = 2 + (size_t)outcome_of(results).blockers;
-  for (size_t i = 0; i < sizeof lists / sizeof *lists; i++)
-    total += (size_t)cJSON_GetArraySize(json_get(results, lists[i]));
+  size_t total = 2 + results_blockers(r).count + r->problems.count + r->stale.count +
+                 r->requirements.count + r->scenarios.count;
   point_list list = {mem_alloc(total * sizeof(point)), 0};
-  row_index requirements = repeats_of_requirements(results);
-  row_index runs = repeats_of_runs(results);
-  add_run_points(&list, results);
-  json_each (row, json_get(results, "requirements"))
-    add_requirement(&list, results, row, &requirements);
-  add_gate_points(&list, results);
-  json_each (row, json_get(results, "scenarios"))
-    add_scenario(&list, results, row, &runs);
-  row_index_free(&requirements);
-  row_index_free(&runs);
+  repeats all = repeats_in(r);
+  add_run_points(&list, r);
+  list_each (row, r->requirements)
+    add_requirement(&list, r, row, all);
+  if (r->gate)
+    add_gate_points(&list, r, all);
+  list_each (run, r->scenarios)
+    add_scenario(&list, r, run, all);
   gather_groups(&list);
   return list;
 }

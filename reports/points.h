@@ -3,7 +3,7 @@
 #ifndef MCPSPAR_POINTS_H
 #define MCPSPAR_POINTS_H
 
-#include "harness/json/json.h"
+#include "harness/results/results.h"
 
 typedef enum { POINT_PASSED, POINT_FAILED, POINT_ERROR, POINT_SKIPPED, POINT_WAIVED } point_outcome;
 
@@ -11,7 +11,7 @@ typedef enum { POINT_PASSED, POINT_FAILED, POINT_ERROR, POINT_SKIPPED, POINT_WAI
 typedef struct {
   buf group, name, message, detail;
   const char *verdict;
-  const char *link; /* lent by the results, and not made printable; "" if there is none */
+  const char *link; /* lent by the results, and not made printable; NULL if there is none */
   point_outcome outcome;
   int64_t duration_ms;
   bool is_blocker; /* of the gate */
@@ -24,7 +24,7 @@ typedef struct {
   size_t count;
 } point_list;
 
-point_list points_of(const cJSON *results);
+point_list points_of(const results *r);
 void points_free(point_list *list);
 
 static inline bool point_blocks(const point *p) {

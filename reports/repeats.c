@@ -1,36 +1,39 @@
 #include "reports/repeats.h"
 
-#include "reports/wording.h"
+#define REQUIREMENT_KEY(row)                                                                       \
+  TEXTS((row)->id, (row)->role, verdict_names[(row)->verdict], (row)->waived ? "waived" : "",      \
+        (row)->reason)
+#define BLOCKER_KEY(b) TEXTS((b)->id, (b)->role, (b)->kind, (b)->message)
+#define RUN_KEY(run) TEXTS(verdict_names[(run)->verdict], (run)->reason)
 
-row_index repeats_of_requirements(const cJSON *results) {
-  static const char *const members[] = {"id", "role", "verdict", "waived", "reason", NULL};
-  return row_index_by(json_get(results, "requirements"), members);
+/* A row of any type stands in the index as the address of its revision. */
+repeats repeats_in(const results *r) {
+  lookup *alike = lookup_new(r->arena, r->requirements.count + r->scenarios.count);
+  list_each (row, r->requirements)
+    lookup_add(alike, REQUIREMENT_KEY(row), &row->revision);
+  list_each (b, results_blockers(r))
+    lookup_add(alike, BLOCKER_KEY(b), &b->revision);
+  list_each (run, r->scenarios)
+    lookup_add(alike, RUN_KEY(run), &run->revision);
+  return (repeats){r->arena, alike};
 }
 
-row_index repeats_of_blockers(const cJSON *results) {
-  static const char *const members[] = {"id", "role", "kind", "message", NULL};
-  return row_index_by(json_get(json_get(results, "gate"), "blockers"), members);
+static texts revisions_of(repeats all, texts key, const char *const *own) {
+  texts revisions = {0};
+  pointers rows = lookup_first(all.alike, key) == own ? lookup_all(all.alike, key) : (pointers){0};
+  list_each (revision, rows)
+    list_add(all.arena, revisions, *(const char **)revision);
+  return revisions;
 }
 
-row_index repeats_of_runs(const cJSON *results) {
-  static const char *const members[] = {"verdict", "reason", NULL};
-  return row_index_by(json_get(results, "scenarios"), members);
+texts repeats_of_requirement(repeats all, const requirement_row *row) {
+  return revisions_of(all, REQUIREMENT_KEY(row), &row->revision);
 }
 
-const row_entry *repeats_lead(const row_index *index, const cJSON *row) {
-  const row_entry *first = row_index_find(index, row);
-  return first && first->row == row ? first : NULL;
+texts repeats_of_blocker(repeats all, const blocker *b) {
+  return revisions_of(all, BLOCKER_KEY(b), &b->revision);
 }
 
-void repeats_add_revisions(buf *out, const row_entry *entry) {
-  for (; entry; entry = entry->next)
-    wording_fill(out, entry->next ? "{revision}, " : "{revision}", entry->row);
-}
-
-void repeats_add_field(buf *out, const char *indent, const row_entry *lead) {
-  if (!lead || !lead->next || !json_get(lead->row, "revision"))
-    return;
-  buf_printf(out, "%salso at   ", indent);
-  repeats_add_revisions(out, lead->next);
-  buf_putc(out, '\n');
+texts repeats_of_run(repeats all, const scenario_run *run) {
+  return revisions_of(all, RUN_KEY(run), &run->revision);
 }

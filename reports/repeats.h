@@ -1,26 +1,21 @@
-/* Rows that say the same, which a report for people tells once. The caller ends each index with
- * row_index_free. */
+/* Rows that say the same, which a report for people tells once: a requirement or a blocker that
+ * fares alike at several revisions, and scenario runs that ended for one reason, as all do with a
+ * broken driver. All of it lives in the arena of the results. */
 #ifndef MCPSPAR_REPEATS_H
 #define MCPSPAR_REPEATS_H
 
-#include "harness/judge/row_index.h"
+#include "harness/results/results.h"
 
-/* A requirement that fares alike at several revisions. */
-row_index repeats_of_requirements(const cJSON *results);
+typedef struct {
+  arena *arena;
+  lookup *alike;
+} repeats;
 
-/* The same among what blocks the gate. */
-row_index repeats_of_blockers(const cJSON *results);
+repeats repeats_in(const results *r);
 
-/* Scenario runs that ended for one reason, as all do with a broken driver. */
-row_index repeats_of_runs(const cJSON *results);
-
-/* The entry of `row`, which leads to its repeats, or NULL if it is a repeat itself. */
-const row_entry *repeats_lead(const row_index *index, const cJSON *row);
-
-/* The revisions of the entry and of those that follow it, with commas between them. */
-void repeats_add_revisions(buf *out, const row_entry *entry);
-
-/* A line that names the revisions of the repeats of `lead`, if it has any. */
-void repeats_add_field(buf *out, const char *indent, const row_entry *lead);
+/* The revisions of the row and of those like it, or none if it repeats an earlier row. */
+texts repeats_of_requirement(repeats all, const requirement_row *row);
+texts repeats_of_blocker(repeats all, const blocker *b);
+texts repeats_of_run(repeats all, const scenario_run *run);
 
 #endif

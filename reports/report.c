@@ -1,21 +1,16 @@
 /* The table of formats, and the one that is the results themselves. */
-#include "reports/report.h"
-
 #include "reports/comparison.h"
 #include "reports/wording.h"
+#include "reports/writers.h"
 
-static void report_json(buf *out, const cJSON *results, report_style style) {
+static void report_json(buf *out, const results *r, report_style style) {
   (void)style;
-  buf text = {0};
-  json_print_pretty(&text, results);
-  wording_add_inert(out, buf_text(&text));
-  buf_free(&text);
+  wording_add_json(out, record_write(&results_type, r));
 }
 
-static void compare_json(buf *out, const cJSON *subjects, report_style style) {
-  cJSON *comparison = comparison_of(subjects);
-  report_json(out, comparison, style);
-  cJSON_Delete(comparison);
+static void compare_json(buf *out, results_list subjects, report_style style) {
+  (void)style;
+  wording_add_json(out, comparison_write(subjects));
 }
 
 const report_format report_formats[] = {
@@ -27,5 +22,5 @@ const report_format report_formats[] = {
     {"markdown", "summary.md", report_markdown, "summary.md", compare_markdown},
     {"github", "annotations.txt", report_github, "annotations.txt", compare_github},
     {"badge", "badge.svg", report_badge, NULL, NULL},
-    {NULL, NULL, NULL, NULL, NULL},
+    {0},
 };

@@ -3,8 +3,8 @@
 
 #include "reports/outcome.h"
 #include "reports/points.h"
-#include "reports/report.h"
 #include "reports/wording.h"
+#include "reports/writers.h"
 
 static void add_escaped(buf *out, const char *text, size_t len, char special) {
   for (size_t i = 0; i < len; i++) {
@@ -40,18 +40,18 @@ static void add_point(buf *out, const point *p, size_t number) {
     add_diagnostics(out, p);
 }
 
-void report_tap(buf *out, const cJSON *results, report_style style) {
+void report_tap(buf *out, const results *r, report_style style) {
   (void)style;
-  point_list list = points_of(results);
+  point_list list = points_of(r);
   buf_printf(out, "TAP version 13\n1..%zu\n", list.count);
-  wording_fill(out, "# mcpspar {version} judged ", json_get(results, "tool"));
-  wording_judged(out, results);
-  wording_catalogue(out, "\n# catalogue ", results);
-  buf_printf(out, "\n# %s", outcome_of(results).headline);
-  outcome_add_caveats(out, results);
+  wording_format(out, "# mcpspar %s judged ", r->tool.version);
+  wording_judged(out, r);
+  wording_catalogue(out, "\n# catalogue ", r);
+  buf_printf(out, "\n# %s", outcome_of(r).headline);
+  outcome_add_caveats(out, r);
   buf_putc(out, '\n');
-  json_each (notice, json_get(results, "notices"))
-    wording_field(out, "# ", "notice", notice, "message");
+  list_each (notice, r->notices)
+    wording_field(out, "# ", "notice", notice->message);
   for (size_t i = 0; i < list.count; i++)
     add_point(out, &list.items[i], i + 1);
   points_free(&list);

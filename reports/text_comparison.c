@@ -1,62 +1,62 @@
 /* Several subjects in the terminal: who they are, then a column for each. */
+#include "reports/color.h"
 #include "reports/comparison.h"
 #include "reports/outcome.h"
-#include "reports/paint.h"
 #include "reports/wording.h"
+#include "reports/writers.h"
 
-static void add_subject(buf *out, report_style style, const cJSON *results, int position) {
+enum { COLUMN = WIDE_VERDICT + 1 };
+
+static void add_subject(buf *out, report_style style, const results *r, int position) {
   buf_printf(out, "\n[%d] ", position);
-  wording_judged(out, results);
-  wording_transports(out, results);
+  wording_judged(out, r);
+  wording_transports(out, r);
   buf_puts(out, "\n    ");
-  paint_headline(out, style, results);
-  outcome_add_caveats(out, results);
+  color_headline(out, style, r);
+  outcome_add_caveats(out, r);
   buf_puts(out, "\n    ");
-  outcome_add_counts(out, results, "requirements");
+  outcome_add_counts(out, r->counts.requirements);
   buf_puts(out, "; coverage ");
-  outcome_add_coverage(out, results, " ");
+  outcome_add_coverage(out, r, " ");
   buf_putc(out, '\n');
-  json_each (blocker, json_get(json_get(results, "gate"), "blockers")) {
+  list_each (b, results_blockers(r)) {
     buf_puts(out, "    blocked: ");
-    wording_blocker(out, blocker);
+    wording_blocker(out, b);
     buf_putc(out, '\n');
   }
 }
 
-static void add_row(buf *out, report_style style, const cJSON *row) {
-  buf_puts(out, json_flag(row, "differs") ? "* " : "  ");
-  json_each (cell, json_get(row, "cells")) {
-    if (cJSON_IsNull(cell))
-      paint(out, style, DIM, PAINT_WIDE + 1, "-");
+static void add_line(buf *out, report_style style, const comparison_line *line) {
+  buf_puts(out, line->differs ? "* " : "  ");
+  list_each (cell, line->cells) {
+    if (cell)
+      color_verdict(out, style, cell->verdict, cell->waived, COLUMN);
     else
-      paint_verdict(out, style, cell, PAINT_WIDE + 1);
+      color_text(out, style, DIM, COLUMN, "-");
   }
-  wording_fill(out, "{id} ({level})\n", row);
+  wording_format(out, "%s (%s)\n", line->row->id, level_names[line->row->level]);
 }
 
-void compare_text(buf *out, const cJSON *subjects, report_style style) {
+void compare_text(buf *out, results_list subjects, report_style style) {
   buf columns = {0};
   int count = 0;
-  buf_printf(out, "mcpspar compared %d subjects\n", cJSON_GetArraySize(subjects));
-  json_each (results, subjects) {
-    add_subject(out, style, results, ++count);
-    int column = 2 + (count - 1) * (PAINT_WIDE + 1);
+  buf_printf(out, "mcpspar compared %zu subjects\n", subjects.count);
+  list_each (r, subjects) {
+    int column = 2 + count * COLUMN;
+    add_subject(out, style, r, ++count);
     buf_printf(&columns, "%*s[%d]", column - (int)columns.len, "", count);
   }
-  cJSON *comparison = comparison_of(subjects);
-  const cJSON *previous = NULL;
+  comparison lines = comparison_of(subjects);
+  const requirement_row *previous = NULL;
   int differing = 0;
-  json_each (row, json_get(comparison, "requirements")) {
-    size_t before = out->len;
-    paint_part(out, style, row, previous);
-    if (out->len > before)
+  list_each (line, lines) {
+    if (color_heading(out, style, line->row, previous))
       buf_printf(out, "%s\n", buf_text(&columns));
-    add_row(out, style, row);
-    differing += json_flag(row, "differs");
-    previous = row;
+    add_line(out, style, line);
+    differing += line->differs;
+    previous = line->row;
   }
   buf_printf(out, "\nThe verdicts differ on %d requirement%s (*)\n", differing,
              differing == 1 ? "" : "s");
-  cJSON_Delete(comparison);
   buf_free(&columns);
 }

@@ -8,6 +8,16 @@ foreach(source IN LISTS unit_tests)
   add_executable(${name} "${source}" unit/main.c)
   target_link_libraries(${name} PRIVATE engine PkgConfig::CHECK)
   add_test(NAME unit.${name} COMMAND ${name})
+  set_tests_properties(unit.${name} PROPERTIES LABELS quick)
+endforeach()
+
+add_executable(lua_runner lua/runner.c)
+target_link_libraries(lua_runner PRIVATE engine)
+file(GLOB lua_tests CONFIGURE_DEPENDS lua/test_*.lua)
+foreach(source IN LISTS lua_tests)
+  get_filename_component(name "${source}" NAME_WE)
+  add_test(NAME lua.${name} COMMAND lua_runner tests.lua.${name} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+  set_tests_properties(lua.${name} PROPERTIES LABELS quick)
 endforeach()
 
 # What is long in Lua or in an SDK, and short in C, gains little from the sanitizers.
@@ -23,10 +33,14 @@ foreach(source IN LISTS python_tests)
   string(REPLACE "/" "." name "${name}")
   add_test(NAME ${name} COMMAND Python3::Interpreter -B -m unittest -v tests.${name}
     WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
-  if(NOT MCPSPAR_PLAIN OR name MATCHES "^e2e.test_(bad_subjects|check|cli|gate|proxy|reports)$")
+  if(NOT MCPSPAR_PLAIN OR name MATCHES "^e2e.test_(bad_subjects|check|cli|gate|project|proxy|reports|stored)$")
     set_tests_properties(${name} PROPERTIES ENVIRONMENT "MCPSPAR=$<TARGET_FILE:mcpspar>")
   else()
     set_tests_properties(${name} PROPERTIES ENVIRONMENT "MCPSPAR=${plain};ASAN_OPTIONS=")
+  endif()
+  # The quick tier leaves out what needs Node.js or an SDK, and what waits for timeouts or fills limits.
+  if(NOT name MATCHES "^interop|ci_examples|floods|html|limits|package|runaways|steadiness|supervision")
+    set_tests_properties(${name} PROPERTIES LABELS quick)
   endif()
   if(name MATCHES "^interop|ci_examples|gate|html|package|proxy|reports|supervision")
     set_tests_properties(${name} PROPERTIES COST 50)
@@ -42,6 +56,5 @@ foreach(role client server)
 endforeach()
 add_test(NAME selftest.sanitized COMMAND mcpspar selftest client/subscriptions server/messages)
 
-# With these, CI would take longer than 15 minutes on two cores.
-set_tests_properties(e2e.test_ci_examples e2e.test_html e2e.test_package interop.test_drivers
-  interop.test_ordinary_servers selftest.sanitized PROPERTIES LABELS long)
+add_test(NAME selftest.reference COMMAND "${plain}" selftest reference)
+set_tests_properties(selftest.reference PROPERTIES COST 40 LABELS quick)

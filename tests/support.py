@@ -25,8 +25,8 @@ PINNED = ["--catalogue", "1"]
 OWN_REQUIREMENT = 'requirement "test:own:holds" { level = "MUST", role = "both", summary = "It holds." }\n'
 
 
-def reference(role, overlay=""):
-    return [MCPSPAR, "internal", "reference", role, overlay]
+def reference(role, mutation=""):
+    return [MCPSPAR, "internal", "reference", role, mutation]
 
 
 def subject(name, *arguments):

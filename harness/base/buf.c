@@ -23,7 +23,8 @@ void buf_add(buf *b, const void *bytes, size_t len) {
 }
 
 void buf_puts(buf *b, const char *text) {
-  buf_add(b, text, strlen(text));
+  if (text)
+    buf_add(b, text, strlen(text));
 }
 
 void buf_putc(buf *b, char byte) {

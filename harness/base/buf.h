@@ -15,6 +15,7 @@ typedef struct {
 } buf;
 
 void buf_add(buf *b, const void *bytes, size_t len);
+/* NULL adds nothing. */
 void buf_puts(buf *b, const char *text);
 void buf_putc(buf *b, char byte);
 PRINTF_LIKE(2) void buf_printf(buf *b, const char *format, ...);

@@ -4,10 +4,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "harness/base/status.h"
+
 static void *checked(void *block) {
   if (!block) {
     fputs("mcpspar: out of memory\n", stderr);
-    _Exit(3);
+    _Exit(STATUS_UNJUDGED);
   }
   return block;
 }

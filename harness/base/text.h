@@ -23,8 +23,17 @@ void text_add_shell_word(buf *out, const char *word);
 void text_add_replaced(buf *out, const char *text, const char *from, const char *to);
 void text_add_base64(buf *out, const char *bytes, size_t len);
 
+/* Text that is absent is NULL, and these take it for "". */
+static inline const char *text_or_empty(const char *text) {
+  return text ? text : "";
+}
+
+static inline bool text_has_any(const char *text) {
+  return text && *text;
+}
+
 static inline bool text_is(const char *text, const char *other) {
-  return __builtin_strcmp(text, other) == 0;
+  return __builtin_strcmp(text_or_empty(text), text_or_empty(other)) == 0;
 }
 
 /* The caller frees the result. */

@@ -1,202 +1,131 @@
-/* The "list" and "explain" commands. */
-#include <stdlib.h>
+/* The "list" and "explain" commands, and loading the catalogue. */
 #include <string.h>
 
 #include "harness/base/text.h"
 #include "harness/cli/cli.h"
-#include "harness/run/hearing.h"
+#include "harness/results/report.h"
 #include "harness/run/matrix.h"
-#include "harness/script/script.h"
-#include "reports/wording.h"
 
-static const char *first_load_error(const cJSON *description) {
-  json_each (scenario, json_get(description, "scenarios")) {
-    if (json_get(scenario, "error"))
-      return json_text(scenario, "error");
-  }
-  return json_text(description, "error");
-}
-
-/* The user's files run as they are loaded, under the limits that the options set. */
-static cJSON *describe(const run_options *run) {
-  cJSON *job = hearing_new_job(run, "describe");
-  cJSON *description = script_call(NULL, "harness.lua.commands.main", job);
-  cJSON_Delete(job);
-  return description;
-}
-
-catalogue *cli_load_catalogue(const run_options *run) {
-  const scope *s = &run->scope;
+catalogue *cli_load_catalogue(arena *a, const run_options *run) {
+  job describe = job_new(a, run, "describe");
   buf error = {0};
   catalogue *c = NULL;
-  cJSON *files = matrix_user_files(s, &error);
-  if (files) {
-    cJSON *description =
-        run_prepared_description((const char *)description_file[0].source, files, s->catalogue);
-    description = description ? description : describe(run);
-    cJSON_Delete(files);
-    buf_puts(&error, first_load_error(description));
-    c = catalogue_new(description);
+  if (matrix_check_files(describe.files, &error)) {
+    /* The user's files run as they are loaded, under the limits that the options set. */
+    cJSON *description = job_prepared_description(&describe);
+    c = catalogue_new(a, description ? description : job_call(NULL, &describe));
+    buf_puts(&error, c->error);
+    list_each (sc, c->scenarios)
+      buf_puts(&error, error.len ? NULL : sc->error);
+    if (!error.len)
+      matrix_check_scope(&run->scope, c, &error);
   }
-  if (error.len || !matrix_check_scope(s, c, &error)) {
-    cli_usage_error("%s", buf_text(&error));
-    catalogue_free(c);
-    c = NULL;
-  }
-  buf_free(&error);
-  return c;
+  return cli_no_error(&error) ? c : NULL;
 }
 
-static bool has_any(const cJSON *item, const char *key, const cJSON *chosen) {
-  json_each (value, json_get(item, key)) {
-    if (scope_list_allows(chosen, value->valuestring))
+static bool allows_any(texts patterns, texts names) {
+  list_each (name, names) {
+    if (scope_list_allows(patterns, name))
       return true;
   }
   return false;
 }
 
-static void add_joined(buf *out, const cJSON *list, const char *separator) {
-  json_each (item, list) {
-    text_add_printable(out, item->valuestring, strlen(item->valuestring));
-    buf_puts(out, item->next ? separator : "");
-  }
+static bool is_in_scope(const scope *s, const applicability *on) {
+  return applies_to_role(on, s->role) && allows_any(s->revisions, on->revisions) &&
+         allows_any(s->transports, on->transports);
 }
 
-static cJSON *select_items(const scope *s, const catalogue *c, bool scenarios) {
-  cJSON *items = cJSON_CreateArray();
-  json_each (item, scenarios ? catalogue_scenarios(c) : catalogue_requirements(c)) {
-    bool selected = scenarios ? matrix_selects(s, c, item)
-                              : scope_has_role(s, item) &&
-                                    scope_list_allows(s->requirements, json_text(item, "id"));
-    if (selected && has_any(item, "revisions", s->revisions) &&
-        has_any(item, "transports", s->transports))
-      cJSON_AddItemReferenceToArray(items, item);
-  }
-  return items;
+static int wider(int width, const char *name) {
+  return (int)strlen(name) > width ? (int)strlen(name) : width;
 }
 
-static void add_table(buf *out, const cJSON *items, bool scenarios) {
-  const char *key = scenarios ? "name" : "id";
+/* Each of these adds to both forms of the list. */
+
+static void list_scenarios(const scope *s, const catalogue *c, cJSON *json, buf *text) {
+  LIST(scenario) chosen = {0};
   int width = 0;
-  json_each (item, items) {
-    int len = (int)strlen(json_text(item, key));
-    width = len > width ? len : width;
+  list_each (sc, c->scenarios) {
+    if (matrix_selects(s, c, sc) && is_in_scope(s, &sc->on))
+      width = wider(width, (list_add(c->arena, chosen, sc))->name);
   }
-  json_each (item, items) {
-    wording_member(out, item, key);
-    buf_printf(out, "%*s  ", width - (int)strlen(json_text(item, key)), "");
-    if (!scenarios) {
-      const cJSON *role = json_first(json_get(item, "roles"));
-      buf_printf(out, "%-6s  %-6s  ", json_text(item, "level"),
-                 role->next ? "both" : role->valuestring);
-    }
-    wording_member(out, item, scenarios ? "title" : "summary");
-    buf_putc(out, '\n');
+  list_each (sc, chosen) {
+    cJSON_AddItemReferenceToArray(json, (cJSON *)sc->description);
+    report_scenario_line(text, sc, width);
+  }
+}
+
+static void list_requirements(const scope *s, const catalogue *c, cJSON *json, buf *text) {
+  LIST(requirement) chosen = {0};
+  int width = 0;
+  list_each (req, c->requirements) {
+    if (scope_list_allows(s->requirements, req->id) && is_in_scope(s, &req->on))
+      width = wider(width, (list_add(c->arena, chosen, req))->id);
+  }
+  list_each (req, chosen) {
+    cJSON_AddItemReferenceToArray(json, (cJSON *)req->description);
+    report_requirement_line(text, req, width);
+  }
+}
+
+static void list_names(texts names, cJSON *json, buf *text) {
+  list_each (name, names) {
+    json_push(json, cJSON_CreateString(name));
+    text_add_printable(text, name, strlen(name));
+    buf_putc(text, '\n');
+  }
+}
+
+static void list_settings(named_texts settings, cJSON *json, buf *text) {
+  list_each (setting, settings) {
+    json_set(json, setting->name, cJSON_CreateRaw(setting->value));
+    buf_printf(text, "%s  %s\n", setting->name, setting->value);
   }
 }
 
 static const char *only_operand(const options *o) {
-  const cJSON *first = json_first(o->operands);
-  return first && !first->next ? first->valuestring : "";
-}
-
-/* The caller owns the list. NULL if `what` is nothing that can be listed. */
-static cJSON *find_items(const scope *s, const catalogue *c, const char *what) {
-  if (text_is(what, "scenarios") || text_is(what, "requirements"))
-    return select_items(s, c, text_is(what, "scenarios"));
-  const cJSON *names = text_is(what, "profiles")    ? catalogue_profiles(c)
-                       : text_is(what, "revisions") ? catalogue_revisions(c)
-                       : text_is(what, "settings")  ? catalogue_settings(c)
-                                                    : NULL;
-  return cJSON_Duplicate(names, true);
-}
-
-/* Of a list, each text; of an object, each name with its number. */
-static void add_names(buf *out, const cJSON *items) {
-  json_each (item, items) {
-    if (item->string)
-      buf_printf(out, "%s  ", item->string);
-    text_add_printable(out, item->valuestring, strlen(item->valuestring));
-    buf_putc(out, '\n');
-  }
+  return o->operands.count == 1 ? o->operands.items[0] : "";
 }
 
 exit_status cli_list(options *o) {
   const char *what = only_operand(o);
-  if (!text_is(o->format, "text") && !text_is(o->format, "json"))
-    return cli_usage_error("list takes --format text or json, not \"%s\"", o->format);
-  catalogue *c = cli_load_catalogue(&o->run);
+  const catalogue *c = cli_load_catalogue(o->arena, &o->run);
   if (!c)
     return STATUS_USAGE;
   buf out = {0};
-  cJSON *items = find_items(&o->run.scope, c, what);
-  if (!items) {
-    catalogue_free(c);
+  cJSON *json =
+      json_adopt(o->arena, text_is(what, "settings") ? cJSON_CreateObject() : cJSON_CreateArray());
+  if (text_is(what, "scenarios"))
+    list_scenarios(&o->run.scope, c, json, &out);
+  else if (text_is(what, "requirements"))
+    list_requirements(&o->run.scope, c, json, &out);
+  else if (text_is(what, "profiles") || text_is(what, "revisions"))
+    list_names(text_is(what, "profiles") ? c->profiles : c->revisions, json, &out);
+  else if (text_is(what, "settings"))
+    list_settings(c->settings, json, &out);
+  else
     return cli_usage_error("list takes \"scenarios\" or \"requirements\", or else \"profiles\", "
                            "\"revisions\" or \"settings\"");
+  if (text_is(o->run.format, "json")) {
+    buf_clear(&out);
+    json_print_pretty(&out, json);
   }
-  if (text_is(o->format, "json"))
-    json_print_pretty(&out, items);
-  else if (cJSON_IsObject(json_first(items)))
-    add_table(&out, items, text_is(what, "scenarios"));
-  else
-    add_names(&out, items);
-  cJSON_Delete(items);
-  catalogue_free(c);
   return cli_print(&out, STATUS_PASSED);
-}
-
-static void add_list(buf *out, const char *label, const cJSON *list, const char *separator) {
-  if (!json_first(list))
-    return;
-  buf_printf(out, "  %-9s ", label);
-  add_joined(out, list, separator);
-  buf_putc(out, '\n');
-}
-
-static void explain(buf *out, const cJSON *requirement) {
-  static const char next_line[] = "\n            ";
-  const char *level = json_text(requirement, "level");
-  buf_printf(out, "%s\n  ", json_text(requirement, "id"));
-  wording_member(out, requirement, "summary");
-  buf_printf(out, "\n\n  level     %s: breaking it is a %s", level,
-             verdict_name(verdict_when_broken(level)));
-  if (json_get(requirement, "profile"))
-    buf_printf(out, ", under --profile %s", json_text(requirement, "profile"));
-  buf_putc(out, '\n');
-  add_list(out, "binds", json_get(requirement, "roles"), ", ");
-  add_list(out, "revisions", json_get(requirement, "revisions"), ", ");
-  add_list(out, "over", json_get(requirement, "transports"), ", ");
-  add_list(out, "needs", json_get(requirement, "needs"), ", ");
-  wording_field(out, "  ", "status", requirement, "status");
-  wording_field(out, "  ", "because", requirement, "reason");
-  wording_field(out, "  ", "reading", requirement, "reading");
-  if (json_flag(requirement, "passive"))
-    buf_puts(out, "  rule      watches the traffic of every scenario\n");
-  wording_field(out, "  ", "trigger", requirement, "trigger");
-  json_each (setting, json_get(requirement, "settings"))
-    buf_printf(out, "  setting   --set %s=%s\n", setting->string, setting->valuestring);
-  add_list(out, "scenarios", json_get(requirement, "scenarios"), next_line);
-  add_list(out, "cites", json_get(requirement, "statements"), next_line);
-  add_list(out, "spec", json_get(requirement, "links"), next_line);
 }
 
 exit_status cli_explain(options *o) {
   const char *id = only_operand(o);
   if (!*id || strchr(id, '/'))
     return cli_usage_error("explain takes one requirement ID; see \"mcpspar list requirements\"");
-  catalogue *c = cli_load_catalogue(&o->run);
+  const catalogue *c = cli_load_catalogue(o->arena, &o->run);
   if (!c)
     return STATUS_USAGE;
   buf out = {0};
-  const cJSON *requirement = catalogue_find(c, id);
-  if (requirement)
-    explain(&out, requirement);
-  else
+  const requirement *req = catalogue_find(c, id);
+  if (!req) {
     catalogue_add_unknown(c, &out, id);
-  exit_status status =
-      requirement ? cli_print(&out, STATUS_PASSED) : cli_usage_error("%s", buf_text(&out));
-  buf_free(&out);
-  catalogue_free(c);
-  return status;
+    return cli_usage_error("%s", arena_take(o->arena, &out));
+  }
+  report_explanation(&out, req);
+  return cli_print(&out, STATUS_PASSED);
 }

@@ -1,138 +1,122 @@
-/* The "gate" and "report" commands. */
-#include "harness/judge/gate.h"
+/* The "gate", "report" and "diff" commands, which read results. */
+#include "harness/results/gate.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "harness/base/text.h"
 #include "harness/cli/config.h"
 #include "harness/cli/inputs.h"
-#include "harness/cli/publish.h"
-#include "harness/judge/merge.h"
-#include "harness/judge/results.h"
-#include "reports/comparison.h"
+#include "harness/results/merge.h"
+#include "harness/results/report.h"
 
-static cJSON *load_operands(const options *o) {
-  if (json_first(o->operands))
-    return inputs_load(o->operands);
-  cli_usage_error("%s takes results: a results.json, or a folder that holds one", o->command);
-  return NULL;
+static results_list load_operands(const options *o) {
+  if (!o->operands.count)
+    cli_usage_error("%s takes results: a results.json, or a folder that holds one",
+                    o->command->name);
+  return inputs_load(o->arena, o->operands);
 }
 
-static bool has_run_of(const cJSON *results, const cJSON *member) {
-  const char *transport = config_transport(member);
-  json_each (selection, json_get(results, "selections")) {
-    if (!json_flag(selection, "skipped") &&
-        json_text_is(selection, "role", json_text(member, "role")) &&
-        (!transport || json_has_text(json_get(selection, "transports"), transport)))
+static bool has_run_of(const results *r, const project_subject *member) {
+  list_each (s, r->selections) {
+    if (!s->skipped && text_is(s->role, member->role) &&
+        (!member->transport || texts_has(s->transports, member->transport)))
       return true;
   }
   return false;
 }
 
-static bool has_rows_of(const cJSON *results, const cJSON *requirement) {
+static bool has_rows_of(const results *r, const requirement *req) {
   bool has_role = false;
-  json_each (row, json_get(results, "requirements")) {
-    if (json_text_is(row, "id", json_text(requirement, "id")))
+  list_each (row, r->requirements) {
+    if (text_is(row->id, req->id))
       return true;
-    has_role =
-        has_role || (json_has_text(json_get(requirement, "roles"), json_text(row, "role")) &&
-                     json_has_text(json_get(requirement, "revisions"), json_text(row, "revision")));
+    has_role = has_role ||
+               (texts_has(req->on.roles, row->role) && texts_has(req->on.revisions, row->revision));
   }
   return !has_role;
 }
 
 /* Runs that were made without the project's settings were held to less than it asks. */
-static void demand_settings(const options *o, const catalogue *c, cJSON *results) {
+static void demand_settings(const options *o, const catalogue *c, results *r) {
   const scope *s = &o->run.scope;
-  json_each (member, json_get(o->project, "subjects")) {
-    if (!has_run_of(results, member))
-      results_add_obstacle(results, "missing-subject", "no results are of the subject %s in %s",
-                           member->string, o->config);
+  list_each (member, o->subjects) {
+    if (!has_run_of(r, member))
+      results_add_problem(r, "no results are of the subject %s in %s", member->name, o->config)
+          ->kind = "missing-subject";
   }
-  const cJSON *profiles = json_get(results, "profiles");
-  json_each (profile, catalogue_profiles(c)) {
-    const char *name = profile->valuestring;
-    if ((json_has_text(s->profiles, name) || json_has_text(s->profiles, "all")) &&
-        !json_has_text(profiles, name) && !json_has_text(profiles, "all"))
-      results_add_obstacle(results, "missing-profile", "no run had the profile %s of %s", name,
-                           o->config);
+  list_each (profile, c->profiles) {
+    if (scope_has_profile(s->profiles, profile) && !scope_has_profile(r->profiles, profile))
+      results_add_problem(r, "no run had the profile %s of %s", profile, o->config)->kind =
+          "missing-profile";
   }
-  json_each (requirement, catalogue_requirements(c)) {
-    if (json_get(requirement, "file") && !has_rows_of(results, requirement))
-      results_add_obstacle(results, "missing-file", "no run included %s, which declares %s",
-                           json_text(requirement, "file"), json_text(requirement, "id"));
+  list_each (req, c->requirements) {
+    if (req->file && !has_rows_of(r, req))
+      results_add_problem(r, "no run included %s, which declares %s", req->file, req->id)->kind =
+          "missing-file";
   }
-  const char *version = json_text(json_get(results, "catalogue"), "version");
+  const char *version = text_or_empty(r->catalogue.version);
   if (s->catalogue && strtol(version, NULL, 10) != s->catalogue)
-    results_add_obstacle(results, "catalogue",
-                         "version %d of the catalogue is pinned, and the results are of \"%s\"",
-                         s->catalogue, version);
-}
-
-static exit_status gate_parts(const options *o, catalogue *c, const cJSON *parts) {
-  json_each (part, parts)
-    catalogue_adopt(c, json_get(part, "requirements"));
-  cJSON *baseline = NULL;
-  if (!inputs_load_baseline(o, c, &baseline))
-    return STATUS_USAGE;
-  bool gathered = !o->run.out || inputs_gather_transcripts(parts, o->run.out);
-  cJSON *results = merge_results(parts, NULL);
-  if (o->run.scope.strict)
-    json_set_flag(results, "strict", true);
-  demand_settings(o, c, results);
-  run_gate(&o->run, c, baseline, true, results);
-  exit_status status = cli_publish(o, results, STDOUT_FILENO);
-  cJSON_Delete(results);
-  cJSON_Delete(baseline);
-  return gathered ? status : STATUS_UNJUDGED;
+    results_add_problem(
+        r, "version %" PRId64 " of the catalogue is pinned, and the results are of \"%s\"",
+        s->catalogue, version)
+        ->kind = "catalogue";
 }
 
 exit_status cli_gate(options *o) {
-  if (!cli_check_format(o) || (config_exists(o) && !config_read(o, false)) ||
-      !inputs_prepare_gate(o))
+  if ((config_exists(o) && !config_read(o, false)) || !inputs_prepare_gate(o))
     return STATUS_USAGE;
-  cJSON *parts = load_operands(o);
-  catalogue *c = parts ? cli_load_catalogue(&o->run) : NULL;
-  exit_status status = c ? gate_parts(o, c, parts) : STATUS_USAGE;
-  catalogue_free(c);
-  cJSON_Delete(parts);
-  return status;
-}
-
-/* The transcripts go where the subject's own reports do. */
-static bool gather_for(const char *out, const cJSON *group, int position) {
-  buf folder = {0};
-  buf_puts(&folder, out);
-  if (position) {
-    cJSON *results = merge_results(group, NULL);
-    buf_putc(&folder, '/');
-    comparison_add_folder(&folder, results, position);
-    cJSON_Delete(results);
+  results_list parts = load_operands(o);
+  catalogue *c = parts.count ? cli_load_catalogue(o->arena, &o->run) : NULL;
+  if (!c)
+    return STATUS_USAGE;
+  list_each (part, parts) {
+    list_each (row, part->requirements)
+      catalogue_adopt(c, row->id, row->level);
   }
-  bool ok = inputs_gather_transcripts(group, buf_text(&folder));
-  buf_free(&folder);
-  return ok;
+  const baseline *known = NULL;
+  if (!inputs_load_baseline(o, c, &known))
+    return STATUS_USAGE;
+  bool gathered = !o->run.out || inputs_gather_transcripts(parts, o->run.out);
+  results *r = merge_results(parts, NULL);
+  r->strict = r->strict || o->run.scope.strict;
+  demand_settings(o, c, r);
+  run_gate(&o->run, c, known, true, r);
+  exit_status status = cli_publish(o, r, STDOUT_FILENO);
+  return gathered ? status : STATUS_UNJUDGED;
 }
 
 exit_status cli_report(options *o) {
-  cJSON *parts = cli_check_format(o) ? load_operands(o) : NULL;
-  if (!parts)
+  results_list parts = load_operands(o);
+  if (!parts.count)
     return STATUS_USAGE;
-  cJSON *groups = merge_group_by_subject(parts);
-  cJSON *subjects = cJSON_CreateArray();
-  bool several = cJSON_GetArraySize(groups) > 1;
+  results_groups groups = merge_group_by_subject(parts);
+  results_list subjects = {0};
   bool gathered = true;
-  int position = 0;
-  json_each (group, groups) {
-    position += several;
-    gathered = (!o->run.out || gather_for(o->run.out, group, position)) && gathered;
-    gate_conclude(&(gate){0}, json_push(subjects, merge_results(group, NULL)));
+  list_each (group, groups) {
+    results *r = list_add(o->arena, subjects, merge_results(*group, NULL));
+    /* The transcripts go where the subject's own reports do. */
+    if (o->run.out) {
+      const char *folder =
+          groups.count > 1 ? cli_subject_folder(o, r, (int)subjects.count) : o->run.out;
+      gathered = inputs_gather_transcripts(*group, folder) && gathered;
+    }
+    gate_conclude(&(gate){0}, r);
   }
-  exit_status status = several ? cli_publish_comparison(o, subjects)
-                               : cli_publish(o, json_first(subjects), STDOUT_FILENO);
-  cJSON_Delete(subjects);
-  cJSON_Delete(groups);
-  cJSON_Delete(parts);
+  exit_status status = subjects.count == 1 ? cli_publish(o, subjects.items[0], STDOUT_FILENO)
+                                           : cli_publish_comparison(o, subjects);
   return gathered ? status : STATUS_UNJUDGED;
+}
+
+exit_status cli_diff(options *o) {
+  if (o->operands.count != 2)
+    return cli_usage_error("diff takes two results, the old and the new");
+  buf out = {0};
+  const results *before = results_load(o->arena, o->operands.items[0], &out);
+  const results *after = before ? results_load(o->arena, o->operands.items[1], &out) : NULL;
+  if (!cli_no_error(&out))
+    return STATUS_USAGE;
+  report_diff(&out, before, after, text_is(o->run.format, "json"));
+  return cli_print(&out, STATUS_PASSED);
 }

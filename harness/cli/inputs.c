@@ -1,7 +1,6 @@
 #include "harness/cli/inputs.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -9,63 +8,50 @@
 
 #include "harness/base/file.h"
 #include "harness/base/text.h"
-#include "harness/judge/merge.h"
-#include "harness/judge/results.h"
-#include "harness/judge/results_file.h"
+#include "harness/results/baseline.h"
+#include "harness/results/merge.h"
 
-static bool is_same_file(const char *path, const char *other) {
+static bool is_loaded(results_list parts, const char *path) {
   struct stat one;
   struct stat two;
-  return stat(path, &one) == 0 && stat(other, &two) == 0 && one.st_dev == two.st_dev &&
-         one.st_ino == two.st_ino;
-}
-
-static bool is_loaded(const cJSON *parts, const cJSON *results) {
-  json_each (part, parts) {
-    if (is_same_file(json_text(part, "source"), json_text(results, "source")))
+  list_each (part, parts) {
+    if (stat(path, &one) == 0 && stat(part->source, &two) == 0 && one.st_dev == two.st_dev &&
+        one.st_ino == two.st_ino)
       return true;
   }
   return false;
 }
 
-cJSON *inputs_load(const cJSON *paths) {
-  cJSON *parts = cJSON_CreateArray();
-  json_each (path, paths) {
+results_list inputs_load(arena *a, texts paths) {
+  results_list parts = {0};
+  list_each (path, paths) {
     buf error = {0};
-    cJSON *results = results_load(path->valuestring, &error);
-    if (!results) {
-      cli_usage_error("%s", buf_text(&error));
-      buf_free(&error);
-      cJSON_Delete(parts);
-      return NULL;
-    }
-    if (is_loaded(parts, results))
-      cJSON_Delete(results);
-    else
-      json_push(parts, results);
+    results *r = results_load(a, path, &error);
+    if (!cli_no_error(&error))
+      return (results_list){0};
+    if (!is_loaded(parts, r->source))
+      list_add(a, parts, r);
   }
   return parts;
 }
 
 /* Earlier results that are only a part of the truth would let a regression through unnoticed. */
-static bool read_against(options *o, const cJSON *parts) {
+static bool read_against(options *o, results_list parts) {
   const char *role = o->run.scope.role;
-  cJSON *old = merge_results(parts, NULL);
-  cJSON *passed = json_list(o->run.rules, "against");
-  json_each (row, json_get(old, "requirements")) {
-    if (verdict_of(row) == VERDICT_PASS && (!role || json_text_is(row, "role", role)))
-      json_copy(json_push(passed, cJSON_CreateObject()), row, "id", "role", "revision");
+  results *old = merge_results(parts, NULL);
+  requirement_rows *passed = &o->run.rules.against;
+  list_each (row, old->requirements) {
+    requirement_row named = {.id = row->id, .role = row->role, .revision = row->revision};
+    if (row->verdict == VERDICT_PASS && (!role || text_is(row->role, role)))
+      list_add(o->arena, *passed, ARENA_COPY(o->arena, &named));
   }
-  bool ok = results_conclude(old) != STATUS_UNJUDGED && json_first(passed);
-  const cJSON *problem = json_first(json_get(old, "problems"));
-  if (!ok)
-    cli_usage_error("--against %s is nothing to compare with: %s",
-                    json_text(json_first(parts), "source"),
-                    problem              ? json_text(problem, "message")
-                    : json_first(passed) ? "a scenario run ended in an error"
-                                         : "nothing passed in it that is judged now");
-  cJSON_Delete(old);
-  return ok;
+  if (results_conclude(old) != STATUS_UNJUDGED && passed->count)
+    return true;
+  cli_usage_error("--against %s is nothing to compare with: %s", parts.items[0]->source,
+                  old->problems.count ? old->problems.items[0]->message
+                  : passed->count     ? "a scenario run ended in an error"
+                                      : "nothing passed in it that is judged now");
+  return false;
 }
 
 bool inputs_prepare_gate(options *o) {
@@ -78,52 +64,38 @@ bool inputs_prepare_gate(options *o) {
                     o->run.baseline, strerror(errno));
     return false;
   }
-  if (!json_first(o->against))
-    return true;
-  cJSON *parts = inputs_load(o->against);
-  bool ok = parts && read_against(o, parts);
-  cJSON_Delete(parts);
-  return ok;
+  results_list parts = inputs_load(o->arena, o->against);
+  return !o->against.count || (parts.count && read_against(o, parts));
 }
 
-bool inputs_load_baseline(const options *o, const catalogue *c, cJSON **baseline) {
+bool inputs_load_baseline(const options *o, const catalogue *c, const baseline **known) {
   buf error = {0};
-  *baseline = o->run.baseline ? run_load_baseline(&o->run, c, &error) : NULL;
-  bool ok = !error.len;
-  if (!ok)
-    cli_usage_error("%s", buf_text(&error));
-  buf_free(&error);
-  return ok;
+  *known =
+      o->run.baseline ? baseline_load(o->run.baseline, c, o->run.update_baseline, &error) : NULL;
+  return cli_no_error(&error);
 }
 
-typedef void transcript_visitor(cJSON *owner, void *context);
+typedef LIST(const char *) transcript_paths;
 
-static void each_transcript(const cJSON *results, transcript_visitor *visit, void *context) {
-  json_each (run, json_get(results, "scenarios")) {
-    if (json_get(run, "transcript"))
-      visit(run, context);
+/* Where the results name a transcript. */
+static transcript_paths transcripts_of(const results *r) {
+  transcript_paths paths = {0};
+  list_each (run, r->scenarios) {
+    if (run->transcript)
+      list_add(r->arena, paths, &run->transcript);
   }
-  json_each (row, json_get(results, "requirements")) {
-    if (json_get(json_get(row, "example"), "transcript"))
-      visit(json_get(row, "example"), context);
+  list_each (row, r->requirements) {
+    if (row->example && row->example->transcript)
+      list_add(r->arena, paths, &row->example->transcript);
   }
+  return paths;
 }
 
-static void add_prefix(cJSON *owner, void *prefix) {
-  json_set_format(owner, "transcript", "%s%s", (const char *)prefix,
-                  json_text(owner, "transcript"));
+void inputs_prefix_transcripts(results *r, const char *folder) {
+  transcript_paths paths = transcripts_of(r);
+  list_each (path, paths)
+    *path = arena_format(r->arena, "%s/%s", folder, *path);
 }
-
-void inputs_prefix_transcripts(cJSON *results, const char *prefix) {
-  each_transcript(results, add_prefix, (void *)prefix);
-}
-
-typedef struct {
-  const char *source; /* the results.json beside which the transcripts lie */
-  const char *folder;
-  int place; /* of the results among several, or 0 */
-  bool ok;
-} gathering;
 
 /* Results come from other machines, and must not have any file of this one copied into a report. */
 static bool is_transcript(const char *name, const char *path) {
@@ -132,43 +104,40 @@ static bool is_transcript(const char *name, const char *path) {
          lstat(path, &about) == 0 && S_ISREG(about.st_mode);
 }
 
-static void copy_transcript(gathering *g, const char *from, const char *name) {
-  char *to = text_format("%s/%s", g->folder, name);
-  char *folder = text_format("%.*s", (int)(strrchr(to, '/') - to), to);
+/* Only the first failure is kept in `error`. */
+static void copy_file(arena *a, const char *from, const char *to, buf *error) {
+  const char *folder = arena_format(a, "%.*s", (int)(strrchr(to, '/') - to), to);
   uv_fs_t request = {0};
   int code = file_make_folders(folder) ? uv_fs_copyfile(NULL, &request, from, to, 0, NULL) : -errno;
   uv_fs_req_cleanup(&request);
-  if (code && g->ok)
-    cli_usage_error("cannot write %s: %s", to, uv_strerror(code));
-  g->ok = g->ok && !code;
-  free(folder);
-  free(to);
+  if (code && !error->len)
+    buf_printf(error, "cannot write %s: %s", to, uv_strerror(code));
 }
 
-static void gather(cJSON *owner, void *context) {
-  gathering *g = context;
-  const char *name = json_text(owner, "transcript");
-  const char *slash = strrchr(g->source, '/');
-  char *from = text_format("%.*s%s", slash ? (int)(slash + 1 - g->source) : 0, g->source, name);
-  if (is_transcript(name, from)) {
+/* `place` is that of the results among several, or 0. */
+static void gather(const results *r, size_t place, const char *folder, buf *error) {
+  const char *slash = strrchr(r->source, '/');
+  transcript_paths paths = transcripts_of(r);
+  list_each (path, paths) {
+    const char *name = *path;
+    const char *from =
+        arena_format(r->arena, "%.*s%s", slash ? (int)(slash + 1 - r->source) : 0, r->source, name);
+    if (!is_transcript(name, from)) {
+      *path = NULL;
+      continue;
+    }
     /* Two runs of one scenario give their transcripts one name. */
-    if (g->place)
-      json_set_format(
-          owner, "transcript", "transcripts/%d/%s", g->place,
+    if (place)
+      *path = arena_format(
+          r->arena, "transcripts/%zu/%s", place,
           name + (scope_pattern_matches("transcripts", name) ? strcspn(name, "/") + 1 : 0));
-    copy_transcript(g, from, json_text(owner, "transcript"));
-  } else {
-    cJSON_DeleteItemFromObjectCaseSensitive(owner, "transcript");
+    copy_file(r->arena, from, arena_format(r->arena, "%s/%s", folder, *path), error);
   }
-  free(from);
 }
 
-bool inputs_gather_transcripts(const cJSON *parts, const char *folder) {
-  gathering g = {.folder = folder, .ok = true};
-  json_each (part, parts) {
-    g.source = json_text(part, "source");
-    g.place += cJSON_GetArraySize(parts) > 1;
-    each_transcript(part, gather, &g);
-  }
-  return g.ok;
+bool inputs_gather_transcripts(results_list parts, const char *folder) {
+  buf error = {0};
+  for (size_t i = 0; i < parts.count; i++)
+    gather(parts.items[i], parts.count > 1 ? i + 1 : 0, folder, &error);
+  return cli_no_error(&error);
 }

@@ -1,237 +1,125 @@
-/* Every option: where its value goes, and what it takes. */
-#include "harness/cli/option_table.h"
+/* Every option, in the order of the help. A new one is a row here and a member of the options. If
+ * the Lua needs it, harness/run/job.c passes it on. */
+#include "harness/cli/option_values.h"
+#include "harness/cli/options.h"
 
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
-#include <strings.h>
-
-#include "harness/base/text.h"
-#include "harness/judge/results.h"
-
-#define LONGEST_TIMEOUT_MS 3600000
-
-/* A reader gets the address of its field in the options, and says whether the text will do. */
-
-static cJSON *json_at(void *field) {
-  return *(cJSON **)field;
-}
-
-static bool read_text(void *field, const char *text) {
-  *(const char **)field = text;
-  return *text;
-}
-
-static bool read_item(void *field, const char *text) {
-  json_push_text(json_at(field), text);
-  return *text;
-}
-
-static void add_each(cJSON *list, const char *names) {
-  do {
-    size_t len = strcspn(names, ",");
-    json_push(list, json_new_string(names, len));
-    names += len;
-  } while (*names++);
-}
-
-static bool read_items(void *field, const char *text) {
-  add_each(json_at(field), text);
-  return *text;
-}
-
-static bool read_number(const char *text, int least, int most, int *number) {
-  char *end = NULL;
-  long value = strtol(text, &end, 10);
-  *number = (int)value;
-  return *text && !*end && value >= least && value <= most;
-}
-
-static bool read_jobs(void *field, const char *text) {
-  return read_number(text, 1, 256, field);
-}
-
-static bool read_repeat(void *field, const char *text) {
-  return read_number(text, 1, 1000, field);
-}
-
-static bool read_version(void *field, const char *text) {
-  return read_number(text, 1, 1000000, field);
-}
-
-static bool read_port(void *field, const char *text) {
-  return read_number(text, 0, 65535, field);
-}
-
-static bool read_issuer(void *field, const char *text) {
-  return read_text(field, text) && read_port(&(int){0}, text);
-}
-
-static bool read_timeout(void *field, const char *text) {
-  char *unit = NULL;
-  double value = strtod(text, &unit);
-  double scale = text_is(unit, "ms") ? 1 : text_is(unit, "m") ? 60000 : 0;
-  if (!*unit || text_is(unit, "s"))
-    scale = 1000;
-  if (!(value * scale >= 1 && value * scale <= LONGEST_TIMEOUT_MS))
-    return false;
-  *(int64_t *)field = (int64_t)(value * scale);
-  return true;
-}
-
-static bool read_shard(void *field, const char *text) {
-  shard *which = field;
-  char *index = text_format("%.*s", (int)strcspn(text, "/"), text);
-  const char *slash = strchr(text, '/');
-  bool ok = slash && read_number(slash + 1, 1, RESULTS_MOST_SHARDS, &which->count) &&
-            read_number(index, 1, which->count, &which->index);
-  free(index);
-  return ok;
-}
-
-/* Reads one "must=99.5" into `levels`, in hundredths. */
-static bool read_threshold(const char *text, cJSON *levels) {
-  static const char *const names[] = {"MUST", "SHOULD", "POLICY"};
-  text += strspn(text, " ");
-  for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
-    size_t len = strlen(names[i]);
-    if (strncasecmp(text, names[i], len) != 0 || text[len] != '=')
-      continue;
-    char *end = NULL;
-    double percent = strtod(text + len + 1, &end);
-    if (end == text + len + 1 || end[strspn(end, " %")] || !(percent >= 0 && percent <= 100))
-      return false;
-    json_set_integer(levels, names[i], lround(percent * 100));
-    return true;
-  }
-  return false;
-}
-
-static bool read_thresholds(void *field, const char *text) {
-  cJSON *levels = json_object(json_at(field), "min_coverage");
-  cJSON *parts = cJSON_CreateArray();
-  add_each(parts, text);
-  bool ok = true;
-  json_each (part, parts)
-    ok = ok && read_threshold(part->valuestring, levels);
-  cJSON_Delete(parts);
-  return ok;
-}
-
-static bool is_json_object(const char *text) {
-  cJSON *value = json_parse(text, strlen(text), NULL);
-  bool ok = cJSON_IsObject(value);
-  cJSON_Delete(value);
-  return ok;
-}
-
-static bool read_claims(void *field, const char *text) {
-  return read_text(field, text) && is_json_object(text);
-}
-
-static bool read_required(void *field, const char *text) {
-  add_each(json_list(json_at(field), "require"), text);
-  return *text;
-}
-
-static bool read_call(void *field, const char *text) {
-  const char *equals = strchr(text, '=');
-  return read_item(field, text) && equals != text && (!equals || is_json_object(equals + 1));
-}
-
-static bool read_origin(void *field, const char *text) {
-  if (!read_item(field, text) || !cli_is_url(text))
-    return false;
-  const char *host = strchr(text, '/') + 2;
-  const char *rest = host + strcspn(host, "/?#@*\\ ");
-  return rest != host && (!*rest || text_is(rest, "/"));
-}
-
-static bool read_header(void *field, const char *text) {
-  return read_item(field, text) && text[strcspn(text, ": \t")] == ':' && *text != ':' &&
-         !strpbrk(text, "\r\n");
-}
-
-static bool read_role(void *field, const char *text) {
-  return read_text(field, text) && (text_is(text, "client") || text_is(text, "server"));
-}
-
-static bool read_transport(void *field, const char *text) {
-  return read_item(field, text) && (text_is(text, "http") || text_is(text, "stdio"));
-}
-
-static bool read_setting(void *field, const char *text) {
-  const char *equals = strchr(text, '=');
-  cJSON *value = equals ? json_parse(equals + 1, strlen(equals + 1), NULL) : NULL;
-  bool ok = equals && cJSON_IsRaw(value) && equals[1] != '-';
-  char *name = text_format("%.*s", (int)strcspn(text, "="), text);
-  if (value)
-    json_set(json_at(field), name, value);
-  free(name);
-  return ok;
-}
+enum {
+  RUNS = COMMAND_SERVER | COMMAND_CLIENT | COMMAND_RUN,
+  GATES = RUNS | COMMAND_GATE,
+  CAPTURES = COMMAND_SERVE | COMMAND_PROXY | COMMAND_CHECK | COMMAND_REPLAY,
+  REPORTS = GATES | CAPTURES | COMMAND_REPORT,
+  TO_A_URL = COMMAND_SERVER | COMMAND_PROXY | COMMAND_REPLAY,
+  OF_SUBJECT = OPTION_SUBJECT | OPTION_RERUN,
+};
 
 #define AT(member) offsetof(options, member)
 
-const option_entry option_table[] = {
-    {"url", AT(run.url), read_text, "a URL"},
-    {"start", AT(run.start), read_text, "a shell command"},
-    {"header", AT(run.headers), read_header, "one line in the form 'Name: value'"},
-    {"issuer", AT(run.issuer), read_issuer, "a port from 0 to 65535"},
-    {"issuer-key", AT(run.issuer_key), read_text, "a file"},
-    {"issuer-claims", AT(run.issuer_claims), read_claims, "a JSON object"},
-    {"allow-origin", AT(run.origins), read_origin,
-     "an origin with no path, such as https://auth.example.com"},
-    {"fixtures", AT(run.fixtures), NULL, NULL},
-    {"call", AT(run.calls), read_call, "a tool's NAME, or NAME=JSON with an object"},
-    {"set", AT(run.settings), read_setting, "NAME=NUMBER"},
-    {"brief", AT(run.brief), NULL, NULL},
-    {"official-driver", AT(run.official_driver), NULL, NULL},
-    {"role", AT(run.scope.role), read_role, "client or server"},
-    {"revision", AT(run.scope.revisions), read_items, "a revision"},
-    {"transport", AT(run.scope.transports), read_transport, "http or stdio"},
-    {"scenario", AT(run.scope.scenarios), read_item, "a scenario's name, a glob or a file"},
-    {"requirement", AT(run.scope.requirements), read_item, "a requirement ID or a glob"},
-    {"profile", AT(run.scope.profiles), read_items, "a profile, or all"},
-    {"strict", AT(run.scope.strict), NULL, NULL},
-    {"baseline", AT(run.baseline), read_text, "a file"},
-    {"update-baseline", AT(run.update_baseline), NULL, NULL},
-    {"min-coverage", AT(run.rules), read_thresholds,
-     "a percentage for must, should or policy, such as must=100,should=80"},
-    {"require", AT(run.rules), read_required, "a requirement ID or a glob"},
-    {"against", AT(against), read_item, "earlier results"},
-    {"shard", AT(run.shard), read_shard, "I/N, with I from 1 to N and N up to 1000"},
-    {"include", AT(run.scope.included), read_item, "a file"},
-    {"catalogue", AT(run.scope.catalogue), read_version, "a version, such as 1"},
-    {"config", AT(config), read_text, "a file"},
-    {"name", AT(run.name), read_text, "a name"},
-    {"port", AT(port), read_port, "a port from 0 to 65535"},
-    {"stdio", AT(stdio), NULL, NULL},
-    {"inject", AT(inject), read_text, "a file"},
-    {"emit", AT(emit), read_text, "a file"},
-    {"keep-secrets", AT(run.keep_secrets), NULL, NULL},
-    {"jobs", AT(run.jobs), read_jobs, "a whole number from 1 to 256"},
-    {"repeat", AT(run.repeat), read_repeat, "a whole number from 1 to 1000"},
-    {"timeout", AT(run.timeout_ms), read_timeout,
-     "a duration from 1ms to 60m, such as 500ms, 10s or 2m"},
-    {"format", AT(format), read_text, "a format"},
-    {"out", AT(run.out), read_text, "a folder"},
-    {"verbose", AT(run.verbose), NULL, NULL},
-    {"help", AT(help), NULL, NULL},
-    {NULL, 0, NULL, NULL},
+// clang-format off
+const cli_option option_table[] = {
+  {"url", "URL", "the server's MCP endpoint",
+   TO_A_URL, OF_SUBJECT, AT(run.url), read_text, "a URL", "url", .heading = "The subject"},
+  {"start", "COMMAND", "a shell command that starts the server, which is stopped afterwards; {port} in it and in the URL stands for a free port",
+   COMMAND_SERVER | COMMAND_REPLAY, OF_SUBJECT, AT(run.start), read_text, "a shell command", .key = "start"},
+  {"header", "'K: V'", "sent with every request, and masked in what is written",
+   TO_A_URL, OF_SUBJECT | OPTION_MANY | OPTION_HEADER, AT(run.headers), read_header,
+   "one line in the form 'Name: value'", .key = "headers"},
+  {"fixtures", NULL, "call the fixture tools that it lists, even without test_simple_text",
+   COMMAND_SERVER, OF_SUBJECT, AT(run.fixtures), .key = "fixtures"},
+  {"call", "NAME[=JSON]", "call this tool, with these arguments or some made from its schema",
+   COMMAND_SERVER, OF_SUBJECT | OPTION_MANY, AT(run.calls), read_call,
+   "a tool's NAME, or NAME=JSON with an object", .key = "call"},
+  {"official-driver", NULL, "the driver was written for the official suite (docs/official.md)",
+   COMMAND_CLIENT, OF_SUBJECT, AT(run.official_driver), .key = "official-driver"},
+  {"role", "client|server", "the side that is judged",
+   COMMAND_REPLAY | COMMAND_LIST | COMMAND_SELFTEST, OPTION_SUBJECT, AT(run.scope.role), read_role,
+   "client or server", "role", .choices = CHOOSE_ROLE},
+  {"port", "N", "listen on 127.0.0.1 and print the URL (default: a free port)",
+   COMMAND_SERVE | COMMAND_PROXY | COMMAND_REPLAY, 0, AT(run.port), read_port, .takes = "a port from 0 to 65535"},
+  {"stdio", NULL, "be the server on standard input and output",
+   COMMAND_SERVE | COMMAND_REPLAY, 0, .offset = AT(run.stdio)},
+  {"inject", "FILE.lua", "a script that may drop, delay, rewrite or cut messages",
+   COMMAND_PROXY, 0, AT(run.inject), read_text, .takes = "a file"},
+
+  {"issuer", "PORT", "run an authorization server there, which the server is set to trust, and use its tokens; with 0, {issuer} in --start stands for its URL",
+   COMMAND_SERVER, OF_SUBJECT, AT(run.issuer), read_issuer, "a port from 0 to 65535", "issuer",
+   .heading = "A protected server (docs/authorization.md)"},
+  {"issuer-key", "FILE", "sign with this RSA or P-256 private key, in PEM, and not a new one",
+   COMMAND_SERVER, OF_SUBJECT | OPTION_PATH, AT(run.issuer_key), read_text, "a file", .key = "issuer-key"},
+  {"issuer-claims", "JSON", "further claims of a valid token, or others",
+   COMMAND_SERVER, OF_SUBJECT, AT(run.issuer_claims), read_claims, "a JSON object", .key = "issuer-claims"},
+  {"allow-origin", "ORIGIN", "fetch metadata from there too, if the server points to it",
+   COMMAND_SERVER, OF_SUBJECT | OPTION_MANY, AT(run.origins), read_origin,
+   "an origin with no path, such as https://auth.example.com", .key = "allow-origin"},
+
+  {"revision", "R", "only this revision",
+   RUNS | COMMAND_SERVE | COMMAND_LIST, OPTION_MANY, AT(run.scope.revisions), read_items, "a revision",
+   "revisions", "Choosing what is judged", .choices = CHOOSE_REVISION},
+  {"transport", "http|stdio", "only this transport",
+   RUNS | COMMAND_REPLAY | COMMAND_LIST, OPTION_MANY, AT(run.scope.transports), read_transport,
+   "http or stdio", .choices = CHOOSE_TRANSPORT},
+  {"scenario", "GLOB|FILE", "built-in scenarios by name or folder, or your own .lua file",
+   RUNS | COMMAND_LIST | COMMAND_EXPLAIN, OPTION_MANY, AT(run.scope.scenarios), read_item,
+   "a scenario's name, a glob or a file", .choices = CHOOSE_SCENARIO},
+  {"requirement", "GLOB", "requirements by ID",
+   RUNS | CAPTURES | COMMAND_LIST | COMMAND_SELFTEST, OPTION_MANY, AT(run.scope.requirements), read_item,
+   "a requirement ID or a glob", .choices = CHOOSE_REQUIREMENT},
+  {"profile", "NAME|all", "also judge a profile's POLICY requirements",
+   RUNS | CAPTURES, OPTION_MANY | OPTION_RERUN, AT(run.scope.profiles), read_items, "a profile, or all",
+   "profiles", .choices = CHOOSE_PROFILE},
+  {"include", "FILE", "your own requirements or scenario, beside the built-in ones",
+   GATES | CAPTURES | COMMAND_LIST | COMMAND_EXPLAIN, OPTION_MANY | OPTION_PATH | OPTION_GLOB | OPTION_RERUN,
+   AT(run.scope.included), read_item, "a file", .key = "include"},
+  {"catalogue", "N", "judge by version N of the catalogue, and nothing added since",
+   GATES | COMMAND_LIST, OPTION_RERUN, AT(run.scope.catalogue), read_version, "a version, such as 1",
+   .key = "catalogue"},
+  {"shard", "I/N", "play the Ith of N equal parts; \"mcpspar gate\" joins them",
+   RUNS, 0, AT(run.shard), read_shard, .takes = "I/N, with I from 1 to N and N up to 1000"},
+  {"brief", NULL, "try each fault and variant on one transport only",
+   COMMAND_SELFTEST, 0, .offset = AT(brief)},
+
+  {"timeout", "DURATION", "how long to wait for one reply (default 5s); start-up gets twice that, and a whole scenario six times",
+   RUNS | COMMAND_REPLAY | COMMAND_SELFTEST, OPTION_RERUN, AT(run.timeout_ms), read_timeout,
+   "a duration from 1ms to 60m, such as 500ms, 10s or 2m", "timeout", .heading = "Running"},
+  {"set", "NAME=NUMBER", "change a threshold or a limit; see \"mcpspar list settings\"",
+   RUNS | CAPTURES, OPTION_MANY | OPTION_PAIRS | OPTION_RERUN, AT(run.settings), read_setting, "NAME=NUMBER",
+   "set", .choices = CHOOSE_SETTING},
+  {"repeat", "N", "play everything N times, and name what is flaky",
+   RUNS | COMMAND_REPLAY, 0, AT(run.repeat), read_repeat, "a whole number from 1 to 1000", .key = "repeat"},
+  {"jobs", "N", "scenarios at once (default: the processors, at most 8)",
+   RUNS | COMMAND_SELFTEST, 0, AT(run.jobs), read_jobs, "a whole number from 1 to 256", "jobs", .letter = 'j'},
+
+  {"strict", NULL, "a broken SHOULD fails",
+   GATES | CAPTURES, OPTION_RERUN, AT(run.scope.strict), .key = "strict", .heading = "Gating (docs/gating.md)"},
+  {"baseline", "FILE", "failures that are already known, in YAML",
+   GATES | CAPTURES, OPTION_PATH, AT(run.baseline), read_text, "a file", .key = "baseline"},
+  {"update-baseline", NULL, "write that file from these results, keeping its reasons",
+   GATES, 0, .offset = AT(run.update_baseline)},
+  {"min-coverage", "LIST", "the least share of each level to be judged: must=100,should=80",
+   GATES, OPTION_MANY | OPTION_PAIRS, AT(run.rules), read_thresholds,
+   "a percentage for must, should or policy, such as must=100,should=80", .key = "min-coverage"},
+  {"require", "GLOB", "these requirements have to pass; a baseline does not excuse them",
+   GATES, OPTION_MANY, AT(run.rules.require), read_items, "a requirement ID or a glob", "require",
+   .choices = CHOOSE_REQUIREMENT},
+  {"against", "RESULTS", "whatever passed in these earlier results has to pass still",
+   GATES, OPTION_MANY | OPTION_PATH, AT(against), read_item, "earlier results", .key = "against"},
+  {"config", "FILE", "take settings from this project's file",
+   GATES, 0, AT(config), read_text, .takes = "a file"},
+
+  {"format", "F", "text, json or another report (docs/reports.md), on standard output",
+   REPORTS | COMMAND_DIFF | COMMAND_LIST, 0, AT(run.format), read_text, "a format", .heading = "Reporting",
+   .choices = CHOOSE_FORMAT},
+  {"out", "DIR", "write results.json, every other report, and transcripts/",
+   REPORTS, OPTION_PATH, AT(run.out), read_text, "a folder", .key = "out"},
+  {"emit", "FILE.lua", "write the replay as a scenario to edit and keep",
+   COMMAND_REPLAY, 0, AT(emit), read_text, .takes = "a file"},
+  {"name", "NAME", "call the subject this, whatever it calls itself",
+   RUNS, 0, AT(run.name), read_text, "a name", .key = "name"},
+  {"keep-secrets", NULL, "do not mask credentials",
+   RUNS | CAPTURES, 0, .offset = AT(run.keep_secrets)},
+  {"verbose", NULL, "print the traffic in full, and every failure",
+   REPORTS, 0, AT(run.verbose), .letter = 'v'},
+  {"help", NULL, "print this help",
+   COMMAND_ANY, 0, AT(help), .letter = 'h'},
+  {0},
 };
-
-const option_entry *option_find(const char *name) {
-  const option_entry *entry = option_table;
-  while (entry->name && !text_is(entry->name, name))
-    entry++;
-  return entry;
-}
-
-const char *option_store(options *o, const option_entry *entry, const char *value) {
-  void *field = (char *)o + entry->offset;
-  if (entry->read)
-    return entry->read(field, value) ? NULL : entry->takes;
-  *(bool *)field = true;
-  return NULL;
-}
+// clang-format on

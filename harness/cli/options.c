@@ -1,155 +1,158 @@
-/* Parsing the options. Which of them go together is each command's concern. */
+/* Parsing the options, and repeating them. Which of them go together is each command's concern. */
+#include <ctype.h>
 #include <getopt.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "harness/base/mem.h"
+#include "harness/base/limits.h"
+#include "harness/base/nearest.h"
 #include "harness/base/text.h"
-#include "harness/cli/option_table.h"
-#include "harness/judge/nearest.h"
+#include "harness/cli/cli.h"
 
 /* getopt_long tells a long option by its place in the table, counted from above every letter. */
 enum { MOST_DEFAULT_JOBS = 8, FIRST_LONG = 256 };
 
-/* The table in the form that getopt_long takes. The caller frees it. */
-static struct option *long_options(void) {
+const cli_option *option_find(const char *name) {
+  const cli_option *opt = option_table;
+  while (opt->name && !text_is(opt->name, name))
+    opt++;
+  return opt->name ? opt : NULL;
+}
+
+bool option_store(options *o, const cli_option *opt, const char *value) {
+  void *member = (char *)o + opt->offset;
+  list_add(o->arena, o->given, ARENA_COPY(o->arena, &(given_option){opt, value}));
+  if (opt->read)
+    return opt->read(o->arena, member, value);
+  *(bool *)member = true;
+  return true;
+}
+
+bool option_was_typed(const options *o, const char *name) {
+  for (size_t i = 0; i < o->typed; i++) {
+    if (text_is(o->given.items[i]->option->name, name))
+      return true;
+  }
+  return false;
+}
+
+/* The table in the two forms that getopt_long takes. The leading "-" returns operands in place, so
+ * that only what follows "--" is left over. */
+static struct option *for_getopt(arena *a, const char **letters) {
   int count = 0;
   while (option_table[count].name)
     count++;
-  struct option *list = mem_alloc((count + 1) * sizeof *list);
-  for (int i = 0; i <= count; i++) {
-    int argument = option_table[i].read ? required_argument : no_argument;
-    list[i] = (struct option){option_table[i].name, argument, NULL, FIRST_LONG + i};
+  struct option *list = arena_alloc(a, (count + 1) * sizeof *list);
+  *letters = "-:";
+  for (int i = 0; i < count; i++) {
+    const cli_option *opt = &option_table[i];
+    list[i] = (struct option){opt->name, opt->read ? required_argument : no_argument, NULL,
+                              FIRST_LONG + i};
+    if (opt->letter)
+      *letters = arena_format(a, "%s%c%s", *letters, opt->letter, opt->read ? ":" : "");
   }
   return list;
 }
 
-static const option_entry *entry_for(int option) {
-  if (option >= FIRST_LONG)
-    return &option_table[option - FIRST_LONG];
-  return option_find(option == 'v'   ? "verbose"
-                     : option == 'h' ? "help"
-                     : option == 'j' ? "jobs"
-                                     : "");
-}
-
-static bool is_accepted(const char *accepted, const char *name) {
-  char *padded = text_format(" %s", accepted);
-  char *word = text_format(" %s ", name);
-  bool found = strstr(padded, word) != NULL;
-  free(padded);
-  free(word);
-  return found;
-}
-
-/* Appends the accepted option that `word` may be a misspelling of. */
-static void add_nearest_option(buf *out, const char *word, const char *accepted) {
-  cJSON *names = cJSON_CreateArray();
-  for (const option_entry *entry = option_table; entry->name; entry++) {
-    if (is_accepted(accepted, entry->name))
-      json_push_text(names, entry->name);
-  }
-  char *name = text_format("%.*s", (int)strcspn(word, "="), word);
-  buf_printf(out, "; the nearest is --%s", nearest_name(names, NULL, name + strspn(name, "-")));
-  free(name);
-  cJSON_Delete(names);
+static const cli_option *option_for(int code) {
+  const cli_option *opt = option_table;
+  while (opt->name && opt->letter != code && opt - option_table != code - FIRST_LONG)
+    opt++;
+  return opt;
 }
 
 /* What follows an "=" may be a secret, so it is not repeated. */
-static void refuse_option(const options *o, const char *word, bool exists, const char *accepted) {
-  buf advice = {0};
+static void refuse_option(const options *o, const char *word, bool exists) {
+  const char *typed = arena_format(o->arena, "%.*s", (int)strcspn(word, "="), word);
+  const char *advice = "";
   if (!exists && strlen(word) > strlen("--xy"))
-    add_nearest_option(&advice, word, accepted);
-  cli_usage_error("%s has no option %.*s%s; see \"mcpspar %s --help\"", o->command,
-                  (int)strcspn(word, "="), word, buf_text(&advice), o->command);
-  buf_free(&advice);
+    advice = arena_format(o->arena, "; the nearest is %s",
+                          nearest_name(cli_option_names(o->arena, o->command), typed));
+  cli_usage_error("%s has no option %s%s; see \"mcpspar %s --help\"", o->command->name, typed,
+                  advice, o->command->name);
 }
 
-static bool read_option(options *o, int option, const char *word, const char *accepted) {
-  const option_entry *entry = entry_for(option);
-  if (option == ':') {
+static bool read_option(options *o, int code, const char *word) {
+  const cli_option *opt = option_for(code);
+  if (code == ':')
     cli_usage_error("%s needs a value", word);
-    return false;
-  }
-  if (!entry->name || (!text_is(entry->name, "help") && !is_accepted(accepted, entry->name))) {
-    refuse_option(o, word, entry->name != NULL, accepted);
-    return false;
-  }
-  json_push_text(o->given, entry->name);
-  const char *wanted = option_store(o, entry, optarg);
-  /* A header's value may be a secret, so it is not repeated. */
-  if (wanted && text_is(entry->name, "header"))
-    cli_usage_error("--header takes %s", wanted);
-  else if (wanted)
-    cli_usage_error("--%s takes %s, not \"%s\"", entry->name, wanted, optarg);
-  return !wanted;
+  else if (!(opt->commands & o->command->id))
+    refuse_option(o, word, opt->name != NULL);
+  else if (option_store(o, opt, optarg))
+    return true;
+  else if (opt->form & OPTION_HEADER)
+    cli_usage_error("--%s takes %s", opt->name, opt->takes);
+  else
+    cli_usage_error("--%s takes %s, not \"%s\"", opt->name, opt->takes, optarg);
+  return false;
 }
 
-static void set_defaults(options *o) {
-  run_options *run = &o->run;
+static bool check_format(const options *o) {
+  texts formats = cli_format_names(o->arena, o->command);
+  if (texts_has(formats, o->run.format))
+    return true;
+  buf names = {0};
+  texts_join(&names, formats, ", ", " or ");
+  cli_usage_error("--format takes %s, not \"%s\"", arena_take(o->arena, &names), o->run.format);
+  return false;
+}
+
+bool options_parse(options *o, int argc, char **argv) {
   long processors = sysconf(_SC_NPROCESSORS_ONLN);
-  run->jobs = processors > MOST_DEFAULT_JOBS ? MOST_DEFAULT_JOBS
-              : processors > 1               ? (int)processors
-                                             : 1;
-  run->timeout_ms = RUN_DEFAULT_TIMEOUT_MS;
-  run->command = cJSON_CreateArray();
-  run->headers = cJSON_CreateArray();
-  run->origins = cJSON_CreateArray();
-  run->calls = cJSON_CreateArray();
-  run->settings = cJSON_CreateObject();
-  run->scope.revisions = cJSON_CreateArray();
-  run->scope.transports = cJSON_CreateArray();
-  run->scope.scenarios = cJSON_CreateArray();
-  run->scope.requirements = cJSON_CreateArray();
-  run->scope.profiles = cJSON_CreateArray();
-  run->scope.included = cJSON_CreateArray();
-  run->rules = cJSON_CreateObject();
-  o->against = cJSON_CreateArray();
-  o->given = cJSON_CreateArray();
-  o->operands = cJSON_CreateArray();
-  o->format = "text";
-}
-
-bool options_parse(options *o, int argc, char **argv, const char *accepted) {
-  set_defaults(o);
+  o->run.jobs = processors > MOST_DEFAULT_JOBS ? MOST_DEFAULT_JOBS
+                : processors > 1               ? processors
+                                               : 1;
+  o->run.timeout_ms = DEFAULT_TIMEOUT_MS;
+  o->run.format = "text";
   for (int i = 1; i < argc; i++) {
     if (!text_is_utf8(argv[i], strlen(argv[i]))) {
       cli_usage_error("an argument is not UTF-8: %s", argv[i]);
       return false;
     }
   }
-  struct option *known = long_options();
-  bool ok = true;
-  /* The leading "-" returns operands in place, so that only what follows "--" is left over. */
-  for (int at = 1, option; ok && (option = getopt_long(argc, argv, "-:vhj:", known, NULL)) != -1;
+  const char *letters = NULL;
+  const struct option *known = for_getopt(o->arena, &letters);
+  for (int at = 1, code; (code = getopt_long(argc, argv, letters, known, NULL)) != -1;
        at = optind) {
-    if (option == 1)
-      json_push_text(o->operands, optarg);
-    else
-      ok = read_option(o, option, argv[at], accepted);
+    if (code == 1)
+      list_add(o->arena, o->operands, optarg);
+    else if (!read_option(o, code, argv[at]))
+      return false;
   }
-  free(known);
+  o->typed = o->given.count;
+  texts *rest = o->command->has_subject ? &o->run.command : &o->operands;
   for (int i = optind; i < argc; i++)
-    json_push_text(is_accepted(accepted, "--") ? o->run.command : o->operands, argv[i]);
-  return ok;
+    list_add(o->arena, *rest, argv[i]);
+  return o->help || check_format(o);
 }
 
-void options_free(options *o) {
-  cJSON_Delete(o->run.command);
-  cJSON_Delete(o->run.headers);
-  cJSON_Delete(o->run.origins);
-  cJSON_Delete(o->run.calls);
-  cJSON_Delete(o->run.settings);
-  cJSON_Delete(o->run.scope.revisions);
-  cJSON_Delete(o->run.scope.transports);
-  cJSON_Delete(o->run.scope.scenarios);
-  cJSON_Delete(o->run.scope.requirements);
-  cJSON_Delete(o->run.scope.profiles);
-  cJSON_Delete(o->run.scope.included);
-  cJSON_Delete(o->run.rules);
-  cJSON_Delete(o->against);
-  cJSON_Delete(o->given);
-  cJSON_Delete(o->project);
-  cJSON_Delete(o->operands);
+/* The shell refuses to go on, and names the variable, until the user has set it. */
+static void add_secret_header(arena *a, buf *out, const char *line) {
+  int name_len = (int)strcspn(line, ":");
+  text_add_shell_word(out, arena_format(a, "%.*s: ", name_len, line));
+  buf_puts(out, "\"${HEADER_");
+  for (int i = 0; i < name_len; i++)
+    buf_putc(out, (char)(isalnum((unsigned char)line[i]) ? toupper((unsigned char)line[i]) : '_'));
+  buf_puts(out, ":?}\"");
+}
+
+const char *options_repeat(const options *o, command_set by) {
+  buf out = {0};
+  list_each (given, o->given) {
+    const cli_option *opt = given->option;
+    if (!(opt->form & OPTION_RERUN) || !(opt->commands & by))
+      continue;
+    buf_printf(&out, " --%s%s", opt->name, opt->read ? " " : "");
+    if (opt->form & OPTION_HEADER && !o->run.keep_secrets)
+      add_secret_header(o->arena, &out, given->value);
+    else if (opt->read)
+      text_add_shell_word(&out, given->value);
+  }
+  texts words = by == COMMAND_CHECK ? (texts){0} : o->run.command;
+  buf_puts(&out, words.count ? " --" : "");
+  list_each (word, words) {
+    buf_putc(&out, ' ');
+    text_add_shell_word(&out, word);
+  }
+  return arena_take(o->arena, &out);
 }

@@ -22,6 +22,14 @@ exit_status cli_usage_error(const char *format, ...) {
   return STATUS_USAGE;
 }
 
+bool cli_no_error(buf *error) {
+  bool is_empty = !error->len;
+  if (!is_empty)
+    cli_usage_error("%s", buf_text(error));
+  buf_free(error);
+  return is_empty;
+}
+
 exit_status cli_print(buf *text, exit_status status) {
   /* A reader that has seen enough, such as head, is no failure. */
   if (!file_write_all(STDOUT_FILENO, text->data, text->len) && errno != EPIPE) {

@@ -1,49 +1,43 @@
 /* The "run" command: every subject of a project, gated as one. */
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "harness/base/text.h"
 #include "harness/cli/config.h"
 #include "harness/cli/inputs.h"
-#include "harness/judge/merge.h"
+#include "harness/results/merge.h"
 
-static bool is_chosen(const options *o, const cJSON *member) {
+static bool is_chosen(const options *o, const project_subject *member) {
   const scope *s = &o->run.scope;
-  return (!s->role || json_text_is(member, "role", s->role)) &&
-         (!json_first(o->operands) || json_has_text(o->operands, member->string)) &&
-         (!config_transport(member) || scope_list_allows(s->transports, config_transport(member)));
+  return (!s->role || text_is(member->role, s->role)) &&
+         (!o->operands.count || texts_has(o->operands, member->name)) &&
+         (!member->transport || scope_list_allows(s->transports, member->transport));
 }
 
-static bool check_operands(const options *o, const cJSON *subjects) {
-  json_each (name, o->operands) {
-    if (json_get(subjects, name->valuestring))
-      continue;
-    buf names = {0};
-    json_each (member, subjects)
-      buf_printf(&names, "%s%s", names.len ? ", " : "; there are ", member->string);
-    cli_usage_error("%s has no subject \"%s\"%s", o->config, name->valuestring, buf_text(&names));
-    buf_free(&names);
-    return false;
+static bool check_operands(const options *o) {
+  texts names = {0};
+  list_each (member, o->subjects)
+    list_add(o->arena, names, member->name);
+  buf error = {0};
+  list_each (name, o->operands) {
+    if (!texts_has(names, name) && !error.len) {
+      buf_printf(&error, "%s has no subject \"%s\"%s", o->config, name,
+                 names.count ? "; there are " : "");
+      texts_join(&error, names, ", ", ", ");
+    }
   }
-  return true;
+  return cli_no_error(&error);
 }
 
 /* Finds what is wrong before the first subject has taken its time. If the subjects have one role,
  * that becomes the role of the whole. */
 static bool choose_subjects(options *o) {
-  const cJSON *subjects = json_get(o->project, "subjects");
-  if (!check_operands(o, subjects))
-    return false;
   const char *role = NULL;
-  json_each (member, subjects) {
+  list_each (member, o->subjects) {
     if (!is_chosen(o, member))
       continue;
-    options subject;
-    bool ok = config_subject(o, member, true, &subject);
-    config_release(&subject);
-    if (!ok)
+    if (!config_subject(o, member, true, &(options){0}))
       return false;
-    role = !role || json_text_is(member, "role", role) ? json_text(member, "role") : "both";
+    role = !role || text_is(member->role, role) ? member->role : "both";
   }
   if (!role)
     cli_usage_error("%s has no %s to judge under \"subjects\"", o->config,
@@ -54,97 +48,70 @@ static bool choose_subjects(options *o) {
 }
 
 /* The baseline and the rules are for the whole: an entry may fail on one transport only. */
-static cJSON *play(hub *h, const options *o, const cJSON *member) {
-  options subject;
-  cJSON *results = NULL;
-  char *prefix = text_format("%s/", member->string);
-  char *folder = o->run.out ? text_format("%s/%s", o->run.out, member->string) : NULL;
-  if (config_subject(o, member, true, &subject)) {
-    subject.run.out = folder;
-    subject.run.baseline = NULL;
-    subject.run.update_baseline = false;
-    subject.run.rules = NULL;
-    results = cli_execute(h, &subject, o->run.out);
+static results *play(event_loop *loop, const options *o, const project_subject *member) {
+  options own;
+  if (!config_subject(o, member, true, &own))
+    return NULL;
+  own.run.out = o->run.out ? arena_format(o->arena, "%s/%s", o->run.out, member->name) : NULL;
+  own.run.baseline = NULL;
+  own.run.update_baseline = false;
+  own.run.rules = (gate_rules){0};
+  results *r = cli_execute(loop, &own, o->run.out);
+  if (r) {
+    r->source = arena_format(o->arena, "the subject %s", member->name);
+    inputs_prefix_transcripts(r, member->name);
   }
-  if (results) {
-    json_set_format(results, "source", "the subject %s", member->string);
-    inputs_prefix_transcripts(results, prefix);
-  }
-  config_release(&subject);
-  free(prefix);
-  free(folder);
-  return results;
+  return r;
 }
 
-/* Returns the merged results, which the caller owns, or NULL after printing what is wrong. */
-static cJSON *play_all(hub *h, const options *o) {
-  cJSON *parts = cJSON_CreateArray();
-  cJSON *mark = NULL;
-  bool ok = true;
-  json_each (member, json_get(o->project, "subjects")) {
+/* Returns the merged results, or NULL after printing what is wrong. */
+static results *play_all(const options *o) {
+  event_loop *loop = cli_new_loop(o->arena);
+  results_list parts = {0};
+  shard *whole = NULL;
+  list_each (member, o->subjects) {
     if (!is_chosen(o, member))
       continue;
-    cJSON *results = json_push(parts, play(h, o, member));
-    const cJSON *own = json_get(results, "shard");
-    if (mark)
-      json_set_format(mark, "plan", "%s+%s", json_text(mark, "plan"), json_text(own, "plan"));
-    else
-      mark = cJSON_Duplicate(own, true);
-    ok = results != NULL;
-    if (!ok || json_flag(results, "interrupted"))
+    results *r = list_add(o->arena, parts, play(loop, o, member));
+    if (!r)
+      return NULL;
+    if (whole)
+      whole->plan = arena_format(o->arena, "%s+%s", whole->plan, r->shard->plan);
+    else if (r->shard)
+      whole = ARENA_COPY(o->arena, r->shard);
+    if (r->interrupted)
       break;
   }
-  cJSON *merged = ok ? merge_results(parts, mark) : NULL;
-  cJSON_Delete(mark);
-  cJSON_Delete(parts);
-  return merged;
+  return merge_results(parts, whole);
 }
 
 /* An entry of the baseline may be there for a subject that was not run, and is then not stale. */
-static void record_skipped(const options *o, cJSON *results) {
-  json_each (member, json_get(o->project, "subjects")) {
+static void record_skipped(const options *o, results *r) {
+  list_each (member, o->subjects) {
     if (is_chosen(o, member))
       continue;
-    cJSON *selection = json_push(json_list(results, "selections"), cJSON_CreateObject());
-    json_copy(selection, member, "role");
-    if (config_transport(member))
-      json_push_text(json_list(selection, "transports"), config_transport(member));
-    json_set_flag(selection, "skipped", true);
+    selection skipped = {.role = member->role, .skipped = true};
+    if (member->transport)
+      list_add(o->arena, skipped.transports, member->transport);
+    list_add(o->arena, r->selections, ARENA_COPY(o->arena, &skipped));
   }
-}
-
-static exit_status play_and_gate(const options *o, const catalogue *c, const cJSON *baseline) {
-  hub *h = hub_new();
-  hub_catch_signals(h);
-  exit_status status = STATUS_USAGE;
-  cJSON *results = play_all(h, o);
-  if (results) {
-    record_skipped(o, results);
-    run_gate(&o->run, c, baseline, true, results);
-    status = cli_publish(o, results, STDOUT_FILENO);
-  }
-  cJSON_Delete(results);
-  hub_free(h);
-  return status;
 }
 
 exit_status cli_run(options *o) {
-  if (o->run.start || json_first(o->run.headers))
-    return cli_usage_error("--start and --header go with --url");
-  if (cli_has_authorizing(&o->run))
-    return cli_usage_error("--issuer and --allow-origin are set for each subject, in its entry");
-  if (json_first(o->run.calls) || o->run.official_driver)
-    return cli_usage_error("--call and --official-driver are set for each subject, in its entry");
-  if (!cli_check_format(o) || !config_read(o, true) || !choose_subjects(o) ||
-      !inputs_prepare_gate(o))
+  list_each (given, o->given) {
+    if (given->option->form & OPTION_SUBJECT && !text_is(given->option->name, "fixtures"))
+      return cli_usage_error(
+          "--%s is set for each subject, in its entry, or goes with --url or -- COMMAND",
+          given->option->name);
+  }
+  if (!config_read(o, true) || !check_operands(o) || !choose_subjects(o) || !inputs_prepare_gate(o))
     return STATUS_USAGE;
-  catalogue *c = cli_load_catalogue(&o->run);
-  if (!c)
+  const catalogue *c = cli_load_catalogue(o->arena, &o->run);
+  const baseline *known = NULL;
+  results *r = c && inputs_load_baseline(o, c, &known) ? play_all(o) : NULL;
+  if (!r)
     return STATUS_USAGE;
-  cJSON *baseline = NULL;
-  exit_status status =
-      inputs_load_baseline(o, c, &baseline) ? play_and_gate(o, c, baseline) : STATUS_USAGE;
-  cJSON_Delete(baseline);
-  catalogue_free(c);
-  return status;
+  record_skipped(o, r);
+  run_gate(&o->run, c, known, true, r);
+  return cli_publish(o, r, STDOUT_FILENO);
 }

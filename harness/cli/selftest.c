@@ -24,16 +24,12 @@ static void print_proof(void *context, const char *kind, const char *name, const
 }
 
 exit_status cli_selftest(options *o) {
-  o->run.overlays = o->operands;
-  catalogue *c = cli_load_catalogue(&o->run);
+  const catalogue *c = cli_load_catalogue(o->arena, &o->run);
   if (!c)
     return STATUS_USAGE;
-  hub *h = hub_new();
-  hub_catch_signals(h);
   score s = {0};
-  bool finished = selftest_run(h, &o->run, c, print_proof, &s);
-  hub_free(h);
-  catalogue_free(c);
+  selftest_options asked = {&o->run, o->operands, o->brief, print_proof, &s};
+  bool finished = selftest_run(cli_new_loop(o->arena), &asked, c);
   if (finished && !s.passed && !s.failed)
     return cli_usage_error("no file of faults has that name; see \"mcpspar selftest --help\"");
   buf line = {0};

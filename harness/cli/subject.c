@@ -8,8 +8,25 @@
 #include "harness/base/text.h"
 #include "harness/cli/cli.h"
 
-bool cli_is_url(const char *text) {
-  return strncasecmp(text, "http://", 7) == 0 || strncasecmp(text, "https://", 8) == 0;
+static bool has_part(CURLU *url, CURLUPart part, const char *trivial) {
+  char *text = NULL;
+  bool has = curl_url_get(url, part, &text, 0) == CURLUE_OK && !(trivial && text_is(text, trivial));
+  curl_free(text);
+  return has;
+}
+
+url_kind cli_url_kind(const char *text) {
+  CURLU *url = curl_url();
+  CURLUcode code = curl_url_set(url, CURLUPART_URL, text, CURLU_DISALLOW_USER);
+  url_kind kind = code == CURLUE_USER_NOT_ALLOWED ? URL_WITH_USER : URL_INVALID;
+  if (code == CURLUE_OK &&
+      !(has_part(url, CURLUPART_SCHEME, "http") && has_part(url, CURLUPART_SCHEME, "https")))
+    kind = has_part(url, CURLUPART_PATH, "/") || has_part(url, CURLUPART_QUERY, NULL) ||
+                   has_part(url, CURLUPART_FRAGMENT, NULL)
+               ? URL_WITH_PATH
+               : URL_ORIGIN;
+  curl_url_cleanup(url);
+  return kind;
 }
 
 /* Such as "node server.js", "./server --stdio" or "DEBUG=1", unless a program has that name. */
@@ -19,30 +36,29 @@ static bool is_for_a_shell(const char *word) {
 }
 
 static const char *command_mistake(const options *o, const char *role) {
-  const cJSON *operand = json_first(o->operands);
-  const cJSON *first = operand ? operand : json_first(o->run.command);
+  const char *operand = list_first(o->operands);
+  const char *first = operand ? operand : list_first(o->run.command);
   if (!first)
     return NULL;
-  if (text_is(role, "server") && cli_is_url(first->valuestring))
+  if (text_is(role, "server") &&
+      (strncasecmp(first, "http://", 7) == 0 || strncasecmp(first, "https://", 8) == 0))
     return "a server's URL goes after --url";
   if (operand)
     return "the subject's command goes after \"--\"";
-  return is_for_a_shell(first->valuestring) ? "no shell reads what follows \"--\": give the "
-                                              "program and each argument as a word of "
-                                              "its own, and set variables with env"
-                                            : NULL;
+  return is_for_a_shell(first) ? "no shell reads what follows \"--\": give the "
+                                 "program and each argument as a word of "
+                                 "its own, and set variables with env"
+                               : NULL;
 }
 
 static const char *url_mistake(const run_options *run) {
   buf url = {0};
   text_add_replaced(&url, run->url, "{port}", "1");
-  CURLU *parsed = curl_url();
-  CURLUcode code = curl_url_set(parsed, CURLUPART_URL, buf_text(&url), CURLU_DISALLOW_USER);
-  curl_url_cleanup(parsed);
+  url_kind kind = cli_url_kind(buf_text(&url));
   buf_free(&url);
-  if (code == CURLUE_USER_NOT_ALLOWED)
+  if (kind == URL_WITH_USER)
     return "--url cannot hold credentials, which would reach the reports; use --header";
-  if (code != CURLUE_OK || !cli_is_url(run->url))
+  if (kind == URL_INVALID)
     return "--url takes an http:// or https:// URL, such as http://127.0.0.1:3000/mcp";
   return strstr(run->url, "{port}") && !run->start ? "{port} in --url needs --start" : NULL;
 }
@@ -53,8 +69,8 @@ static const char *issuer_mistake(const run_options *run) {
     return is_named || run->issuer_key || run->issuer_claims
                ? "{issuer}, --issuer-key and --issuer-claims need --issuer"
                : NULL;
-  json_each (header, run->headers) {
-    if (strncasecmp(header->valuestring, "authorization:", strlen("authorization:")) == 0)
+  list_each (header, run->headers) {
+    if (strncasecmp(header, "authorization:", strlen("authorization:")) == 0)
       return "--issuer makes the Authorization header, so --header cannot give one";
   }
   return strtol(run->issuer, NULL, 10) || is_named
@@ -62,13 +78,9 @@ static const char *issuer_mistake(const run_options *run) {
              : "--issuer 0 takes any port, so --start has to name it, with {issuer}";
 }
 
-bool cli_has_authorizing(const run_options *run) {
-  return run->issuer || run->issuer_key || run->issuer_claims || json_first(run->origins);
-}
-
 const char *cli_subject_mistake(const options *o, const char *role) {
   const run_options *run = &o->run;
-  bool has_command = json_first(run->command) != NULL;
+  bool has_command = run->command.count > 0;
   if (command_mistake(o, role))
     return command_mistake(o, role);
   if (text_is(role, "client"))
@@ -78,9 +90,9 @@ const char *cli_subject_mistake(const options *o, const char *role) {
            "on HTTP started for a run, use --start";
   if (!has_command && !run->url)
     return "name one server: either --url URL, or -- COMMAND... for stdio";
-  if (has_command && (run->start || json_first(run->headers)))
+  if (has_command && (run->start || run->headers.count))
     return "--start and --header go with --url";
-  if (has_command && cli_has_authorizing(run))
+  if (has_command && (run->issuer || run->issuer_key || run->issuer_claims || run->origins.count))
     return "--issuer and --allow-origin go with --url";
   if (!scope_list_allows(run->scope.transports, has_command ? "stdio" : "http"))
     return "--transport contradicts the way the server is named: --url is http, a command is stdio";

@@ -4,11 +4,11 @@
 #include <stdlib.h>
 
 #include "harness/base/file.h"
-#include "harness/run/run.h"
+#include "harness/run/job.h"
 
 int main(int argc, char **argv) {
   json_setup();
-  cJSON *description = run_describe(NULL, 0);
+  cJSON *description = job_call(NULL, &(job){.kind = "describe"});
   buf text = {0};
   json_print(&text, description);
   bool written =

@@ -1,7 +1,7 @@
-/* A tool of the build. It writes a C file that holds other files in the array TABLE, which HEADER
- * declares with its TYPE:
+/* A tool of the build. It writes a C file that holds other files in TABLE, an array of
+ * embedded_file:
  *
- *   embed OUTPUT TABLE TYPE HEADER text|compiled FILE...
+ *   embed OUTPUT TABLE text|compiled FILE...
  *
  * Compiled Lua loads several times faster than its source, and keeps its line numbers. */
 #include <lauxlib.h>
@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { OUTPUT = 1, TABLE, TYPE, HEADER, FORM, FIRST_FILE };
+enum { OUTPUT = 1, TABLE, FORM, FIRST_FILE };
 
 static int put_bytes(lua_State *L, const void *bytes, size_t len, void *out) {
   (void)L;
@@ -50,13 +50,13 @@ int main(int argc, char **argv) {
   if (!out)
     return EXIT_FAILURE;
   int failed = 0;
-  fprintf(out, "#include \"%s\"\n", argv[HEADER]);
+  fputs("#include \"harness/base/embedded.h\"\n", out);
   for (int i = FIRST_FILE; i < argc; i++) {
     fprintf(out, "static const unsigned char file%d[] = \"", i);
     failed |= (strcmp(argv[FORM], "compiled") == 0 ? put_compiled : put_text)(argv[i], out);
     fputs("\";\n", out);
   }
-  fprintf(out, "const %s %s[] = {\n", argv[TYPE], argv[TABLE]);
+  fprintf(out, "const embedded_file %s[] = {\n", argv[TABLE]);
   for (int i = FIRST_FILE; i < argc; i++)
     fprintf(out, "  {\"%s\", file%d, sizeof file%d - 1},\n", argv[i], i, i);
   fputs("  {NULL, NULL, 0},\n};\n", out);

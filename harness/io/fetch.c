@@ -1,11 +1,11 @@
-/* HTTP transfers: libcurl's multi interface driven by the hub's loop. */
+/* HTTP transfers: libcurl's multi interface driven by the event loop. */
 #include <curl/curl.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "harness/base/mem.h"
-#include "harness/io/hub_internal.h"
+#include "harness/io/loop_internal.h"
 
 /* What libcurl allows from version 8.3 on, here for all. Interim heads and trailers count. */
 enum { MOST_HEAD_BYTES = 300 * 1024 };
@@ -111,10 +111,10 @@ static int set_timer(CURLM *multi, long ms, void *context) {
   return ms < 0 ? uv_timer_stop(&f->timer) : uv_timer_start(&f->timer, on_timer, (uint64_t)ms, 0);
 }
 
-static fetcher *fetcher_new(hub *h) {
+static fetcher *fetcher_new(event_loop *loop) {
   fetcher *f = mem_alloc(sizeof *f);
   curl_global_init(CURL_GLOBAL_DEFAULT);
-  uv_timer_init(&h->loop, &f->timer);
+  uv_timer_init(&loop->uv, &f->timer);
   f->timer.data = f;
   f->multi = curl_multi_init();
   curl_multi_setopt(f->multi, CURLMOPT_SOCKETFUNCTION, watch_socket);
@@ -148,7 +148,7 @@ static int on_trace(CURL *easy, curl_infotype type, char *bytes, size_t len, voi
   if (type == CURLINFO_HEADER_OUT) {
     buf_add(&t->sent, bytes, len);
     if (ends_head(&t->sent))
-      handle_emit(&t->base, HUB_SENT, t->sent.data, t->sent.len);
+      handle_emit(&t->base, LOOP_SENT, t->sent.data, t->sent.len);
   }
   return 0;
 }
@@ -164,7 +164,7 @@ static size_t on_head_line(char *bytes, size_t size, size_t len, void *context) 
     curl_easy_getinfo(t->easy, CURLINFO_RESPONSE_CODE, &status);
     t->head_emitted = status >= 200;
     if (t->head_emitted)
-      handle_emit(&t->base, HUB_HEAD, t->head.data, t->head.len);
+      handle_emit(&t->base, LOOP_HEAD, t->head.data, t->head.len);
     buf_clear(&t->head);
   }
   return size * len;
@@ -172,7 +172,7 @@ static size_t on_head_line(char *bytes, size_t size, size_t len, void *context) 
 
 static size_t on_body(char *bytes, size_t size, size_t len, void *context) {
   handle *self = context;
-  /* libcurl reads on for as long as there is more, so the hub would get no turn to pause it. */
+  /* libcurl reads on for as long as there is more, so the loop would get no turn to pause it. */
   if (handle_must_wait(self)) {
     self->paused = true;
     return CURL_WRITEFUNC_PAUSE;
@@ -183,7 +183,7 @@ static size_t on_body(char *bytes, size_t size, size_t len, void *context) {
 
 static void transfer_close(handle *self) {
   transfer *t = (transfer *)self;
-  curl_multi_remove_handle(self->hub->fetcher->multi, t->easy);
+  curl_multi_remove_handle(self->loop->fetcher->multi, t->easy);
   curl_easy_cleanup(t->easy);
   curl_slist_free_all(t->headers);
   buf_free(&t->sent);
@@ -194,7 +194,7 @@ static void transfer_pause(handle *self, bool paused) {
   curl_easy_pause(((transfer *)self)->easy, paused ? CURLPAUSE_RECV : CURLPAUSE_CONT);
 }
 
-static void describe_request(transfer *t, const hub_request *request) {
+static void describe_request(transfer *t, const loop_request *request) {
   for (const char *const *line = request->headers; line && *line; line++)
     t->headers = curl_slist_append(t->headers, *line);
   curl_easy_setopt(t->easy, CURLOPT_HTTPHEADER, t->headers);
@@ -210,11 +210,11 @@ static void describe_request(transfer *t, const hub_request *request) {
   }
 }
 
-int hub_fetch(hub *h, const hub_request *request) {
+int loop_fetch(event_loop *loop, const loop_request *request) {
   static const handle_kind kind = {.pause = transfer_pause, .close = transfer_close};
-  if (!h->fetcher)
-    h->fetcher = fetcher_new(h);
-  transfer *t = handle_new(h, &kind, sizeof *t);
+  if (!loop->fetcher)
+    loop->fetcher = fetcher_new(loop);
+  transfer *t = handle_new(loop, &kind, sizeof *t);
   t->easy = curl_easy_init();
   describe_request(t, request);
   /* On a reused connection that dies, libcurl sends the POST again without a word. */
@@ -237,6 +237,6 @@ int hub_fetch(hub *h, const hub_request *request) {
   curl_easy_setopt(t->easy, CURLOPT_HEADERDATA, t);
   curl_easy_setopt(t->easy, CURLOPT_WRITEFUNCTION, on_body);
   curl_easy_setopt(t->easy, CURLOPT_WRITEDATA, t);
-  CURLMcode added = curl_multi_add_handle(h->fetcher->multi, t->easy);
+  CURLMcode added = curl_multi_add_handle(loop->fetcher->multi, t->easy);
   return handle_opened(&t->base, added == CURLM_OK ? 0 : UV_EINVAL);
 }

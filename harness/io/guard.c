@@ -8,7 +8,7 @@
 
 #include "harness/base/file.h"
 #include "harness/base/mem.h"
-#include "harness/io/hub_internal.h"
+#include "harness/io/loop_internal.h"
 
 static const char program[] = "while read -r line; do groups=$line; done\n"
                               "test \"$groups\" || exit\n"
@@ -29,7 +29,7 @@ static void on_guard_exit(uv_process_t *process, int64_t status, int signal) {
 }
 
 /* If it cannot be started, the run goes on unguarded. */
-static guard *guard_new(hub *h) {
+static guard *guard_new(event_loop *loop) {
   guard *g = mem_alloc(sizeof *g);
   uv_file ends[2] = {-1, -1};
   uv_pipe(ends, 0, 0);
@@ -40,14 +40,14 @@ static guard *guard_new(hub *h) {
       .flags = UV_PROCESS_DETACHED,
       .stdio_count = 1,
       .stdio = &(uv_stdio_container_t){.flags = UV_INHERIT_FD, .data.fd = ends[0]}};
-  g->running = uv_spawn(&h->loop, &g->process, &options) == 0;
+  g->running = uv_spawn(&loop->uv, &g->process, &options) == 0;
   g->input = ends[1];
   close(ends[0]);
   return g;
 }
 
-void hub_guard_group(hub *h, int group, bool guarded) {
-  guard *g = h->guard ? h->guard : (h->guard = guard_new(h));
+void loop_guard_group(event_loop *loop, int group, bool guarded) {
+  guard *g = loop->guard ? loop->guard : (loop->guard = guard_new(loop));
   for (size_t i = 0; i < g->count; i++) {
     if (g->groups[i] == group)
       g->groups[i] = g->groups[--g->count];

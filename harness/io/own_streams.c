@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "harness/base/file.h"
-#include "harness/io/hub_internal.h"
+#include "harness/io/loop_internal.h"
 
 enum { PATIENCE_MS = 250 };
 
@@ -43,9 +43,9 @@ static void own_close(handle *self) {
 
 static void read_file(uv_idle_t *idle) {
   handle *self = idle->data;
-  ssize_t len = read(STDIN_FILENO, self->hub->read_space, HUB_READ_SIZE);
+  ssize_t len = read(STDIN_FILENO, self->loop->read_space, LOOP_READ_SIZE);
   if (len > 0) {
-    handle_emit(self, HUB_DATA, self->hub->read_space, (size_t)len);
+    handle_emit(self, LOOP_DATA, self->loop->read_space, (size_t)len);
     return;
   }
   handle_close_part(idle);
@@ -62,16 +62,16 @@ static void own_pause(handle *self, bool paused) {
     uv_idle_start(&own->file_input, read_file);
 }
 
-int hub_stdio(hub *h) {
+int loop_stdio(event_loop *loop) {
   static const handle_kind kind = {.write = own_write, .pause = own_pause, .close = own_close};
-  own_streams *own = handle_new(h, &kind, sizeof *own);
+  own_streams *own = handle_new(loop, &kind, sizeof *own);
   own->input_flags = fcntl(STDIN_FILENO, F_GETFL);
   if (uv_guess_handle(STDIN_FILENO) == UV_FILE) {
-    uv_idle_init(&h->loop, &own->file_input);
+    uv_idle_init(&loop->uv, &own->file_input);
     handle_add_part(&own->base, &own->file_input);
     return handle_opened(&own->base, uv_idle_start(&own->file_input, read_file));
   }
-  uv_pipe_init(&h->loop, &own->input, 0);
+  uv_pipe_init(&loop->uv, &own->input, 0);
   handle_add_part(&own->base, &own->input);
   int status = uv_pipe_open(&own->input, STDIN_FILENO);
   if (status == 0)

@@ -2,7 +2,7 @@
 #include <signal.h>
 #include <unistd.h>
 
-#include "harness/io/hub_internal.h"
+#include "harness/io/loop_internal.h"
 
 /* How long a child gets to leave by itself at the end of its input, and then after SIGTERM. Once
  * a few in a row had to be killed it is a tenth of that, or a run would mostly wait for them. */
@@ -18,12 +18,12 @@ typedef struct {
 } child;
 
 static void set_group_alive(child *c, bool alive) {
-  hub *h = c->base.hub;
+  event_loop *loop = c->base.loop;
   c->group_alive = alive;
-  if (h->group_observer)
-    h->group_observer(h->group_context, c->process.pid, alive);
+  if (loop->group_observer)
+    loop->group_observer(loop->group_context, c->process.pid, alive);
   else
-    hub_guard_group(h, c->process.pid, alive);
+    loop_guard_group(loop, c->process.pid, alive);
 }
 
 static void child_kill(handle *self, int signal) {
@@ -43,7 +43,7 @@ static void on_output(uv_stream_t *stream, ssize_t len, const uv_buf_t *space) {
   if (stream == (uv_stream_t *)&c->pipes[STDOUT_FILENO])
     stream_on_read(stream, len, space);
   else if (len > 0 && !c->base.closed)
-    handle_emit(&c->base, HUB_STDERR, space->base, (size_t)len);
+    handle_emit(&c->base, LOOP_STDERR, space->base, (size_t)len);
   if (len < 0)
     handle_close_part(stream);
 }
@@ -54,7 +54,7 @@ static void drain(child *c, uv_pipe_t *pipe) {
   uv_os_fd_t fd = -1;
   if (uv_fileno((uv_handle_t *)pipe, &fd) != 0)
     return;
-  uv_buf_t space = uv_buf_init(c->base.hub->read_space, HUB_READ_SIZE);
+  uv_buf_t space = uv_buf_init(c->base.loop->read_space, LOOP_READ_SIZE);
   for (int reads = 0; reads < 32; reads++) {
     ssize_t len = read(fd, space.base, space.len);
     if (len <= 0)
@@ -72,7 +72,7 @@ static void on_child_exit(uv_process_t *process, int64_t status, int signal) {
   end_group(c);
   drain(c, &c->pipes[STDERR_FILENO]);
   drain(c, &c->pipes[STDOUT_FILENO]);
-  handle_emit(&c->base, HUB_EXIT, "", 0)->number = signal ? -signal : (int)status;
+  handle_emit(&c->base, LOOP_EXIT, "", 0)->number = signal ? -signal : (int)status;
 }
 
 static void child_write(handle *self, const char *bytes, size_t len) {
@@ -109,13 +109,13 @@ static bool group_has_left(void *context) {
 }
 
 static void ask_to_leave(child *c) {
-  hub *h = c->base.hub;
-  double share = h->killed_in_a_row >= STUBBORN_IN_A_ROW ? 0.1 : 1;
+  event_loop *loop = c->base.loop;
+  double share = loop->killed_in_a_row >= STUBBORN_IN_A_ROW ? 0.1 : 1;
   child_pause(&c->base, false);
-  if (!hub_run_until(h, group_has_left, c, EOF_GRACE_MS * share))
+  if (!loop_run_until(loop, group_has_left, c, EOF_GRACE_MS * share))
     child_kill(&c->base, SIGTERM);
-  bool has_left = hub_run_until(h, group_has_left, c, TERM_GRACE_MS * share);
-  h->killed_in_a_row = has_left ? 0 : h->killed_in_a_row + 1;
+  bool has_left = loop_run_until(loop, group_has_left, c, TERM_GRACE_MS * share);
+  loop->killed_in_a_row = has_left ? 0 : loop->killed_in_a_row + 1;
 }
 
 static void child_close(handle *self) {
@@ -124,7 +124,7 @@ static void child_close(handle *self) {
   if (c->running)
     ask_to_leave(c);
   end_group(c);
-  hub_run_until(self->hub, has_exited, c, TERM_GRACE_MS);
+  loop_run_until(self->loop, has_exited, c, TERM_GRACE_MS);
   for (int fd = 0; fd < 3; fd++)
     handle_close_part(&c->pipes[fd]);
   handle_close_part(&c->process);
@@ -141,7 +141,7 @@ static int open_pipe(child *c, int fd, uv_stdio_container_t *theirs) {
   return uv_pipe_open(&c->pipes[fd], ends[ours]);
 }
 
-int hub_spawn(hub *h, const char *const *argv) {
+int loop_spawn(event_loop *loop, const char *const *argv) {
   static const handle_kind kind = {
       .write = child_write,
       .shutdown = child_shutdown,
@@ -150,11 +150,11 @@ int hub_spawn(hub *h, const char *const *argv) {
       .unsent = child_unsent,
       .close = child_close,
   };
-  child *c = handle_new(h, &kind, sizeof *c);
+  child *c = handle_new(loop, &kind, sizeof *c);
   uv_stdio_container_t streams[3] = {0};
   int status = 0;
   for (int fd = 0; fd < 3; fd++) {
-    uv_pipe_init(&h->loop, &c->pipes[fd], 0);
+    uv_pipe_init(&loop->uv, &c->pipes[fd], 0);
     handle_add_part(&c->base, &c->pipes[fd]);
     status = status ? status : open_pipe(c, fd, &streams[fd]);
   }
@@ -165,7 +165,7 @@ int hub_spawn(hub *h, const char *const *argv) {
                                     .flags = UV_PROCESS_DETACHED,
                                     .stdio_count = 3,
                                     .stdio = streams};
-    status = uv_spawn(&h->loop, &c->process, &options);
+    status = uv_spawn(&loop->uv, &c->process, &options);
     handle_add_part(&c->base, &c->process);
   }
   for (int fd = 0; fd < 3; fd++) {

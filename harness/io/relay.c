@@ -1,4 +1,4 @@
-/* Plain poll() rather than the hub: the streams are the client's choice, and output has to be
+/* Plain poll() rather than the loop: the streams are the client's choice, and output has to be
  * written in full before the exit that follows it. */
 #include "harness/io/relay.h"
 
@@ -14,6 +14,7 @@
 
 #include "harness/base/buf.h"
 #include "harness/base/file.h"
+#include "harness/base/status.h"
 
 enum { FRAME_HEAD = 5, READ_SIZE = 65536, KEEP_GOING = -1 };
 
@@ -85,7 +86,7 @@ int relay_main(int port) {
   sigaction(SIGINT, &action, NULL);
   struct sockaddr_in address = {.sin_family = AF_INET, .sin_port = htons((uint16_t)port)};
   inet_pton(AF_INET, "127.0.0.1", &address.sin_addr);
-  int status = 3;
+  int status = STATUS_UNJUDGED;
   int socket_fd = socket(AF_INET, SOCK_STREAM, 0);
   if (socket_fd < 0 || connect(socket_fd, (struct sockaddr *)&address, sizeof address) != 0) {
     fprintf(stderr, "mcpspar relay: no scenario listens on port %d: %s\n", port, strerror(errno));

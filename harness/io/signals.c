@@ -4,20 +4,21 @@
 #include <signal.h>
 #include <unistd.h>
 
-#include "harness/io/hub_internal.h"
+#include "harness/base/status.h"
+#include "harness/io/loop_internal.h"
 
 enum { GRACE_SECONDS = 15 };
 
 /* A signal handler can reach nothing else. */
 // NOLINTBEGIN(*-avoid-non-const-global-variables)
-static hub *volatile catcher;
+static event_loop *volatile catcher;
 static volatile sig_atomic_t caught;
 // NOLINTEND(*-avoid-non-const-global-variables)
 
 static void on_alarm(int number) {
   (void)number;
   /* Not a word, since standard error may be what is stuck. */
-  _exit(3);
+  _exit(STATUS_UNJUDGED);
 }
 
 static void on_signal(int number) {
@@ -29,17 +30,17 @@ static void on_signal(int number) {
 }
 
 static void on_signalled(uv_async_t *async) {
-  hub_enqueue(async->data, HUB_SIGNAL)->number = caught;
+  loop_enqueue(async->data, LOOP_SIGNAL)->number = caught;
 }
 
 static void catch_with(int number, void (*handler)(int)) {
   sigaction(number, &(struct sigaction){.sa_handler = handler, .sa_flags = SA_RESTART}, NULL);
 }
 
-void hub_catch_signals(hub *h) {
-  uv_async_init(&h->loop, &h->signalled, on_signalled);
-  h->signalled.data = h;
-  catcher = h;
+void loop_catch_signals(event_loop *loop) {
+  uv_async_init(&loop->uv, &loop->signalled, on_signalled);
+  loop->signalled.data = loop;
+  catcher = loop;
   catch_with(SIGALRM, on_alarm);
   catch_with(SIGINT, on_signal);
   catch_with(SIGTERM, on_signal);
@@ -53,7 +54,7 @@ bool signals_have_come(void) {
   return caught != 0;
 }
 
-void signals_release(const hub *h) {
-  if (catcher == h)
+void signals_release(const event_loop *loop) {
+  if (catcher == loop)
     catcher = NULL;
 }

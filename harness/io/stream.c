@@ -3,11 +3,11 @@
 #include <string.h>
 
 #include "harness/base/mem.h"
-#include "harness/io/hub_internal.h"
+#include "harness/io/loop_internal.h"
 
 static void lend_space(uv_handle_t *part, size_t wanted, uv_buf_t *space) {
   (void)wanted;
-  *space = uv_buf_init(((handle *)part->data)->hub->read_space, HUB_READ_SIZE);
+  *space = uv_buf_init(((handle *)part->data)->loop->read_space, LOOP_READ_SIZE);
 }
 
 int stream_read(void *stream, uv_read_cb on_read) {
@@ -23,7 +23,7 @@ void stream_on_read(uv_stream_t *stream, ssize_t len, const uv_buf_t *space) {
   if (self->closed)
     return;
   if (len > 0)
-    handle_emit(self, HUB_DATA, space->base, (size_t)len);
+    handle_emit(self, LOOP_DATA, space->base, (size_t)len);
   else if (len == UV_EOF)
     handle_emit_end(self, "clean", "");
   else if (len < 0)

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "harness/base/mem.h"
-#include "harness/io/hub_internal.h"
+#include "harness/io/loop_internal.h"
 
 typedef struct {
   handle base;
@@ -63,9 +63,9 @@ static const handle_kind connection_kind = {
     .close = socket_close,
 };
 
-static handle *socket_new(hub *h, const handle_kind *kind) {
-  handle *self = handle_new(h, kind, sizeof(socket_handle));
-  uv_tcp_init(&h->loop, tcp_of(self));
+static handle *socket_new(event_loop *loop, const handle_kind *kind) {
+  handle *self = handle_new(loop, kind, sizeof(socket_handle));
+  uv_tcp_init(&loop->uv, tcp_of(self));
   handle_add_part(self, tcp_of(self));
   /* With Nagle's algorithm on, a reply in two writes waits some 40 ms for an acknowledgment. */
   uv_tcp_nodelay(tcp_of(self), 1);
@@ -76,19 +76,19 @@ static void on_connection(uv_stream_t *listening, int status) {
   handle *listener = listening->data;
   if (status != 0)
     return;
-  handle *self = socket_new(listener->hub, &connection_kind);
+  handle *self = socket_new(listener->loop, &connection_kind);
   status = uv_accept(listening, (uv_stream_t *)tcp_of(self));
   int id = handle_opened(self, status ? status : start_reading(self));
   if (id > 0) {
     /* Otherwise a peer that asks and never reads would fill the memory with answers. */
-    hub_pace(listener->hub, id, id);
-    handle_emit(listener, HUB_ACCEPT, "", 0)->number = id;
+    loop_pace(listener->loop, id, id);
+    handle_emit(listener, LOOP_ACCEPT, "", 0)->number = id;
   }
 }
 
-int hub_listen(hub *h, int *port, bool accepting) {
+int loop_listen(event_loop *loop, int *port, bool accepting) {
   static const handle_kind kind = {.close = socket_close};
-  handle *self = socket_new(h, &kind);
+  handle *self = socket_new(loop, &kind);
   struct sockaddr_in address;
   int size = sizeof address;
   uv_ip4_addr("127.0.0.1", *port, &address);
@@ -111,15 +111,15 @@ static void on_connected(uv_connect_t *request, int status) {
     handle_emit_end(self, status == UV_ECONNREFUSED ? "refused" : "failed", uv_strerror(status));
 }
 
-int hub_connect(hub *h, const char *host, int port) {
+int loop_connect(event_loop *loop, const char *host, int port) {
   char service[16];
   snprintf(service, sizeof service, "%d", port);
   uv_getaddrinfo_t lookup;
   struct addrinfo hints = {.ai_socktype = SOCK_STREAM};
-  int status = uv_getaddrinfo(&h->loop, &lookup, NULL, host, service, &hints);
+  int status = uv_getaddrinfo(&loop->uv, &lookup, NULL, host, service, &hints);
   if (status != 0)
     return status;
-  handle *self = socket_new(h, &connection_kind);
+  handle *self = socket_new(loop, &connection_kind);
   uv_connect_t *request = mem_alloc(sizeof *request);
   status = uv_tcp_connect(request, tcp_of(self), lookup.addrinfo->ai_addr, on_connected);
   if (status != 0)

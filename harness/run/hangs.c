@@ -1,6 +1,5 @@
 #include "harness/run/hangs.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "harness/base/text.h"
@@ -11,45 +10,31 @@ enum { HANGING = 6, ORDINARY = HANGING / 2, MAYBE_PROVOKED = 1 };
 /* After so many runs in a row, the whole subject counts as hanging. */
 enum { HANGS_IN_A_ROW = 20 };
 
-static void add_weight(hangs *h, const char *use, int weight) {
-  json_set_integer(h->weights, use, json_integer(h->weights, use) + weight);
+static hang_count *count_of(arena *a, hangs *h, const char *use) {
+  list_each (count, h->counts) {
+    if (text_is(count->use, use))
+      return count;
+  }
+  return list_add(a, h->counts, ARENA_COPY(a, &(hang_count){.use = use}));
 }
 
-static void weigh(hangs *h, const cJSON *seen) {
-  json_each (use, json_get(seen, "answered")) {
-    cJSON_DeleteItemFromObjectCaseSensitive(h->weights, use->string);
-    json_set_flag(h->answered, use->string, true);
+bool hangs_note(arena *a, hangs *h, const waits *seen, texts *hung) {
+  list_each (use, seen->answered)
+    *count_of(a, h, use) = (hang_count){.use = use, .was_answered = true};
+  list_each (method, seen->timed_out) {
+    hang_count *count = count_of(a, h, method);
+    count->weight += count->was_answered ? 0 : MAYBE_PROVOKED;
   }
-  json_each (method, json_get(seen, "timed_out")) {
-    if (!json_flag(h->answered, method->string))
-      add_weight(h, method->string, MAYBE_PROVOKED);
+  if (seen->hung) {
+    const char *method = arena_format(a, "%.*s", (int)strcspn(seen->hung, " "), seen->hung);
+    count_of(a, h, seen->hung)->weight += ORDINARY;
+    count_of(a, h, method)->weight += text_is(method, seen->hung) ? 0 : ORDINARY;
   }
-  const char *use = json_text(seen, "hung");
-  char *method = text_format("%.*s", (int)strcspn(use, " "), use);
-  if (*use)
-    add_weight(h, use, ORDINARY);
-  if (!text_is(method, use))
-    add_weight(h, method, ORDINARY);
-  free(method);
-}
-
-hangs hangs_new(void) {
-  return (hangs){.weights = cJSON_CreateObject(), .answered = cJSON_CreateObject()};
-}
-
-bool hangs_note(hangs *h, const cJSON *answer, cJSON *job) {
-  const cJSON *seen = json_get(answer, "waits");
-  weigh(h, seen);
-  cJSON *hung = json_set(job, "hung", cJSON_CreateArray());
-  json_each (use, h->weights) {
-    if (json_integer(h->weights, use->string) >= HANGING)
-      json_push_text(hung, use->string);
+  *hung = (texts){0};
+  list_each (count, h->counts) {
+    if (count->weight >= HANGING)
+      list_add(a, *hung, count->use);
   }
-  h->in_a_row = json_get(seen, "hung") ? h->in_a_row + 1 : 0;
+  h->in_a_row = seen->hung ? h->in_a_row + 1 : 0;
   return h->in_a_row < HANGS_IN_A_ROW;
-}
-
-void hangs_free(hangs *h) {
-  cJSON_Delete(h->weights);
-  cJSON_Delete(h->answered);
 }

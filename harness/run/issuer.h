@@ -3,7 +3,7 @@
 #ifndef MCPSPAR_ISSUER_H
 #define MCPSPAR_ISSUER_H
 
-#include "harness/run/run.h"
+#include "harness/run/job.h"
 
 typedef struct {
   int process;
@@ -11,15 +11,15 @@ typedef struct {
   buf output, errors;
 } issuer;
 
-void issuer_start(issuer *i, hub *h, const run_options *options);
-void issuer_handle(issuer *i, const hub_event *event);
+void issuer_start(issuer *i, event_loop *loop, const run_options *options, const char *algorithm);
+void issuer_handle(issuer *i, const loop_event *event);
 
 /* Whether it has announced itself, or never will. */
 bool issuer_is_settled(const issuer *i);
 
-/* Its "url" and "key", which the caller owns, or NULL and the cause in `problem`. */
-cJSON *issuer_announcement(const issuer *i, buf *problem);
+/* NULL, and the cause in `problem`, if it could not start. */
+trusted_issuer *issuer_announcement(arena *a, const issuer *i, buf *problem);
 
-void issuer_stop(issuer *i, hub *h);
+void issuer_stop(issuer *i, event_loop *loop);
 
 #endif

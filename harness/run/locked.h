@@ -3,12 +3,12 @@
 #ifndef MCPSPAR_LOCKED_H
 #define MCPSPAR_LOCKED_H
 
-#include "harness/judge/scope.h"
+#include "harness/results/results.h"
 
 /* Settles the scenario runs that cannot be played. */
-void locked_hold_back(const scope *s, cJSON *results);
+void locked_hold_back(const scope *s, results *r);
 
 /* Says what the idle rules lack, once the requirements have their verdicts. */
-void locked_explain(const scope *s, cJSON *results);
+void locked_explain(const scope *s, results *r);
 
 #endif

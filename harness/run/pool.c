@@ -14,7 +14,7 @@ enum { ORPHAN_GRACE_MS = 300, ORPHAN_POLL_MS = 10, LEAVE_MS = 5000 };
 typedef struct {
   int handle; /* 0 when no process runs */
   line_reader lines;
-  cJSON **answer; /* NULL when idle */
+  cJSON **reply; /* NULL when idle */
   double deadline;
   int64_t allowed_ms;
   bool killed;
@@ -23,21 +23,21 @@ typedef struct {
 } worker;
 
 struct pool {
-  hub *hub;
+  event_loop *loop;
   const char *program;
   worker *workers;
   int size;
 };
 
-pool *pool_new(hub *h, const char *program, int size) {
+pool *pool_new(event_loop *loop, const char *program, int size) {
   pool *p = mem_alloc(sizeof *p);
-  *p = (pool){h, program, mem_alloc((size_t)size * sizeof(worker)), size};
+  *p = (pool){loop, program, mem_alloc((size_t)size * sizeof(worker)), size};
   return p;
 }
 
 static worker *find_idle(const pool *p) {
   for (worker *w = p->workers; w < p->workers + p->size; w++) {
-    if (!w->answer)
+    if (!w->reply)
       return w;
   }
   return NULL;
@@ -49,46 +49,43 @@ bool pool_has_room(const pool *p) {
 
 bool pool_is_idle(const pool *p) {
   for (const worker *w = p->workers; w < p->workers + p->size; w++) {
-    if (w->answer)
+    if (w->reply)
       return false;
   }
   return true;
 }
 
-static cJSON *finish_job(worker *w, cJSON *answer) {
-  *w->answer = answer;
-  w->answer = NULL;
-  return answer;
+static cJSON *finish_job(worker *w, cJSON *reply) {
+  *w->reply = reply;
+  w->reply = NULL;
+  return reply;
 }
 
-int pool_submit(pool *p, const cJSON *job, cJSON **answer) {
-  int number = (int)(find_idle(p) - p->workers);
-  pool_submit_to(p, number, job, answer);
-  return number;
-}
-
-void pool_submit_to(pool *p, int number, const cJSON *job, cJSON **answer) {
-  worker *w = &p->workers[number];
-  w->answer = answer;
-  w->allowed_ms = json_integer(job, "deadline_ms");
-  w->deadline = hub_now_ms() + (double)w->allowed_ms;
+int pool_submit(pool *p, int number, const job *j, cJSON **reply) {
+  worker *w = number == POOL_ANY ? find_idle(p) : &p->workers[number];
+  w->reply = reply;
+  w->allowed_ms = j->deadline_ms;
+  w->deadline = loop_now_ms() + (double)w->allowed_ms;
   if (!w->handle)
-    w->handle = hub_spawn(p->hub, (const char *[]){p->program, "internal", "worker", NULL});
+    w->handle = loop_spawn(p->loop, (const char *[]){p->program, "internal", "worker", NULL});
   if (w->handle < 0) {
     json_set_format(finish_job(w, cJSON_CreateObject()), "error", "cannot start a worker: %s",
-                    hub_strerror(w->handle));
+                    loop_strerror(w->handle));
     w->handle = 0;
-    return;
+  } else {
+    buf line = {0};
+    cJSON *request = job_write(j);
+    json_print(&line, request);
+    cJSON_Delete(request);
+    buf_putc(&line, '\n');
+    loop_write(p->loop, w->handle, line.data, line.len);
+    buf_free(&line);
   }
-  buf line = {0};
-  json_print(&line, job);
-  buf_putc(&line, '\n');
-  hub_write(p->hub, w->handle, line.data, line.len);
-  buf_free(&line);
+  return (int)(w - p->workers);
 }
 
 static void track_group(pool *p, worker *w, int group, bool started) {
-  hub_guard_group(p->hub, group, started);
+  loop_guard_group(p->loop, group, started);
   if (started) {
     w->groups = mem_resize(w->groups, (w->group_count + 1) * sizeof *w->groups);
     w->groups[w->group_count++] = group;
@@ -108,7 +105,7 @@ static void read_lines(pool *p, worker *w, const buf *data) {
     cJSON *message = json_parse(line, len, NULL);
     if (json_integer(message, "group") > 1)
       track_group(p, w, (int)json_integer(message, "group"), json_flag(message, "started"));
-    else if (json_get(message, "answer") && w->answer && !w->killed)
+    else if (json_get(message, "answer") && w->reply && !w->killed)
       finish_job(w, cJSON_DetachItemFromObjectCaseSensitive(message, "answer"));
     cJSON_Delete(message);
   }
@@ -128,49 +125,49 @@ static void end_orphans(pool *p, const worker *w) {
     poll(NULL, 0, ORPHAN_POLL_MS);
   signal_groups(w, SIGKILL);
   for (size_t i = 0; i < w->group_count; i++)
-    hub_guard_group(p->hub, w->groups[i], false);
+    loop_guard_group(p->loop, w->groups[i], false);
 }
 
-static void bury(pool *p, worker *w, int status) {
+static void handle_exit(pool *p, worker *w, int status) {
   end_orphans(p, w);
-  cJSON *answer = w->answer ? finish_job(w, cJSON_CreateObject()) : NULL;
-  if (answer && w->killed)
-    json_set_format(answer, "error",
+  cJSON *reply = w->reply ? finish_job(w, cJSON_CreateObject()) : NULL;
+  if (reply && w->killed)
+    json_set_format(reply, "error",
                     "the script was stopped at its deadline of %g s: it loops, or it needs a "
                     "longer --timeout",
                     (double)w->allowed_ms / 1000);
-  else if (answer)
-    json_set_format(answer, "error", "the worker that ran the script ended with %s %d",
+  else if (reply)
+    json_set_format(reply, "error", "the worker that ran the script ended with %s %d",
                     status < 0 ? "signal" : "status", abs(status));
-  hub_close(p->hub, w->handle);
+  loop_close(p->loop, w->handle);
   line_reader_free(&w->lines);
   free(w->groups);
   *w = (worker){0};
 }
 
-void pool_handle(pool *p, const hub_event *event) {
+void pool_handle(pool *p, const loop_event *event) {
   for (worker *w = p->workers; w < p->workers + p->size; w++) {
     if (!w->handle || w->handle != event->handle)
       continue;
-    if (event->type == HUB_DATA)
+    if (event->type == LOOP_DATA)
       read_lines(p, w, &event->data);
-    else if (event->type == HUB_STDERR)
+    else if (event->type == LOOP_STDERR)
       fwrite(event->data.data, 1, event->data.len, stderr);
-    else if (event->type == HUB_EXIT)
-      bury(p, w, event->number);
+    else if (event->type == LOOP_EXIT)
+      handle_exit(p, w, event->number);
   }
 }
 
 static void kill_worker(pool *p, worker *w) {
   w->killed = true;
-  hub_kill(p->hub, w->handle, SIGKILL);
+  loop_kill(p->loop, w->handle, SIGKILL);
 }
 
 double pool_enforce_deadlines(pool *p) {
   double soonest = -1;
   for (worker *w = p->workers; w < p->workers + p->size; w++) {
-    double left = w->deadline - hub_now_ms();
-    if (!w->answer || w->killed)
+    double left = w->deadline - loop_now_ms();
+    if (!w->reply || w->killed)
       continue;
     if (left <= 0)
       kill_worker(p, w);
@@ -181,17 +178,17 @@ double pool_enforce_deadlines(pool *p) {
 }
 
 void pool_free(pool *p, bool at_once) {
-  double deadline = hub_now_ms() + (at_once ? 0 : LEAVE_MS);
+  double deadline = loop_now_ms() + (at_once ? 0 : LEAVE_MS);
   for (worker *w = p->workers; w < p->workers + p->size; w++) {
-    w->answer = NULL;
-    hub_shutdown(p->hub, w->handle);
+    w->reply = NULL;
+    loop_shutdown(p->loop, w->handle);
   }
   for (worker *w = p->workers; w < p->workers + p->size; w++) {
     while (w->handle) {
-      double left = deadline - hub_now_ms();
+      double left = deadline - loop_now_ms();
       if (left <= 0)
         kill_worker(p, w);
-      const hub_event *event = hub_next(p->hub, left > 0 ? left : -1);
+      const loop_event *event = loop_next(p->loop, left > 0 ? left : -1);
       if (event)
         pool_handle(p, event);
     }

@@ -1,15 +1,13 @@
-/* The command that plays one scenario run again. */
+/* The command that shows one scenario run again. It lives in the arena. */
 #ifndef MCPSPAR_RERUN_H
 #define MCPSPAR_RERUN_H
 
-#include "harness/judge/catalogue.h"
-#include "harness/run/run.h"
+#include "harness/run/options.h"
 
-/* Sets the row's "rerun". The value of a --header is often a secret, so the command takes it from a
- * variable. */
-void rerun_describe(cJSON *row, const run_options *options, const catalogue *c);
+const char *rerun_by_playing(arena *a, const scenario_run *run, const run_options *options,
+                             const catalogue *c);
 
-/* The same for a row that has a recording or a transcript to be judged again. */
-void rerun_describe_check(cJSON *row, const run_options *options, const cJSON *profiles);
+/* NULL unless it has a recording or a transcript. */
+const char *rerun_by_check(arena *a, const scenario_run *run, const run_options *options);
 
 #endif

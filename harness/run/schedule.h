@@ -3,12 +3,12 @@
 #ifndef MCPSPAR_SCHEDULE_H
 #define MCPSPAR_SCHEDULE_H
 
-#include "harness/judge/results.h"
+#include "harness/run/run.h"
 #include "harness/run/supervisor.h"
 
-/* Gives a verdict to every row of the results' "scenarios" that has none. `job` holds what all the
+/* Gives a verdict to each of the results' scenario runs that has none. `common` holds what all the
  * jobs have in common, and is changed. */
-void schedule_play(supervisor *s, const judge *j, const run_options *options, cJSON *job,
-                   cJSON *results);
+void schedule_play(supervisor *sup, const verdict_basis *basis, const run_options *options,
+                   const run_hooks *hooks, job *common, results *r);
 
 #endif

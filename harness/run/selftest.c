@@ -1,184 +1,173 @@
 #include "harness/run/selftest.h"
 
-#include <stdlib.h>
-
 #include "harness/base/text.h"
-#include "harness/judge/verdict.h"
-#include "harness/script/script.h"
+
+/* A run against a reference peer, as harness/lua/commands/selftest.lua lists them. */
+typedef struct {
+  const char *name, *file, *mutation, *requirement;
+  scope scope;
+  bool is_repetition, stalls, is_protected;
+} test;
 
 typedef struct {
-  hub *hub;
-  const run_options *options;
-  catalogue *catalogue;
-  selftest_listener *listener;
-  void *context;
-  cJSON *passed; /* "id role revision" of each pass on the reference peers */
-  cJSON *seeded; /* "id role" of each fault */
-  pool *worker;  /* plays every fault */
+  const char *error;
+  LIST(test) tests;
+} test_list;
+
+#define SCOPE(member)                                                                              \
+  { FIELD_AS(test, scope.member, #member) }
+
+static const record_type test_type =
+    RECORD_TYPE(test, {FIELD(test, name)}, {FIELD(test, file)}, {FIELD(test, mutation)},
+                {FIELD(test, requirement)}, {FIELD(test, is_repetition)}, {FIELD(test, stalls)},
+                {FIELD_AS(test, is_protected, "protected")}, SCOPE(role), SCOPE(scenarios),
+                SCOPE(revisions), SCOPE(transports), SCOPE(profiles));
+
+static const record_type test_list_type =
+    RECORD_TYPE(test_list, {FIELD(test_list, error)},
+                {FIELD_OF(test_list, tests, FIELD_RECORDS), .type = &test_type});
+
+typedef struct {
+  event_loop *loop;
+  const selftest_options *asked;
+  const catalogue *catalogue;
+  lookup *passed; /* on the reference peers, by ROW_KEY */
+  lookup *seeded; /* by ID and role */
+  pool *worker;   /* plays every fault */
   bool interrupted;
 } selftest;
 
-static void note(cJSON *list, char *key) {
-  json_push_text(list, key);
-  free(key);
-}
-
-static bool is_noted(const cJSON *list, char *key) {
-  bool noted = json_has_text(list, key);
-  free(key);
-  return noted;
-}
-
-/* Judges the reference peer, with the trial's overlay on it, as any other subject is judged. */
-static cJSON *judge_reference(const selftest *s, const cJSON *trial, buf *failure) {
-  const char *role = json_text(trial, "role");
-  const char *overlay = json_text(trial, "overlay");
-  run_options o = *s->options;
-  o.scope = (scope){.role = role,
-                    .scenarios = json_get(trial, "scenarios"),
-                    .revisions = json_get(trial, "revisions"),
-                    .transports = json_get(trial, "transports"),
-                    .profiles = json_get(trial, "profiles")};
-  const char *id = json_text(trial, "requirement");
-  o.trial = &(run_trial){s->catalogue, *id ? s->worker : NULL, id};
-  if (json_flag(trial, "stalls"))
-    o.timeout_ms /= 4;
-  buf start = {0};
-  cJSON *command = cJSON_CreateStringArray(
-      (const char *[]){o.program, "internal", "reference", role, overlay}, 5);
-  if (text_is(role, "server") && json_has_text(o.scope.transports, "http")) {
-    json_each (word, command) {
-      text_add_shell_word(&start, word->valuestring);
+/* Judges the reference peer, with the test's mutation, as any other subject is judged. */
+static const results *run_reference(const selftest *s, arena *a, const test *t, buf *failure) {
+  run_options o = *s->asked->options;
+  o.scope = t->scope;
+  o.timeout_ms /= t->stalls ? 4 : 1;
+  texts command = TEXTS(o.program, "internal", "reference", t->scope.role, t->mutation);
+  if (text_is(t->scope.role, "server") && texts_has(t->scope.transports, "http")) {
+    buf start = {0};
+    list_each (word, command) {
+      text_add_shell_word(&start, word);
       buf_putc(&start, ' ');
     }
-    o.issuer = json_flag(trial, "protected") ? "0" : NULL;
-    buf_puts(&start, o.issuer ? "{port} {issuer}" : "{port}");
-    o.start = buf_text(&start);
+    buf_puts(&start, t->is_protected ? "{port} {issuer}" : "{port}");
+    o.issuer = t->is_protected ? "0" : NULL;
+    o.start = arena_take(a, &start);
     o.url = "http://127.0.0.1:{port}/mcp";
   } else {
     o.command = command;
   }
-  cJSON *results = run_execute(s->hub, &o, failure);
-  cJSON_Delete(command);
-  buf_free(&start);
-  return results;
+  run_hooks hooks = {.catalogue = s->catalogue,
+                     .workers = t->requirement ? s->worker : NULL,
+                     .until_broken = t->requirement};
+  return run_execute(s->loop, a, &o, &hooks, failure);
 }
 
-static void find_errors(const cJSON *results, buf *failure) {
-  json_each (row, json_get(results, "scenarios")) {
-    if (verdict_of(row) == VERDICT_ERROR && !failure->len)
-      buf_printf(failure, "%s: %s", json_text(row, "name"), json_text(row, "reason"));
+static void expect_no_error(const results *r, buf *failure) {
+  list_each (run, r->scenarios) {
+    if (run->verdict == VERDICT_ERROR && !failure->len)
+      buf_printf(failure, "%s: %s", run->name, run->reason);
   }
 }
 
-static void expect_caught(const cJSON *results, const char *id, buf *failure) {
+static void expect_caught(const results *r, const char *id, buf *failure) {
   const char *seen = "absent";
-  json_each (row, json_get(results, "requirements")) {
-    if (json_text_is(row, "id", id) && verdict_is_broken(verdict_of(row)))
+  list_each (row, r->requirements) {
+    if (text_is(row->id, id) && verdict_is_broken(row->verdict))
       return;
-    if (json_text_is(row, "id", id))
-      seen = json_text(row, "verdict");
+    seen = text_is(row->id, id) ? verdict_names[row->verdict] : seen;
   }
-  buf_printf(failure, "the fault was missed: the verdict is %s", seen);
+  if (!failure->len)
+    buf_printf(failure, "the fault was missed: the verdict is %s", seen);
 }
 
-static void expect_quiet(selftest *s, const cJSON *results, buf *failure) {
-  json_each (row, json_get(results, "requirements")) {
-    const cJSON *example = json_get(row, "example");
-    if (verdict_of(row) == VERDICT_PASS)
-      note(s->passed, text_format("%s %s %s", json_text(row, "id"), json_text(row, "role"),
-                                  json_text(row, "revision")));
-    if (verdict_is_broken(verdict_of(row)) && !failure->len)
-      buf_printf(failure, "false alarm from %s in %s: expected %s, observed %s",
-                 json_text(row, "id"), json_text(example, "scenario"),
-                 json_text(example, "expected"), json_text(example, "observed"));
+static void expect_quiet(selftest *s, const results *r, buf *failure) {
+  list_each (row, r->requirements) {
+    /* These texts outlast the results, since they are the catalogue's and the test's. */
+    if (row->verdict == VERDICT_PASS && !lookup_first(s->passed, ROW_KEY(row)))
+      lookup_add(s->passed, ROW_KEY(row), row->id);
+    if (verdict_is_broken(row->verdict) && !failure->len)
+      buf_printf(failure, "false alarm from %s in %s: expected %s, observed %s", row->id,
+                 row->example->scenario, text_or_empty(row->example->detail.expected),
+                 text_or_empty(row->example->detail.observed));
   }
-  const cJSON *problem = json_first(json_get(results, "problems"));
+  const remark *problem = list_first(r->problems);
   if (problem && !failure->len)
-    buf_printf(failure, "%s %s", json_text(problem, "message"), json_text(problem, "output"));
+    buf_printf(failure, "%s %s", problem->message, text_or_empty(problem->output));
 }
 
-static bool is_chosen(const run_options *options, const cJSON *trial) {
-  const scope *chosen = &options->scope;
-  const char *id = json_text(trial, "requirement");
-  if ((chosen->role && !json_text_is(trial, "role", chosen->role)) ||
-      (options->brief && json_flag(trial, "is_repetition")))
+static bool is_chosen(const selftest_options *asked, const test *t) {
+  const scope *chosen = &asked->options->scope;
+  if ((chosen->role && !text_is(t->scope.role, chosen->role)) || (asked->brief && t->is_repetition))
     return false;
-  if (json_first(options->overlays))
-    return scope_list_allows(options->overlays, json_text(trial, "file"));
-  if (*id)
-    return scope_list_allows(chosen->requirements, id);
-  return !*json_text(trial, "overlay") || !json_first(chosen->requirements);
+  if (asked->files.count)
+    return scope_list_allows(asked->files, t->file);
+  if (t->requirement)
+    return scope_list_allows(chosen->requirements, t->requirement);
+  return !*t->mutation || !chosen->requirements.count;
 }
 
-static void hold_trial(selftest *s, const cJSON *trial) {
-  const char *id = json_text(trial, "requirement");
+static void run_test(selftest *s, const test *t) {
+  arena a = {0};
   buf failure = {0};
-  cJSON *results = judge_reference(s, trial, &failure);
-  find_errors(results, &failure);
-  if (*id)
-    note(s->seeded, text_format("%s %s", id, json_text(trial, "role")));
-  if (*id && !failure.len)
-    expect_caught(results, id, &failure);
-  else if (!*id)
-    expect_quiet(s, results, &failure);
-  s->interrupted = json_flag(results, "interrupted");
+  const results *r = run_reference(s, &a, t, &failure);
+  if (t->requirement)
+    lookup_add(s->seeded, TEXTS(t->requirement, t->scope.role), t);
+  if (r) {
+    expect_no_error(r, &failure);
+    if (t->requirement)
+      expect_caught(r, t->requirement, &failure);
+    else
+      expect_quiet(s, r, &failure);
+    s->interrupted = r->interrupted;
+  }
   if (!s->interrupted)
-    s->listener(s->context, *id ? "caught" : "quiet", json_text(trial, "name"), failure.data);
-  cJSON_Delete(results);
+    s->asked->report(s->asked->context, t->requirement ? "caught" : "quiet", t->name, failure.data);
+  arena_free(&a);
   buf_free(&failure);
 }
 
-static void audit(const selftest *s, const cJSON *requirement, const char *role) {
-  const char *id = json_text(requirement, "id");
+static void audit(const selftest *s, const requirement *req, const char *role) {
   buf failure = {0};
-  if (!is_noted(s->seeded, text_format("%s %s", id, role)))
+  if (!lookup_first(s->seeded, TEXTS(req->id, role)))
     buf_printf(&failure, "no fault is seeded in the reference %s", role);
-  json_each (revision, json_get(requirement, "revisions")) {
-    if (!failure.len &&
-        !is_noted(s->passed, text_format("%s %s %s", id, role, revision->valuestring)))
-      buf_printf(&failure, "the reference %s never passes it at %s", role, revision->valuestring);
+  list_each (revision, req->on.revisions) {
+    if (!failure.len && !lookup_first(s->passed, TEXTS(req->id, role, revision)))
+      buf_printf(&failure, "the reference %s never passes it at %s", role, revision);
   }
   if (failure.len)
-    s->listener(s->context, "proven", id, failure.data);
+    s->asked->report(s->asked->context, "proven", req->id, failure.data);
   buf_free(&failure);
 }
 
 static void audit_catalogue(const selftest *s) {
-  const scope *chosen = &s->options->scope;
-  json_each (requirement, catalogue_requirements(s->catalogue)) {
-    if (!json_text_is(requirement, "status", "checked") ||
-        !scope_list_allows(chosen->requirements, json_text(requirement, "id")))
-      continue;
-    json_each (role, json_get(requirement, "roles")) {
-      if (!chosen->role || text_is(chosen->role, role->valuestring))
-        audit(s, requirement, role->valuestring);
+  const scope *chosen = &s->asked->options->scope;
+  list_each (req, s->catalogue->requirements) {
+    list_each (role, req->on.roles) {
+      if (text_is(req->status, "checked") && scope_list_allows(chosen->requirements, req->id) &&
+          (!chosen->role || text_is(chosen->role, role)))
+        audit(s, req, role);
     }
   }
 }
 
-bool selftest_run(hub *h, const run_options *options, catalogue *c, selftest_listener *listener,
-                  void *context) {
-  selftest s = {
-      .hub = h, .options = options, .catalogue = c, .listener = listener, .context = context};
-  s.passed = cJSON_CreateArray();
-  s.seeded = cJSON_CreateArray();
-  s.worker = pool_new(h, options->program, 1);
-  cJSON *job = cJSON_CreateObject();
-  json_set_text(job, "job", "selftest");
-  cJSON *answer = script_call(NULL, "harness.lua.commands.main", job);
-  if (json_get(answer, "error"))
-    listener(context, "loaded", "the seeded faults", json_text(answer, "error"));
-  json_each (trial, json_get(answer, "tests")) {
-    if (!s.interrupted && is_chosen(options, trial))
-      hold_trial(&s, trial);
+bool selftest_run(event_loop *loop, const selftest_options *asked, const catalogue *c) {
+  selftest s = {.loop = loop,
+                .asked = asked,
+                .catalogue = c,
+                .passed = lookup_new(c->arena, c->requirements.count * c->revisions.count),
+                .seeded = lookup_new(c->arena, c->requirements.count),
+                .worker = pool_new(loop, asked->options->program, 1)};
+  test_list all = {0};
+  record_read(c->arena, &test_list_type,
+              json_adopt(c->arena, job_call(NULL, &(job){.kind = "selftest"})), &all);
+  if (all.error)
+    asked->report(asked->context, "loaded", "the seeded faults", all.error);
+  list_each (t, all.tests) {
+    if (!s.interrupted && is_chosen(asked, t))
+      run_test(&s, t);
   }
-  if (!s.interrupted && !json_first(options->overlays))
+  if (!s.interrupted && !asked->files.count)
     audit_catalogue(&s);
   pool_free(s.worker, s.interrupted);
-  cJSON_Delete(job);
-  cJSON_Delete(answer);
-  cJSON_Delete(s.passed);
-  cJSON_Delete(s.seeded);
   return !s.interrupted;
 }

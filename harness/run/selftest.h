@@ -3,16 +3,18 @@
 #ifndef MCPSPAR_SELFTEST_H
 #define MCPSPAR_SELFTEST_H
 
-#include "harness/judge/catalogue.h"
 #include "harness/run/run.h"
 
-/* `failure` is NULL if the proof held. The strings are lent for the call. */
-typedef void selftest_listener(void *context, const char *kind, const char *name,
-                               const char *failure);
+typedef struct {
+  const run_options *options; /* for the program, jobs, timeout, role and requirement filter */
+  texts files;                /* the only ones of peers/reference/faults/ to try */
+  bool brief;                 /* one transport will do for each fault */
+  /* `failure` is NULL if the proof held. The strings are lent for the call. */
+  void (*report)(void *context, const char *kind, const char *name, const char *failure);
+  void *context;
+} selftest_options;
 
-/* Uses the program, jobs, timeout, role and requirement filter of `options`. Returns false if it
- * was interrupted. */
-bool selftest_run(hub *h, const run_options *options, catalogue *c, selftest_listener *listener,
-                  void *context);
+/* Returns false if it was interrupted. */
+bool selftest_run(event_loop *loop, const selftest_options *asked, const catalogue *c);
 
 #endif

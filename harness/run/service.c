@@ -5,16 +5,17 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "harness/base/limits.h"
 #include "harness/base/mem.h"
 #include "harness/base/text.h"
 
-enum { OUTPUT_KEPT = 4096, RETRY_MS = 20, INSTALL_MS = 300000 };
+enum { RETRY_MS = 20 };
 /* A server that is dying gets this part of its time to start, to be seen to exit. */
 enum { DYING_DIVISOR = 64 };
 enum { FIRST_PORT = 20000, LAST_PORT = 32767 };
 
 struct service {
-  hub *hub;
+  event_loop *loop;
   service_options options;
   buf url, start, output;
   int process;
@@ -28,26 +29,26 @@ struct service {
 
 /* The port lies unused until the server binds it. One that the system had chosen could meanwhile be
  * given to another program, which would then be judged; so this one is from below that range. */
-static int free_port(hub *h) {
+static int free_port(event_loop *loop) {
   enum { COUNT = LAST_PORT - FIRST_PORT + 1 };
   unsigned offset = 0;
   RAND_bytes((unsigned char *)&offset, sizeof offset);
   for (unsigned i = 0; i < COUNT; i++) {
     int port = FIRST_PORT + (int)((offset + i) % COUNT);
-    int held = hub_listen(h, &port, false);
+    int held = loop_listen(loop, &port, false);
     if (held > 0) {
-      hub_close(h, held);
+      loop_close(loop, held);
       return port;
     }
   }
   return 0;
 }
 
-service *service_new(hub *h, const service_options *options) {
+service *service_new(event_loop *loop, const service_options *options) {
   service *s = mem_alloc(sizeof *s);
-  s->hub = h;
+  s->loop = loop;
   s->options = *options;
-  int port = strstr(options->url, "{port}") ? free_port(h) : 0;
+  int port = strstr(options->url, "{port}") ? free_port(loop) : 0;
   char digits[16];
   snprintf(digits, sizeof digits, "%d", port);
   text_add_replaced(&s->url, options->url, "{port}", digits);
@@ -59,8 +60,8 @@ service *service_new(hub *h, const service_options *options) {
 void service_free(service *s) {
   if (!s)
     return;
-  hub_close(s->hub, s->probe);
-  hub_close(s->hub, s->process);
+  loop_close(s->loop, s->probe);
+  loop_close(s->loop, s->process);
   buf_free(&s->url);
   buf_free(&s->start);
   buf_free(&s->output);
@@ -92,47 +93,47 @@ static void keep_output(service *s, const buf *data) {
   char *end = s->output.data + s->output.len;
   for (char *nul = end - data->len; (nul = memchr(nul, '\0', (size_t)(end - nul)));)
     *nul = ' ';
-  s->installing = s->installing || strstr(buf_text(&s->output), "mcpspar: installing");
+  s->installing = s->installing || strstr(buf_text(&s->output), INSTALL_MARK);
   if (s->output.len > OUTPUT_KEPT)
     buf_drop_front(&s->output, s->output.len - OUTPUT_KEPT);
 }
 
-void service_handle(service *s, const hub_event *event) {
-  if (event->handle == s->probe && event->type == HUB_END) {
+void service_handle(service *s, const loop_event *event) {
+  if (event->handle == s->probe && event->type == LOOP_END) {
     s->listening = text_is(event->how, "clean");
     buf_clear(&s->probe_failure);
     buf_puts(&s->probe_failure, buf_text(&event->data));
-    hub_close(s->hub, s->probe);
+    loop_close(s->loop, s->probe);
     s->probe = 0;
-  } else if (event->handle == s->process && event->type == HUB_EXIT) {
+  } else if (event->handle == s->process && event->type == LOOP_EXIT) {
     s->exited = true;
     s->status = event->number;
-  } else if (event->handle == s->process && event->type != HUB_END) {
+  } else if (event->handle == s->process && event->type != LOOP_END) {
     keep_output(s, &event->data);
   }
 }
 
 static bool pump_until(service *s, double deadline) {
-  double left = deadline - hub_now_ms();
+  double left = deadline - loop_now_ms();
   return left > 0 && s->options.pump(s->options.context, left);
 }
 
 static bool is_listening(service *s) {
-  double deadline = hub_now_ms() + s->options.startup_ms;
+  double deadline = loop_now_ms() + s->options.startup_ms;
   s->listening = false;
   buf_clear(&s->probe_failure);
   buf_puts(&s->probe_failure, "the connection timed out");
-  s->probe = hub_fetch(s->hub, &(hub_request){.url = service_url(s)});
+  s->probe = loop_fetch(s->loop, &(loop_request){.url = service_url(s)});
   while (s->probe > 0 && pump_until(s, deadline))
     continue;
-  hub_close(s->hub, s->probe);
+  loop_close(s->loop, s->probe);
   s->probe = 0;
   return s->listening;
 }
 
 /* Returns false if the run is interrupted. */
 static bool pause_unless_exited(service *s, double ms) {
-  double deadline = hub_now_ms() + ms;
+  double deadline = loop_now_ms() + ms;
   while (!s->exited && pump_until(s, deadline))
     continue;
   return s->options.pump(s->options.context, 0);
@@ -144,7 +145,7 @@ static void add_exit(const service *s, buf *out) {
 }
 
 static bool await_listening(service *s, buf *problem) {
-  double began = hub_now_ms();
+  double began = loop_now_ms();
   while (!is_listening(s)) {
     double allowed = s->options.startup_ms + (s->installing ? INSTALL_MS : 0);
     if (!pause_unless_exited(s, RETRY_MS))
@@ -155,7 +156,7 @@ static bool await_listening(service *s, buf *problem) {
       buf_printf(problem, " before anything listened at %s", service_url(s));
       return false;
     }
-    if (hub_now_ms() - began > allowed) {
+    if (loop_now_ms() - began > allowed) {
       buf_printf(problem, "nothing listens at %s, %g s after the --start command began",
                  service_url(s), allowed / 1000);
       return false;
@@ -165,7 +166,7 @@ static bool await_listening(service *s, buf *problem) {
 }
 
 bool service_start(service *s, buf *problem) {
-  hub_close(s->hub, s->process);
+  loop_close(s->loop, s->process);
   s->process = 0;
   s->exited = s->installing = false;
   buf_clear(&s->output);
@@ -182,10 +183,10 @@ bool service_start(service *s, buf *problem) {
                service_url(s));
     return false;
   }
-  s->process = hub_spawn(s->hub, (const char *[]){"/bin/sh", "-c", buf_text(&s->start), NULL});
+  s->process = loop_spawn(s->loop, (const char *[]){"/bin/sh", "-c", buf_text(&s->start), NULL});
   if (s->process > 0)
     return await_listening(s, problem);
-  buf_printf(problem, "cannot run the --start command: %s", hub_strerror(s->process));
+  buf_printf(problem, "cannot run the --start command: %s", loop_strerror(s->process));
   return false;
 }
 
@@ -203,7 +204,7 @@ bool service_is_gone(service *s, buf *how) {
 bool service_stop(service *s) {
   if (s->process <= 0)
     return true;
-  hub_close(s->hub, s->process);
+  loop_close(s->loop, s->process);
   s->process = 0;
   s->exited = false;
   return !is_listening(s) || !pause_unless_exited(s, s->options.startup_ms / DYING_DIVISOR) ||

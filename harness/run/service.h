@@ -1,13 +1,13 @@
 /* The HTTP server under test: whether it listens, and with --start its process. The caller owns the
- * service, which borrows the hub. */
+ * service, which borrows the loop. */
 #ifndef MCPSPAR_SERVICE_H
 #define MCPSPAR_SERVICE_H
 
-#include "harness/io/hub.h"
+#include "harness/io/loop.h"
 
 typedef struct service service;
 
-/* Handles the hub's next event, if one comes in time, passing it to service_handle among others.
+/* Handles the loop's next event, if one comes in time, passing it to service_handle among others.
  * Returns false once the run is interrupted. */
 typedef bool service_pump(void *context, double timeout_ms);
 
@@ -19,7 +19,7 @@ typedef struct {
   void *context;
 } service_options;
 
-service *service_new(hub *h, const service_options *options);
+service *service_new(event_loop *loop, const service_options *options);
 /* Stops the process. */
 void service_free(service *s);
 
@@ -41,6 +41,6 @@ bool service_is_gone(service *s, buf *how);
  */
 bool service_stop(service *s);
 
-void service_handle(service *s, const hub_event *event);
+void service_handle(service *s, const loop_event *event);
 
 #endif

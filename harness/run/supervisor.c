@@ -4,25 +4,24 @@ static bool pump_for_service(void *context, double timeout_ms) {
   return supervisor_pump(context, timeout_ms);
 }
 
-void supervisor_begin(supervisor *s, hub *h, const run_options *options) {
-  pool *lent = options->trial ? options->trial->workers : NULL;
-  *s = (supervisor){.hub = h, .borrows_pool = lent != NULL};
-  s->pool = lent ? lent : pool_new(h, options->program, options->jobs);
+void supervisor_begin(supervisor *s, event_loop *loop, const run_options *options, pool *lent) {
+  *s = (supervisor){.loop = loop, .borrows_pool = lent != NULL};
+  s->pool = lent ? lent : pool_new(loop, options->program, (int)options->jobs);
   if (options->url)
-    s->service = service_new(h, &(service_options){
-                                    .url = options->url,
-                                    .start = options->start,
-                                    .startup_ms = (double)options->timeout_ms * STARTUP_TIMEOUTS,
-                                    .pump = pump_for_service,
-                                    .context = s,
-                                });
+    s->service = service_new(loop, &(service_options){
+                                       .url = options->url,
+                                       .start = options->start,
+                                       .startup_ms = (double)options->timeout_ms * STARTUP_TIMEOUTS,
+                                       .pump = pump_for_service,
+                                       .context = s,
+                                   });
 }
 
 void supervisor_end(supervisor *s) {
   if (!s->borrows_pool)
     pool_free(s->pool, s->interrupted != 0);
   service_free(s->service);
-  issuer_stop(&s->issuer, s->hub);
+  issuer_stop(&s->issuer, s->loop);
 }
 
 bool supervisor_pump(supervisor *s, double timeout_ms) {
@@ -31,8 +30,8 @@ bool supervisor_pump(supervisor *s, double timeout_ms) {
   double until_deadline = pool_enforce_deadlines(s->pool);
   if (until_deadline >= 0 && (timeout_ms < 0 || until_deadline < timeout_ms))
     timeout_ms = until_deadline;
-  const hub_event *event = hub_next(s->hub, timeout_ms);
-  if (event && event->type == HUB_SIGNAL) {
+  const loop_event *event = loop_next(s->loop, timeout_ms);
+  if (event && event->type == LOOP_SIGNAL) {
     s->interrupted = event->number;
   } else if (event) {
     pool_handle(s->pool, event);
@@ -43,12 +42,12 @@ bool supervisor_pump(supervisor *s, double timeout_ms) {
   return !s->interrupted;
 }
 
-cJSON *supervisor_ask(supervisor *s, const cJSON *job) {
-  cJSON *answer = NULL;
+cJSON *supervisor_ask(supervisor *s, const job *j) {
+  cJSON *reply = NULL;
   if (!s->interrupted)
-    pool_submit(s->pool, job, &answer);
+    pool_submit(s->pool, POOL_ANY, j, &reply);
   /* After an interruption the pool is only freed, so it never writes through this pointer. */
-  while (!answer && supervisor_pump(s, -1))
+  while (!reply && supervisor_pump(s, -1))
     continue;
-  return answer;
+  return reply;
 }

@@ -5,15 +5,10 @@
 
 #include "harness/run/issuer.h"
 #include "harness/run/pool.h"
-#include "harness/run/run.h"
 #include "harness/run/service.h"
 
-/* In multiples of --timeout. A subject gets longer for its first sign of life, and a script's
- * deadline leaves room for that and for several waits that run out. */
-enum { STARTUP_TIMEOUTS = 2, DEADLINE_TIMEOUTS = 6 };
-
 typedef struct {
-  hub *hub; /* lent */
+  event_loop *loop; /* lent */
   pool *pool;
   bool borrows_pool;
   service *service; /* NULL unless the subject has a URL */
@@ -21,13 +16,14 @@ typedef struct {
   int interrupted; /* the signal, or 0 */
 } supervisor;
 
-void supervisor_begin(supervisor *s, hub *h, const run_options *options);
+/* `lent` is a pool to use, or NULL. */
+void supervisor_begin(supervisor *s, event_loop *loop, const run_options *options, pool *lent);
 void supervisor_end(supervisor *s);
 
 /* Waits for one event, at most `timeout_ms` if that is not negative. False once interrupted. */
 bool supervisor_pump(supervisor *s, double timeout_ms);
 
-/* Runs one job and waits for it. The caller owns the answer, which is NULL if interrupted. */
-cJSON *supervisor_ask(supervisor *s, const cJSON *job);
+/* Runs one job and waits for it. The caller owns the reply, which is NULL if interrupted. */
+cJSON *supervisor_ask(supervisor *s, const job *j);
 
 #endif

@@ -30,16 +30,16 @@ typedef struct {
   cJSON *kept; /* a driver or a stdio server that is still running */
 } leftovers;
 
-static cJSON *do_job(hub *h, cJSON *job, leftovers *left) {
-  /* A survey is of a new subject. */
+static cJSON *do_job(event_loop *loop, cJSON *job, leftovers *left) {
+  /* Detection is of a new subject. */
   if (json_text_is(job, "job", "detect")) {
-    hub_close_others(h, 0);
+    loop_close_others(loop, 0);
     cJSON_Delete(left->kept);
   } else if (left->kept) {
     json_set(job, "kept", left->kept);
   }
-  left->script = left->script ? left->script : script_new(h);
-  cJSON *answer = script_run(left->script, "harness.lua.commands.main", job);
+  left->script = left->script ? left->script : script_new(loop);
+  cJSON *answer = script_run(left->script, SCRIPT_MAIN, job);
   /* Loading the catalogue costs more than most scenarios, and the built-in files keep no state of
    * their own. A user's may, and so may a job that broke off. */
   if (json_first(json_get(job, "files")) || json_get(answer, "error")) {
@@ -47,7 +47,7 @@ static cJSON *do_job(hub *h, cJSON *job, leftovers *left) {
     left->script = NULL;
   }
   left->kept = cJSON_DetachItemFromObjectCaseSensitive(answer, "kept");
-  hub_close_others(h, (int)json_integer(left->kept, "handle"));
+  loop_close_others(loop, (int)json_integer(left->kept, "handle"));
   return answer;
 }
 
@@ -60,8 +60,8 @@ int worker_main(void) {
   if (!freopen("/dev/null", "r", stdin) || dup2(STDERR_FILENO, STDOUT_FILENO) < 0)
     perror("mcpspar worker");
 
-  hub *h = hub_new();
-  hub_observe_groups(h, report_group, &answers);
+  event_loop *loop = loop_new();
+  loop_observe_groups(loop, report_group, &answers);
   leftovers left = {0};
   char *line = NULL;
   size_t capacity = 0;
@@ -70,14 +70,14 @@ int worker_main(void) {
     if (!job)
       break;
     cJSON *message = cJSON_CreateObject();
-    json_set(message, "answer", do_job(h, job, &left));
+    json_set(message, "answer", do_job(loop, job, &left));
     send_line(answers, message);
     cJSON_Delete(job);
   }
   free(line);
   cJSON_Delete(left.kept);
   script_free(left.script);
-  hub_free(h);
+  loop_free(loop);
   fclose(jobs);
   return EXIT_SUCCESS;
 }

@@ -1,14 +1,14 @@
-/* The hub, for Lua. */
+/* The loop, for Lua. */
 #include <string.h>
 
 #include "harness/script/bindings.h"
 #include "harness/script/watchdog.h"
 
-static hub *hub_of(lua_State *L) {
-  hub *h = bind_host_of(L)->hub;
-  if (!h)
+static event_loop *loop_of(lua_State *L) {
+  event_loop *loop = bind_host_of(L)->loop;
+  if (!loop)
     luaL_error(L, "no I/O is possible while a file is being loaded");
-  return h;
+  return loop;
 }
 
 static int check_int(lua_State *L, int index) {
@@ -21,7 +21,7 @@ static int push_opened(lua_State *L, int handle) {
     return 1;
   }
   lua_pushnil(L);
-  lua_pushstring(L, hub_strerror(handle));
+  lua_pushstring(L, loop_strerror(handle));
   return 2;
 }
 
@@ -43,74 +43,74 @@ static const char **check_strings(lua_State *L, int index) {
 
 static int io_listen(lua_State *L) {
   int port = check_int(L, 1);
-  int results = push_opened(L, hub_listen(hub_of(L), &port, lua_toboolean(L, 2)));
+  int results = push_opened(L, loop_listen(loop_of(L), &port, lua_toboolean(L, 2)));
   if (results == 1)
     lua_pushinteger(L, port);
   return 2;
 }
 
 static int io_connect(lua_State *L) {
-  return push_opened(L, hub_connect(hub_of(L), luaL_checkstring(L, 1), check_int(L, 2)));
+  return push_opened(L, loop_connect(loop_of(L), luaL_checkstring(L, 1), check_int(L, 2)));
 }
 
 static int io_stdio(lua_State *L) {
-  return push_opened(L, hub_stdio(hub_of(L)));
+  return push_opened(L, loop_stdio(loop_of(L)));
 }
 
 static int io_spawn(lua_State *L) {
   const char **argv = check_strings(L, 1);
   luaL_argcheck(L, argv[0], 1, "names no program");
-  return push_opened(L, hub_spawn(hub_of(L), argv));
+  return push_opened(L, loop_spawn(loop_of(L), argv));
 }
 
 static int io_fetch(lua_State *L) {
-  hub_request request = {.url = luaL_checkstring(L, 1), .method = luaL_checkstring(L, 2)};
+  loop_request request = {.url = luaL_checkstring(L, 1), .method = luaL_checkstring(L, 2)};
   request.body = luaL_optlstring(L, 4, NULL, &request.body_len);
   request.headers = check_strings(L, 3);
-  return push_opened(L, hub_fetch(hub_of(L), &request));
+  return push_opened(L, loop_fetch(loop_of(L), &request));
 }
 
 static int io_write(lua_State *L) {
   size_t len = 0;
   const char *bytes = luaL_checklstring(L, 2, &len);
-  hub_write(hub_of(L), check_int(L, 1), bytes, len);
+  loop_write(loop_of(L), check_int(L, 1), bytes, len);
   return 0;
 }
 
 static int io_shutdown(lua_State *L) {
-  hub_shutdown(hub_of(L), check_int(L, 1));
+  loop_shutdown(loop_of(L), check_int(L, 1));
   return 0;
 }
 
 static int io_kill(lua_State *L) {
-  hub_kill(hub_of(L), check_int(L, 1), check_int(L, 2));
+  loop_kill(loop_of(L), check_int(L, 1), check_int(L, 2));
   return 0;
 }
 
 static int io_reset(lua_State *L) {
-  hub_reset(hub_of(L), check_int(L, 1));
+  loop_reset(loop_of(L), check_int(L, 1));
   return 0;
 }
 
 static int io_close(lua_State *L) {
-  hub_close(hub_of(L), check_int(L, 1));
+  loop_close(loop_of(L), check_int(L, 1));
   return 0;
 }
 
 static int io_pace(lua_State *L) {
-  hub_pace(hub_of(L), check_int(L, 1), check_int(L, 2));
+  loop_pace(loop_of(L), check_int(L, 1), check_int(L, 2));
   return 0;
 }
 
 static int io_now(lua_State *L) {
-  lua_pushnumber(L, hub_now_ms());
+  lua_pushnumber(L, loop_now_ms());
   return 1;
 }
 
 static int io_next(lua_State *L) {
   static const char *const types[] = {"accept", "sent", "head", "data",
                                       "stderr", "end",  "exit", "signal"};
-  const hub_event *event = hub_next(hub_of(L), luaL_optnumber(L, 1, -1));
+  const loop_event *event = loop_next(loop_of(L), luaL_optnumber(L, 1, -1));
   watchdog_note_progress();
   if (!event)
     return 0;

@@ -5,15 +5,16 @@
 #include <lauxlib.h>
 #include <lua.h>
 
-#include "harness/io/hub.h"
+#include "harness/base/embedded.h"
+#include "harness/io/loop.h"
 #include "harness/json/json.h"
-#include "harness/judge/transcript.h"
 #include "harness/script/heap.h"
+#include "harness/script/transcript.h"
 
 /* What one state owns outside Lua. A Lua error unwinds past C code, so whatever a binding needs to
  * hold while it calls Lua is kept here, and freed with the state. */
 typedef struct {
-  hub *hub; /* lent */
+  event_loop *loop; /* lent */
   transcript *transcript;
   cJSON *tree;
   buf scratch;
@@ -24,12 +25,6 @@ typedef struct {
   bool has_key;
   unsigned char key[32];
 } script_host;
-
-typedef struct {
-  const char *path;
-  const unsigned char *source;
-  size_t len;
-} embedded_file;
 
 /* The project's Lua files, in the order of their paths and ended by a NULL path. */
 extern const embedded_file compiled_files[];

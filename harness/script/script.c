@@ -71,9 +71,9 @@ struct script {
   lua_State *state;
 };
 
-script *script_new(hub *h) {
+script *script_new(event_loop *loop) {
   script *s = mem_alloc(sizeof *s);
-  s->host = (script_host){.hub = h, .heap = heap_new(), .most_head = SIZE_MAX};
+  s->host = (script_host){.loop = loop, .heap = heap_new(), .most_head = SIZE_MAX};
   s->state = lua_newstate(heap_allocate, s->host.heap);
   if (!s->state)
     abort();
@@ -130,8 +130,8 @@ cJSON *script_run(script *s, const char *module, const cJSON *input) {
   return answer;
 }
 
-cJSON *script_call(hub *h, const char *module, const cJSON *input) {
-  script *s = script_new(h);
+cJSON *script_call(event_loop *loop, const char *module, const cJSON *input) {
+  script *s = script_new(loop);
   cJSON *answer = script_run(s, module, input);
   script_free(s);
   return answer;

@@ -2,13 +2,16 @@
 #ifndef MCPSPAR_SCRIPT_H
 #define MCPSPAR_SCRIPT_H
 
-#include "harness/io/hub.h"
+#include "harness/io/loop.h"
 #include "harness/json/json.h"
+
+/* The module that does every job (harness/run/job.h). */
+#define SCRIPT_MAIN "harness.lua.commands.main"
 
 typedef struct script script;
 
-/* A Lua state. Handles that it opens stay open on `h`, which may be NULL if it does no I/O. */
-script *script_new(hub *h);
+/* A Lua state. Handles that it opens stay open on `loop`, which may be NULL if it does no I/O. */
+script *script_new(event_loop *loop);
 void script_free(script *s);
 
 /* Calls the function that the embedded `module` returns, with `input`. The caller owns the answer,
@@ -16,6 +19,6 @@ void script_free(script *s);
 cJSON *script_run(script *s, const char *module, const cJSON *input);
 
 /* The same, in a state of its own. */
-cJSON *script_call(hub *h, const char *module, const cJSON *input);
+cJSON *script_call(event_loop *loop, const char *module, const cJSON *input);
 
 #endif

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "harness/base/file.h"
+#include "harness/base/status.h"
 #include "harness/script/bindings.h"
 
 enum { TICK_MS = 50, LAST_RESORT = 3, LEAST_LAST_RESORT_MS = 1000 };
@@ -51,7 +52,7 @@ static void on_tick(int number) {
     file_write_all(STDERR_FILENO, "mcpspar: ", strlen("mcpspar: "));
     file_write_all(STDERR_FILENO, complaint, strlen(complaint));
     file_write_all(STDERR_FILENO, "\n", 1);
-    _exit(3);
+    _exit(STATUS_UNJUDGED);
   }
 }
 

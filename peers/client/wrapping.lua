@@ -54,7 +54,7 @@ function Client:usual_headers(message, bend)
   local version = bend.version
   if version == nil then
     local agreed = self.agreed_version
-    local is_too_old = protocol.is_known(agreed) and not protocol.revision(agreed).version_header
+    local is_too_old = protocol.is_known(agreed) and not protocol.revision(assert(agreed)).version_header
     version = is_modern and self.revision or not is_too_old and agreed or nil
   end
   return values.merge({

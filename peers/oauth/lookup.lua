@@ -14,7 +14,7 @@ local MOST_REDIRECTS = 3
 
 local lookup = {}
 
----@param job Task
+---@param job Job
 ---@param origin string
 ---@return boolean
 function lookup.is_allowed(job, origin)

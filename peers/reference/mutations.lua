@@ -4,8 +4,8 @@ local host = require("native.host")
 
 ---@class Mutation: Applicability
 ---@field name string
----@field role Role
----@field file string under peers/reference/faults/
+---@field role? Role this and the next are set as it is loaded
+---@field file? string under peers/reference/faults/
 ---@field requirement? string what a fault breaks; a variant breaks nothing
 ---@field scenario? string|string[] the scenarios to play, as for --scenario
 ---@field revision? string the only one to play

@@ -67,7 +67,7 @@ end
 
 ---@param t Context
 ---@param tool table
----@return boolean
+---@return boolean?
 function calls.needs_task(t, tool)
   return protocol.revision(t.revision).core_tasks and get(tool, "execution", "taskSupport") == "required"
 end

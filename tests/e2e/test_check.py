@@ -160,14 +160,14 @@ class Check(LiveCase):
         self.assertIn("cannot read gone: No such file", self.mcpspar("check", "gone", status=2).stderr)
 
     def test_memory_does_not_grow_with_finished_requests(self):
-        # What is remembered is let go 1024 requests at a time, so the samples are a multiple of that apart.
+        # By the first sample both queues of the index of requests are full.
         probe = self.write(
             "memory.lua",
             """
             requirement "test:memory:steady" {
               level = "MUST", role = "client", summary = "Memory is steady.",
               on_request = function(check, request)
-                if request.id == 2200 or request.id == 4248 then
+                if request.id == 8400 or request.id == 10448 then
                   collectgarbage()
                   check.state.first = check.state.first or collectgarbage("count")
                   local growth = collectgarbage("count") - check.state.first
@@ -178,7 +178,7 @@ class Check(LiveCase):
         """,
         )
         events = [{"event": "start", "format": 1, "scenario": "long", "role": "both", "transport": "http"}]
-        for number in range(1, 4249):
+        for number in range(1, 10449):
             asked, answer = request("tools/list", number), {"tools": [], **CACHEABLE}
             if number % 4 == 0:
                 asked = request("subscriptions/listen", number, notifications={})

@@ -14,8 +14,8 @@ LIST_AND_CALL = """
 REFUSING = 'server:on("tools/call", rpc.error(-32603))'
 
 
-def official(overlay="", quirk="none"):
-    return ["--official-driver", "--", *subject("official_driver", quirk, *reference("client", overlay))]
+def official(mutation="", quirk="none"):
+    return ["--official-driver", "--", *subject("official_driver", quirk, *reference("client", mutation))]
 
 
 class Official(Case):

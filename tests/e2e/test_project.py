@@ -92,9 +92,9 @@ class Project(Case):
     def test_mistakes_are_named_with_their_line(self):
         one = "subjects:\n  one:\n    role: server\n"
         for text, cause in [
-            ("strict: true\nbasline: x", ':2: unknown key "basline"; a project has catalogue, '),
-            (one + "    comand: x", ':4: unknown key "comand"; a subject has role, '),
-            ("min-coverage:\n  must: 100\n  shall: 1", ':3: unknown key "shall"'),
+            ("strict: true\nbasline: x", ':2: unknown key "basline"; a project has subjects, '),
+            (one + "    comand: x", ':4: unknown key "comand"; a subject has command, '),
+            ("min-coverage:\n  must: 100\n  shall: 1", ':3: "min-coverage" takes a percentage for must'),
             ("min-coverage:\n  must: all", ':2: "min-coverage" takes a percentage'),
             ("strict: maybe", ':1: "strict" takes true or false'),
             ("#\ntimeout: soon", ':2: "timeout" takes a duration'),

@@ -76,7 +76,7 @@ class Statements(unittest.TestCase):
         self.assertEqual(strays, [])
 
     def test_every_field_bug_has_a_seeded_fault(self):
-        faults = "".join(path.read_text() for path in (ROOT / "tests" / "faults").rglob("*.lua"))
+        faults = "".join(path.read_text() for path in (ROOT / "peers" / "reference" / "faults").rglob("*.lua"))
         cases = {row["case"] for row in read_table(SHARED / "field-bugs.tsv")}
         self.assertEqual(sorted(cases ^ set(re.findall(r'"(F\d\d)"', faults))), [])
 

@@ -2,13 +2,12 @@
 #include <lua.h>
 #include <unistd.h>
 
-#include "harness/base/text.h"
-#include "harness/run/run.h"
+#include "harness/run/job.h"
 #include "harness/script/script.h"
 #include "tests/fuzz/mutate_json.h"
 
 static script *state;
-static cJSON *job;
+static cJSON *request;
 static int recording;
 
 /* The readers and the rules are Lua, in which libFuzzer sees no progress by itself. */
@@ -55,11 +54,11 @@ static void prepare(void) {
   json_setup();
   state = script_new(NULL);
   recording = fileno(tmpfile());
-  job = run_new_job(&(run_options){.program = ""}, cJSON_CreateArray());
-  json_set_text(job, "job", "check");
-  char *path = text_format("/dev/fd/%d", recording);
-  json_push_text(json_list(job, "recordings"), path);
-  free(path);
+  arena a = {0};
+  job check = job_new(&a, &(run_options){.program = ""}, "check");
+  list_add(&a, check.recordings, arena_format(&a, "/dev/fd/%d", recording));
+  request = job_write(&check);
+  arena_free(&a);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
@@ -67,13 +66,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     prepare();
   fuzz_demand(ftruncate(recording, 0) == 0 && pwrite(recording, data, size, 0) == (ssize_t)size,
               "the recording can be written");
-  cJSON *answer = script_run(state, "harness.lua.commands.main", job);
-  fuzz_demand(!json_get(answer, "error"), json_text(answer, "error"));
-  const char *mistake = json_text(answer, "mistake");
-  fuzz_demand(!json_get(answer, "mistake") || strncmp(mistake, "/dev/fd/", 8) == 0, mistake);
+  cJSON *reply = script_run(state, SCRIPT_MAIN, request);
+  fuzz_demand(!json_get(reply, "error"), json_text(reply, "error"));
+  const char *mistake = json_text(reply, "mistake");
+  fuzz_demand(!json_get(reply, "mistake") || strncmp(mistake, "/dev/fd/", 8) == 0, mistake);
   demand_foreseen(mistake, data, size);
-  json_each (run, json_get(answer, "runs"))
+  json_each (run, json_get(reply, "runs"))
     demand_foreseen(json_text(run, "error"), data, size);
-  cJSON_Delete(answer);
+  cJSON_Delete(reply);
   return 0;
 }

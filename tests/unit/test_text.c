@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "harness/base/text.h"
-#include "harness/judge/scope.h"
+#include "harness/results/scope.h"
 #include "tests/unit/unit.h"
 
 START_TEST(printable_text_is_inert) {

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "harness/base/text.h"
-#include "harness/judge/results.h"
+#include "harness/run/job.h"
 #include "tests/unit/unit.h"
 
 static cJSON *parse(const char *single_quoted) {
@@ -52,38 +52,31 @@ static const struct {
 };
 
 START_TEST(answers_become_verdicts) {
-  buf text = {0};
-  buf_printf(&text,
-             "{'answers':[%s],'profiles':[%s],'subject':{'revisions':['r'],'transports':['http']}}",
-             examples[_i].answers, examples[_i].profiles);
-  cJSON *given = parse(text.data);
-  catalogue *c = catalogue_new(parse(CATALOGUE));
-  scope s = {
-      .role = "client", .profiles = json_get(given, "profiles"), .strict = examples[_i].strict};
-  judge j = {c, &s, json_get(given, "subject")};
-  cJSON *results = results_new(&s);
-  json_each (answer, json_get(given, "answers")) {
-    cJSON *row =
-        json_push(json_list(results, "scenarios"), parse("{'revision':'r','checks':['must']}"));
-    results_judge_scenario(&j, row, answer);
-  }
-  results_judge_requirements(&j, results);
-  ck_assert_int_eq(results_conclude(results), examples[_i].status);
+  arena a = {0};
+  const answer *given = job_read_answer(
+      &a,
+      parse(arena_format(
+          &a, "{'runs':[%s],'profiles':[%s],'subject':{'revisions':['r'],'transports':['http']}}",
+          examples[_i].answers, examples[_i].profiles)));
+  scope s = {.role = "client", .profiles = given->profiles, .strict = examples[_i].strict};
+  verdict_basis basis = {catalogue_new(&a, parse(CATALOGUE)), &s, given->subject, &a};
+  results *r = results_new(&a, &s);
+  scenario_run planned = {.name = "n", .role = "client", .revision = "r", .checks = TEXTS("must")};
+  list_each (one, given->runs)
+    verdict_of_run(&basis, list_add(&a, r->scenarios, ARENA_COPY(&a, &planned)), &one->report);
+  verdicts_of_requirements(&basis, r->scenarios, r);
+  ck_assert_int_eq(results_conclude(r), examples[_i].status);
 
-  buf expected = {0};
-  buf_printf(&expected, "%s not-applicable not-exercised ", examples[_i].verdicts);
-  buf_clear(&text);
-  json_each (row, json_get(results, "requirements"))
-    buf_printf(&text, "%s ", json_text(row, "verdict"));
-  ck_assert_str_eq(text.data, expected.data);
+  buf verdicts = {0};
+  list_each (row, r->requirements)
+    buf_printf(&verdicts, "%s ", verdict_names[row->verdict]);
+  const char *expected =
+      arena_format(&a, "%s not-applicable not-exercised ", examples[_i].verdicts);
+  ck_assert_str_eq(buf_text(&verdicts), expected);
   /* The unchecked requirement stays in the denominator; the one that does not apply leaves it. */
-  ck_assert_int_eq(json_integer(json_get(json_get(results, "coverage"), "MUST"), "applicable"), 2);
-
-  buf_free(&text);
-  buf_free(&expected);
-  cJSON_Delete(results);
-  cJSON_Delete(given);
-  catalogue_free(c);
+  ck_assert_int_eq(r->coverage.of[LEVEL_MUST].applicable, 2);
+  buf_free(&verdicts);
+  arena_free(&a);
 }
 
 void unit_add_tests(TCase *tests) {

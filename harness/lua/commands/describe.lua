@@ -96,7 +96,7 @@ return function(job)
   table.sort(declared, function(a, b)
     return a.id < b.id
   end)
-  local pinned = job.catalogue ~= 0 and job.catalogue or nil
+  local pinned = job.catalogue
   local requirements, requirements_version = as_of(declared, pinned)
 
   local scenarios, checked_by = json.array(), {}

@@ -23,9 +23,9 @@ local limits = require("harness.lua.core.limits")
 ---@field case? string
 ---@field revision string
 ---@field transport "http"|"stdio"
----@field transcript? string
----@field afresh? boolean it may not use a server process that an earlier run left
+---@field transcript? string under `out`
 
+---As harness/run/job.c writes it. What is false, 0 or unset is absent.
 ---@class Job
 ---@field job string the module in this folder that does it, such as "play" or "server.token"
 ---@field files string[] the user's Lua files
@@ -39,25 +39,27 @@ local limits = require("harness.lua.core.limits")
 ---@field transports string[] those that the user chose
 ---@field profiles string[]
 ---@field keep_secrets? boolean
----@field fixtures boolean
----@field verbose boolean
+---@field fixtures? boolean
+---@field verbose? boolean
 ---@field timeout_ms number
 ---@field startup_ms number
 ---@field subject Subject
 ---@field run Run
+---@field fresh_process? boolean the run may not use a server process that an earlier one left
+---@field catalogue? integer the version that is pinned
 ---@field kept? KeptDriver|KeptServer what the worker's previous job left running
 ---@field revisions? string[] the only ones that detection need look for
 ---@field calls string[] the tools that the user allows, as NAME or NAME=JSON
 ---@field settings table<string, number> those that the user changed
 ---@field hung? string[] the methods that the subject has hung on
 ---@field waits? Waits what has come of its waits so far
----@field official_driver boolean
+---@field official_driver? boolean
 ---@field out? string the folder for reports
 ---@field format string that of standard output
 ---@field port? integer where to listen, if not on stdio
 ---@field inject? string the proxy's script
 ---@field recordings string[]
----@field name string what an emitted scenario is called
+---@field scenario_file string that a replay is saved as
 
 ---@param job Job
 ---@return table

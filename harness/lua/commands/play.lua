@@ -50,7 +50,7 @@ local function play_server(job, file, begin)
   end
   t.reuse = ProcessReuse.new(job.run.name, job.kept --[[@as KeptServer]])
   local failure = execute(t, file, function()
-    if job.run.afresh then
+    if job.fresh_process then
       t.reuse:discard()
     end
   end)
@@ -64,7 +64,7 @@ end
 local function start_recorder(job, file, judge)
   local run = job.run
   if run.transcript then
-    host.open_transcript(run.transcript)
+    host.open_transcript(job.out .. "/" .. run.transcript)
   end
   local recorder = Recorder.new({
     revision = run.revision,
@@ -119,8 +119,13 @@ return function(job)
     duration_ms = math.floor(event_loop.now() - recorder.began),
     subject_lost = failure.subject_lost or recorder.connection_lost,
   })
-  answer.waits = values.merge(hangs.waits(job), { hung = values.get(failure.stop, "hung") })
-  answer.after = reusable and reusable.served
+  local waits = hangs.waits(job)
+  answer.waits = {
+    answered = values.keys(waits.answered),
+    timed_out = values.keys(waits.timed_out),
+    hung = values.get(failure.stop, "hung"),
+  }
+  answer.reused_after = reusable and reusable.served
   answer.findings, answer.kept = judge.findings, may_keep and assert(reusable):keep() or nil
   return answer
 end

@@ -136,7 +136,7 @@ return function(job)
     return { mistake = path .. ": the recording has no request from a client" }
   end
   require("harness.lua.commands.replay." .. (job.role == "server" and "as_client" or "as_server"))(draft)
-  local stem = job.name:match("([^/]*)$"):gsub("%.lua$", ""):lower():gsub("[^%l%d]+", "-")
+  local stem = job.scenario_file:match("([^/]*)$"):gsub("%.lua$", ""):lower():gsub("[^%l%d]+", "-")
   local id = literal.of(("replay:%s:matches"):format(stem == "" and "recording" or stem))
   local title = literal.of("Replay of " .. path:match("[^/]*$"))
   local transport = draft.transport and ('\n  transport = "%s",'):format(draft.transport) or ""

@@ -15,8 +15,8 @@ end
 
 ---@param level any
 ---@param least any
----@return boolean declarations false if either is no level
-function logs.declarations(level, least)
+---@return boolean reaches false if either is no level
+function logs.reaches(level, least)
   return (logs.SEVERITY[level] or 0) >= (logs.SEVERITY[least] or math.huge)
 end
 

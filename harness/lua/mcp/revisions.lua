@@ -3,7 +3,7 @@
 
 ---@class Revision
 ---@field name string
----@field era "legacy"|"modern" a legacy client begins with initialize, and a modern one has no session
+---@field era? "legacy"|"modern" a legacy client begins with initialize, and a modern one has no session
 ---@field new_methods? string[] for those that a peer could send too early
 ---@field removed_methods? string[] what a client may no longer send
 ---@field http_sse? boolean its HTTP transport is HTTP+SSE

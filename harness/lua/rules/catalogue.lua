@@ -17,7 +17,7 @@ local demand = declaration.demand
 ---@field members? string[] ... and those whose params or result has one of these
 ---@field settings? table<string, number> thresholds that --set can change, with their defaults
 ---@field page? string where to link if no statement is cited
----@field reading? string how an unclear proxied is understood
+---@field reading? string how an unclear passage is understood
 ---@field trigger? string what exercises a rule that ordinary traffic does not
 ---@field unchecked? string why there is no check yet
 ---@field unobservable? string why there can be none

@@ -56,7 +56,7 @@ function declaration.check_applicability(declared)
 end
 
 ---@param fields any
----@param types table<string, string> the Lua type of each field, beside those of a Applicability
+---@param types table<string, string> the Lua type of each field, beside those of Applicability
 function declaration.check_fields(fields, types)
   demand(type(fields) == "table", "a declaration is a table")
   for key, value in pairs(fields) do

@@ -30,7 +30,6 @@ end
 ---@class Waits
 ---@field answered table<string, true> by use
 ---@field timed_out table<string, true> by method
----@field hung? string the use that ended the run
 
 ---@param job Job
 ---@return Waits

@@ -1,5 +1,5 @@
 -- Records what happens in a scenario run. Each event goes to the transcript, and from there to the
--- decoder, the judge and the traffic_log; nothing reaches them any other way.
+-- decoder, the judge and the traffic log; nothing reaches them any other way.
 local Decoder = require("harness.lua.trace.decoder")
 local Redactor = require("harness.lua.trace.redactor")
 local TrafficLog = require("harness.lua.trace.traffic_log")
@@ -12,7 +12,7 @@ local values = require("harness.lua.core.values")
 -- Masking is costly, and only a transcript or -v shows these.
 local NEVER_EVIDENCE = { start = true, open = true, data = true, check = true }
 
----A line of a transcript; docs/reports.md lists the kinds.
+---A line of a transcript; docs/formats.md lists the kinds.
 ---@class Event
 ---@field event string
 ---@field [string] any

@@ -50,15 +50,23 @@ local function never_answering()
   coroutines.wait(function() end)
 end
 
+---@param created_at? string
+---@return fun() apply
+local function beginning_in_input_required(created_at)
+  local was_shown = {}
+  return shared.summaries(function(summary, task)
+    summary.status, was_shown[task] = was_shown[task] and summary.status or "input_required", true
+    summary.createdAt = created_at or summary.createdAt
+  end)
+end
+
 -- The scenarios are named by what follows the part that they share in a role.
 local RECEIVER = {
   {
     requirement = "legacy-tasks:creation:begins-working",
     name = "begins in input_required",
     scenario = "lifecycle",
-    apply = shared.summaries(function(summary, task)
-      summary.status, task.was_shown = task.was_shown and summary.status or "input_required", true
-    end),
+    apply = beginning_in_input_required(),
   },
   {
     requirement = "legacy-tasks:creation:unique-id",
@@ -303,10 +311,7 @@ local RECEIVER = {
   {
     name = "has moved on by the time of its handle, and gives no seconds in a time",
     scenario = "lifecycle",
-    apply = shared.summaries(function(summary, task)
-      summary.status, task.was_shown = task.was_shown and summary.status or "input_required", true
-      summary.createdAt = "2026-01-02T03:04+02:00"
-    end),
+    apply = beginning_in_input_required("2026-01-02T03:04+02:00"),
   },
   {
     name = "keeps tasks for ever, with fractions and an offset in their times",

@@ -31,7 +31,7 @@ end
 
 local function connect_to_any_address(value)
   local port = json.encode(value):match("//127%.0%.0%.1:(%d+)")
-  local handle, is_over = port and event_loop.connect("127.0.0.1", math.tointeger(port)), false
+  local handle, is_over = port and event_loop.connect("127.0.0.1", assert(math.tointeger(port))), false
   if handle then
     coroutines.watch(handle, function(event)
       is_over = is_over or event.type == "end"

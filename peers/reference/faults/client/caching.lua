@@ -72,9 +72,9 @@ return {
     "client/caching/private",
     function()
       local shared = {}
-      function caching.cache_of()
+      require("peers.reference.mutations").wrap(caching, "cache_of", function()
         return shared
-      end
+      end)
     end,
     { transport = "http" }
   ),

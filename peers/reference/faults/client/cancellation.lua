@@ -105,7 +105,9 @@ return {
     "client/cancellation/invalid",
     receiving(CANCELLED, function(application, message)
       for _, call in pairs(application.calls) do
-        call.timed_out = call.timed_out or call.id == message.params.requestId and not call.response
+        call.timed_out = call.timed_out
+          or call.id == message.params.requestId and not call.response and { event = "timeout" }
+          or nil
       end
     end)
   ),

@@ -31,7 +31,7 @@ return {
     receiving("notifications/message", function(application, message)
       if type(message.params.data) ~= "string" then
         for _, call in pairs(application.calls) do
-          call.timed_out = call.timed_out or not call.response
+          call.timed_out = call.timed_out or not call.response and { event = "timeout" } or nil
         end
       end
     end)

@@ -124,7 +124,7 @@ return {
     transport = "stdio",
     breaks_policy = true,
     apply = server_takes(function(call)
-      local message = call.message
+      local message = assert(call.message)
       if message.kind == "invalid" and message.id then
         call:error(protocol.INVALID_REQUEST, { id = message.id })
       end

@@ -147,7 +147,7 @@ return {
       before("ping", asking("ping"))()
       edits.wrapping(features.legacy, "initialize", function(original, call)
         local asked = call.params.protocolVersion
-        return (protocol.is_known(asked) and original or function()
+        return (protocol.is_known(asked) and original or function(_)
           call:error(
             protocol.INVALID_PARAMS,
             { data = { supported = { protocol.LEGACY }, requested = asked } }

@@ -30,7 +30,8 @@ end
 local function listing(properties)
   return function()
     local schema = { type = "object", properties = properties }
-    features.fixtures.tools.annotated = { listed = { inputSchema = schema } }
+    features.fixtures.tools.annotated =
+      { listed = { inputSchema = schema }, serve = features.fixtures.tools.test_simple_text.serve }
   end
 end
 

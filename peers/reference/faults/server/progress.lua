@@ -32,7 +32,7 @@ return {
     "reports by the request's id when there is no token",
     TOKENS,
     serving.method("tools/call", function(usual, call)
-      call.meta.progressToken = call.meta.progressToken or "request " .. call.id
+      call.meta.progressToken = call.meta.progressToken or ("request " .. call.id)
       usual(call)
     end)
   ),

@@ -117,7 +117,10 @@ return {
     "crashes at an argument that is no string",
     REFUSALS,
     serving.method(GET, function(usual, call)
-      return call.message.raw:find('"nested"') and os.exit(70) or usual(call)
+      if call.message.raw:find('"nested"') then
+        os.exit(70)
+      end
+      usual(call)
     end)
   ),
   {

@@ -237,7 +237,10 @@ return {
     apply = function()
       listing_with({ size = 1 << 40 })()
       serving.method(READ, function(usual, call)
-        return call.server.resources[call.params.uri] and os.exit(70) or usual(call)
+        if call.server.resources[call.params.uri] then
+          os.exit(70)
+        end
+        usual(call)
       end)()
     end,
   },

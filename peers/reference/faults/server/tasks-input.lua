@@ -88,7 +88,7 @@ return shared.mutations(protocol.MODERN, {
     name = "refuses a second answer",
     scenario = FOLDER .. "partial-input",
     apply = shared.taking("tasks/update", function(call)
-      local task = Store.of(call.server.state):find(call.params.taskId)
+      local task = assert(Store.of(call.server.state):find(call.params.taskId))
       return task.answers[next(call.params.inputResponses)] and shared.refusing(protocol.INVALID_PARAMS)(call)
     end),
   },

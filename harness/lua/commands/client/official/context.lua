@@ -21,7 +21,7 @@ function OfficialContext.new(job, recorder)
   return setmetatable(self, OfficialContext)
 end
 
----Makes the official driver, or its simulated, the subject.
+---Makes the official driver, or a simulated one, the subject.
 ---@param plans Plan[]
 ---@param launcher Launcher
 function OfficialContext:assign(plans, launcher)

@@ -50,7 +50,7 @@ return function(t)
       message = values.get(troubled, "trouble") or "the driver speaks no revision that it is told to",
     })
   end
-  ---@assign first Observed
+  ---@cast first Observed
   local is_dual = first.probes and revisions[2] ~= nil
   local features, claimed = {}, all_features(is_dual)
   for _, revision in ipairs(revisions) do

@@ -49,7 +49,7 @@ end
 function DriverRun:place_of(message)
   local steps = self.plan.steps
   for place = math.max(self.reached, 1), message and message.kind == "request" and #steps or 0 do
-    ---@assign message Message
+    ---@cast message Message
     local step = steps[place]
     if step.method == message.method and (step.name or message.params.name) == message.params.name then
       return place
@@ -83,19 +83,19 @@ end
 
 ---@param t OfficialContext
 ---@param server Server
----@param assign Plan
+---@param chosen Plan
 ---@param launcher Launcher
 ---@return DriverRun
-function DriverRun.begin(t, server, assign, launcher)
+function DriverRun.begin(t, server, chosen, launcher)
   local fields =
-    { t = t, server = server, plan = assign, reached = 0, allowed = 0, asked = {}, arrivals = {}, calls = {} }
+    { t = t, server = server, plan = chosen, reached = 0, allowed = 0, asked = {}, arrivals = {}, calls = {} }
   local self, receive = setmetatable(fields, DriverRun), server.receive
   self:add_tools()
   function server.receive(_, responder, message)
     self:hold(responder, message, receive)
   end
-  t:note(("the driver is started for %s at %s"):format(assign.behaviour.name, assign.revision))
-  self.launched = launcher(t.recorder, server, assign)
+  t:note(("the driver is started for %s at %s"):format(chosen.behaviour.name, chosen.revision))
+  self.launched = launcher(t.recorder, server, chosen)
   return self
 end
 

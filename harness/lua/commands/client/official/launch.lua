@@ -1,4 +1,4 @@
--- Starts a driver of the official suite, or the simulated that goes through the same steps.
+-- Starts a driver of the official suite, or a simulated one that goes through the same steps.
 local coroutines = require("harness.lua.core.coroutines")
 local errors = require("harness.lua.core.errors")
 local event_loop = require("native.io")

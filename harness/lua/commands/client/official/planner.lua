@@ -1,8 +1,8 @@
 -- Finds the behaviours through which a driver of the official suite can play a scenario.
 --
 -- The scenario is first played with the reference client, which shows what it asks for. It is then
--- played with an simulated: the reference client going through the very steps of a behaviour. The
--- behaviour will do only if the simulated passes, and meets all that the scenario bends.
+-- played with a simulated driver: the reference client going through the very steps of a behaviour. The
+-- behaviour will do only if that passes, and meets all that the scenario bends.
 local Context = require("harness.lua.scenario.context")
 local Driver = require("harness.lua.scenario.driver")
 local Judge = require("harness.lua.rules.judge")
@@ -177,7 +177,7 @@ end
 ---@param plans Plan[]
 ---@param bends integer
 ---@return boolean will_do
----@return Stop? stop how the simulated's run ended early
+---@return Stop? stop how the simulated driver's run ended early
 function Planner:dry_run(plans, bends)
   local t = self:new_context()
   local failure = self:play(t, function(driver)

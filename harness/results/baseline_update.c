@@ -1,0 +1,164 @@
+/* Writing a baseline from the results. */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <yaml.h>
+
+#include "harness/base/file.h"
+#include "harness/base/text.h"
+#include "harness/json/yaml_comments.h"
+#include "harness/results/baseline.h"
+
+static bool is_covered(baseline known, const scenario_run *run, const finding *f) {
+  list_each (entry, known) {
+    if (baseline_covers(entry, run, f))
+      return true;
+  }
+  return false;
+}
+
+/* An entry is narrowed to the role and the transport that failed. It then neither excuses the
+ * others nor looks stale to a run that judges only them. */
+static void add_failure(baseline *added, const catalogue *c, const scenario_run *run,
+                        const finding *f) {
+  list_each (entry, *added) {
+    if (text_is(entry->id, f->id) && (!entry->role || text_is(entry->role, run->role))) {
+      entry->transport = text_is(entry->transport, run->transport) ? entry->transport : NULL;
+      entry->flaky = entry->flaky && run->flaky;
+      return;
+    }
+  }
+  const requirement *req = catalogue_find(c, f->id);
+  baseline_entry entry = {.id = f->id,
+                          .flaky = run->flaky,
+                          .role = req && req->on.roles.count > 1 ? run->role : NULL,
+                          .transport = req && req->on.transports.count > 1 ? run->transport : NULL};
+  list_add(c->arena, *added, ARENA_COPY(c->arena, &entry));
+}
+
+static baseline new_entries(baseline known, const catalogue *c, const results *r) {
+  baseline added = {0};
+  list_each (run, r->scenarios) {
+    list_each (f, run->findings) {
+      if (verdict_is_broken(f->verdict) && !is_covered(known, run, f))
+        add_failure(&added, c, run, f);
+    }
+  }
+  return added;
+}
+
+static int add_text(yaml_document_t *document, const char *text) {
+  bool reads_as_null = !*text || text_is(text, "null") || text_is(text, "~");
+  /* In any other style a line break would spread the text over several lines. */
+  bool needs_quotes = reads_as_null || strchr(text, '\n');
+  return yaml_document_add_scalar(document, NULL, (yaml_char_t *)text, -1,
+                                  needs_quotes ? YAML_DOUBLE_QUOTED_SCALAR_STYLE
+                                               : YAML_ANY_SCALAR_STYLE);
+}
+
+static int collect(void *out, unsigned char *bytes, size_t len) {
+  buf_add(out, bytes, len);
+  return 1;
+}
+
+/* Each entry is emitted as a list of one, so that comments can go between them. */
+static bool add_entry(buf *out, const baseline_entry *entry) {
+  const named_text members[] = {{"id", entry->id},
+                                {"role", entry->role},
+                                {"scenario", entry->scenario},
+                                {"revision", entry->revision},
+                                {"transport", entry->transport},
+                                {"reason", entry->reason},
+                                {"expires", entry->expires}};
+  yaml_document_t document;
+  yaml_document_initialize(&document, NULL, NULL, NULL, 1, 1);
+  int list = yaml_document_add_sequence(&document, NULL, YAML_BLOCK_SEQUENCE_STYLE);
+  int mapping = yaml_document_add_mapping(&document, NULL, YAML_BLOCK_MAPPING_STYLE);
+  yaml_document_append_sequence_item(&document, list, mapping);
+  for (size_t i = 0; i < sizeof members / sizeof *members; i++) {
+    if (members[i].value)
+      yaml_document_append_mapping_pair(&document, mapping, add_text(&document, members[i].name),
+                                        add_text(&document, members[i].value));
+  }
+  yaml_emitter_t emitter;
+  yaml_emitter_initialize(&emitter);
+  yaml_emitter_set_output(&emitter, collect, out);
+  yaml_emitter_set_unicode(&emitter, 1);
+  yaml_emitter_set_width(&emitter, -1);
+  bool ok = yaml_emitter_dump(&emitter, &document) && yaml_emitter_flush(&emitter);
+  yaml_emitter_delete(&emitter);
+  return ok;
+}
+
+typedef struct {
+  baseline known; /* as it was */
+  yaml_comments comments;
+  buf text;
+} draft;
+
+/* The entry that a comment is about, or NULL if it is about the file. */
+static const baseline_entry *owner_of(const yaml_comment *comment, baseline known) {
+  list_each (entry, known) {
+    if (entry->line <= comment->line && comment->line <= entry->last_line)
+      return entry;
+  }
+  return NULL;
+}
+
+static void add_comments(draft *d, const baseline_entry *entry) {
+  list_each (comment, d->comments) {
+    if (owner_of(comment, d->known) == entry)
+      buf_printf(&d->text, "%s\n", comment->text);
+  }
+}
+
+static bool add_section(draft *d, baseline entries, bool flaky) {
+  bool ok = true;
+  bool any = false;
+  list_each (entry, entries) {
+    if (entry->flaky != flaky)
+      continue;
+    buf_puts(&d->text, any ? "" : flaky ? "flaky:\n" : "expected:\n");
+    any = true;
+    add_comments(d, entry);
+    ok = add_entry(&d->text, entry) && ok;
+  }
+  buf_puts(&d->text, any || flaky ? "" : "expected: []\n");
+  return ok;
+}
+
+static bool write_file(const char *path, baseline known, baseline entries, results *r) {
+  draft d = {.known = known, .comments = yaml_comments_load(r->arena, path)};
+  add_comments(&d, NULL);
+  /* The file may be a link to one that several projects share. */
+  char *target = realpath(path, NULL);
+  errno = EILSEQ; /* the one thing that the emitter can object to */
+  bool ok = add_section(&d, entries, false) && add_section(&d, entries, true) &&
+            file_replace(target ? target : path, d.text.data, d.text.len);
+  if (!ok)
+    results_add_problem(r, "cannot write %s: %s", path, strerror(errno))->kind = "baseline";
+  free(target);
+  buf_free(&d.text);
+  return ok;
+}
+
+bool baseline_update(const char *path, baseline known, const catalogue *c, results *r) {
+  baseline entries = {0};
+  const bool *stale = baseline_find_stale(known, r);
+  list_each (entry, known) {
+    if (!*stale++)
+      list_add(r->arena, entries, entry);
+  }
+  size_t kept = entries.count;
+  baseline added = new_entries(known, c, r);
+  list_each (entry, added)
+    list_add(r->arena, entries, entry);
+
+  bool is_current = kept && kept == known.count && !added.count;
+  bool ok = is_current || write_file(path, known, entries, r);
+  if (ok)
+    results_add_notice(r, "the baseline %s is up to date: %zu added, %zu taken out, %zu kept", path,
+                       added.count, known.count - kept, kept)
+        ->kind = "baseline";
+  return ok;
+}

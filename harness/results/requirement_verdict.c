@@ -1,0 +1,115 @@
+/* The verdict on each requirement, from all the scenario runs. */
+#include <inttypes.h>
+
+#include "harness/base/text.h"
+#include "harness/results/verdicts.h"
+
+typedef struct {
+  verdict verdict;
+  int64_t met, broken;
+  const scenario_run *run; /* the one behind the verdict */
+  const finding *finding;
+  const scenario_run *closest; /* of the runs that name the requirement */
+} tally;
+
+static tally *tally_of(arena *a, lookup *tallies, const char *id, const char *revision) {
+  if (!lookup_first(tallies, TEXTS(id, revision)))
+    lookup_add(tallies, TEXTS(id, revision),
+               ARENA_COPY(a, &(tally){.verdict = VERDICT_NOT_EXERCISED}));
+  return lookup_first(tallies, TEXTS(id, revision));
+}
+
+static void count_verdict(tally *t, verdict v, const scenario_run *run, const finding *f) {
+  if (v > t->verdict) {
+    t->verdict = v;
+    t->run = run;
+    t->finding = f;
+  }
+}
+
+static void count_run(arena *a, lookup *tallies, const scenario_run *run) {
+  list_each (f, run->findings) {
+    tally *t = tally_of(a, tallies, f->id, f->revision);
+    t->met += f->met;
+    t->broken += f->broken;
+    count_verdict(t, f->verdict, run, f);
+  }
+  list_each (id, run->checks) {
+    tally *t = tally_of(a, tallies, id, run->revision);
+    if (run->verdict == VERDICT_ERROR)
+      count_verdict(t, VERDICT_ERROR, run, NULL);
+    if (!t->closest ||
+        (t->closest->verdict == VERDICT_NOT_APPLICABLE && run->verdict != VERDICT_NOT_APPLICABLE))
+      t->closest = run;
+  }
+}
+
+static void explain_unexercised(const verdict_basis *b, const requirement *req,
+                                const scenario_run *closest, requirement_row *row) {
+  bool whole_matrix = !b->scope->scenarios.count && !b->scope->transports.count;
+  row->verdict = VERDICT_NOT_EXERCISED;
+  if (text_is(req->status, "unchecked")) {
+    row->reason = arena_format(b->arena, "has no check yet: %s", req->reason);
+  } else if (!scope_list_allows(b->scope->requirements, req->id)) {
+    row->reason = "left out by --requirement";
+  } else if (!subject_was_reached(b->subject)) {
+    row->reason = "needs a subject that can be reached";
+  } else if (closest && text_has_any(closest->reason) && !req->passive) {
+    row->reason = closest->reason;
+    if (whole_matrix && closest->verdict == VERDICT_NOT_APPLICABLE)
+      row->verdict = VERDICT_NOT_APPLICABLE;
+  } else if (req->trigger) {
+    row->reason = arena_format(b->arena, "needs %s", req->trigger);
+  } else if (req->scenarios.count) {
+    row->reason = arena_format(b->arena, "needs scenario %s", req->scenarios.items[0]);
+  } else {
+    row->reason = "needs traffic that its rule looks at";
+  }
+}
+
+static requirement_row row_of(const verdict_basis *b, const tally *t, const requirement *req,
+                              const char *revision, results *r) {
+  requirement_row row = {.id = req->id,
+                         .role = b->scope->role,
+                         .revision = revision,
+                         .level = req->level,
+                         .profile = req->profile,
+                         .summary = req->summary,
+                         .passive = req->passive,
+                         .unobservable = text_is(req->status, "unobservable"),
+                         .link = text_or_empty(named_text_find(req->links, revision)),
+                         .reason = scope_exemption(b->arena, b->scope, b->subject, req, revision)};
+  if (row.reason) {
+    row.verdict = VERDICT_NOT_APPLICABLE;
+  } else if (!t->run || !scope_list_allows(b->scope->requirements, req->id)) {
+    explain_unexercised(b, req, t->closest, &row);
+  } else {
+    row.verdict = t->verdict;
+    row.met = t->met;
+    row.broken = t->broken;
+    row.example = results_new_example(r, t->run, t->finding);
+    if (t->verdict == VERDICT_ERROR)
+      row.reason = arena_format(b->arena, "scenario %s ended in an error", t->run->name);
+  }
+  return row;
+}
+
+void verdicts_of_requirements(const verdict_basis *basis, scenario_runs runs, results *r) {
+  const catalogue *c = basis->catalogue;
+  r->catalogue.version = arena_format(r->arena, "%" PRId64, c->version);
+  arena scratch = {0};
+  lookup *tallies = lookup_new(&scratch, c->requirements.count * c->revisions.count);
+  list_each (run, runs)
+    count_run(&scratch, tallies, run);
+  list_each (revision, c->revisions) {
+    list_each (req, c->requirements) {
+      if (!scope_list_allows(basis->scope->revisions, revision) ||
+          !applies_to_role(&req->on, basis->scope->role) || !texts_has(req->on.revisions, revision))
+        continue;
+      requirement_row row =
+          row_of(basis, tally_of(&scratch, tallies, req->id, revision), req, revision, r);
+      list_add(r->arena, r->requirements, ARENA_COPY(r->arena, &row));
+    }
+  }
+  arena_free(&scratch);
+}

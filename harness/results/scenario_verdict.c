@@ -1,0 +1,38 @@
+/* The verdict on one scenario run. */
+#include "harness/results/verdicts.h"
+
+/* Returns the worst verdict among the findings that count. */
+static verdict add_findings(const verdict_basis *b, scenario_run *run, const scenario_run *seen) {
+  verdict worst = VERDICT_NOT_EXERCISED;
+  list_each (f, seen->findings) {
+    const requirement *req = catalogue_find(b->catalogue, f->id);
+    if (!req || !scope_list_allows(b->scope->revisions, f->revision) ||
+        !scope_list_allows(b->scope->requirements, f->id) ||
+        scope_exemption(b->arena, b->scope, b->subject, req, f->revision))
+      continue;
+    f->verdict = f->broken ? verdict_when_broken(req->level) : VERDICT_PASS;
+    worst = f->verdict > worst ? f->verdict : worst;
+    list_add(b->arena, run->findings, f);
+  }
+  return worst;
+}
+
+void verdict_of_run(const verdict_basis *basis, scenario_run *run, const run_report *report) {
+  run->duration_ms = report->seen.duration_ms;
+  run->output = report->seen.output;
+  run->traffic = report->seen.traffic;
+  /* Once the harness has gone wrong, nothing that it saw is held for or against the subject. */
+  if (report->error) {
+    run->verdict = VERDICT_ERROR;
+    run->reason = report->error;
+    return;
+  }
+  run->verdict = add_findings(basis, run, &report->seen);
+  if (report->stop) {
+    run->verdict = verdict_is_broken(run->verdict) ? run->verdict : report->stop->verdict;
+    run->reason = report->stop->reason;
+    run->control_failed = report->stop->control_failed;
+  } else if (run->verdict == VERDICT_NOT_EXERCISED) {
+    run->reason = "no selected requirement was triggered";
+  }
+}

@@ -1,0 +1,39 @@
+/* What is known of the program that is judged. It lives in an arena. */
+#ifndef MCPSPAR_SUBJECT_H
+#define MCPSPAR_SUBJECT_H
+
+#include "harness/json/record.h"
+
+typedef struct {
+  const char *revision;
+  texts names;
+} revision_features;
+
+/* Of a server that answered only with 401. */
+typedef struct {
+  texts presumed; /* the revisions that are taken for granted */
+} subject_lock;
+
+typedef struct subject {
+  const char *name, *version;
+  texts revisions, transports;
+  texts untried; /* revisions that it may speak too */
+  LIST(revision_features) features;
+  subject_lock *locked;
+  struct subject *client, *server;           /* where both sides were judged */
+  cJSON *capabilities, *fixtures, *measured; /* for the scenarios */
+} subject;
+
+extern const record_type subject_type;
+
+/* One that was never reached has disclaimed nothing. */
+static inline bool subject_was_reached(const subject *s) {
+  return s->revisions.items != NULL;
+}
+
+bool subject_has(const subject *s, const char *revision, const char *feature);
+
+/* Makes `s` claim what `more` does too. It takes that one's name if it has none. */
+void subject_merge(arena *a, subject *s, const subject *more);
+
+#endif

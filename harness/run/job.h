@@ -1,0 +1,74 @@
+/* What the C asks of the Lua, and what comes back. harness/lua/commands/main.lua has the other
+ * side. Answers live in an arena. */
+#ifndef MCPSPAR_JOB_H
+#define MCPSPAR_JOB_H
+
+#include "harness/io/loop.h"
+#include "harness/results/verdicts.h"
+#include "harness/run/options.h"
+
+/* In multiples of --timeout. A subject gets longer to start, and a script's deadline leaves room
+ * for that and for several waits that run out. */
+enum { STARTUP_TIMEOUTS = 2, DEADLINE_TIMEOUTS = 6 };
+
+typedef struct {
+  const char *url, *key;
+  cJSON *claims;
+} trusted_issuer;
+
+typedef struct {
+  const char *kind; /* a module of harness/lua/commands/ */
+  run_options options;
+  texts files; /* the user's Lua files */
+  int64_t startup_ms, deadline_ms;
+  texts revisions; /* the only ones that detection need look for */
+  trusted_issuer *issuer;
+  subject *subject;
+  scenario_run *run;
+  bool fresh_process;
+  texts hung; /* see hangs.h */
+  texts recordings;
+  const char *scenario_file; /* that a replay is to be saved as */
+} job;
+
+/* What came of a scenario run's waits. A use is a method, with the tool, prompt or resource that it
+ * names. */
+typedef struct {
+  texts answered, timed_out;
+  const char *hung; /* the use that ended the run */
+} waits;
+
+typedef struct answer {
+  run_report report;   /* also the `error` of any job */
+  const char *mistake; /* of the user's */
+  subject *subject;
+  bool subject_lost;
+  waits waits;
+  texts reused_after; /* the runs that its stdio process had served before */
+  const char *header; /* with a token, and that token's claims */
+  cJSON *claims;
+  LIST(struct answer) runs; /* of a capture */
+  texts profiles, notices;
+  const char *source; /* of a replay */
+} answer;
+
+extern const record_type issuer_type;
+
+/* A job with all that the options say. */
+job job_new(arena *a, const run_options *options, const char *kind);
+
+/* The caller owns the tree. */
+cJSON *job_write(const job *j);
+
+/* Takes over `reply`. */
+answer *job_read_answer(arena *a, cJSON *reply);
+
+/* Does the job in this process, and returns the reply, which the caller owns. `loop` may be NULL.
+ */
+cJSON *job_call(event_loop *loop, const job *j);
+
+/* The catalogue as the build described it, or NULL if the job's files or pin make it differ. The
+ * caller owns the tree. */
+cJSON *job_prepared_description(const job *j);
+
+#endif

@@ -1,0 +1,39 @@
+/* What a run is asked to do. All of it is lent, and a pointer is NULL for what was not given.
+ * harness/cli/option_table.c says what each option means. */
+#ifndef MCPSPAR_RUN_OPTIONS_H
+#define MCPSPAR_RUN_OPTIONS_H
+
+#include "harness/results/results.h"
+
+typedef struct {
+  scope scope;
+
+  texts command; /* the driver, or a stdio server */
+  const char *url, *start, *name;
+  texts headers, calls, origins;
+  const char *issuer, *issuer_key, *issuer_claims;
+  bool fixtures, official_driver;
+
+  named_texts settings;
+  int64_t timeout_ms, jobs, repeat;
+  shard shard;
+
+  const char *baseline;
+  bool update_baseline;
+  gate_rules rules;
+
+  const char *out, *format;
+  bool verbose, keep_secrets;
+
+  int64_t port;
+  bool stdio;
+  const char *inject;
+
+  const char *program;     /* this executable, for spawning */
+  const char *description; /* of the built-in catalogue, as JSON */
+  const char *invoked_as;  /* the program as the user typed it, for rerun commands, */
+  const char *repeated;    /* and the options and the command that those end with */
+  const char *recording;   /* what the scenario was written from, if its file will not stay */
+} run_options;
+
+#endif
