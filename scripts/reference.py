@@ -1,9 +1,10 @@
 #!/usr/bin/env python3
-"""Writes the pages that come from the catalogue: scripts/reference.py [--check] PROGRAM"""
+"""Writes the pages that come from the program: scripts/reference.py [--check] PROGRAM"""
 
 import argparse
 import itertools
 import json
+import re
 import subprocess
 from collections.abc import Callable
 from typing import Any
@@ -23,7 +24,7 @@ def by_area(requirements: list[Item], render: Callable[[list[Item]], str]) -> st
     return "\n".join(f"## {area}\n\n{render(list(members))}" for area, members in areas)
 
 
-def reach(requirement: Item) -> str:
+def applies_to(requirement: Item) -> str:
     roles, revisions, transports = (requirement[key] for key in ("roles", "revisions", "transports"))
     span = revisions[0] if len(revisions) == 1 else f"{revisions[-1]} to {revisions[0]}"
     return ", ".join([roles[0] if len(roles) == 1 else "both", span, *(transports if len(transports) == 1 else [])])
@@ -36,7 +37,7 @@ def requirement_row(requirement: Item) -> list[str]:
     status = (
         f" **{requirement['status'].title()}:** {as_text(requirement['reason'])}" if "reason" in requirement else ""
     )
-    return [f"[{name}]({link})" if link else name, level, reach(requirement), as_text(requirement["summary"]) + status]
+    return [f"[{name}]({link})" if link else name, level, applies_to(requirement), as_text(requirement["summary"]) + status]
 
 
 def requirements_page(program: str) -> str:
@@ -44,11 +45,16 @@ def requirements_page(program: str) -> str:
     return by_area(listed(program, "requirements"), lambda members: table(head, map(requirement_row, members)))
 
 
-def readings_page(program: str) -> str:
-    def render(members: list[Item]) -> str:
-        return table(["ID", "Reading"], ([f"`{member['id']}`", as_text(member["reading"])] for member in members))
+def option_row(option: Item) -> list[str]:
+    key = option["key"] and f"`{option['key']}`" + (" of a subject" if option["of_subject"] else "")
+    meaning = re.sub(r"docs/([\w.-]+)", r"[\1](\1)", as_text(option["help"]))
+    repeatable = " (repeatable)" if option["repeatable"] else ""
+    return [f"`{option['term']}`", meaning + repeatable, ", ".join(option["commands"]), key]
 
-    return by_area([item for item in listed(program, "requirements") if "reading" in item], render)
+
+def options_page(program: str) -> str:
+    options = json.loads(subprocess.check_output([program, "internal", "options"]))
+    return table(["Option", "Meaning", "Commands", "Key in `mcpspar.yml`"], map(option_row, options))
 
 
 def file_of(name: str) -> str:
@@ -78,7 +84,7 @@ def main() -> None:
     parser.add_argument("--check", action="store_true", help="only say whether the pages are current")
     parser.add_argument("program")
     arguments = parser.parse_args()
-    pages = {"requirements": requirements_page, "readings": readings_page, "official": counterparts_page}
+    pages = {"requirements": requirements_page, "options": options_page, "official": counterparts_page}
     for name, render in pages.items():
         page = ROOT / "docs" / f"{name}.md"
         text = with_part(page, render(arguments.program))

@@ -88,7 +88,6 @@ void cli_describe_options(arena *a, buf *out) {
     cJSON *row = json_push(rows, cJSON_CreateObject());
     json_set_text(row, "term", term_of(a, opt));
     json_set_text(row, "help", opt->help);
-    json_set_text(row, "heading", text_or_empty(opt->heading));
     json_set_text(row, "key", text_or_empty(opt->key));
     json_set_flag(row, "repeatable", opt->form & OPTION_MANY);
     json_set_flag(row, "of_subject", opt->form & OPTION_SUBJECT);

@@ -16,7 +16,7 @@ install(FILES "${here}/completion.bash" RENAME mcpspar
   DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-completion/completions")
 install(FILES "${here}/completion.zsh" RENAME _mcpspar
   DESTINATION "${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions")
-install(FILES README.md DESTINATION "${CMAKE_INSTALL_DOCDIR}")
+install(FILES README.md CHANGELOG.md DESTINATION "${CMAKE_INSTALL_DOCDIR}")
 install(DIRECTORY docs DESTINATION "${CMAKE_INSTALL_DOCDIR}")
 install(DIRECTORY peers/drivers DESTINATION "${data}" USE_SOURCE_PERMISSIONS
   REGEX "/peers/drivers/(.*/)?(node_modules|__pycache__|\\.[^/n][^/]*|\\.node)$" EXCLUDE)

@@ -7,7 +7,7 @@ import sys
 
 from tests.support import MCPSPAR, OWN_REQUIREMENT, ROOT, Case, blocks, listed, over_http, reference
 
-PAGES = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *(ROOT / "docs").glob("*.md")]
 
 
 class Manual(Case):
@@ -22,13 +22,14 @@ class Manual(Case):
                 self.assertEqual({run["verdict"] for run in results["scenarios"]}, {"pass"})
 
     def test_the_example_baseline_is_read(self):
-        baseline = self.write("known.yml", blocks("docs/gating.md", "yaml")[0])
+        baseline = self.write("known.yml", blocks("docs/baselines.md", "yaml")[0])
         server = reference("server", "checks the version only on discovery")
         self.judge("server", "--baseline", baseline, "--scenario", "*/later/past", "--", *server, status=0)
         self.assertIn("1 known from the baseline", self.last.stdout)
 
     def test_the_example_project_is_read(self):
-        baseline, official, project = blocks("docs/gating.md", "yaml")
+        baseline, official = blocks("docs/baselines.md", "yaml")
+        (project,) = blocks("docs/options.md", "yaml")
         self.write("known.yml", baseline + official)
         self.write("mcpspar.yml", project)
         (self.folder / "conformance").mkdir()
@@ -62,7 +63,7 @@ class Manual(Case):
 
     def test_links_lead_somewhere(self):
         for page in PAGES:
-            for target, anchor in re.findall(r"\]\(([\w/.-]+\.md)#?([\w-]*)\)", page.read_text()):
-                headings = re.findall(r"(?m)^#+ (.*)", (page.parent / target).read_text())
+            for target, anchor in re.findall(r"\]\(([\w/.-]+\.md|(?=#))#?([\w-]*)\)", page.read_text()):
+                headings = re.findall(r"(?m)^#+ (.*)", (page.parent / (target or page.name)).read_text())
                 anchors = [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
                 self.assertIn(anchor, ["", *anchors], page)
