@@ -46,7 +46,6 @@ const char *json_text(const cJSON *object, const char *key);
 int64_t json_integer(const cJSON *object, const char *key);
 bool json_flag(const cJSON *object, const char *key);
 bool json_text_is(const cJSON *object, const char *key, const char *text);
-bool json_has_text(const cJSON *array, const char *text);
 
 /* Setters replace a member of the same name. json_set returns `value`, now lent. */
 cJSON *json_set(cJSON *object, const char *key, cJSON *value);
@@ -55,15 +54,6 @@ PRINTF_LIKE(3) void json_set_format(cJSON *object, const char *key, const char *
 void json_set_integer(cJSON *object, const char *key, int64_t value);
 void json_set_flag(cJSON *object, const char *key, bool value);
 
-/* Copies the members named in the NULL-ended list, where `from` has them. */
-void json_copy_members(cJSON *to, const cJSON *from, const char *const *keys);
-#define json_copy(to, from, ...) json_copy_members(to, from, (const char *[]){__VA_ARGS__, NULL})
-
-/* The member `key`, made as an object if absent. */
-cJSON *json_object(cJSON *owner, const char *key);
-/* The array member `key`, made if absent. */
-cJSON *json_list(cJSON *object, const char *key);
 cJSON *json_push(cJSON *array, cJSON *value);
-void json_push_text(cJSON *array, const char *text);
 
 #endif

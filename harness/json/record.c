@@ -70,6 +70,8 @@ static void read_field(arena *a, const field *f, const cJSON *value, char *recor
   } else if (f->kind == FIELD_FLAG) {
     if (cJSON_IsBool(value))
       *(bool *)place = cJSON_IsTrue(value);
+  } else if (f->kind == FIELD_PRESENT) {
+    *(bool *)place = value != NULL;
   } else if (f->kind == FIELD_ENUM) {
     for (int i = 1; f->names[i]; i++)
       *(int *)place = text_is(f->names[i], cJSON_GetStringValue(value)) ? i : *(int *)place;
@@ -144,7 +146,7 @@ cJSON *record_write_some(cJSON *object, const record_type *type, const void *rec
   for (const field *f = type->fields; f->key; f++) {
     if (f->kind == FIELD_FLAT) {
       record_write_some(object, f->type, (const char *)record + f->offset, keys);
-    } else if (!keys.count || texts_has(keys, f->key)) {
+    } else if (f->kind != FIELD_PRESENT && (!keys.count || texts_has(keys, f->key))) {
       cJSON *value = write_field(f, record, f->always || (f->always_if && f->always_if(record)));
       if (value)
         cJSON_AddItemToObjectCS(object, f->key, value);

@@ -17,6 +17,7 @@ typedef enum {
   FIELD_NUMBER,  /* const char *, as JSON spells it */
   FIELD_INTEGER, /* int64_t */
   FIELD_FLAG,    /* bool */
+  FIELD_PRESENT, /* bool: whether there was such a member. It is never written */
   FIELD_ENUM,    /* by its place in `names`; 0 is absent */
   FIELD_JSON,    /* cJSON *, for what is only passed on */
   FIELD_RECORD,  /* a pointer to a `type` */

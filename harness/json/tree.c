@@ -56,14 +56,6 @@ bool json_text_is(const cJSON *object, const char *key, const char *text) {
   return text_is(json_text(object, key), text);
 }
 
-bool json_has_text(const cJSON *array, const char *text) {
-  json_each (item, array) {
-    if (cJSON_IsString(item) && text_is(item->valuestring, text))
-      return true;
-  }
-  return false;
-}
-
 cJSON *json_set(cJSON *object, const char *key, cJSON *value) {
   cJSON_DeleteItemFromObjectCaseSensitive(object, key);
   cJSON_AddItemToObject(object, key, value);
@@ -92,29 +84,7 @@ void json_set_flag(cJSON *object, const char *key, bool value) {
   json_set(object, key, cJSON_CreateBool(value));
 }
 
-void json_copy_members(cJSON *to, const cJSON *from, const char *const *keys) {
-  for (; *keys; keys++) {
-    const cJSON *value = json_get(from, *keys);
-    if (value)
-      json_set(to, *keys, cJSON_Duplicate(value, true));
-  }
-}
-
-cJSON *json_object(cJSON *owner, const char *key) {
-  cJSON *object = json_get(owner, key);
-  return object ? object : json_set(owner, key, cJSON_CreateObject());
-}
-
-cJSON *json_list(cJSON *object, const char *key) {
-  cJSON *list = json_get(object, key);
-  return cJSON_IsArray(list) ? list : json_set(object, key, cJSON_CreateArray());
-}
-
 cJSON *json_push(cJSON *array, cJSON *value) {
   cJSON_AddItemToArray(array, value);
   return value;
-}
-
-void json_push_text(cJSON *array, const char *text) {
-  json_push(array, json_new_string(text, strlen(text)));
 }

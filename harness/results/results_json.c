@@ -5,8 +5,8 @@
 #define RECORDS(owner, member, its_type) FIELD_OF(owner, member, FIELD_RECORDS), .type = &(its_type)
 #define STRUCT(owner, member, its_type) FIELD_OF(owner, member, FIELD_STRUCT), .type = &(its_type)
 
-static bool was_played(const void *run) {
-  return ((const scenario_run *)run)->verdict >= VERDICT_PASS;
+static bool was_timed(const void *run) {
+  return ((const scenario_run *)run)->was_timed;
 }
 
 static bool has_tally(const void *row) {
@@ -44,7 +44,8 @@ const record_type scenario_run_type = RECORD_TYPE(scenario_run,
     {VERDICT(scenario_run)},
     {FIELD(scenario_run, reason)}, {FIELD(scenario_run, control_failed)},
     {FIELD(scenario_run, waived)}, {FIELD(scenario_run, flaky)},
-    {FIELD(scenario_run, duration_ms), .always_if = was_played},
+    {FIELD(scenario_run, duration_ms), .always_if = was_timed},
+    {"duration_ms", offsetof(scenario_run, was_timed), .kind = FIELD_PRESENT},
     {FIELD(scenario_run, transcript)}, {FIELD(scenario_run, recording)},
     {FIELD(scenario_run, rerun)}, {FIELD(scenario_run, output)},
     {RECORDS(scenario_run, traffic, line_type)},

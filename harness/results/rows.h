@@ -41,6 +41,7 @@ typedef struct {
   verdict verdict;
   const char *reason;
   bool control_failed, waived, flaky;
+  bool was_timed;
   int64_t duration_ms;
   const char *output;
   event_lines traffic;

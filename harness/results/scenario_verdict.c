@@ -18,6 +18,7 @@ static verdict add_findings(const verdict_basis *b, scenario_run *run, const sce
 }
 
 void verdict_of_run(const verdict_basis *basis, scenario_run *run, const run_report *report) {
+  run->was_timed = report->seen.was_timed;
   run->duration_ms = report->seen.duration_ms;
   run->output = report->seen.output;
   run->traffic = report->seen.traffic;

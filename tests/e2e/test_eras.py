@@ -1,4 +1,4 @@
-"""The older revisions: how the survey finds them, and HTTP+SSE and batches in proxy and check."""
+"""The older revisions: how detection finds them, and HTTP+SSE and batches in proxy and check."""
 
 import json
 
@@ -18,7 +18,7 @@ def agreement(revision):
     return message(0, result={"protocolVersion": revision, "capabilities": {}, "serverInfo": info})
 
 
-class Survey(LiveCase):
+class Detection(LiveCase):
     def over_sse(self, endpoint, status):
         server = self.start([*OLD_SERVER, "sse", endpoint])
         url = f"http://127.0.0.1:{server.stdout.readline().strip()}/events/stream"
@@ -47,7 +47,7 @@ class Survey(LiveCase):
             self.assertNotIn("/inbox", process.stdout.read())
 
 
-class Overheard(LiveCase):
+class Unscripted(LiveCase):
     def check(self, text, status):
         self.write("recording", text)
         return json.loads(self.mcpspar("check", "--format", "json", "recording", status=status).stdout)

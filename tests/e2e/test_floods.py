@@ -66,7 +66,7 @@ class InRuns(LiveCase):
             self.assertIn("limit_head_bytes", reason)
 
 
-class Overheard(LiveCase):
+class Unscripted(LiveCase):
     def unruly_url(self):
         return self.start(subject("unruly", "http", "0")).stdout.readline().strip()
 

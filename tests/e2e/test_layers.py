@@ -41,8 +41,9 @@ def sources():
 
 
 def uses_in(text):
-    modules = re.findall(r"""\brequire\s*\(?\s*["']([\w.]*\w)["']""", text)
-    files = [name.replace(".", "/") + ".lua" for name in modules if not name.startswith("native.")]
+    """Files, and the folder of each module whose name is put together as it runs."""
+    modules = re.findall(r"""\brequire\s*\(?\s*["'](?!native\.)([\w.]+)["']""", text)
+    files = [name.replace(".", "/") + ("" if name.endswith(".") else ".lua") for name in modules]
     return files + re.findall(r'^#include "(.*)"', text, re.MULTILINE)
 
 
@@ -55,7 +56,7 @@ class Layers(unittest.TestCase):
 
     def test_every_file_is_in_a_layer_and_every_use_is_of_a_file(self):
         self.assertEqual([path for path in self.graph if not layer_of(path)], [])
-        self.assertEqual({used for uses in self.graph.values() for used in uses} - self.graph.keys(), set())
+        self.assertEqual([used for uses in self.graph.values() for used in uses if not (ROOT / used).exists()], [])
 
     def test_a_file_uses_only_its_own_layer_and_those_below(self):
         upwards = [
@@ -67,4 +68,4 @@ class Layers(unittest.TestCase):
         self.assertEqual(upwards, [])
 
     def test_no_file_comes_to_use_itself(self):
-        self.assertEqual(len(list(graphlib.TopologicalSorter(self.graph).static_order())), len(self.graph))
+        self.assertLessEqual(self.graph.keys(), set(graphlib.TopologicalSorter(self.graph).static_order()))

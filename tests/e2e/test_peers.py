@@ -46,15 +46,15 @@ class ScriptedServer(Case):
                 )
 
     def test_a_write_is_split_where_asked(self):
-        # The kernel may join pieces again before they are read, so the writes are watched at the hub.
+        # The kernel may join pieces again before they are read, so the writes are watched at the loop.
         body = """
-            local hub, sizes = require("native.io"), {}
-            local write, server = hub.write, t:server()
+            local loop, sizes = require("native.io"), {}
+            local write, server = loop.write, t:server()
             server:on("tools/list", function(call)
               call.http.split = { 5, 9 }
-              hub.write = function(handle, bytes) sizes[#sizes + 1] = #bytes; write(handle, bytes) end
+              loop.write = function(handle, bytes) sizes[#sizes + 1] = #bytes; write(handle, bytes) end
               call:default()
-              hub.write = write
+              loop.write = write
             end)
             local text = t.subject:connect(server):request("tools/list").result.text
             check:equal(sizes, { 5, 4, #text - 9 }):equal(text:sub(1, 15), "HTTP/1.1 200 OK")

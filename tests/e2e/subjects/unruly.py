@@ -1,7 +1,7 @@
 """Answers the method test/MISDEED by writing without end, in the way that is named: unruly.py PART [PORT]
 
-The part is a `stdio` or `http` server, a `client`, or a `driver`, which floods its own output. Each gets through the
-survey. With $MISDEED, that is what any other method meets with.
+The part is a `stdio` or `http` server, a `client`, or a `driver`, which floods its own output. Each gets through
+detection. With $MISDEED, that is what any other method meets with.
 """
 
 import contextlib
