@@ -37,7 +37,8 @@ def requirement_row(requirement: Item) -> list[str]:
     status = (
         f" **{requirement['status'].title()}:** {as_text(requirement['reason'])}" if "reason" in requirement else ""
     )
-    return [f"[{name}]({link})" if link else name, level, applies_to(requirement), as_text(requirement["summary"]) + status]
+    rule = as_text(requirement["summary"]) + status
+    return [f"[{name}]({link})" if link else name, level, applies_to(requirement), rule]
 
 
 def requirements_page(program: str) -> str:
