@@ -16,8 +16,11 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LIBS REQUIRED IMPORTED_TARGET
-  libcjson libcurl libuv>=1.41 libcrypto libxml-2.0 yaml-0.1 libpcre2-8)
-pkg_search_module(LUA REQUIRED IMPORTED_TARGET lua5.4 lua-5.4 lua54 lua>=5.4)
+  libcjson libcurl libuv>=1.41 libcrypto libxml-2.0 yaml-0.1 libpcre2-8 zlib)
+pkg_search_module(LUA REQUIRED IMPORTED_TARGET lua5.4 lua-5.4 lua54 lua)
+if(NOT LUA_VERSION MATCHES "^5\\.4")
+  message(FATAL_ERROR "mcpspar needs Lua 5.4, and pkg-config found Lua ${LUA_VERSION}")
+endif()
 
 add_compile_definitions(_DEFAULT_SOURCE _DARWIN_C_SOURCE MCPSPAR_VERSION="${PROJECT_VERSION}")
 add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wstrict-prototypes

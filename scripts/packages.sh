@@ -20,6 +20,7 @@ libssl-dev            library libcrypto
 libxml2-dev           library libxml-2.0
 libyaml-dev           library yaml-0.1
 libpcre2-dev          library libpcre2-8
+zlib1g-dev            library zlib
 '
 
 NODE_NEEDS='

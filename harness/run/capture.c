@@ -64,6 +64,8 @@ static results *results_of(const run_options *options, const catalogue *c, const
   set_subjects(r, client, add_role(options, c, captured, "server", r));
   if (captured->report.error)
     results_add_problem(r, "%s", captured->report.error);
+  list_each (problem, captured->problems)
+    results_add_problem(r, "%s", problem);
   list_each (notice, captured->notices)
     results_add_notice(r, "%s", notice);
   return r;

@@ -49,6 +49,7 @@ typedef struct answer {
   cJSON *claims;
   LIST(struct answer) runs; /* of a capture */
   texts profiles, notices;
+  texts problems;     /* what a capture was to judge, and could not */
   const char *source; /* of a replay */
 } answer;
 

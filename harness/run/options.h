@@ -10,7 +10,7 @@ typedef struct {
 
   texts command; /* the driver, or a stdio server */
   const char *url, *start, *name;
-  texts headers, calls, origins;
+  texts headers, calls, origins, excluded;
   const char *issuer, *issuer_key, *issuer_claims;
   bool fixtures, official_driver;
 
@@ -23,7 +23,7 @@ typedef struct {
   gate_rules rules;
 
   const char *out, *format;
-  bool verbose, keep_secrets;
+  bool verbose, keep_secrets, keep_content;
 
   int64_t port;
   bool stdio;

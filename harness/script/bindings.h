@@ -82,6 +82,7 @@ int bind_open_host(lua_State *L);
 int bind_open_values(lua_State *L);
 int bind_open_schema(lua_State *L);
 int bind_open_crypto(lua_State *L);
+int bind_open_inflate(lua_State *L);
 int bind_open_url(lua_State *L);
 
 #endif

@@ -58,6 +58,7 @@ static void open_modules(lua_State *L) {
   luaL_requiref(L, "native.values", bind_open_values, 0);
   luaL_requiref(L, "native.schema", bind_open_schema, 0);
   luaL_requiref(L, "native.crypto", bind_open_crypto, 0);
+  luaL_requiref(L, "native.inflate", bind_open_inflate, 0);
   luaL_requiref(L, "native.url", bind_open_url, 0);
   /* Built-in modules are found before any on disk, whatever the working folder holds. */
   lua_getglobal(L, "package");

@@ -50,6 +50,8 @@ local limits = require("harness.lua.core.limits")
 ---@field kept? KeptDriver|KeptServer what the worker's previous job left running
 ---@field revisions? string[] the only ones that detection need look for
 ---@field calls string[] the tools that the user allows, as NAME or NAME=JSON
+---@field excluded string[] globs of the resources and prompts that may not be used
+---@field keep_content? boolean
 ---@field settings table<string, number> those that the user changed
 ---@field hung? string[] the methods that the subject has hung on
 ---@field waits? Waits what has come of its waits so far
