@@ -1,8 +1,9 @@
 -- Request ids. Only in the legacy revisions do servers make requests and clients answer them, so what
 -- binds those roles has IDs of its own.
+local RequestIndex = require("harness.lua.trace.request_index")
 local validity = require("harness.lua.mcp.validity")
 
-local get = values.get
+local get, scope_of = values.get, RequestIndex.scope_of
 
 local SHOW_BODY_WAS_READ = { protocol.METHOD_NOT_FOUND, protocol.INVALID_PARAMS, protocol.MISSING_CAPABILITY }
 
@@ -31,33 +32,6 @@ requirement "jsonrpc:request:server:id-type" {
   on_request = check_type,
 }
 
----Whether the id of an earlier request is still taken.
----@param earlier Message
----@return boolean
-local function holds_its_id(earlier)
-  if protocol.is_modern(earlier.revision) then
-    return not earlier.response and not earlier.cancelled
-  elseif earlier.from == "server" or earlier.channel.transport == "stdio" then
-    return true
-  end
-  local side = earlier.channel.server
-  return side.status and side.status < 300 or not (side.status or earlier.cancelled or earlier.is_detached)
-end
-
----Over HTTP only a session id shows that two requests are of one sender. That of initialize is in its
----response.
----@param request Message
----@return string? scope within which its id has to be unique
-local function scope_of(request)
-  local channel = request.channel
-  if channel.transport == "stdio" or channel.is_sse then
-    return ""
-  end
-  local given = request.method == "initialize" and get(request.response, "headers", "mcp-session-id")
-  return not protocol.is_modern(request.revision) and (given or channel.client.headers["mcp-session-id"])
-    or nil
-end
-
 ---@type RequestTest
 local function is_in_same_scope(earlier, request)
   return earlier ~= request
@@ -69,13 +43,15 @@ end
 ---@param check Check
 ---@param request Message
 local function check_unique(check, request)
-  if scope_of(request) and request.id ~= json.null then
-    local earlier = request.method ~= "initialize"
-        and request.channel.conversation.requests:with_id(request.from, request.id, is_in_same_scope, request)
+  local conversation = request.channel.conversation
+  local depends_on_order = conversation.is_unordered and protocol.is_modern(request.revision)
+  if scope_of(request) and request.id ~= json.null and not depends_on_order then
+    local requests, may_repeat = conversation.requests, request.method ~= "initialize"
+    local earlier = may_repeat and requests:with_id(request.from, request.id, is_in_same_scope, request)
       or nil
-    check
-      :cite(earlier)
-      :value(not (earlier and holds_its_id(earlier)), "an id of its own", "the same id", request.id)
+    local is_taken = earlier and RequestIndex.holds_its_id(earlier)
+      or may_repeat and requests:was_id_taken(request)
+    check:cite(earlier):value(not is_taken, "an id of its own", "the same id", request.id)
   end
 end
 

@@ -1,6 +1,7 @@
 -- Progress. Before 2026-07-28 it may flow either way, so each rule also has a twin for the other role.
+local RequestIndex = require("harness.lua.trace.request_index")
 
-local get = values.get
+local ASKER = { client = "server", server = "client" }
 local PROGRESS = "notifications/progress"
 local REPORTING = "a progress notification, as the fixture test_tool_with_progress sends"
 
@@ -50,12 +51,14 @@ end
 ---@param request Message
 local function check_unique(check, request)
   local token = request.meta.progressToken
-  if token == nil then
+  if token == nil or request.channel.conversation.is_unordered then
     return
   end
   local other = request.channel.conversation.requests:with_token(request.from, token, is_other, request)
   local is_active = other
-    and not (other.response or other.cancelled or (other.channel.outlet or other.channel).server.ended)
+    and not (other.response or other.cancelled or other.is_response_lost or (
+      other.channel.outlet or other.channel
+    ).server.ended)
     and share_sender(other, request)
   check
     :cite(other or nil)
@@ -74,18 +77,16 @@ local function request_of(report)
   then
     return opening
   end
-  return report.channel.conversation.requests:with_token(
-    report.from == "client" and "server" or "client",
-    token
-  )
+  return report.channel.conversation.requests:with_token(ASKER[report.from], token)
 end
 
 ---@param check Check
 ---@param report Message
 local function check_known(check, report)
-  local request, token = request_of(report), report.params.progressToken
-  if request or not report.channel.conversation:has_gap() then
-    check:value(request, "a token that a request gave", "progressToken", token)
+  local conversation, token = report.channel.conversation, report.params.progressToken
+  local is_given = request_of(report) or conversation.requests:was_token_given(ASKER[report.from], token)
+  if is_given or not conversation:has_gap() then
+    check:value(is_given, "a token that a request gave", "progressToken", token)
   end
 end
 
@@ -110,8 +111,12 @@ end
 local function check_in_time(check, report)
   local request = request_of(report)
   local response = request and request.response
-  local is_task = get(response, "result", "task") or get(response, "result", "taskId")
-  if request and not is_task and (not response or response.channel == report.channel) then
+  local requests, token = report.channel.conversation.requests, report.params.progressToken
+  if not request then
+    if requests:was_token_answered(ASKER[report.from], token) then
+      check:that(false, "no progress after the response", "a progress notification")
+    end
+  elseif not RequestIndex.began_task(request) and (not response or response.channel == report.channel) then
     check:cite(response):that(not response, "no progress after the response", "a progress notification")
   end
 end

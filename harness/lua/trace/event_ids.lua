@@ -1,22 +1,30 @@
 -- What the fields of a server's events say about their stream, and which events are sent a second time.
+local IdSet = require("harness.lua.trace.id_set")
+local crypto = require("native.crypto")
+local errors = require("harness.lua.core.errors")
+
 local event_ids = {}
 
--- A session may go on for ever, so only its latest events are remembered.
+-- A session may go on for ever, so of all but its latest events only the ids are remembered.
 local MOST_REMEMBERED = 4096
-local LONGEST_COMPARED = 256
 
 ---@class EventLog
----@field beginnings table<string, string> of each event's data, by its id
+---@field digests table<string, string> of each event's data, by its id
 ---@field ids string[] a ring
 ---@field count integer
+---@field older IdSet
 
 ---@param log EventLog
 ---@param id string
----@param beginning string
-local function remember(log, id, beginning)
+---@param digest string
+local function remember(log, id, digest)
   local slot = log.count % MOST_REMEMBERED + 1
-  log.beginnings[log.ids[slot] or id] = nil
-  log.beginnings[id], log.ids[slot], log.count = beginning, id, log.count + 1
+  local oldest = log.ids[slot]
+  if oldest then
+    log.digests[oldest] = nil
+    log.older:add("", oldest)
+  end
+  log.digests[id], log.ids[slot], log.count = digest, id, log.count + 1
 end
 
 ---@param channel Channel
@@ -30,12 +38,17 @@ function event_ids.note(channel, event)
   if not event.id or event.id == "" then
     return false
   end
-  conversation.events = conversation.events or { beginnings = {}, ids = {}, count = 0 }
-  local beginning = (event.data or ""):sub(1, LONGEST_COMPARED)
-  local earlier = conversation.events.beginnings[event.id]
-  if not earlier then
-    remember(conversation.events, event.id, beginning)
-  elseif channel.client.headers["last-event-id"] and (earlier == beginning or beginning == "") then
+  local log = conversation.events or { digests = {}, ids = {}, count = 0, older = IdSet.new() }
+  conversation.events = log
+  local data, resumed_after = event.data or "", channel.client.headers["last-event-id"]
+  local earlier, digest = log.digests[event.id], crypto.sha256(data)
+  if not earlier and not log.older:has("", event.id) then
+    remember(log, event.id, digest)
+  elseif not earlier and resumed_after and data ~= "" and not log.digests[resumed_after] then
+    local words = "a resumed stream has the id of an event from before the latest %d, which is too long ago "
+      .. "to tell a replay from a reused id"
+    errors.raise({ message = words:format(MOST_REMEMBERED) })
+  elseif resumed_after and (earlier == digest or data == "") then
     side.replayed = side.replayed or {}
     table.insert(side.replayed, event)
     return true

@@ -1,6 +1,12 @@
--- The requests of one conversation, by id and by progress token. One that is under way is always kept.
--- A proxy may run for days, so of those that are over only the latest are.
+-- The requests of one conversation, by id and by progress token. A proxy may run for days, so of those
+-- that are over only the latest are kept whole, and those that may yet get a response or a task's
+-- progress. Of the others, a few bits remain for the rules that look back.
+local IdSet = require("harness.lua.trace.id_set")
 local json = require("native.json")
+local protocol = require("harness.lua.mcp.protocol")
+local values = require("harness.lua.core.values")
+
+local get = values.get
 
 -- For each of the two queues of requests that are over.
 local MOST_KEPT, MOST_BYTES = 4096, 64 * 1024 * 1024
@@ -15,6 +21,8 @@ local MOST_KEPT, MOST_BYTES = 4096, 64 * 1024 * 1024
 ---@field by_token table<Role, table<any, Message[]>>
 ---@field answered RequestQueue
 ---@field lingering RequestQueue those that may still get a message, and that ordinary traffic must not push out
+---@field forgotten IdSet what is known of those that are no longer kept
+---@field greeting? Message the latest initialize to have left the queues
 local RequestIndex = {}
 RequestIndex.__index = RequestIndex
 
@@ -23,6 +31,7 @@ function RequestIndex.new()
   return setmetatable({
     pending = { client = {}, server = {} },
     listens = {},
+    forgotten = IdSet.new(),
     resumable = {},
     by_id = { client = {}, server = {} },
     by_token = { client = {}, server = {} },
@@ -69,9 +78,85 @@ local function remove_from(lists, name, request)
   end
 end
 
+---Over HTTP only a session id shows that two requests are of one sender. That of initialize is in its
+---response.
+---@param request Message
+---@return string? scope within which its id has to be unique
+function RequestIndex.scope_of(request)
+  local channel = request.channel
+  if channel.transport == "stdio" or channel.is_sse then
+    return ""
+  end
+  local given = request.method == "initialize" and get(request.response, "headers", "mcp-session-id")
+  return not protocol.is_modern(request.revision) and (given or channel.client.headers["mcp-session-id"])
+    or nil
+end
+
+---Whether the id of an earlier request is still taken.
+---@param earlier Message
+---@return boolean
+function RequestIndex.holds_its_id(earlier)
+  if protocol.is_modern(earlier.revision) then
+    return not (earlier.response or earlier.cancelled or earlier.is_response_lost)
+  elseif earlier.from == "server" or earlier.channel.transport == "stdio" then
+    return true
+  end
+  local side = earlier.channel.server
+  return side.status and side.status < 300 or not (side.status or earlier.cancelled or earlier.is_detached)
+end
+
+---@param request Message
+---@return boolean whether it was answered with a task, which goes on
+function RequestIndex.began_task(request)
+  return (get(request.response, "result", "task") or get(request.response, "result", "taskId")) ~= nil
+end
+
+---@param request Message of a page
+---@param cache_scope any
+---@return string
+local function page_group(request, cache_scope)
+  return ("page %s %s %s"):format(request.method, request.headers.authorization, tostring(cache_scope))
+end
+
+---@param forgotten IdSet
+---@param request Message
+local function summarise(forgotten, request)
+  local from, token, scope = request.from, request.meta.progressToken, RequestIndex.scope_of(request)
+  forgotten:add("id " .. from, request.id)
+  if scope and not request.deliberate and RequestIndex.holds_its_id(request) then
+    forgotten:add("taken " .. from .. scope, request.id)
+  end
+  if token ~= nil then
+    forgotten:add("token " .. from, token)
+    local stream = request.response and request.response.channel
+    if stream and (stream.transport == "stdio" or stream.is_sse and from == "client") then
+      forgotten:add("answered " .. from, token)
+    end
+  end
+  local result = values.object(get(request.response, "result"))
+  if type(result.nextCursor) == "string" and protocol.is_modern(request.revision) then
+    forgotten:add(page_group(request, result.cacheScope), result.nextCursor)
+  end
+end
+
+---@param self RequestIndex
+---@param request Message
+---@return boolean
+local function may_get_message(self, request)
+  if request.response then
+    return request.meta.progressToken ~= nil and RequestIndex.began_task(request)
+  end
+  local channel = request.channel
+  local has_stream = channel.transport == "stdio"
+    or channel.is_sse
+    or request.is_detached and channel.server.last_event_id
+  return has_stream and self.pending[request.from][key_of(request.id)] == request or false
+end
+
 ---@param self RequestIndex
 ---@param request Message
 local function forget(self, request)
+  summarise(self.forgotten, request)
   local key, pending = key_of(request.id), self.pending[request.from]
   pending[key] = pending[key] ~= request and pending[key] or nil
   self.listens[key] = self.listens[key] ~= request and self.listens[key] or nil
@@ -98,7 +183,12 @@ function RequestIndex:finish(request)
   while queue.last - queue.first >= MOST_KEPT or queue.bytes > MOST_BYTES do
     local oldest = queue[queue.first]
     queue[queue.first], queue.first, queue.bytes = nil, queue.first + 1, queue.bytes - #oldest.raw
-    forget(self, oldest)
+    if oldest.method == "initialize" then
+      oldest, self.greeting = self.greeting, oldest
+    end
+    if oldest and not may_get_message(self, oldest) then
+      forget(self, oldest)
+    end
   end
 end
 
@@ -161,6 +251,41 @@ function RequestIndex:find_finished(accepts, argument)
   local plain = latest_of(one, accepts, argument, one.first, one.last)
   local lingering = latest_of(other, accepts, argument, other.first, other.last)
   return plain and not (lingering and lingering.seq > plain.seq) and plain or lingering
+end
+
+---@param from Role
+---@param id any
+---@return boolean whether any request has had it, however long ago
+function RequestIndex:was_made(from, id)
+  return self:with_id(from, id) ~= nil or self.forgotten:has("id " .. from, id)
+end
+
+---@param request Message
+---@return boolean whether a legacy request that is no longer kept holds its id
+function RequestIndex:was_id_taken(request)
+  return not protocol.is_modern(request.revision)
+    and self.forgotten:has("taken " .. request.from .. RequestIndex.scope_of(request), request.id)
+end
+
+---@param from Role
+---@param token any
+---@return boolean was_given whether a request that is no longer kept gave it
+function RequestIndex:was_token_given(from, token)
+  return self.forgotten:has("token " .. from, token)
+end
+
+---@param from Role
+---@param token any
+---@return boolean was_answered whether such a request was answered on the one stream that its progress has
+function RequestIndex:was_token_answered(from, token)
+  return self.forgotten:has("answered " .. from, token)
+end
+
+---@param request Message one with a cursor
+---@param cache_scope string
+---@return boolean whether a page that is no longer kept gave that cursor, and had this scope
+function RequestIndex:was_page_scoped(request, cache_scope)
+  return self.forgotten:has(page_group(request, cache_scope), request.params.cursor)
 end
 
 return RequestIndex
