@@ -73,8 +73,10 @@ requirement "lifecycle:handshake:client-waits" {
   statements = { "basic/lifecycle#initialization/5" },
   summary = "Until initialize has been answered, a client's only request is ping.",
   on_request = function(check, request)
-    local greeting = request.channel.conversation.greeting
-    if greeting and request.method ~= "initialize" and request.method ~= "ping" then
+    local conversation = request.channel.conversation
+    local greeting = conversation.greeting
+    local is_seen = greeting and not greeting.is_response_lost and not conversation.is_unordered
+    if greeting and is_seen and request.method ~= "initialize" and request.method ~= "ping" then
       check
         :cite(greeting)
         :that(greeting.response, "no request until initialize is answered", request:summary())
@@ -91,7 +93,11 @@ requirement "lifecycle:handshake:server-waits" {
   reading = "A client that skips the notification and goes on to other requests has given up this protection.",
   on_peer_message = function(check, message)
     local conversation = message.channel.conversation
-    if message.method == "initialize" and not conversation.agreed_revision then
+    if
+      message.method == "initialize"
+      and not conversation.agreed_revision
+      and not conversation.is_unordered
+    then
       check.state[conversation] = "waiting"
     elseif message.method and message.method ~= "ping" and check.state[conversation] then
       check.state[conversation] = nil
@@ -101,7 +107,8 @@ requirement "lifecycle:handshake:server-waits" {
     end
   end,
   on_request = function(check, request)
-    if check.state[request.channel.conversation] and request.method ~= "ping" then
+    local conversation = request.channel.conversation
+    if check.state[conversation] and not conversation.lacks_client_message and request.method ~= "ping" then
       check:that(false, "no request before notifications/initialized", request:summary())
     end
   end,

@@ -1,5 +1,6 @@
 -- The "check" job: judges recordings.
 local Capture = require("harness.lua.commands.capture")
+local GapFilter = require("harness.lua.trace.recording.gaps")
 local bounds = require("native.bounds")
 local catalogue = require("harness.lua.rules.catalogue")
 local errors = require("harness.lua.core.errors")
@@ -11,6 +12,7 @@ local values = require("harness.lua.core.values")
 
 ---@class CheckedRecording
 ---@field capture Capture
+---@field gaps? GapFilter if another program made the recording
 ---@field ending? { error?: string, stop?: Stop }
 ---@field unknown table<string, true> IDs of its checks that no file declares
 
@@ -56,6 +58,10 @@ local function add_runs(path, checked, answer)
   for _, notice in ipairs(notices) do
     table.insert(answer.notices, path .. ": " .. notice)
   end
+  local gaps, transport = checked.gaps, capture.start.transport
+  local notice, problem = gaps and gaps:notice(transport), gaps and gaps:problem(transport)
+  answer.notices[#answer.notices + 1] = notice and path .. ": " .. notice
+  answer.problems[#answer.problems + 1] = problem and path .. ": " .. problem
 end
 
 ---@param job Job
@@ -67,14 +73,20 @@ return function(job)
     known[requirement.id] = true
   end
   local stream = job.verbose and (job.format == "text" and io.stdout or io.stderr) or nil
-  local answer = { runs = json.array(), notices = json.array() }
-  for _, path in ipairs(job.recordings) do
-    local all = {}
-    local ok, outcome = errors.try(read, path, function(start)
+  local answer = { runs = json.array(), notices = json.array(), problems = json.array() }
+  local is_open, recordings = errors.try(read.open, job.recordings)
+  if not is_open then
+    return { mistake = values.get(recordings, "message") }
+  end
+  for _, recording in ipairs(recordings) do
+    local path, all = recording.name, {}
+    local ok, outcome = errors.try(read.play, recording, function(start)
       if stream then
         stream:write("\n", host.printable(path), "\n")
       end
-      all[#all + 1] = { capture = Capture.new(job, requirements, start, { stream = stream }), unknown = {} }
+      local capture = Capture.new(job, requirements, start, { stream = stream })
+      local gaps = not recording.is_transcript and GapFilter.install(capture.recorder) or nil
+      all[#all + 1] = { capture = capture, gaps = gaps, unknown = {} }
       return sink_for(all[#all], known)
     end)
     io.stdout:flush()

@@ -1,4 +1,5 @@
 -- The "replay" job: writes one side of a recording as a scenario, which is also how it is replayed.
+local GapFilter = require("harness.lua.trace.recording.gaps")
 local Judge = require("harness.lua.rules.judge")
 local Recorder = require("harness.lua.trace.recorder")
 local Redactor = require("harness.lua.trace.redactor")
@@ -35,6 +36,7 @@ return scenario {
 ---@field requests Message[] the client's
 ---@field answers table<string, table> what the client answered when asked for input, by method
 ---@field at_fault table<integer, true> the events in which the client broke a rule
+---@field unsaved table<Message, true> requests that the recorder truncated, and their responses
 ---@field revision string
 ---@field transport? string if it can be played on one only
 ---@field lines string[]
@@ -86,11 +88,25 @@ end
 ---@return Draft
 local function gather(job)
   local draft = setmetatable(
-    { steps = {}, requests = {}, at_fault = {}, answers = {}, lines = {}, revision = protocol.MODERN },
+    {
+      steps = {},
+      requests = {},
+      at_fault = {},
+      unsaved = {},
+      answers = {},
+      lines = {},
+      revision = protocol.MODERN,
+    },
     Draft
   )
-  local asked, open = {}, {}
+  local asked, open, is_unsaved = {}, {}, false
   local function note(message)
+    -- What a request asked cannot be asked again if the recorder lost it.
+    draft.unsaved[message] = is_unsaved or draft.unsaved[message.request]
+    if draft.unsaved[message] then
+      return is_unsaved
+        and draft:line("-- The recorder truncated the request at line %d, so it is left out.", message.seq)
+    end
     table.insert(draft.steps, { message = message })
     if message.from == "client" and message.kind == "request" then
       table.insert(open, message)
@@ -102,7 +118,11 @@ local function gather(job)
       draft.revision = protocol.is_known(message.revision) and message.revision or draft.revision
     end
   end
-  read(job.recordings[1], function(start)
+  local recordings = read.open(job.recordings)
+  if recordings[2] then
+    errors.raise({ message = "replay takes one recording, or the two halves of one" })
+  end
+  read.play(recordings[1], function(start)
     local recorder = Recorder.new({
       revision = start.revision,
       judge = draft:fault_finder(start.revision),
@@ -110,9 +130,13 @@ local function gather(job)
       on_message = note,
       keep_secrets = true,
     })
+    if not recordings[1].is_transcript then
+      GapFilter.install(recorder)
+    end
     local redactor = Redactor.new(nil, job.keep_secrets)
     return function(event, bytes)
       local scrub = event.event == "head" and redactor.scrub_head or redactor.scrub
+      is_unsaved = event.unsaved
       recorder:take(event, bytes and scrub(redactor, bytes))
       open = values.filter(open, function(request)
         if request.cancelled and not request.channel.server.ended and not event.unsaved then
@@ -122,6 +146,10 @@ local function gather(job)
       end)
     end
   end)
+  local last = draft.requests[#draft.requests]
+  if last and last.is_response_lost and protocol.is_known(last.revision) then
+    draft.revision = last.revision
+  end
   return draft
 end
 

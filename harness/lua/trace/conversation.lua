@@ -7,12 +7,17 @@ local message_revision = require("harness.lua.trace.message_revision")
 local protocol = require("harness.lua.mcp.protocol")
 local values = require("harness.lua.core.values")
 
+---@class Message
+---@field is_response_lost? boolean the recorder lost it
+
 ---What a client and a server share: a stdio process, a legacy HTTP session, or all the other HTTP
 ---exchanges with one peer.
 ---@class Conversation
 ---@field revision string that of the latest client message, at first the run's
 ---@field default_revision? string the run's; traffic that was not scripted has none
 ---@field is_partial? boolean its beginning may not have been seen
+---@field is_unordered? boolean the recording does not show the order between the two sides
+---@field lacks_client_message? boolean the recorder lost one
 ---@field declared Declared
 ---@field requests RequestIndex
 ---@field session_revision? string set from `initialize` on
@@ -60,6 +65,16 @@ end
 function Conversation:retire(request)
   request.cancelled = not request.response or nil
   self.requests:finish(request)
+end
+
+---Notes that a request's response may be among what the recorder lost.
+---@param request Message
+function Conversation:lose_response(request)
+  request.is_response_lost = true
+  self.requests:finish(request)
+  if request.method == "tools/list" then
+    self.declared.tools = {}
+  end
 end
 
 ---Notes that the connection which was to bring a request's response is gone.

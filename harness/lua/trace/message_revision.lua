@@ -36,6 +36,9 @@ function message_revision.of_client(conversation, message)
   elseif names_modern or declared ~= nil and declared ~= conversation.session_revision then
     return modern
   end
+  if named and not conversation.agreed_revision and values.get(conversation.greeting, "is_response_lost") then
+    conversation.session_revision = message_revision.legacy(named)
+  end
   local known = conversation.session_revision or run
   if known or message.channel.transport == "stdio" then
     return known or conversation.revision

@@ -108,6 +108,8 @@ function ClientScript:expect_outcome(request, call)
     self.draft:expect(call, expectation.of_response(response))
   elseif status and status >= 300 then
     self.draft:expect(call, { status = status })
+  elseif request.is_response_lost then
+    self.draft:line("%s", call)
   end
 end
 
@@ -127,9 +129,16 @@ end
 function ClientScript:send_request(request, following)
   local draft, arguments = self.draft, literal.arguments(request.method, self:arguments_of(request))
   local is_refused = not request.response and (request.channel.server.status or 0) >= 300
+  local is_unknown = request.is_response_lost
+    and not request.response
+    and request.method ~= "subscriptions/listen"
   if request.method == "initialize" then
     self:expect_outcome(request, "client:initialize()")
-  elseif is_refused or (request.response == following and following and not gives_opaque_value(request)) then
+  elseif
+    is_refused
+    or is_unknown
+    or (request.response == following and following and not gives_opaque_value(request))
+  then
     self:expect_outcome(request, ("client:request(%s)"):format(arguments))
   else
     if not next(self.names) then

@@ -7,6 +7,8 @@ local values = require("harness.lua.core.values")
 
 local get = values.get
 
+local USUAL_REPLY = "(function(call) call:default() end)"
+
 ---@param request Message
 ---@return string? reply code for how the server ended the exchange; nil if it did not
 local function ending_of(request)
@@ -18,6 +20,12 @@ local function ending_of(request)
   elseif response then
     return request.method == "subscriptions/listen" and "rpc.result({})"
       or ("rpc.exactly(%s)"):format(literal.of(response.result))
+  elseif
+    request.is_response_lost
+    and request.method ~= "subscriptions/listen"
+    and (side.status or 0) < 300
+  then
+    return USUAL_REPLY
   elseif request.channel.transport == "stdio" then
     return side.ended and not request.channel.client.ended and "stdio.exit(1)" or nil
   elseif side.status and not side.reader then

@@ -1,21 +1,13 @@
 -- Reads the MCP exchanges of an HTTP Archive, as browsers and mitmproxy save them.
 local SavedStream = require("harness.lua.trace.recording.saved_stream")
-local host = require("native.host")
+local body_of = require("harness.lua.trace.recording.har_body")
 local json = require("native.json")
 local url = require("harness.lua.core.url")
 local values = require("harness.lua.core.values")
 
 local get = values.get
 
----@param body any a request's postData, or a response's content
----@return string? bytes nil if the body was not saved
-local function bytes_of(body)
-  local text = get(body, "text")
-  if type(text) ~= "string" then
-    return nil
-  end
-  return body.encoding == "base64" and host.unbase64(text) or text
-end
+local IS_STREAM = "\ncontent-type: text/event-stream"
 
 ---@param start string
 ---@param fields any
@@ -24,7 +16,7 @@ local function head_of(start, fields)
   local lines = { start }
   for _, field in ipairs(values.array(fields)) do
     local name, value = get(field, "name"), get(field, "value")
-    -- Bodies are saved decoded, and a name with a colon is HTTP/2's form of the first line.
+    -- Bodies are passed on decoded, and a name with a colon is HTTP/2's form of the first line.
     if
       type(name) == "string"
       and type(value) == "string"
@@ -69,9 +61,29 @@ end
 ---@return SavedStream? stream if the entry is the GET of an HTTP+SSE connection
 local function saved_stream(entry)
   local is_get = get(entry, "request", "method") == "GET" and place_of(entry)
-  return is_get
-      and SavedStream.read(entry.request.url, bytes_of(get(entry, "response", "content")) or stream_of(entry))
-    or nil
+  return is_get and SavedStream.read(entry.request.url, body_of(entry.response) or stream_of(entry)) or nil
+end
+
+---Of an HTTP+SSE stream that was not saved, this much follows from the posts: the endpoint that it named.
+---@param entries any[] in the order of their starts
+local function restore_endpoints(entries)
+  local unsaved
+  for _, entry in ipairs(entries) do
+    local verb, parts = get(entry, "request", "method"), url_of(entry)
+    local head = head_of("", get(entry, "response", "headers")):lower()
+    local is_streamable =
+      head_of("", get(entry, "request", "headers")):lower():find("\nmcp-session-id:", 1, true)
+    if parts and verb == "GET" and head:find(IS_STREAM, 1, true) then
+      unsaved = not (is_streamable or body_of(entry.response) or stream_of(entry)) and entry or nil
+    elseif parts and unsaved and verb == "POST" and parts.origin == url_of(unsaved).origin then
+      local message = json.decode(body_of(entry.request) or "")
+      if get(message, "jsonrpc") then
+        local is_taken = get(entry, "response", "status") == 202 and message.id ~= nil and message.method
+        local endpoint = { eventName = "endpoint", data = parts.target }
+        unsaved._eventSourceMessages, unsaved = json.array({ is_taken and endpoint or nil }), nil
+      end
+    end
+  end
 end
 
 ---An archive holds all that a page fetched. An endpoint is wherever JSON-RPC was posted to.
@@ -80,24 +92,22 @@ end
 local function mcp_entries(entries)
   local endpoints, positions = {}, {}
   for position, entry in ipairs(entries) do
-    local body = bytes_of(get(entry, "request", "postData"))
+    local body = body_of(get(entry, "request"))
     if body and place_of(entry) and body:find('"jsonrpc"', 1, true) then
       endpoints[place_of(entry)] = true
     end
     positions[entry] = position
   end
-  local chosen = values.filter(entries, function(entry)
-    local verb = get(entry, "request", "method")
-    local is_saved = verb == "GET"
-      or verb == "DELETE"
-      or (verb == "POST" and bytes_of(entry.request.postData))
-    return endpoints[place_of(entry)] and is_saved or saved_stream(entry)
-  end)
-  table.sort(chosen, function(a, b)
+  local sorted = values.filter(entries, values.is_object)
+  table.sort(sorted, function(a, b)
     local began_a, began_b = tostring(a.startedDateTime), tostring(b.startedDateTime)
     return began_a < began_b or (began_a == began_b and positions[a] < positions[b])
   end)
-  return chosen
+  restore_endpoints(sorted)
+  return values.filter(sorted, function(entry)
+    local verb = get(entry, "request", "method")
+    return endpoints[place_of(entry)] and values.has({ "GET", "POST", "DELETE" }, verb) or saved_stream(entry)
+  end)
 end
 
 ---@param entry any
@@ -111,40 +121,35 @@ local function play_entry(entry, emit, stream)
     { event = "head", from = "client" },
     head_of(("%s %s HTTP/1.1"):format(request.method, target), request.headers)
   )
-  emit({ event = "data", from = "client" }, bytes_of(request.postData) or "")
+  local posted, is_posted_cut = body_of(request)
+  if request.method == "POST" and (not posted or is_posted_cut) then
+    emit({ event = "lost", from = "client" })
+    return emit({ event = "abort", unsaved = true })
+  end
+  emit({ event = "data", from = "client" }, posted or "")
   emit({ event = "end", from = "client", how = "clean" })
-  local body, is_whole = bytes_of(response.content) or stream_of(entry), false
   if math.type(response.status) == "integer" and response.status >= 200 then
-    local head = head_of("HTTP/1.1 " .. response.status, response.headers)
+    local head, body, is_cut = head_of("HTTP/1.1 " .. response.status, response.headers), body_of(response)
     emit({ event = "head", from = "server" }, head)
-    emit({ event = "data", from = "server" }, stream and stream:deal(1) or body or "")
+    emit({ event = "data", from = "server" }, stream and stream:deal(1) or body or stream_of(entry) or "")
     if stream then
       return
+    elseif body and not is_cut and not head:lower():find(IS_STREAM, 1, true) then
+      return emit({ event = "end", from = "server", how = "clean" })
     end
-    -- A stream may still have been open when the archive was saved, and a body may have been left out.
-    is_whole = body ~= nil and body ~= "" and not head:lower():find("text/event-stream", 1, true)
   end
-  emit(is_whole and { event = "end", from = "server", how = "clean" } or { event = "abort", unsaved = true })
+  -- A stream may still have been open when the archive was saved.
+  emit({ event = "lost", from = "server" })
+  emit({ event = "abort", unsaved = true })
 end
 
 ---@param file LineFile
----@param first string
+---@param archive any[] its entries
 ---@param begin fun(start: Start): EventSink
-return function(file, first, begin)
-  local text = first .. file.stream:read("a")
-  local archive, problem = json.decode(text)
-  if archive == nil then
-    local cause, byte = assert(problem):match("^(.*) at byte (%d+)$")
-    local _, feeds = text:sub(1, tonumber(byte) - 1):gsub("\n", "")
-    file:refuse("not JSON: " .. cause, file.number + feeds)
-  elseif json.type(get(archive, "log", "entries")) ~= "array" then
-    file:refuse("not a transcript, JSON Lines of messages, or a HAR file with log.entries")
-  end
-  local entries = mcp_entries(archive.log.entries)
+return function(file, archive, begin)
+  local entries = mcp_entries(archive)
   if not entries[1] then
-    file:refuse(
-      ("none of the %d entries posts a JSON-RPC message whose body was saved"):format(#archive.log.entries)
-    )
+    file:refuse(("none of the %d entries posts a JSON-RPC message whose body was saved"):format(#archive), 1)
   end
   local take, seq = begin({ scenario = file.path, role = "both", transport = "http" }), 0
   local function emit_on(channel)
@@ -160,11 +165,15 @@ return function(file, first, begin)
     end
   end
   for channel, entry in ipairs(entries) do
-    local opened, posted = saved_stream(entry), bytes_of(entry.request.postData)
+    local opened, posted = saved_stream(entry), body_of(entry.request)
     local stream = by_target[url_of(entry).target]
     deal(stream, stream and stream:before(posted))
     play_entry(entry, emit_on(channel), opened)
     deal(stream, stream and stream:after(posted))
+    local unanswered = stream and stream:unanswered(posted)
+    if unanswered and get(entry, "response", "status") == 202 then
+      emit_on(streams[stream])({ event = "lost", from = "server", id = unanswered })
+    end
     if opened then
       streams[opened], by_target[opened.target] = channel, opened
     end

@@ -10,8 +10,17 @@ local values = require("harness.lua.core.values")
 ---@field events SseEvent[]
 ---@field dealt integer
 ---@field asked table<any, true> the ids of the requests posted so far
+---@field answered table<any, true> the ids of its responses
 local SavedStream = {}
 SavedStream.__index = SavedStream
+
+---@param text? string
+---@return any id
+---@return boolean is_request
+local function identify(text)
+  local message = values.object(json.decode(text or ""))
+  return message.id ~= nil and json.encode(message.id) or nil, message.method ~= nil
+end
 
 ---@param url string
 ---@param body? string
@@ -21,8 +30,18 @@ function SavedStream.read(url, body)
     return event.data
   end)
   local target = events[1] and events[1].type == "endpoint" and sse_endpoint.resolve(url, events[1].data)
-  return target and setmetatable({ target = target, events = events, dealt = 0, asked = {} }, SavedStream)
-    or nil
+  if not target then
+    return nil
+  end
+  local answered = {}
+  for _, event in ipairs(events) do
+    local id, is_request = identify(event.data)
+    answered[not is_request and id or ""] = true
+  end
+  return setmetatable(
+    { target = target, events = events, dealt = 0, asked = {}, answered = answered },
+    SavedStream
+  )
 end
 
 ---@param last integer
@@ -38,14 +57,6 @@ function SavedStream:deal(last)
   end
   self.dealt = math.max(self.dealt, last)
   return table.concat(pieces)
-end
-
----@param text? string
----@return any id
----@return boolean is_request
-local function identify(text)
-  local message = values.object(json.decode(text or ""))
-  return message.id ~= nil and json.encode(message.id) or nil, message.method ~= nil
 end
 
 ---@param posted? string
@@ -77,6 +88,13 @@ function SavedStream:after(posted)
     last = answered and position or last
   end
   return self:deal(last)
+end
+
+---@param posted? string
+---@return any id that of the request posted, if the archive has no response to it
+function SavedStream:unanswered(posted)
+  local id, is_request = identify(posted)
+  return id and is_request and not self.answered[id] and json.decode(id) or nil
 end
 
 return SavedStream

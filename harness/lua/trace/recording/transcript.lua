@@ -27,11 +27,10 @@ local function check_start(file, start)
 end
 
 ---@param file LineFile
----@param first string
 ---@param begin fun(start: Start): EventSink
-return function(file, first, begin)
+return function(file, begin)
   local take
-  for event in file:values(first) do
+  for event in file:values() do
     if type(values.get(event, "event")) ~= "string" or math.type(event.seq) ~= "integer" then
       file:refuse('not an event, which has "event" and "seq"')
     end
