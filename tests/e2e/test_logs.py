@@ -275,6 +275,11 @@ class Replay(RecordingCase):
         self.assertNotIn("erase", done.stdout)
         self.mcpspar("replay", "bug.log", "--role", "client", "--", *reference("client"), status=0)
 
+    def test_requests_alone_give_nothing_to_compare(self):
+        self.write("in.log", bare(session(), "client"))
+        done = self.mcpspar("replay", "in.log", "--", *reference("server"), status=2)
+        self.assertIn("nothing to compare with", done.stderr)
+
     def test_a_difference_is_found(self):
         traffic = [("client", request("nothing/here")), ("server", result(1, resultType="complete"))]
         self.write("bug.log", editor(traffic))

@@ -61,7 +61,7 @@ local function add_runs(path, checked, answer)
   local gaps, transport = checked.gaps, capture.start.transport
   local notice, problem = gaps and gaps:notice(transport), gaps and gaps:problem(transport)
   answer.notices[#answer.notices + 1] = notice and path .. ": " .. notice
-  answer.problems[#answer.problems + 1] = problem and path .. ": " .. problem
+  answer.problems[#answer.problems + 1] = problem and path .. ": one side was not judged: " .. problem
 end
 
 ---@param job Job

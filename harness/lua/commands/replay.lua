@@ -87,18 +87,15 @@ end
 ---@param job Job
 ---@return Draft
 local function gather(job)
-  local draft = setmetatable(
-    {
-      steps = {},
-      requests = {},
-      at_fault = {},
-      unsaved = {},
-      answers = {},
-      lines = {},
-      revision = protocol.MODERN,
-    },
-    Draft
-  )
+  local draft = setmetatable({
+    steps = {},
+    requests = {},
+    at_fault = {},
+    unsaved = {},
+    answers = {},
+    lines = {},
+    revision = protocol.MODERN,
+  }, Draft)
   local asked, open, is_unsaved = {}, {}, false
   local function note(message)
     -- What a request asked cannot be asked again if the recorder lost it.
@@ -118,7 +115,7 @@ local function gather(job)
       draft.revision = protocol.is_known(message.revision) and message.revision or draft.revision
     end
   end
-  local recordings = read.open(job.recordings)
+  local recordings, gaps, transport = read.open(job.recordings), nil, nil
   if recordings[2] then
     errors.raise({ message = "replay takes one recording, or the two halves of one" })
   end
@@ -130,9 +127,7 @@ local function gather(job)
       on_message = note,
       keep_secrets = true,
     })
-    if not recordings[1].is_transcript then
-      GapFilter.install(recorder)
-    end
+    gaps, transport = not recordings[1].is_transcript and GapFilter.install(recorder) or nil, start.transport
     local redactor = Redactor.new(nil, job.keep_secrets)
     return function(event, bytes)
       local scrub = event.event == "head" and redactor.scrub_head or redactor.scrub
@@ -146,8 +141,12 @@ local function gather(job)
       end)
     end
   end)
-  local last = draft.requests[#draft.requests]
-  if last and last.is_response_lost and protocol.is_known(last.revision) then
+  local last, problem = draft.requests[#draft.requests], gaps and gaps:problem(transport)
+  if last and problem and job.role == "server" then
+    errors.raise({
+      message = ("%s: there is nothing to compare with: %s"):format(recordings[1].name, problem),
+    })
+  elseif last and (problem or last.is_response_lost) and protocol.is_known(last.revision) then
     draft.revision = last.revision
   end
   return draft

@@ -121,8 +121,8 @@ function GapFilter:notice(transport)
 end
 
 local ONE_SIDED = {
-  client = "the file has responses and no requests, as if it were only the server's half; name the client's too",
-  server = "the file has requests and no responses, as if it were only the client's half; name the server's too",
+  client = "the file has responses and no requests, as if it were only the server's half",
+  server = "the file has requests and no responses, as if it were only the client's half",
 }
 
 ---@param transport string
@@ -130,7 +130,7 @@ local ONE_SIDED = {
 function GapFilter:problem(transport)
   for _, role in ipairs({ "client", "server" }) do
     if self.seen[role] == 0 and self.lost[role] > 0 then
-      return ("the recorder saved none of the %s's messages whole, so they were not judged"):format(role)
+      return ("the recorder saved none of the %s's messages whole"):format(role)
     elseif self.seen[role] == 0 and transport == "stdio" then
       return ONE_SIDED[role]
     end
