@@ -33,6 +33,8 @@ local STREAM_WAIT_MS = 2000
 ---@class Receiver
 ---@field recorder Recorder
 ---@field is_aside? boolean what it serves is not MCP
+---@field is_proxy? boolean so it is not for the listener to answer a browser's preflight
+---@field is_endpoint? fun(self: any, target: string): boolean whether that is MCP, whatever its path looks like
 ---@field id? integer makes its HTTP exchanges one conversation
 ---@field stream? boolean
 ---@field refusing? boolean

@@ -15,6 +15,8 @@ local stdio = require("peers.server.stdio")
 local function serve(port, issuer)
   local server =
     Server.new(Recorder.new({ revision = protocol.MODERN, endless = true }), { era = "dual", strict = true })
+  -- Such a request is refused, and the server goes on.
+  server.recorder.decoder.on_unreadable = function() end
   local pipe
   if port then
     server:listen(port)

@@ -10,12 +10,15 @@ local REASONS = {
   [200] = "OK",
   [201] = "Created",
   [202] = "Accepted",
+  [204] = "No Content",
   [302] = "Found",
   [400] = "Bad Request",
   [401] = "Unauthorized",
   [403] = "Forbidden",
   [404] = "Not Found",
   [405] = "Method Not Allowed",
+  [415] = "Unsupported Media Type",
+  [502] = "Bad Gateway",
 }
 
 ---@class Delivery
@@ -27,9 +30,12 @@ local REASONS = {
 ---@field connection Connection
 ---@field channel Channel
 ---@field request_head string as it came
+---@field coded_body? HeldPieces the request's as it came, if it has a Content-Encoding
+---@field is_http_1_0? boolean so there are no chunks, and the connection ends with the response
 ---@field on_abort? fun() the client left before the response had ended
 ---@field call? ServerCall
 ---@field headers Headers added to whatever head is sent
+---@field cors? Headers likewise, for a page in a browser
 ---@field stream? boolean answer with an event stream even if there is only the response
 ---@field split? integer|integer[] write this many bytes at a time, or break at these offsets
 ---@field written integer
@@ -91,12 +97,31 @@ function Exchange:put(bytes)
   end
 end
 
+---@return boolean
+function Exchange:is_head()
+  return self.channel.client.verb == "HEAD"
+end
+
+---@return Headers headers those of a response whose length is not known
+function Exchange:open_ended()
+  return self.is_http_1_0 and { Connection = "close" } or { ["Transfer-Encoding"] = "chunked" }
+end
+
+---@param bytes string a piece of such a response, or nothing for its end
+---@return string framed
+function Exchange:chunk(bytes)
+  if self:is_head() then
+    return ""
+  end
+  return self.is_http_1_0 and bytes or ("%x\r\n"):format(#bytes) .. bytes .. "\r\n"
+end
+
 ---@param status integer
 ---@param ... Headers?
 ---@return string
 function Exchange:head(status, ...)
   local lines = { ("HTTP/1.1 %d %s"):format(status, REASONS[status] or "Status") }
-  for _, field in ipairs(headers.combine(...)) do
+  for _, field in ipairs(headers.combine(self.cors, ...)) do
     lines[#lines + 1] = field.value and field.name .. ": " .. field.value or nil
   end
   local head = table.concat(lines, "\r\n") .. "\r\n\r\n"
@@ -125,7 +150,13 @@ function Exchange:respond(status, extra, body)
     return
   end
   body = body or ""
-  local head = self:head(status, { ["Content-Length"] = tostring(#body) }, extra, self.headers)
+  local head = self:head(
+    status,
+    { ["Content-Length"] = (status ~= 204 or body ~= "") and tostring(#body) },
+    extra,
+    self.headers
+  )
+  body = self:is_head() and "" or body
   if body ~= "" then
     self:record("data", body)
   end
@@ -141,10 +172,9 @@ function Exchange:begin(status, extra)
   if not self.begun and not self.closed then
     self:put(self:head(status or 200, {
       ["Content-Type"] = "text/event-stream",
-      ["Transfer-Encoding"] = "chunked",
       ["Cache-Control"] = "no-cache",
       ["X-Accel-Buffering"] = "no",
-    }, extra, self.headers))
+    }, self:open_ended(), extra, self.headers))
   end
 end
 
@@ -154,7 +184,7 @@ function Exchange:write(bytes)
   self:begin()
   if not self.closed and bytes ~= "" then
     self:record("data", bytes)
-    self:put(("%x\r\n"):format(#bytes) .. bytes .. "\r\n")
+    self:put(self:chunk(bytes))
   end
 end
 
@@ -169,7 +199,7 @@ end
 function Exchange:finish()
   self:begin()
   if self:conclude("clean") then
-    self:put("0\r\n\r\n")
+    self:put(self:chunk(""))
     self.connection:next_request()
   end
 end

@@ -1,8 +1,11 @@
 -- The scripted server's HTTP listener: reads requests off each connection, one at a time.
+local ContentCoding = require("harness.lua.trace.content_coding")
 local Exchange = require("peers.server.exchange")
 local coroutines = require("harness.lua.core.coroutines")
+local cors = require("peers.server.cors")
 local event_loop = require("native.io")
 local framing = require("native.framing")
+local limits = require("harness.lua.core.limits")
 
 ---@class Connection
 ---@field server Receiver
@@ -10,6 +13,7 @@ local framing = require("native.framing")
 ---@field reader Reader
 ---@field parts HttpPart[] read, but waiting for the current response to end
 ---@field exchange? Exchange
+---@field coding? ContentCoding of the request that is being read
 ---@field responding? boolean
 local Connection = {}
 Connection.__index = Connection
@@ -17,10 +21,16 @@ Connection.__index = Connection
 -- Authorization's documents and endpoints can share a listener with the MCP endpoint.
 local NOT_MCP = { "/.well-known/", "/oauth/", "/authorize", "/token", "/register" }
 
+---@param server Receiver
 ---@param head string
 ---@return true?
-local function is_for_authorization(head)
-  local target = head:match("^%S* (%S*)") or ""
+local function is_aside(server, head)
+  local verb, target = head:match("^(%S*) ?(%S*)")
+  if server.is_aside or verb == "OPTIONS" then
+    return true
+  elseif server.is_endpoint and server:is_endpoint(target) then
+    return nil
+  end
   for _, start in ipairs(NOT_MCP) do
     if target:sub(1, #start) == start then
       return true
@@ -34,26 +44,35 @@ function Connection:take(part)
   self.exchange = self.exchange
     or Exchange.new(
       self,
-      recorder:open(
-        "http",
-        self.server.id,
-        { aside = self.server.is_aside or is_for_authorization(part.bytes) }
-      )
+      recorder:open("http", self.server.id, { aside = is_aside(self.server, part.bytes) })
     )
   local exchange = self.exchange --[[@as Exchange]]
   local channel = exchange.channel
   if part.part == "head" then
     exchange.request_head = part.bytes
     recorder:bytes("head", channel, "client", part.bytes)
-    if (channel.client.headers.expect or ""):lower() == "100-continue" then
+    exchange.is_http_1_0 = part.bytes:match("^[^\r\n]*"):sub(-#"HTTP/1.0") == "HTTP/1.0"
+    self.coding = ContentCoding.recording(recorder, channel, "client")
+    exchange.coded_body = self.coding and { size = 0 }
+    if (channel.client.headers.expect or ""):lower() == "100-continue" and not exchange.is_http_1_0 then
       event_loop.write(self.handle, "HTTP/1.1 100 Continue\r\n\r\n")
     end
+  elseif part.part == "body" and self.coding then
+    local body = assert(exchange.coded_body)
+    body[#body + 1], body.size = part.bytes, body.size + #part.bytes
+    limits.demand("limit_message_bytes", body.size, "the size of a message")
+    self.coding:feed(part.bytes)
   elseif part.part == "body" then
     recorder:bytes("data", channel, "client", part.bytes)
   elseif part.part == "end" then
     self.responding = true
+    if self.coding then
+      self.coding:feed("", true)
+    end
     recorder:ending(channel, "client", "clean")
-    self.server:receive(exchange, channel.opening)
+    if self.server.is_proxy or not cors.screen(exchange) then
+      self.server:receive(exchange, channel.opening)
+    end
   else
     recorder:ending(channel, "client", "failed", part.bytes)
     exchange:cut()
@@ -67,9 +86,11 @@ function Connection:take_parts()
 end
 
 function Connection:next_request()
-  local wanted = self.exchange and self.exchange.channel.client.headers.connection or ""
+  local exchange = self.exchange
+  local wanted = exchange and (exchange.is_http_1_0 and "close" or exchange.channel.client.headers.connection)
   self.exchange, self.responding = nil, false
-  if wanted:lower():find("close", 1, true) then
+  if wanted and wanted:lower():find("close", 1, true) then
+    self.parts = {}
     coroutines.close(self.handle)
   else
     self:take_parts()

@@ -40,7 +40,9 @@ end
 function verbs.answer(call)
   local server, exchange, session = call.server, assert(call.http), call:session()
   local is_legacy, id = server.era ~= "modern", call.headers["mcp-session-id"]
-  if session and call.method == "GET" then
+  if exchange.channel.client.is_unreadable then
+    exchange:respond(415, { ["Accept-Encoding"] = "gzip, deflate" })
+  elseif session and call.method == "GET" then
     verbs.get(call, session)
   elseif session and call.method == "DELETE" then
     verbs.delete(call, session)

@@ -106,6 +106,7 @@ class OverHttp(LiveCase):
         upstream = self.echo_server("both.pem")
         with post(self.listen("proxy", "--url", upstream), request("server/discover")) as response:
             self.assertIn(b"certificate", response.read())
+        self.assertRegex(self.stop(3)["problems"][0]["message"], "^TLS with the server failed: .*certificate")
         url = self.listen("proxy", "--url", upstream, env={**os.environ, "SSL_CERT_FILE": "cert.pem"})
         self.assertEqual(ask(url, request("server/discover"))[0], 200)
 

@@ -3,9 +3,10 @@
 import json
 import signal
 import socket
+from urllib.parse import urlsplit
 
-from tests.live import INITIALIZE, INITIALIZED, MODERN, LiveCase, ask, lines, post, request
-from tests.support import verdicts
+from tests.live import INITIALIZE, INITIALIZED, MODERN, NEWEST, LiveCase, ask, headers_for, lines, post, request
+from tests.support import MCPSPAR, verdicts
 
 FALLBACK = "lifecycle:discover:fallback-method-not-found"
 
@@ -44,6 +45,12 @@ class ByHand(LiveCase):
         self.listen("serve", "client/lifecycle/handshake")
         self.assertEqual(self.judged(self.stop(3)), {})
 
+    def test_a_scenario_that_was_not_played_is_no_pass(self):
+        scenario = "client/mrtr/retry/tools-call/state-only/auto"
+        self.through(["serve", scenario, "--stdio"], lines(request("server/discover"), request("tools/list", 2)), 3)
+        self.assertIn(scenario, self.results()["problems"][0]["message"])
+        self.assert_check_agrees(self.results())
+
     def test_stdio_keeps_its_output_clean(self):
         text = lines(request("server/discover"), INITIALIZE, INITIALIZED)
         output = self.through(["serve", "client/lifecycle/fallback/method-not-found", "--stdio", "-v"], text, 0)
@@ -53,14 +60,15 @@ class ByHand(LiveCase):
 
     def test_a_process_that_only_saw_the_probe_blames_nobody(self):
         self.through(
-            ["serve", "client/lifecycle/fallback/method-not-found", "--stdio"], lines(request("server/discover")), 0
+            ["serve", "client/lifecycle/fallback/method-not-found", "--stdio"], lines(request("server/discover")), 3
         )
+        self.assertEqual(self.broken(self.results()), [])
         self.assertEqual(verdicts(self.results())[FALLBACK], "not-exercised")
 
     def test_without_a_scenario_it_serves_both_eras_and_judges_the_client(self):
         url = self.listen("serve")
         self.assertEqual(ask(url, request("server/discover"))[1]["result"]["supportedVersions"], [MODERN])
-        self.assertEqual(ask(url, request("tools/list"), **{"Mcp-Method": "other"})[0], 200)
+        self.assertEqual(ask(url, request("tools/list"), **{"Mcp-Method": "other"})[0], 400)
         self.assertIn("serverInfo", ask(url, INITIALIZE)[1]["result"])
         self.assertEqual(self.broken(self.stop(1)), [("client", "http:headers:mirror-body")])
 
@@ -84,3 +92,81 @@ class ByHand(LiveCase):
             ]:
                 with self.subTest(arguments):
                     self.assertIn(cause, self.mcpspar("serve", *arguments, status=2).stderr)
+
+
+class AsAServer(LiveCase):
+    PAGE = "http://localhost:5173"
+
+    def exchange(self, url, start, headers, body=""):
+        """Returns the status, the headers and the bytes that follow them until the connection ends."""
+        place = urlsplit(url)
+        fields = {"Host": place.netloc, "Content-Length": len(body), **headers}
+        head = "".join(f"{name}: {value}\r\n" for name, value in fields.items())
+        with socket.create_connection((place.hostname, place.port), timeout=60) as connection:
+            connection.sendall(f"{start}\r\n{head}\r\n{body}".encode())
+            head, _, rest = connection.makefile("rb").read().decode().partition("\r\n\r\n")
+        first, *fields = head.lower().split("\r\n")
+        return int(first.split()[1]), dict(field.split(": ", 1) for field in fields), rest
+
+    def preflight(self, url, origin):
+        asking = {"Access-Control-Request-Method": "POST", "Access-Control-Request-Headers": "mcp-param-zone"}
+        return self.exchange(url, "OPTIONS /mcp HTTP/1.1", {"Connection": "close", "Origin": origin, **asking})
+
+    def test_it_passes_the_server_scenarios(self):
+        served = ["--url", "http://127.0.0.1:{port}/mcp", "--start", f"{MCPSPAR} serve --port {{port}}"]
+        chosen = ["--scenario", "server/lifecycle", "--scenario", "server/jsonrpc/malformed", "--out", "out"]
+        for subject in (served, ["--", MCPSPAR, "serve", "--stdio"]):
+            self.mcpspar("server", *NEWEST, *chosen, *subject, status=0)
+            self.assertEqual(self.broken(self.results()), [])
+
+    def test_a_malformed_request_does_not_end_it(self):
+        url = self.listen("serve")
+        with post(url, INITIALIZE) as response:
+            session = {"Mcp-Session-Id": response.getheader("Mcp-Session-Id")}
+        ask(url, INITIALIZED, **session)
+        self.assertEqual(ask(url, {"jsonrpc": "1.0", "id": 1, "method": "ping"}, **session)[0], 400)
+        self.assertEqual(ask(url, {"jsonrpc": "2.0", "id": 2, "method": "ping"}, **session)[0], 200)
+        self.assert_check_agrees(self.stop(1))
+
+    def test_a_page_on_loopback_can_use_it(self):
+        url = self.listen("serve")
+        status, headers, _ = self.preflight(url, self.PAGE)
+        self.assertEqual((status, headers["access-control-allow-origin"]), (204, self.PAGE))
+        self.assertEqual(headers["access-control-allow-headers"], "mcp-param-zone")
+        self.assertIn("delete", headers["access-control-allow-methods"])
+        with post(url, INITIALIZE, Origin=self.PAGE) as response:
+            self.assertEqual(response.getheader("Access-Control-Allow-Origin"), self.PAGE)
+            self.assertIn("Mcp-Session-Id", response.getheader("Access-Control-Expose-Headers"))
+        self.assertEqual(self.preflight(url, self.PAGE)[0], 204)
+        self.assertEqual(self.broken(self.stop(0)), [])
+
+    def test_a_page_elsewhere_cannot(self):
+        url = self.listen("serve")
+        for origin in ("https://pages.test", "http://localhost.pages.test", "null"):
+            status, headers, _ = self.preflight(url, origin)
+            self.assertEqual((status, "access-control-allow-origin" in headers), (403, False))
+
+    def test_a_page_can_read_a_challenge(self):
+        url = self.listen("serve", "client/auth/code-flow")
+        self.assertEqual(self.preflight(url, self.PAGE)[0], 204)
+        with post(url, request("server/discover"), Origin=self.PAGE) as response:
+            self.assertEqual(response.status, 401)
+            self.assertIn("WWW-Authenticate", response.getheader("Access-Control-Expose-Headers"))
+
+    def test_head_gets_no_body(self):
+        url = self.listen("serve", "client/auth/code-flow")
+        got, headed = (
+            self.exchange(url, f"{verb} /.well-known/oauth-protected-resource/mcp HTTP/1.1", {"Connection": "close"})
+            for verb in ("GET", "HEAD")
+        )
+        self.assertEqual(headed, (200, got[1], ""))
+        self.assertEqual(int(got[1]["content-length"]), len(got[2]))
+
+    def test_http_1_0_gets_no_chunks_here_or_through_the_proxy(self):
+        served = self.start([MCPSPAR, "serve"]).stdout.readline().strip()
+        call = request("tools/call", name="test_tool_with_progress")
+        call["params"]["_meta"] = {**call["params"]["_meta"], "progressToken": 1}
+        for url in (served, self.listen("proxy", "--url", served)):
+            _, headers, body = self.exchange(url, "POST /mcp HTTP/1.0", headers_for(call), json.dumps(call))
+            self.assertEqual((headers["content-type"], "transfer-encoding" in headers), ("text/event-stream", False))
+            self.assertRegex(body, r"\A(event: message\ndata: .*\n\n){2,}\Z")

@@ -50,6 +50,16 @@ class BothSides(LiveCase):
             self.work(mode, url=url)
         self.assert_clean(self.stop(0), ["2026-07-28", "2025-11-25"])
 
+    def test_a_protected_server_needs_a_token_from_the_user(self):
+        served = self.start([MCPSPAR, "serve", "client/auth/code-flow"], stderr=subprocess.DEVNULL)
+        url = self.listen("proxy", "--url", served.stdout.readline().strip())
+        credentials = {"grant": "authorization_code", "redirect_uri": "http://127.0.0.1:9/callback"}
+        refusal = self.client.call("connect", url=url, mode="auto", credentials=credentials)
+        self.assertIn("does not match expected", refusal["error"]["message"])
+        results = self.stop(3)
+        self.assertEqual(self.broken(results), [])
+        self.assertIn("--header 'Authorization: Bearer", results["problems"][0]["message"])
+
     def test_stdio_and_its_replay(self):
         proxy = [MCPSPAR, "proxy", "--out", str(self.folder / "out"), "--", str(SDK / "server"), "--stdio"]
         for mode, revision in [("auto", "2026-07-28"), ("legacy", "2025-11-25")]:

@@ -1,6 +1,7 @@
 -- Traffic that is judged outside a scenario run: served, proxied or read from a
 -- file. It learns who the subjects are from what they say, and gives the engine its runs.
 local Judge = require("harness.lua.rules.judge")
+local Omissions = require("harness.lua.trace.omissions")
 local Recorder = require("harness.lua.trace.recorder")
 local UnscriptedFilter = require("harness.lua.trace.unscripted")
 local coroutines = require("harness.lua.core.coroutines")
@@ -18,6 +19,7 @@ local META, get = protocol.META, values.get
 ---@field role Role|"both"
 ---@field transport "http"|"stdio"
 ---@field revision? string
+---@field origin? string
 ---@field endpoint? string
 ---@field subject? Subject
 ---@field checks? string[]
@@ -28,6 +30,7 @@ local META, get = protocol.META, values.get
 ---@field start Start
 ---@field judge Judge
 ---@field unscripted? UnscriptedFilter
+---@field omissions Omissions
 ---@field recorder Recorder
 ---@field identities table<Role, any>
 ---@field revision string the latest that a message was judged by
@@ -47,6 +50,18 @@ local function note_sender(self, message)
   self.revision = revision ~= self.revision and protocol.is_known(revision) and revision or self.revision
 end
 
+---The plain server has no script whose mistakes the rules could find, and takes any number of clients,
+---whose faults and interleaving must not end it.
+---@param judge Judge
+---@param hook string
+---@param from Role
+---@param ... any
+local function show_only_client(judge, hook, from, ...)
+  if from == "client" then
+    Judge.show(judge, hook, from, ...)
+  end
+end
+
 ---@param job Job
 ---@param requirements Requirement[]
 ---@param start Start
@@ -54,9 +69,15 @@ end
 ---@return Capture
 function Capture.new(job, requirements, start, options)
   local judge = Judge.new(requirements, start.role, start.revision)
-  local unscripted = start.role == "both" and UnscriptedFilter.new(judge, start.endpoint) or nil
+  if start.role == "client" and start.scenario == "serve" and not start.checks then
+    judge.show = show_only_client
+  end
+  local omissions = Omissions.new()
+  local unscripted = start.role == "both"
+      and UnscriptedFilter.new(judge, omissions, start.endpoint, start.origin)
+    or nil
   local self = setmetatable({ job = job, start = start, judge = judge, unscripted = unscripted }, Capture)
-  self.identities, self.revision = {}, protocol.MODERN
+  self.omissions, self.identities, self.revision = omissions, {}, protocol.MODERN
   self.recorder = Recorder.new(values.merge(options, {
     revision = start.revision,
     judge = unscripted or judge,
@@ -70,6 +91,13 @@ function Capture.new(job, requirements, start, options)
   }))
   if unscripted then
     unscripted.decoder = self.recorder.decoder
+  end
+  self.recorder.decoder.on_unreadable = function(channel, problem)
+    if unscripted then
+      unscripted:unreadable(channel, problem)
+    else
+      omissions:note("unreadable", problem)
+    end
   end
   return self
 end
@@ -112,6 +140,9 @@ function Capture.live(job, requirements, start)
   local self = Capture.new(job, requirements, start, { stream = io.stderr, whole_lines = true })
   self.judge.on_first = function(finding, is_own)
     self:announce(finding, is_own)
+  end
+  self.omissions.on_first = function(text)
+    self:say("So far: " .. text)
   end
   if job.out then
     self.transcript = ("transcripts/%s.jsonl"):format(job.job)
@@ -181,17 +212,23 @@ function Capture:runs(ending)
   return runs
 end
 
----@return string[]
-function Capture:notices()
-  return self.unscripted and self.unscripted:notices() or json.array()
+---@return string[] problems what could not be judged, once the traffic has ended
+function Capture:problems()
+  self.omissions.on_first = nil
+  if self.unscripted then
+    self.unscripted:conclude()
+  end
+  return json.array(self.recorder.redactor:scrub(self.omissions:list()))
 end
+
+Capture.notices = Capture.problems
 
 ---Ends a live capture.
 ---@param ending { error?: string, stop?: Stop }
 ---@return table answer
 function Capture:conclude(ending)
   self.recorder:record({ event = "finish", error = ending.error, stop = ending.stop })
-  return { runs = self:runs(ending), notices = self:notices() }
+  return { runs = self:runs(ending), problems = self:problems() }
 end
 
 return Capture

@@ -20,6 +20,7 @@ return function(job)
     scenario = "proxy",
     role = "both",
     transport = transport,
+    origin = job.url and url.split(job.url).origin,
     endpoint = job.url and url.split(job.url).path,
   })
   local injector = script and Injector.new(script, capture.recorder)

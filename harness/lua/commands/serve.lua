@@ -6,12 +6,13 @@ local coroutines = require("harness.lua.core.coroutines")
 local errors = require("harness.lua.core.errors")
 local loader = require("harness.lua.scenario.loader")
 local protocol = require("harness.lua.mcp.protocol")
+local values = require("harness.lua.core.values")
 
 ---@type ScenarioDeclaration
 local WELL_BEHAVED = {
   title = "A well-behaved server of both eras",
   run = function(t)
-    t:server({ era = "dual" })
+    t:server({ era = "dual", strict = true })
   end,
 }
 
@@ -19,8 +20,10 @@ local WELL_BEHAVED = {
 ---@param declared ScenarioDeclaration
 ---@param case table
 ---@return Stop? stop why the latest round that had a client ended early
+---@return boolean was_played whether any round had a client and went to its end
 local function play_rounds(context, declared, case)
   local stop
+  local was_played = false
   local is_first = true
   repeat
     local ok, failure = errors.try(declared.run, context, case)
@@ -29,14 +32,34 @@ local function play_rounds(context, declared, case)
     end
     local had_client = context:end_round()
     stop = not ok and (had_client or is_first) and failure.stop or stop
-    is_first = false
+    is_first, was_played = false, was_played or (ok and had_client)
     -- On stdio a new connection is a new process, and a mock that awaits no client has no rounds.
     local is_repeatable = had_client and context.transport == "http" and not context.is_over
     if is_repeatable then
       context.capture:say("The scenario is over, and starts again with the next connection.")
     end
   until not is_repeatable
-  return stop
+  return stop, was_played
+end
+
+---A scenario of which nothing was judged, or that never got past a control, is not a pass.
+---@param context ServeContext
+---@param stop? Stop
+---@param was_played boolean
+---@return Stop?
+local function verdict_on(context, stop, was_played)
+  local capture = context.capture
+  local checks = capture.start.checks or {}
+  local is_ruled_on = values.filter(capture.judge.findings, function(finding)
+    return values.has(checks, finding.id)
+  end)[1] ~= nil
+  local is_stuck = not was_played and stop and stop.control_failed
+  if not checks[1] or (context.has_checked and not is_stuck) or (was_played and is_ruled_on) then
+    return nil
+  end
+  local reason = stop and stop.reason
+    or "the client did not do what it checks, or only a driver's report could show it"
+  return { verdict = "not-exercised", reason = reason, control_failed = true }
 end
 
 ---@param job Job
@@ -53,10 +76,10 @@ return function(job)
     transport = job.port and "http" or "stdio",
     checks = checks,
   })
-  local context, stop = ServeContext.new(capture), nil
+  local context, stop, was_played = ServeContext.new(capture), nil, false
   capture:say(declared.title or capture.start.scenario)
   local _, failure = coroutines.run(function()
-    stop = play_rounds(context, declared, run and run.case and declared.cases[run.case] or {})
+    stop, was_played = play_rounds(context, declared, run and run.case and declared.cases[run.case] or {})
     if stop and not context.is_over then
       capture:say("The scenario goes no further: " .. stop.reason)
     end
@@ -67,11 +90,7 @@ return function(job)
   end)
   if context.mistake then
     return { mistake = context.mistake }
-  elseif context.has_checked or not (checks and checks[1]) then
-    stop = nil
-  else
-    local reason = stop and stop.reason or "what it checks can only be learned from a driver's report"
-    stop = { verdict = "not-exercised", reason = reason }
   end
+  stop = verdict_on(context, stop, was_played)
   return capture:conclude({ error = failure and failure.message, stop = stop })
 end

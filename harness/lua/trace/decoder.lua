@@ -1,7 +1,9 @@
 -- Decodes the byte events of a transcript into messages. Live runs and recordings both come through
 -- here, which is what makes verdicts a function of the transcript.
+local ContentCoding = require("harness.lua.trace.content_coding")
 local Message = require("harness.lua.trace.message")
 local Router = require("harness.lua.trace.router")
+local errors = require("harness.lua.core.errors")
 local event_ids = require("harness.lua.trace.event_ids")
 local framing = require("native.framing")
 local json = require("native.json")
@@ -14,7 +16,8 @@ local values = require("harness.lua.core.values")
 ---@field headers table<string, string> by lower-case name; repeats are joined with commas
 ---@field seq? integer the event of its head
 ---@field head? string as it may be shown
----@field is_compressed? boolean so its body cannot be read
+---@field coding? ContentCoding until its body has ended
+---@field is_unreadable? boolean its Content-Encoding could not be undone
 ---@field endpoint? string the data of its latest `endpoint` event
 ---@field verb? string
 ---@field target? string
@@ -60,11 +63,19 @@ local values = require("harness.lua.core.values")
 
 ---@class Decoder
 ---@field last_opened integer
+---@field event Event the one whose bytes a content coding is undoing
 ---@field sink DecoderSink
 ---@field channels table<integer, Channel> those that are not over
 ---@field router Router
 local Decoder = {}
 Decoder.__index = Decoder
+
+---Ends the scenario. What outlives a scenario puts a function of its own in place of this.
+---@param _ Channel
+---@param problem string
+function Decoder.on_unreadable(_, problem)
+  errors.raise({ message = problem })
+end
 
 ---@param revision? string
 ---@param sink DecoderSink
@@ -121,6 +132,16 @@ function Decoder:deliver(channel, event, message)
 end
 
 ---@param channel Channel
+---@param from Role
+---@param why string
+function Decoder:unreadable(channel, from, why)
+  channel[from].is_unreadable = true
+  if not channel.is_aside then
+    self.on_unreadable(channel, ("a body from the %s was not judged, as its %s"):format(from, why))
+  end
+end
+
+---@param channel Channel
 ---@param event Event
 ---@param bytes string
 ---@param written? string
@@ -129,7 +150,11 @@ function Decoder:head(channel, event, bytes, written)
   local start = framing.add_headers(side.headers, bytes)
   side.seq, side.head, side.deliberate = event.seq, written or bytes, event.deliberate
   side.media_type = (side.headers["content-type"] or ""):match("^[^;%s]*"):lower()
-  side.is_compressed = (side.headers["content-encoding"] or "identity"):lower() ~= "identity"
+  side.coding = ContentCoding.of(side.headers, function(decoded)
+    self:data(channel, self.event, decoded)
+  end, function(why)
+    self:unreadable(channel, event.from, why)
+  end)
   if event.from == "client" then
     side.verb, side.target = start:match("^(%S*) ?(%S*)")
     self.router:place(channel)
@@ -168,7 +193,7 @@ end
 ---@param bytes string
 function Decoder:data(channel, event, bytes)
   local side = channel[event.from]
-  if side.is_compressed and side.reader then
+  if side.is_unreadable then
     return
   elseif side.reader then
     for _, item in ipairs(side.reader:feed(bytes)) do
@@ -203,7 +228,8 @@ function Decoder:close(channel, event)
   local conversation = channel.conversation
   local is_for_outlet = channel.outlet and (channel.server.status or 200) // 100 == 2
   for _, request in ipairs(is_for_outlet and {} or conversation:outstanding(channel)) do
-    if event.event == "end" and not conversation.is_leaving and not request.is_detached then
+    local is_excused = conversation.is_leaving or request.is_detached or channel.server.is_unreadable
+    if event.event == "end" and not is_excused then
       self.sink:unanswered(request, "ended", event)
     end
     conversation:detach(request, channel)
@@ -220,20 +246,21 @@ end
 ---@param event Event
 function Decoder:finish(channel, event)
   local side = channel[event.from]
-  side.ended, side.detail, side.end_seq = event.how, event.detail, event.seq
+  if side.coding then
+    self.event = event
+    side.coding:feed("", true)
+  end
+  side.ended, side.detail, side.end_seq, side.coding = event.how, event.detail, event.seq, nil
   if event.how == "clean" and channel.transport == "stdio" then
     self:framed(channel, event, side.reader:rest())
-  elseif event.how == "clean" and not side.reader then
+  elseif event.how == "clean" and not side.reader and not side.is_unreadable then
     side.body, side.pieces = table.concat(side.pieces), {}
     local message = Message.parse(side.body)
-    if
-      not side.is_compressed
-      and not channel.is_aside
-      and is_meant_as_message(channel, event.from, message)
-    then
+    if not channel.is_aside and is_meant_as_message(channel, event.from, message) then
       self:deliver(channel, event, message)
     end
-    if event.from == "client" then
+    -- A browser's preflight is none of the client's doing.
+    if event.from == "client" and side.verb ~= "OPTIONS" then
       self.sink:http_request(channel)
     end
   end
@@ -266,6 +293,11 @@ function Decoder:feed(event, bytes, written)
     assert((event.channel or 0) <= self.last_opened, "its channel was never opened")
   elseif kind == "head" then
     self:head(channel, event, assert(bytes, "it has no bytes"), written)
+  elseif kind == "data" and channel[event.from].coding then
+    self.event = event
+    channel[event.from].coding:feed(assert(bytes, "it has no bytes"), false)
+  elseif kind == "unreadable" then
+    self:unreadable(channel, assert(event.from, "it names no side"), tostring(event.detail))
   elseif kind == "data" then
     self:data(channel, event, assert(bytes, "it has no bytes"))
   elseif kind == "end" then

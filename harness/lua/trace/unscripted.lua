@@ -1,43 +1,65 @@
 -- Filters what the judge sees when both sides are real. Nobody scripted this traffic and its beginning
 -- may be missing, so only what can fairly be held against its sender is passed on.
-local json = require("native.json")
 local protocol = require("harness.lua.mcp.protocol")
+local redirect = require("harness.lua.trace.redirect")
 
 ---@class UnscriptedFilter
 ---@field judge Judge
----@field endpoint? string the path of the MCP endpoint, if other paths are seen too
+---@field omissions Omissions
+---@field endpoints? table<string, true> a proxy's: the path of --url, and those that it redirects to
+---@field origin string the server's, as a proxy knows it
 ---@field decoder Decoder
 ---@field tampered table<Channel, true> where a script changed what the server was sent
 ---@field has_seen_request? boolean
 ---@field is_server_modern? boolean
----@field lacks_posts? boolean an HTTP+SSE stream answered messages that were posted elsewhere
----@field compressed integer
+---@field unread table<Conversation, true> those that lost a message, without which the rest may look wrong
+---@field exit? Event of a server on stdio
+---@field has_dropped? boolean it was blamed for ending a connection without a response
+---@field is_server_judged? boolean
+---@field status? integer the latest that it gave at a proxy's endpoint
 local UnscriptedFilter = {}
 UnscriptedFilter.__index = UnscriptedFilter
 
 ---@param judge Judge
+---@param omissions Omissions
 ---@param endpoint? string
+---@param origin? string
 ---@return UnscriptedFilter
-function UnscriptedFilter.new(judge, endpoint)
-  local tampered = setmetatable({}, { __mode = "k" })
-  return setmetatable(
-    { judge = judge, endpoint = endpoint, tampered = tampered, compressed = 0 },
-    UnscriptedFilter
-  )
+function UnscriptedFilter.new(judge, omissions, endpoint, origin)
+  return setmetatable({
+    judge = judge,
+    omissions = omissions,
+    endpoints = endpoint and { [endpoint] = true },
+    -- Where it was not recorded, only a relative Location stays within it.
+    origin = type(origin) == "string" and origin or "http://unknown.invalid",
+    tampered = setmetatable({}, { __mode = "k" }),
+    unread = setmetatable({}, { __mode = "k" }),
+  }, UnscriptedFilter)
+end
+
+---@param target string
+---@return boolean
+function UnscriptedFilter:is_endpoint(target)
+  return not self.endpoints or self.endpoints[target:match("^[^?]*")] == true
 end
 
 ---@param channel Channel
 ---@return boolean
 function UnscriptedFilter:is_mcp(channel)
-  local path = channel.client.target and channel.client.target:match("^[^?]*")
-  return channel.is_sse or not path or not self.endpoint or path == self.endpoint
+  return channel.is_sse or not channel.client.target or self:is_endpoint(channel.client.target)
+end
+
+---@param channel Channel
+---@return boolean
+function UnscriptedFilter:is_judged(channel)
+  return self:is_mcp(channel) and not self.unread[channel.conversation]
 end
 
 ---A legacy server that is probed answers as it likes, and has never heard of the modern rules.
 ---@param about Message
 ---@return boolean
 function UnscriptedFilter:binds_server(about)
-  return self:is_mcp(about.channel)
+  return self:is_judged(about.channel)
     and not self.tampered[about.channel]
     and (
       self.is_server_modern
@@ -46,11 +68,22 @@ function UnscriptedFilter:binds_server(about)
     )
 end
 
+---A probe may get any answer, but a client that is served goes on with what it got.
+---@param message Message the server's, which does not bind it
+---@return boolean
+function UnscriptedFilter:is_served_unbound(message)
+  return message.kind == "result"
+    and message.request ~= nil
+    and message.request.method ~= "server/discover"
+    and self:is_judged(message.channel)
+    and not self.tampered[message.channel]
+end
+
 ---@param message Message
 function UnscriptedFilter:message(message)
   self.has_seen_request = self.has_seen_request or message.kind == "request"
   if message.from == "client" then
-    if self:is_mcp(message.channel) then
+    if self:is_judged(message.channel) then
       self.judge:message(message)
     end
     return
@@ -61,9 +94,17 @@ function UnscriptedFilter:message(message)
     and not self.has_seen_request
     and message.channel.conversation.is_partial
   if message.channel.is_sse and not message.channel.outlet and not message.channel.latest and is_response then
-    self.lacks_posts = true
+    self.omissions:note(
+      "posts",
+      "the posts of an HTTP+SSE connection were not seen, so its responses were not judged"
+    )
   elseif self:binds_server(message) and not answers_the_unseen then
+    self.is_server_judged = true
     self.judge:message(message)
+  elseif self:is_served_unbound(message) then
+    local words = "the result of %s was not judged: the request is of %s, and the server has shown no sign "
+      .. "of speaking that revision"
+    self.omissions:note("era", words:format(message.request:summary(), message.revision))
   end
   if message.request then
     message.request.response, message.channel.server.body = message:outline(), nil
@@ -72,15 +113,28 @@ end
 
 ---@param channel Channel
 function UnscriptedFilter:http_request(channel)
-  if self:is_mcp(channel) then
+  if self:is_judged(channel) then
     self.judge:http_request(channel)
   end
 end
 
+---Other recordings hold whatever the client did next, but a proxy sees only what is sent to it.
+---@param channel Channel
+function UnscriptedFilter:follow(channel)
+  local destination = redirect.within(channel, self.origin)
+  if destination then
+    self.endpoints[destination.path] = true
+  elseif redirect.is_one(channel) then
+    self.omissions:redirect(channel.server)
+  end
+  self.status = channel.server.status
+  self.omissions:follow_authorization(channel)
+end
+
 ---@param channel Channel
 function UnscriptedFilter:http_response(channel)
-  if channel.server.is_compressed and self:is_mcp(channel) then
-    self.compressed = self.compressed + 1
+  if self.endpoints and self:is_mcp(channel) then
+    self:follow(channel)
   end
   if channel.opening and self:binds_server(channel.opening) then
     self.judge:http_response(channel)
@@ -95,11 +149,23 @@ end
 function UnscriptedFilter:unanswered(request, why, event)
   local channel = request.channel
   local status = channel.server.status or 0
-  local is_excused = (status >= 400 and status < 500)
-    or channel.server.is_compressed
-    or (channel.transport == "stdio" and channel.client.ended)
-  if self:binds_server(request) and not is_excused then
+  if channel.transport == "stdio" and channel.client.ended then
+    local has_died = self.exit and self.exit.status ~= 0 and not self.tampered[channel]
+    if has_died and request.method ~= "subscriptions/listen" then
+      self.omissions:died(self.exit, request)
+    end
+  elseif self:binds_server(request) and status // 100 ~= 4 then
+    self.has_dropped = self.has_dropped or status == 0
     self.judge:unanswered(request, why, event)
+  end
+end
+
+---@param channel Channel
+---@param problem string
+function UnscriptedFilter:unreadable(channel, problem)
+  if self:is_mcp(channel) then
+    self.unread[channel.conversation] = true
+    self.omissions:note("unreadable", problem)
   end
 end
 
@@ -113,20 +179,22 @@ function UnscriptedFilter:event(event)
     self.tampered[channel] = reaches_server or self.tampered[channel]
   elseif event.event == "unreachable" then
     self.tampered[channel] = true
+    -- A client goes on trying its GET stream after a server was stopped, which loses no message.
+    if self:is_mcp(channel) and not self.has_dropped and (channel.opening or not self.status) then
+      self.omissions:unreachable(event.detail)
+    end
+  elseif event.event == "exit" then
+    self.exit = event
   end
 end
 
----@return string[] notices of what could not be judged
-function UnscriptedFilter:notices()
-  local notices = json.array()
-  if self.compressed > 0 then
-    notices[1] = ("%d compressed response(s) could not be read, and were not judged"):format(self.compressed)
+---Notes a proxy's session in which the server only turned the client away.
+function UnscriptedFilter:conclude()
+  local is_unjudged = self.status and self.status >= 300 and not self.is_server_judged
+  if is_unjudged and not self.omissions:list()[1] then
+    local words = "no message of the server's was judged; its last answer was HTTP %d"
+    self.omissions:note("refused", words:format(self.status))
   end
-  if self.lacks_posts then
-    notices[#notices + 1] =
-      "the posts of an HTTP+SSE connection were not seen, so its responses were not judged"
-  end
-  return notices
 end
 
 return UnscriptedFilter

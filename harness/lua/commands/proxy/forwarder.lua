@@ -1,5 +1,6 @@
 -- One direction of a stream through the proxy. Without a script the bytes go on as they come. With
--- one they go on a line or an event at a time, in order, each when the script has seen it.
+-- one they go on decoded, a line or an event at a time, in order, each when the script has seen it.
+local ContentCoding = require("harness.lua.trace.content_coding")
 local coroutines = require("harness.lua.core.coroutines")
 local limits = require("harness.lua.core.limits")
 
@@ -13,6 +14,7 @@ local limits = require("harness.lua.core.limits")
 ---@field disconnect fun(how: "cut"|"reset")
 
 ---@class Forwarder: ForwarderOptions
+---@field coding? ContentCoding
 ---@field held string[] the pieces of a unit that is not complete
 ---@field size integer theirs
 ---@field tail string their last few bytes
@@ -27,6 +29,9 @@ Forwarder.__index = Forwarder
 function Forwarder.new(options)
   local self = setmetatable(options --[[@as Forwarder]], Forwarder)
   self.held, self.size, self.tail, self.queue = {}, 0, "", {}
+  self.coding = ContentCoding.recording(self.recorder, self.channel, self.from, function(decoded)
+    self:take(decoded)
+  end)
   return self
 end
 
@@ -112,6 +117,19 @@ end
 function Forwarder:feed(bytes)
   if not self.injector then
     self.forward(bytes)
+  end
+  if not self.coding then
+    return self:take(bytes)
+  end
+  self.coding:feed(bytes)
+  if self.injector and self.channel[self.from].is_unreadable then
+    self.disconnect("cut")
+  end
+end
+
+---@param bytes string decoded
+function Forwarder:take(bytes)
+  if not self.injector then
     self.recorder:bytes("data", self.channel, self.from, bytes)
     return
   end
@@ -134,6 +152,9 @@ end
 ---@param detail string
 ---@param conclude fun() done when everything has gone on
 function Forwarder:finish(how, detail, conclude)
+  if self.coding then
+    self.coding:feed("", true)
+  end
   local rest = self:release()
   local function record()
     self.recorder:bytes("data", self.channel, self.from, rest)

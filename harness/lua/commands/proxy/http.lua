@@ -1,10 +1,12 @@
 -- The proxy on HTTP: each request goes to the server's origin, and its response streams back.
+local ContentCoding = require("harness.lua.trace.content_coding")
 local Forwarder = require("harness.lua.commands.proxy.forwarder")
 local coroutines = require("harness.lua.core.coroutines")
 local event_loop = require("native.io")
 local framing = require("native.framing")
 local headers = require("peers.headers")
 local http = require("peers.server.http")
+local redirect = require("harness.lua.trace.redirect")
 local url = require("harness.lua.core.url")
 local values = require("harness.lua.core.values")
 
@@ -49,7 +51,7 @@ end
 ---@field has_sent? boolean
 ---@field forwarder? Forwarder
 ---@field head? string of the response, until it is written
----@field is_chunked? boolean
+---@field is_open_ended? boolean its response has no Content-Length
 local ProxiedRequest = {}
 ProxiedRequest.__index = ProxiedRequest
 
@@ -74,10 +76,18 @@ end
 ---@param bytes string
 function ProxiedRequest:write_down(bytes)
   if not self.exchange.closed then
-    local framed = self.is_chunked and bytes ~= "" and ("%x\r\n"):format(#bytes) .. bytes .. "\r\n" or bytes
+    local framed = self.is_open_ended and bytes ~= "" and self.exchange:chunk(bytes) or bytes
     self.exchange:put((self.head or "") .. framed)
     self.head = nil
   end
+end
+
+---@return string? location in place of one that would take the client past the proxy
+function ProxiedRequest:relative_location()
+  local channel = self.exchange.channel
+  local destination = self.proxy.filter:is_mcp(channel) and redirect.within(channel, self.proxy.origin)
+  -- Two slashes would begin the name of a host.
+  return destination and (destination.target:gsub("^//", "/.//")) or nil
 end
 
 ---@param head string
@@ -86,18 +96,24 @@ function ProxiedRequest:begin_response(head)
   proxy.recorder:bytes("head", channel, "server", head)
   local side = channel.server
   local has_no_body = channel.client.verb == "HEAD" or side.status == 204 or side.status == 304
+  local injector = not has_no_body and ContentCoding.are_known(side.headers) and proxy.injector or nil
   -- A script may change the length.
-  self.is_chunked = not has_no_body and (proxy.injector ~= nil or not side.headers["content-length"])
-  local start, fields = end_to_end(head, side, { ["content-length"] = self.is_chunked })
+  self.is_open_ended = not has_no_body and (injector ~= nil or not side.headers["content-length"])
+  local location = self:relative_location()
+  local dropped =
+    { ["content-length"] = self.is_open_ended, ["content-encoding"] = injector, location = location }
+  local start, fields = end_to_end(head, side, dropped)
+  local added =
+    headers.combine({ Location = location }, self.is_open_ended and self.exchange:open_ended() or nil)
+  table.move(added, 1, #added, #fields + 1, fields)
   local lines = { (start:gsub("^%S+", "HTTP/1.1")) }
   for i, field in ipairs(fields) do
     lines[i + 1] = field.name .. ": " .. field.value
   end
-  lines[#lines + 1] = self.is_chunked and "Transfer-Encoding: chunked" or nil
   self.head, self.exchange.begun = table.concat(lines, "\r\n") .. "\r\n\r\n", true
   self.forwarder = Forwarder.new({
     recorder = proxy.recorder,
-    injector = not side.is_compressed and proxy.injector or nil,
+    injector = injector,
     channel = channel,
     from = "server",
     framing = side.reader and "events" or "whole",
@@ -116,11 +132,11 @@ end
 ---@param how string
 function ProxiedRequest:end_response(how)
   local exchange, forwarder = self.exchange, self.forwarder
-  if how ~= "clean" or not forwarder then
+  if how ~= "clean" or not forwarder or (forwarder.injector and exchange.channel.server.is_unreadable) then
     self:disconnect(how)
   elseif forwarder.framing == "whole" and forwarder.was_dropped then
     return
-  elseif self.is_chunked then
+  elseif self.is_open_ended then
     exchange:finish()
   elseif exchange:conclude("clean") then
     exchange.connection:next_request()
@@ -155,10 +171,11 @@ function ProxiedRequest:on_io(event)
   end
 end
 
----@param body string
-function ProxiedRequest:send_up(body)
-  local proxy, client = self.proxy, self.exchange.channel.client
-  local dropped = { ["content-length"] = true }
+---@param replacement? string the script's, for the body
+function ProxiedRequest:send_up(replacement)
+  local proxy, client, coded = self.proxy, self.exchange.channel.client, self.exchange.coded_body
+  local body = replacement or coded and table.concat(coded) or client.body or ""
+  local dropped = { ["content-length"] = true, ["content-encoding"] = replacement ~= nil }
   for _, field in ipairs(proxy.own_headers) do
     dropped[field.name:lower()] = true
   end
@@ -186,10 +203,17 @@ end
 
 ---@class HttpProxy: Receiver
 ---@field injector? Injector
+---@field filter UnscriptedFilter
 ---@field origin string
 ---@field own_headers { name: string, value: string|false }[]
-local HttpProxy = {}
+local HttpProxy = { is_proxy = true }
 HttpProxy.__index = HttpProxy
+
+---@param target string
+---@return boolean
+function HttpProxy:is_endpoint(target)
+  return self.filter:is_endpoint(target) or self.recorder.decoder.router.streams[target] ~= nil
+end
 
 ---@param exchange Exchange
 ---@param message? Message
@@ -208,7 +232,7 @@ function HttpProxy:receive(exchange, message)
         proxied:disconnect(how)
       end)
     if replacement ~= false and not exchange.closed then
-      proxied:send_up(replacement or exchange.channel.client.body or "")
+      proxied:send_up(replacement)
     end
   end)
 end
@@ -223,6 +247,7 @@ return function(capture, injector, has_signal)
   local fields = {
     recorder = capture.recorder,
     injector = injector,
+    filter = capture.unscripted,
     origin = server.origin,
     own_headers = headers.combine(headers.parse(job.headers)),
   }
