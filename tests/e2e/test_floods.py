@@ -41,7 +41,7 @@ class InRuns(LiveCase):
 
     def test_a_server_on_http(self):
         bodies = dict.fromkeys(["endless", "endless-compressed"], MESSAGE)
-        streams = {"endless-event": MESSAGE, "flood": EVENTS, "large-flood": TRAFFIC, "compressed-flood": TRAFFIC}
+        streams = {"endless-event": MESSAGE, "flood": EVENTS, "large-flood": TRAFFIC, "compressed-flood": MESSAGE}
         self.assert_refused("server", {**bodies, **streams, "long-head": HEAD}, *over_http(subject("unruly", "http")))
 
     def test_a_client_through_the_relay(self):

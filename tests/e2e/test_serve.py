@@ -46,10 +46,21 @@ class ByHand(LiveCase):
         self.assertEqual(self.judged(self.stop(3)), {})
 
     def test_a_scenario_that_was_not_played_is_no_pass(self):
-        scenario = "client/mrtr/retry/tools-call/state-only/auto"
-        self.through(["serve", scenario, "--stdio"], lines(request("server/discover"), request("tools/list", 2)), 3)
-        self.assertIn(scenario, self.results()["problems"][0]["message"])
-        self.assert_check_agrees(self.results())
+        text = lines(request("server/discover"), request("tools/list", 2))
+        for scenario, cause in [
+            ("client/mrtr/retry/tools-call/state-only/auto", "never reached the server"),
+            ("client/tools/meta", "the session ended before the client had done it"),
+            ("client/lifecycle/legacy-mode", "needs --profile"),
+        ]:
+            self.through(["serve", scenario, "--stdio"], text, 3)
+            self.assertRegex(self.results()["problems"][0]["message"], f"{scenario}, .*{cause}")
+            self.assert_check_agrees(self.results())
+
+    def test_a_scenario_that_only_the_rules_judge_passes_once_it_is_played(self):
+        call = request("tools/call", 3, name="test_simple_text", arguments={})
+        text = lines(request("server/discover"), request("tools/list", 2), call)
+        self.through(["serve", "client/tools/meta", "--stdio"], text, 0)
+        self.assertEqual(self.results()["scenarios"][0]["verdict"], "pass")
 
     def test_stdio_keeps_its_output_clean(self):
         text = lines(request("server/discover"), INITIALIZE, INITIALIZED)

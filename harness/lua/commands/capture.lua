@@ -107,16 +107,20 @@ function Capture:say(text)
   io.stderr:write(host.printable(self.recorder.redactor:scrub(text)), "\n")
 end
 
+---@param id string
+---@return string? profile the requirement's, if that was not asked for
+function Capture:missing_profile(id)
+  local profile, chosen = self.judge:requirement(id).profile, self.job.profiles
+  return profile and not (values.has(chosen, profile) or values.has(chosen, "all")) and profile or nil
+end
+
 ---@param finding Finding
 ---@param is_own boolean
 function Capture:announce(finding, is_own)
-  local requirement, profiles = self.judge:requirement(finding.id), self.job.profiles
-  if
-    requirement.profile and not (values.has(profiles, requirement.profile) or values.has(profiles, "all"))
-  then
+  if self:missing_profile(finding.id) then
     return
   elseif finding.expected then
-    local label = requirement.level == "SHOULD" and "WARN" or "FAIL"
+    local label = self.judge:requirement(finding.id).level == "SHOULD" and "WARN" or "FAIL"
     self:say(
       ("%s  %s (%s): expected %s; observed %s"):format(
         label,

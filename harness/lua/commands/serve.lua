@@ -50,14 +50,19 @@ end
 local function verdict_on(context, stop, was_played)
   local capture = context.capture
   local checks = capture.start.checks or {}
-  local is_ruled_on = values.filter(capture.judge.findings, function(finding)
-    return values.has(checks, finding.id)
-  end)[1] ~= nil
-  local is_stuck = not was_played and stop and stop.control_failed
-  if not checks[1] or (context.has_checked and not is_stuck) or (was_played and is_ruled_on) then
+  local is_judged, profile = not checks[1], nil
+  for _, finding in ipairs(capture.judge.findings) do
+    if values.has(checks, finding.id) then
+      local missing = capture:missing_profile(finding.id)
+      is_judged, profile = is_judged or not missing, profile or missing
+    end
+  end
+  local got_far_enough = was_played or not stop or (context.has_checked and not stop.control_failed)
+  if is_judged and got_far_enough then
     return nil
   end
-  local reason = stop and stop.reason
+  local reason = not was_played and stop and stop.reason
+    or profile and "what it checks needs --profile " .. profile
     or "the client did not do what it checks, or only a driver's report could show it"
   return { verdict = "not-exercised", reason = reason, control_failed = true }
 end

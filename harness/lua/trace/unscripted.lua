@@ -16,7 +16,7 @@ local redirect = require("harness.lua.trace.redirect")
 ---@field exit? Event of a server on stdio
 ---@field has_dropped? boolean it was blamed for ending a connection without a response
 ---@field is_server_judged? boolean
----@field status? integer the latest that it gave at a proxy's endpoint
+---@field status? integer of its latest answer to a request at a proxy's endpoint, or else of its first
 local UnscriptedFilter = {}
 UnscriptedFilter.__index = UnscriptedFilter
 
@@ -127,13 +127,14 @@ function UnscriptedFilter:follow(channel)
   elseif redirect.is_one(channel) then
     self.omissions:redirect(channel.server)
   end
-  self.status = channel.server.status
+  local is_request = channel.opening and channel.opening.kind == "request"
+  self.status = not is_request and self.status or channel.server.status
   self.omissions:follow_authorization(channel)
 end
 
 ---@param channel Channel
 function UnscriptedFilter:http_response(channel)
-  if self.endpoints and self:is_mcp(channel) then
+  if self.endpoints and self:is_mcp(channel) and not channel.is_aside then
     self:follow(channel)
   end
   if channel.opening and self:binds_server(channel.opening) then
