@@ -80,6 +80,21 @@ static const example examples[] = {
     {"{'pattern':'('}", "'b'", OPEN, ""},
     {"{'pattern':'^(a+)+$'}", "'aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa!'", OPEN, ""},
 
+    /* What the version of PCRE2, or of its Unicode, would decide is left open. */
+    {"{'pattern':'^\\\\p{LC}\\\\p{gc=Other_Letter}\\\\P{L}$'}", "'\\u0416\\u9ce5\\u20ac'", YES,
+     NULL},
+    {"{'pattern':'^[\\\\p{Lu}\\\\p{Dash_Punctuation}]+$'}", "'A-\\u00e9'", NO, ""},
+    {"{'pattern':'^\\\\p{ASCII}[\\\\P{ASCII}]$'}", "'a\\ua7cb'", YES, NULL},
+    {"{'pattern':'^\\\\p{L}$'}", "'\\ua7cb'", OPEN, ""},
+    {"{'pattern':'^\\\\p{Ll}$'}", "'\\u10d0'", OPEN, ""},
+    {"{'pattern':'^\\\\P{Cn}$'}", "'\\ud83e\\udee8'", OPEN, ""},
+    {"{'pattern':'\\\\p{Script=Greek}'}", "'a'", OPEN, ""},
+    {"{'pattern':'\\\\p{Greek}'}", "'a'", OPEN, ""},
+    {"{'pattern':'\\\\p{Emoji}'}", "'a'", OPEN, ""},
+    {"{'pattern':'\\\\p{lu}'}", "'a'", OPEN, ""},
+    {"{'pattern':'\\\\p{L'}", "'a'", OPEN, ""},
+    {"{'pattern':'^a{1, 2}$'}", "'a'", OPEN, ""},
+
     {"{'properties':{'a/b':{'items':{'required':['c~']}}}}", "{'a/b':[{'c~':1},{}]}", NO,
      "/a~1b/1/c~0"},
     {"{'additionalProperties':false}", "{'x':1}", NO, "/x"},

@@ -13,12 +13,14 @@ enum { MOST_STEPS_PER_SEARCH = 1000000, MOST_HEAP_KIB = 32 * 1024 };
 
 struct pattern {
   pcre2_code *code;
+  bool has_category;
 };
 
 pattern *pattern_compile(const char *source, budget *work) {
   buf translated = {0};
   pcre2_code *code = NULL;
-  if (budget_spend(work, strlen(source)) && pattern_translate(&translated, source)) {
+  bool has_category = false;
+  if (budget_spend(work, strlen(source)) && pattern_translate(&translated, source, &has_category)) {
     int error = 0;
     PCRE2_SIZE offset = 0;
     code = pcre2_compile((PCRE2_SPTR)buf_text(&translated), translated.len,
@@ -33,6 +35,7 @@ pattern *pattern_compile(const char *source, budget *work) {
   budget_spend(work, size / 4);
   pattern *p = mem_alloc(sizeof *p);
   p->code = code;
+  p->has_category = has_category;
   return p;
 }
 
@@ -62,6 +65,10 @@ schema_answer pattern_search(const pattern *p, const char *text, budget *work) {
     return SCHEMA_UNKNOWN;
   buf subject = {0};
   json_add_uncarried(&subject, text);
+  if (p->has_category && !pattern_has_stable_categories(buf_text(&subject), subject.len)) {
+    buf_free(&subject);
+    return SCHEMA_UNKNOWN;
+  }
   search s = {.budget = {.left = MOST_STEPS_PER_SEARCH}};
   pcre2_match_data *match = pcre2_match_data_create(1, NULL);
   pcre2_match_context *limits = pcre2_match_context_create(NULL);

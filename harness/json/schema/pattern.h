@@ -11,10 +11,15 @@ typedef struct pattern pattern;
 pattern *pattern_compile(const char *source, budget *work);
 void pattern_free(pattern *p);
 
-/* Whether it matches anywhere in `text`. SCHEMA_UNKNOWN if `p` is NULL or a limit is reached. */
+/* Whether it matches anywhere in `text`. SCHEMA_UNKNOWN if `p` is NULL, a limit is reached, or the
+ * version of Unicode could decide it. */
 schema_answer pattern_search(const pattern *p, const char *text, budget *work);
 
-/* Appends the same expression in PCRE2's syntax. False if the two could differ in meaning. */
-bool pattern_translate(buf *out, const char *source);
+/* Appends the same expression in PCRE2's syntax. False if the two could differ in meaning, with any
+ * version of PCRE2. Sets `has_category` if the expression names a general category. */
+bool pattern_translate(buf *out, const char *source, bool *has_category);
+
+/* Whether every PCRE2 gives each character the same general category. `text` is plain UTF-8. */
+bool pattern_has_stable_categories(const char *text, size_t len);
 
 #endif

@@ -14,25 +14,58 @@
   "\\x{FF00}-\\x{10FFFF}"
 #define HEX "0123456789abcdefABCDEF"
 
-/* PCRE2 knows the general categories only by their short names. */
+/* The general categories, which PCRE2 knows only by their short names. Which scripts and binary
+ * properties it has, and what they hold, depends on its version. */
 static const char *const CATEGORIES[][2] = {
-    {"Letter}", "L"},
-    {"Lowercase_Letter}", "Ll"},
-    {"Uppercase_Letter}", "Lu"},
-    {"Mark}", "M"},
-    {"Number}", "N"},
-    {"Decimal_Number}", "Nd"},
-    {"digit}", "Nd"},
-    {"Punctuation}", "P"},
-    {"Symbol}", "S"},
-    {"Separator}", "Z"},
-    {"Control}", "Cc"},
+    {"L", "Letter"},
+    {"LC", "Cased_Letter"},
+    {"Lu", "Uppercase_Letter"},
+    {"Ll", "Lowercase_Letter"},
+    {"Lt", "Titlecase_Letter"},
+    {"Lm", "Modifier_Letter"},
+    {"Lo", "Other_Letter"},
+    {"M", "Mark"},
+    {"M", "Combining_Mark"},
+    {"Mn", "Nonspacing_Mark"},
+    {"Mc", "Spacing_Mark"},
+    {"Me", "Enclosing_Mark"},
+    {"N", "Number"},
+    {"Nd", "Decimal_Number"},
+    {"Nd", "digit"},
+    {"Nl", "Letter_Number"},
+    {"No", "Other_Number"},
+    {"P", "Punctuation"},
+    {"P", "punct"},
+    {"Pc", "Connector_Punctuation"},
+    {"Pd", "Dash_Punctuation"},
+    {"Ps", "Open_Punctuation"},
+    {"Pe", "Close_Punctuation"},
+    {"Pi", "Initial_Punctuation"},
+    {"Pf", "Final_Punctuation"},
+    {"Po", "Other_Punctuation"},
+    {"S", "Symbol"},
+    {"Sm", "Math_Symbol"},
+    {"Sc", "Currency_Symbol"},
+    {"Sk", "Modifier_Symbol"},
+    {"So", "Other_Symbol"},
+    {"Z", "Separator"},
+    {"Zs", "Space_Separator"},
+    {"Zl", "Line_Separator"},
+    {"Zp", "Paragraph_Separator"},
+    {"C", "Other"},
+    {"Cc", "Control"},
+    {"Cc", "cntrl"},
+    {"Cf", "Format"},
+    {"Cs", "Surrogate"},
+    {"Co", "Private_Use"},
+    {"Cn", "Unassigned"},
 };
 
 typedef struct {
   buf *out;
   const char *at;
   bool in_class;
+  bool has_category;
 } translator;
 
 static bool take(translator *t, const char *word) {
@@ -77,19 +110,26 @@ static bool add_set(translator *t, const char *members) {
   return true;
 }
 
+static bool take_property_name(translator *t, const char *name) {
+  return strcspn(t->at, "}") == strlen(name) && take(t, name) && take(t, "}");
+}
+
 static bool add_property(translator *t, char letter) {
   if (!take(t, "{"))
     return false;
-  buf_printf(t->out, "\\%c{", letter);
+  if (take_property_name(t, "ASCII"))
+    return add_set(t, letter == 'p' ? "\\x00-\\x7F" : "\\x80-\\x{10FFFF}");
   if (!take(t, "General_Category="))
     take(t, "gc=");
   for (size_t i = 0; i < sizeof CATEGORIES / sizeof *CATEGORIES; i++) {
-    if (take(t, CATEGORIES[i][0])) {
-      buf_printf(t->out, "%s}", CATEGORIES[i][1]);
-      break;
+    const char *name = CATEGORIES[i][0];
+    if (take_property_name(t, name) || take_property_name(t, CATEGORIES[i][1])) {
+      buf_printf(t->out, "\\%c{%s}", letter, strcmp(name, "LC") == 0 ? "L&" : name);
+      t->has_category = true;
+      return true;
     }
   }
-  return true;
+  return false;
 }
 
 static bool add_escape(translator *t) {
@@ -127,11 +167,14 @@ static bool add_escape(translator *t) {
 }
 
 /* Whether what follows `previous` outside a class makes something that ECMA-262 lacks: a verb, an
- * option or another kind of group, a possessive repeat, or a repeat with no lower bound. */
+ * option or another kind of group, a possessive repeat, or a repeat with no lower bound or with
+ * spaces, which only some versions of PCRE2 take for a repeat. */
 static bool is_foreign(char previous, const char *next) {
   if (previous == '(')
     return *next == '*' || (*next == '?' && (!next[1] || !strchr(":=!<", next[1])));
-  return (strchr("*+?", previous) && *next == '+') || (previous == '{' && *next == ',');
+  if (previous == '{')
+    return *next == ',' || strspn(next, "0123456789, \t") > strspn(next, "0123456789,");
+  return strchr("*+?", previous) && *next == '+';
 }
 
 static bool add_next(translator *t) {
@@ -155,11 +198,12 @@ static bool add_next(translator *t) {
   return !is_foreign(next, t->at);
 }
 
-bool pattern_translate(buf *out, const char *source) {
+bool pattern_translate(buf *out, const char *source, bool *has_category) {
   translator t = {.out = out, .at = source};
   while (*t.at) {
     if (!add_next(&t))
       return false;
   }
+  *has_category = t.has_category;
   return true;
 }
