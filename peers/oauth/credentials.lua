@@ -47,11 +47,14 @@ function credentials.flaw_in_assertion(visit, issuer, client)
     return "no JWT in client_assertion, with its client_assertion_type"
   end
   local claims, audiences = assertion.claims, jwt.audiences(assertion.claims)
+  -- With no path, a slash makes no other URL (RFC 3986, section 6.2.3), and URL types add one.
+  local is_for_issuer = values.has(audiences, issuer.url)
+    or issuer.path == "" and values.has(audiences, issuer.url .. "/")
   if not jwt.is_signed_by(assertion, assert(client.public_key)) then
     return "a signature that the client's key did not make"
   elseif claims.iss ~= client.client_id or claims.sub ~= client.client_id then
     return ("iss %s and sub %s"):format(values.show(claims.iss), values.show(claims.sub))
-  elseif not (values.has(audiences, issuer.url) or values.has(audiences, issuer:address_of("token"))) then
+  elseif not (is_for_issuer or values.has(audiences, issuer:address_of("token"))) then
     return "aud " .. values.show(claims.aud)
   end
   return not jwt.is_current(claims) and "exp " .. values.show(claims.exp) or nil

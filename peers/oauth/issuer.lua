@@ -25,6 +25,7 @@ local LIFETIME_S = 3600
 ---@field client_id string
 ---@field scope? string
 ---@field resource? string
+---@field redirect_uri? string
 ---@field code_challenge? string
 ---@field code_challenge_method? string
 ---@field is_revoked? boolean
@@ -191,7 +192,8 @@ end
 
 ---@param visit Visit
 function Issuer:serve(visit)
-  visit.endpoint = self:endpoint_of(visit)
+  -- A browser's preflight is no step of a flow.
+  visit.endpoint = visit.verb ~= "OPTIONS" and self:endpoint_of(visit) or nil
   if not self.is_forgetful then
     table.insert(self.visits, visit)
   end

@@ -17,7 +17,8 @@ local values = require("harness.lua.core.values")
 ---@field path string
 ---@field headers table<string, string>
 ---@field body string
----@field params table those of its query, its form or its JSON body
+---@field is_json boolean its body is a JSON object, whatever Content-Type says
+---@field params table those of its query, and of its form or its JSON body
 ---@field token? string the one in its Authorization header
 ---@field endpoint? string what it was for: "metadata", "register", "authorize", "token", "mcp" and so on
 ---@field status? integer
@@ -29,20 +30,12 @@ local values = require("harness.lua.core.values")
 local Visit = {}
 Visit.__index = Visit
 
----@param side Side
----@return table
-local function params_of(side)
-  if side.verb ~= "POST" then
-    return url.query_of(side.target)
-  end
-  return side.media_type == "application/json" and values.object(json.decode(side.body))
-    or url.decode_form(side.body)
-end
-
 ---@param exchange Exchange
 ---@return Visit
 function Visit.new(exchange)
   local side = exchange.channel.client
+  local document = json.decode(side.body)
+  local is_json = values.is_object(document)
   return setmetatable({
     exchange = exchange,
     seq = side.seq,
@@ -52,7 +45,8 @@ function Visit.new(exchange)
     path = side.target:match("^[^?]*"),
     headers = side.headers,
     body = side.body,
-    params = params_of(side),
+    is_json = is_json,
+    params = values.merge(url.query_of(side.target), is_json and document or url.decode_form(side.body)),
     token = challenge.token_in(side.headers.authorization),
   }, Visit)
 end

@@ -5,7 +5,38 @@ local client, keys = common.client, common.keys
 local PROTECTION = "security+#authorization-code-protection/"
 local VALIDATION = "index#authorization-response-validation/"
 local RESOURCE = "index+#resource-parameter-implementation/"
+local OAUTH = "basic/authorization#standards-compliance"
 local EXTENSIONS = "basic/authorization#mcp-authorization-extensions"
+
+requirement "auth:authorization-request:well-formed"(client {
+  level = "MUST",
+  since = "2025-03-26",
+  added = 3,
+  page = OAUTH,
+  summary = "An authorization request has response_type=code and a client_id, no parameter twice, and no secret.",
+  reading = "OAuth 2.1 demands this. The redirect_uri has no fragment, and may be left out unless several "
+    .. "are registered. The request may be a POST of a form.",
+})
+
+requirement "auth:token-request:well-formed"(client {
+  level = "MUST",
+  since = "2025-03-26",
+  added = 3,
+  page = OAUTH,
+  summary = "A token request is a POST of a form, with its grant_type, the code or refresh token that was "
+    .. "issued, and no parameter twice.",
+  reading = "OAuth 2.1 demands this. A code is redeemed once. The parameters of extensions, such as "
+    .. "resource, may be repeated.",
+})
+
+requirement "auth:redirect:same-in-token-request"(client {
+  level = "MUST",
+  since = "2025-03-26",
+  added = 3,
+  page = OAUTH,
+  summary = "A redirect_uri in a token request is, letter for letter, the one that the code was sent to.",
+  reading = "OAuth 2.1 lets a client leave it out, and has the issuer compare one that is sent.",
+})
 
 requirement "auth:pkce:used"(client {
   level = "MUST",
@@ -162,7 +193,7 @@ requirement "auth:client-credentials:signed-jwt"(client {
   needs = { "oauth-private-key-jwt" },
   page = EXTENSIONS,
   summary = "A client with a private key gets a token by that grant, with an assertion as RFC 7523 defines it.",
-  reading = "The audience may be the issuer or its token endpoint.",
+  reading = "The audience may be the issuer or its token endpoint. An issuer with no path may gain a slash.",
 })
 
 requirement "auth:enterprise:exchanges-identity"(client {

@@ -2,16 +2,19 @@
 -- holds for any flow, and adds only what needs its own set-up.
 local Flow = require("peers.oauth.flow")
 local audit_requests = require("scenarios.lib.oauth.requests")
+local audit_syntax = require("scenarios.lib.oauth.syntax")
 local audit_tokens = require("scenarios.lib.oauth.tokens")
 
 local oauth = {}
 
 ---What every flow is audited for. A scenario that requires this file checks these too.
 oauth.CHECKS = {
+  "auth:authorization-request:well-formed",
   "auth:pkce:s256",
   "auth:pkce:used",
   "auth:redirect:loopback-or-https",
   "auth:redirect:registered",
+  "auth:redirect:same-in-token-request",
   "auth:refresh:confidential",
   "auth:refresh:grant-registered",
   "auth:registration:application-type",
@@ -27,6 +30,7 @@ oauth.CHECKS = {
   "auth:scope:least-privilege",
   "auth:state:sent",
   "auth:token-endpoint:authenticates",
+  "auth:token-request:well-formed",
   "auth:token:bearer-header",
   "auth:token:from-own-issuer",
   "auth:token:not-in-query",
@@ -43,6 +47,7 @@ oauth.CLIENT = { client_id = "mcpspar-client", client_secret = "mcpspar-secret" 
 function oauth.play(t, options)
   local flow = Flow.new(t, options or {})
   flow:work()
+  audit_syntax(t, flow)
   audit_requests(t, flow)
   audit_tokens(t, flow)
   return flow

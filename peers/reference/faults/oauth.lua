@@ -74,6 +74,27 @@ function oauth.token_request(edit)
   end)
 end
 
+---@param name string
+---@param value? string
+---@return fun()
+function oauth.authorizes_with(name, value)
+  return oauth.authorization_request(function(query)
+    query[name] = value
+  end)
+end
+
+---@param grant_type string a part of it
+---@param name string
+---@param value? string
+---@return fun()
+function oauth.redeems_with(grant_type, name, value)
+  return oauth.token_request(function(form)
+    if form.grant_type:find(grant_type, 1, true) then
+      form[name] = value
+    end
+  end)
+end
+
 ---@param ... fun()
 ---@return fun()
 function oauth.all(...)

@@ -18,9 +18,11 @@ return scenario {
 
     oauth.reached(t, flow, "mcp")
     t:check("auth:challenge:understood", flow):that(flow:paths()[1], "a search for metadata", flow:describe())
-    t:check("auth:discovery:uses-resource-metadata", flow)
-      :that(flow:first("resource-metadata"), "a request for the resource metadata", flow:describe())
-      :that(flow:paths(flow.issuer)[1], "a request to the issuer that it names", flow:describe())
+    if flow:paths()[1] then
+      t:check("auth:discovery:uses-resource-metadata", flow)
+        :that(flow:first("resource-metadata"), "a request for the resource metadata", flow:describe())
+        :that(flow:paths(flow.issuer)[1], "a request to the issuer that it names", flow:describe())
+    end
     if flow:paths(flow.issuer)[1] then
       t:check("auth:discovery:reads-issuer-metadata", flow)
         :that(flow:first("metadata"), "a request for the issuer's metadata", flow:describe())

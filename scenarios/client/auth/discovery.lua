@@ -48,7 +48,9 @@ return scenario {
     if not flow:paths(flow.issuer)[1] then
       t:skip("the client never came to the issuer: " .. flow:describe())
     end
-    t:check("auth:discovery:issuer-url-order", flow):in_order(flow:paths(flow.issuer), case.issuer_order)
+    if flow:first("metadata") then
+      t:check("auth:discovery:issuer-url-order", flow):in_order(flow:paths(flow.issuer), case.issuer_order)
+    end
     t:check("auth:discovery:reads-issuer-metadata", flow):succeeded(flow, "authorization")
   end,
 }

@@ -34,7 +34,7 @@ return scenario {
       :that(count <= most, ("at most %d registrations"):format(most), count .. " of them")
       :that(not flow.outcome.timed_out, "the call ends", flow.outcome:describe())
     oauth.stays_away(check, flow, "authorize", "token")
-    if t:has("oauth-callback") then
+    if t:has("oauth-callback") and not check.broken then
       local told = flow.outcome.error
       t:check("auth:registration:reports-refusal", flow)
         :failed(flow.outcome)

@@ -35,11 +35,12 @@ return scenario {
       t:check("auth:scope:follows-challenge", flow)
         :value(has_all, "a request for " .. challenged, "scope", sent)
     end
-    t:check("auth:scope:falls-back", oauth.reached(t, flow, "authorize")):value(
-      has_all and not scopes.without(asked, expected)[1],
-      "scope " .. values.show(scopes.join(expected)),
-      "scope",
-      sent
-    )
+    oauth.reached(t, flow, "authorize")
+    local is_exact = has_all and not scopes.without(asked, expected)[1]
+    -- Against a challenge, too few scopes are reported above, and too many as auth:scope:least-privilege.
+    if is_exact or not challenged then
+      t:check("auth:scope:falls-back", request)
+        :value(is_exact, "scope " .. values.show(scopes.join(expected)), "scope", sent)
+    end
   end,
 }

@@ -86,10 +86,17 @@ local function audit_resource(t, flow, visit)
   local is_absolute = type(named) == "string" and named:find("^%a[%w+.-]*:") and not named:find("#", 1, true)
   t:check("auth:resource:canonical", visit)
     :value(is_absolute, "an absolute URI with no fragment", "resource", named)
+  if not is_absolute then
+    return
+  end
   local endpoint = flow.resource.origin .. "/mcp"
   local is_server = resource_urls.covers(named, endpoint)
-  t:check("auth:resource:names-server", visit):value(is_server, "a URI for " .. endpoint, "resource", named)
-  local published = url.parse(values.get(flow:first("resource-metadata"), "sent", "resource"))
+  local identifier = values.get(flow:first("resource-metadata"), "sent", "resource")
+  -- Following metadata that describes another resource breaks auth:discovery:resource-must-match.
+  if is_server or named ~= identifier then
+    t:check("auth:resource:names-server", visit):value(is_server, "a URI for " .. endpoint, "resource", named)
+  end
+  local published = url.parse(identifier)
   if not is_server or not published then
     return
   end
@@ -169,11 +176,15 @@ local function audit_token_requests(t, flow, issuer)
     local kind = visit.params.grant_type
     if visit.client then
       audit_authentication(t, issuer, visit)
+    elseif issuer.codes[visit.params.code] then
+      t:check("auth:token-endpoint:authenticates", visit)
+        :equal(credentials.of(visit).client_id, issuer.codes[visit.params.code].client_id, "client_id")
     end
     if kind == "authorization_code" and values.get(visit.grant, "code_challenge") then
       audit_verifier(t, visit, assert(visit.grant))
     end
-    if not visit.params.assertion or visit.params.resource then
+    -- With no grant_type, the request was probably in an encoding that could not be read.
+    if kind and not visit.params.assertion or visit.params.resource then
       audit_resource(t, flow, visit)
     end
   end

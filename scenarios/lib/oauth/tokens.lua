@@ -1,6 +1,7 @@
 -- What holds for the scopes and the tokens of every flow.
 local resource_urls = require("harness.lua.mcp.oauth.resource_urls")
 local scopes = require("peers.oauth.scopes")
+local url = require("harness.lua.core.url")
 local values = require("harness.lua.core.values")
 
 ---@param flow Flow
@@ -87,6 +88,7 @@ end
 ---@param flow Flow
 local function audit_access_tokens(t, flow)
   local tokens, first = issued(flow, "access_tokens"), flow:first("token")
+  local identifier = values.get(flow:first("resource-metadata"), "sent", "resource")
   for _, visit in ipairs(flow:visits()) do
     local grant = tokens[visit.token]
     if holds_any(visit.target, tokens) or grant then
@@ -99,7 +101,7 @@ local function audit_access_tokens(t, flow)
       t:check("auth:token:from-own-issuer", visit)
         :that(grant, "an access token from the server's issuer", "some other token")
     end
-    if visit.endpoint == "mcp" and grant and grant.resource then
+    if visit.endpoint == "mcp" and grant and url.parse(grant.resource) and grant.resource ~= identifier then
       t:check("auth:resource:names-server", visit):value(
         resource_urls.covers(grant.resource, visit.origin .. "/mcp"),
         "a token for this server",

@@ -6,8 +6,6 @@ expected:
   - id: auth:challenge:understood
     scenario: client/auth/challenge-spelling/quoted-decoy
     reason: Its pattern for WWW-Authenticate misses another case and spaces, and takes a quoted decoy.
-  - id: auth:client-credentials:signed-jwt
-    reason: The assertion's audience is the issuer with a slash added.
   - id: auth:pkce:support-verified
     reason: It goes on to authorize when the metadata has no code_challenge_methods_supported.
   - id: auth:resource:no-trailing-slash

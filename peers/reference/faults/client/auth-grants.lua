@@ -7,20 +7,7 @@ local oauth = require("peers.reference.faults.oauth")
 local url = require("harness.lua.core.url")
 
 local fault, always, result_of = oauth.client, oauth.always, oauth.result_of
-
-local function authorizes_with(name, value)
-  return oauth.authorization_request(function(query)
-    query[name] = value
-  end)
-end
-
-local function redeems_with(grant_type, name, value)
-  return oauth.token_request(function(form)
-    if form.grant_type:find(grant_type, 1, true) then
-      form[name] = value
-    end
-  end)
-end
+local authorizes_with, redeems_with = oauth.authorizes_with, oauth.redeems_with
 
 local function targets(respell)
   return result_of(Agent, "target", respell)
@@ -174,6 +161,12 @@ return {
     "asserts for the token endpoint, in a list",
     result_of(Agent, "claims", function(claims, agent)
       claims.aud = { agent.issuer.token_endpoint }
+    end)
+  ),
+  fault(nil, "client-key")(
+    "asserts for the issuer's origin with a slash",
+    result_of(Agent, "claims", function(claims)
+      claims.aud = claims.aud .. "/"
     end)
   ),
   fault(nil, "token-endpoint")(
