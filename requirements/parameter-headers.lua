@@ -31,7 +31,8 @@ requirement "http:params:mirrored" {
   reading = "The tool counts as it was last listed to the client. Any value may have the Base64 form.",
   methods = { "tools/call" },
   on_request = for_each_mirror(function(check, mirror, header)
-    if mirror.text then
+    -- A header that has to be encoded is judged by http:params:encoded.
+    if mirror.text and not (header and mirroring.needs_encoding(mirror.text)) then
       check:equal(routing_headers.decode(header), mirror.text, mirror.header)
     end
   end),

@@ -64,8 +64,8 @@ requirement "stream:resume:waits-for-retry" {
   transport = "http",
   statements = { SENDING .. "12" },
   summary = "A client comes back no sooner than the retry field says.",
-  reading = "Coming back later passes, and timers may fire up to a tenth early. To catch a client that has a "
-    .. "fixed delay of its own, set sse_retry_ms above that delay.",
+  reading = "Coming back later passes, and timers may fire up to a tenth early. A second retry is longer than "
+    .. "the client's first wait, so that a fixed delay of its own shows.",
   settings = { sse_retry_ms = 300 },
 }
 

@@ -5,6 +5,9 @@ local errors = require("harness.lua.core.errors")
 local hangs = require("harness.lua.scenario.hangs")
 local values = require("harness.lua.core.values")
 
+-- No client can answer these by itself, or from a cache.
+local UNCACHED = { ["tools/call"] = true, ["prompts/get"] = true }
+
 ---@class RequestOptions
 ---@field manual? boolean hand an input_required result back to the caller
 ---@field progress? boolean
@@ -19,6 +22,7 @@ local values = require("harness.lua.core.values")
 ---@field events Event[] what the driver reported about it since
 ---@field timed_out? boolean
 ---@field is_optional? boolean
+---@field server? Server the one that its client is connected to
 local Command = {}
 Command.__index = Command
 
@@ -69,6 +73,8 @@ function Command:wait(timeout_ms)
     self.driver:demand_alive()
   elseif not self.timed_out and self.report.message.unsupported and not self.is_optional then
     t:not_applicable("the driver does not support this: " .. values.show(self.report.message.unsupported))
+  elseif self.ok and self.server and UNCACHED[sent.method] then
+    t:arrived(self.server:received(sent.method)[1])
   end
   return self
 end
@@ -110,7 +116,9 @@ end
 ---@param fields table
 ---@return Command
 function Command:follow(fields)
-  return self.ok and self.driver:send(values.merge(fields, { client = self.client })) or self
+  local command = self.ok and self.driver:send(values.merge(fields, { client = self.client })) or self
+  command.server = self.server
+  return command
 end
 
 ---Makes a request without waiting for its outcome.

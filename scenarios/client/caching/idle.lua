@@ -11,6 +11,7 @@ return scenario {
     server:on("tools/list", caches.hinting({ ttlMs = ttl_ms }))
     local connection = t.subject:connect(server)
     t:control(connection:request("tools/list"))
+    t:arrived(server:received("tools/list")[1])
     local asked = #server:received("tools/list")
     server:on("tools/list", rpc.error(protocol.INTERNAL_ERROR))
     local function poll(n)

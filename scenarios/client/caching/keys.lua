@@ -21,6 +21,7 @@ return scenario {
     })
     caches.demand_driver(t)
     local connection = t:control(t.subject:connect(server))
+    t:control(connection:request("resources/read", caches.READ))
 
     for _, uri in ipairs(URIS) do
       caches.check_fetched(t:check(KEYED), server, connection, "resources/read", { uri = uri })

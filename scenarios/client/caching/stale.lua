@@ -24,6 +24,7 @@ return scenario {
 
     for _, request in ipairs(REQUESTS) do
       local first = connection:request(table.unpack(request))
+      t:arrived(server:received(request[1])[1])
       if case.ttl == false and not first.ok then
         t:skip("the client refuses a result without ttlMs from a server of this revision, as it may")
       end

@@ -24,6 +24,7 @@ return scenario {
 
     local called = connection:request("tools/call", held_calls.PARAMS)
 
+    t:arrived(server:received("tools/call")[1])
     t:check("cancellation:notice:invalid-is-ignored"):succeeded(called)
   end,
 }

@@ -32,6 +32,7 @@ return scenario {
     local called = work.call(connection)
 
     local again = server:received(tries_other_era)[tries + 1]
+    t:arrived(again or server:received("tools/call")[1])
     t:check("lifecycle:era:remembered", again)
       :that(not again, "requests of the server's era only", again and again.method)
     if is_legacy and not again then

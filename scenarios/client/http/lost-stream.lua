@@ -1,18 +1,51 @@
 local driven = require("scenarios.lib.driven")
 local work = require("scenarios.lib.work")
 
+local REISSUED = "http:stream:lost-request-reissued"
+
+---@class Loss
+---@field first ServerCall the request that was lost
+---@field again? ServerCall
+---@field called Command
+
+---A client may give its connection up after a loss, so each has its own.
 ---@param t Context
 ---@param server Server
----@param first ServerCall the one that was lost
----@param again? ServerCall
----@return Check
-local function check_not_resumed(t, server, first, again)
+---@param ending "finish"|"cut"
+---@return Loss
+local function lose_call(t, server, ending)
+  local connection, before = work.begin(t, server), #server:received("tools/call")
+  server:once(
+    "tools/call",
+    rpc.deliberate(function(call)
+      -- An event id is the bait for a modern client. A legacy one would be right to resume from it.
+      call.http:write(protocol.is_modern(t.revision) and "id: 1\nretry: 1\n\n" or ": working\n\n")
+      call.http[ending](call.http)
+    end)
+  )
+  local called = work.call(connection)
+  local first, again = table.unpack(server:received("tools/call"), before + 1)
+  return { first = t:arrived(first), again = again, called = called }
+end
+
+---A client that is still waiting may yet ask again, since no time is set for that.
+---@param t Context
+---@param server Server
+---@param losses Loss[]
+local function judge_reissues(t, server, losses)
   local resumption = values.filter(server.calls, function(call)
     return call.headers["last-event-id"]
   end)[1]
-  return t:check("http:stream:lost-request-reissued", first, again or resumption)
+  local repeated = values.filter(losses, function(loss)
+    return loss.again and values.same(loss.again.id, loss.first.id)
+  end)[1]
+  local loss = repeated or losses[#losses]
+  if loss.called.timed_out and not (loss.again or resumption) then
+    t:skip("needs a client that asks again or gives up within --timeout; this one was still waiting")
+  end
+  t:check(REISSUED, loss.first, resumption or loss.again, loss.called)
     :that(not resumption, "no attempt to resume", "a request with Last-Event-ID")
-    :that(not again or not values.same(again.id, first.id), "a new id", "the same id")
+    :that(not repeated, "a new id", "the same id")
 end
 
 return scenario {
@@ -22,30 +55,20 @@ return scenario {
   checks = { "http:stream:lost-request-reissued", "jsonrpc:request:fails-when-lost" },
   run = function(t)
     driven(t, "tell whether the call fails")
-    local server, is_modern = t:server(), protocol.is_modern(t.revision)
+    local server, losses = t:server(), {}
 
-    -- A client may give its connection up after the loss, so each ending has its own.
-    for _, ending in ipairs({ "finish", "cut" }) do
-      local connection, before = work.begin(t, server), #server:received("tools/call")
-      server:once(
-        "tools/call",
-        rpc.deliberate(function(call)
-          -- An event id is the bait for a modern client. A legacy one would be right to resume from it.
-          call.http:write(is_modern and "id: 1\nretry: 1\n\n" or ": working\n\n")
-          call.http[ending](call.http)
-        end)
-      )
-
-      local called = work.call(connection)
-
-      local calls = server:received("tools/call")
-      local first, has_outcome = t:arrived(calls[before + 1]), called.ok or called.error ~= nil
-      local check = is_modern and check_not_resumed(t, server, first, calls[before + 2])
-        or t:check("jsonrpc:request:fails-when-lost", first)
-      check:cite(called):that(has_outcome, "the request again, or an error for the caller", called:describe())
-      if not has_outcome then
-        return
+    for i, ending in ipairs({ "finish", "cut" }) do
+      losses[i] = lose_call(t, server, ending)
+      local called = losses[i].called
+      t:check("jsonrpc:request:fails-when-lost", losses[i].first, called)
+        :that(not called.timed_out, "the request again, or an error for the caller", called:describe())
+      if called.timed_out then
+        break
       end
+    end
+
+    if protocol.is_modern(t.revision) then
+      judge_reissues(t, server, losses)
     end
   end,
 }

@@ -28,6 +28,29 @@ local CALLS = {
   { region = "=?base64?literal?=", method = "=?BASE64?eA==?=" },
 }
 
+---Only the rules give passes, as only they look at the headers. This adds the call that was never sent.
+---@param t Context
+---@param server Server
+---@param connection Command
+---@param arguments table
+local function call_with(t, server, connection, arguments)
+  local before = #server:received("tools/call")
+  local called = work.call(connection, "query", arguments)
+  local call = server:received("tools/call")[before + 1]
+  if call or called.ok or called.is_unreported then
+    t:arrived(call)
+  else
+    local id = mirroring.needs_encoding(arguments.region) and "http:params:encoded" or "http:params:mirrored"
+    t:check(id):succeeded(called)
+  end
+end
+
+---@param call ServerCall
+---@return boolean
+local function has_count(call)
+  return call.headers["mcp-param-count"] ~= nil
+end
+
 return scenario {
   title = "A tool has arguments of each kind mirrored in headers, and is called with awkward values",
   transport = "http",
@@ -43,10 +66,11 @@ return scenario {
     server.tools.query =
       builders.tool(builders.always(builders.tool_result("done")), { inputSchema = SCHEMA })
     local connection = work.begin(t, server)
+    t:arrived(server:received("tools/list")[1])
     t:control(work.call(connection, "query", { query = "all" }))
 
     for _, arguments in ipairs(CALLS) do
-      t:check("http:params:mirrored"):succeeded(work.call(connection, "query", arguments))
+      call_with(t, server, connection, arguments)
     end
 
     -- A client may refuse these two, as they break the schema or the range.
@@ -55,6 +79,9 @@ return scenario {
     local before = #server:received("tools/call")
     local unsafe = work.call(connection, "query", { count = (1 << 53) + 2 })
     local call = server:received("tools/call")[before + 1]
+    if not server:received(has_count)[1] then
+      t:skip("needs a client that mirrors a safe integer")
+    end
     t:check("http:params:safe-integers", call or unsafe)
       :equal(call and call.headers["mcp-param-count"], nil, "Mcp-Param-Count")
   end,

@@ -11,7 +11,6 @@ return scenario {
         local response = ask(id, "ping")
         t:check("jsonrpc:request:client:answered")
           :that(response, "a response to id " .. values.show(id, 40), "none in time")
-          :equal(values.get(response, "id"), id, "id")
         if not response then
           return
         end

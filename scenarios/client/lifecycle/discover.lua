@@ -16,6 +16,7 @@ return scenario {
 
     local listed = negotiation.first_use(t, server)
 
+    t:arrived(server:received()[1])
     t:check("lifecycle:discover:probes-first")
       :starts_with(server:methods(), { "server/discover" })
       :never(server:methods(), "initialize")

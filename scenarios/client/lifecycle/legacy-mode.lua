@@ -8,6 +8,7 @@ return scenario {
     local server = t:server { era = "dual" }
 
     local listed = t.subject:connect(server, { mode = "legacy" }):request("tools/list")
+    t:arrived(server:received()[1])
     server:await("notifications/initialized")
 
     t:check("lifecycle:mode:legacy-never-probes")

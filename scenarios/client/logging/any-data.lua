@@ -21,6 +21,7 @@ return scenario {
 
     local called = connection:request("tools/call", { name = "test_simple_text", arguments = {} })
 
+    t:arrived(server:received("tools/call")[1])
     t:check("logging:message:any-data-tolerated"):succeeded(called)
   end,
 }

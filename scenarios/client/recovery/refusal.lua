@@ -18,6 +18,7 @@ return scenario {
     local server, served = watch.server, case.ending and #watch:listens() or 0
     server:on("subscriptions/listen", NO_SUCH_METHOD)
     if case.era then
+      t:arrived(server:received()[1])
       t:control(watch.connection)
     elseif not case.ending then
       t:arrived(server:await("subscriptions/listen"))

@@ -14,6 +14,7 @@ return scenario {
     end
     local control, older = read(protocol.INVALID_PARAMS), read(protocol.RESOURCE_NOT_FOUND)
 
+    t:arrived(server:received("resources/read")[1])
     local check = t:check("resources:read:accepts-32002", control):failed(older)
     local code, usual = values.get(older.error, "code"), values.get(control.error, "code")
     check

@@ -16,6 +16,7 @@ return scenario {
 
     local listing = t:control(t.subject:connect(server)):request("tools/list")
 
+    t:arrived(server:received("tools/list")[1])
     local check = t:check("schema:definition:preserved", listing):succeeded(listing)
     local tools = values.get(listing.result, "tools")
     local tool = tools == values.UNKNOWN and tools or calls.find(values.array(tools), NAME)

@@ -6,6 +6,14 @@ local function forget(server)
   end
 end
 
+---@param call ServerCall
+---@return boolean
+local function is_refusal(call)
+  return call.headers["mcp-session-id"] ~= nil
+    and call.method ~= "DELETE"
+    and call.http.channel.server.status == 404
+end
+
 return scenario {
   title = "The server forgets the session, and answers its id with 404",
   since = "2025-03-26",
@@ -34,7 +42,11 @@ return scenario {
     work.call(connection)
     connection:request("prompts/list")
 
-    local again = server:received("initialize")[2]
+    local refused = values.filter(server.calls, is_refusal)[1]
+      or t:skip("needs a client that goes on using its session id; this one was sent no 404 for it")
+    local again = values.filter(server:received("initialize"), function(call)
+      return call.http.channel.client.seq > refused.http.channel.server.seq
+    end)[1]
     t:check("session:ended:initializes-anew")
       :that(again, "a new initialize", table.concat(server:methods(), ", "))
       :equal(values.get(again, "headers", "mcp-session-id"), nil, "Mcp-Session-Id")

@@ -15,6 +15,7 @@ return scenario {
       end)
       local subscription = connection:listen(asked)
 
+      t:arrived(server:received("subscriptions/listen")[1])
       local check = t:check("subscriptions:listen:client:narrower-acknowledgment", subscription)
       if subscription.ok then
         check:equal(values.get(subscription.result, "filter"), granted, "the application's filter")

@@ -28,6 +28,7 @@ return scenario {
     local outcome = case.steps and task:settle(task:call(connection))
       or connection:request("tools/call", Scripted.CALL, { task = true })
 
+    t:arrived(server:received("tools/call")[1])
     t:check("tasks:handle:either-answer-handled"):received(outcome, task.ending.result)
   end,
 }

@@ -86,7 +86,7 @@ return scenario {
         )
       end
     end
-    if task.position > 1 or not task:is_waiting() then
+    if task.updates[1] and (task.position > 1 or not task:is_waiting()) then
       t:check("tasks:input:watched-after-update", outcome)
         :that(task.is_seen_out, "polls until the task ends", "they stopped")
     end

@@ -21,6 +21,7 @@ return scenario {
     t:control(connection:request("tools/list"))
     local call = connection:request("tools/call", { name = "test_simple_text", arguments = {} })
 
+    t:arrived(server:received("tools/call")[1])
     t:check("tools:content:delivered", call):received(call, result)
   end,
 }

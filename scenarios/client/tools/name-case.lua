@@ -24,6 +24,7 @@ return scenario {
       local arrived = server:received(function(received)
         return received.method == "tools/call" and received.params.name == name
       end)
+      t:arrived(server:received("tools/call")[1])
       t:check("tools:name:case-sensitive", call)
         :that(arrived[1], "a call of " .. name, "none")
         :received(call, results[name])

@@ -18,7 +18,9 @@ return scenario {
     end
 
     local connection = t:control(t.subject:connect(server))
-    t:check("tools:content:delivered"):succeeded(connection:request("tools/list"), "listing the tools")
+    local listing = connection:request("tools/list")
+    t:arrived(server:received("tools/list")[1])
+    t:check("tools:content:delivered"):succeeded(listing, "listing the tools")
     for i, result in ipairs(results) do
       local call = connection:request("tools/call", { name = "structured_" .. i, arguments = {} })
       t:check("tools:content:delivered", call):received(call, result)

@@ -14,8 +14,6 @@ expected:
     reason: It refuses a result whose ttlMs is negative, rather than taking that for zero.
   - id: elicitation:answer:client-validates
     reason: It does not check the application's answer against the form.
-  - id: http:stream:lost-request-reissued
-    reason: When a stream ends without the response, the call stays pending.
   - id: http:stream:reads-any-spelling
     scenario: client/http/stream-spellings/cr-at-end
     reason: An event completed by a CR that is the stream's last byte is never dispatched.
@@ -23,7 +21,7 @@ expected:
     reason: It accepts 2025-03-26, but drops a batch that comes on an event stream or on stdio.
   - id: jsonrpc:request:fails-when-lost
     transport: http
-    reason: When a legacy stream without an event id ends early, the call stays pending.
+    reason: When a stream that cannot be resumed ends early, the call stays pending.
   - id: jsonrpc:response:client:echoes-large-id
     reason: A server's request with an id beyond 2^53 is dropped without a reply.
   - id: lifecycle:discover:no-fallback-on-modern-error

@@ -44,6 +44,7 @@ return {
       return (original(value):gsub("^=%?base64", "=?BASE64"))
     end)
   ),
+  fault("http:params:mirrored", VALUES, "mirrors nothing", finding(function() end)),
   fault(
     "http:params:mirrored",
     VALUES,

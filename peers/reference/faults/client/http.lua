@@ -137,10 +137,12 @@ return {
     apply = waiting_for_ever,
   },
   {
-    requirement = "http:stream:lost-request-reissued",
+    requirement = "jsonrpc:request:fails-when-lost",
     name = "waits on a stream that has ended",
     field_bug = "F17",
     scenario = LOST,
+    transport = "http",
+    revision = "2026-07-28",
     stalls = true,
     apply = waiting_for_ever,
   },

@@ -128,6 +128,12 @@ return {
     apply = replacing(HttpLink, "retry_delay", 0),
   },
   {
+    requirement = "stream:resume:waits-for-retry",
+    name = "comes back after a delay of its own",
+    scenario = "client/streams/polling",
+    apply = replacing(HttpLink, "retry_delay", 500),
+  },
+  {
     requirement = "stream:resume:names-last-event",
     name = "resumes from the first event",
     scenario = "client/streams/broken",
