@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "harness/base/mem.h"
 #include "harness/io/loop_internal.h"
@@ -21,7 +22,7 @@ typedef struct {
   struct curl_slist *headers;
   buf sent, head;
   size_t head_bytes;
-  bool head_emitted;
+  bool head_emitted, only_connects;
   char error[CURL_ERROR_SIZE];
 } transfer;
 
@@ -38,6 +39,14 @@ static bool is_overlong(const transfer *t, CURLcode code) {
          strstr(t->error, "Too large response headers");
 }
 
+/* A connection that is dropped in the handshake may be a port forwarder's, whose server is not up.
+ */
+static bool is_tls_failure(const transfer *t, CURLcode code) {
+  return code == CURLE_PEER_FAILED_VERIFICATION || code == CURLE_SSL_CACERT_BADFILE ||
+         (code == CURLE_SSL_CONNECT_ERROR && strstr(t->error, "SSL routines") &&
+          !strstr(t->error, "eof"));
+}
+
 static const char *ending_of(const transfer *t, CURLcode code) {
   long cause = 0;
   curl_easy_getinfo(t->easy, CURLINFO_OS_ERRNO, &cause);
@@ -47,6 +56,10 @@ static const char *ending_of(const transfer *t, CURLcode code) {
     return "cut";
   if (code == CURLE_COULDNT_CONNECT)
     return "refused";
+  if (code == CURLE_BAD_CONTENT_ENCODING)
+    return "undecodable";
+  if (t->only_connects && is_tls_failure(t, code))
+    return "tls";
   if (is_overlong(t, code))
     return "overlong";
   return cause == ECONNRESET || cause == EPIPE ? "reset" : "failed";
@@ -153,12 +166,29 @@ static int on_trace(CURL *easy, curl_infotype type, char *bytes, size_t len, voi
   return 0;
 }
 
+/* Clients pass over a label such as "utf-8", where libcurl would fail the transfer. */
+static bool is_mere_label(const char *line) {
+  static const char name[] = "content-encoding:";
+  static const char *const codings[] = {"gzip", "deflate", "br", "zstd", "compress"};
+  if (strncasecmp(line, name, sizeof name - 1) != 0)
+    return false;
+  for (const char *rest = line + sizeof name - 1; *rest; rest++) {
+    for (size_t i = 0; i < sizeof codings / sizeof *codings; i++) {
+      if (strncasecmp(rest, codings[i], strlen(codings[i])) == 0)
+        return false;
+    }
+  }
+  return true;
+}
+
 static size_t on_head_line(char *bytes, size_t size, size_t len, void *context) {
   transfer *t = context;
   t->head_bytes += len;
   if (t->head_bytes > MOST_HEAD_BYTES)
     return 0;
   buf_add(&t->head, bytes, len);
+  if (is_mere_label(buf_text(&t->head) + t->head.len - len))
+    curl_easy_setopt(t->easy, CURLOPT_HTTP_CONTENT_DECODING, 0L);
   if (!t->head_emitted && ends_head(&t->head)) {
     long status = 0;
     curl_easy_getinfo(t->easy, CURLINFO_RESPONSE_CODE, &status);
@@ -197,10 +227,15 @@ static void transfer_pause(handle *self, bool paused) {
 static void describe_request(transfer *t, const loop_request *request) {
   for (const char *const *line = request->headers; line && *line; line++)
     t->headers = curl_slist_append(t->headers, *line);
+  if (request->decode) {
+    curl_easy_setopt(t->easy, CURLOPT_ACCEPT_ENCODING, "");
+    t->headers = curl_slist_append(t->headers, "Accept-Encoding:");
+  }
+  t->only_connects = !request->method;
   curl_easy_setopt(t->easy, CURLOPT_HTTPHEADER, t->headers);
   curl_easy_setopt(t->easy, CURLOPT_URL, request->url);
   curl_easy_setopt(t->easy, CURLOPT_PATH_AS_IS, 1L);
-  curl_easy_setopt(t->easy, CURLOPT_CONNECT_ONLY, (long)!request->method);
+  curl_easy_setopt(t->easy, CURLOPT_CONNECT_ONLY, (long)t->only_connects);
   curl_easy_setopt(t->easy, CURLOPT_CUSTOMREQUEST, request->method);
   if (request->method && strcmp(request->method, "HEAD") == 0)
     curl_easy_setopt(t->easy, CURLOPT_NOBODY, 1L);

@@ -31,7 +31,9 @@ typedef struct {
   loop_event_type type;
   int handle;
   int number;
-  const char *how; /* "clean", "cut", "reset", "refused", "failed", or "overlong" for a head */
+  /* "clean", "cut", "reset", "refused" or "failed"; "overlong" for a head, "undecodable" for a body
+   * that was to be decoded, and "tls" for a request that only connects */
+  const char *how;
   buf data;
 } loop_event;
 
@@ -41,6 +43,7 @@ typedef struct {
   const char *const *headers; /* NULL-ended, in libcurl's notation */
   const char *body;           /* NULL for none */
   size_t body_len;
+  bool decode; /* undo the response's Content-Encoding, without asking for one */
 } loop_request;
 
 /* Told of each process group as it starts and ends. */

@@ -23,7 +23,7 @@ struct service {
   int status;
   bool installing;
   int probe;
-  bool listening;
+  bool listening, tls_failed;
   buf probe_failure;
 };
 
@@ -101,6 +101,7 @@ static void keep_output(service *s, const buf *data) {
 void service_handle(service *s, const loop_event *event) {
   if (event->handle == s->probe && event->type == LOOP_END) {
     s->listening = text_is(event->how, "clean");
+    s->tls_failed = text_is(event->how, "tls");
     buf_clear(&s->probe_failure);
     buf_puts(&s->probe_failure, buf_text(&event->data));
     loop_close(s->loop, s->probe);
@@ -120,7 +121,7 @@ static bool pump_until(service *s, double deadline) {
 
 static bool is_listening(service *s) {
   double deadline = loop_now_ms() + s->options.startup_ms;
-  s->listening = false;
+  s->listening = s->tls_failed = false;
   buf_clear(&s->probe_failure);
   buf_puts(&s->probe_failure, "the connection timed out");
   s->probe = loop_fetch(s->loop, &(loop_request){.url = service_url(s)});
@@ -144,9 +145,20 @@ static void add_exit(const service *s, buf *out) {
              abs(s->status));
 }
 
+static void add_connection_failure(const service *s, buf *out) {
+  buf_printf(out, "cannot connect to %s: %s%s", service_url(s), s->tls_failed ? "TLS failed: " : "",
+             buf_text(&s->probe_failure));
+  if (s->tls_failed && strstr(buf_text(&s->probe_failure), "certificate"))
+    buf_puts(out, "; the certificate is not trusted, and SSL_CERT_FILE names those that are");
+}
+
 static bool await_listening(service *s, buf *problem) {
   double began = loop_now_ms();
   while (!is_listening(s)) {
+    if (s->tls_failed) {
+      add_connection_failure(s, problem);
+      return false;
+    }
     double allowed = s->options.startup_ms + (s->installing ? INSTALL_MS : 0);
     if (!pause_unless_exited(s, RETRY_MS))
       return false;
@@ -173,10 +185,10 @@ bool service_start(service *s, buf *problem) {
   bool listening = is_listening(s);
   if (!s->options.start) {
     if (!listening)
-      buf_printf(problem, "cannot connect to %s: %s", service_url(s), buf_text(&s->probe_failure));
+      add_connection_failure(s, problem);
     return listening;
   }
-  if (listening) {
+  if (listening || s->tls_failed) {
     buf_printf(problem,
                "something already listens at %s, and would be judged in place of what "
                "--start starts",

@@ -66,6 +66,7 @@ static int io_spawn(lua_State *L) {
 static int io_fetch(lua_State *L) {
   loop_request request = {.url = luaL_checkstring(L, 1), .method = luaL_checkstring(L, 2)};
   request.body = luaL_optlstring(L, 4, NULL, &request.body_len);
+  request.decode = lua_toboolean(L, 5);
   request.headers = check_strings(L, 3);
   return push_opened(L, loop_fetch(loop_of(L), &request));
 }

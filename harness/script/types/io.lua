@@ -4,7 +4,7 @@
 ---@field type "accept"|"sent"|"head"|"data"|"stderr"|"end"|"exit"|"signal"
 ---@field handle integer
 ---@field number integer a new connection, or an exit status, which is negative for a signal
----@field how? "clean"|"cut"|"reset"|"refused"|"overlong"|"failed"
+---@field how? "clean"|"cut"|"reset"|"refused"|"overlong"|"undecodable"|"failed"
 ---@field data string
 
 ---The event loop; harness/io/loop.h says what each call does. What opens something returns its handle, or
@@ -34,8 +34,9 @@ function event_loop.spawn(argv) end
 ---@param method string
 ---@param headers string[] in libcurl's notation
 ---@param body? string
+---@param decode? boolean undo the response's Content-Encoding; a body that defies that ends as "undecodable"
 ---@return integer?, string?
-function event_loop.fetch(url, method, headers, body) end
+function event_loop.fetch(url, method, headers, body, decode) end
 
 ---@param handle integer
 ---@param bytes string
