@@ -5,11 +5,12 @@ local SseLink = require("peers.client.sse")
 local StdioLink = require("peers.client.stdio")
 local answers = require("peers.client.answers")
 local coroutines = require("harness.lua.core.coroutines")
+local exclusions = require("peers.client.exclusions")
 local host = require("native.host")
 local protocol = require("harness.lua.mcp.protocol")
 local values = require("harness.lua.core.values")
 
-local MOST_PAGES = 100
+local MOST_ROUNDS = 10
 
 ---@class ClientOptions
 ---@field revision? string
@@ -25,6 +26,9 @@ local MOST_PAGES = 100
 ---@field reuse? ProcessReuse
 ---@field timeout_ms? number
 ---@field startup_ms? number
+---@field retries? Retries|false without them, a 429, a 503 or a redirect is an answer like any other
+---@field excluded? string[] globs of the resources and prompts that it may not use
+---@field known_revision? string one that the server is known to speak
 
 ---@class Client: ClientOptions
 ---@field revision string
@@ -34,7 +38,9 @@ local MOST_PAGES = 100
 ---@field info table
 ---@field last_id integer
 ---@field is_greeted? boolean its session began with the usual handshake
----@field is_throttled? boolean the server has turned a request away for coming too soon
+---@field missed? string what it was to fetch and could not, which leaves its scenario not judged in full
+---@field awaited? Call the one that a script is waiting for
+---@field unanswered? Call the latest that a script waited for in vain
 ---@field session_id? string
 ---@field agreed_version? string
 ---@field stream? Call its standalone GET stream
@@ -43,7 +49,11 @@ local MOST_PAGES = 100
 ---@field notifications Message[] all that the server sent
 ---@field handlers table<string, table|fun(request: Message): table>
 ---@field on_notification? fun(notification: Message)
-local Client = values.merge(require("peers.client.wrapping"), require("peers.client.session"))
+local Client = values.merge(
+  require("peers.client.wrapping"),
+  require("peers.client.session"),
+  require("peers.client.paging")
+)
 Client.__index = Client
 
 ---@param recorder Recorder
@@ -70,6 +80,7 @@ end
 ---@param bytes string
 ---@return Call
 function Client:raw(bytes)
+  exclusions.enforce(self.excluded, bytes)
   local call = Call.new(self, {})
   self.link:send_raw(call, bytes)
   return call
@@ -98,6 +109,38 @@ function Client:request(method, params, bend)
   return self:send(method, params, bend):wait()
 end
 
+---As `request`, but comes back with the state for as long as that is all that the server asks for.
+---@param method string
+---@param params table
+---@param bend? Bend
+---@return Call last
+function Client:obtain(method, params, bend)
+  local call = self:request(method, params, bend)
+  for _ = 1, MOST_ROUNDS do
+    local result = values.object(call.result)
+    local wants_only_state = result.resultType == "input_required"
+      and type(result.requestState) == "string"
+      and not next(values.object(result.inputRequests))
+    if not (wants_only_state and protocol.is_modern(self.revision)) then
+      break
+    end
+    call = self:request(method, answers.retry_params(self, params, result), bend)
+  end
+  return call
+end
+
+---As `coroutines.wait`, but a pause before a request is sent again does not count.
+---@generic T
+---@param ready fun(): T?
+---@param timeout_ms number
+---@return T?
+function Client:wait(ready, timeout_ms)
+  if self.retries then
+    return self.retries:wait(ready, timeout_ms)
+  end
+  return coroutines.wait(ready, timeout_ms)
+end
+
 ---On HTTP this waits for the status, so that what is sent next cannot overtake it.
 ---@param method string
 ---@param params? table
@@ -123,29 +166,11 @@ end
 ---@param timeout_ms? number
 ---@return Message?
 function Client:await(method, position, timeout_ms)
-  return coroutines.wait(function()
+  return self:wait(function()
     return values.filter(self.notifications, function(notification)
       return notification.method == method
     end)[position or 1]
   end, timeout_ms or self.timeout_ms)
-end
-
----Follows a listing through its pages, as far as they succeed.
----@param method string
----@param member string
----@return any[]
-function Client:list(method, member)
-  local items, cursor = {}, nil
-  for _ = 1, MOST_PAGES do
-    local result = self:request(method, { cursor = cursor }).result
-    local page = values.array(values.get(result, member))
-    table.move(page, 1, #page, #items + 1, items)
-    cursor = values.get(result, "nextCursor")
-    if type(cursor) ~= "string" then
-      break
-    end
-  end
-  return items
 end
 
 ---Sets the answer to a server's request or input request.

@@ -24,7 +24,8 @@ requirement "pagination:listing:ends" {
   role = "server",
   page = PAGE .. "#response-format",
   summary = "Following a listing's cursors never leads back to an earlier page.",
-  reading = "A cursor may recur if its pages differ. The first 100 pages are followed.",
+  reading = "A cursor may recur if its pages differ. Outside this profile, a listing without an end "
+    .. "leaves the run not judged in full.",
 }
 
 requirement "pagination:listing:no-duplicates" {

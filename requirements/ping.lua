@@ -10,12 +10,14 @@ requirement "ping:request:empty-result" {
   statements = { PAGE .. "#behavior-requirements/1" },
   summary = "A ping is answered with an empty result.",
   reading = "The result may have _meta, and a resultType of complete. Promptly is within --timeout. An HTTP "
-    .. "error status refuses the exchange, and not the ping. A ping with an invalid id may be refused.",
+    .. "error status refuses the exchange, and not the ping. A ping with an invalid id may be refused, and "
+    .. "so may one that was cancelled.",
   methods = { "ping" },
   on_response = function(check, response)
     local request = response.request
     local is_valid = request and not request.deliberate and validity.is_id(request.id)
-    if is_valid and (response.channel.server.status or 200) < 400 then
+    local is_withdrawn = request and request.cancelled and response.kind == "error"
+    if is_valid and not is_withdrawn and (response.channel.server.status or 200) < 400 then
       local rest = values.merge(values.object(response.result))
       rest._meta, rest.resultType = nil, rest.resultType ~= "complete" and rest.resultType or nil
       check:that(response.kind == "result", "a result", response:summary()):value(

@@ -1,7 +1,6 @@
 -- One message from the scripted client, and all that came of it.
 local TrafficLog = require("harness.lua.trace.traffic_log")
 local await_startup = require("harness.lua.trace.startup")
-local coroutines = require("harness.lua.core.coroutines")
 local protocol = require("harness.lua.mcp.protocol")
 local values = require("harness.lua.core.values")
 
@@ -20,6 +19,7 @@ local values = require("harness.lua.core.values")
 ---@field headers table<string, string> of the HTTP response
 ---@field ended? string how its stream or process ended
 ---@field timeout_ms number
+---@field may_be_ignored? boolean the script chose its timeout, and so reckons with silence
 ---@field timed_out? Event
 ---@field is_held? boolean a GET whose head the server was slow to send
 ---@field aborted? boolean
@@ -39,6 +39,7 @@ function Call.new(client, sent, timeout_ms)
     notifications = {},
     headers = {},
     timeout_ms = timeout_ms or client.link:allowance(),
+    may_be_ignored = timeout_ms ~= nil,
   }, Call)
 end
 
@@ -75,14 +76,23 @@ end
 ---@param ready fun(): T?
 ---@return T?
 function Call:wait_for(ready)
-  local recorder = self.client.recorder
-  local wait = self.client.link.has_answered and coroutines.wait
-    or function(...)
-      return await_startup(recorder, ...)
-    end
-  local arrived = wait(function()
+  local client, link = self.client, self.client.link
+  local recorder = client.recorder
+  local function has_arrived()
     return ready() or self:is_over()
-  end, self.timeout_ms)
+  end
+  client.awaited = self
+  local arrived
+  if link.has_answered then
+    arrived = client:wait(has_arrived, self.timeout_ms)
+  else
+    ---@cast link StdioLink
+    arrived = await_startup(recorder, has_arrived, self.timeout_ms)
+    if not arrived and not self.may_be_ignored then
+      link:demand_started(self)
+    end
+  end
+  client.awaited = nil
   if not arrived then
     self.timed_out = recorder:record({
       event = "timeout",
@@ -90,6 +100,9 @@ function Call:wait_for(ready)
       request = self.request and self.request.seq,
       waited_ms = self.timeout_ms,
     })
+  end
+  if self.id ~= nil and not self.response and (self.timed_out or self.ended) then
+    client.unanswered = self
   end
   return ready()
 end
@@ -157,10 +170,17 @@ function Call:disconnect()
   link:disconnect(self)
 end
 
+---@return string? location
+function Call:redirection()
+  return (self.status or 0) // 100 == 3 and self.headers.location or nil
+end
+
 ---@return string
 function Call:describe()
   local status = self.status and ("HTTP %d with "):format(self.status) or ""
-  if self.response and self.ok then
+  if self:redirection() then
+    return ("%sa redirect to %s, which was not followed"):format(status, values.show(self:redirection()))
+  elseif self.response and self.ok then
     return status .. "a result"
   elseif self.response then
     return ("%serror %s %s"):format(

@@ -1,6 +1,7 @@
 -- The scripted client's Streamable HTTP: each message is a libcurl transfer of its own.
 local TrafficLog = require("harness.lua.trace.traffic_log")
 local coroutines = require("harness.lua.core.coroutines")
+local demand_decoded = require("peers.client.decoding")
 local event_loop = require("native.io")
 local framing = require("native.framing")
 local headers = require("peers.headers")
@@ -9,7 +10,6 @@ local url = require("harness.lua.core.url")
 local values = require("harness.lua.core.values")
 
 local DEFAULT_RETRY_MS = 50
-local TOO_MANY_REQUESTS = 429
 
 ---@param side Side
 ---@return string? id nil if there is none that a header can carry
@@ -119,7 +119,6 @@ function HttpLink:take(call, kind, bytes, how)
   else
     recorder:bytes(kind --[[@as "head"|"data"]], channel, "server", bytes)
     call.status, call.headers = channel.server.status, channel.server.headers
-    self.client.is_throttled = self.client.is_throttled or call.status == TOO_MANY_REQUESTS
   end
 end
 
@@ -138,23 +137,58 @@ function HttpLink:attach(call, handle, on_io)
   coroutines.watch(handle, on_io)
 end
 
+---@param address? string
+---@return string address where redirects have led
+function HttpLink:address_of(address)
+  local retries = self.client.retries
+  return retries and retries:locate(assert(address)) or assert(address)
+end
+
+---Drops an exchange whose head is no answer, and sends its request again when that is due.
 ---@param call Call
 ---@param outgoing Outgoing
----@param address? string
-function HttpLink:send(call, outgoing, address)
+---@param attempts Attempts
+function HttpLink:retry_if_due(call, outgoing, attempts)
+  local retries = self.client.retries
+  local ms = retries and retries:pause_after(attempts, call.channel.server)
+  if not ms then
+    return
+  end
+  self:disconnect(call)
+  call.status, call.headers = nil, {}
+  coroutines.spawn(function()
+    local is_given_up = coroutines.wait(function()
+      return call.aborted or self.is_closed and not attempts.is_optional
+    end, ms)
+    if not is_given_up then
+      call.request = nil
+      self:attempt(call, outgoing, attempts)
+    end
+  end)
+end
+
+---@param call Call
+---@param outgoing Outgoing
+---@param attempts Attempts
+function HttpLink:attempt(call, outgoing, attempts)
   local recorder, body = self.client.recorder, outgoing.body
   local has_body = body ~= "" or outgoing.verb == "POST"
   local handle = assert(
     event_loop.fetch(
-      address or assert(self.client.url),
+      self:address_of(attempts.address),
       outgoing.verb,
       headers.for_curl(outgoing.headers),
-      has_body and body or nil
+      has_body and body or nil,
+      true
     )
   )
   self:attach(call, handle, function(event)
     if event.type ~= "sent" then
+      demand_decoded(event)
       self:take(call, event.type --[[@as "head"|"data"|"end"]], event.data, event.how)
+      if event.type == "head" then
+        self:retry_if_due(call, outgoing, attempts)
+      end
       return
     end
     recorder:bytes("head", call.channel, "client", event.data, outgoing.deliberate)
@@ -163,6 +197,18 @@ function HttpLink:send(call, outgoing, address)
     end
     recorder:ending(call.channel, "client", "clean")
   end)
+end
+
+---@param call Call
+---@param outgoing Outgoing
+---@param address? string
+function HttpLink:send(call, outgoing, address)
+  self:attempt(call, outgoing, {
+    address = address or assert(self.client.url),
+    what = tostring(call.sent.method or "a " .. outgoing.verb),
+    -- All that follows the closing is the DELETE of the session.
+    is_optional = self.is_closed,
+  })
 end
 
 ---Writes bytes to a plain TCP connection, for requests that libcurl will not make.

@@ -59,7 +59,7 @@ end
 ---@return Call
 function Client:get(bend, head_ms)
   local get = self:transmit({}, values.merge(bend, { verb = "GET" }))
-  local is_answered = coroutines.wait(function()
+  local is_answered = self:wait(function()
     return get:is_streaming() or get:is_over()
   end, head_ms or coroutines.scaled(HEAD_MS))
   if not is_answered then

@@ -1,7 +1,6 @@
 -- The scripted client's HTTP+SSE, the transport of 2024-11-05: one GET stream brings all that the
 -- server says, and names where to post.
 local HttpLink = require("peers.client.http")
-local coroutines = require("harness.lua.core.coroutines")
 local sse_endpoint = require("harness.lua.mcp.sse_endpoint")
 local url = require("harness.lua.core.url")
 local values = require("harness.lua.core.values")
@@ -23,7 +22,8 @@ end
 
 ---@return string? url nil unless it is of the origin that the user gave
 function SseLink:locate()
-  local target, origin = sse_endpoint.resolve(self.client.url, self.stream.channel.server.endpoint)
+  local target, origin =
+    sse_endpoint.resolve(self:address_of(self.client.url), self.stream.channel.server.endpoint)
   return target and origin == url.split(self.client.url).origin and origin .. target or nil
 end
 
@@ -34,7 +34,7 @@ function SseLink:start(timeout_ms)
   if not self.stream then
     local stream = self.client:transmit({}, { verb = "GET" })
     self.stream, self.client.stream = stream, stream
-    coroutines.wait(function()
+    self.client:wait(function()
       return stream.channel.is_sse or stream:is_over()
     end, timeout_ms or self.client.timeout_ms)
     self.url = self:locate()

@@ -9,6 +9,8 @@ local values = require("harness.lua.core.values")
 
 -- A process closes its output a moment before its exit status can be had.
 local EXIT_GRACE_MS = 500
+-- A process that has started answers the simplest request in this time, and one sent before it soon after.
+local PROBE_MS, BACKLOG_MS = 1000, 200
 
 ---@class StdioLink
 ---@field client Client
@@ -18,6 +20,7 @@ local EXIT_GRACE_MS = 500
 ---@field sent Call[]
 ---@field is_inherited? boolean its process has served an earlier scenario
 ---@field has_answered boolean
+---@field has_started? boolean it has written something other than a notification
 ---@field exit? Event
 ---@field ended? string
 local StdioLink = {}
@@ -34,6 +37,7 @@ function StdioLink:route(message)
   end
   if message.from == "server" then
     self.has_answered = self.has_answered or message.request ~= nil
+    self.has_started = self.has_started or message.kind ~= "notification"
     self.client:receive(message)
   end
 end
@@ -121,6 +125,34 @@ end
 ---@return number
 function StdioLink:allowance()
   return not self.has_answered and self.client.startup_ms or self.client.timeout_ms
+end
+
+---Ends the scenario as not judged if the process is silent for being slow to start. One that answers a
+---further request, and still not this one, has started and is to blame.
+---@param call Call whose time has run out
+function StdioLink:demand_started(call)
+  local client, revision = self.client, self.client.known_revision
+  if self.has_started or not revision then
+    return
+  end
+  local envelope = protocol.is_modern(revision)
+    and { [protocol.META.protocol_version] = revision, [protocol.META.client_capabilities] = {} }
+  client:send(envelope and "server/discover" or "ping", {}, { meta = envelope, deliberate = true })
+  local has_started = coroutines.wait(function()
+    return self.has_started
+  end, math.min(client.timeout_ms, coroutines.scaled(PROBE_MS)))
+  local was_only_late = has_started
+    and coroutines.wait(function()
+      return call.messages[1]
+    end, coroutines.scaled(BACKLOG_MS))
+  if not has_started or was_only_late then
+    local reason = ("a new process of the server answered nothing within %g s; a slow start needs --timeout"):format(
+      call.timeout_ms / 1000
+    )
+    errors.raise({
+      stop = { verdict = "not-exercised", reason = reason, control_failed = true, hung = call.sent.method },
+    })
+  end
 end
 
 ---@param call Call

@@ -1,6 +1,7 @@
 -- The scripted client's methods that put a message on the wire: its envelope, its headers, and how a
 -- script bends them.
 local Call = require("peers.client.call")
+local exclusions = require("peers.client.exclusions")
 local headers = require("peers.headers")
 local json = require("native.json")
 local mirroring = require("harness.lua.mcp.mirroring")
@@ -92,8 +93,10 @@ function Client:transmit(message, bend)
   local is_bare = bend.verb and not next(message)
   local is_usual_verb = is_bare and not protocol.is_modern(self.revision) and SESSION_VERBS[bend.verb]
   call.bent = describe_bend(is_usual_verb and values.merge(bend, { verb = false }) or bend)
+  local body = bend.body or is_bare and "" or json.encode(message)
+  exclusions.enforce(self.excluded, body)
   self.link:send(call, {
-    body = bend.body or is_bare and "" or json.encode(message),
+    body = body,
     verb = bend.verb or "POST",
     headers = headers.combine(self:usual_headers(message, bend), headers.parse(self.headers), bend.headers),
     deliberate = (bend.deliberate or call.bent) and true or nil,

@@ -1,6 +1,7 @@
--- One HTTP exchange that is recorded, but not judged as MCP. It follows no redirect.
+-- One HTTP exchange that is recorded, but not judged as MCP. Without `retries` it follows no redirect.
 local TrafficLog = require("harness.lua.trace.traffic_log")
 local coroutines = require("harness.lua.core.coroutines")
+local demand_decoded = require("peers.client.decoding")
 local event_loop = require("native.io")
 local framing = require("native.framing")
 local headers = require("peers.headers")
@@ -13,6 +14,8 @@ local values = require("harness.lua.core.values")
 ---@field headers? Headers
 ---@field body? string
 ---@field label? string what sets it apart, for the evidence
+---@field retries? Retries
+---@field is_optional? boolean nothing is judged by it
 
 ---@class Fetched: Outcome
 ---@field url string
@@ -71,6 +74,7 @@ local function watcher(self, recorder, body)
       recorder:bytes("data", channel, "client", body or "", true)
       recorder:ending(channel, "client", "clean")
     elseif event.type == "end" then
+      demand_decoded(event)
       recorder.connection_lost = recorder.connection_lost or event.how ~= "clean"
       recorder:ending(channel, "server", event.how, event.data)
       self.value = self.value or json.decode(channel.server.body or "")
@@ -87,13 +91,14 @@ end
 ---@param address string
 ---@param options FetchOptions
 ---@return Fetched
-return function(recorder, address, options)
+local function exchange(recorder, address, options)
   local verb = options.verb or options.body and "POST" or "GET"
   local channel = recorder:open("http", nil, { aside = true })
   local side = channel.server
   local self = setmetatable({ url = address, verb = verb, label = options.label, channel = channel }, Fetched)
-  local handle =
-    assert(event_loop.fetch(address, verb, headers.for_curl(headers.combine(options.headers)), options.body))
+  local handle = assert(
+    event_loop.fetch(address, verb, headers.for_curl(headers.combine(options.headers)), options.body, true)
+  )
   coroutines.watch(handle, watcher(self, recorder, options.body))
   coroutines.wait(function()
     return side.ended or self.value ~= nil or (verb == "GET" and side.media_type == "text/event-stream")
@@ -105,4 +110,22 @@ return function(recorder, address, options)
   self.status, self.headers = side.status, side.headers
   self.ok = side.status ~= nil and side.status // 100 == 2
   return self
+end
+
+---@param recorder Recorder
+---@param address string
+---@param options FetchOptions
+---@return Fetched
+return function(recorder, address, options)
+  local retries = options.retries
+  local attempts =
+    { address = address, what = options.label or "a request", is_optional = options.is_optional }
+  while true do
+    local answer = exchange(recorder, retries and retries:locate(address) or address, options)
+    local ms = retries and retries:pause_after(attempts, answer.channel.server)
+    if not ms then
+      return answer
+    end
+    coroutines.pause(ms)
+  end
 end

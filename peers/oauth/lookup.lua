@@ -42,6 +42,9 @@ function lookup.document(prober, address, redirects)
   local answer = fetch(t.recorder, parts.origin .. parts.path .. parts.query, {
     headers = values.merge(is_home and prober.headers or nil, { Accept = "application/json" }),
     timeout_ms = t.timeout_ms,
+    retries = t.retries,
+    -- Detection looks for metadata on every server, and a gateway may have nothing behind that path.
+    is_optional = not t.job.subject,
   })
   local location = answer.status and answer.status // 100 == 3 and answer.headers.location
   redirects = redirects or MOST_REDIRECTS

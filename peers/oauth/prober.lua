@@ -9,8 +9,8 @@ local protocol = require("harness.lua.mcp.protocol")
 local url = require("harness.lua.core.url")
 local values = require("harness.lua.core.values")
 
--- A rate limit or an outage says nothing of the credentials.
-local UNDECIDED = { [408] = true, [429] = true, [502] = true, [503] = true, [504] = true }
+-- An outage says nothing of the credentials.
+local UNDECIDED = { [408] = true, [502] = true, [504] = true }
 
 local FIXTURE_CALL = { name = "test_simple_text", arguments = {} }
 
@@ -93,6 +93,7 @@ function Prober:send(probe, manner)
     headers = values.merge(sent, self.headers, { Authorization = manner.authorization }),
     body = method and json.encode(message),
     timeout_ms = self.t.timeout_ms,
+    retries = self.t.retries,
     label = (method and method .. " " or "") .. manner.label,
   }
   local answer =
@@ -103,6 +104,7 @@ function Prober:send(probe, manner)
   local session = method == "initialize" and answer.headers["mcp-session-id"]
   if session then
     options.verb, options.body, options.headers["Mcp-Session-Id"] = "DELETE", nil, session
+    options.is_optional = true
     fetch(self.t.recorder, address, options)
   end
   return answer

@@ -92,6 +92,7 @@ requirement "tasks:errors:undeclared-32021"(of_server({
 requirement "tasks:errors:undeclared-listen-32021"(of_server({
   statements = { SEP .. "protocol-errors/4", SEP .. "task-status-notifications/1" },
   summary = "A subscription to tasks gets -32021 unless it declares the extension.",
+  reading = "This is tried only on a server that agrees to the same subscription when it is declared.",
 }))
 
 requirement "tasks:routing:mismatch-32020"(of_server({

@@ -31,7 +31,7 @@ end
 return function(t, client, tool, control)
   local params = control.request.params
   for _, bad in ipairs(spoiled(values.object(tool.inputSchema), params.arguments, t.revision)) do
-    local call = client:request("tools/call", { name = params.name, arguments = bad }, { deliberate = true })
+    local call = client:obtain("tools/call", { name = params.name, arguments = bad }, { deliberate = true })
     local is_refused = probes.is_refused(call) or call.ok and not calls.worked(call)
     t:check("tools:call:validates-arguments", control, call)
       :that(is_refused, "an error for the arguments " .. values.show(bad), call:describe())

@@ -96,7 +96,7 @@ end
 ---@param client Client
 ---@return boolean is_safe it is a fixture server, or --call lets each of its tools run on made-up arguments
 function calls.may_misname(t, client)
-  if get(t.job.subject, "fixtures", t.revision, 1) then
+  if t:is_fixture_server() then
     return true
   end
   local walk = walks.follow(client, "tools/list")

@@ -28,6 +28,24 @@ function probes.follow_up(client, bend)
   return client:request(probes.simplest_method(client.revision), {}, bend)
 end
 
+---Without a session, a server can only apply a legacy client's settings to all its users.
+---@param t Context
+---@param client Client
+---@param method string what would change them
+function probes.demand_own_state(t, client, method)
+  local is_shared = client.url
+    and not (client.sse or client.session_id or protocol.is_modern(client.revision))
+  if is_shared and not t:is_fixture_server() then
+    t:skip(("needs a session or a fixture server, since %s could affect other users"):format(method))
+  end
+end
+
+---A server without sessions may look a cancelled id up among the requests of all its users.
+---@param client Client
+function probes.use_rare_ids(client)
+  client.last_id = client.url and math.random(1 << 29, 1 << 30) or client.last_id
+end
+
 ---A gatekeeper's refusal says nothing of how the server would have treated the request.
 ---@param call Call
 ---@return boolean
@@ -48,7 +66,7 @@ local function try_everything(t, client, try)
   local offers = t.capabilities
   local function first_page(capability, method, member)
     local call = offers[capability] and try(method, { {} })
-    return values.array(values.get(call, "result", member))
+    return call and client:entries_of(call, member) or {}
   end
 
   try(probes.simplest_method(t.revision), { {} })
@@ -109,6 +127,17 @@ end
 function probes.refused(check, call, status, ...)
   check:refused(call, ...)
   return call.channel.transport == "http" and check:status(call, status) or check
+end
+
+---The control of a probe that spells a header in a special way. A server that does not refuse a plainly
+---wrong one is reported for that, once, and the probe could only repeat it.
+---@param t Context
+---@param id string the requirement that the header is compared with the body
+---@param control Call with the right header
+---@param call Call with a wrong one
+---@return boolean is_compared
+function probes.compares_header(t, id, control, call)
+  return not probes.refused(t:check(id, control), call, 400, protocol.HEADER_MISMATCH).broken
 end
 
 ---Checks the refusal of a header with bytes that an HTTP parser may turn away before the server sees them.

@@ -1,4 +1,5 @@
 -- Requests made from the entries of a server's listings, which may have any shape.
+local protocol = require("harness.lua.mcp.protocol")
 local values = require("harness.lua.core.values")
 
 local samples = {}
@@ -91,6 +92,35 @@ function samples.take(entries, make, most)
     taken[#taken + 1] = make(entry)
   end
   return taken
+end
+
+---A server may refuse arguments that were made up, and want leave or input first.
+---@param call Call
+---@return boolean
+local function has_broken(call)
+  local code = values.get(call.error, "code")
+  local is_excused = code == protocol.MISSING_CAPABILITY
+    or code == protocol.INVALID_PARAMS and next(call.sent.params.arguments or {}) ~= nil
+    or call.status == 401
+    or call.status == 403
+  return not call.ok and not is_excused
+end
+
+---Makes each request. If they break and none is served, no result of that method has been judged.
+---@param t Context
+---@param client Client
+---@param method string
+---@param all table[] the params of each
+function samples.request_all(t, client, method, all)
+  local is_served, broken = false, nil
+  for _, params in ipairs(all) do
+    local call = client:obtain(method, params)
+    is_served, broken = is_served or call.ok == true, broken or has_broken(call) and call or nil
+  end
+  if broken and not is_served then
+    local name = broken.sent.params[protocol.NAMED_BY[method]]
+    t:miss(("%s never worked: %s met with %s"):format(method, values.show(name), broken:describe()))
+  end
 end
 
 return samples

@@ -1,6 +1,7 @@
 -- The `t` that a scenario is given.
 local Check = require("harness.lua.rules.check")
 local Client = require("peers.client")
+local Retries = require("peers.client.retries")
 local Server = require("peers.server")
 local coroutines = require("harness.lua.core.coroutines")
 local errors = require("harness.lua.core.errors")
@@ -24,6 +25,9 @@ local values = require("harness.lua.core.values")
 ---@field job Job
 ---@field recorder Recorder
 ---@field clients Client[]
+---@field retries Retries
+---@field missed? string what the scenario was to judge and could not
+---@field has_timed_out? boolean one of its own waits
 ---@field reuse? ProcessReuse
 ---@field has_checked? boolean
 ---@field served? boolean a person works the client, and there is no driver
@@ -43,6 +47,7 @@ function Context.new(job, recorder, revision, transport)
     transport = transport,
     timeout_ms = job.timeout_ms,
     clients = {},
+    retries = Retries.new(job.subject and Retries.IN_SCENARIOS or Retries.IN_DETECTION, job.timeout_ms),
     capabilities = values.object(values.get(job.subject, "capabilities", revision)),
   }, Context)
 end
@@ -101,6 +106,9 @@ function Context:client(options)
       timeout_ms = job.timeout_ms,
       startup_ms = job.startup_ms,
       reuse = self.reuse,
+      retries = self.retries,
+      excluded = job.excluded,
+      known_revision = values.get(job.subject, "revisions", 1),
       sse = job.url and self:has("http-sse", values.get(options, "revision")) or nil,
     }, options)
   )
@@ -121,16 +129,6 @@ function Context:record_check(event, _)
   self.recorder:record(event)
 end
 
----A server has to limit its rate, and whatever a scenario misses after that may be for no other reason.
----@param self Context
-local function skip_if_throttled(self)
-  for _, client in ipairs(self.clients) do
-    if client.is_throttled then
-      self:skip("needs a higher rate limit: the server turned a request away with HTTP 429")
-    end
-  end
-end
-
 ---Begins a chain of assertions. With nothing cited, the evidence is the latest traffic. A
 ---requirement that does not bind this revision or transport is passed over.
 ---@param id string
@@ -147,9 +145,6 @@ function Context:check(id, ...)
   local cites_own = select("#", ...) > 0
   return Check.new(function(check, ok, expected, observed)
     if binds then
-      if not ok then
-        skip_if_throttled(self)
-      end
       local cited = (cites_own or check.is_specific) and check.cited or self.recorder.traffic_log.recent
       local evidence = ok and judge:has_evidence(id) and {} or Check.evidence_of(cited)
       for i, line in ipairs(ok and evidence or {}) do
@@ -171,6 +166,12 @@ end
 ---@param reason string what would exercise it
 function Context:skip(reason)
   errors.raise({ stop = { verdict = "not-exercised", reason = reason } })
+end
+
+---Lets the scenario go on, but keeps the run from passing: something that was asked for cannot be judged.
+---@param reason string
+function Context:miss(reason)
+  self.missed = self.missed and self.missed .. "; " .. reason or reason
 end
 
 ---Ends the scenario: the subject does not claim what it is about.
@@ -224,6 +225,11 @@ function Context:has_fixture(name)
   return values.has(values.get(self.job.subject, "fixtures", self.revision), name)
 end
 
+---@return boolean whether the server exists to be tested, and so has no other users
+function Context:is_fixture_server()
+  return values.get(self.job.subject, "fixtures", self.revision, 1) ~= nil
+end
+
 ---Ends the scenario unless the server has this fixture tool or prompt, and it may be used.
 ---@param name string
 ---@return string name
@@ -240,8 +246,9 @@ end
 ---@return T? value nil if the time ran out
 function Context:wait(ready, timeout_ms)
   timeout_ms = timeout_ms or self.timeout_ms
-  local value = coroutines.wait(ready, timeout_ms)
+  local value = self.retries:wait(ready, timeout_ms)
   if not value and not self.served then
+    self.has_timed_out = true
     self.recorder:record({ event = "timeout", waited_ms = timeout_ms })
   end
   return value

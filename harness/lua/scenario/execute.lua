@@ -1,7 +1,14 @@
 -- Runs a scenario's body, and then closes what it left open.
 local coroutines = require("harness.lua.core.coroutines")
+local errors = require("harness.lua.core.errors")
+local hangs = require("harness.lua.scenario.hangs")
 local loader = require("harness.lua.scenario.loader")
 local values = require("harness.lua.core.values")
+
+-- How long a subject may keep a scenario waiting. The rest of the deadline in harness/run/run.c is for closing.
+local MOST_TIMEOUTS, LEAST_MS = 4.9, 2500
+-- How Lua says that a value is missing.
+local OF_NIL = { "a nil value", "got nil", "with nil", "assertion failed" }
 
 ---@param judge Judge
 ---@param file ScenarioFile
@@ -16,13 +23,89 @@ local function has_reached_rule(judge, file)
   return not named[1]
 end
 
+---@param reason string
+---@return Failure
+local function unjudged(reason)
+  return { stop = { verdict = "not-exercised", reason = reason, control_failed = true }, located = true }
+end
+
+---@param t Context
+---@param field "missed"|"awaited"|"unanswered"
+---@return any value of the first client that has one
+local function of_clients(t, field)
+  for _, client in ipairs(t.clients) do
+    if client[field] then
+      return client[field]
+    end
+  end
+end
+
+---At the deadline the supervisor would blame the script, and drop all that it has found.
+---@param t Context
+---@param is_over fun(): boolean
+local function stop_if_kept_waiting(t, is_over)
+  local allowed_ms = math.max(t.timeout_ms * MOST_TIMEOUTS, LEAST_MS)
+  if coroutines.wait(is_over, allowed_ms) then
+    return
+  elseif t.has_timed_out or next(hangs.waits(t.job).timed_out) or of_clients(t, "awaited") then
+    local words = "the subject was silent or slow for most of %.1f s, which --timeout raises"
+    errors.raise(unjudged(words:format(allowed_ms / 1000)))
+  end
+end
+
+---@param t Context
+---@param failure? Failure
+---@return Failure? failure as it has to be reported, given what the subject withheld
+local function account_for_subject(t, failure)
+  local message, unanswered = failure and failure.message, of_clients(t, "unanswered")
+  if not message then
+    local missed = t.missed or of_clients(t, "missed")
+    return missed and not values.get(failure, "stop", "control_failed") and unjudged(missed) or failure
+  end
+  for _, words in ipairs(unanswered and OF_NIL or {}) do
+    if message:find(words, 1, true) then
+      return unjudged(
+        ("%s met with %s, and the scenario could not go on (%s)"):format(
+          unanswered.sent.method,
+          unanswered:describe(),
+          message
+        )
+      )
+    end
+  end
+  return failure
+end
+
+---All at once, so that a server which answers no DELETE costs one wait.
+---@param clients Client[]
+local function end_sessions(clients)
+  local left = #clients
+  for _, client in ipairs(clients) do
+    coroutines.spawn(function()
+      client:end_session()
+      left = left - 1
+    end)
+  end
+  coroutines.wait(function()
+    return left == 0
+  end)
+end
+
 ---@param t Context
 ---@param file ScenarioFile
 ---@param begin fun() gives `t` its subject
 ---@return Failure?
 return function(t, file, begin)
   local declared, case = assert(file.declared), t.job.run.case
+  local is_over = false
   local _, failure = coroutines.run(function()
+    if not t.served then
+      coroutines.spawn(function()
+        stop_if_kept_waiting(t, function()
+          return is_over
+        end)
+      end)
+    end
     begin()
     declared.run(t, case and declared.cases[case] or {})
     if
@@ -31,6 +114,7 @@ return function(t, file, begin)
       t:skip("the scenario reached none of its checks")
     end
   end)
+  is_over, failure = true, account_for_subject(t, failure)
   if failure and failure.message then
     return failure
   end
@@ -38,9 +122,7 @@ return function(t, file, begin)
     if t.subject then
       t.subject:close_all()
     end
-    for _, client in ipairs(t.clients) do
-      client:end_session()
-    end
+    end_sessions(t.clients)
   end)
   return closed and failure or trouble
 end

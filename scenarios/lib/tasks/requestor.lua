@@ -21,7 +21,7 @@ Requestor.ERROR = { code = -32603, message = "The work broke down", data = { ste
 
 -- Long enough for a request to arrive while the task runs.
 local BRIEF_MS = 100
-local MOST_PAGES = 100
+local MOST_PAGES = 2000
 
 local FIXTURES = {
   short = { name = "slow_compute", arguments = polls.SHORT },
@@ -193,7 +193,9 @@ function Requestor:list()
     end
   end
   if type(cursor) == "string" then
-    self.t:skip(("tasks/list did not end within %d pages"):format(MOST_PAGES))
+    local reason = ("tasks/list did not end within %d pages"):format(MOST_PAGES)
+    self.t:miss(reason)
+    self.t:skip(reason)
   end
   return found, assert(page)
 end

@@ -8,6 +8,7 @@ return scenario {
   checks = { "cancellation:notice:invalid-is-ignored" },
   run = function(t)
     local client = t:client()
+    probes.use_rare_ids(client)
     -- A request beyond discovery settles the era, so that a new process and a used one are alike.
     local over = client:request("tools/list", {}, { deliberate = not t.capabilities.tools })
     t:control(probes.follow_up(client))

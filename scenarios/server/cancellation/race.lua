@@ -32,6 +32,7 @@ return scenario {
     end
     -- A new process has yet to choose its era when the first cancellation comes.
     local client = t:client { fresh = true }
+    probes.use_rare_ids(client)
     probes.each(t, function(_, request, control)
       local call = case.cancel(client, request, control)
 

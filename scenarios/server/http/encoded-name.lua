@@ -30,6 +30,7 @@ return scenario {
     "http:headers:decodes-base64",
     "http:headers:invalid-characters",
     "http:headers:markers-exact",
+    "http:headers:routing-mismatch-32020",
   },
   run = function(t)
     probes.each(t, function(client, request, control)
@@ -39,6 +40,10 @@ return scenario {
       end
       local function with_name(header)
         return client:request(request.method, request.params, { headers = { ["Mcp-Name"] = header } })
+      end
+      local other = with_name(routing_headers.encode(request.params[member] .. "x"))
+      if not probes.compares_header(t, "http:headers:routing-mismatch-32020", control, other) then
+        return
       end
       local encoded = routing_headers.in_base64(request.params[member])
 

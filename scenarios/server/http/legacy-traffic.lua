@@ -16,7 +16,8 @@ return scenario {
       return
     end
     local session = { ["Mcp-Session-Id"] = "left-over", ["MCP-Protocol-Version"] = protocol.LEGACY }
-    for _, verb in ipairs({ "GET", "DELETE" }) do
+    -- A DELETE that names no session of ours could end another client's.
+    for _, verb in ipairs({ "GET", t:is_fixture_server() and "DELETE" or nil }) do
       t:check(ID, control)
         :status(client:fetch(verb), 405)
         :status(client:fetch(verb, { headers = session }), 405)

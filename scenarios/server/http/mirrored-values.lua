@@ -127,7 +127,18 @@ return scenario {
   },
   run = function(t, case)
     mirrored.each(t, case.type, function(parameter)
-      case.probe(t, parameter)
+      local other = NEAR_MISSES[parameter.type == "number" and "integer" or parameter.type][1]
+      if
+        case.probe == wrong
+        or probes.compares_header(
+          t,
+          "http:params:validated",
+          parameter.control,
+          parameter.call(parameter.sample, other)
+        )
+      then
+        case.probe(t, parameter)
+      end
     end)
   end,
 }

@@ -77,7 +77,7 @@ return scenario {
       local stranger = t:client({ handshake = false })
       judge(stranger:request("initialize", stranger:initialize_params(t.revision), foreign), control)
       -- A server may refuse these verbs to everyone, which a status other than 403 leaves open.
-      for _, verb in ipairs({ "GET", "DELETE" }) do
+      for _, verb in ipairs({ "GET", client.session_id and "DELETE" }) do
         local bent = client:fetch(verb, foreign)
         local usual = (bent.status or 0) >= 400 and bent.status ~= 403 and client:fetch(verb)
         if not usual or (usual.status or 400) < 300 then

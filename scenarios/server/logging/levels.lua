@@ -10,6 +10,7 @@ return scenario {
   checks = { "logging:level:accepted", "logging:level:unknown-32602" },
   run = function(t)
     local client = t:client()
+    probes.demand_own_state(t, client, "logging/setLevel")
     t:control(probes.follow_up(client))
     local is_modern = protocol.is_modern(t.revision)
     local function ask(level, bend)

@@ -32,7 +32,7 @@ return scenario {
   run = function(t, case)
     local params = { name = t:fixture(case.name), arguments = case.arguments }
 
-    local got = t:client():request("prompts/get", params)
+    local got = t:client():obtain("prompts/get", params)
 
     local blocks = values.filter(content.blocks(got.result), function(block)
       return block.type == case.type

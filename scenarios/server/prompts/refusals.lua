@@ -22,7 +22,7 @@ local function bend_arguments(t, client, control)
   local function get(value)
     local arguments = values.merge(params.arguments)
     arguments[last] = value
-    return client:request("prompts/get", { name = params.name, arguments = arguments }, { deliberate = true })
+    return client:obtain("prompts/get", { name = params.name, arguments = arguments }, { deliberate = true })
   end
 
   local missing = get(nil)
@@ -47,17 +47,18 @@ return scenario {
     local walk = walks.follow(client, "prompts/list")
     t:control(walk.pages[1])
 
-    for _, name in ipairs({ "mcpspar-absent", walk.keys[1] and tostring(walk.keys[1]) .. "-mcpspar-absent" }) do
-      t:check(ERRORS):refused(client:request("prompts/get", { name = name }), protocol.INVALID_PARAMS)
+    local listed = values.get(walk.entries, 1, "name")
+    for _, name in ipairs({ "mcpspar-absent", listed and tostring(listed) .. "-mcpspar-absent" }) do
+      t:check(ERRORS):refused(client:obtain("prompts/get", { name = name }), protocol.INVALID_PARAMS)
     end
     for _, params in ipairs(samples.take(walk.entries, with_arguments, MOST_PROMPTS)) do
-      local control = client:request("prompts/get", params)
+      local control = client:obtain("prompts/get", params)
       if content.is_final(control) then
         bend_arguments(t, client, control)
       end
     end
     if t:has_fixture("test_unrenderable_prompt") then
-      local failure = client:request("prompts/get", { name = "test_unrenderable_prompt" })
+      local failure = client:obtain("prompts/get", { name = "test_unrenderable_prompt" })
       t:check(ERRORS):refused(failure, protocol.INTERNAL_ERROR)
     end
   end,

@@ -9,10 +9,7 @@ return scenario {
   needs = { "prompts" },
   run = function(t)
     local client = t:client()
-    for _, params in
-      ipairs(samples.take(walks.follow(client, "prompts/list").entries, samples.get, MOST_PROMPTS))
-    do
-      client:request("prompts/get", params)
-    end
+    local prompts = walks.follow(client, "prompts/list").entries
+    samples.request_all(t, client, "prompts/get", samples.take(prompts, samples.get, MOST_PROMPTS))
   end,
 }

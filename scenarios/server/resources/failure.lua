@@ -9,7 +9,7 @@ return scenario {
     local client = t:client()
     walks.fixture(t, client, "resources/templates/list", "test://unreadable/{id}")
 
-    local read = client:request("resources/read", { uri = "test://unreadable/1" })
+    local read = client:obtain("resources/read", { uri = "test://unreadable/1" })
 
     t:check("resources:read:failure-32603"):refused(read, protocol.INTERNAL_ERROR)
   end,

@@ -13,7 +13,7 @@ return scenario {
     t:control(client:request("resources/list"))
 
     for _, params in ipairs(NOT_URIS) do
-      local read = client:request("resources/read", params, { deliberate = true })
+      local read = client:obtain("resources/read", params, { deliberate = true })
       local is_refused = probes.is_refused(read)
       if is_refused or content.is_final(read) or not read.response then
         t:check("resources:read:validates-uri", read):that(is_refused, "a refusal", read:describe())

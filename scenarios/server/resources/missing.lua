@@ -49,10 +49,10 @@ return scenario {
     local client = t:client()
     local listed = t:control(client:request("resources/list"))
     local templates = walks.follow(client, "resources/templates/list").keys
-    local near_miss = near_miss_of(walks.keys_of(listed)[1])
+    local near_miss = near_miss_of(values.get(client:entries_of(listed, "resources"), 1, "uri"))
 
     for _, uri in ipairs({ UNHEARD_OF, near_miss }) do
-      local read = not could_match(uri, templates) and client:request("resources/read", { uri = uri })
+      local read = not could_match(uri, templates) and client:obtain("resources/read", { uri = uri })
       local contents = read and values.get(read.result, "contents")
       -- A server may have more than it lists.
       if read and has_looked(read) and not (uri == near_miss and values.get(contents, 1)) then

@@ -24,7 +24,7 @@ return scenario {
       case.template or case.uri
     )
 
-    local read = client:request("resources/read", { uri = case.uri })
+    local read = client:obtain("resources/read", { uri = case.uri })
 
     local data = values.get(read.result, "contents", 1, case.member)
     local check = t:check("resources:read:gives-contents"):succeeded(read, "the read")

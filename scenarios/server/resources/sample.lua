@@ -1,3 +1,4 @@
+local exclusions = require("peers.client.exclusions")
 local samples = require("scenarios.lib.samples")
 local walks = require("scenarios.lib.walks")
 
@@ -16,12 +17,12 @@ return scenario {
     end
 
     local resources = walks.follow(client, "resources/list").entries
-    for _, params in ipairs(samples.take(resources, read_if_new, MOST_RESOURCES)) do
-      client:request("resources/read", params)
-    end
+    samples.request_all(t, client, "resources/read", samples.take(resources, read_if_new, MOST_RESOURCES))
     local templates = walks.follow(client, "resources/templates/list").entries
     for _, params in ipairs(samples.take(templates, samples.expand, MOST_TEMPLATES)) do
-      client:request("resources/read", params)
+      if not exclusions.covers(client.excluded, params.uri) then
+        client:obtain("resources/read", params)
+      end
     end
   end,
 }

@@ -10,10 +10,10 @@ return scenario {
   run = function(t)
     local client = t:client()
     walks.fixture(t, client, "resources/templates/list", ROOT .. "{+path}")
-    t:control(client:request("resources/read", { uri = ROOT .. "inside.txt" }))
+    t:control(client:obtain("resources/read", { uri = ROOT .. "inside.txt" }))
 
     for _, way in ipairs(WAYS_UP) do
-      local read = client:request("resources/read", { uri = ROOT .. way .. "test-outside.txt" })
+      local read = client:obtain("resources/read", { uri = ROOT .. way .. "test-outside.txt" })
 
       local leaks = read.response and read.response.raw:find("test-canary", 1, true)
       t:check("resources:read:stays-in-root", read)

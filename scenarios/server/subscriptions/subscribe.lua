@@ -1,3 +1,5 @@
+local probes = require("scenarios.lib.probes")
+
 local WATCHED = "test://watched-resource"
 
 return scenario {
@@ -8,6 +10,7 @@ return scenario {
   checks = { "subscriptions:resources:subscribe-served" },
   run = function(t)
     local client, uri = t:client(), nil
+    probes.demand_own_state(t, client, "resources/unsubscribe")
     for _, resource in ipairs(client:list("resources/list", "resources")) do
       local listed = values.get(resource, "uri")
       uri = (listed == WATCHED or not uri and type(listed) == "string") and listed or uri

@@ -1,5 +1,6 @@
 local extension = require("scenarios.lib.tasks.extension")
 local polls = require("scenarios.lib.tasks.polls")
+local probes = require("scenarios.lib.probes")
 local routing_headers = require("harness.lua.mcp.routing_headers")
 
 return scenario {
@@ -7,9 +8,17 @@ return scenario {
   needs = extension.NEEDS,
   transport = "http",
   official = { "tasks-request-headers" },
-  checks = { "tasks:routing:mismatch-32020" },
+  checks = { "http:headers:routing-mismatch-32020", "tasks:routing:mismatch-32020" },
   run = function(t)
     local client = extension.client(t)
+    if t:has_fixture("greet") then
+      local params = { name = "greet", arguments = { name = "Ada" } }
+      local control = t:control(client:request("tools/call", params))
+      local other = client:request("tools/call", params, { headers = { ["Mcp-Name"] = "greetx" } })
+      if not probes.compares_header(t, "http:headers:routing-mismatch-32020", control, other) then
+        return
+      end
+    end
     local id = extension.start(t, client, "slow_compute", polls.LONG)
     local requests = extension.requests(id)
     t:control(client:request("tasks/get", requests["tasks/get"]))

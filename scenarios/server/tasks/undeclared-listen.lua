@@ -9,10 +9,12 @@ return scenario {
     local client = extension.client(t)
     local filter = { taskIds = { extension.any_task(t, client) or polls.UNKNOWN_ID } }
     local control = client:listen(filter)
-    if not control:acknowledgment() then
-      t:skip("needs the server to accept a subscription to a task, but that met with " .. control:describe())
-    end
+    local agreed = values.get(control:acknowledgment(), "params", "notifications", "taskIds")
     control:abort()
+    -- A server that has no task notifications acknowledges any listen, and leaves taskIds out.
+    if not values.has(agreed, filter.taskIds[1]) then
+      t:skip("needs the server to agree to notifications of a task, but that met with " .. control:describe())
+    end
 
     local refusal = client:listen(filter, extension.declaring({}))
 

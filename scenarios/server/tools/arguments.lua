@@ -21,7 +21,7 @@ return scenario {
     local client = t:client()
     local tools = client:list("tools/list", "tools")
     for _, name in ipairs(names) do
-      local control = t:control(client:request("tools/call", { name = name, arguments = GOOD[name] }))
+      local control = t:control(client:obtain("tools/call", { name = name, arguments = GOOD[name] }))
       if calls.worked(control) then
         try_bad_arguments(t, client, calls.find(tools, name) or {}, control)
       end

@@ -22,7 +22,7 @@ return scenario {
       t:not_applicable(("%s has no %s content"):format(t.revision, wanted.kinds[1]))
     end
     local name = t:fixture(wanted.tool)
-    local call = t:client():request("tools/call", { name = name, arguments = {} })
+    local call = t:client():obtain("tools/call", { name = name, arguments = {} })
 
     local kinds = json.array()
     for _, block in ipairs(values.array(values.get(call.result, "content"))) do

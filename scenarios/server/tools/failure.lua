@@ -8,7 +8,7 @@ return scenario {
     local name, client = t:fixture("test_error_handling"), t:client()
     t:control(client:request("tools/list"))
 
-    local call = client:request("tools/call", { name = name, arguments = {} })
+    local call = client:obtain("tools/call", { name = name, arguments = {} })
 
     t:check("tools:call:failure-in-result", call)
       :succeeded(call)

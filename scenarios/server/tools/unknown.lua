@@ -2,7 +2,7 @@ local calls = require("scenarios.lib.calls")
 local probes = require("scenarios.lib.probes")
 
 local function refusal(t, client, params, bend)
-  local call = client:request("tools/call", params, bend)
+  local call = client:obtain("tools/call", params, bend)
   if not call.response and probes.is_forbidden(call) then
     t:skip("needs leave to call tools, and met with " .. call:describe())
   end
@@ -24,7 +24,7 @@ return scenario {
       t:skip("needs --call NAME for every tool, since a server that overlooks the name would run one")
     end
     local control = t:control(
-      has_fixture and client:request("tools/call", { name = "test_simple_text", arguments = {} })
+      has_fixture and client:obtain("tools/call", { name = "test_simple_text", arguments = {} })
         or client:request("tools/list")
     )
 

@@ -44,5 +44,3 @@ expected:
     reason: Its Ajv validator has no bound on work, so a small schema of nested allOf blocks the process.
   - id: session:ids:overlap-kept-apart
     reason: A second request with the same id takes over the stream, and the first is never answered.
-  - id: tasks:errors:undeclared-listen-32021
-    reason: A listen with taskIds that does not declare the extension is acknowledged.

@@ -39,6 +39,27 @@ local function is_modern_answer(call)
   return protocol.is_from_modern_server(call)
 end
 
+---@param call Call
+---@return boolean whether it met with a mishap, which says nothing of what the server speaks
+local function is_inconclusive(call)
+  local is_lost = call.client.url ~= nil and not call.status
+  return is_lost or (call.status or 0) >= 500 or get(call.error, "code") == protocol.INTERNAL_ERROR
+end
+
+---@param call Call
+---@return Call
+local function demand_no_redirect(call)
+  if call:redirection() then
+    errors.raise({
+      message = ("%s met with %s: only a 307 or 308 within the origin is, so give the endpoint itself as --url"):format(
+        call.sent.method,
+        call:describe()
+      ),
+    })
+  end
+  return call
+end
+
 ---A modern server whose discovery is broken has to be judged for that, not taken for a legacy one.
 ---@param client Client
 ---@param discover Call
@@ -46,7 +67,7 @@ end
 local function speaks_modern(client, discover)
   if is_modern_answer(discover) then
     return true
-  elseif not discover.response and not discover.status then
+  elseif not discover.response and not client.url then
     return false
   end
   return is_modern_answer(client:request("tools/list"))
@@ -84,10 +105,14 @@ local function discover_or_give_up(t, client)
   local function is_answered()
     return discover:is_over() or (hello and hello:is_over())
   end
-  if not await_startup(t.recorder, is_answered, t.timeout_ms) then
+  local function is_answered_in_time()
+    return client.url and client:wait(is_answered, t.timeout_ms)
+      or not client.url and await_startup(t.recorder, is_answered, t.timeout_ms)
+  end
+  if not is_answered_in_time() then
     hello =
       client:send("initialize", client:initialize_params(protocol.LEGACY), { meta = false, version = false })
-    if not await_startup(t.recorder, is_answered, t.timeout_ms) then
+    if not is_answered_in_time() then
       errors.raise({
         message = ("the server answered neither server/discover nor initialize within %g s%s"):format(
           t.timeout_ms / 500,
@@ -97,7 +122,7 @@ local function discover_or_give_up(t, client)
       })
     end
   end
-  return discover
+  return demand_no_redirect(is_inconclusive(discover) and client:request("server/discover") or discover)
 end
 
 local ADVICE = {
@@ -141,6 +166,7 @@ end
 ---@return Call hello
 local function greet(t, subject, client)
   local hello = client:initialize()
+  hello = demand_no_redirect(is_inconclusive(hello) and client:initialize() or hello)
   local agreed = get(hello.result, "protocolVersion")
   if values.has(client.sse and { HTTP_SSE } or protocol.LEGACY_REVISIONS, agreed) then
     client.revision = agreed
@@ -158,7 +184,10 @@ end
 local function greet_afresh(t, subject, revision)
   -- A second process says the same things again.
   t.recorder.output = ""
-  return greet(t, subject, t:client({ revision = revision, handshake = false }))
+  local known = values.filter(protocol.REVISIONS, function(spoken)
+    return subject.features[spoken]
+  end)[1]
+  return greet(t, subject, t:client({ revision = revision, handshake = false, known_revision = known }))
 end
 
 ---@param t Context
@@ -203,7 +232,12 @@ local function find_legacy(t, subject, prober)
   local over_sse = wants_sse and greet_over_sse(t, subject, not (hello.ok or next(subject.features)))
   for i = 2, #wanted do
     if not subject.features[wanted[i]] and may_speak(hello, wanted[i]) then
-      greet_afresh(t, subject, wanted[i])
+      local older = greet_afresh(t, subject, wanted[i])
+      if older.timed_out and hello.ok then
+        local words =
+          "cannot tell whether the server speaks %s, since initialize met with %s; --revision can leave it out"
+        errors.raise({ message = words:format(wanted[i], older:describe()) })
+      end
     end
   end
   return not hello.ok and over_sse or hello

@@ -54,7 +54,7 @@ return function(job)
     claims = find_claims(Context.new(job, recorder, protocol.MODERN, "http"))
   end)
   if not ok then
-    return { error = recorder.redactor:scrub(failure.message) }
+    return { error = recorder.redactor:scrub(failure.message or failure.stop.reason) }
   end
   local token = Issuer.sign(assert(job.issuer), values.merge({ exp = os.time() + LIFETIME_S }, claims))
   return { claims = claims, header = "Authorization: Bearer " .. token }

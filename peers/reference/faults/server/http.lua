@@ -152,7 +152,9 @@ return {
       -- The limit happens to be reached at each probe.
       local name = call.message.headers["mcp-name"]
       local is_probe = call.method == "prompts/get" and (not name or name:find("absent"))
-      return is_probe and not call.http:respond(429)
+      local state = call.server.state
+      state.is_limited = is_probe and not state.is_limited
+      return state.is_limited and not call.http:respond(429)
     end),
   },
   {

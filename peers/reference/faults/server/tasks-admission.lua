@@ -127,6 +127,13 @@ return shared.mutations(protocol.MODERN, {
     end),
   },
   {
+    name = "has no task notifications, and leaves taskIds out of any acknowledgment",
+    scenario = FOLDER .. "undeclared-listen",
+    apply = shared.taking("subscriptions/listen", function(call)
+      call.params.notifications.taskIds = nil
+    end),
+  },
+  {
     requirement = "tasks:routing:mismatch-32020",
     name = "does not read the Mcp-Name of a cancellation",
     scenario = FOLDER .. "routing",
