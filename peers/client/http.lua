@@ -154,8 +154,17 @@ function HttpLink:retry_if_due(call, outgoing, attempts)
   if not ms then
     return
   end
-  self:disconnect(call)
+  -- After an abort, a legacy request would still be under way.
+  self.client.recorder:ending(
+    call.channel,
+    "server",
+    "failed",
+    "its body was not read, and the request is sent again"
+  )
+  self:release(call)
   call.status, call.headers = nil, {}
+  -- The rules allow no second response to a server's request.
+  outgoing.deliberate = outgoing.deliberate or call.request and not call.request.method or nil
   coroutines.spawn(function()
     local is_given_up = coroutines.wait(function()
       return call.aborted or self.is_closed and not attempts.is_optional

@@ -47,7 +47,7 @@ function traffic.provoke(t, client, message, bend)
   if call.channel.transport == "http" then
     -- On HTTP+SSE only the exchange ends, and the call may wait on the stream for ever.
     t:wait(function()
-      return call.ended or call.response or call.channel.server.ended
+      return call.ended or call.response or call.status and call.channel.server.ended
     end)
   end
   local first = probes.follow_up(client)

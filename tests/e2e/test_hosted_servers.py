@@ -45,6 +45,19 @@ class Busy(Hosted):
             self.assertEqual(verdicts(results, LEGACY)["prompts:get:gives-messages"], "pass")
             self.mcpspar("check", "out", status=0)
 
+    def test_a_progress_token_is_sent_again_with_its_request(self):
+        self.run_on({"busy": {"ping": [None, [429, 0]]}}, "progress/any-request", status=0, revision=LEGACY)
+        tokens = [line["params"].get("_meta") for line in self.received("ping")]
+        self.assertEqual(tokens[1:3], [{"progressToken": 1}] * 2)
+
+    def test_a_probe_that_may_draw_no_reply_is_waited_for_through_its_retry(self):
+        name = self.scenario("""
+            local message = { jsonrpc = "2.0", method = "notifications/own" }
+            local after = require("scenarios.lib.traffic").provoke(t, t:client(), message, { deliberate = true })
+            check:status(after.call, 202)
+        """)
+        self.run_on({"busy": {"notifications/own": [[429, 0]]}}, name, status=0)
+
     def test_what_is_never_let_through_is_not_judged(self):
         for refusals in ([[503, 0]] * 9, [[429, 3600]]):
             results = self.run_on({"busy": {"prompts/get": refusals}}, "prompts/sample", status=3)
