@@ -53,6 +53,8 @@ static void add_run_points(point_list *list, const results *r) {
   list_each (entry, r->stale) {
     point *p = add_trouble(list, r, "run", VERDICT_FAIL);
     wording_format(&p->name, "the baseline is current at %s", entry->where);
+    if (entry->scenario)
+      wording_format(&p->name, " for %s", entry->scenario);
     wording_stale(&p->message, entry);
   }
   if (!outcome_of(r).complete)
@@ -123,6 +125,7 @@ static void add_scenario(point_list *list, const results *r, const scenario_run 
   p->is_news = run->verdict == VERDICT_ERROR && repeats_of_run(all, run).count;
   if (run->attempt)
     buf_printf(&p->name, ", attempt %" PRId64, run->attempt);
+  buf_puts(&p->name, run->first_attempt ? ", among other scenarios" : "");
   p->duration_ms = run->duration_ms;
   set_outcome(p, r, run->verdict, run->waived, run->reason);
   list_each (f, run->findings) {

@@ -14,13 +14,15 @@ static void compare_json(buf *out, results_list subjects, report_style style) {
 }
 
 const report_format report_formats[] = {
-    {"text", NULL, report_text, NULL, compare_text},
-    {"json", "results.json", report_json, NULL, compare_json},
-    {"junit", "junit.xml", report_junit, NULL, NULL},
-    {"tap", "results.tap", report_tap, NULL, NULL},
-    {"html", "report.html", report_html, "report.html", compare_html},
-    {"markdown", "summary.md", report_markdown, "summary.md", compare_markdown},
-    {"github", "annotations.txt", report_github, "annotations.txt", compare_github},
-    {"badge", "badge.svg", report_badge, NULL, NULL},
+    {"text", NULL, NULL, report_text, NULL, compare_text},
+    {"json", "results.json", "\"mcpspar\"", report_json, NULL, compare_json},
+    {"junit", "junit.xml", "<testsuites name=\"mcpspar: ", report_junit, NULL, NULL},
+    {"tap", "results.tap", "# mcpspar ", report_tap, NULL, NULL},
+    {"html", "report.html", "<pre id=\"plain\">", report_html, "report.html", compare_html},
+    {"markdown", "summary.md", "## MCP conformance", report_markdown, "summary.md",
+     compare_markdown},
+    {"github", "annotations.txt", " title=mcpspar", report_github, "annotations.txt",
+     compare_github},
+    {"badge", "badge.svg", "<title>MCP conformance: ", report_badge, NULL, NULL},
     {0},
 };

@@ -166,5 +166,6 @@ void wording_blocker(buf *out, const blocker *b) {
 }
 
 void wording_stale(buf *out, const baseline_entry *entry) {
-  wording_format(out, "%s: %s now passes; take it out of the baseline", entry->where, entry->id);
+  wording_format(out, "%s: %s now passes%s%s; take it out of the baseline", entry->where, entry->id,
+                 entry->scenario ? " in " : "", entry->scenario);
 }

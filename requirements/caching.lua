@@ -71,10 +71,19 @@ requirement "caching:hints:one-scope-for-all-pages" {
   methods = LISTINGS,
   on_result = function(check, response)
     local request = assert(response.request)
-    local previous = type(request.params.cursor) == "string"
-      and get(request.channel.conversation.requests:find_finished(leads_to, request), "response")
+    if type(request.params.cursor) ~= "string" then
+      return
+    end
+    local requests, scope = request.channel.conversation.requests, get(response.result, "cacheScope")
+    local previous = get(requests:find_finished(leads_to, request), "response")
     if previous then
-      check:cite(previous):equal(get(response.result, "cacheScope"), previous.result.cacheScope, "cacheScope")
+      check:cite(previous):equal(scope, previous.result.cacheScope, "cacheScope")
+    elseif not requests:was_page_scoped(request, scope) then
+      for _, earlier in ipairs({ "public", "private" }) do
+        if requests:was_page_scoped(request, earlier) then
+          check:equal(scope, earlier, "cacheScope")
+        end
+      end
     end
   end,
 }

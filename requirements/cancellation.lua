@@ -12,12 +12,12 @@ local TIMEOUTS = "2025-11-25/basic/lifecycle#timeouts/"
 ---@param notice Message
 local function check_names_own(check, notice)
   local id, requests = notice.params.requestId, notice.channel.conversation.requests
-  local request = requests:with_id(notice.from, id)
+  local is_made = requests:was_made(notice.from, id)
   local retyped = type(id) == "string" and tonumber(id) or type(id) == "number" and tostring(id)
   local is_ordered = notice.channel.transport == "stdio" and not notice.channel.conversation:has_gap()
   local is_no_id = type(id) ~= "string" and json.type(id) ~= "number"
-  if request or is_ordered or is_no_id or (retyped and requests:with_id(notice.from, retyped)) then
-    check:value(request, "the id of a request that the sender made", "requestId", id)
+  if is_made or is_ordered or is_no_id or (retyped and requests:was_made(notice.from, retyped)) then
+    check:value(is_made, "the id of a request that the sender made", "requestId", id)
   end
 end
 

@@ -105,7 +105,8 @@ requirement "http:stream:lost-request-reissued" {
   summary = "When a stream ends without its response, the client asks again under a new id, and does not "
     .. "try to resume.",
   reading = "Only the changelog demands the new request, and a call may not be safe to repeat, so an error "
-    .. "for the caller will do, if it comes within --timeout.",
+    .. "for the caller will do. No time is set, so a client that is still waiting is judged by "
+    .. "jsonrpc:request:fails-when-lost instead.",
 }
 
 requirement "jsonrpc:request:fails-when-lost" {

@@ -15,7 +15,10 @@ requirement "ping:request:empty-result" {
   methods = { "ping" },
   on_response = function(check, response)
     local request = response.request
-    local is_valid = request and not request.deliberate and validity.is_id(request.id)
+    local is_valid = request
+      and not request.deliberate
+      and validity.is_id(request.id)
+      and not validity.is_malformed(request)
     local is_withdrawn = request and request.cancelled and response.kind == "error"
     if is_valid and not is_withdrawn and (response.channel.server.status or 200) < 400 then
       local rest = values.merge(values.object(response.result))

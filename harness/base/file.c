@@ -57,3 +57,9 @@ bool file_make_folders(const char *path) {
   errno = cause;
   return ok;
 }
+
+const char *file_make_scratch_folder(arena *a) {
+  const char *parent = getenv("TMPDIR");
+  return mkdtemp(
+      (char *)arena_format(a, "%s/mcpspar-XXXXXX", text_has_any(parent) ? parent : "/tmp"));
+}

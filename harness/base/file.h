@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "harness/base/arena.h"
+
 bool file_write_all(int fd, const void *bytes, size_t len);
 
 /* A reader sees the old content or the new, never a part. */
@@ -12,5 +14,8 @@ bool file_replace(const char *path, const void *bytes, size_t len);
 
 /* Makes `path` and the folders above it. */
 bool file_make_folders(const char *path);
+
+/* A new one under $TMPDIR or /tmp, or NULL. */
+const char *file_make_scratch_folder(arena *a);
 
 #endif

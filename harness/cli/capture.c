@@ -15,6 +15,8 @@ static void publish_unfinished(void *context) {
 
 /* `fd` gets the report. */
 static exit_status capture(options *o, const catalogue *c, job j, int fd) {
+  if (!cli_claim_out(o))
+    return STATUS_USAGE;
   bool is_live = !j.recordings.count;
   j.options.repeated = options_repeat(o, COMMAND_CHECK);
   /* The traffic is shown as it passes, and not again in the report. */

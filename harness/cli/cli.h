@@ -37,6 +37,14 @@ exit_status cli_publish(const options *o, const results *r, int fd);
  * must not leave an earlier run's pass in the folder. */
 void cli_publish_unfinished(const options *o, const char *folder);
 
+/* Refuses a folder of --out in which a report would overwrite another file. The second also takes
+ * the transcripts of earlier runs out of it. */
+bool cli_check_out(const options *o);
+bool cli_claim_out(const options *o);
+
+/* After wrong usage, leaves no earlier pass under --out, unless that was to be read. */
+void cli_withdraw_out(const options *o);
+
 /* Writes the comparison to standard output and under --out, and each subject's own reports to a
  * folder there. Returns the worst of their exit statuses; STATUS_UNJUDGED if something could not be
  * written; or STATUS_USAGE, with nothing written, if the format holds only one subject. */

@@ -51,8 +51,8 @@ const command commands[] = {
    .summary = "judge recordings",
    .usage = "FILE... [OPTION]...\n",
    .description =
-     "Judges recordings: mcpspar's transcripts or a folder of them, HAR files, and JSON Lines of\n"
-     "messages.\n",
+     "Judges recordings: mcpspar's transcripts or a folder of them, HAR files, JSON messages, and\n"
+     "the logs of hosts and of the Inspector (docs/recordings.md).\n",
    .examples = "reports\n"
                "-v session.har\n"},
 

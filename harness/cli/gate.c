@@ -64,6 +64,18 @@ static void demand_settings(const options *o, const catalogue *c, results *r) {
         ->kind = "catalogue";
 }
 
+/* A later version has requirements that these results cannot have. NULL after printing what is
+ * wrong. */
+static catalogue *catalogue_of(const options *o, const results *r) {
+  catalogue *c = cli_load_catalogue(o->arena, &o->run);
+  run_options pinned = o->run;
+  pinned.scope = (scope){.included = o->run.scope.included,
+                         .catalogue = strtol(text_or_empty(r->catalogue.version), NULL, 10)};
+  return c && pinned.scope.catalogue > 0 && pinned.scope.catalogue < c->version
+             ? cli_load_catalogue(o->arena, &pinned)
+             : c;
+}
+
 exit_status cli_gate(options *o) {
   if ((config_exists(o) && !config_read(o, false)) || !inputs_prepare_gate(o))
     return STATUS_USAGE;
@@ -76,20 +88,26 @@ exit_status cli_gate(options *o) {
       catalogue_adopt(c, row->id, row->level);
   }
   const baseline *known = NULL;
-  if (!inputs_load_baseline(o, c, &known))
+  if (!inputs_load_baseline(o, c, &known) || !cli_claim_out(o))
     return STATUS_USAGE;
   bool gathered = !o->run.out || inputs_gather_transcripts(parts, o->run.out);
   results *r = merge_results(parts, NULL);
   r->strict = r->strict || o->run.scope.strict;
   demand_settings(o, c, r);
-  run_gate(&o->run, c, known, true, r);
+  /* No shard was held to its profiles. */
+  list_each (part, parts)
+    texts_merge(o->arena, &o->run.scope.profiles,
+                results_are_one_shard(part) ? part->profiles : (texts){0});
+  const char *update = o->run.update_baseline ? o->run.baseline : NULL;
+  gate_conclude(&(gate){o->run.rules, known, update, c, catalogue_of(o, r), &o->run.scope, true},
+                r);
   exit_status status = cli_publish(o, r, STDOUT_FILENO);
   return gathered ? status : STATUS_UNJUDGED;
 }
 
 exit_status cli_report(options *o) {
   results_list parts = load_operands(o);
-  if (!parts.count)
+  if (!parts.count || !cli_claim_out(o))
     return STATUS_USAGE;
   results_groups groups = merge_group_by_subject(parts);
   results_list subjects = {0};
@@ -102,7 +120,7 @@ exit_status cli_report(options *o) {
           groups.count > 1 ? cli_subject_folder(o, r, (int)subjects.count) : o->run.out;
       gathered = inputs_gather_transcripts(*group, folder) && gathered;
     }
-    gate_conclude(&(gate){0}, r);
+    gate_conclude(&(gate){.catalogue = r->gate ? catalogue_of(o, r) : NULL}, r);
   }
   exit_status status = subjects.count == 1 ? cli_publish(o, subjects.items[0], STDOUT_FILENO)
                                            : cli_publish_comparison(o, subjects);

@@ -54,9 +54,11 @@ static exit_status run_command(arena *a, const command *cmd, int argc, char **ar
   o.run.program = uv_exepath(program, &size) == 0 ? program : argv[0];
   o.run.description = (const char *)description_file[0].source;
   o.run.invoked_as = argv[0];
-  if (!options_parse(&o, argc - 1, argv + 1))
-    return STATUS_USAGE;
-  return o.help ? print_help(a, cmd) : cmd->run(&o);
+  bool is_parsed = options_parse(&o, argc - 1, argv + 1);
+  exit_status status = !is_parsed ? STATUS_USAGE : o.help ? print_help(a, cmd) : cmd->run(&o);
+  if (status == STATUS_USAGE)
+    cli_withdraw_out(&o);
+  return status;
 }
 
 static int dispatch(arena *a, int argc, char **argv) {

@@ -8,6 +8,7 @@
 #include "harness/base/nearest.h"
 #include "harness/base/text.h"
 #include "harness/cli/cli.h"
+#include "harness/run/mask.h"
 
 /* getopt_long tells a long option by its place in the table, counted from above every letter. */
 enum { MOST_DEFAULT_JOBS = 8, FIRST_LONG = 256 };
@@ -112,47 +113,78 @@ bool options_parse(options *o, int argc, char **argv) {
   }
   const char *letters = NULL;
   const struct option *known = for_getopt(o->arena, &letters);
+  bool ok = true;
   for (int at = 1, code; (code = getopt_long(argc, argv, letters, known, NULL)) != -1;
        at = optind) {
     if (code == 1)
       list_add(o->arena, o->operands, optarg);
-    else if (!read_option(o, code, argv[at]))
-      return false;
+    else if (ok)
+      ok = read_option(o, code, argv[at]);
+    else if (option_for(code)->commands & o->command->id) /* for --out and --against */
+      option_store(o, option_for(code), optarg);
   }
   o->typed = o->given.count;
   texts *rest = o->command->has_subject ? &o->run.command : &o->operands;
   for (int i = optind; i < argc; i++)
     list_add(o->arena, *rest, argv[i]);
-  return o->help || check_format(o);
+  return ok && (o->help || check_format(o));
 }
 
-/* The shell refuses to go on, and names the variable, until the user has set it. */
-static void add_secret_header(arena *a, buf *out, const char *line) {
-  int name_len = (int)strcspn(line, ":");
-  text_add_shell_word(out, arena_format(a, "%.*s: ", name_len, line));
-  buf_puts(out, "\"${HEADER_");
-  for (int i = 0; i < name_len; i++)
-    buf_putc(out, (char)(isalnum((unsigned char)line[i]) ? toupper((unsigned char)line[i]) : '_'));
+/* In place of a credential, a variable with the name that it had there. The shell refuses to go on,
+ * and names the variable, until the user has set it. */
+static void add_variable(buf *out, const char *prefix, const char *before, const char *end) {
+  while (end > before && !isalnum((unsigned char)end[-1]))
+    end--;
+  const char *name = end;
+  while (name > before && (isalnum((unsigned char)name[-1]) || name[-1] == '-' || name[-1] == '_'))
+    name--;
+  name += strspn(name, "-0123456789");
+  buf_printf(out, "\"${%s%s", prefix, name < end ? "" : "SECRET");
+  for (; name < end; name++)
+    buf_putc(out, (char)(*name == '-' ? '_' : toupper((unsigned char)*name)));
   buf_puts(out, ":?}\"");
 }
 
+static void add_masked_word(arena *a, buf *out, const char *word, const char *previous) {
+  const char *rest = word;
+  buf_putc(out, ' ');
+  for (const char *mask; (mask = strstr(rest, MASK)); rest = mask + strlen(MASK)) {
+    if (mask > rest)
+      text_add_shell_word(out, arena_format(a, "%.*s", (int)(mask - rest), rest));
+    const char *prefix = text_is(previous, "--header") ? "HEADER_" : "";
+    add_variable(out, prefix, mask > word ? rest : previous,
+                 mask > word ? mask : strchr(previous, '\0'));
+  }
+  if (*rest || rest == word)
+    text_add_shell_word(out, rest);
+}
+
 const char *options_repeat(const options *o, command_set by) {
-  buf out = {0};
+  arena *a = o->arena;
+  texts words = {0};
   list_each (given, o->given) {
     const cli_option *opt = given->option;
     if (!(opt->form & OPTION_RERUN) || !(opt->commands & by))
       continue;
-    buf_printf(&out, " --%s%s", opt->name, opt->read ? " " : "");
+    list_add(a, words, arena_format(a, "--%s", opt->name));
     if (opt->form & OPTION_HEADER && !o->run.keep_secrets)
-      add_secret_header(o->arena, &out, given->value);
+      list_add(a, words,
+               arena_format(a, "%.*s: " MASK, (int)strcspn(given->value, ":"), given->value));
     else if (opt->read)
-      text_add_shell_word(&out, given->value);
+      list_add(a, words, given->value);
   }
-  texts words = by == COMMAND_CHECK ? (texts){0} : o->run.command;
-  buf_puts(&out, words.count ? " --" : "");
-  list_each (word, words) {
-    buf_putc(&out, ' ');
-    text_add_shell_word(&out, word);
+  texts subject_words = by == COMMAND_CHECK ? (texts){0} : o->run.command;
+  if (subject_words.count)
+    list_add(a, words, "--");
+  list_each (word, subject_words)
+    list_add(a, words, word);
+  texts masked = mask_texts(a, &o->run, words);
+  buf out = {0};
+  for (size_t i = 0; i < words.count; i++) {
+    const char *previous = i ? words.items[i - 1] : "";
+    /* That one takes a file, whatever its name suggests. */
+    add_masked_word(a, &out, (text_is(previous, "--issuer-key") ? words : masked).items[i],
+                    previous);
   }
-  return arena_take(o->arena, &out);
+  return arena_take(a, &out);
 }

@@ -15,6 +15,8 @@ typedef struct {
 
 static void publish_unfinished(void *context) {
   const progress *p = context;
+  if (!p->options->run.is_part)
+    cli_claim_out(p->options);
   cli_publish_unfinished(p->options, p->folder);
 }
 
@@ -72,7 +74,7 @@ exit_status cli_play(options *o) {
     return cli_run(o);
   if (cli_subject_mistake(o, role))
     return cli_usage_error("%s", cli_subject_mistake(o, role));
-  if ((o->config && !config_read(o, true)) || !inputs_prepare_gate(o))
+  if ((o->config && !config_read(o, true)) || !inputs_prepare_gate(o) || !cli_check_out(o))
     return STATUS_USAGE;
   warn_of_misplaced(o->run.command);
   const results *r = cli_execute(cli_new_loop(o->arena), o, o->run.out);

@@ -53,6 +53,7 @@ static results *play(event_loop *loop, const options *o, const project_subject *
   if (!config_subject(o, member, true, &own))
     return NULL;
   own.run.out = o->run.out ? arena_format(o->arena, "%s/%s", o->run.out, member->name) : NULL;
+  own.run.is_part = true;
   own.run.baseline = NULL;
   own.run.update_baseline = false;
   own.run.rules = (gate_rules){0};
@@ -86,10 +87,13 @@ static results *play_all(const options *o) {
 }
 
 /* An entry of the baseline may be there for a subject that was not run, and is then not stale. */
-static void record_skipped(const options *o, results *r) {
+static void record_skipped(options *o, results *r) {
   list_each (member, o->subjects) {
     if (is_chosen(o, member))
       continue;
+    /* So may the file's profiles and revisions. */
+    o->run.scope.profiles = option_was_typed(o, "profile") ? o->run.scope.profiles : (texts){0};
+    o->run.scope.revisions = option_was_typed(o, "revision") ? o->run.scope.revisions : (texts){0};
     selection skipped = {.role = member->role, .skipped = true};
     if (member->transport)
       list_add(o->arena, skipped.transports, member->transport);
@@ -108,7 +112,7 @@ exit_status cli_run(options *o) {
     return STATUS_USAGE;
   const catalogue *c = cli_load_catalogue(o->arena, &o->run);
   const baseline *known = NULL;
-  results *r = c && inputs_load_baseline(o, c, &known) ? play_all(o) : NULL;
+  results *r = c && inputs_load_baseline(o, c, &known) && cli_claim_out(o) ? play_all(o) : NULL;
   if (!r)
     return STATUS_USAGE;
   record_skipped(o, r);

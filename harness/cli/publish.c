@@ -9,6 +9,7 @@
 #include "harness/base/text.h"
 #include "harness/cli/cli.h"
 #include "harness/results/report.h"
+#include "harness/run/out_folder.h"
 
 bool cli_is_terminal(int fd) {
   return isatty(fd) && !text_is(getenv("TERM"), "dumb");
@@ -42,7 +43,10 @@ static bool write_files(arena *a, const char *folder, const results *r, results_
     else
       format->compare(&text, subjects, (report_style){0});
     const char *path = arena_format(a, "%s/%s", folder, name);
-    ok = (file_replace(path, text.data, text.len) || complain("", path)) && ok;
+    errno = EEXIST;
+    bool is_written =
+        out_folder_may_replace(path, format->mark) && file_replace(path, text.data, text.len);
+    ok = (is_written || complain("", path)) && ok;
     buf_free(&text);
   }
   return ok;

@@ -59,6 +59,8 @@ static void name_after_recording(results *r, const char *recording) {
 static exit_status play(options *o, const char *path) {
   if (is_served(o))
     return cli_serve_scenario(o, path);
+  if (!cli_check_out(o))
+    return STATUS_USAGE;
   list_add(o->arena, o->run.scope.scenarios, path);
   results *r = cli_execute(cli_new_loop(o->arena), o, o->run.out);
   if (r && o->run.recording)
@@ -67,11 +69,9 @@ static exit_status play(options *o, const char *path) {
 }
 
 static exit_status play_from_scratch(options *o, const char *source) {
-  const char *temporary = getenv("TMPDIR");
-  char *folder = (char *)arena_format(o->arena, "%s/mcpspar-XXXXXX",
-                                      text_has_any(temporary) ? temporary : "/tmp");
-  if (!mkdtemp(folder))
-    return cli_usage_error("cannot make %s: %s", folder, strerror(errno));
+  const char *folder = file_make_scratch_folder(o->arena);
+  if (!folder)
+    return cli_usage_error("cannot make a folder under $TMPDIR or /tmp: %s", strerror(errno));
   const char *path = arena_format(o->arena, "%s/" DEFAULT_NAME, folder);
   exit_status status = save(path, source) ? play(o, path) : STATUS_USAGE;
   unlink(path);
@@ -80,14 +80,16 @@ static exit_status play_from_scratch(options *o, const char *source) {
 }
 
 exit_status cli_replay(options *o) {
-  if (o->operands.count != 1)
-    return cli_usage_error("replay takes one recording; the subject's command goes after \"--\"");
+  if (o->operands.count != 1 && o->operands.count != 2)
+    return cli_usage_error(
+        "replay takes one recording, or its two halves; the subject's command goes after \"--\"");
   texts recordings = o->operands;
   o->operands = (texts){0};
   if (!o->run.scope.role)
     o->run.scope.role = is_served(o) ? "client" : "server";
   if (mistake_in(o))
     return cli_usage_error("%s", mistake_in(o));
+  o->operands = recordings;
   /* This is the slow part, so it comes before there is a file for an interruption to leave. */
   job j = job_new(o->arena, &o->run, "replay");
   j.recordings = recordings;

@@ -69,6 +69,23 @@ static bool add_member(reader *r, cJSON *tree, const yaml_node_pair_t *pair, int
                   : fill(r, member, value, depth + 1);
 }
 
+/* YAML's merge key gives a mapping the members that it lacks, from one other or from a list. */
+static bool merge_members(reader *r, cJSON *tree) {
+  cJSON *merged = cJSON_DetachItemFromObjectCaseSensitive(tree, "<<");
+  bool ok = true;
+  for (cJSON *from = cJSON_IsArray(merged) ? merged->child : merged; ok && from;
+       from = from->next) {
+    ok = cJSON_IsObject(from) ||
+         yaml_tree_refuse(r->source, merged, "\"<<\" takes a mapping, or a list of them");
+    json_each (member, ok ? from : NULL) {
+      if (!json_get(tree, member->string))
+        json_set(tree, member->string, cJSON_Duplicate(member, true));
+    }
+  }
+  cJSON_Delete(merged);
+  return ok;
+}
+
 static bool add_item(reader *r, cJSON *list, const yaml_node_t *node, int depth) {
   cJSON *item = json_push(list, new_node(node));
   item->valueint = (int)node->start_mark.line + 1;
@@ -83,6 +100,7 @@ static bool fill(reader *r, cJSON *tree, const yaml_node_t *node, int depth) {
     for (const yaml_node_pair_t *pair = node->data.mapping.pairs.start;
          ok && pair < node->data.mapping.pairs.top; pair++)
       ok = add_member(r, tree, pair, depth);
+    ok = ok && merge_members(r, tree);
   } else if (node->type == YAML_SEQUENCE_NODE) {
     for (const yaml_node_item_t *item = node->data.sequence.items.start;
          ok && item < node->data.sequence.items.top; item++)

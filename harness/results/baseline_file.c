@@ -36,9 +36,8 @@ static bool is_unknown_scenario(const catalogue *c, const char *pattern) {
          (scope_pattern_matches("client", pattern) || scope_pattern_matches("server", pattern));
 }
 
-static bool check_field(const loader *l, const cJSON *member) {
+static bool check_field(const loader *l, const char *name, const cJSON *member) {
   const yaml_source *in = &l->source;
-  const char *name = member->string;
   const char *value = cJSON_GetStringValue(member);
   if (!value)
     return yaml_tree_refuse(in, member, "\"%s\" takes one piece of text", name);
@@ -59,10 +58,10 @@ static bool check_field(const loader *l, const cJSON *member) {
 
 static int last_line(const cJSON *node) {
   const cJSON *last = cJSON_GetArrayItem(node, cJSON_GetArraySize(node) - 1);
-  return yaml_tree_line(last ? last : node);
+  return last ? last_line(last) : yaml_tree_line(node);
 }
 
-static baseline_entry *add_entry(const loader *l, const cJSON *node) {
+static baseline_entry *add_entry(const loader *l, const cJSON *node, const cJSON *scenario_name) {
   arena *a = l->catalogue->arena;
   baseline_entry entry = {.id = arena_format(a, "%s", text_or_empty(cJSON_GetStringValue(node))),
                           .line = yaml_tree_line(node),
@@ -70,6 +69,8 @@ static baseline_entry *add_entry(const loader *l, const cJSON *node) {
   if (cJSON_IsObject(node))
     record_read(a, &baseline_entry_type, node, &entry);
   entry.where = arena_format(a, "%s:%d", l->source.path, yaml_tree_line(node));
+  if (scenario_name)
+    entry.scenario = arena_format(a, "%s", scenario_name->valuestring);
   if (entry.scenario)
     list_add(a, entry.scenarios, entry.scenario);
   return list_add(a, *l->entries, ARENA_COPY(a, &entry));
@@ -88,16 +89,21 @@ static bool check_fields(const loader *l, const cJSON *node) {
           TEXTS("id", "reason", "expires", "scenario", "role", "revision", "transport")))
     return false;
   json_each (member, node) {
-    if (!(cJSON_IsNull(member) && text_is(member->string, "reason")) && !check_field(l, member))
+    bool is_list = text_is(member->string, "scenario") && cJSON_IsArray(member) && member->child;
+    json_each (item, is_list ? member : NULL) {
+      if (!check_field(l, member->string, item))
+        return false;
+    }
+    if (!is_list && !(cJSON_IsNull(member) && text_is(member->string, "reason")) &&
+        !check_field(l, member->string, member))
       return false;
   }
   return true;
 }
 
-static bool read_entry(const loader *l, const cJSON *node, bool flaky) {
-  if (cJSON_IsObject(node) && !check_fields(l, node))
-    return false;
-  baseline_entry *entry = add_entry(l, node);
+static bool read_entry_for(const loader *l, const cJSON *node, const cJSON *scenario_name,
+                           bool flaky) {
+  baseline_entry *entry = add_entry(l, node, scenario_name);
   entry->flaky = flaky;
   if (!*entry->id)
     return yaml_tree_refuse(&l->source, node,
@@ -109,6 +115,17 @@ static bool read_entry(const loader *l, const cJSON *node, bool flaky) {
   return false;
 }
 
+/* A list of scenarios is an entry for each, so that each is stale by itself. */
+static bool read_entry(const loader *l, const cJSON *node, bool flaky) {
+  if (cJSON_IsObject(node) && !check_fields(l, node))
+    return false;
+  const cJSON *name = json_first(json_get(node, "scenario"));
+  bool ok = read_entry_for(l, node, name, flaky);
+  while (ok && name && (name = name->next))
+    ok = read_entry_for(l, node, name, flaky);
+  return ok;
+}
+
 static bool read_official_entry(const loader *l, const cJSON *node, bool is_client) {
   const catalogue *c = l->catalogue;
   const char *role = is_client ? "client" : "server";
@@ -118,15 +135,11 @@ static bool read_official_entry(const loader *l, const cJSON *node, bool is_clie
                             "an entry is SCENARIO or SCENARIO:CHECK, with no space at the colon");
   const char *name = arena_format(c->arena, "%.*s", (int)strcspn(given, ":"), given);
   counterparts all = is_client ? c->official.client : c->official.server;
-  const counterpart *found = NULL;
-  texts names = {0};
+  /* A later release of that suite has scenarios that are not known here. */
+  const counterpart *found = &(counterpart){0};
   list_each (other, all)
-    found = text_is(list_add(c->arena, names, other->name), name) ? other : found;
-  if (!found)
-    return yaml_tree_refuse(&l->source, node,
-                            "the official suite has no %s scenario \"%s\"; the nearest is %s", role,
-                            name, nearest_name(names, given));
-  baseline_entry *entry = add_entry(l, node);
+    found = text_is(other->name, name) ? other : found;
+  baseline_entry *entry = add_entry(l, node, NULL);
   entry->role = role;
   entry->official = true;
   entry->scenarios = found->scenarios;

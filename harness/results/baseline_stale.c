@@ -70,8 +70,9 @@ static bool is_seen_in_full(const results *r, const selection *s, const baseline
 
 static bool may_be_hidden(const baseline_entry *entry, const requirement *req, const results *r) {
   list_each (run, r->scenarios) {
-    if ((run->verdict == VERDICT_ERROR || run->control_failed) && allows(entry->role, run->role) &&
-        might_break(entry, req, run))
+    bool was_skipped = entry->scenario && run->verdict == VERDICT_NOT_EXERCISED;
+    if ((run->verdict == VERDICT_ERROR || run->control_failed || was_skipped) &&
+        allows(entry->role, run->role) && might_break(entry, req, run))
       return true;
   }
   /* Results without a selection, such as those of a recording, never tried to provoke a failure. */

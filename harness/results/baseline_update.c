@@ -17,31 +17,37 @@ static bool is_covered(baseline known, const scenario_run *run, const finding *f
   return false;
 }
 
-/* An entry is narrowed to the role and the transport that failed. It then neither excuses the
- * others nor looks stale to a run that judges only them. */
-static void add_failure(baseline *added, const catalogue *c, const scenario_run *run,
-                        const finding *f) {
-  list_each (entry, *added) {
-    if (text_is(entry->id, f->id) && (!entry->role || text_is(entry->role, run->role))) {
-      entry->transport = text_is(entry->transport, run->transport) ? entry->transport : NULL;
-      entry->flaky = entry->flaky && run->flaky;
-      return;
-    }
-  }
-  const requirement *req = catalogue_find(c, f->id);
-  baseline_entry entry = {.id = f->id,
-                          .flaky = run->flaky,
-                          .role = req && req->on.roles.count > 1 ? run->role : NULL,
-                          .transport = req && req->on.transports.count > 1 ? run->transport : NULL};
-  list_add(c->arena, *added, ARENA_COPY(c->arena, &entry));
+static bool are_alike(const baseline_entry *a, const baseline_entry *b) {
+  return text_is(a->id, b->id) && text_is(a->role, b->role) &&
+         text_is(a->transport, b->transport) && a->flaky == b->flaky && a->line == b->line &&
+         text_is(a->revision, b->revision) && text_is(a->reason, b->reason) &&
+         text_is(a->expires, b->expires) && a->scenario && b->scenario;
 }
 
+/* An entry is narrowed to the scenario, the role and the transport that failed. It then neither
+ * excuses a break elsewhere nor looks stale to a run that judges only the others. */
 static baseline new_entries(baseline known, const catalogue *c, const results *r) {
   baseline added = {0};
+  lookup *by_key = lookup_new(c->arena, r->scenarios.count);
   list_each (run, r->scenarios) {
     list_each (f, run->findings) {
-      if (verdict_is_broken(f->verdict) && !is_covered(known, run, f))
-        add_failure(&added, c, run, f);
+      if (!verdict_is_broken(f->verdict) || is_covered(known, run, f))
+        continue;
+      texts key = TEXTS(f->id, run->role, run->transport, run->name);
+      baseline_entry *entry = lookup_first(by_key, key);
+      if (entry) {
+        entry->flaky = entry->flaky && run->flaky;
+        continue;
+      }
+      const requirement *req = catalogue_find(c, f->id);
+      entry = ARENA_COPY(
+          c->arena, &(baseline_entry){
+                        .id = f->id,
+                        .scenario = run->name,
+                        .flaky = run->flaky,
+                        .role = req && req->on.roles.count > 1 ? run->role : NULL,
+                        .transport = req && req->on.transports.count > 1 ? run->transport : NULL});
+      lookup_add(by_key, key, list_add(c->arena, added, entry));
     }
   }
   return added;
@@ -62,10 +68,10 @@ static int collect(void *out, unsigned char *bytes, size_t len) {
 }
 
 /* Each entry is emitted as a list of one, so that comments can go between them. */
-static bool add_entry(buf *out, const baseline_entry *entry) {
+static bool add_entry(buf *out, const baseline_entry *entry, texts scenarios) {
   const named_text members[] = {{"id", entry->id},
                                 {"role", entry->role},
-                                {"scenario", entry->scenario},
+                                {"scenario", scenarios.count > 1 ? NULL : entry->scenario},
                                 {"revision", entry->revision},
                                 {"transport", entry->transport},
                                 {"reason", entry->reason},
@@ -80,6 +86,12 @@ static bool add_entry(buf *out, const baseline_entry *entry) {
       yaml_document_append_mapping_pair(&document, mapping, add_text(&document, members[i].name),
                                         add_text(&document, members[i].value));
   }
+  if (scenarios.count > 1) {
+    int names = yaml_document_add_sequence(&document, NULL, YAML_BLOCK_SEQUENCE_STYLE);
+    list_each (name, scenarios)
+      yaml_document_append_sequence_item(&document, names, add_text(&document, name));
+    yaml_document_append_mapping_pair(&document, mapping, add_text(&document, "scenario"), names);
+  }
   yaml_emitter_t emitter;
   yaml_emitter_initialize(&emitter);
   yaml_emitter_set_output(&emitter, collect, out);
@@ -91,6 +103,7 @@ static bool add_entry(buf *out, const baseline_entry *entry) {
 }
 
 typedef struct {
+  arena *arena;
   baseline known; /* as it was */
   yaml_comments comments;
   buf text;
@@ -107,28 +120,43 @@ static const baseline_entry *owner_of(const yaml_comment *comment, baseline know
 
 static void add_comments(draft *d, const baseline_entry *entry) {
   list_each (comment, d->comments) {
-    if (owner_of(comment, d->known) == entry)
+    const baseline_entry *owner = owner_of(comment, d->known);
+    if (owner && entry ? owner->line == entry->line : owner == entry)
       buf_printf(&d->text, "%s\n", comment->text);
   }
+}
+
+/* Entries that differ only in their scenario are written as one. Empty unless this is the first. */
+static texts scenarios_of(const draft *d, baseline entries, const baseline_entry *entry) {
+  texts scenarios = {0};
+  list_each (other, entries) {
+    if (other != entry && !are_alike(other, entry))
+      continue;
+    if (other != entry && !scenarios.count)
+      break;
+    list_add(d->arena, scenarios, other->scenario);
+  }
+  return scenarios;
 }
 
 static bool add_section(draft *d, baseline entries, bool flaky) {
   bool ok = true;
   bool any = false;
   list_each (entry, entries) {
-    if (entry->flaky != flaky)
+    texts scenarios = entry->flaky == flaky ? scenarios_of(d, entries, entry) : (texts){0};
+    if (!scenarios.count)
       continue;
     buf_puts(&d->text, any ? "" : flaky ? "flaky:\n" : "expected:\n");
     any = true;
     add_comments(d, entry);
-    ok = add_entry(&d->text, entry) && ok;
+    ok = add_entry(&d->text, entry, scenarios) && ok;
   }
   buf_puts(&d->text, any || flaky ? "" : "expected: []\n");
   return ok;
 }
 
 static bool write_file(const char *path, baseline known, baseline entries, results *r) {
-  draft d = {.known = known, .comments = yaml_comments_load(r->arena, path)};
+  draft d = {.arena = r->arena, .known = known, .comments = yaml_comments_load(r->arena, path)};
   add_comments(&d, NULL);
   /* The file may be a link to one that several projects share. */
   char *target = realpath(path, NULL);

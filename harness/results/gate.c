@@ -5,6 +5,7 @@
 
 #include "harness/base/text.h"
 #include "harness/results/baseline.h"
+#include "harness/results/unjudged.h"
 
 threshold *gate_threshold(arena *a, gate_rules *rules, const char *level_name) {
   list_each (least, rules->min_coverage) {
@@ -81,10 +82,10 @@ static const baseline *update(const gate *g, results *r) {
     results_add_notice(r, "the baseline is left as it was, since not all was judged");
     return g->baseline;
   }
-  if (!baseline_update(g->update, *g->baseline, g->catalogue, r))
+  if (!baseline_update(g->update, *g->baseline, g->known_ids, r))
     return g->baseline;
   buf error = {0};
-  const baseline *updated = baseline_load(g->update, g->catalogue, false, &error);
+  const baseline *updated = baseline_load(g->update, g->known_ids, false, &error);
   if (!updated)
     results_add_problem(r, "%s", buf_text(&error));
   buf_free(&error);
@@ -99,14 +100,17 @@ void gate_conclude(const gate *g, results *r) {
     results_gate(r)->rules.require = g->rules.require;
   if (g->rules.against.count)
     results_gate(r)->rules.against = g->rules.against;
-  results_conclude(r);
+  if (results_conclude(r) == STATUS_PASSED && g->asked && !results_are_one_shard(r)) {
+    unjudged_report(g->asked, g->known_ids, r);
+    results_conclude(r);
+  }
   if (!g->always && !r->gate)
     return;
 
   gate_outcome *outcome = results_gate(r);
   block_unjudged(r);
   block_failures(r);
-  gate_apply_rules(r);
+  gate_apply_rules(r, g->catalogue);
   if (r->exit_status == STATUS_PASSED && outcome->blockers.count)
     r->exit_status = STATUS_FAILED;
   outcome->passed = r->exit_status == STATUS_PASSED;

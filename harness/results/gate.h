@@ -9,7 +9,9 @@ typedef struct {
   gate_rules rules; /* each takes the place of the same rule in the results */
   const baseline *baseline;
   const char *update;         /* the baseline's file, if it is to be rewritten */
-  const catalogue *catalogue; /* for that */
+  const catalogue *known_ids; /* for that */
+  const catalogue *catalogue; /* that of the results */
+  const scope *asked;         /* all that it names has to be judged */
   bool always;                /* give the outcome even if there is no rule */
 } gate;
 
@@ -28,7 +30,7 @@ threshold *gate_threshold(arena *a, gate_rules *rules, const char *level_name);
 void gate_inherit_rules(results *merged, const results *part);
 
 /* Blocks the gate for each requirement that falls short of one of the results' rules. */
-void gate_apply_rules(results *r);
+void gate_apply_rules(results *r, const catalogue *c);
 
 /* Blocks the gate for a requirement's row, saying what became of it and what to do. `why` ends the
  * message. */

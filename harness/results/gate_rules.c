@@ -87,13 +87,32 @@ static void apply_coverage(results *r, const threshold *least) {
 /* A revision that the subject does not speak is no shortfall while another applies. Of a
  * requirement that never applies, the first row stands for all. */
 static bool is_excused(pointers at_each_revision, const requirement_row *row) {
+  if (row->verdict != VERDICT_NOT_APPLICABLE)
+    return false;
   bool is_other = list_first(at_each_revision) != row;
   list_each (other, at_each_revision)
     is_other = is_other || ((requirement_row *)other)->verdict != VERDICT_NOT_APPLICABLE;
-  return row->verdict == VERDICT_NOT_APPLICABLE && is_other;
+  return is_other;
 }
 
-static void apply_required(results *r, texts patterns) {
+/* A filter on revisions leaves a requirement of the others with no row at all. */
+static void demand_rows(results *r, const catalogue *c, texts patterns, const lookup *by_id) {
+  list_each (req, c->requirements) {
+    if (!scope_list_allows(patterns, req->id) || text_is(req->status, "unobservable"))
+      continue;
+    list_each (role, req->on.roles) {
+      if ((text_is(r->role, role) || text_is(r->role, "both")) &&
+          !lookup_first(by_id, TEXTS(req->id, role)))
+        results_add_blocker(
+            r, (blocker){"required", req->id, role, NULL,
+                         "is not in these results, but --require says that it must pass",
+                         arena_format(r->arena, "add a run with --revision %s, or narrow the glob",
+                                      req->on.revisions.items[0])});
+    }
+  }
+}
+
+static void apply_required(results *r, const catalogue *c, texts patterns) {
   arena *a = r->arena;
   texts observable = {0};
   lookup *by_id = lookup_new(a, r->requirements.count);
@@ -110,6 +129,8 @@ static void apply_required(results *r, texts patterns) {
                        .advice = arena_format(a, "the nearest is %s",
                                               nearest_name(observable, pattern))});
   }
+  if (c)
+    demand_rows(r, c, patterns, by_id);
   list_each (row, r->requirements) {
     if (scope_list_allows(patterns, row->id) && row->verdict != VERDICT_PASS &&
         !row->unobservable && !is_excused(lookup_all(by_id, TEXTS(row->id, row->role)), row))
@@ -130,7 +151,7 @@ static void apply_against(results *r, requirement_rows passed) {
   }
 }
 
-void gate_apply_rules(results *r) {
+void gate_apply_rules(results *r, const catalogue *c) {
   const gate_rules *rules = &r->gate->rules;
   if (gate_has_rules(rules) && results_are_one_shard(r)) {
     results_add_notice(r, "one shard cannot be held to --min-coverage, --require or --against; "
@@ -141,6 +162,6 @@ void gate_apply_rules(results *r) {
   list_each (least, rules->min_coverage)
     apply_coverage(r, least);
   if (rules->require.count)
-    apply_required(r, rules->require);
+    apply_required(r, c, rules->require);
   apply_against(r, rules->against);
 }

@@ -16,6 +16,8 @@ typedef void comparison_writer(buf *out, results_list subjects, report_style sty
 typedef struct {
   const char *name;
   const char *file; /* its name under --out, or NULL */
+  const char
+      *mark; /* on some line of every such file, also of a comparison and of earlier releases */
   report_writer *write;
   const char *comparison_file;
   comparison_writer *compare; /* NULL if the format holds only one subject */

@@ -35,8 +35,10 @@ typedef struct {
 typedef struct {
   const char *name, *role, *revision, *transport, *title, *file, *case_name;
   texts checks;
-  int64_t attempt; /* from 1, under --repeat */
-  int64_t shard;   /* if it was left to another */
+  int64_t attempt;    /* from 1, under --repeat */
+  int64_t shard;      /* if it was left to another */
+  bool first_attempt; /* it went wrong among other traffic, and by itself it did not */
+  texts after;        /* the runs that its process had served */
   const char *transcript, *recording, *rerun;
   verdict verdict;
   const char *reason;

@@ -1,6 +1,7 @@
 #include "harness/run/capture.h"
 
 #include "harness/base/text.h"
+#include "harness/run/mask.h"
 #include "harness/run/rerun.h"
 
 /* Adds the role's scenario runs and requirements to the results. Its recordings are taken to be of
@@ -53,8 +54,9 @@ static void set_subjects(results *r, subject *client, subject *server) {
   }
 }
 
-static results *results_of(const run_options *options, const catalogue *c, const answer *captured) {
-  results *r = results_new(c->arena, &options->scope);
+results *capture_results(arena *a, const run_options *options, const catalogue *c,
+                         const answer *captured) {
+  results *r = results_new(a, &options->scope);
   r->role = "both";
   r->filtered = true;
   /* A transcript is judged as it was live, unless the user chooses the profiles. */
@@ -83,7 +85,8 @@ results *capture_execute(event_loop *loop, const job *j, const catalogue *c, con
   buf_puts(error, captured->mistake);
   if (error->len)
     return NULL;
-  results *r = results_of(&j->options, c, captured);
+  results *r = capture_results(c->arena, &j->options, c, captured);
+  mask_results(&j->options, r);
   run_gate(&j->options, c, known, false, r);
   r->duration_ms = (int64_t)(loop_now_ms() - began);
   return r;

@@ -10,4 +10,8 @@
 results *capture_execute(event_loop *loop, const job *j, const catalogue *c, const run_hooks *hooks,
                          buf *error);
 
+/* The verdicts on what such a job answered, before any gate. */
+results *capture_results(arena *a, const run_options *options, const catalogue *c,
+                         const answer *captured);
+
 #endif

@@ -28,6 +28,7 @@ typedef struct {
   bool fresh_process;
   texts hung; /* see hangs.h */
   texts recordings;
+  texts texts;               /* to mask */
   const char *scenario_file; /* that a replay is to be saved as */
 } job;
 
@@ -50,6 +51,7 @@ typedef struct answer {
   LIST(struct answer) runs; /* of a capture */
   texts profiles, notices;
   texts problems;     /* what a capture was to judge, and could not */
+  texts texts;        /* masked */
   const char *source; /* of a replay */
 } answer;
 

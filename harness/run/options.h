@@ -21,6 +21,7 @@ typedef struct {
   const char *baseline;
   bool update_baseline;
   gate_rules rules;
+  bool is_part; /* of a project or of selftest, so it need not judge all that is in scope */
 
   const char *out, *format;
   bool verbose, keep_secrets, keep_content;

@@ -20,8 +20,39 @@ static bool has_only_requirements(const catalogue *c, const char *file) {
   return false;
 }
 
+static void add_options(buf *out, const char *name, texts values) {
+  list_each (value, values)
+    add_option(out, name, value);
+}
+
+/* Only those that bear on the run, since one of which nothing is judged is no pass. */
+static void add_profiles(arena *a, buf *out, const scenario_run *run, const scope *s,
+                         const catalogue *c) {
+  texts ids = {0};
+  texts profiles = {0};
+  texts_merge(a, &ids, run->checks);
+  list_each (f, run->findings)
+    texts_merge(a, &ids, verdict_is_broken(f->verdict) ? TEXTS(f->id) : (texts){0});
+  list_each (id, ids) {
+    const requirement *req = catalogue_find(c, id);
+    if (req && req->profile && scope_has_profile(s->profiles, req->profile) &&
+        applies_to_role(&req->on, run->role) && texts_has(req->on.revisions, run->revision))
+      texts_merge(a, &profiles, TEXTS(req->profile));
+  }
+  add_options(out, "--profile", profiles);
+}
+
+/* Nothing tells which of the other traffic made the subject die. */
+static void add_whole_run(buf *out, const scope *s) {
+  add_options(out, "--scenario", s->scenarios);
+  add_options(out, "--requirement", s->requirements);
+  add_options(out, "--revision", s->revisions);
+  add_options(out, "--profile", s->profiles);
+}
+
 static void add_filters(arena *a, buf *out, const scenario_run *run, const scope *s,
                         const catalogue *c) {
+  add_options(out, "--scenario", run->after);
   add_option(out, "--scenario", run->name);
   list_each (pattern, s->scenarios) {
     if (has_only_requirements(c, pattern))
@@ -35,8 +66,12 @@ static void add_filters(arena *a, buf *out, const scenario_run *run, const scope
     if (verdict_is_broken(f->verdict))
       texts_merge(a, &revisions, TEXTS(f->revision));
   }
-  list_each (revision, revisions)
-    add_option(out, "--revision", revision);
+  add_options(out, "--revision", revisions);
+  /* The earlier runs may be of a profile too. */
+  if (run->after.count)
+    add_options(out, "--profile", s->profiles);
+  else
+    add_profiles(a, out, run, s, c);
 }
 
 const char *rerun_by_playing(arena *a, const scenario_run *run, const run_options *options,
@@ -46,9 +81,13 @@ const char *rerun_by_playing(arena *a, const scenario_run *run, const run_option
   if (options->recording) {
     add_option(&out, "replay", options->recording);
     add_option(&out, "--role", run->role);
+    add_profiles(a, &out, run, &options->scope, c);
   } else {
     buf_printf(&out, " %s", run->role);
-    add_filters(a, &out, run, &options->scope, c);
+    if (run->first_attempt && !run->after.count)
+      add_whole_run(&out, &options->scope);
+    else
+      add_filters(a, &out, run, &options->scope, c);
   }
   if (text_is(run->role, "client"))
     add_option(&out, "--transport", run->transport);
@@ -64,6 +103,7 @@ const char *rerun_by_check(arena *a, const scenario_run *run, const run_options 
   buf out = {0};
   text_add_shell_word(&out, options->invoked_as);
   buf_printf(&out, " check%s", text_or_empty(options->repeated));
+  add_options(&out, "--profile", options->scope.profiles);
   add_option(&out, *path == '-' ? "-v --" : "-v", path);
   return arena_take(a, &out);
 }

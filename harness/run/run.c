@@ -10,6 +10,7 @@
 #include "harness/results/baseline.h"
 #include "harness/results/gate.h"
 #include "harness/run/locked.h"
+#include "harness/run/mask.h"
 #include "harness/run/matrix.h"
 #include "harness/run/schedule.h"
 #include "harness/run/shard.h"
@@ -57,7 +58,9 @@ static bool load_catalogue(execution *e) {
 void run_gate(const run_options *options, const catalogue *c, const baseline *known, bool always,
               results *r) {
   const char *update = options->update_baseline ? options->baseline : NULL;
-  gate_conclude(&(gate){options->rules, known, update, c, always}, r);
+  gate_conclude(&(gate){options->rules, known, update, c, c,
+                        options->is_part ? NULL : &options->scope, always},
+                r);
 }
 
 bool run_prepare(const run_options *o, const catalogue *c, const baseline **known, buf *error) {
@@ -121,7 +124,9 @@ static bool detect(execution *e) {
     r->subject = *e->job.subject;
     /* A server that gives no name goes by its URL, and a free port would make each run's a new one.
      */
-    if (server && text_is(r->subject.name, service_url(server)))
+    const char *url = server ? service_url(server) : NULL;
+    /* Its query may have been masked. */
+    if (url && strncmp(text_or_empty(r->subject.name), url, strcspn(url, "?") + 1) == 0)
       r->subject.name = e->options->url;
     r->subject.name = e->options->name ? e->options->name : r->subject.name;
   } else if (!e->supervisor.interrupted) {
@@ -167,6 +172,7 @@ static void play(execution *e, bool loaded) {
     shard_keep(o->shard, &o->scope, r, left_out);
   if (known)
     schedule_play(&e->supervisor, &basis, o, e->hooks, job_for(e, "play", 0), r);
+  mask_results(o, r);
   verdicts_of_requirements(&basis, r->scenarios, r);
   locked_explain(&o->scope, r);
   shard_defer(r, *left_out);

@@ -10,6 +10,8 @@ typedef struct {
   void (*begun)(void *context);
   /* As each scenario run gets its verdict, in no fixed order. */
   void (*progress)(void *context, const scenario_run *run, size_t done, size_t total);
+  /* As each attempt ends. */
+  void (*answered)(void *context, const answer *played);
   void *context;
 
   const catalogue *catalogue; /* selftest's, which is then not loaded again */

@@ -3,8 +3,8 @@
 #include <unistd.h>
 
 #include "harness/base/text.h"
+#include "harness/run/first_attempt.h"
 #include "harness/run/hangs.h"
-#include "harness/run/process_reuse.h"
 #include "harness/run/rerun.h"
 
 /* A stdio server's process can serve one run after another. The runs are cut into batches of this
@@ -18,10 +18,10 @@ enum { CROWD = 2 };
 
 typedef struct {
   scenario_run *run;
-  cJSON *reply;   /* from the worker, until it is read */
-  answer *answer; /* until the run has its verdict */
-  const first_attempt *set_aside;
-  bool follows; /* it is in one batch with the slot before it */
+  cJSON *reply;        /* from the worker, until it is read */
+  answer *answer;      /* until the run has its verdict */
+  scenario_run *first; /* if it is played again */
+  bool follows;        /* it is in one batch with the slot before it */
   bool begun;
   int worker;
   double began_ms;
@@ -47,14 +47,17 @@ static void submit(schedule *s, slot *t, int worker) {
   t->begun = true;
   t->began_ms = loop_now_ms();
   s->job->run = t->run;
-  s->job->fresh_process = !t->follows || t->set_aside;
+  s->job->fresh_process = !t->follows || t->first;
   t->worker = pool_submit(s->supervisor->pool, worker, s->job, &t->reply);
 }
 
 static answer *answer_of(const schedule *s, slot *t) {
-  if (t->reply)
+  if (t->reply) {
     t->answer = job_read_answer(s->results->arena, t->reply);
-  t->reply = NULL;
+    t->reply = NULL;
+    if (s->hooks->answered)
+      s->hooks->answered(s->hooks->context, t->answer);
+  }
   return t->answer;
 }
 
@@ -82,6 +85,12 @@ static void count_wasted_time(schedule *s, const slot *t) {
     give_up(s, "too much time went into scenarios that ended in an error");
 }
 
+static void discard_first(const schedule *s, slot *t) {
+  if (t->first)
+    first_attempt_discard(s->results->arena, t->first, s->options->out);
+  t->first = NULL;
+}
+
 static void settle(schedule *s, slot *t) {
   count_wasted_time(s, t);
   verdict_of_run(s->basis, t->run, &t->answer->report);
@@ -89,7 +98,10 @@ static void settle(schedule *s, slot *t) {
     t->run->rerun = rerun_by_playing(s->results->arena, t->run, s->options, s->basis->catalogue);
   t->answer = NULL;
   s->settled++;
-  s->abandoned |= s->hooks->until_broken && run_breaks(t->run, s->hooks->until_broken);
+  if (t->first && !first_attempt_differs(t->first, t->run))
+    discard_first(s, t);
+  const char *sought = s->hooks->until_broken;
+  s->abandoned |= sought && run_breaks(t->first ? t->first : t->run, sought);
   if (s->hooks->progress)
     s->hooks->progress(s->hooks->context, t->run, s->settled, s->count);
   if (t + 1 < s->slots + s->count && t[1].follows && can_go_on(s))
@@ -105,13 +117,11 @@ static bool settle_trusted(schedule *s) {
     any_held = any_held || t->answer->subject_lost;
     if (t->answer->subject_lost)
       continue;
-    const first_attempt *attempt = reuse_set_aside(s->basis, t->run, t->answer, s->options->out);
-    if (attempt) {
-      t->set_aside = attempt;
+    if (t->answer->reused_after.count &&
+        (t->first = first_attempt_keep(s->basis, t->run, t->answer, s->options->out)))
       submit(s, t, t->worker);
-    } else {
+    else
       settle(s, t);
-    }
   }
   return any_held;
 }
@@ -147,15 +157,27 @@ static bool repeat_alone(schedule *s, slot *t) {
   return died;
 }
 
+/* Every run that was under way went wrong when the subject died. If none kills it again, the one
+ * that was first in the plan stands for them all. */
 static void find_culprit(schedule *s, const char *death, const char *output) {
-  bool found = false;
+  LIST(slot) repeated = {0};
+  bool is_told = false;
   for (slot *t = s->slots; t < s->slots + s->submitted && can_go_on(s); t++) {
-    if (t->answer && repeat_alone(s, t))
-      found = true;
+    if (!t->answer)
+      continue;
+    t->first = first_attempt_keep(s->basis, t->run, t->answer, s->options->out);
+    is_told = repeat_alone(s, list_add(s->results->arena, repeated, t)) || is_told;
   }
-  if (!found && can_go_on(s))
-    results_add_notice(s->results, "%s, and no scenario made it do so again when repeated alone",
-                       death)
+  list_each (t, repeated) {
+    if (is_told)
+      discard_first(s, t);
+    else if (t->first)
+      t->first->output = arena_format(s->results->arena, "%s\n(%s)", text_or_empty(output), death);
+    is_told = is_told || (t->first && t->first->verdict != VERDICT_WARN);
+  }
+  if (!is_told && !s->supervisor->interrupted)
+    results_add_problem(s->results, "%s, and no scenario made it do so again when repeated alone",
+                        death)
         ->output = output;
 }
 
@@ -196,6 +218,8 @@ static void play(schedule *s) {
   const service *server = s->supervisor->service;
   while (can_go_on(s)) {
     bool suspicious = settle_trusted(s) || (server && service_has_exited(server));
+    if (!can_go_on(s))
+      return;
     if (!suspicious && s->submitted < s->count && pool_has_room(workers))
       begin_batch(s);
     else if (!pool_is_idle(workers))
@@ -229,6 +253,9 @@ static void allow_for_crowding(job *j) {
 }
 
 static void close_slot(schedule *s, slot *t) {
+  /* What was under way when the run was given up counts too. */
+  if (answer_of(s, t) && !t->answer->subject_lost)
+    settle(s, t);
   if (!t->run->verdict) {
     t->run->verdict = VERDICT_NOT_EXERCISED;
     t->run->reason = "the run ended before this was played";
@@ -236,9 +263,28 @@ static void close_slot(schedule *s, slot *t) {
   }
   if (!t->begun)
     t->run->transcript = NULL;
-  if (t->set_aside)
-    reuse_report(s->results, t->set_aside, t->run);
-  cJSON_Delete(t->reply);
+}
+
+/* Each goes before the row of its second attempt. */
+static void add_first_attempts(const schedule *s) {
+  results *r = s->results;
+  scenario_runs planned = r->scenarios;
+  LIST(slot) repeated = {0};
+  for (slot *t = s->slots; t < s->slots + s->count; t++) {
+    if (t->first)
+      list_add(r->arena, repeated, t);
+  }
+  r->scenarios = (scenario_runs){0};
+  list_each (run, planned) {
+    list_each (t, repeated) {
+      if (t->run != run)
+        continue;
+      t->first->rerun = rerun_by_playing(r->arena, t->first, s->options, s->basis->catalogue);
+      t->first->flaky = true;
+      list_add(r->arena, r->scenarios, t->first);
+    }
+    list_add(r->arena, r->scenarios, run);
+  }
 }
 
 void schedule_play(supervisor *sup, const verdict_basis *basis, const run_options *options,
@@ -256,8 +302,9 @@ void schedule_play(supervisor *sup, const verdict_basis *basis, const run_option
     continue;
   for (slot *t = s.slots; t < s.slots + s.count; t++)
     close_slot(&s, t);
+  add_first_attempts(&s);
   if (sup->service && !sup->interrupted && !service_stop(sup->service))
-    results_add_notice(r,
-                       "something still listens at the URL after the --start command was stopped, "
-                       "so what was judged may not be what that started");
+    results_add_problem(r,
+                        "something still listens at the URL after the --start command was stopped, "
+                        "so what was judged may not be what that started");
 }

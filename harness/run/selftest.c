@@ -1,6 +1,15 @@
 #include "harness/run/selftest.h"
 
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "harness/base/file.h"
 #include "harness/base/text.h"
+#include "harness/run/capture.h"
+#include "harness/run/out_folder.h"
+#include "harness/run/supervisor.h"
 
 /* A run against a reference peer, as harness/lua/commands/selftest.lua lists them. */
 typedef struct {
@@ -8,6 +17,8 @@ typedef struct {
   scope scope;
   bool is_repetition, stalls, is_protected;
 } test;
+
+enum { CHECK_DEADLINE_MS = 300000 };
 
 typedef struct {
   const char *error;
@@ -31,18 +42,40 @@ typedef struct {
   event_loop *loop;
   const selftest_options *asked;
   const catalogue *catalogue;
-  lookup *passed; /* on the reference peers, by ROW_KEY */
-  lookup *seeded; /* by ID and role */
-  pool *worker;   /* plays every fault */
+  lookup *passed;     /* on the reference peers, by ROW_KEY */
+  lookup *seeded;     /* by ID and role */
+  pool *worker;       /* plays every fault */
+  const char *folder; /* for the transcripts */
   bool interrupted;
 } selftest;
+
+typedef struct {
+  const char *requirement;
+  const char *flag; /* a peer that starts has the fault only while this file exists */
+} one_off_fault;
+
+/* A fault goes away once it has struck, so a run that believed a second attempt would miss it. */
+static void heal_once_seen(void *context, const answer *played) {
+  const one_off_fault *fault = context;
+  list_each (f, played->report.seen.findings) {
+    if (f->broken && text_is(f->id, fault->requirement))
+      unlink(fault->flag);
+  }
+}
 
 /* Judges the reference peer, with the test's mutation, as any other subject is judged. */
 static const results *run_reference(const selftest *s, arena *a, const test *t, buf *failure) {
   run_options o = *s->asked->options;
+  one_off_fault fault = {t->requirement, arena_format(a, "%s/fault", s->folder)};
+  if (!file_replace(fault.flag, "", 0))
+    buf_printf(failure, "cannot write %s: %s", fault.flag, strerror(errno));
+  const char *mutation =
+      t->requirement ? arena_format(a, "%s while %s", t->mutation, fault.flag) : t->mutation;
   o.scope = t->scope;
+  o.is_part = true;
+  o.out = s->folder;
   o.timeout_ms /= t->stalls ? 4 : 1;
-  texts command = TEXTS(o.program, "internal", "reference", t->scope.role, t->mutation);
+  texts command = TEXTS(o.program, "internal", "reference", t->scope.role, mutation);
   if (text_is(t->scope.role, "server") && texts_has(t->scope.transports, "http")) {
     buf start = {0};
     list_each (word, command) {
@@ -56,10 +89,42 @@ static const results *run_reference(const selftest *s, arena *a, const test *t, 
   } else {
     o.command = command;
   }
-  run_hooks hooks = {.catalogue = s->catalogue,
+  run_hooks hooks = {.answered = heal_once_seen,
+                     .context = &fault,
+                     .catalogue = s->catalogue,
                      .workers = t->requirement ? s->worker : NULL,
                      .until_broken = t->requirement};
-  return run_execute(s->loop, a, &o, &hooks, failure);
+  const results *r = failure->len ? NULL : run_execute(s->loop, a, &o, &hooks, failure);
+  unlink(fault.flag);
+  return r;
+}
+
+/* "check" has to give a run's transcripts the run's verdicts. */
+static void expect_same_when_checked(selftest *s, const test *t, const results *r, buf *failure) {
+  arena *a = r->arena;
+  run_options o = *s->asked->options;
+  o.scope = t->scope;
+  job j = job_new(a, &o, "check");
+  j.deadline_ms = CHECK_DEADLINE_MS;
+  list_each (run, r->scenarios) {
+    if (run->transcript)
+      list_add(a, j.recordings, arena_format(a, "%s/%s", s->folder, run->transcript));
+  }
+  supervisor checker;
+  supervisor_begin(&checker, s->loop, &o, s->worker);
+  const answer *checked = job_read_answer(a, supervisor_ask(&checker, &j));
+  s->interrupted = checker.interrupted;
+  supervisor_end(&checker);
+  buf_puts(failure, checked->mistake ? checked->mistake : checked->report.error);
+  const lookup *again =
+      results_index(a, capture_results(a, &o, s->catalogue, checked)->requirements);
+  list_each (row, r->requirements) {
+    const requirement_row *other = lookup_first(again, ROW_KEY(row));
+    verdict v = other ? other->verdict : VERDICT_NOT_EXERCISED;
+    if (v != row->verdict && (v >= VERDICT_PASS || row->verdict >= VERDICT_PASS) && !failure->len)
+      buf_printf(failure, "%s is %s at %s in the run, and %s when its transcripts are checked",
+                 row->id, verdict_names[row->verdict], row->revision, verdict_names[v]);
+  }
 }
 
 static void expect_no_error(const results *r, buf *failure) {
@@ -119,7 +184,10 @@ static void run_test(selftest *s, const test *t) {
     else
       expect_quiet(s, r, &failure);
     s->interrupted = r->interrupted;
+    if (!s->interrupted && !failure.len)
+      expect_same_when_checked(s, t, r, &failure);
   }
+  out_folder_clear(&a, s->folder, (texts){0});
   if (!s->interrupted)
     s->asked->report(s->asked->context, t->requirement ? "caught" : "quiet", t->name, failure.data);
   arena_free(&a);
@@ -157,17 +225,22 @@ bool selftest_run(event_loop *loop, const selftest_options *asked, const catalog
                 .passed = lookup_new(c->arena, c->requirements.count * c->revisions.count),
                 .seeded = lookup_new(c->arena, c->requirements.count),
                 .worker = pool_new(loop, asked->options->program, 1)};
-  test_list all = {0};
+  s.folder = file_make_scratch_folder(c->arena);
+  test_list all = {.error = s.folder ? NULL : "cannot make a folder under $TMPDIR or /tmp"};
   record_read(c->arena, &test_list_type,
               json_adopt(c->arena, job_call(NULL, &(job){.kind = "selftest"})), &all);
   if (all.error)
     asked->report(asked->context, "loaded", "the seeded faults", all.error);
   list_each (t, all.tests) {
-    if (!s.interrupted && is_chosen(asked, t))
+    if (!all.error && !s.interrupted && is_chosen(asked, t))
       run_test(&s, t);
   }
   if (!s.interrupted && !asked->files.count)
     audit_catalogue(&s);
   pool_free(s.worker, s.interrupted);
+  if (s.folder) {
+    rmdir(arena_format(c->arena, "%s/transcripts", s.folder));
+    rmdir(s.folder);
+  }
   return !s.interrupted;
 }

@@ -1,7 +1,10 @@
 #include "harness/script/transcript.h"
 
+#include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "harness/base/file.h"
@@ -14,7 +17,21 @@ struct transcript {
   buf line;
 };
 
+bool transcript_may_replace(const char *path) {
+  static const char start[] = "{\"seq\":1,\"ms\":";
+  char first[sizeof start] = "";
+  FILE *file = fopen(path, "rb");
+  bool may = !file || !fgets(first, sizeof first, file) || strcmp(first, start) == 0;
+  if (file)
+    fclose(file);
+  return may;
+}
+
 transcript *transcript_open(const char *path) {
+  if (!transcript_may_replace(path)) {
+    errno = EEXIST;
+    return NULL;
+  }
   int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
   if (fd < 0)
     return NULL;

@@ -10,6 +10,9 @@ typedef struct transcript transcript;
 
 /* Returns NULL with errno set on failure. */
 transcript *transcript_open(const char *path);
+/* Whether the file is absent, empty or a transcript. transcript_open overwrites no other. */
+bool transcript_may_replace(const char *path);
+
 void transcript_close(transcript *t);
 
 /* Takes over `event`, and writes it in one piece so that a kill loses no earlier event. `bytes`, if

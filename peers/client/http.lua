@@ -214,7 +214,7 @@ end
 function HttpLink:send(call, outgoing, address)
   self:attempt(call, outgoing, {
     address = address or assert(self.client.url),
-    what = tostring(call.sent.method or "a " .. outgoing.verb),
+    what = tostring(call.sent.method or ("a " .. outgoing.verb)),
     -- All that follows the closing is the DELETE of the session.
     is_optional = self.is_closed,
   })

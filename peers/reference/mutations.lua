@@ -43,10 +43,16 @@ function mutations.load(only)
   return all
 end
 
----@param name string a mutation's; or its file and its place there, as "server/mrtr#2"
+---@param name string a mutation's; or its file and its place there, as "server/mrtr#2". After that,
+---" while PATH" makes it depend on that file's being there
 ---@param role string
 function mutations.apply(name, role)
-  local file, place = name:match("^(%S+)#(%d+)$")
+  local file, place, flag = name:match("^(%S+)#(%d+) while (.*)")
+  if flag and not os.rename(flag, flag) then
+    return
+  elseif not flag then
+    file, place = name:match("^(%S+)#(%d+)$")
+  end
   for i, mutation in ipairs(mutations.load(file)) do
     if mutation.role == role and (mutation.name == name or i == math.tointeger(place)) then
       return mutation.apply()

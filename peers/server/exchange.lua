@@ -30,7 +30,7 @@ local REASONS = {
 ---@field connection Connection
 ---@field channel Channel
 ---@field request_head string as it came
----@field coded_body? HeldPieces the request's as it came, if it has a Content-Encoding
+---@field coded_body? { [integer]: string, size: integer } the request's as it came, if it has a Content-Encoding
 ---@field is_http_1_0? boolean so there are no chunks, and the connection ends with the response
 ---@field on_abort? fun() the client left before the response had ended
 ---@field call? ServerCall

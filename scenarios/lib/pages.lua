@@ -115,6 +115,7 @@ function pages.check_followed(t, check, method, layout)
     end)
   end
 
+  t:arrived(server:received(method)[1])
   local cursors = pages.cursors(server, method)
   if not names and stopped_early(cursors, layout, t.served) then
     t:skip("needs a driver that reports results, since the application may be the one that stopped")

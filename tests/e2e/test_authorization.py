@@ -99,7 +99,7 @@ class WithoutCredentials(SiteCase):
         self.home.public = ["server/discover", "tools/list", "initialize"]
         self.home.pages[WELL_KNOWN] = self.document
         chosen = [*self.url, *METADATA, "--scenario", "server/auth/made-up-token"]
-        results = self.judge("server", *chosen, status=0)
+        results = self.judge("server", *chosen, status=3)
         self.assertEqual(verdicts(results)["auth:metadata:well-formed"], "pass")
         self.assertIn("--call", self.row(results, "auth:validation:refuses-made-up")["reason"])
         results = self.judge("server", *chosen, "--call", "look", status=0)
@@ -117,7 +117,7 @@ class WithoutCredentials(SiteCase):
 
     def test_an_unprotected_server_is_not_applicable(self):
         chosen = ["--scenario", "server/auth", "--scenario", "server/lifecycle/discover"]
-        results = self.judge("server", *over_http(reference("server")), *chosen, status=0)
+        results = self.judge("server", *over_http(reference("server")), *chosen, status=3)
         self.assertEqual({v for name, v in verdicts(results).items() if name.startswith("auth:")}, {"not-applicable"})
 
     def test_refused_credentials_are_not_taken_for_none(self):

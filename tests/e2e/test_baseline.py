@@ -99,7 +99,6 @@ class Baseline(WithBaseline):
             ("expected: []\nexpected: []", ':2: "expected" is given twice'),
             ("expected: []\n---\nflaky: []", ":3: a second document"),
             ("expected: &loop [*loop]", ":1: this is nested too deeply"),
-            ("server:\n- cashing", ':2: the official suite has no server scenario "cashing"; the nearest is caching'),
             ("server:\n- tools-list: wire-schema-valid", ":2: an entry is SCENARIO or SCENARIO:CHECK"),
             ("expected: [a\nb: c", ":2: did not find expected"),
         ]:
@@ -142,7 +141,8 @@ class Updating(Case):
 
     def test_each_transport_adds_and_removes_its_own_entries(self):
         http = [*DISCOVER, "--requirement", ID, *over_http(reference("server", "lists no versions"))]
-        entries = [f"- id: {ID}\n  transport: {transport}\n" for transport in ("stdio", "http")]
+        entry = f"- id: {ID}\n  scenario: server/lifecycle/discover\n"
+        entries = [f"{entry}  transport: {transport}\n" for transport in ("stdio", "http")]
         self.assertEqual(self.update(*FAULTY), "expected:\n" + entries[0])
         self.judge("server", "--baseline", "known.yml", *FAULTY, status=0)
         self.assertEqual(self.update(*http), "expected:\n" + "".join(entries))

@@ -31,8 +31,8 @@ class Calls(Case):
     def test_a_made_up_name_is_sent_only_if_every_tool_may_run_on_made_up_arguments(self):
         run = ["--scenario", "server/tools/unknown", "--scenario", "server/tools/list", "--revision", "2026-07-28"]
         alone = reference("server", "has one ordinary tool")
-        self.assertEqual(self.calls(*run, "--call", "erase", "--", *ORDINARY), [])
-        self.assertEqual(self.calls(*run, "--call", 'erase={"path":"a"}', "--", *alone), [])
+        self.assertEqual(self.calls(*run, "--call", "erase", "--", *ORDINARY, status=3), [])
+        self.assertEqual(self.calls(*run, "--call", 'erase={"path":"a"}', "--", *alone, status=3), [])
         self.assertIn(["mcpspar_no_such_tool", {}], self.calls(*run, "--call", "erase", "--", *alone))
 
     def test_a_tool_that_only_reads_also_serves_the_probes(self):

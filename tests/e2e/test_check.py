@@ -110,7 +110,7 @@ class Check(LiveCase):
         ]:
             opening = [INITIALIZE, greeted, INITIALIZED, {"jsonrpc": "2.0", "id": "s", **asked}]
             only = ["--requirement", f"{feature}:capability:declared", "--requirement", "jsonrpc:*"]
-            self.check(lines(*opening, result("s", **no)), 0, *only)
+            self.check(lines(*opening, result("s", **no)), 3, *only)
             self.check(lines(*opening, result("s", **yes)), 1, *only)
 
     def test_har(self):

@@ -27,8 +27,10 @@ class Official(Case):
     def test_a_sound_client_raises_no_alarm_and_what_it_cannot_do_is_not_exercised(self):
         folders = [f"--scenario=client/{folder}" for folder in ("lifecycle/fallback", "mrtr/retry", "subscriptions")]
         results = self.judge(
-            "client", "--profile=subscriptions", "--revision=2026-07-28", *folders, *official(), status=0
+            "client", "--profile=subscriptions", "--revision=2026-07-28", *folders, *official(), status=3
         )
+        self.assertEqual([problem["kind"] for problem in results["problems"]], ["unjudged"])
+        self.assertIn("--scenario client/subscriptions", self.last.stderr)
         found = verdicts(results)
         self.assertNotIn("warn", found.values())
         self.assertEqual(found["lifecycle:discover:fallback-method-not-found"], "pass")
@@ -56,7 +58,7 @@ class Official(Case):
                 self.assertEqual(self.run_of(bend, ending, quirk="careless", status=3)["verdict"], "not-exercised")
 
     def test_a_check_of_what_the_application_got_is_no_pass(self):
-        run = self.run_of("", 'check:succeeded(called):that(called.result.content, "content")')
+        run = self.run_of("", 'check:succeeded(called):that(called.result.content, "content")', status=3)
         self.assertEqual(run["verdict"], "not-exercised")
         self.assertNotIn("test:own:holds", [finding["id"] for finding in run["findings"]])
 

@@ -58,5 +58,6 @@ class Runaways(LiveCase):
 
     def test_a_busy_rule_is_not_a_loop(self):
         rule = self.rule("local ending = os.clock() + 0.01 while os.clock() < ending do end")
-        self.write("recording", lines(*(request("tools/list", number) for number in range(60))))
+        refusal = {"jsonrpc": "2.0", "id": 0, "error": {"code": -32601, "message": "no"}}
+        self.write("recording", lines(*(request("tools/list", number) for number in range(60)), refusal))
         self.mcpspar("check", "--include", rule, *LIMITS, "recording", status=0)

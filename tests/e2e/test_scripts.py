@@ -113,7 +113,7 @@ class OwnFiles(Case):
         self.judge("client", "--strict", *arguments, status=1)
 
     def test_a_scenario_that_reaches_no_check_does_not_pass(self):
-        results = self.judge("client", "--scenario", self.scenario("t.subject:connect(t:server())"), *CLIENT, status=0)
+        results = self.judge("client", "--scenario", self.scenario("t.subject:connect(t:server())"), *CLIENT, status=3)
         self.assertEqual(results["scenarios"][0]["verdict"], "not-exercised")
         self.assertEqual(verdicts(results)["test:own:holds"], "not-exercised")
 

@@ -19,30 +19,28 @@ def cases(count):
     return "cases = { %s }," % ", ".join(f"c{n:02} = {{}}" for n in range(count))
 
 
-class Handover(Case):
-    def test_a_failure_on_a_used_process_is_told_alike_by_any_number_of_workers(self):
-        told = []
+class Reuse(Case):
+    def test_a_failure_on_a_used_process_counts_alike_for_any_number_of_workers(self):
+        name, seen = self.scenario(DISCOVER, fields=cases(3)), []
         for jobs in ("1", "16"):
-            results = self.assert_holds("server", DISCOVER, "--jobs", jobs, *weary(2), fields=cases(3))
-            self.assertEqual(verdicts(results)[BROKEN], "pass")
-            told.append([notice["message"] for notice in results["notices"]])
-        self.assertEqual(told[0], told[1])
-        self.assertEqual([message.split()[0] for message in told[0]], ["test.lua/c02"])
-        self.assertRegex(self.last.stdout, rf"had served test.lua/c00, test.lua/c01; it broke {BROKEN} ")
+            results = self.judge("server", "--scenario", name, "--jobs", jobs, *weary(2), status=1)
+            self.assertEqual(verdicts(results)[BROKEN], "fail")
+            seen.append([(run["name"][-3:], run["verdict"], run.get("after")) for run in results["scenarios"]])
+        self.assertEqual(seen[0], seen[1])
+        self.assertEqual(seen[0][2:], [("c02", "fail", ["test.lua/c00", "test.lua/c01"]), ("c02", "pass", None)])
 
-        transcript = told[0][0].rpartition("; see ")[2]
-        checked = self.judge("check", "--include", "test.lua", transcript, status=1)
-        self.assertEqual(verdicts(checked)[BROKEN], "fail")
+        self.assertIn(BROKEN, self.mcpspar("check", "--include", name, "out", status=1).stdout)
+        self.assertIn(BROKEN, self.mcpspar(*shlex.split(results["scenarios"][2]["rerun"])[1:], status=1).stdout)
 
-    def test_a_hang_on_a_used_process_is_told(self):
+    def test_a_hang_on_a_used_process_is_no_pass(self):
         body = """
             local client = t:client()
             client.timeout_ms = 100
             check:succeeded(t:control(client:request("server/discover")))
         """
-        results = self.assert_holds("server", body, *weary(1, "silent"), fields=cases(2))
-        (notice,) = results["notices"]
-        self.assertIn("could not be judged (an ordinary exchange did not succeed", notice["message"])
+        name = self.scenario(body, fields=cases(2))
+        results = self.judge("server", "--scenario", name, *weary(1, "silent"), status=1)
+        self.assertEqual(verdicts(results)["jsonrpc:request:answered"], "fail")
 
     def test_a_failure_that_recurs_on_a_new_process_just_fails(self):
         body = DISCOVER + ':that(not case.fails, "luck")'
@@ -90,7 +88,7 @@ class Scope(Case):
         self.mcpspar(*shlex.split(run["rerun"])[1:], status=1)
         self.judge("client", "--revision", "2026-07-28", *arguments, status=0)
 
-    def test_a_listener_that_outlives_the_start_command_is_told(self):
+    def test_a_listener_that_outlives_the_start_command_is_no_pass(self):
         with socket.socket() as finder:
             finder.bind(("127.0.0.1", 0))
             port = finder.getsockname()[1]
@@ -100,10 +98,10 @@ class Scope(Case):
         with subprocess.Popen(stranger, cwd=self.folder, **quiet) as server:
             try:
                 start = ["--url", URL.format(port=port), "--start", "echo > begun; exec sleep 600"]
-                results = self.judge("server", *PINNED, "--scenario", "server/lifecycle/discover", *start, status=0)
+                results = self.judge("server", *PINNED, "--scenario", "server/lifecycle/discover", *start, status=3)
             finally:
                 server.kill()
-        self.assertIn("may not be what that started", results["notices"][0]["message"])
+        self.assertIn("may not be what that started", results["problems"][0]["message"])
 
 
 class Crowding(Case):

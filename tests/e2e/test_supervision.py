@@ -109,7 +109,7 @@ class Supervision(Case):
         self.assert_holds("server", 'check:succeeded(t:client():request("server/discover"))', *over_http(noting))
         self.assertIn(int((self.folder / "port").read_text()), range(20000, 32768))
 
-    def test_a_death_that_does_not_recur_is_told_and_blamed_on_nothing(self):
+    def test_a_death_that_does_not_recur_still_counts(self):
         body = """
             local client = t:client()
             if not io.open("died") then
@@ -118,8 +118,10 @@ class Supervision(Case):
             end
             check:succeeded(client:request("server/discover"))
         """
-        results = self.assert_holds("server", body, *over_http(ECHO))
-        self.assertIn("the server exited with status 9", results["notices"][0]["message"])
+        first, again = self.judge("server", "--scenario", self.scenario(body), *over_http(ECHO), status=1)["scenarios"]
+        self.assertEqual([first["verdict"], again["verdict"]], ["fail", "pass"])
+        self.assertIn("the server exited with status 9", first["output"])
+        self.mcpspar("check", "--include", "test.lua", "out", status=1)
 
     def test_a_server_that_cannot_be_restarted_is_not_blamed(self):
         with socket.socket() as finder:

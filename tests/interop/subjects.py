@@ -45,7 +45,12 @@ class Subject(Case):
         """Only what the baseline expects is broken, and at least `passes` requirements pass, over all revisions."""
         selection = self.selection(role, revisions, only, without)
         known = ["--baseline", BASELINES / f"{baseline}.yml"]
-        results = self.judge(role, *OPTIONS, *SETTINGS, *known, *selection, *subject, status=0, **options)
+        results = self.judge(role, *OPTIONS, *SETTINGS, *known, *selection, *subject, status=None, **options)
+        # The selection names each scenario, also those that are not for this subject. Only results that would
+        # otherwise pass have problems of that kind.
+        kinds = {problem.get("kind") for problem in results["problems"]}
+        output = self.last.stdout[-6000:] + self.last.stderr[-3000:]
+        self.assertIn((self.last.returncode, kinds), [(0, set()), (3, {"unjudged"})], output)
         self.assertEqual(results["notices"], [])
         passed = [row["revision"] for row in results["requirements"] if row["verdict"] == "pass"]
         self.assertGreaterEqual(len(passed), passes)

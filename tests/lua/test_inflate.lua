@@ -4,7 +4,8 @@ local inflate = require("native.inflate")
 
 local tests = {}
 
-local GZIP, DEFLATE = host.unbase64("H4sIAAAAAAACA8tIzcnJBwCGphA2BQAAAA=="), host.unbase64("eJzLSM3JyQcABiwCFQ==")
+local GZIP, DEFLATE =
+  host.unbase64("H4sIAAAAAAACA8tIzcnJBwCGphA2BQAAAA=="), host.unbase64("eJzLSM3JyQcABiwCFQ==")
 local MILLION_ZEROS_TWICE = host.unbase64("eNqruPX2ICMjAwNDk8L/9XkeDiDmKBgFo2CIg/VszooMjAA0NQdk")
 
 function tests.each_coding_is_undone_a_byte_at_a_time()

@@ -102,6 +102,31 @@ function tests.what_may_still_get_a_message_is_kept()
   expect(count_broken(traffic, "cancellation:initialize:never client"), 1)
 end
 
+function tests.a_request_may_be_cancelled_long_afterwards()
+  local traffic = session()
+  fill_both_queues(traffic)
+  notify(traffic, "client", "cancelled", { requestId = 1 })
+  expect(traffic:broken(), json.array())
+end
+
+function tests.a_page_is_compared_with_one_long_before()
+  local traffic = Traffic.new(protocol.MODERN)
+  local function page(id, cursor, scope, next_cursor)
+    local meta = traffic:request("meta " .. id, "tools/list").meta
+    traffic:answer("meta " .. id, { tools = json.array(), ttlMs = 0, cacheScope = "public" })
+    traffic:send("client", { id = id, method = "tools/list", params = { cursor = cursor, _meta = meta } })
+    traffic:answer(id, { tools = json.array(), ttlMs = 0, cacheScope = scope, nextCursor = next_cursor })
+  end
+  page(0, nil, "public", "second")
+  for id = 1, MANY // 2 do
+    page(id, nil, "public")
+  end
+  page(-1, "second", "public")
+  expect(traffic:broken(), json.array())
+  page(-2, "second", "private")
+  expect(traffic:broken(), { "caching:hints:one-scope-for-all-pages server " .. protocol.MODERN })
+end
+
 function tests.an_event_id_is_known_for_the_whole_session()
   local conversation = {}
   local function send(id, data, resumed_after)

@@ -8,6 +8,7 @@ local coroutines = require("harness.lua.core.coroutines")
 local declaration = require("harness.lua.rules.declaration")
 local host = require("native.host")
 local json = require("native.json")
+local masked_verdicts = require("harness.lua.rules.masked_verdicts")
 local protocol = require("harness.lua.mcp.protocol")
 local values = require("harness.lua.core.values")
 
@@ -82,8 +83,7 @@ function Capture.new(job, requirements, start, options)
     revision = start.revision,
     judge = unscripted or judge,
     verbose = job.verbose,
-    headers = job.headers,
-    keep_secrets = job.keep_secrets,
+    job = job,
     endless = true,
     on_message = function(message)
       note_sender(self, message)
@@ -225,12 +225,11 @@ function Capture:problems()
   return json.array(self.recorder.redactor:scrub(self.omissions:list()))
 end
 
-Capture.notices = Capture.problems
-
 ---Ends a live capture.
 ---@param ending { error?: string, stop?: Stop }
 ---@return table answer
 function Capture:conclude(ending)
+  masked_verdicts.record(self.recorder, self.judge)
   self.recorder:record({ event = "finish", error = ending.error, stop = ending.stop })
   return { runs = self:runs(ending), problems = self:problems() }
 end

@@ -41,7 +41,6 @@ end
 ---@param answer table
 local function add_runs(path, checked, answer)
   local capture, unknown = checked.capture, values.keys(checked.unknown)
-  local notices = capture:notices()
   local ending = checked.ending or {}
   if not checked.ending and capture.start.checks then
     ending.stop = { verdict = "not-exercised", reason = "the recording ends before the scenario did" }
@@ -55,8 +54,8 @@ local function add_runs(path, checked, answer)
     run.recording = path
     table.insert(answer.runs, run)
   end
-  for _, notice in ipairs(notices) do
-    table.insert(answer.notices, path .. ": " .. notice)
+  for _, omitted in ipairs(capture:problems()) do
+    table.insert(answer.problems, path .. ": " .. omitted)
   end
   local gaps, transport = checked.gaps, capture.start.transport
   local notice, problem = gaps and gaps:notice(transport), gaps and gaps:problem(transport)

@@ -8,7 +8,7 @@ local protocol = require("harness.lua.mcp.protocol")
 ---@param job Job
 ---@return table
 return function(job)
-  local recorder = Recorder.new({ revision = protocol.MODERN, headers = job.headers })
+  local recorder = Recorder.new({ revision = protocol.MODERN, job = job })
   local t = Context.new(job, recorder, protocol.MODERN, job.url and "http" or "stdio")
   local subject, kept
   local ok, failure = coroutines.run(function()

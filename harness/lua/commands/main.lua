@@ -33,6 +33,7 @@ local limits = require("harness.lua.core.limits")
 ---@field program string this executable
 ---@field command string[]
 ---@field url? string
+---@field start? string the shell command of --start
 ---@field headers string[]
 ---@field origins string[] those that may be contacted, beside the URL's
 ---@field issuer? TrustedIssuer

@@ -10,6 +10,7 @@ local execute = require("harness.lua.scenario.execute")
 local hangs = require("harness.lua.scenario.hangs")
 local host = require("native.host")
 local loader = require("harness.lua.scenario.loader")
+local masked_verdicts = require("harness.lua.rules.masked_verdicts")
 local values = require("harness.lua.core.values")
 
 ---Plays the scenario against one kind of subject. It calls `begin` when the recording is to start.
@@ -70,8 +71,11 @@ local function start_recorder(job, file, judge)
     revision = run.revision,
     judge = judge,
     verbose = job.verbose,
-    headers = job.headers,
-    keep_secrets = job.keep_secrets,
+    job = job,
+    hides_content = job.role == "server"
+      and not job.keep_content
+      and not job.fixtures
+      and not values.get(job.subject.fixtures, run.revision, 1),
   })
   recorder:start({
     scenario = run.name,
@@ -100,6 +104,7 @@ return function(job)
   end)
   ---@cast recorder Recorder
   failure = failure or {}
+  masked_verdicts.record(recorder, judge)
   recorder:record({ event = "finish", error = failure.message, stop = failure.stop })
 
   local has_failed_control = values.get(failure.stop, "control_failed")

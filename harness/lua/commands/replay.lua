@@ -125,7 +125,6 @@ local function gather(job)
       judge = draft:fault_finder(start.revision),
       endless = true,
       on_message = note,
-      keep_secrets = true,
     })
     gaps, transport = not recordings[1].is_transcript and GapFilter.install(recorder) or nil, start.transport
     local redactor = Redactor.new(nil, job.keep_secrets)

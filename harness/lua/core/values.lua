@@ -111,7 +111,7 @@ end
 ---@param work F takes one table, and returns up to three values
 ---@return F
 function values.once_in_a_row(work)
-  local latest, first, second, third
+  local latest, first, second, third = work, nil, nil, nil
   return function(argument)
     if argument ~= latest then
       first, second, third = work(argument)

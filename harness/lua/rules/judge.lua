@@ -3,6 +3,7 @@ local RuleCheck = require("harness.lua.rules.rule_check")
 local RuleIndex = require("harness.lua.rules.index")
 local TrafficLog = require("harness.lua.trace.traffic_log")
 local json = require("native.json")
+local masked_verdicts = require("harness.lua.rules.masked_verdicts")
 local values = require("harness.lua.core.values")
 
 -- What a rule notes about a message or a conversation goes when that does.
@@ -193,6 +194,8 @@ end
 function Judge:event(event)
   if event.event == "check" then
     self:count(event.id, self.role --[[@as Role]], assert(self.revision), event.ok, event --[[@as table]])
+  elseif event.event == "unmasked" then
+    masked_verdicts.apply(self, event)
   end
 end
 

@@ -7,9 +7,6 @@ local message_revision = require("harness.lua.trace.message_revision")
 local protocol = require("harness.lua.mcp.protocol")
 local values = require("harness.lua.core.values")
 
----@class Message
----@field is_response_lost? boolean the recorder lost it
-
 ---What a client and a server share: a stdio process, a legacy HTTP session, or all the other HTTP
 ---exchanges with one peer.
 ---@class Conversation

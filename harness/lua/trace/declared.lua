@@ -4,7 +4,7 @@ local values = require("harness.lua.core.values")
 
 ---@class Declared
 ---@field client? table the capabilities in its latest initialize
----@field server? table those in its latest result of initialize or server/discover
+---@field server table<string, table> by era: those in its latest result of initialize, and of server/discover
 ---@field detected? table<string, table> those that detection found, by revision
 ---@field eras? table<string, true> those that the server under test speaks
 ---@field tools table<string, table> the latest definition of each that was listed
@@ -14,7 +14,8 @@ Declared.__index = Declared
 ---@param detected? table<string, table>
 ---@return Declared
 function Declared.new(detected)
-  local self = setmetatable({ tools = {}, detected = detected, eras = detected and {} }, Declared)
+  local self =
+    setmetatable({ server = {}, tools = {}, detected = detected, eras = detected and {} }, Declared)
   for revision in pairs(detected or {}) do
     self.eras[protocol.revision(revision).era] = true
   end
@@ -27,7 +28,8 @@ function Declared:learn(message)
   if message.method == "initialize" then
     self.client = values.object(message.params.capabilities)
   elseif answers == "initialize" or answers == "server/discover" then
-    self.server = values.object(values.get(message.result, "capabilities"))
+    self.server[answers == "initialize" and "legacy" or "modern"] =
+      values.object(values.get(message.result, "capabilities"))
   elseif answers == "tools/list" then
     for _, tool in ipairs(values.array(values.get(message.result, "tools"))) do
       local name = values.get(tool, "name")
@@ -45,7 +47,7 @@ end
 ---@return table? capabilities those in force for the message; nil if they were not seen
 function Declared:capabilities(role, message)
   if role == "server" then
-    return self.server or values.get(self.detected, message.revision)
+    return self.server[protocol.revision(message.revision).era] or values.get(self.detected, message.revision)
   elseif not protocol.is_modern(message.revision) then
     return self.client
   end

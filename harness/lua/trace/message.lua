@@ -33,6 +33,7 @@ local PAYLOADS = { "content", "structuredContent", "contents", "messages", "tool
 ---@field displaces? boolean an unanswered request had the same id
 ---@field is_finished? boolean it was answered, or is no longer waited for
 ---@field batch? Message[] all the messages of the array that it came in
+---@field is_response_lost? boolean the program that recorded it lost that
 ---@field cancelled? boolean the client no longer waits on it
 ---@field is_detached? boolean its legacy stream lost the connection, which does not cancel it
 local Message = {}

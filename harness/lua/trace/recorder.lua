@@ -1,6 +1,7 @@
 -- Records what happens in a scenario run. Each event goes to the transcript, and from there to the
 -- decoder, the judge and the traffic log; nothing reaches them any other way.
 local Decoder = require("harness.lua.trace.decoder")
+local HeldLines = require("harness.lua.trace.held_lines")
 local Redactor = require("harness.lua.trace.redactor")
 local TrafficLog = require("harness.lua.trace.traffic_log")
 local bounds = require("native.bounds")
@@ -10,31 +11,29 @@ local limits = require("harness.lua.core.limits")
 local values = require("harness.lua.core.values")
 
 -- Masking is costly, and only a transcript or -v shows these.
-local NEVER_EVIDENCE = { start = true, open = true, data = true, check = true }
+local NEVER_EVIDENCE = { start = true, open = true, data = true, check = true, unmasked = true }
 
 ---A line of a transcript; docs/formats.md lists the kinds.
 ---@class Event
 ---@field event string
 ---@field [string] any
 
----@alias HeldPieces { [integer]: string, size: integer }
-
 ---@class RecorderOptions
 ---@field revision? string the run's; traffic that is not scripted has none
 ---@field judge? Judge|UnscriptedFilter
 ---@field verbose? boolean
 ---@field stream? file* where the traffic is shown as it happens
----@field headers? string[]
----@field keep_secrets? boolean
+---@field job? Job whose credentials are to be masked
+---@field hides_content? boolean what resources and prompts hold is masked too
 ---@field on_message? fun(message: Message)
 ---@field endless? boolean lifts the limits on events and traffic, for what outlives scenarios
----@field whole_lines? boolean records data a line at a time, so that no credential is cut in two
 
 ---@class Recorder: DecoderSink
 ---@field decoder Decoder
 ---@field judge? Judge|UnscriptedFilter
 ---@field on_message? fun(message: Message)
----@field unfinished? table<Side, HeldPieces> data that awaits the end of its line
+---@field held HeldLines
+---@field unwritten? Event the latest, of which all is held
 ---@field traffic_log TrafficLog
 ---@field redactor Redactor
 ---@field began number
@@ -59,8 +58,8 @@ function Recorder.new(options)
     judge = options.judge,
     on_message = options.on_message,
     traffic_log = TrafficLog.new(options.verbose, options.stream),
-    redactor = Redactor.new(options.headers, options.keep_secrets),
-    unfinished = options.whole_lines and setmetatable({}, { __mode = "k" }) or nil,
+    redactor = Redactor.for_job(options.job, options.hides_content),
+    held = HeldLines.new(),
     began = event_loop.now(),
     seq = 0,
     last_id = 0,
@@ -87,20 +86,78 @@ local function use_room(self, size)
   end
 end
 
+---@param self Recorder
+---@param event Event
+local function number(self, event)
+  self.seq = self.seq + 1
+  event.seq, event.ms = self.seq, math.floor((event_loop.now() - self.began) * 100) / 100
+end
+
+---Every event that is written or shown passes through here.
+---@param self Recorder
+---@param event Event
+---@param bytes? string
+---@return string? written the bytes without credentials
+local function write(self, event, bytes)
+  local kind = event.event
+  local written = bytes and (kind == "head" and Redactor.scrub_head or Redactor.scrub)(self.redactor, bytes)
+  local has_no_text = bytes or kind == "open" or kind == "end" and not event.detail
+  local shown = has_no_text and event or self.redactor:scrub(event)
+  host.append(shown, written)
+  self.traffic_log:event(shown, written)
+  return written
+end
+
+---@param self Recorder
+---@param event Event
+---@param bytes string a piece of a stream or of a body
+local function write_piece(self, event, bytes)
+  local side = values.get(self.decoder.channels[event.channel], event.from)
+  local whole = self.held:feed(event, bytes, not side or side.reader ~= nil)
+  self.unwritten = whole == "" and event or nil
+  if whole ~= "" then
+    write(self, event, whole)
+  end
+end
+
+---Most often a body's end follows its one piece at once, and that is then written in its own place.
+---@param self Recorder
+---@param event Event that is about to be recorded
+local function write_held(self, event)
+  local due, unwritten = self.held:release(event), self.unwritten
+  self.unwritten = nil
+  if unwritten then
+    write(self, unwritten, due[1] and due[1].event == unwritten and table.concat(table.remove(due, 1)) or "")
+  end
+  for _, held in ipairs(due) do
+    local last = values.merge(held.event)
+    number(self, last)
+    write(self, last, table.concat(held))
+  end
+end
+
 ---@param event Event
 ---@param bytes? string
 ---@return Event
 function Recorder:record(event, bytes)
-  self.seq = self.seq + 1
-  event.seq, event.ms = self.seq, math.floor((event_loop.now() - self.began) * 100) / 100
-  return self:take(event, bytes)
+  write_held(self, event)
+  number(self, event)
+  return self:take(event, bytes, true)
+end
+
+---Writes all that is held back, as the run is over.
+---@return boolean whether the transcript has a mask
+function Recorder:has_masked()
+  write_held(self, { event = "finish" })
+  return host.has_transcript() and self.redactor.has_masked == true
 end
 
 ---Takes an event that has its number and time, as one from a recording has.
 ---@param event Event
 ---@param bytes? string
+---@param is_live? boolean
 ---@return Event
-function Recorder:take(event, bytes)
+function Recorder:take(event, bytes, is_live)
   local kind, written = event.event, nil
   if kind == "head" then
     limits.demand("limit_head_bytes", #(bytes or ""), "the size of an HTTP head")
@@ -112,12 +169,11 @@ function Recorder:take(event, bytes)
   end
   local is_evidence = not NEVER_EVIDENCE[kind] and (kind ~= "end" or event.how ~= "clean")
   if is_evidence or self.traffic_log.verbose or host.has_transcript() then
-    local scrub = kind == "head" and Redactor.scrub_head or Redactor.scrub
-    written = bytes and scrub(self.redactor, bytes)
-    local has_no_text = bytes or kind == "open" or kind == "end" and not event.detail
-    local shown = has_no_text and event or self.redactor:scrub(event)
-    host.append(shown, written)
-    self.traffic_log:event(shown, written)
+    if is_live and bytes and (kind == "data" or kind == "stderr") then
+      write_piece(self, event, bytes)
+    else
+      written = write(self, event, bytes)
+    end
   end
   self.decoder:feed(event, bytes, written)
   if self.judge then
@@ -150,33 +206,12 @@ function Recorder:open(transport, peer, more)
   return self.decoder.channels[id]
 end
 
----@param unfinished table<Side, HeldPieces>
----@param side Side
----@param bytes string
----@return string lines what is complete, with what was held back before
-local function finished_lines(unfinished, side, bytes)
-  local pieces = unfinished[side] or { size = 0 }
-  pieces.size = pieces.size + #bytes
-  local is_too_long = pieces.size > limits.get("limit_message_bytes")
-  local from_end = bytes:reverse():find("[\r\n]") or (is_too_long and 1)
-  if not from_end then
-    pieces[#pieces + 1] = bytes
-    unfinished[side] = pieces
-    return ""
-  end
-  unfinished[side] = from_end > 1 and { bytes:sub(1 - from_end), size = from_end - 1 } or nil
-  return table.concat(pieces) .. bytes:sub(1, -from_end)
-end
-
 ---@param kind "head"|"data"|"raw"
 ---@param channel Channel
 ---@param from Role
 ---@param bytes string
 ---@param deliberate? boolean
 function Recorder:bytes(kind, channel, from, bytes, deliberate)
-  if kind == "data" and self.unfinished and not deliberate then
-    bytes = finished_lines(self.unfinished, channel[from], bytes)
-  end
   if bytes ~= "" then
     self:record({ event = kind, channel = channel.id, from = from, deliberate = deliberate or nil }, bytes)
   end
@@ -188,11 +223,6 @@ end
 ---@param detail? string
 ---@param deliberate? boolean
 function Recorder:ending(channel, from, how, detail, deliberate)
-  local held = self.unfinished and self.unfinished[channel[from]]
-  if held then
-    self.unfinished[channel[from]] = nil
-    self:record({ event = "data", channel = channel.id, from = from }, table.concat(held))
-  end
   if not channel[from].ended then
     channel[from].ended = how
     self:record({

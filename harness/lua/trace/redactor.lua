@@ -1,45 +1,35 @@
 -- Keeps credentials out of everything that is written. A mask carries a fingerprint, so values that
 -- were equal are still equal, and rules that compare them work on a recording too.
 local host = require("native.host")
+local secrets = require("harness.lua.trace.secrets")
 local values = require("harness.lua.core.values")
 
-local MASK_START = "[redacted:"
-local BACKSLASH = ("\\"):byte()
-
-local HEADERS = { "authorization", "proxy-authorization", "cookie", "set-cookie", "x-api-key", "api-key" }
-
----JSON members and URL or form parameters, by the end of their name in lower case.
-local NAME_ENDINGS =
-  { "token", "secret", "password", "api_key", "apikey", "assertion", "code_verifier", "key_pem" }
+local MASK_START = "[redacted"
 
 -- The harness's own words, in events and findings. A secret that happens to spell one must not
 -- change a verdict.
 local STRUCTURE = {}
 for key in
-  ("id event from how role revision revisions transport transports features checks verdict"):gmatch("%S+")
+  ("id event from how role revision revisions transport transports features checks verdict met"):gmatch("%S+")
 do
   STRUCTURE[key] = true
 end
 
--- A header's value is also masked wherever else it turns up, unless it is so short that it could
--- be any word of the traffic.
+-- A credential is also masked wherever else it turns up, unless it is so short that it could be any
+-- word of the traffic. Of those in the traffic's headers, the latest are.
 local SHORTEST_SECRET = 8
-local SHORTEST_CODE = 16
-local MOST_SECRETS = 64
+local MOST_SEEN = 64
 
 ---@class Redactor
 ---@field is_off? boolean
----@field headers table<string, true> those whose values are masked
----@field secrets string[] the latest values seen in them
+---@field hides_content? boolean
+---@field has_masked? boolean
+---@field headers table<string, true> the user's own, whatever their names
+---@field known string[] first the user's own credentials
+---@field own_count integer
+---@field mask Mask
 local Redactor = {}
 Redactor.__index = Redactor
-
----@param secret string
----@return string
-local function mask(secret)
-  return (secret == "" or secret:find(MASK_START, 1, true)) and secret
-    or MASK_START .. host.fingerprint(secret) .. "]"
-end
 
 ---@param text string
 ---@return boolean
@@ -47,29 +37,27 @@ function Redactor.has_mask(text)
   return text:find(MASK_START, 1, true) ~= nil
 end
 
----@param name string
----@return boolean
-local function is_secret_name(name)
-  name = name:lower()
-  for _, ending in ipairs(NAME_ENDINGS) do
-    if name:sub(-#ending) == ending then
-      return name ~= "progresstoken"
-    end
+---@param text string
+---@return string
+function Redactor.without_fingerprints(text)
+  return (text:gsub("%[redacted:%x+%]", "[redacted]"))
+end
+
+---@param secret string
+function Redactor:know(secret)
+  if #secret >= SHORTEST_SECRET and not values.has(self.known, secret) and not Redactor.has_mask(secret) then
+    table.insert(self.known, secret)
   end
-  return false
+  if #self.known > self.own_count + MOST_SEEN then
+    table.remove(self.known, self.own_count + 1)
+  end
 end
 
 ---@param value string a header's
 function Redactor:learn(value)
   for word in value:gmatch("[^%s;,]+") do
     -- Of a cookie, the part after its name.
-    word = word:match("^[%w_.-]+=([^=].*)") or word
-    if #word >= SHORTEST_SECRET and not values.has(self.secrets, word) and not Redactor.has_mask(word) then
-      table.insert(self.secrets, word)
-    end
-    if #self.secrets > MOST_SECRETS then
-      table.remove(self.secrets, 1)
-    end
+    self:know(word:match("^[%w_.-]+=([^=].*)") or word)
   end
 end
 
@@ -77,96 +65,86 @@ end
 ---@param is_off? boolean
 ---@return Redactor
 function Redactor.new(own_headers, is_off)
-  local self = setmetatable({ headers = {}, secrets = {}, is_off = is_off }, Redactor)
-  for _, name in ipairs(HEADERS) do
-    self.headers[name] = true
+  local self = setmetatable({ headers = {}, known = {}, own_count = 0, is_off = is_off }, Redactor)
+  function self.mask(secret)
+    if secret == "" or Redactor.has_mask(secret) then
+      return secret
+    end
+    self.has_masked = true
+    return ("%s:%s]"):format(MASK_START, host.fingerprint(secret))
   end
   for _, line in ipairs(own_headers or {}) do
     local name, value = line:match("^([^:]*):(.*)")
     self.headers[name:lower()] = true
     self:learn(value)
+    self.own_count = #self.known
   end
   return self
 end
 
----The value that follows a name, in JSON, in JSON inside a string, or in a URL or a form.
----@param text string
----@param at integer just after the name
----@return integer? first
----@return integer last
-local function value_after(text, at)
-  local first, after = text:match("^=()[^&%s\"'\\]*()", at)
-  if first then
-    return first, after - 1
-  end
-  local quote
-  quote, first = text:match('^(\\*")%s*:%s*%1()', at)
-  -- Each level of nesting doubles the backslashes, so a quote closes the value only if the number
-  -- before it is that of the opening quote, give or take whole escaped backslashes.
-  after = first and text:find('"', first, true)
-  while after do
-    local backslashes = 0
-    while text:byte(after - backslashes - 1) == BACKSLASH do
-      backslashes = backslashes + 1
+---@param words string[] of a command
+---@param mask Mask
+---@return string[]
+local function mask_words(words, mask)
+  local masked = {}
+  for i, word in ipairs(words) do
+    local option = (words[i - 1] or ""):match("^%-%-?[%w_-]+$")
+    local name, value = word:match("^([%w_-]+=)(.+)")
+    if option and secrets.is_name(option, true) and not word:find("^%-") then
+      masked[i] = mask(word)
+    elseif name and secrets.is_name(name:sub(1, -2), true) and not value:find("[%s{]") then
+      masked[i] = name .. mask(value)
+    else
+      masked[i] = secrets.mask_assigned(word, mask)
     end
-    if backslashes % (2 * #quote) == #quote - 1 then
-      return first, after - #quote
-    end
-    after = text:find('"', after + 1, true)
   end
-  return first, #text
+  return masked
 end
 
----@param text string
----@param ending string
----@return string
-local function mask_named(text, ending)
-  local lower, pieces, kept, from = text:lower(), {}, 1, 1
-  while true do
-    local _, name_end = lower:find(ending, from, true)
-    if not name_end then
-      return table.concat(pieces) .. text:sub(kept)
-    end
-    from = name_end + 1
-    local first, last = value_after(text, from)
-    if first and is_secret_name(lower:sub(math.max(name_end - 15, 1), name_end):match("[%w_]*$")) then
-      pieces[#pieces + 1] = text:sub(kept, first - 1) .. mask(text:sub(first, last))
-      kept, from = last + 1, last + 1
-    end
+---It knows the credentials in the job's headers, URL, commands and calls.
+---@param job? Job
+---@param hides_content? boolean
+---@return Redactor
+function Redactor.for_job(job, hides_content)
+  local self = Redactor.new(job and job.headers, job and job.keep_secrets)
+  self.hides_content = hides_content
+  for _, words in ipairs(job and { job.command or {}, job.calls or {}, { job.url }, { job.start } } or {}) do
+    mask_words(words, function(secret)
+      self:know(secret)
+      self.own_count = #self.known
+      return secret
+    end)
   end
-end
-
----An authorization code, in a query or a form. The name is too common to be masked wherever it stands.
----@param text string
----@return string
-local function mask_codes(text)
-  local masked = ("&" .. text):gsub("([?&]code=)([^&%s\"'\\]+)", function(name, code)
-    return #code >= SHORTEST_CODE and name .. mask(code) or nil
-  end)
-  return masked:sub(2)
+  return self
 end
 
 ---@param text string
 ---@return string
 function Redactor:scrub_text(text)
-  local lower = text:lower()
-  for _, ending in ipairs(NAME_ENDINGS) do
-    text = lower:find(ending, 1, true) and mask_named(text, ending) or text
+  text = self.hides_content and secrets.mask_content(text, self.mask) or text
+  if self.is_off then
+    return text
   end
-  text = lower:find("code=", 1, true) and mask_codes(text) or text
-  for _, secret in ipairs(self.secrets) do
+  text = secrets.mask_named(text, self.mask)
+  for _, secret in ipairs(self.known) do
     if text:find(secret, 1, true) then
-      text = text:gsub(secret:gsub("%p", "%%%0"), mask(secret))
+      text = text:gsub(secret:gsub("%p", "%%%0"), self.mask(secret))
     end
   end
   return text
+end
+
+---@param words string[] those of a command, or any texts that may quote one
+---@return string[]
+function Redactor:scrub_words(words)
+  return self:scrub(mask_words(words, self.mask))
 end
 
 ---@generic T
 ---@param value T text, or a JSON value, which is left as it is
 ---@return T scrubbed
 function Redactor:scrub(value)
-  if self.is_off then
+  if self.is_off and not self.hides_content then
     return value
   elseif type(value) ~= "table" then
     return type(value) == "string" and self:scrub_text(value) or value
@@ -175,8 +153,9 @@ function Redactor:scrub(value)
   for key, member in pairs(value) do
     local is_secret = type(key) == "string"
       and type(member) == "string"
-      and (is_secret_name(key) or self.headers[key:lower()])
-    copy[key] = STRUCTURE[key] and member or is_secret and mask(member) or self:scrub(member)
+      and not self.is_off
+      and (secrets.is_name(key) or self.headers[key:lower()])
+    copy[key] = STRUCTURE[key] and member or is_secret and self.mask(member) or self:scrub(member)
   end
   return copy
 end
@@ -187,25 +166,18 @@ function Redactor:scrub_head(head)
   if self.is_off then
     return head
   end
-  local lower, names_one = head:lower(), false
-  for name in pairs(self.headers) do
-    names_one = names_one or lower:find(name, 1, true) ~= nil
-  end
+  local target_end = head:find("[\r\n]") or #head + 1
+  local start, fields = head:sub(1, target_end - 1), head:sub(target_end)
+  fields = fields:gsub("\n([^:\r\n]*):[ \t]*([^\r\n]*)", function(name, value)
+    if self.headers[name:lower()] or secrets.is_name(name, true) then
+      -- The attributes of a cookie that is being set are no secret.
+      self:learn(name:lower() == "set-cookie" and value:match("^[^;]*") or value)
+      local scheme = value:match("^[Bb]earer +") or value:match("^[Bb]asic +") or value:match("^DPoP +") or ""
+      return ("\n%s: %s%s"):format(name, scheme, self.mask(value:sub(#scheme + 1)))
+    end
+  end)
   return self:scrub_text(
-    not names_one and head
-      or (
-        head:gsub("\n([^:\r\n]*):[ \t]*([^\r\n]*)", function(name, value)
-          if self.headers[name:lower()] then
-            -- The attributes of a cookie that is being set are no secret.
-            self:learn(name:lower() == "set-cookie" and value:match("^[^;]*") or value)
-            local scheme = value:match("^[Bb]earer +")
-              or value:match("^[Bb]asic +")
-              or value:match("^DPoP +")
-              or ""
-            return ("\n%s: %s%s"):format(name, scheme, mask(value:sub(#scheme + 1)))
-          end
-        end)
-      )
+    (start:find("?", 1, true) and secrets.mask_assigned(start, self.mask) or start) .. fields
   )
 end
 

@@ -173,7 +173,9 @@ end
 ---@param event Event
 function UnscriptedFilter:event(event)
   local channel = self.decoder.channels[event.channel]
-  if not channel then
+  if event.event == "unmasked" then
+    self.judge:event(event)
+  elseif not channel then
     return
   elseif event.event == "inject" and event.action ~= "delay" then
     local reaches_server = event.from == "client" or event.action == "cut" or event.action == "reset"

@@ -36,12 +36,12 @@ local function check_encoding(check, visit)
       :equal(visit.exchange.channel.client.media_type, FORM, "Content-Type")
       :that(not visit.is_json, "a form as the body", "JSON")
       :value(not misplaced[1], "the parameters in the body", "the URL has", misplaced)
-    text = visit.body
+    text = visit.body or ""
   end
   local seen = {}
   for part in text:gmatch("[^&]+") do
     local name = next(url.decode_form(part))
-    if values.has(SINGLE, name) then
+    if name and values.has(SINGLE, name) then
       check:that(not seen[name], name .. " only once", "it is repeated")
       seen[name] = true
     end

@@ -12,11 +12,15 @@ import signal
 import socket
 import subprocess
 import sys
+import zlib
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
 
 LIFETIME = 120
 BLOCK = 65536
+# A block that is complete in itself, and so can follow itself without end.
+DEFLATER = zlib.compressobj(wbits=-zlib.MAX_WBITS)
+ZLIB_HEADER, DEFLATED = b"\x78\x9c", DEFLATER.compress(b"x" * BLOCK) + DEFLATER.flush(zlib.Z_FULL_FLUSH)
 TICK = b'{"jsonrpc":"2.0","method":"test/tick","event":"tick","params":{"x":"%s"}}'
 LIST = b'{"jsonrpc":"2.0","id":1,"method":"tools/list"}\n'
 POST = b"POST /mcp HTTP/1.1\r\n"
@@ -50,7 +54,7 @@ ON_PIPES = {
 AFTER_START_LINE = {
     "endless": (JSON + b"Content-Length: 99999999999\r\n\r\n", b"x" * BLOCK),
     "endless-chunks": (JSON + CHUNKED + b"\r\n", chunk(b"x" * BLOCK)),
-    "endless-compressed": (JSON + CHUNKED + b"Content-Encoding: gzip\r\n\r\n", chunk(b"x" * BLOCK)),
+    "endless-compressed": (JSON + CHUNKED + b"Content-Encoding: deflate\r\n\r\n" + chunk(ZLIB_HEADER), chunk(DEFLATED)),
     "endless-event": (EVENTS + b"\r\n", b"data: %s\n" % (b"x" * BLOCK)),
     "endless-head": (b"", b"X-More: %s\r\n" % (b"x" * 1000)),
     "endless-header": (b"X-Long: ", b"x" * BLOCK),
@@ -59,7 +63,7 @@ AFTER_START_LINE = {
     "tiny-chunks": (JSON + CHUNKED + b"\r\n", chunk(b" ") * 10000),
     "flood": (EVENTS + b"\r\n", b"data: %s\n\n" % (TICK % b"") * 1000),
     "large-flood": (EVENTS + b"\r\n", b"data: %s\n\n" % (TICK % (b"x" * 10**5))),
-    "compressed-flood": (EVENTS + b"Content-Encoding: gzip\r\n\r\n", b"x" * BLOCK),
+    "compressed-flood": (EVENTS + b"Content-Encoding: deflate\r\n\r\n" + ZLIB_HEADER, DEFLATED),
     "nesting": (sized(DEEP), b""),
 }
 

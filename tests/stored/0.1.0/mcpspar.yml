@@ -1,5 +1,5 @@
 catalogue: 1
-profiles: [negotiation]
+profiles: []
 revisions: [2026-07-28]
 strict: true
 baseline: known.yml

@@ -103,8 +103,10 @@ function ProxiedRequest:begin_response(head)
   local dropped =
     { ["content-length"] = self.is_open_ended, ["content-encoding"] = injector, location = location }
   local start, fields = end_to_end(head, side, dropped)
-  local added =
-    headers.combine({ Location = location }, self.is_open_ended and self.exchange:open_ended() or nil)
+  local added = headers.combine(
+    location and { Location = location },
+    self.is_open_ended and self.exchange:open_ended() or nil
+  )
   table.move(added, 1, #added, #fields + 1, fields)
   local lines = { (start:gsub("^%S+", "HTTP/1.1")) }
   for i, field in ipairs(fields) do

@@ -48,7 +48,7 @@ end
 ---@param job Job
 ---@return table
 return function(job)
-  local recorder = Recorder.new({ revision = protocol.MODERN, headers = job.headers })
+  local recorder = Recorder.new({ revision = protocol.MODERN, job = job })
   local claims
   local ok, failure = coroutines.run(function()
     claims = find_claims(Context.new(job, recorder, protocol.MODERN, "http"))

@@ -68,6 +68,13 @@ local SUBJECT = form('an object, with objects in its "capabilities"', function(s
       end)
       == 0
 end)
+local FINDINGS = list("a list of findings", function(finding)
+  return values.is_object(finding)
+    and TEXT.fits(finding.id)
+    and SIDE.fits(finding.role)
+    and protocol.is_known(finding.revision)
+    and EVIDENCE.fits(finding.evidence)
+end)
 local ANY_EVENT = { channel = optional(WHOLE), from = optional(SIDE) }
 local PIECE = { channel = WHOLE, from = SIDE }
 
@@ -93,6 +100,8 @@ local MEMBERS = {
   check = { id = TEXT, ok = FLAG, evidence = EVIDENCE },
   inject = { channel = WHOLE, from = SIDE, action = TEXT, of = WHOLE },
   unreachable = { channel = WHOLE, detail = TEXT },
+  unreadable = { channel = WHOLE, from = SIDE, detail = TEXT },
+  unmasked = { met = list("a list of strings", TEXT.fits), broken = FINDINGS },
   note = { message = TEXT },
   finish = { error = optional(TEXT), stop = optional(OBJECT) },
 }

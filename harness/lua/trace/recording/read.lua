@@ -67,9 +67,9 @@ end
 ---@return Recording
 local function identify(path)
   local file <close> = LineFile.open(path)
-  local first = file:next_line() or file:refuse("the file is empty", 1)
+  local first = assert(file:next_line() or file:refuse("the file is empty", 1))
   local recording, number = { name = path, file = file }, file.number
-  local value, problem = json.decode(assert(first))
+  local value, problem = json.decode(first)
   if values.get(value, "event") == "start" then
     recording.is_transcript = true
     return recording

@@ -150,7 +150,7 @@ return {
     revision = protocol.MODERN,
     apply = server_takes(function(call)
       -- The limit happens to be reached at each probe.
-      local name = call.message.headers["mcp-name"]
+      local name = call.headers["mcp-name"]
       local is_probe = call.method == "prompts/get" and (not name or name:find("absent"))
       local state = call.server.state
       state.is_limited = is_probe and not state.is_limited

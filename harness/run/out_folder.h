@@ -1,0 +1,18 @@
+/* The folder of --out holds one run: nothing of an earlier one, and no file is lost that mcpspar
+ * did not write. */
+#ifndef MCPSPAR_OUT_FOLDER_H
+#define MCPSPAR_OUT_FOLDER_H
+
+#include "harness/base/list.h"
+
+/* Whether the file is absent or empty, or has `mark` in it. */
+bool out_folder_may_replace(const char *path, const char *mark);
+
+/* Whether `path` is the folder, or lies in it. */
+bool out_folder_holds(const char *folder, const char *path);
+
+/* Removes mcpspar's own transcripts, also those of a project's subjects, unless one of the `inputs`
+ * is or holds them. Another run's folder inside it is left alone. */
+void out_folder_clear(arena *a, const char *folder, texts inputs);
+
+#endif
