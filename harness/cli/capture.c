@@ -91,8 +91,9 @@ exit_status cli_serve(options *o) {
 }
 
 exit_status cli_proxy(options *o) {
-  if (cli_subject_mistake(o, "server"))
-    return cli_usage_error("%s", cli_subject_mistake(o, "server"));
+  const char *mistake = cli_subject_mistake(o, "server");
+  if (mistake)
+    return cli_usage_error("%s", mistake);
   if (!o->run.url && option_was_typed(o, "port"))
     return cli_usage_error("--port goes with --url");
   const catalogue *c = cli_load_catalogue(o->arena, &o->run);

@@ -72,8 +72,9 @@ exit_status cli_play(options *o) {
   bool is_named = o->run.url || o->run.command.count || o->operands.count;
   if (!is_named && config_exists(o))
     return cli_run(o);
-  if (cli_subject_mistake(o, role))
-    return cli_usage_error("%s", cli_subject_mistake(o, role));
+  const char *mistake = cli_subject_mistake(o, role);
+  if (mistake)
+    return cli_usage_error("%s", mistake);
   if ((o->config && !config_read(o, true)) || !inputs_prepare_gate(o) || !cli_check_out(o))
     return STATUS_USAGE;
   warn_of_misplaced(o->run.command);

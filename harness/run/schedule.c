@@ -114,11 +114,10 @@ static bool settle_trusted(schedule *s) {
   for (slot *t = s->slots; t < s->slots + s->submitted; t++) {
     if (!answer_of(s, t))
       continue;
-    any_held = any_held || t->answer->subject_lost;
     if (t->answer->subject_lost)
-      continue;
-    if (t->answer->reused_after.count &&
-        (t->first = first_attempt_keep(s->basis, t->run, t->answer, s->options->out)))
+      any_held = true;
+    else if (t->answer->reused_after.count &&
+             (t->first = first_attempt_keep(s->basis, t->run, t->answer, s->options->out)))
       submit(s, t, t->worker);
     else
       settle(s, t);

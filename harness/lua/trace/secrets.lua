@@ -1,5 +1,7 @@
 -- Finds credentials in text by the name that stands before them, and what resources and prompts hold.
 -- Each function takes time in proportion to the text.
+local values = require("harness.lua.core.values")
+
 local BACKSLASH = ("\\"):byte()
 
 ---How the name of a credential ends, in lower case and with "_" for "-".
@@ -46,13 +48,7 @@ local function is_name(name, is_loose)
       return name ~= "progresstoken"
     end
   end
-  local last_word = is_loose and name:sub(-16):match("%w*$")
-  for _, ending in ipairs(last_word and LOOSE_ENDINGS or {}) do
-    if last_word == ending then
-      return true
-    end
-  end
-  return false
+  return is_loose and values.has(LOOSE_ENDINGS, name:sub(-16):match("%w*$")) or false
 end
 
 -- The same few names come in every message.

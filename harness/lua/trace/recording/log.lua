@@ -39,9 +39,15 @@ local SHORTENED = "%[%d+ chars truncated%]"
 local LONGEST_PREFIX = 512
 
 ---@param value any
----@return table? message the value, or the first of a batch, if it is meant as a message
+---@return table object the value, or the first of a batch
+local function first_object(value)
+  return values.object(values.array(value)[1] or value)
+end
+
+---@param value any
+---@return table? message the first object, if it is meant as a message
 function log.message_in(value)
-  local message = values.object(values.array(value)[1] or value)
+  local message = first_object(value)
   return (message.jsonrpc or message.method or message.result or message.error) ~= nil and message or nil
 end
 
@@ -147,7 +153,7 @@ local function logged_entry(text, seq)
     text = text:sub(1, tonumber(suffix) - 1)
     value = json.decode(text)
   end
-  local message = value and values.object(values.array(value)[1] or value) or outline_of(text)
+  local message = value and first_object(value) or outline_of(text)
   local is_lost = value == nil or text:find(SHORTENED) ~= nil
   return { seq = seq, text = text:gsub("\r?\n", ""), message = message, is_lost = is_lost }
 end
