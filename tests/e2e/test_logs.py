@@ -223,6 +223,13 @@ class Losses(RecordingCase):
         traffic = [*OPENING, ("client", asked), ("server", result(1, tools=[{"name": "a"}]))]
         self.assertIn(("server", "shape:server:tools"), self.check(1, desktop(traffic)))
 
+    def test_a_method_that_the_logger_damaged_blames_nobody(self):
+        text = desktop([*OPENING, ("client", legacy("tools/list", 1)), ("server", result(1, tools=[]))])
+        for method in [b'"tools/\xffist"', b'"to[9 chars truncated]']:
+            with self.subTest(method):
+                self.check(0, text.encode().replace(b'"tools/list"', method))
+                self.assertIn("1 message(s), the first at line", self.notices())
+
     def test_text_on_the_wire_that_speaks_of_truncation_is_judged(self):
         self.assertEqual(self.check(1, bare(session(a="[9 chars truncated]"))), [NOT_EMPTY])
 

@@ -79,14 +79,16 @@ end
 ---@param event Event
 function GapFilter:note_loss(channel, event)
   local conversation, is_missed = channel.conversation, is_shared(channel) or event.from == "client"
-  for _, request in ipairs(requests_answered(channel, event)) do
+  local answered = requests_answered(channel, event)
+  for _, request in ipairs(answered) do
     conversation:lose_response(request)
     is_missed = is_missed or request.method ~= "subscriptions/listen" and (channel.server.status or 0) < 300
   end
   if event.from == "client" then
     local id, method = event.id, event.method
+    -- With no method to be read, it is a response only if a request was waiting for it.
     local is_accounted_for = channel.transport == "http" and not channel.is_sse
-      or id ~= nil and method ~= "initialize"
+      or id ~= nil and (method or answered[1]) and method ~= "initialize"
       or method and method:find("^notifications/")
     self.unseen[conversation] = (self.unseen[conversation] or 0) + (is_accounted_for and 0 or 1)
     conversation.lacks_client_message = true

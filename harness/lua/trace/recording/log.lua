@@ -73,7 +73,8 @@ local function outline_of(text)
   local tail = text:sub(-LONGEST_PREFIX):match('("jsonrpc"%s*:[^{}]*)}') or ""
   local members = head:sub(1, LONGEST_PREFIX) .. "{" .. tail .. ","
   local id = members:match('"id"%s*:%s*("[^"{]*")') or members:match('"id"%s*:%s*(%-?%d+)%s*,')
-  return { id = id and json.decode(id), method = members:match('"method"%s*:%s*"([^"{]*)"') }
+  local method = members:match('"method"%s*:%s*("[^"{]*")')
+  return { id = id and json.decode(id), method = method and json.decode(method) }
 end
 
 ---@param line string
