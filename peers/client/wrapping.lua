@@ -21,6 +21,8 @@ local SESSION_VERBS = { GET = true, DELETE = true }
 ---@field headers? Headers
 ---@field verb? string
 ---@field body? string in place of the message
+---@field reverses_headers? boolean
+---@field is_legal? boolean it only spells the message in another way, which evidence need not repeat
 ---@field deliberate? boolean
 
 ---@class Client
@@ -92,13 +94,19 @@ function Client:transmit(message, bend)
   local call = Call.new(self, message, bend.timeout_ms)
   local is_bare = bend.verb and not next(message)
   local is_usual_verb = is_bare and not protocol.is_modern(self.revision) and SESSION_VERBS[bend.verb]
-  call.bent = describe_bend(is_usual_verb and values.merge(bend, { verb = false }) or bend)
+  if not bend.is_legal then
+    call.bent = describe_bend(is_usual_verb and values.merge(bend, { verb = false }) or bend)
+  end
   local body = bend.body or is_bare and "" or json.encode(message)
   exclusions.enforce(self.excluded, body)
+  local fields = headers.combine(self:usual_headers(message, bend), headers.parse(self.headers), bend.headers)
+  for i = 1, bend.reverses_headers and #fields // 2 or 0 do
+    fields[i], fields[#fields + 1 - i] = fields[#fields + 1 - i], fields[i]
+  end
   self.link:send(call, {
     body = body,
     verb = bend.verb or "POST",
-    headers = headers.combine(self:usual_headers(message, bend), headers.parse(self.headers), bend.headers),
+    headers = fields,
     deliberate = (bend.deliberate or call.bent) and true or nil,
   })
   return call

@@ -46,12 +46,24 @@ end
 
 ---@param revision string
 ---@param name string
+---@return table? schema a JSON Schema without references; nil if the revision has no such shape
+function shapes.schema(revision, name)
+  by_revision[revision] = by_revision[revision] or { named = define(revision), compiled = {} }
+  local named = by_revision[revision].named
+  return named[name] and notation.to_schema(name, named)
+end
+
+---@param revision string
+---@param name string
 ---@return Validator? validator nil if the revision has no such shape
 function shapes.find(revision, name)
-  by_revision[revision] = by_revision[revision] or { named = define(revision), compiled = {} }
-  local named, compiled = by_revision[revision].named, by_revision[revision].compiled
-  compiled[name] = compiled[name] or named[name] and schema.compile(notation.to_schema(name, named))
-  return compiled[name]
+  local validator = values.get(by_revision, revision, "compiled", name)
+  local source = not validator and shapes.schema(revision, name)
+  if source then
+    validator = schema.compile(source)
+    by_revision[revision].compiled[name] = validator
+  end
+  return validator
 end
 
 return shapes
