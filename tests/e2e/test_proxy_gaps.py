@@ -9,7 +9,7 @@ import sys
 import threading
 import zlib
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from tests.live import INITIALIZE, INITIALIZED, LiveCase, ask, headers_for, lines, post, request
 
@@ -43,6 +43,11 @@ class Upstream(BaseHTTPRequestHandler):
         self.end_headers()
         for piece in [body] if isinstance(body, bytes) else body:
             self.wfile.write(piece)
+
+    def do_GET(self):
+        self.send_response(200)
+        self.end_headers()
+        self.wfile.write(json.dumps(self.server.answers.pop(0)).replace("ORIGIN", self.server.origin).encode())
 
     def log_message(self, *_):
         pass
@@ -184,6 +189,48 @@ class Places(Proxied):
             self.fetch(url)
             self.assertEqual(self.fetch(url)[0].getheader("Location"), location)
             self.assert_ends(3, problem=f'HTTP {status} to "{location}"')
+
+
+class SigningIn(Proxied):
+    RESOURCE = {"resource": "ORIGIN/mcp", "authorization_servers": ["ORIGIN"]}
+    ISSUER = {
+        "issuer": "ORIGIN",
+        "authorization_endpoint": "ORIGIN/authorize",
+        "authorization_response_iss_parameter_supported": True,
+    }
+
+    def get(self, target, **query):
+        """The document, or the fields of the redirect."""
+        connection = http.client.HTTPConnection(self.here)
+        self.addCleanup(connection.close)
+        connection.request("GET", f"{target}?{urlencode(query)}")
+        response = connection.getresponse()
+        location = response.getheader("Location")
+        return dict(parse_qsl(urlsplit(location).query)) if location else json.load(response)
+
+    def discover(self, *documents):
+        self.here = urlsplit(self.proxy(*documents)).netloc
+        return self.get("/.well-known/oauth-protected-resource/mcp")
+
+    def test_metadata_that_is_wrong_stays_wrong(self):
+        foreign = {**self.RESOURCE, "resource": "ORIGIN/other"}
+        described = self.discover(foreign, self.RESOURCE, {**self.ISSUER, "issuer": "ORIGIN/other"})
+        self.assertEqual(described["resource"], self.server.origin + "/other")
+        self.assertEqual(self.get("/.well-known/oauth-protected-resource")["resource"], f"http://{self.here}/mcp")
+        issuer = self.get("/.well-known/oauth-authorization-server/oauth/mcpspar/1")["issuer"]
+        self.assertEqual(issuer, self.server.origin + "/other")
+
+    def test_only_the_real_issuers_name_is_swapped(self):
+        (own,) = self.discover(self.RESOURCE, self.ISSUER)["authorization_servers"]
+        self.get("/oauth/mcpspar/1/authorize", state="s", redirect_uri="http://127.0.0.1:9/back")
+        for said, passed_on in [(self.server.origin, own), ("https://other.example", "https://other.example")]:
+            self.assertEqual(self.get("/oauth/mcpspar/1/callback", state="s", code="c", iss=said)["iss"], passed_on)
+
+    def test_the_issuer_gets_to_see_a_redirect_uri_that_the_proxy_cannot_vouch_for(self):
+        self.discover(self.RESOURCE, self.ISSUER)
+        asked = {"state": "s", "redirect_uri": "https://other.example/back", "resource": f"http://{self.here}/mcp"}
+        sent = self.get("/oauth/mcpspar/1/authorize", **asked)
+        self.assertEqual(sent, {**asked, "resource": self.server.origin + "/mcp"})
 
 
 class Unserved(Proxied):

@@ -1,5 +1,7 @@
 """The TypeScript SDK on both sides of the proxy, and the recordings that come of it."""
 
+import json
+import re
 import subprocess
 
 from tests.live import Driver, LiveCase
@@ -50,15 +52,30 @@ class BothSides(LiveCase):
             self.work(mode, url=url)
         self.assert_clean(self.stop(0), ["2026-07-28", "2025-11-25"])
 
-    def test_a_protected_server_needs_a_token_from_the_user(self):
-        served = self.start([MCPSPAR, "serve", "client/auth/code-flow"], stderr=subprocess.DEVNULL)
-        url = self.listen("proxy", "--url", served.stdout.readline().strip())
+    def sign_in(self, scenario):
+        """The served scenario judges what reaches it as it would a client's own requests."""
+        command = [MCPSPAR, "serve", f"client/auth/{scenario}", "--out", "served"]
+        self.served = self.start(command, stderr=subprocess.DEVNULL)
+        url = self.listen("proxy", "--url", self.served.stdout.readline().strip())
         credentials = {"grant": "authorization_code", "redirect_uri": "http://127.0.0.1:9/callback"}
-        refusal = self.client.call("connect", url=url, mode="auto", credentials=credentials)
-        self.assertIn("does not match expected", refusal["error"]["message"])
-        results = self.stop(3)
-        self.assertEqual(self.broken(results), [])
-        self.assertIn("--header 'Authorization: Bearer", results["problems"][0]["message"])
+        return self.client.call("connect", url=url, mode="auto", credentials=credentials)
+
+    def test_a_client_signs_in_for_the_real_server(self):
+        for scenario in ("code-flow", "iss-accepted/right", "challenge-pointer", "discovery/openid-appended"):
+            with self.subTest(scenario):
+                self.assertIn("result", self.sign_in(scenario))
+                self.assertIn("result", self.client.call("request", method="tools/list"))
+                self.client.call("close")
+                self.assertEqual(self.broken(results := self.stop(0)), [])
+                self.assert_check_agrees(results)
+                self.served.terminate()
+                self.served.communicate()
+                served = json.loads((self.folder / "served" / "results.json").read_text())
+                self.assertEqual([key for key in self.broken(served) if key[1].startswith("auth:")], [])
+                self.assertIn(("client", "auth:pkce:used", "2026-07-28"), self.judged(served))
+                recorded = (self.folder / "out" / "transcripts" / "proxy.jsonl").read_text()
+                issued = re.findall(r'access_token\\":\\"([^\\]*)', recorded)
+                self.assertEqual({token.partition(":")[0] for token in issued}, {"[redacted"})
 
     def test_stdio_and_its_replay(self):
         proxy = [MCPSPAR, "proxy", "--out", str(self.folder / "out"), "--", str(SDK / "server"), "--stdio"]

@@ -2,9 +2,8 @@
 local TrafficLog = require("harness.lua.trace.traffic_log")
 local values = require("harness.lua.core.values")
 
-local UNAUTHORIZED = "the server answered HTTP 401, and no authorized request followed. Its resource metadata "
-  .. "names its own URL and not the proxy's, which a client has to refuse, so give the proxy a token with "
-  .. "--header 'Authorization: Bearer ...'"
+local UNAUTHORIZED = "the server answered HTTP 401, and no authorized request followed. Sign in with the "
+  .. "client, or give the proxy a token with --header 'Authorization: Bearer ...'"
 
 -- libcurl's words, with any of its TLS libraries.
 local TLS_WORDS = { "SSL", "TLS", "gnutls", "certificate" }

@@ -1,6 +1,7 @@
 -- The proxy on HTTP: each request goes to the server's origin, and its response streams back.
 local ContentCoding = require("harness.lua.trace.content_coding")
 local Forwarder = require("harness.lua.commands.proxy.forwarder")
+local SignIn = require("harness.lua.commands.proxy.sign_in")
 local coroutines = require("harness.lua.core.coroutines")
 local event_loop = require("native.io")
 local framing = require("native.framing")
@@ -100,11 +101,16 @@ function ProxiedRequest:begin_response(head)
   -- A script may change the length.
   self.is_open_ended = not has_no_body and (injector ~= nil or not side.headers["content-length"])
   local location = self:relative_location()
-  local dropped =
-    { ["content-length"] = self.is_open_ended, ["content-encoding"] = injector, location = location }
+  local challenge = proxy.filter:is_mcp(channel) and proxy.sign_in:challenge(self.exchange) or nil
+  local dropped = {
+    ["content-length"] = self.is_open_ended,
+    ["content-encoding"] = injector,
+    location = location,
+    ["www-authenticate"] = challenge,
+  }
   local start, fields = end_to_end(head, side, dropped)
   local added = headers.combine(
-    location and { Location = location },
+    { Location = location, ["WWW-Authenticate"] = challenge },
     self.is_open_ended and self.exchange:open_ended() or nil
   )
   table.move(added, 1, #added, #fields + 1, fields)
@@ -206,6 +212,7 @@ end
 ---@class HttpProxy: Receiver
 ---@field injector? Injector
 ---@field filter UnscriptedFilter
+---@field sign_in SignIn
 ---@field origin string
 ---@field own_headers { name: string, value: string|false }[]
 local HttpProxy = { is_proxy = true }
@@ -223,6 +230,8 @@ function HttpProxy:receive(exchange, message)
   -- Only a path may be joined to the origin: anything else could name another host.
   if not exchange.channel.client.target:find("^/") or exchange.request_head:find("\0", 1, true) then
     return exchange:respond(400)
+  elseif self.sign_in:take(exchange) then
+    return
   end
   local proxied = setmetatable({ proxy = self, exchange = exchange }, ProxiedRequest)
   exchange.on_abort = function()
@@ -250,6 +259,7 @@ return function(capture, injector, has_signal)
     recorder = capture.recorder,
     injector = injector,
     filter = capture.unscripted,
+    sign_in = SignIn.new(capture.recorder, server),
     origin = server.origin,
     own_headers = headers.combine(headers.parse(job.headers)),
   }

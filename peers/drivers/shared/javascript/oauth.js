@@ -95,18 +95,21 @@ export class InteractiveProvider {
     return this.#destination !== undefined;
   }
 
-  /** @returns {Promise<URLSearchParams>} the query of the redirect, which is not followed */
+  /** @returns {Promise<URLSearchParams>} the query of the redirect to the redirect URI */
   async browse() {
-    const destination = String(this.#destination);
+    let place = new URL(String(this.#destination));
     this.#destination = undefined;
     const signal = AbortSignal.timeout(BROWSER_MS);
-    const response = await fetch(destination, { redirect: "manual", signal });
-    await response.body?.cancel();
-    const location = response.headers.get("location");
-    if (location === null) {
-      throw new Error(`The authorization endpoint answered ${response.status}, with no redirect`);
-    }
-    const callback = new URL(location, destination).searchParams;
+    do {
+      const response = await fetch(place, { redirect: "manual", signal });
+      await response.body?.cancel();
+      const location = response.headers.get("location");
+      if (location === null) {
+        throw new Error(`The authorization endpoint answered ${response.status}, with no redirect`);
+      }
+      place = new URL(location, place);
+    } while (!place.href.startsWith(String(this.redirectUrl)));
+    const callback = place.searchParams;
     if (callback.get("state") !== this.#state) {
       throw new Error("The redirect has another state than the request had");
     }
