@@ -7,25 +7,56 @@
 
 #include "harness/base/text.h"
 #include "harness/cli/cli.h"
+#include "harness/run/out_folder.h"
 
 static void publish_unfinished(void *context) {
   const options *o = context;
   cli_publish_unfinished(o, o->run.out);
 }
 
+/* A host may start several processes with one --out. Only the first clears it. */
+static bool share_out(const options *o, job *j) {
+  int lock;
+  bool is_first = out_folder_enter(o->run.out, &lock);
+  bool ok = is_first ? cli_claim_out(o) : cli_check_out(o);
+  out_folder_admit_others(lock);
+  j->transcript = is_first ? arena_format(o->arena, "transcripts/%s.jsonl", j->kind)
+                           : arena_format(o->arena, "transcripts/%s-%d.jsonl", j->kind, getpid());
+  return ok;
+}
+
+/* The reports under --out are of all the processes that shared it. */
+static exit_status publish_shared(options *o, const catalogue *c, job j, const results *own,
+                                  int fd) {
+  j.kind = "check";
+  j.options.verbose = false;
+  j.recordings = out_folder_take_turn(o->arena, o->run.out);
+  if (j.recordings.count < 2)
+    return cli_publish(o, own, fd);
+  buf error = {0};
+  const results *all = capture_execute(NULL, &j, c, &(run_hooks){0}, &error);
+  cli_no_error(&error);
+  bool is_written = all && cli_write_reports(all, o->run.out);
+  o->run.out = NULL;
+  exit_status status = cli_publish(o, own, fd);
+  return is_written ? status : STATUS_UNJUDGED;
+}
+
 /* `fd` gets the report. */
 static exit_status capture(options *o, const catalogue *c, job j, int fd) {
-  if (!cli_claim_out(o))
-    return STATUS_USAGE;
   bool is_live = !j.recordings.count;
+  if (!(is_live && o->run.out ? share_out(o, &j) : cli_claim_out(o)))
+    return STATUS_USAGE;
   j.options.repeated = options_repeat(o, COMMAND_CHECK);
   /* The traffic is shown as it passes, and not again in the report. */
   o->run.verbose = false;
-  run_hooks hooks = {.begun = is_live && o->run.out ? publish_unfinished : NULL, .context = o};
+  run_hooks hooks = {.begun = j.transcript ? publish_unfinished : NULL, .context = o};
   buf error = {0};
   const results *r =
       capture_execute(is_live ? cli_new_loop(o->arena) : NULL, &j, c, &hooks, &error);
-  return cli_no_error(&error) ? cli_publish(o, r, fd) : STATUS_USAGE;
+  if (!cli_no_error(&error))
+    return STATUS_USAGE;
+  return j.transcript ? publish_shared(o, c, j, r, fd) : cli_publish(o, r, fd);
 }
 
 /* The one scenario that the pattern names. NULL after printing what is wrong. */

@@ -33,6 +33,9 @@ const char *cli_subject_mistake(const options *o, const char *role);
  * error, and the run's problems to standard error. */
 exit_status cli_publish(const options *o, const results *r, int fd);
 
+/* Writes every format. Returns false after printing what went wrong. */
+bool cli_write_reports(const results *r, const char *folder);
+
 /* Writes reports that are marked incomplete. A run that is killed outright writes nothing more, and
  * must not leave an earlier run's pass in the folder. */
 void cli_publish_unfinished(const options *o, const char *folder);

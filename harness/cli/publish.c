@@ -52,7 +52,7 @@ static bool write_files(arena *a, const char *folder, const results *r, results_
   return ok;
 }
 
-static bool write_reports(const results *r, const char *folder) {
+bool cli_write_reports(const results *r, const char *folder) {
   return write_files(r->arena, folder, r, (results_list){0});
 }
 
@@ -68,8 +68,8 @@ static void print_problems(const results *r) {
 }
 
 exit_status cli_publish(const options *o, const results *r, int fd) {
-  exit_status status =
-      !o->run.out || write_reports(r, o->run.out) ? (exit_status)r->exit_status : STATUS_UNJUDGED;
+  exit_status status = !o->run.out || cli_write_reports(r, o->run.out) ? (exit_status)r->exit_status
+                                                                       : STATUS_UNJUDGED;
   buf text = {0};
   chosen_format(o)->write(&text, r, style_for(o, fd));
   if (fd == STDOUT_FILENO)
@@ -86,7 +86,7 @@ void cli_publish_unfinished(const options *o, const char *folder) {
   results *r = results_new(o->arena, &o->run.scope);
   r->complete = false;
   r->exit_status = STATUS_UNJUDGED;
-  write_reports(r, folder);
+  cli_write_reports(r, folder);
 }
 
 const char *cli_subject_folder(const options *o, const results *r, int position) {
@@ -108,7 +108,7 @@ exit_status cli_publish_comparison(const options *o, results_list subjects) {
   int position = 0;
   list_each (r, subjects) {
     status = r->exit_status > status ? (exit_status)r->exit_status : status;
-    if (o->run.out && !write_reports(r, cli_subject_folder(o, r, ++position)))
+    if (o->run.out && !cli_write_reports(r, cli_subject_folder(o, r, ++position)))
       status = STATUS_UNJUDGED;
   }
   buf text = {0};

@@ -33,7 +33,7 @@ const record_type finding_type = RECORD_TYPE(finding,
     {VERDICT(finding)},
     {FIELD(finding, met), .always = true}, {FIELD(finding, broken), .always = true},
     {FIELD_OF(finding, detail, FIELD_FLAT), .type = &detail_type},
-    {FIELD(finding, waived)});
+    {FIELD(finding, waived)}, {FIELD(finding, if_unrepeated)});
 
 const record_type scenario_run_type = RECORD_TYPE(scenario_run,
     {FIELD(scenario_run, name), .always = true}, {FIELD(scenario_run, role)},

@@ -28,6 +28,8 @@ typedef struct {
   bool waived;
   int64_t met, broken;
   finding_detail detail;
+  const char
+      *if_unrepeated; /* the ID that takes the blame, unless a second attempt breaks it too */
 } finding;
 
 /* A scenario in one case, revision and transport: at first a row of the plan, and then its result.

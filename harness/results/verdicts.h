@@ -19,11 +19,18 @@ typedef struct {
   bool control_failed;
 } scenario_stop;
 
+/* What came of playing a scenario run again by itself. */
+typedef struct {
+  texts broken;
+  bool has_culprit; /* the subject had died under the first attempt, and another run makes it die */
+} second_attempt;
+
 /* What Lua reports of a scenario run, or of traffic that it captured. */
 typedef struct {
   scenario_run seen; /* its findings have no verdicts yet */
   const char *error;
   scenario_stop *stop;
+  second_attempt *repeated;
 } run_report;
 
 /* Completes a row of the plan. */

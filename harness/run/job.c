@@ -28,7 +28,7 @@ static const record_type job_type = RECORD_TYPE(job,
     {"settings", offsetof(job, options.settings), &setting_type, .kind = FIELD_MAP, .always = true},
     {FIELD(job, files), .always = true}, {FIELD(job, startup_ms)}, {FIELD(job, revisions)},
     {FIELD(job, fresh_process)}, {FIELD(job, hung)}, {FIELD(job, recordings)}, {FIELD(job, scenario_file)},
-    {FIELD(job, texts)}, {OPTION(start)},
+    {FIELD(job, texts)}, {FIELD(job, transcript)}, {OPTION(start)},
     {FIELD_OF(job, issuer, FIELD_RECORD), .type = &issuer_type},
     {FIELD_OF(job, subject, FIELD_RECORD), .type = &subject_type},
     {FIELD_OF(job, run, FIELD_RECORD), .type = &scenario_run_type});
@@ -37,9 +37,13 @@ static const record_type stop_type = RECORD_TYPE(scenario_stop,
     {FIELD_OF(scenario_stop, verdict, FIELD_ENUM), .names = verdict_names},
     {FIELD(scenario_stop, reason)}, {FIELD(scenario_stop, control_failed)});
 
+const record_type second_attempt_type = RECORD_TYPE(second_attempt,
+    {FIELD(second_attempt, broken), .always = true}, {FIELD(second_attempt, has_culprit)});
+
 static const record_type report_type = RECORD_TYPE(run_report,
     {FIELD_OF(run_report, seen, FIELD_FLAT), .type = &scenario_run_type},
     {FIELD(run_report, error)},
+    {FIELD_OF(run_report, repeated, FIELD_RECORD), .type = &second_attempt_type},
     {FIELD_OF(run_report, stop, FIELD_RECORD), .type = &stop_type});
 
 static const record_type waits_type = RECORD_TYPE(waits,

@@ -28,6 +28,7 @@ typedef struct {
   bool fresh_process;
   texts hung; /* see hangs.h */
   texts recordings;
+  const char *transcript;    /* of a live capture, under --out */
   texts texts;               /* to mask */
   const char *scenario_file; /* that a replay is to be saved as */
 } job;
@@ -55,7 +56,7 @@ typedef struct answer {
   const char *source; /* of a replay */
 } answer;
 
-extern const record_type issuer_type;
+extern const record_type issuer_type, second_attempt_type;
 
 /* A job with all that the options say. */
 job job_new(arena *a, const run_options *options, const char *kind);

@@ -1,12 +1,15 @@
 #include "harness/run/out_folder.h"
 
 #include <dirent.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "harness/base/file.h"
 #include "harness/base/text.h"
 #include "harness/results/scope.h"
 #include "harness/script/transcript.h"
@@ -35,6 +38,38 @@ bool out_folder_holds(const char *folder, const char *path) {
   return holds;
 }
 
+static bool is_own_transcript(const char *path) {
+  struct stat about;
+  return scope_pattern_matches("*.jsonl", path) && stat(path, &about) == 0 && about.st_size &&
+         transcript_may_replace(path);
+}
+
+bool out_folder_enter(const char *folder, int *lock) {
+  /* Whoever writes there first says why that cannot be done. */
+  *lock = file_make_folders(folder) ? open(folder, O_RDONLY | O_CLOEXEC) : -1;
+  return flock(*lock, LOCK_EX | LOCK_NB) == 0 || flock(*lock, LOCK_SH) != 0;
+}
+
+void out_folder_admit_others(int lock) {
+  flock(lock, LOCK_SH);
+}
+
+texts out_folder_take_turn(arena *a, const char *folder) {
+  const char *inner = arena_format(a, "%s/transcripts", folder);
+  flock(open(inner, O_RDONLY | O_CLOEXEC), LOCK_EX);
+  texts transcripts = {0};
+  struct dirent **entries = NULL;
+  int count = scandir(inner, &entries, NULL, alphasort);
+  for (int i = 0; i < count; i++) {
+    const char *path = arena_format(a, "%s/%s", inner, entries[i]->d_name);
+    if (is_own_transcript(path))
+      list_add(a, transcripts, path);
+    free(entries[i]);
+  }
+  free((void *)entries);
+  return transcripts;
+}
+
 static bool is_input(texts inputs, const char *path) {
   list_each (input, inputs) {
     if (out_folder_holds(input, path))
@@ -53,8 +88,7 @@ static void clear(arena *a, const char *folder, int depth, texts inputs) {
     if (text_is(entry->d_name, ".") || text_is(entry->d_name, "..") || lstat(path, &about) != 0)
       continue;
     if (S_ISREG(about.st_mode)) {
-      if (depth < 0 && about.st_size && scope_pattern_matches("*.jsonl", path) &&
-          transcript_may_replace(path) && !is_input(inputs, path))
+      if (depth < 0 && is_own_transcript(path) && !is_input(inputs, path))
         unlink(path);
     } else if (S_ISDIR(about.st_mode) && (depth < 0 || text_is(entry->d_name, "transcripts"))) {
       clear(a, path, -1, inputs);

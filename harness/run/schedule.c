@@ -18,10 +18,11 @@ enum { CROWD = 2 };
 
 typedef struct {
   scenario_run *run;
-  cJSON *reply;        /* from the worker, until it is read */
-  answer *answer;      /* until the run has its verdict */
-  scenario_run *first; /* if it is played again */
-  bool follows;        /* it is in one batch with the slot before it */
+  cJSON *reply;         /* from the worker, until it is read */
+  answer *answer;       /* until the run has its verdict */
+  first_attempt *tried; /* while it is played again */
+  scenario_run *first;  /* what stays of that */
+  bool follows;         /* it is in one batch with the slot before it */
   bool begun;
   int worker;
   double began_ms;
@@ -47,7 +48,7 @@ static void submit(schedule *s, slot *t, int worker) {
   t->begun = true;
   t->began_ms = loop_now_ms();
   s->job->run = t->run;
-  s->job->fresh_process = !t->follows || t->first;
+  s->job->fresh_process = !t->follows || t->tried;
   t->worker = pool_submit(s->supervisor->pool, worker, s->job, &t->reply);
 }
 
@@ -85,10 +86,10 @@ static void count_wasted_time(schedule *s, const slot *t) {
     give_up(s, "too much time went into scenarios that ended in an error");
 }
 
-static void discard_first(const schedule *s, slot *t) {
-  if (t->first)
-    first_attempt_discard(s->results->arena, t->first, s->options->out);
-  t->first = NULL;
+static void conclude_first(const schedule *s, slot *t, bool has_culprit) {
+  if (t->tried)
+    t->first = first_attempt_conclude(s->basis, t->tried, t->run, has_culprit, s->options->out);
+  t->tried = NULL;
 }
 
 static void settle(schedule *s, slot *t) {
@@ -98,8 +99,7 @@ static void settle(schedule *s, slot *t) {
     t->run->rerun = rerun_by_playing(s->results->arena, t->run, s->options, s->basis->catalogue);
   t->answer = NULL;
   s->settled++;
-  if (t->first && !first_attempt_differs(t->first, t->run))
-    discard_first(s, t);
+  conclude_first(s, t, false);
   const char *sought = s->hooks->until_broken;
   s->abandoned |= sought && run_breaks(t->first ? t->first : t->run, sought);
   if (s->hooks->progress)
@@ -117,7 +117,7 @@ static bool settle_trusted(schedule *s) {
     if (t->answer->subject_lost)
       any_held = true;
     else if (t->answer->reused_after.count &&
-             (t->first = first_attempt_keep(s->basis, t->run, t->answer, s->options->out)))
+             (t->tried = first_attempt_keep(s->basis, t->run, t->answer, s->options->out)))
       submit(s, t, t->worker);
     else
       settle(s, t);
@@ -157,22 +157,25 @@ static bool repeat_alone(schedule *s, slot *t) {
 }
 
 /* Every run that was under way went wrong when the subject died. If none kills it again, the one
- * that was first in the plan stands for them all. */
+ * that was first in the plan stands for them all. What the others saw before the death counts too.
+ */
 static void find_culprit(schedule *s, const char *death, const char *output) {
-  LIST(slot) repeated = {0};
+  first_attempt **tried = arena_alloc(s->results->arena, s->submitted * sizeof(void *));
   bool is_told = false;
   for (slot *t = s->slots; t < s->slots + s->submitted && can_go_on(s); t++) {
     if (!t->answer)
       continue;
-    t->first = first_attempt_keep(s->basis, t->run, t->answer, s->options->out);
-    is_told = repeat_alone(s, list_add(s->results->arena, repeated, t)) || is_told;
+    tried[t - s->slots] = first_attempt_keep(s->basis, t->run, t->answer, s->options->out);
+    is_told = repeat_alone(s, t) || is_told;
   }
-  list_each (t, repeated) {
-    if (is_told)
-      discard_first(s, t);
-    else if (t->first)
+  for (slot *t = s->slots; t < s->slots + s->submitted; t++) {
+    if (!(t->tried = tried[t - s->slots]))
+      continue;
+    conclude_first(s, t, is_told);
+    if (t->first && !is_told) {
       t->first->output = arena_format(s->results->arena, "%s\n(%s)", text_or_empty(output), death);
-    is_told = is_told || (t->first && t->first->verdict != VERDICT_WARN);
+      is_told = t->first->verdict != VERDICT_WARN;
+    }
   }
   if (!is_told && !s->supervisor->interrupted)
     results_add_problem(s->results, "%s, and no scenario made it do so again when repeated alone",
@@ -260,6 +263,7 @@ static void close_slot(schedule *s, slot *t) {
     t->run->reason = "the run ended before this was played";
     s->results->complete = false;
   }
+  conclude_first(s, t, false);
   if (!t->begun)
     t->run->transcript = NULL;
 }

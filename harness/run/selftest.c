@@ -54,11 +54,12 @@ typedef struct {
   const char *flag; /* a peer that starts has the fault only while this file exists */
 } one_off_fault;
 
-/* A fault goes away once it has struck, so a run that believed a second attempt would miss it. */
+/* A fault goes away once it has struck, so a run that believed a second attempt would miss it.
+ * One that loses a request stays, since only its repetition tells which probe brought that on. */
 static void heal_once_seen(void *context, const answer *played) {
   const one_off_fault *fault = context;
   list_each (f, played->report.seen.findings) {
-    if (f->broken && text_is(f->id, fault->requirement))
+    if (f->broken && !f->if_unrepeated && text_is(f->id, fault->requirement))
       unlink(fault->flag);
   }
 }

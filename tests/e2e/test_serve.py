@@ -62,6 +62,26 @@ class ByHand(LiveCase):
         self.through(["serve", "client/tools/meta", "--stdio"], text, 0)
         self.assertEqual(self.results()["scenarios"][0]["verdict"], "pass")
 
+    def test_processes_that_share_a_folder_are_one_run(self):
+        faulty, sound = request("tools/list"), request("tools/list")
+        faulty["params"]["_meta"] = {**faulty["params"]["_meta"], "progressToken": 1.5}
+        served = []
+        for message in (faulty, sound):
+            served.append(self.start([MCPSPAR, "serve", "--stdio", "--out", "out"]))
+            served[-1].stdin.write(lines(message))
+            served[-1].stdin.flush()
+            served[-1].stdout.readline()
+        for process, status in zip(served, (1, 0)):
+            process.communicate()
+            self.assertEqual(process.returncode, status)
+        results = self.results()
+        self.assertIn(("client", "progress:token:type"), self.broken(results))
+        self.assertEqual((results["exit_status"], len(results["scenarios"])), (1, 2))
+        for run in results["scenarios"]:
+            self.assertTrue((self.folder / "out" / run["transcript"]).exists())
+        self.through(["serve", "--stdio"], lines(sound), 0)
+        self.assertEqual(len(self.results()["scenarios"]), 1)
+
     def test_stdio_keeps_its_output_clean(self):
         text = lines(request("server/discover"), INITIALIZE, INITIALIZED)
         output = self.through(["serve", "client/lifecycle/fallback/method-not-found", "--stdio", "-v"], text, 0)

@@ -1,6 +1,7 @@
 """Verdicts do not depend on the number of workers, on a used process, or on an earlier hang."""
 
 import os
+import json
 import shlex
 import socket
 import subprocess
@@ -41,6 +42,19 @@ class Reuse(Case):
         name = self.scenario(body, fields=cases(2))
         results = self.judge("server", "--scenario", name, *weary(1, "silent"), status=1)
         self.assertEqual(verdicts(results)["jsonrpc:request:answered"], "fail")
+
+    def test_nor_is_it_the_fault_of_the_probe_that_met_it(self):
+        body = """
+            local client = t:client()
+            client.timeout_ms = 100
+            t:control(client:request("server/discover"))
+            check:succeeded(client:request("server/discover", {}, case.bend))
+        """
+        name = self.scenario(body, fields="cases = { a = {}, b = { bend = { deliberate = true } } },")
+        live = self.judge("server", "--scenario", name, *weary(3, "silent"), status=1)
+        checked = json.loads(self.mcpspar("check", "--include", name, "--format", "json", "out", status=1).stdout)
+        for said in (verdicts(live), verdicts(checked)):
+            self.assertEqual([said["jsonrpc:request:answered"], said["test:own:holds"]], ["fail", "pass"])
 
     def test_a_failure_that_recurs_on_a_new_process_just_fails(self):
         body = DISCOVER + ':that(not case.fails, "luck")'

@@ -1,6 +1,7 @@
 """Deadlines, signals, and subjects that die."""
 
 import fcntl
+import json
 import os
 import shlex
 import signal
@@ -121,7 +122,36 @@ class Supervision(Case):
         first, again = self.judge("server", "--scenario", self.scenario(body), *over_http(ECHO), status=1)["scenarios"]
         self.assertEqual([first["verdict"], again["verdict"]], ["fail", "pass"])
         self.assertIn("the server exited with status 9", first["output"])
-        self.mcpspar("check", "--include", "test.lua", "out", status=1)
+        self.assertEqual(self.failing(), ["jsonrpc:request:answered"])
+
+    def failing(self):
+        """What the run blames, which `check` has to blame too."""
+        checked = self.mcpspar("check", "--include", "test.lua", "--format", "json", "out", status=1).stdout
+        live, again = (
+            sorted(name for name, verdict in verdicts(results).items() if verdict in ("fail", "warn"))
+            for results in (self.results(), json.loads(checked))
+        )
+        self.assertEqual(again, live)
+        return live
+
+    def test_what_a_bystander_saw_before_another_scenario_killed_the_server_counts(self):
+        body = """
+            local client = t:client()
+            if case.deadly then
+              repeat client:request("server/discover") until io.open("seen")
+              client:request("test/die")
+            elseif not io.open("seen") then
+              t:check("jsonrpc:method:unknown-32601"):that(false, "luck")
+              local stream = client:send("test/stream")
+              stream:notification(1)
+              io.open("seen", "w"):close()
+              check:succeeded(stream:wait())
+            end
+            check:that(true, "anything")
+        """
+        name = self.scenario(body, fields="cases = { a = {}, b = { deadly = true } },")
+        self.judge("server", "--scenario", name, "--jobs", "2", *over_http(ECHO), status=1)
+        self.assertEqual(self.failing(), ["jsonrpc:method:unknown-32601", "jsonrpc:request:answered"])
 
     def test_a_server_that_cannot_be_restarted_is_not_blamed(self):
         with socket.socket() as finder:

@@ -148,8 +148,8 @@ function Capture.live(job, requirements, start)
   self.omissions.on_first = function(text)
     self:say("So far: " .. text)
   end
-  if job.out then
-    self.transcript = ("transcripts/%s.jsonl"):format(job.job)
+  if job.transcript then
+    self.transcript = job.transcript
     host.open_transcript(job.out .. "/" .. self.transcript)
   end
   self.recorder:start(values.merge(start, { profiles = job.profiles }))

@@ -14,6 +14,7 @@ local values = require("harness.lua.core.values")
 ---@field capture Capture
 ---@field gaps? GapFilter if another program made the recording
 ---@field ending? { error?: string, stop?: Stop }
+---@field repeated? Event what came of playing it again, if it is a first attempt
 ---@field unknown table<string, true> IDs of its checks that no file declares
 
 ---@param checked CheckedRecording
@@ -25,6 +26,8 @@ local function sink_for(checked, known)
     bounds.note_progress()
     if event.event == "finish" then
       checked.ending = { error = event.error, stop = event.stop }
+    elseif event.event == "repeated" then
+      checked.repeated = event
     elseif event.event == "check" and not known[event.id] then
       checked.unknown[event.id] = true
     elseif not checked.ending then
@@ -51,7 +54,9 @@ local function add_runs(path, checked, answer)
     )
   end
   for _, run in ipairs(capture:runs(ending)) do
-    run.recording = path
+    run.recording, run.repeated = path, checked.repeated
+    -- Processes that share a folder for reports check their transcripts together.
+    run.transcript = capture.job.transcript and path:sub(#capture.job.out + 2)
     table.insert(answer.runs, run)
   end
   for _, omitted in ipairs(capture:problems()) do

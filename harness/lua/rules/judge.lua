@@ -8,6 +8,7 @@ local values = require("harness.lua.core.values")
 
 -- What a rule notes about a message or a conversation goes when that does.
 local WEAK_KEYS = { __mode = "k" }
+local ANSWERED = "jsonrpc:request:answered"
 
 ---What one scenario run showed of one requirement. The evidence is of the first break, or failing
 ---that of the first time it was met.
@@ -21,6 +22,7 @@ local WEAK_KEYS = { __mode = "k" }
 ---@field expected? string
 ---@field observed? string
 ---@field evidence? Evidence[]
+---@field if_unrepeated? string what is to blame instead, unless a second attempt breaks it too
 
 ---@class Judge
 ---@field role Role|"both" the subject's
@@ -33,6 +35,7 @@ local WEAK_KEYS = { __mode = "k" }
 ---@field rules RuleIndex
 ---@field checks table<Role, table<string, table<Requirement, RuleCheck>>> by revision
 ---@field states table<Role, table<Requirement, table>>
+---@field has_lost? boolean the server under test has left a request unanswered, or dropped a connection
 ---@field cited any[] the evidence for what the rules are being shown
 local Judge = {}
 Judge.__index = Judge
@@ -96,6 +99,10 @@ function Judge:count(id, role, revision, ok, detail)
     if not ok then
       finding.expected, finding.observed = detail.expected, detail.observed
       finding.evidence = json.array(detail.evidence)
+      -- A server that dies or hangs now and then breaks whichever probe is under way.
+      local may_be_of_loss = self.has_lost
+        and (detail.event == "check" or self.rules.by_id[id].rules.on_unanswered)
+      finding.if_unrepeated = may_be_of_loss and ANSWERED or nil
     end
     if self.on_first then
       self.on_first(finding, detail.event == "check")
@@ -184,6 +191,7 @@ end
 ---@param why string
 ---@param event Event
 function Judge:unanswered(request, why, event)
+  self.has_lost = self.role == "server"
   if self:is_subject("server") and not request.deliberate then
     self.cited[1], self.cited[2] = request, TrafficLog.cite(event)
     self:show("on_unanswered", "server", request, request, why)
@@ -196,6 +204,8 @@ function Judge:event(event)
     self:count(event.id, self.role --[[@as Role]], assert(self.revision), event.ok, event --[[@as table]])
   elseif event.event == "unmasked" then
     masked_verdicts.apply(self, event)
+  elseif event.event == "end" and event.from == "server" and event.how ~= "clean" then
+    self.has_lost = self.role == "server"
   end
 end
 

@@ -295,6 +295,8 @@ end
 ---@param why string
 ---@param event Event
 function Recorder:unanswered(request, why, event)
+  -- A stream that lasts as long as its connection ends cleanly even if the server dies.
+  self.connection_lost = self.connection_lost or why == "ended" and request.channel.server.status == 200
   if self.judge then
     self.judge:unanswered(request, why, event)
   end

@@ -103,6 +103,7 @@ local MEMBERS = {
   unreadable = { channel = WHOLE, from = SIDE, detail = TEXT },
   unmasked = { met = list("a list of strings", TEXT.fits), broken = FINDINGS },
   note = { message = TEXT },
+  repeated = { broken = list("a list of strings", TEXT.fits), has_culprit = optional(FLAG) },
   finish = { error = optional(TEXT), stop = optional(OBJECT) },
 }
 
