@@ -177,11 +177,13 @@ static void merge_subjects(results *r, results_list parts) {
   arena *a = r->arena;
   texts revisions = {0};
   texts transports = {0};
+  offers offered = {0};
   list_each (part, parts) {
     if (!r->subject.name && !subject_was_reached(&r->subject))
       r->subject = part->subject;
     texts_merge(a, &revisions, part->subject.revisions);
     texts_merge(a, &transports, part->subject.transports);
+    offers_merge(a, &offered, part->subject.offers);
   }
   /* Reports take a subject without revisions for one that was never reached. */
   list_each (row, r->requirements) {
@@ -192,6 +194,7 @@ static void merge_subjects(results *r, results_list parts) {
   subject server = identity_in(parts, "server");
   r->subject.revisions = revisions;
   r->subject.transports = transports;
+  r->subject.offers = offered;
   r->subject.name = joined(a, client.name, server.name, r->subject.name);
   r->subject.version = joined(a, client.version, server.version, r->subject.version);
   /* Results of both roles say who played each, by which a later merge tells subjects apart. */

@@ -122,6 +122,7 @@ static bool detect(execution *e) {
   e->job.subject = found.subject;
   if (e->job.subject) {
     r->subject = *e->job.subject;
+    e->job.subject->offers = (offers){0}; /* or every job and transcript would have them */
     /* A server that gives no name goes by its URL, and a free port would make each run's a new one.
      */
     const char *url = server ? service_url(server) : NULL;

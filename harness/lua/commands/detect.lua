@@ -10,9 +10,9 @@ local protocol = require("harness.lua.mcp.protocol")
 return function(job)
   local recorder = Recorder.new({ revision = protocol.MODERN, job = job })
   local t = Context.new(job, recorder, protocol.MODERN, job.url and "http" or "stdio")
-  local subject, kept
+  local subject, kept, record
   local ok, failure = coroutines.run(function()
-    subject, kept = require(
+    subject, kept, record = require(
       "harness.lua.commands." .. job.role .. (job.official_driver and ".official" or "") .. ".detect"
     )(t)
   end)
@@ -22,5 +22,7 @@ return function(job)
       output = recorder.output,
     })
   end
-  return recorder.redactor:scrub({ subject = subject, kept = kept })
+  local answer = recorder.redactor:scrub({ subject = subject, kept = kept })
+  answer.subject.offers = record and record:masked(recorder.redactor)
+  return answer
 end

@@ -1,4 +1,5 @@
 -- Detects what a server speaks: tries each era, and notes its identity, capabilities and fixtures.
+local OfferRecord = require("harness.lua.commands.server.offer_record")
 local TrafficLog = require("harness.lua.trace.traffic_log")
 local await_startup = require("harness.lua.trace.startup")
 local detect_protection = require("harness.lua.commands.server.protection")
@@ -13,17 +14,19 @@ local HTTP_SSE = protocol.newest_with("http_sse")
 -- A Streamable HTTP server may open a GET stream and say nothing on it.
 local ENDPOINT_WAIT_MS = 1000
 
+---@class Subject
+---@field record? OfferRecord while it is being detected
+
 ---@param t Context
 ---@param subject Subject
 ---@param client Client
----@param capabilities any
+---@param greeting any the result of initialize or of server/discover
 ---@param identity any
-local function add_revision(t, subject, client, capabilities, identity)
-  local revision = client.revision
-  capabilities = values.object(capabilities)
+local function add_revision(t, subject, client, greeting, identity)
+  local revision, capabilities = client.revision, values.object(get(greeting, "capabilities"))
   subject.capabilities[revision] = capabilities
   subject.features[revision] = offers.features(capabilities)
-  subject.fixtures[revision] = offers.fixtures(client, capabilities, t.job.fixtures)
+  subject.fixtures[revision] = offers.fixtures(subject.record:add(client, greeting), t.job.fixtures)
   for _, key in ipairs({ "name", "version" }) do
     subject[key] = subject[key] or (type(get(identity, key)) == "string" and identity[key] or nil)
   end
@@ -87,7 +90,7 @@ local function find_modern(t, subject, prober, discover)
     local answer = client == prober and discover or client and client:request("server/discover")
     if client and answer and speaks_modern(client, answer) then
       local identity = get(answer.result, "_meta", protocol.META.server_info)
-      add_revision(t, subject, client, get(answer.result, "capabilities"), identity)
+      add_revision(t, subject, client, answer.result, identity)
     end
     if client and client ~= prober then
       client:close()
@@ -170,7 +173,7 @@ local function greet(t, subject, client)
   local agreed = get(hello.result, "protocolVersion")
   if values.has(client.sse and { HTTP_SSE } or protocol.LEGACY_REVISIONS, agreed) then
     client.revision = agreed
-    add_revision(t, subject, client, hello.result.capabilities, hello.result.serverInfo)
+    add_revision(t, subject, client, hello.result, hello.result.serverInfo)
     subject.features[agreed][#subject.features[agreed] + 1] = client.sse and "http-sse" or nil
   end
   client:close()
@@ -245,9 +248,13 @@ end
 
 ---@param t Context
 ---@return Subject
+---@return nil kept
+---@return OfferRecord
 return function(t)
   local subject = { transports = { t.transport }, features = {}, capabilities = {}, fixtures = {} }
   ---@cast subject Subject
+  local record = OfferRecord.new(t.transport)
+  subject.record = record
 
   local prober = t:client()
   local discover = discover_or_give_up(t, prober)
@@ -271,6 +278,6 @@ return function(t)
     table.insert(features, not is_modern and "legacy-only" or is_legacy and "dual-era" or "modern-only")
   end
   subject.name = subject.name or t.job.url or t.job.command[1]
-  subject.version = subject.version or ""
-  return subject
+  subject.version, subject.record = subject.version or "", nil
+  return subject, nil, record
 end

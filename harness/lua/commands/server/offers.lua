@@ -8,32 +8,29 @@ local offers = {}
 local TASK_FIXTURES =
   { "greet", "slow_compute", "failing_job", "protocol_error_job", "confirm_delete", "multi_input" }
 
----@param client Client
----@param capabilities table
----@param kind "tools"|"prompts"
+---@param entries any[]
 ---@return string[]
-local function names_of(client, capabilities, kind)
+local function names_of(entries)
   local names = {}
-  for _, item in ipairs(capabilities[kind] and client:list(kind .. "/list", kind) or {}) do
+  for _, item in ipairs(entries) do
     local name = values.get(item, "name")
     names[#names + 1] = type(name) == "string" and name or nil
   end
   return names
 end
 
----@param client Client
----@param capabilities table
+---@param listed table<string, any[]> the entries of each listing
 ---@param is_vouched_for? boolean the user says that it is a fixture server
 ---@return string[] names
-function offers.fixtures(client, capabilities, is_vouched_for)
-  local tools = names_of(client, capabilities, "tools")
+function offers.fixtures(listed, is_vouched_for)
+  local tools = names_of(listed.tools)
   local has_tasks = values.has(tools, "slow_compute") and values.has(tools, "failing_job")
   local names = values.filter(tools, function(name)
     return name:find("^test_")
       or name == "json_schema_2020_12_tool"
       or has_tasks and values.has(TASK_FIXTURES, name)
   end)
-  for _, name in ipairs(names_of(client, capabilities, "prompts")) do
+  for _, name in ipairs(names_of(listed.prompts)) do
     names[#names + 1] = name:find("^test_") and name or nil
   end
   local is_recognised = values.has(names, "test_simple_text")
