@@ -31,6 +31,7 @@ npm                   command npm
 TEST_NEEDS='
 check                 library check
 python3               command python3
+python3-venv          module ensurepip
 libxml2-utils         command xmllint
 perl                  command prove
 util-linux            command flock
@@ -77,6 +78,7 @@ is_present() {
     case $kind in
       command) command -v "$name" >/dev/null && return ;;
       program) [[ -x $name ]] && return ;;
+      module) python3 -c "import $name" 2>/dev/null && return ;;
       library) pkg-config --exists "$name" 2>/dev/null && return ;;
       runtime) compgen -G "$(clang -print-runtime-dir 2>/dev/null)/libclang_rt.$name*.a" >/dev/null && return ;;
     esac
@@ -136,12 +138,14 @@ ensure_packages() {
   ensure_current_node
 }
 
-# Installs the SDKs of the drivers that CI runs, and sets MCPSPAR_PYTHON_V1.
+# Installs the SDKs of the drivers that need only Node.js or Python.
 install_sdks() {
+  local pins
   install_packages "$PWD/peers/drivers/typescript-v1"
   install_packages "$PWD/peers/drivers/typescript-v2"
-  MCPSPAR_PYTHON_V1=$(find_python "$PWD/peers/drivers/python-v1" MCPSPAR_PYTHON_V1)
-  export MCPSPAR_PYTHON_V1
+  for pins in "$PWD"/peers/drivers/*/requirements.txt; do
+    find_python "${pins%/*}" >/dev/null
+  done
 }
 
 processors() {

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Judges real SDKs in both roles, and writes the table of docs/sdks.md."""
+"""Judges real SDKs in both roles. Writes each one's page in docs/sdks/, and one HTML page of all by requirement."""
 
 import argparse
 import json
@@ -10,21 +10,28 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from pages import ROOT, table, with_part
+from pages import ROOT, as_text, table, with_part
+
+# Relative to ROOT, where mcpspar runs, so that a rerun command holds in any checkout.
+DRIVERS = Path("peers/drivers")
+BASELINES = Path("tests/interop/baselines")
 
 OUT = ROOT / "out" / "sdks"
-OPTIONS = ["--profile", "all", "--timeout", "10s", "--jobs", "3", "--set", "recovery_within_ms=300"]
+OPTIONS = ["--profile", "all", "--timeout", "10s", "--jobs", "3", "--set", "recovery_within_ms=2000"]
+ROLES = ["client", "server"]
 LEVELS = ["MUST", "SHOULD", "POLICY"]
 
+Results = dict[str, Any]
 
-def ways(sdk: str, role: str) -> dict[str, list[str]]:
-    """The options that name the subject, for each run that it takes."""
-    subject = str(ROOT / "peers" / "drivers" / sdk / role)
+
+def runs(sdk: str, role: str) -> dict[Path, list[str]]:
+    """The options that name the subject, by the folder of each run that it takes."""
+    subject = str(DRIVERS / sdk / role)
     if role == "client":
-        return {"client": ["--", subject]}
+        return {OUT / f"{sdk}-client": ["--", subject]}
     return {
-        "http": ["--url", "http://127.0.0.1:{port}/mcp", "--start", shlex.quote(subject) + " --port {port}"],
-        "stdio": ["--", subject, "--stdio"],
+        OUT / f"{sdk}-http": ["--url", "http://127.0.0.1:{port}/mcp", "--start", subject + " --port {port}"],
+        OUT / f"{sdk}-stdio": ["--", subject, "--stdio"],
     }
 
 
@@ -33,46 +40,104 @@ def is_judged(folder: Path) -> bool:
     return results.exists() and json.loads(results.read_text()).get("exit_status") in (0, 1)
 
 
-def judge(given: argparse.Namespace, sdk: str, role: str) -> Any:
-    """The results of all its transports, merged."""
-    runs = {OUT / f"{sdk}-{name}": way for name, way in ways(sdk, role).items()}
-    runs = {folder: way for folder, way in runs.items() if folder.name not in given.without}
-    for folder, way in runs.items():
-        if given.resume and is_judged(folder):
-            continue
-        print(f"Judging {folder.name}", flush=True)
-        done = subprocess.run([given.program, role, *OPTIONS, "--out", folder, *way], stdout=subprocess.DEVNULL)
-        if done.returncode not in (0, 1):
-            raise SystemExit(f"the {role} of {sdk} could not be judged; see {folder}")
-    merged = subprocess.run([given.program, "report", "--format", "json", *runs], stdout=subprocess.PIPE)
-    if merged.returncode not in (0, 1):
-        raise SystemExit(f"the results of the {role} of {sdk} do not fit together")
-    return json.loads(merged.stdout)
+def mcpspar(program: Path, failure: str, *arguments: str | Path) -> bytes:
+    done = subprocess.run([program, *arguments], cwd=ROOT, stdout=subprocess.PIPE)
+    if done.returncode not in (0, 1):
+        raise SystemExit(failure)
+    return done.stdout
 
 
-def rows(sdk: str, role: str, results: Any) -> Iterator[list[str]]:
+def judge(given: argparse.Namespace, sdk: str) -> None:
+    for role in ROLES:
+        known = ["--baseline", str(BASELINES / f"{sdk}-{role}.yml")] + ["--update-baseline"] * given.update_baselines
+        for folder, subject in runs(sdk, role).items():
+            if folder.name not in given.without and not (given.resume and is_judged(folder)):
+                print(f"Judging {folder.name}", flush=True)
+                failure = f"the {role} of {sdk} could not be judged; see {folder}"
+                mcpspar(given.program, failure, role, *OPTIONS, *known, "--out", folder, *subject)
+
+
+def finished(program: Path, sdk: str) -> dict[str, Results]:
+    """The results of each role that has any, with its transports merged."""
+    merged = {}
+    for role in ROLES:
+        if folders := [folder for folder in runs(sdk, role) if is_judged(folder)]:
+            failure = f"the results of the {role} of {sdk} do not fit together"
+            merged[role] = json.loads(mcpspar(program, failure, "report", "--format", "json", *folders))
+    return merged
+
+
+def counts(role: str, results: Results) -> Iterator[list[str]]:
     transports = ", ".join(sorted({run["transport"] for run in results["scenarios"]}))
     for revision in results["subject"]["revisions"]:
         judged = [row for row in results["requirements"] if row["revision"] == revision]
         verdicts = Counter(row["verdict"] for row in judged)
         broken = Counter(row["level"] for row in judged if row["verdict"] in ("fail", "warn"))
-        counts = [verdicts["pass"], *(broken[level] for level in LEVELS), verdicts["not-exercised"]]
-        yield [f"`{sdk}` {results['subject']['version']}", role, transports, revision, *map(str, counts)]
+        numbers = [verdicts["pass"], *(broken[level] for level in LEVELS), verdicts["not-exercised"]]
+        yield [role, transports, revision, *map(str, numbers)]
+
+
+def reason(row: Results, results: Results) -> str:
+    """That of the baseline's entry for the row's example."""
+    example = row["example"]
+    for entry in results.get("baseline", []):
+        fits = all(entry.get(key) in (None, example[key]) for key in ("scenario", "transport"))
+        if entry["id"] == row["id"] and fits and entry.get("revision") in (None, row["revision"]) and "reason" in entry:
+            return str(entry["reason"])
+    raise SystemExit(f"the baseline of {results['subject']['name']} has no reason for {row['id']}: {example['rerun']}")
+
+
+def deviations(results: Results) -> Iterator[str]:
+    """Each broken MUST, at the newest revision that breaks it."""
+    broken = [row for row in results["requirements"] if row["level"] == "MUST" and row["verdict"] == "fail"]
+    newest = {row["id"]: row for row in sorted(broken, key=lambda row: row["revision"])}
+    for name, row in sorted(newest.items()):
+        rerun = shlex.join(["mcpspar", *shlex.split(row["example"]["rerun"])[1:]])
+        yield f"- [`{name}`]({row['link']}): {as_text(reason(row, results))}\n  ```sh\n  {rerun}\n  ```\n"
+
+
+def write_page(sdk: str, by_role: dict[str, Results]) -> None:
+    head = ["Role", "Transports", "Revision", "Passed", *(f"Broken `{level}`" for level in LEVELS), "Not exercised"]
+    lines = [line for role, results in by_role.items() for line in counts(role, results)]
+    part = "## Results\n\nEach figure is a number of requirements, from [whole runs](../sdks.md#whole-runs).\n\n"
+    part += table(head, lines)
+    for role, results in by_role.items():
+        part += f"\n## What the {role} breaks of the MUSTs\n\n" + ("".join(deviations(results)) or "None.\n")
+    page = ROOT / "docs" / "sdks" / f"{sdk}.md"
+    page.write_text(with_part(page, part))
+
+
+def write_comparison(program: Path, by_sdk: dict[str, dict[str, Results]]) -> None:
+    """Several SDKs call themselves mcp, so each column is named after its folder."""
+    files = []
+    for sdk, by_role in by_sdk.items():
+        version = next(iter(by_role.values()))["subject"]["version"]
+        for role, results in by_role.items():
+            files.append(OUT / f"{sdk}-{role}.json")
+            subject = {**results["subject"], "name": sdk, "version": version}
+            files[-1].write_text(json.dumps({**results, "subject": subject}))
+    page = OUT / "index.html"
+    page.write_bytes(mcpspar(program, "the results could not be compared", "report", "--format", "html", *files))
+    print(f"Wrote {page}")
 
 
 def main() -> None:
+    known = sorted(client.parent.name for client in (ROOT / DRIVERS).glob("*/client"))
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--resume", action="store_true", help="keep the finished runs in out/sdks")
     parser.add_argument("--without", action="append", default=[], metavar="RUN", help="such as python-v1-stdio")
-    parser.add_argument("program", help="mcpspar")
-    parser.add_argument("sdks", nargs="+", metavar="sdk", help="a folder of peers/drivers")
+    parser.add_argument("--update-baselines", action="store_true", help="add what is new, and drop what is stale")
+    parser.add_argument("program", type=lambda name: Path(name).absolute(), help="the path of mcpspar")
+    parser.add_argument("sdks", nargs="*", default=known, metavar="sdk", help=f"all by default: {', '.join(known)}")
     given = parser.parse_args()
-    roles = ["client", "server"]
-    lines = [row for sdk in given.sdks for role in roles for row in rows(sdk, role, judge(given, sdk, role))]
-    broken = [f"Broken `{level}`" for level in LEVELS]
-    head = ["SDK", "Role", "Transports", "Revision", "Passed", *broken, "Not exercised"]
-    page = ROOT / "docs" / "sdks.md"
-    page.write_text(with_part(page, table(head, lines)))
+    if unknown := set(given.sdks) - set(known):
+        parser.error(f"{DRIVERS} has no SDK named {', '.join(sorted(unknown))}")
+    for sdk in given.sdks:
+        judge(given, sdk)
+    by_sdk = {sdk: by_role for sdk in known if (by_role := finished(given.program, sdk))}
+    write_comparison(given.program, by_sdk)
+    for sdk in given.sdks:
+        write_page(sdk, by_sdk[sdk])
 
 
 if __name__ == "__main__":

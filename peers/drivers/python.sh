@@ -1,63 +1,71 @@
 # shellcheck shell=sh
-# For the drivers of the Python SDK, which source this file.
+# For the drivers of Python packages, which source this file. In a driver's folder, requirements.in names the SDK
+# in its first line, and requirements.txt pins all that it needs.
 
-PYTHON_V1_PACKAGES='mcp=1.28.1'
 USER_CACHE=${XDG_CACHE_HOME:-${HOME:-}/.cache}/mcpspar
 
-# has_sdk FOLDER PYTHON: whether that interpreter has the SDK that the driver in FOLDER is for.
-has_sdk() {
-  "$2" "$1/../shared/python/has_sdk.py" "${1##*-v}" 2>/dev/null </dev/null
-}
-
-# install_python_v1 FOLDER: makes FOLDER/.conda. Standard output belongs to the protocol, and several
-# drivers may do this at once. An environment cannot be moved, so a link to it is what appears.
-install_python_v1() {
-  # mcpspar waits longer for a subject that says this.
-  echo "mcpspar: installing $PYTHON_V1_PACKAGES from conda-forge in $1" >&2
-  mkdir -p "$1" && staging=$(mktemp -d "$1/.install.XXXXXX") || return
-  [ -e "$1/.conda" ] || rm -f "$1/.conda"
-  # The package there does not bring cryptography, which it signs JWTs with.
-  if ! micromamba create -y -q -p "$staging/env" --override-channels -c conda-forge \
-    "$PYTHON_V1_PACKAGES" cryptography </dev/null >&2 || ! ln -sn "$staging/env" "$1/.conda" 2>/dev/null; then
-    rm -rf "$staging"
-  fi
-}
-
-# find_python FOLDER VARIABLE: prints the interpreter that the variable names, or else one that will do.
-find_python() {
-  major=${1##*-v}
-  if named=$(printenv "$2") && [ -n "$named" ]; then
-    has_sdk "$1" "$named" && echo "$named" && return
-    echo "$2 is $named, which is not a Python that has the package mcp $major.x." >&2
-    return 1
-  fi
-  home=$1
-  if [ -e "$1/../packaged.txt" ] || { [ ! -w "$1" ] && [ ! -d "$1/.conda" ]; }; then
-    home=$USER_CACHE/${1##*/}
-  fi
-  for python in "$home/.conda/bin/python" python3 python; do
-    has_sdk "$1" "$python" && echo "$python" && return
+# Prints the real path, so that an environment stops being found when its version of Python is replaced.
+current_python() {
+  for candidate in python3 python3.14 python3.13 python3.12 python3.11; do
+    "$candidate" -c 'import os, sys; assert sys.version_info >= (3, 11); import ensurepip
+print(os.path.realpath(sys.executable))' 2>/dev/null </dev/null && return
   done
-  if [ "$major" = 1 ] && command -v micromamba >/dev/null; then
-    install_python_v1 "$home"
-    has_sdk "$1" "$home/.conda/bin/python" && echo "$home/.conda/bin/python" && return
-  fi
-  echo "This needs a Python that has the package mcp $major.x, on the PATH or named by $2." >&2
-  [ "$major" != 1 ] || echo "It installs one itself if it finds micromamba." >&2
+  echo "This needs Python 3.11 or later on the PATH, with its venv module (on Debian, python3-venv)." >&2
   return 1
 }
 
-# run_python FOLDER VARIABLE SCRIPT ARGUMENT...: becomes Python running a driver's script.
-run_python() {
-  python=$(find_python "$1" "$2") || exit
-  script=$1/$3
-  # Compiled files in a package's folder would outlive the package.
-  if [ -w "$1" ] && [ -e "$1/../packaged.txt" ]; then
-    export PYTHONPYCACHEPREFIX="${PYTHONPYCACHEPREFIX:-$USER_CACHE/pycache}"
+# install_environment FOLDER LINK: makes LINK a virtual environment with what the folder pins. Standard output
+# belongs to the protocol, and several drivers may do this at once.
+install_environment() (
+  python=$(current_python) || exit
+  # mcpspar waits longer for a subject that says this.
+  echo "mcpspar: installing the Python packages of ${1##*/} in ${2%/*}" >&2
+  mkdir -p "${2%/*}" && staging=$(mktemp -d "${2%/*}/.install.XXXXXX") || exit
+  trap 'rm -rf "$staging"' EXIT
+  trap 'exit 1' HUP INT TERM
+  if ! { "$python" -m venv "$staging" && "$staging/bin/python" -m pip install --quiet --disable-pip-version-check \
+    --no-deps --only-binary :all: --requirement "$1/requirements.txt"; } </dev/null >&2; then
+    echo "The packages in $1/requirements.txt could not be installed." >&2
+    exit 1
   fi
+  chmod go+rx "$staging"
+  [ -x "$2/bin/python" ] || [ ! -L "$2" ] || rm -f "$2"
+  # Making a link is atomic, and fails if another driver was quicker.
+  if ln -sn "${staging##*/}" "$2" 2>/dev/null; then
+    trap - EXIT
+  fi
+)
+
+# find_python FOLDER: prints the interpreter that the folder's variable names, or else that of its own environment.
+find_python() {
+  variable=MCPSPAR_$(echo "${1##*/}" | tr a-z- A-Z_)
+  if named=$(printenv "$variable") && [ -n "$named" ]; then
+    read -r sdk <"$1/requirements.in"
+    package=${sdk%%[[=]*} major=${sdk##*=} major=${major%%.*}
+    case $("$named" -c "from importlib.metadata import version; print(version('$package'))" 2>/dev/null </dev/null) in
+      "$major".*) echo "$named" && return ;;
+    esac
+    echo "$variable is $named, which is not a Python that has the package $package $major.x." >&2
+    return 1
+  fi
+  name=.venv-$(cksum <"$1/requirements.txt" | tr ' ' -)
+  environment=$1/$name
+  if [ ! -x "$environment/bin/python" ] && { [ ! -w "$1" ] || [ -e "$1/../packaged.txt" ]; }; then
+    environment=$USER_CACHE/${1##*/}/$name
+  fi
+  [ -x "$environment/bin/python" ] || install_environment "$1" "$environment" || return
+  echo "$environment/bin/python"
+}
+
+# run_python FOLDER SCRIPT ARGUMENT...: becomes Python running a driver's script, with its SDK installed.
+run_python() {
+  python=$(find_python "$1") || exit
+  script=$1/$2
+  # Compiled files in a package's folder would outlive the package.
+  [ ! -e "$1/../packaged.txt" ] || export PYTHONDONTWRITEBYTECODE=1
   export PYTHONPATH="$1/../shared/python${PYTHONPATH:+:$PYTHONPATH}"
   # httpx would send even loopback traffic to a proxy that the environment names.
   export no_proxy="127.0.0.1,localhost${no_proxy:+,$no_proxy}"
-  shift 3
+  shift 2
   exec "$python" "$script" "$@"
 }

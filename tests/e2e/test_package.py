@@ -48,11 +48,10 @@ class Packages(unittest.TestCase):
         self.assertTrue(os.access(self.prefix / "share/mcpspar/drivers/typescript-v2/client", os.X_OK))
         self.assertIn("libcurl4", output("dpkg-deb", "--field", self.deb, "Depends"))
 
-    @unittest.skipUnless(os.environ.get("MCPSPAR_PYTHON_V1"), "MCPSPAR_PYTHON_V1 is not set")
     def test_a_driver_leaves_nothing_in_a_prefix_that_it_could_write_to(self):
         before = set(self.prefix.rglob("*"))
         environment = {**self.environment, "XDG_CACHE_HOME": str(self.folder / "cache"), "PYTHONDONTWRITEBYTECODE": ""}
-        hello = output(self.prefix / "share/mcpspar/drivers/python-v1/client", input="", env=environment)
+        hello = output(self.prefix / "share/mcpspar/drivers/python-v2/client", input="", env=environment)
         self.assertIn('"protocol"', hello)
         self.assertEqual(set(self.prefix.rglob("*")), before)
 

@@ -4,7 +4,6 @@ import json
 import os
 import shutil
 import subprocess
-import unittest
 
 from tests.support import DRIVERS, ROOT, Case, over_http, verdicts
 
@@ -101,7 +100,6 @@ class PythonV1(AnyDriver, Case):
     sdk, revisions = "python-v1", LEGACY
 
 
-@unittest.skipUnless(os.environ.get("MCPSPAR_PYTHON_V2"), "MCPSPAR_PYTHON_V2 names no interpreter")
 class PythonV2(AnyDriver, Case):
     sdk, revisions = "python-v2", BOTH_ERAS
 
@@ -116,7 +114,7 @@ class Installation(Case):
 
     def test_a_read_only_driver_installs_in_the_cache(self):
         prefix, cache = self.folder / "drivers", self.folder / "cache"
-        shutil.copytree(DRIVERS, prefix, ignore=shutil.ignore_patterns("node_modules", ".conda", ".install.*", ".node"))
+        shutil.copytree(DRIVERS, prefix, ignore=shutil.ignore_patterns("node_modules", ".[!n]*", ".node"))
         (prefix / "typescript-v2").chmod(0o555)
         # Modes bind root only without this capability.
         bound = ["setpriv", "--bounding-set", "-dac_override"] if os.geteuid() == 0 else []
