@@ -13,9 +13,8 @@ requirement "elicitation:capability:declared" {
   summary = "A client that answers elicitations declares the capability.",
   reading = "In 2026-07-28 it is due on each request that can be answered with input_required. Declining or "
     .. "cancelling does not show that a client has the feature.",
-  methods = { inputs.ELICITATION },
-  members = input_messages.CARRIERS,
-  on_message = input_messages.declares(inputs.ELICITATION),
+  parts = { "elicitation/create result" },
+  on_part = input_messages.declares(inputs.ELICITATION),
 }
 
 requirement "elicitation:capability:supports-a-mode" {

@@ -16,23 +16,6 @@ local function required_by(message)
   return is_required and values.array(values.get(message.error, "data", "elicitations")) or {}
 end
 
----@param rule fun(check: Check, params: table, message: Message)
----@return fun(check: Check, message: Message)
-local function on_url_mode(rule)
-  local function if_url_mode(check, params, message)
-    if values.get(params, "mode") == "url" then
-      rule(check, params, message)
-    end
-  end
-  local on_asking = input_messages.on_asking(inputs.ELICITATION, if_url_mode)
-  return function(check, message)
-    on_asking(check, message)
-    for _, params in ipairs(required_by(message)) do
-      if_url_mode(check, params, message)
-    end
-  end
-end
-
 requirement "elicitation:request:message-and-mode" {
   level = "MUST",
   role = "server",
@@ -41,16 +24,15 @@ requirement "elicitation:request:message-and-mode" {
   summary = "An elicitation has a message, and its mode is form, url or absent.",
   reading = "The table lists the mode as required, and the text lets a form leave it out.",
   trigger = ASKS,
-  methods = { inputs.ELICITATION },
-  members = input_messages.CARRIERS,
-  on_message = input_messages.on_asking(inputs.ELICITATION, function(check, params)
+  parts = { inputs.ELICITATION },
+  on_part = function(check, params)
     check:value(type(params.message) == "string", "a string", "message", params.message):value(
       params.mode == nil or values.has({ "form", "url" }, params.mode),
       "form or url",
       "mode",
       params.mode
     )
-  end),
+  end,
 }
 
 requirement "elicitation:request:flat-form" {
@@ -61,9 +43,8 @@ requirement "elicitation:request:flat-form" {
   summary = "A form's requestedSchema is an object whose fields are strings, numbers, booleans or choices.",
   reading = "Keywords beyond those listed, such as pattern, are let through. Multiple choice begins in 2025-11-25.",
   trigger = ASKS,
-  methods = { inputs.ELICITATION },
-  members = input_messages.CARRIERS,
-  on_message = input_messages.on_asking(inputs.ELICITATION, function(check, params, message)
+  parts = { inputs.ELICITATION },
+  on_part = function(check, params, message)
     if (params.mode or "form") ~= "form" then
       return
     end
@@ -76,7 +57,7 @@ requirement "elicitation:request:flat-form" {
         and (field.type ~= "array" or protocol.revision(message.revision).elicitation_modes)
       check:value(is_known, "a primitive field or a choice", "the field " .. values.show(name), field)
     end
-  end),
+  end,
 }
 
 requirement "elicitation:request:fields-intact" {
@@ -96,7 +77,11 @@ requirement "elicitation:request:url-members" {
   statements = { PAGE .. "url-mode-elicitation-requests/1" },
   summary = "An elicitation in URL mode has a message and a url, and in 2025-11-25 an elicitationId.",
   trigger = VISITS,
-  on_message = on_url_mode(function(check, params, message)
+  parts = { "Visit" },
+  on_part = function(check, params, message)
+    if params.mode ~= "url" then
+      return
+    end
     for _, member in ipairs({
       "message",
       "url",
@@ -104,7 +89,7 @@ requirement "elicitation:request:url-members" {
     }) do
       check:value(type(params[member]) == "string", "a string", member, params[member])
     end
-  end),
+  end,
 }
 
 ---@param url string
@@ -124,11 +109,12 @@ requirement "elicitation:request:valid-url" {
   statements = { PAGE .. "url-mode-elicitation-requests/2" },
   summary = "An elicitation's url is absolute, has no space or control character, and on the web has a host.",
   trigger = VISITS,
-  on_message = on_url_mode(function(check, params)
+  parts = { "Visit" },
+  on_part = function(check, params)
     if type(params.url) == "string" then
       check:value(is_url(params.url), "a URL", "url", params.url)
     end
-  end),
+  end,
 }
 
 requirement "elicitation:request:declared-mode" {
@@ -138,15 +124,14 @@ requirement "elicitation:request:declared-mode" {
   statements = { PAGE .. "capabilities/3" },
   summary = "The server elicits only in a mode that the client declared. An empty capability declares forms.",
   trigger = ASKS,
-  methods = { inputs.ELICITATION },
-  members = input_messages.CARRIERS,
-  on_message = input_messages.on_asking(inputs.ELICITATION, function(check, params, message)
-    local declared, mode = message:capabilities("client"), params.mode or "form"
+  parts = { inputs.ELICITATION },
+  on_part = function(check, params, message)
+    local declared, mode = input_messages.declared(check, message), params.mode or "form"
     if declared and values.has({ "form", "url" }, mode) then
       local expected = "a mode of the capability " .. values.show(declared.elicitation)
       check:value(support.has_mode(declared, mode), expected, "mode", mode)
     end
-  end),
+  end,
 }
 
 requirement "elicitation:answer:refusal-handled" {
@@ -186,10 +171,6 @@ requirement "elicitation:answer:bound-to-user" {
   unchecked = "Without sessions only credentials tell two users apart, and a run has those of one.",
 }
 
-local note_issued = on_url_mode(function(check, params)
-  check.state[params.elicitationId or json.null] = true
-end)
-
 requirement "elicitation:complete:issued-id" {
   level = "MUST",
   role = "server",
@@ -198,8 +179,10 @@ requirement "elicitation:complete:issued-id" {
   statements = { "client/elicitation#completion-notifications-for-url-mode-elicitation/2" },
   summary = "A notice of completion has the elicitationId of an elicitation that was made.",
   trigger = VISITS,
-  on_request = note_issued,
-  on_error = note_issued,
+  parts = { "Visit" },
+  on_part = function(check, params)
+    check.state[params.elicitationId or json.null] = true
+  end,
   on_notification = function(check, message)
     if message.method == inputs.COMPLETED then
       local id = message.params.elicitationId

@@ -10,16 +10,11 @@ requirement "lifecycle:extensions:prefixed-identifier" {
   statements = { PAGE .. "/1" },
   summary = "An extension's identifier is a valid _meta key that has a prefix.",
   trigger = "capabilities that name an extension",
-  on_message = function(check, message)
-    local is_discovery = message.request and message.request.method == "server/discover"
-    local capabilities = message.from == "client" and message.meta[META.client_capabilities]
-      or is_discovery and values.get(message.result, "capabilities")
-    local extensions = values.get(capabilities, "extensions")
-    if values.is_object(extensions) then
-      for _, name in ipairs(values.keys(extensions)) do
-        local is_valid = name:find("/", 1, true) and meta.is_key(name)
-        check:value(is_valid, "an identifier such as com.example/name", "the extension", name)
-      end
+  parts = { "extensions" },
+  on_part = function(check, extensions)
+    for _, name in ipairs(values.keys(extensions)) do
+      local is_valid = name:find("/", 1, true) and meta.is_key(name)
+      check:value(is_valid, "an identifier such as com.example/name", "the extension", name)
     end
   end,
 }

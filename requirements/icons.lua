@@ -1,10 +1,7 @@
--- Icons, which a server may attach to itself and to what it lists.
-local listings = require("harness.lua.mcp.listings")
+-- Icons, which either side may attach to itself, and a server to what it offers.
 local syntax = require("harness.lua.mcp.syntax")
 
-local get = values.get
 local ICONS = "*/basic/index#icons/"
-local LISTS = { "tools", "prompts", "resources", "resourceTemplates", "content" }
 
 ---@param source any
 ---@return boolean
@@ -20,42 +17,32 @@ local function is_source(source)
 end
 
 ---@param check Check
----@param holder any
-local function judge_icons(check, holder)
-  if not get(holder, "icons") then
-    return
-  end
-  for _, icon in ipairs(values.array(holder.icons)) do
-    local source = get(icon, "src")
-    check:value(is_source(source), "an HTTP(S) URL, or a data: URI in Base64", "the icon's src", source)
-    for _, size in ipairs(values.array(get(icon, "sizes"))) do
-      local is_size = size == "any" or (type(size) == "string" and size:find("^%d+[xX]%d+$"))
-      check:value(is_size, 'a size such as "48x48", or "any"', "the icon's size", size)
-    end
+---@param icon table
+local function check_icon(check, icon)
+  check:value(is_source(icon.src), "an HTTP(S) URL, or a data: URI in Base64", "the icon's src", icon.src)
+  for _, size in ipairs(values.array(icon.sizes)) do
+    local is_size = size == "any" or (type(size) == "string" and size:find("^%d+[xX]%d+$"))
+    check:value(is_size, 'a size such as "48x48", or "any"', "the icon's size", size)
   end
 end
 
-requirement "icons:definition:well-formed" {
+local WELL_FORMED = {
   level = "SHOULD",
-  role = "server",
   since = "2025-11-25",
   page = "basic/index#icons",
   summary = "An icon's source is an HTTP(S) URL or Base64 data, and its sizes are WxH or any.",
   reading = "The text describes these forms without a keyword, so another form only warns.",
-  trigger = "a server with icons",
-  methods = { "initialize", "server/discover", "tools/call", table.unpack(values.keys(listings.BY_METHOD)) },
-  on_result = function(check, response)
-    local result = response.body
-    judge_icons(check, response.meta[META.server_info] or result.serverInfo)
-    for _, member in ipairs(LISTS) do
-      if result[member] then
-        for _, item in ipairs(values.array(result[member])) do
-          judge_icons(check, item)
-        end
-      end
-    end
-  end,
+  parts = { "Icon" },
+  on_part = check_icon,
 }
+
+requirement "icons:definition:well-formed"(
+  values.merge(WELL_FORMED, { role = "server", trigger = "a server with icons" })
+)
+
+requirement "icons:definition:client:well-formed"(
+  values.merge(WELL_FORMED, { added = 3, role = "client", trigger = "a client with icons" })
+)
 
 requirement "icons:fetch:unsafe-source-refused" {
   level = "MUST",

@@ -4,8 +4,7 @@ local schemas = require("requirements.lib.schemas")
 
 local get = values.get
 local DIALECT, DUTY = "*/basic/index#schema-dialect/", "*/basic/index#implementation-requirements/"
-local WITH_SCHEMAS, WITH_INPUT =
-  { "tools/list", "elicitation/create", "sampling/createMessage" }, { "inputRequests" }
+local WITH_SCHEMAS = { "Tool", "elicitation/create" }
 local ON_A_SERVER = "A server is judged through the fixture test_schema_validation."
 
 ---@class FoundSchema
@@ -30,42 +29,16 @@ local function add(found, member, holder, tool)
   found[#found + 1] = entry
 end
 
----@param found FoundSchema[]
----@param tools any
-local function add_of_tools(found, tools)
-  for _, tool in ipairs(values.array(tools)) do
-    if values.is_object(tool) then
-      add(found, "inputSchema", tool, tool)
-      if tool.outputSchema ~= nil then
-        add(found, "outputSchema", tool, tool)
-      end
-    end
-  end
-end
-
----@param found FoundSchema[]
----@param request any a request for input
-local function add_of_request(found, request)
-  local method, params = get(request, "method"), values.object(get(request, "params"))
-  if method == "sampling/createMessage" then
-    add_of_tools(found, params.tools)
-  elseif method == "elicitation/create" and params.requestedSchema ~= nil then
-    add(found, "requestedSchema", params)
-  end
-end
-
----@type fun(message: Message): FoundSchema[]
-local schemas_in = values.once_in_a_row(function(message)
+---@type fun(holder: table): FoundSchema[] those of a tool, or of a form
+local schemas_in = values.once_in_a_row(function(holder)
   local found = {}
-  if get(message.request, "method") == "tools/list" then
-    add_of_tools(found, message.body.tools)
-  elseif get(message.result, "resultType") == "input_required" then
-    local requests = values.object(message.body.inputRequests)
-    for _, key in ipairs(values.keys(requests)) do
-      add_of_request(found, requests[key])
+  if holder.requestedSchema ~= nil then
+    add(found, "requestedSchema", holder)
+  elseif holder.name ~= nil then
+    add(found, "inputSchema", holder, holder)
+    if holder.outputSchema ~= nil then
+      add(found, "outputSchema", holder, holder)
     end
-  else
-    add_of_request(found, message)
   end
   return found
 end)
@@ -77,10 +50,10 @@ local function name_of(found)
 end
 
 ---@param rule fun(check: Check, found: FoundSchema)
----@return fun(check: Check, message: Message)
+---@return fun(check: Check, holder: table)
 local function on_each_schema(rule)
-  return function(check, message)
-    for _, found in ipairs(schemas_in(message)) do
+  return function(check, holder)
+    for _, found in ipairs(schemas_in(holder)) do
       rule(check, found)
     end
   end
@@ -91,12 +64,11 @@ requirement "schema:definition:valid" {
   role = "server",
   since = "2025-11-25",
   statements = { "*/basic/index#schema-validation/1", "*/server/tools#tool/1" },
-  methods = WITH_SCHEMAS,
-  members = WITH_INPUT,
+  parts = WITH_SCHEMAS,
   summary = "The schemas of tools and forms are objects, and valid in their dialect.",
   reading = "Without $schema the dialect is 2020-12. One in a dialect other than that or draft 7 is not judged.",
   trigger = "a server that lists a tool, or asks for a form",
-  on_message = on_each_schema(function(check, found)
+  on_part = on_each_schema(function(check, found)
     if found.soundness then
       schemas.report(check, found.problem and name_of(found) or "", found.soundness, found.problem)
     else
@@ -110,11 +82,10 @@ requirement "schema:definition:references-resolve" {
   profile = "robustness",
   role = "server",
   page = "server/tools#tool",
-  methods = WITH_SCHEMAS,
-  members = WITH_INPUT,
+  parts = WITH_SCHEMAS,
   summary = "A reference into a schema's own document leads to a schema.",
   trigger = "a server that lists a tool",
-  on_message = on_each_schema(function(check, found)
+  on_part = on_each_schema(function(check, found)
     if found.soundness == "valid" then
       local problem = found.loose_reference
       schemas.report(check, problem and name_of(found) or "", problem and "invalid" or "valid", problem)
@@ -127,11 +98,10 @@ requirement "schema:dialect:recommended" {
   role = "server",
   since = "2025-11-25",
   statements = { DIALECT .. 3 },
-  methods = WITH_SCHEMAS,
-  members = WITH_INPUT,
+  parts = WITH_SCHEMAS,
   summary = "Schemas are in JSON Schema 2020-12.",
   trigger = "a server that lists a tool, or asks for a form",
-  on_message = on_each_schema(function(check, found)
+  on_part = on_each_schema(function(check, found)
     local named = get(found.source, "$schema")
     local is_recommended = type(named) ~= "string"
       or named:find("^https?://json%-schema%.org/draft/2020%-12/schema#?$")

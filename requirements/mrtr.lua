@@ -152,21 +152,18 @@ requirement "mrtr:result:declared-inputs-only" {
   statements = { SERVER .. 9, SERVER .. 10, "basic/index#_meta/10" },
   summary = "The server asks only for kinds of input that this request declared.",
   trigger = ASKS,
-  members = { "inputRequests" },
-  on_result = on_input_required(function(check, _, response)
-    local declared = response:capabilities("client")
-    for _, request in ipairs(declared and input_messages.requests_in(response) or {}) do
-      local name = protocol.INPUT_CAPABILITY[values.get(request, "method")]
-      if name then
-        check:value(
-          values.get(declared, name),
-          "only what is in " .. values.show(declared),
-          "a request for",
-          request.method
-        )
-      end
+  parts = { "InputRequest" },
+  on_part = function(check, request, message)
+    local declared, name = input_messages.declared(check, message), protocol.INPUT_CAPABILITY[request.method]
+    if declared and name then
+      check:value(
+        declared[name],
+        "only what is in " .. values.show(declared),
+        "a request for",
+        request.method
+      )
     end
-  end),
+  end,
 }
 
 requirement "mrtr:round:completes" {

@@ -4,16 +4,7 @@ local syntax = require("harness.lua.mcp.syntax")
 
 local get = values.get
 local PAGE = "server/prompts"
-
----@param response Message
----@return table[] resources those embedded in the prompt
-local function embedded_in(response)
-  local resources = {}
-  for _, block in ipairs(content.blocks(response.result)) do
-    resources[#resources + 1] = block.type == "resource" and values.object(block.resource) or nil
-  end
-  return resources
-end
+local PROMPT = { "prompts/get result" }
 
 ---@param uri any
 ---@param request Message
@@ -74,14 +65,12 @@ requirement "prompts:get:gives-messages" {
   summary = "A prompt is made of messages, each from the user or the assistant, with one block of content.",
   reading = "A server may refuse arguments that were made up, unless the prompt is a fixture.",
   trigger = "a prompt that takes no arguments, or made-up ones",
-  methods = { "prompts/get" },
-  on_result = function(check, response)
-    for _, message in ipairs(values.array(get(response.result, "messages"))) do
-      local role, block = get(message, "role"), get(message, "content")
-      check
-        :value(role == "user" or role == "assistant", "user or assistant", "role", role)
-        :value(type(get(block, "type")) == "string", "one block of content", "content", block)
-    end
+  parts = { "PromptMessage" },
+  on_part = function(check, message)
+    local role, block = message.role, message.content
+    check
+      :value(role == "user" or role == "assistant", "user or assistant", "role", role)
+      :value(type(get(block, "type")) == "string", "one block of content", "content", block)
   end,
 }
 
@@ -92,15 +81,12 @@ requirement "prompts:content:media-encoded" {
   statements = { "*/" .. PAGE .. "#image-content/1", "*/" .. PAGE .. "#audio-content/1" },
   summary = "An image or audio in a prompt is in Base64, and has a well-formed media type.",
   trigger = "a prompt with an image or audio, such as the fixture test_prompt_with_image",
-  methods = { "prompts/get" },
-  on_result = function(check, response)
-    for _, block in ipairs(content.blocks(response.result)) do
-      if block.type == "image" or block.type == "audio" then
-        check
-          :value(syntax.is_base64(block.data), "Base64", "data", block.data)
-          :value(syntax.is_media_type(block.mimeType), "a type and a subtype", "mimeType", block.mimeType)
-      end
-    end
+  parts = { "Media" },
+  within = PROMPT,
+  on_part = function(check, block)
+    check
+      :value(syntax.is_base64(block.data), "Base64", "data", block.data)
+      :value(syntax.is_media_type(block.mimeType), "a type and a subtype", "mimeType", block.mimeType)
   end,
 }
 
@@ -115,19 +101,18 @@ requirement "prompts:content:embedded-complete" {
   reading = "A URI that the client gave as an argument is not the server's fault. A missing media type "
     .. "only warns, as prompts:content:embedded-media-type.",
   trigger = EMBEDDING,
-  methods = { "prompts/get" },
-  on_result = function(check, response)
-    for _, resource in ipairs(embedded_in(response)) do
-      local uri, has_data = resource.uri, type(resource.text) == "string" or syntax.is_base64(resource.blob)
-      check
-        :value(
-          syntax.is_uri(uri) or was_given(uri, response.request),
-          "a URI as RFC 3986 defines it",
-          "uri",
-          uri
-        )
-        :value(has_data, "text, or a blob in Base64", "the resource", resource)
-    end
+  parts = { "Contents" },
+  within = PROMPT,
+  on_part = function(check, resource, response)
+    local uri, has_data = resource.uri, type(resource.text) == "string" or syntax.is_base64(resource.blob)
+    check
+      :value(
+        syntax.is_uri(uri) or was_given(uri, response.request),
+        "a URI as RFC 3986 defines it",
+        "uri",
+        uri
+      )
+      :value(has_data, "text, or a blob in Base64", "the resource", resource)
   end,
 }
 
@@ -139,16 +124,15 @@ requirement "prompts:content:embedded-media-type" {
   summary = "A resource in a prompt has a well-formed media type.",
   reading = "The text demands it and the schema makes it optional, so this only warns.",
   trigger = EMBEDDING,
-  methods = { "prompts/get" },
-  on_result = function(check, response)
-    for _, resource in ipairs(embedded_in(response)) do
-      check:value(
-        syntax.is_media_type(resource.mimeType),
-        "a type and a subtype",
-        "mimeType",
-        resource.mimeType
-      )
-    end
+  parts = { "Contents" },
+  within = PROMPT,
+  on_part = function(check, resource)
+    check:value(
+      syntax.is_media_type(resource.mimeType),
+      "a type and a subtype",
+      "mimeType",
+      resource.mimeType
+    )
   end,
 }
 

@@ -4,7 +4,7 @@ local syntax = require("harness.lua.mcp.syntax")
 
 local get = values.get
 local PAGE = "server/resources"
-local ANNOTATED = { "resources/list", "resources/templates/list", "prompts/get", "tools/call" }
+local READ = { "resources/read result" }
 
 requirement "resources:capability:declared" {
   level = "MUST",
@@ -46,13 +46,11 @@ requirement "resources:uri:well-formed" {
   summary = "The URI of each resource that is listed or read follows RFC 3986.",
   reading = "A server may repeat the URI that it was asked for, whatever that is like.",
   trigger = "a resource",
-  methods = { "resources/list", "resources/read" },
-  on_result = function(check, response)
-    for _, item in ipairs(values.array(get(response.result, "resources") or get(response.result, "contents"))) do
-      local uri = get(item, "uri")
-      if uri ~= response.request.params.uri then
-        check:value(syntax.is_uri(uri), "a URI as RFC 3986 defines it", "uri", uri)
-      end
+  parts = { "Resource", "Contents" },
+  within = { "resources/list result", "resources/read result" },
+  on_part = function(check, item, response)
+    if item.uri ~= response.request.params.uri then
+      check:value(syntax.is_uri(item.uri), "a URI as RFC 3986 defines it", "uri", item.uri)
     end
   end,
 }
@@ -64,17 +62,15 @@ requirement "resources:template:well-formed" {
   page = PAGE .. "#resource-templates",
   summary = "Each resource template follows RFC 6570.",
   trigger = "a resource template",
-  methods = { "resources/templates/list" },
-  on_result = function(check, response)
-    for _, item in ipairs(values.array(get(response.result, "resourceTemplates"))) do
-      local template = get(item, "uriTemplate")
-      check:value(
-        syntax.is_uri_template(template),
-        "a template as RFC 6570 defines it",
-        "uriTemplate",
-        template
-      )
-    end
+  parts = { "Template" },
+  on_part = function(check, item)
+    local template = item.uriTemplate
+    check:value(
+      syntax.is_uri_template(template),
+      "a template as RFC 6570 defines it",
+      "uriTemplate",
+      template
+    )
   end,
 }
 
@@ -86,12 +82,11 @@ requirement "resources:read:gives-contents" {
   summary = "What is read has a URI, and text or a blob.",
   reading = "Only a fixture server has to be able to read all that it lists.",
   trigger = "a resource that can be read",
-  methods = { "resources/read" },
-  on_result = function(check, response)
-    for _, item in ipairs(values.array(get(response.result, "contents"))) do
-      local has_data = type(get(item, "text")) == "string" or type(get(item, "blob")) == "string"
-      check:value(has_data and type(item.uri) == "string", "a uri, and text or a blob", "the content", item)
-    end
+  parts = { "Contents" },
+  within = READ,
+  on_part = function(check, item)
+    local has_data = type(item.text) == "string" or type(item.blob) == "string"
+    check:value(has_data and type(item.uri) == "string", "a uri, and text or a blob", "the content", item)
   end,
 }
 
@@ -102,13 +97,11 @@ requirement "resources:read:blob-base64" {
   statements = { "*/" .. PAGE .. "#security-considerations/3" },
   summary = "A blob is in Base64, with the standard alphabet and padding.",
   trigger = "a binary resource",
-  methods = { "resources/read" },
-  on_result = function(check, response)
-    for _, item in ipairs(values.array(get(response.result, "contents"))) do
-      local blob = get(item, "blob")
-      if type(blob) == "string" then
-        check:value(syntax.is_base64(blob), "Base64", "blob", blob)
-      end
+  parts = { "Contents" },
+  within = READ,
+  on_part = function(check, item)
+    if type(item.blob) == "string" then
+      check:value(syntax.is_base64(item.blob), "Base64", "blob", item.blob)
     end
   end,
 }
@@ -188,16 +181,14 @@ requirement "resources:annotations:in-range" {
   summary = "An annotation's priority is from 0 to 1, and its audience is the user, the assistant or both.",
   reading = "The schema sets these bounds in every revision.",
   trigger = "a resource, a template or content with annotations",
-  methods = ANNOTATED,
-  on_result = function(check, response)
-    for _, annotations in ipairs(content.annotations(response.result)) do
-      local priority = tonumber(get(annotations.priority, "text") or annotations.priority)
-      if priority then
-        check:value(priority >= 0 and priority <= 1, "a priority from 0 to 1", "priority", priority)
-      end
-      for _, role in ipairs(values.array(annotations.audience)) do
-        check:value(role == "user" or role == "assistant", "user or assistant", "the audience", role)
-      end
+  parts = { "Annotations" },
+  on_part = function(check, annotations)
+    local priority = tonumber(get(annotations.priority, "text") or annotations.priority)
+    if priority then
+      check:value(priority >= 0 and priority <= 1, "a priority from 0 to 1", "priority", priority)
+    end
+    for _, role in ipairs(values.array(annotations.audience)) do
+      check:value(role == "user" or role == "assistant", "user or assistant", "the audience", role)
     end
   end,
 }
@@ -210,13 +201,11 @@ requirement "resources:annotations:iso-timestamp" {
   summary = "An annotation's lastModified is an ISO 8601 timestamp.",
   reading = "A date alone will do, and so will a time without a zone.",
   trigger = "an annotation with lastModified",
-  methods = ANNOTATED,
-  on_result = function(check, response)
-    for _, annotations in ipairs(content.annotations(response.result)) do
-      local time = annotations.lastModified
-      if type(time) == "string" then
-        check:value(syntax.is_timestamp(time), "an ISO 8601 timestamp", "lastModified", time)
-      end
+  parts = { "Annotations" },
+  on_part = function(check, annotations)
+    local time = annotations.lastModified
+    if type(time) == "string" then
+      check:value(syntax.is_timestamp(time), "an ISO 8601 timestamp", "lastModified", time)
     end
   end,
 }

@@ -1,6 +1,7 @@
 -- Roots: in input_required, or in a legacy revision by a request.
 local input_messages = require("requirements.lib.input_messages")
 local inputs = require("harness.lua.mcp.inputs")
+local syntax = require("harness.lua.mcp.syntax")
 
 local PAGE = "client/roots#"
 
@@ -12,9 +13,8 @@ requirement "roots:capability:declared" {
   summary = "A client that lists its roots declares the capability.",
   reading = "In 2026-07-28 it is due on each request that can be answered with input_required. An empty list "
     .. "does not show that a client has the feature.",
-  methods = { inputs.ROOTS },
-  members = input_messages.CARRIERS,
-  on_message = input_messages.declares(inputs.ROOTS),
+  parts = { "roots/list result" },
+  on_part = input_messages.declares(inputs.ROOTS),
 }
 
 requirement "roots:list:file-uris" {
@@ -23,14 +23,11 @@ requirement "roots:list:file-uris" {
   needs = { "roots" },
   statements = { "*/" .. PAGE .. "root/1" },
   summary = "Each root is a file:// URI.",
-  methods = { inputs.ROOTS },
-  members = input_messages.CARRIERS,
-  on_message = input_messages.on_answering(inputs.ROOTS, function(check, answer)
-    for _, root in ipairs(values.array(answer.roots)) do
-      local uri = values.get(root, "uri")
-      check:value(type(uri) == "string" and uri:sub(1, 7):lower() == "file://", "a file:// URI", "uri", uri)
-    end
-  end),
+  parts = { "Root" },
+  on_part = function(check, root)
+    local uri = root.uri
+    check:value(syntax.is_uri(uri) and uri:sub(1, 7):lower() == "file://", "a file:// URI", "uri", uri)
+  end,
 }
 
 requirement "roots:list:unsupported-32601" {
@@ -58,9 +55,8 @@ requirement "roots:list:declared-only" {
   summary = "Only a client that declared roots is asked for them.",
   trigger = "a request for the roots, as the fixture test_input_required_result_list_roots may make",
   methods = { inputs.ROOTS },
-  members = input_messages.CARRIERS,
-  on_message = input_messages.on_asking(inputs.ROOTS, function(check, _, message)
-    local declared = message:capabilities("client")
+  on_request = function(check, request)
+    local declared = request:capabilities("client")
     if declared then
       check:value(
         declared.roots,
@@ -69,7 +65,7 @@ requirement "roots:list:declared-only" {
         declared
       )
     end
-  end),
+  end,
 }
 
 requirement "roots:changes:tolerated" {

@@ -9,17 +9,13 @@ local SAMPLES =
   "a sampling request, as the fixtures test_sampling and test_input_required_result_sampling make"
 local USES_TOOLS = "sampling with tools, as the fixture test_sampling_tools does"
 
----@param rule fun(check: Check, params: table, message: Message)
----@return fun(check: Check, message: Message)
-local function on_sampling(rule)
-  return input_messages.on_asking(inputs.SAMPLING, rule)
-end
+local REQUEST = { inputs.SAMPLING }
 
 ---@param find_problem fun(messages: any[]): string?
 ---@param expected string
----@return fun(check: Check, message: Message)
+---@return fun(check: Check, params: table)
 local function on_tool_turns(find_problem, expected)
-  return on_sampling(function(check, params)
+  return function(check, params)
     local messages = values.array(params.messages)
     local turns = values.filter(messages, function(message)
       return sampling.blocks(message, "tool_use")[1] or sampling.blocks(message, "tool_result")[1]
@@ -28,7 +24,7 @@ local function on_tool_turns(find_problem, expected)
       local problem = find_problem(messages)
       check:that(not problem, expected, problem)
     end
-  end)
+  end
 end
 
 ---@param params table
@@ -37,20 +33,6 @@ local function wants_context(params)
   return values.has({ "thisServer", "allServers" }, params.includeContext)
 end
 
----@param check Check
----@param message any
-local function check_message(check, message)
-  local problem = sampling.malformed(message)
-  check:that(not problem, "the role user or assistant, and content", problem)
-end
-
-local check_asked = on_sampling(function(check, params)
-  for _, message in ipairs(values.array(params.messages)) do
-    check_message(check, message)
-  end
-end)
-local check_answered = input_messages.on_answering(inputs.SAMPLING, check_message)
-
 requirement "sampling:messages:role-and-content" {
   level = "MUST",
   role = "both",
@@ -58,10 +40,10 @@ requirement "sampling:messages:role-and-content" {
   statements = { "client/sampling#messages/1" },
   summary = "A sampling message is the user's or the assistant's, and has content.",
   trigger = SAMPLES,
-  methods = { inputs.SAMPLING },
-  members = input_messages.CARRIERS,
-  on_message = function(check, message)
-    (message.from == "server" and check_asked or check_answered)(check, message)
+  parts = { "SampledMessage", "sampling/createMessage result" },
+  on_part = function(check, message)
+    local problem = sampling.malformed(message)
+    check:that(not problem, "the role user or assistant, and content", problem)
   end,
 }
 
@@ -90,9 +72,8 @@ requirement "sampling:capability:declared" {
   statements = { PAGE .. "capabilities/1" },
   summary = "A client that answers sampling requests declares the capability.",
   reading = "In 2026-07-28 it is due on each request that can be answered with input_required.",
-  methods = { inputs.SAMPLING },
-  members = input_messages.CARRIERS,
-  on_message = input_messages.declares(inputs.SAMPLING),
+  parts = { "sampling/createMessage result" },
+  on_part = input_messages.declares(inputs.SAMPLING),
 }
 
 requirement "sampling:context:avoided" {
@@ -102,11 +83,10 @@ requirement "sampling:context:avoided" {
   statements = { PAGE .. "capabilities/2" },
   summary = "A sampling request does not ask for the context of this server, or of all.",
   trigger = SAMPLES,
-  methods = { inputs.SAMPLING },
-  members = input_messages.CARRIERS,
-  on_message = on_sampling(function(check, params)
+  parts = REQUEST,
+  on_part = function(check, params)
     check:value(not wants_context(params), "none, or absent", "includeContext", params.includeContext)
-  end),
+  end,
 }
 
 requirement "sampling:context:declared-only" {
@@ -116,10 +96,9 @@ requirement "sampling:context:declared-only" {
   statements = { PAGE .. "capabilities/3" },
   summary = "Only a client that declared sampling.context is asked for context.",
   trigger = SAMPLES,
-  methods = { inputs.SAMPLING },
-  members = input_messages.CARRIERS,
-  on_message = on_sampling(function(check, params, message)
-    local declared = message:capabilities("client")
+  parts = REQUEST,
+  on_part = function(check, params, message)
+    local declared = input_messages.declared(check, message)
     if declared and not values.get(declared, "sampling", "context") then
       check:value(
         not wants_context(params),
@@ -128,7 +107,7 @@ requirement "sampling:context:declared-only" {
         params.includeContext
       )
     end
-  end),
+  end,
 }
 
 requirement "sampling:tools:declared-only" {
@@ -138,15 +117,14 @@ requirement "sampling:tools:declared-only" {
   statements = { PAGE .. "tools-in-sampling/2" },
   summary = "Only a client that declared sampling.tools is sent tools or toolChoice.",
   trigger = USES_TOOLS,
-  methods = { inputs.SAMPLING },
-  members = input_messages.CARRIERS,
-  on_message = on_sampling(function(check, params, message)
-    local declared = message:capabilities("client")
+  parts = REQUEST,
+  on_part = function(check, params, message)
+    local declared = input_messages.declared(check, message)
     if declared and support.offers_tools(params) then
       local is_declared = values.get(declared, "sampling", "tools")
       check:value(is_declared, "no tools without sampling.tools", "tools for the capabilities", declared)
     end
-  end),
+  end,
 }
 
 requirement "sampling:tools:results-alone" {
@@ -156,9 +134,8 @@ requirement "sampling:tools:results-alone" {
   statements = { PAGE .. "tool-result-messages/1" },
   summary = "A message with tool results has no other content.",
   trigger = USES_TOOLS,
-  methods = { inputs.SAMPLING },
-  members = input_messages.CARRIERS,
-  on_message = on_tool_turns(sampling.mixed, "tool results by themselves"),
+  parts = REQUEST,
+  on_part = on_tool_turns(sampling.mixed, "tool results by themselves"),
 }
 
 requirement "sampling:tools:uses-answered" {
@@ -168,9 +145,8 @@ requirement "sampling:tools:uses-answered" {
   statements = { PAGE .. "tool-use-and-result-balance/1", PAGE .. "security-considerations/6" },
   summary = "Tool uses are followed at once by a user message with the result of each, and of no other.",
   trigger = USES_TOOLS,
-  methods = { inputs.SAMPLING },
-  members = input_messages.CARRIERS,
-  on_message = on_tool_turns(sampling.unbalanced, "a result for each tool use in the next message"),
+  parts = REQUEST,
+  on_part = on_tool_turns(sampling.unbalanced, "a result for each tool use in the next message"),
 }
 
 requirement "sampling:tools:declared" {

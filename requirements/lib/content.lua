@@ -1,4 +1,5 @@
--- Finds the parts of a server's result that rules about resources and content look at.
+-- What the rules about tools, prompts, resources and their content share.
+local syntax = require("harness.lua.mcp.syntax")
 local values = require("harness.lua.core.values")
 
 local get = values.get
@@ -15,20 +16,21 @@ function content.blocks(result)
   return blocks
 end
 
----@type fun(result: any): table[] those of its resources, templates and blocks
-content.annotations = values.once_in_a_row(function(result)
-  local found = {}
-  for _, list in ipairs({
-    content.blocks(result),
-    values.array(get(result, "resources")),
-    values.array(get(result, "resourceTemplates")),
-  }) do
-    for _, item in ipairs(list) do
-      found[#found + 1] = values.is_object(get(item, "annotations")) and item.annotations or nil
-    end
+---The parts that have Base64 or a URI.
+content.ENCODED = { "Media", "Contents", "Resource" }
+
+---The formats that the schema gives their strings. A member that is no string is the shape's matter.
+---@param check Check
+---@param part table
+function content.check_encoding(check, part)
+  local data = part.uri and part.blob or not part.uri and part.data
+  if type(data) == "string" then
+    check:value(syntax.is_base64(data), "padded Base64 and nothing else", "the data", data)
   end
-  return found
-end)
+  if type(part.uri) == "string" then
+    check:value(syntax.is_uri(part.uri), "a URI", "uri", part.uri)
+  end
+end
 
 ---Whether a response is a result that ends its request, and is not a call for input or a task.
 ---@param response Message|Call

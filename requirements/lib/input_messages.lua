@@ -1,16 +1,8 @@
--- Lets one rule judge input in both eras: it finds the input requests and the answers in a message,
--- whether they are messages themselves or members of a multi round-trip request.
-local inputs = require("harness.lua.mcp.inputs")
+-- What the rules about elicitation, sampling and roots share, in both eras.
 local protocol = require("harness.lua.mcp.protocol")
 local values = require("harness.lua.core.values")
 
 local input_messages = {}
-
----The members in which a modern message holds input requests, or their answers.
-input_messages.CARRIERS = { "inputRequests", "inputResponses" }
-
----A retry does not say what each answer is to, but each kind has a member that the others lack.
-local TELLTALES = { [inputs.ELICITATION] = "action", [inputs.SAMPLING] = "model", [inputs.ROOTS] = "roots" }
 
 ---@param object any
 ---@return any[] members in the order of their keys
@@ -37,35 +29,19 @@ function input_messages.requests_in(message)
   return { message.kind == "request" and protocol.INPUT_CAPABILITY[message.method] and message or nil }
 end
 
----Makes an `on_message` of a rule about a server's input requests of one kind.
----@param method string
----@param rule fun(check: Check, params: table, message: Message)
----@return fun(check: Check, message: Message)
-function input_messages.on_asking(method, rule)
-  return function(check, message)
-    for _, request in ipairs(input_messages.requests_in(message)) do
-      if values.get(request, "method") == method then
-        rule(check, values.object(request.params), message)
-      end
-    end
+---A task's input requests may rest on what its call declared, and not only on the poll. The script's own
+---task asks whatever its scenario says.
+---@param check Check
+---@param message Message that asks for input, or gives it
+---@return table? capabilities the client's; nil if they are not known
+function input_messages.declared(check, message)
+  local declared = message:capabilities("client")
+  if not (protocol.is_modern(message.revision) and message:task_id()) then
+    return declared
   end
-end
-
----Makes an `on_message` of a rule about a client's answers of one kind.
----@param method string
----@param rule fun(check: Check, answer: table, message: Message)
----@return fun(check: Check, message: Message)
-function input_messages.on_answering(method, rule)
-  return function(check, message)
-    local is_result = message.request and message.request.method == method
-    local found = is_result and { message.result }
-      or protocol.NAMED_BY[message.method] and members_of(message.params.inputResponses)
-    for _, answer in ipairs(found or {}) do
-      if values.get(answer, TELLTALES[method]) ~= nil then
-        rule(check, answer, message)
-      end
-    end
-  end
+  local origin = check.is_of_subject and message:origin()
+  local earlier = origin and origin:capabilities("client")
+  return earlier and values.merge(declared, earlier) or nil
 end
 
 ---@param answer table
@@ -75,13 +51,13 @@ local function gives_nothing(answer)
     or answer.roots ~= nil and not values.get(answer.roots, 1)
 end
 
----Makes an `on_message` of the rule that a client which gives one kind of answer has declared it.
+---Makes an `on_part` of the rule that a client which gives one kind of answer has declared it.
 ---@param method string
----@return fun(check: Check, message: Message)
+---@return fun(check: Check, answer: table, message: Message)
 function input_messages.declares(method)
   local name = protocol.INPUT_CAPABILITY[method]
-  return input_messages.on_answering(method, function(check, answer, message)
-    local declared = message:capabilities("client")
+  return function(check, answer, message)
+    local declared = message.method ~= "tasks/update" and message:capabilities("client")
     if declared and (declared[name] or not gives_nothing(answer)) then
       check:value(
         declared[name],
@@ -90,7 +66,7 @@ function input_messages.declares(method)
         declared
       )
     end
-  end)
+  end
 end
 
 return input_messages

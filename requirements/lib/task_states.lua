@@ -10,8 +10,6 @@ local task_states = {}
 -- The forms that ISO 8601 has for the zone of a time.
 local ZONES = { "", "Z", "z", "+00", "+0000", "+00:00" }
 
-task_states.AUGMENTABLE = { "tools/call", "sampling/createMessage", "elicitation/create" }
-
 ---The methods of the messages that can show a task, of either kind.
 task_states.METHODS = {
   "tasks/get",
@@ -19,7 +17,7 @@ task_states.METHODS = {
   "tasks/list",
   "notifications/tasks",
   "notifications/tasks/status",
-  table.unpack(task_states.AUGMENTABLE),
+  table.unpack(tasks.AUGMENTABLE),
 }
 
 ---@param message Message
@@ -28,21 +26,10 @@ function task_states.answered(message)
   return message.kind == "result" and message.request and message.request.method or nil
 end
 
----@param message Message
----@return table? task the new one, if the message is a handle
-function task_states.handle(message)
-  local result, method = message.result, task_states.answered(message)
-  if protocol.is_modern(message.revision) then
-    return method == "tools/call" and get(result, "resultType") == "task" and result or nil
-  end
-  local is_augmented = values.has(task_states.AUGMENTABLE, method) and message.request.params.task ~= nil
-  return is_augmented and values.is_object(get(result, "task")) and result.task or nil
-end
-
 ---@type fun(message: Message): table[] each state of a task that the message reports
 task_states.states = values.once_in_a_row(function(message)
   local method, is_modern = task_states.answered(message), protocol.is_modern(message.revision)
-  local found = { task_states.handle(message) }
+  local found = { tasks.handle(message) }
   if message.method == (is_modern and "notifications/tasks" or "notifications/tasks/status") then
     found = { message.params }
   elseif method == "tasks/get" or (method == "tasks/cancel" and not is_modern) then
@@ -161,7 +148,7 @@ end
 ---@param check Check
 ---@param message Message
 function task_states.note_handle(check, message)
-  local id = get(task_states.handle(message), "taskId")
+  local id = get(tasks.handle(message), "taskId")
   if type(id) == "string" then
     task_states.memory(check, message)[id] = { message = message }
   end

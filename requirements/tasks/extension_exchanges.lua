@@ -115,7 +115,7 @@ requirement "tasks:discover:declares-extension"(of_server({
   methods = { "server/discover", "tools/call" },
   on_result = function(check, response)
     local declared = response:capabilities("server")
-    if declared and (task_states.handle(response) or get(response.result, "capabilities", "tasks")) then
+    if declared and (tasks.handle(response) or get(response.result, "capabilities", "tasks")) then
       check:value(tasks.has_extension(declared), tasks.EXTENSION, "the extensions", declared.extensions)
     end
   end,

@@ -16,7 +16,7 @@ requirement "tasks:handle:only-when-declared"(of_server({
   on_result = function(check, response)
     local declared = response:capabilities("client")
     if declared and not tasks.has_extension(declared) then
-      check:value(not task_states.handle(response), "no task", "a task, for the capabilities", declared)
+      check:value(not tasks.handle(response), "no task", "a task, for the capabilities", declared)
     end
   end,
 }))
@@ -43,7 +43,7 @@ requirement "tasks:handle:nothing-else-tagged"(of_server({
   reading = "The answer to tasks/get is left to tasks:poll:tagged-complete.",
   on_result = function(check, response)
     local method = task_states.answered(response)
-    if task_states.handle(response) then
+    if tasks.handle(response) then
       check:value(
         response.result.taskId ~= nil,
         "the task's members at the top",
@@ -64,7 +64,7 @@ requirement "tasks:handle:ends-input-rounds"(of_server({
   methods = { "tools/call" },
   on_result = function(check, response)
     local result = values.object(response.result)
-    if task_states.handle(response) then
+    if tasks.handle(response) then
       local is_asking = result.inputRequests ~= nil and result.status ~= "input_required"
       check
         :equal(result.requestState, nil, "requestState")

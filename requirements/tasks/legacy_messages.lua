@@ -13,10 +13,10 @@ requirement "legacy-tasks:capability:declared"(legacy({
   statements = { PAGE .. "capabilities/1" },
   summary = "A receiver that makes a task of a request has declared tasks for that method.",
   trigger = A_TASK,
-  methods = task_states.AUGMENTABLE,
+  methods = tasks.AUGMENTABLE,
   on_result = function(check, response)
     local declared = response:capabilities(response.from)
-    if declared and task_states.handle(response) then
+    if declared and tasks.handle(response) then
       local method = response.request.method
       check:value(tasks.takes(declared, method), "tasks.requests for " .. method, "tasks", declared.tasks)
     end
@@ -36,10 +36,10 @@ requirement "legacy-tasks:creation:answers-with-handle"(legacy({
   summary = "A request with the task parameter that is accepted is answered with a task, not with its result.",
   reading = "An error, or a tool result with isError, is a refusal.",
   trigger = A_TASK,
-  methods = task_states.AUGMENTABLE,
+  methods = tasks.AUGMENTABLE,
   on_result = function(check, response)
     if response.request and is_due_a_task(response.request) and get(response.result, "isError") ~= true then
-      check:value(task_states.handle(response), "a task", "the result", response.result)
+      check:value(tasks.handle(response), "a task", "the result", response.result)
     end
   end,
 }))
@@ -50,9 +50,9 @@ requirement "legacy-tasks:creation:begins-working"(legacy({
   reading = "Quick work may have moved on before the handle is sent, so a handle whose lastUpdatedAt "
     .. "differs from its createdAt may have any status.",
   trigger = A_TASK,
-  methods = task_states.AUGMENTABLE,
+  methods = tasks.AUGMENTABLE,
   on_result = function(check, response)
-    local task = task_states.handle(response)
+    local task = tasks.handle(response)
     if task and (task.status == "working" or task.lastUpdatedAt == task.createdAt) then
       check:equal(task.status, "working", "status")
     end
@@ -63,9 +63,9 @@ requirement "legacy-tasks:creation:unique-id"(legacy({
   statements = { PAGE .. "task-id-requirements/3" },
   summary = "No two tasks have the same id.",
   trigger = A_TASK,
-  methods = task_states.AUGMENTABLE,
+  methods = tasks.AUGMENTABLE,
   on_result = function(check, response)
-    local id, earlier = get(task_states.handle(response), "taskId"), task_states.memory(check, response)
+    local id, earlier = get(tasks.handle(response), "taskId"), task_states.memory(check, response)
     if type(id) == "string" then
       if next(earlier) then
         check:cite(earlier[id]):value(not earlier[id], "a new id", "taskId", id)
@@ -136,7 +136,7 @@ requirement "legacy-tasks:related:on-result"(legacy({
 ---@param message Message
 ---@return { id: any, ending?: Message }? task the one that the message reports the progress of
 local function task_of_progress(check, message)
-  local by_token, handle = task_states.memory(check, message), task_states.handle(message)
+  local by_token, handle = task_states.memory(check, message), tasks.handle(message)
   if handle and message.request.meta.progressToken ~= nil then
     by_token[message.request.meta.progressToken] = { id = handle.taskId }
   end
@@ -153,9 +153,9 @@ requirement "legacy-tasks:related:on-messages"(legacy({
   summary = "A task's progress, and the answer to a request that belongs to a task, are tagged with that task.",
   reading = "A handle needs no tag, as the example of one has none.",
   trigger = "a task that reports progress or asks for input, as the fixture confirm_delete does",
-  methods = { "notifications/progress", "roots/list", table.unpack(task_states.AUGMENTABLE) },
+  methods = { "notifications/progress", "roots/list", table.unpack(tasks.AUGMENTABLE) },
   on_message = function(check, message)
-    local is_answer = task_states.answered(message) and not task_states.handle(message)
+    local is_answer = task_states.answered(message) and not tasks.handle(message)
     local id = get(task_of_progress(check, message), "id") or is_answer and tasks.tag_of(message.request)
     if id then
       check:equal(tasks.tag_of(message), id, "the related task")

@@ -4,6 +4,7 @@ local notation = require("harness.lua.mcp.shapes.notation")
 local protocol = require("harness.lua.mcp.protocol")
 local schema = require("native.schema")
 local values = require("harness.lua.core.values")
+local walker = require("harness.lua.mcp.shapes.walker")
 
 ---Each gives its shape back in the revisions that it names, and nil in the others.
 ---@class ShapeEra
@@ -16,7 +17,12 @@ local PARTS = { "common", "offerings", "input", "tasks" }
 
 local shapes = {}
 
----@type table<string, { named: table<string, Shape>, compiled: table<string, Validator> }>
+---@class RevisionShapes
+---@field named table<string, Shape>
+---@field compiled table<string, Validator>
+---@field walks table<table, table<string, Walk|false>> by the parts that are wanted
+
+---@type table<string, RevisionShapes>
 local by_revision = {}
 
 ---@param revision string
@@ -45,11 +51,18 @@ local function define(revision)
 end
 
 ---@param revision string
+---@return RevisionShapes
+local function of_revision(revision)
+  by_revision[revision] = by_revision[revision]
+    or { named = define(revision), compiled = {}, walks = setmetatable({}, { __mode = "k" }) }
+  return by_revision[revision]
+end
+
+---@param revision string
 ---@param name string
 ---@return table? schema a JSON Schema without references; nil if the revision has no such shape
 function shapes.schema(revision, name)
-  by_revision[revision] = by_revision[revision] or { named = define(revision), compiled = {} }
-  local named = by_revision[revision].named
+  local named = of_revision(revision).named
   return named[name] and notation.to_schema(name, named)
 end
 
@@ -64,6 +77,20 @@ function shapes.find(revision, name)
     by_revision[revision].compiled[name] = validator
   end
   return validator
+end
+
+---@param revision string
+---@param name string
+---@param wanted table<string, true> the names of the parts to find; the same table each time
+---@return Walk? walk nil if the shape has none. An unknown one still has its _meta
+function shapes.walk(revision, name, wanted)
+  local known = of_revision(revision)
+  local walks = known.walks[wanted] or {}
+  known.walks[wanted], name = walks, known.named[name] and name or "WithMeta"
+  if walks[name] == nil then
+    walks[name] = walker.new(name, known.named, wanted) or false
+  end
+  return walks[name] or nil
 end
 
 return shapes

@@ -20,6 +20,19 @@ tasks.SERVER_OFFER = { list = {}, cancel = {}, requests = { tools = { call = {} 
 tasks.CLIENT_OFFER =
   { list = {}, cancel = {}, requests = { sampling = { createMessage = {} }, elicitation = { create = {} } } }
 
+tasks.AUGMENTABLE = { "tools/call", "sampling/createMessage", "elicitation/create" }
+
+---The methods that name a task in their taskId.
+---@type table<any, true>
+tasks.NAMING = {
+  ["tasks/get"] = true,
+  ["tasks/result"] = true,
+  ["tasks/update"] = true,
+  ["tasks/cancel"] = true,
+  ["notifications/tasks"] = true,
+  ["notifications/tasks/status"] = true,
+}
+
 ---@type table<any, true>
 tasks.TERMINAL = { completed = true, failed = true, cancelled = true }
 
@@ -56,6 +69,19 @@ end
 ---@return any id of the task that it says it belongs to
 function tasks.tag_of(message)
   return values.get(message.meta, tasks.RELATED, "taskId")
+end
+
+---@param message Message
+---@return table? task the new one, if the message is a handle
+function tasks.handle(message)
+  local result, request = message.body, message.kind == "result" and message.request
+  if not request then
+    return nil
+  elseif protocol.is_modern(message.revision) then
+    return request.method == "tools/call" and result.resultType == "task" and result or nil
+  end
+  local is_augmented = request.params.task ~= nil and values.has(tasks.AUGMENTABLE, request.method)
+  return is_augmented and values.is_object(result.task) and result.task or nil
 end
 
 ---@return string

@@ -15,6 +15,8 @@ local demand = declaration.demand
 ---One that begins with "*/" is of both 2026-07-28 and 2025-11-25
 ---@field methods? string[] its rules see only the messages that have or answer one of these
 ---@field members? string[] ... and those whose params or result has one of these
+---@field parts? string[] what on_part is shown: the names of shapes, or of members
+---@field within? string[] ... where they are in the params or the result of these shapes
 ---@field settings? table<string, number> thresholds that --set can change, with their defaults
 ---@field page? string where to link if no statement is cited
 ---@field reading? string how an unclear passage is understood
@@ -27,6 +29,7 @@ local demand = declaration.demand
 ---@field on_response? fun(check: Check, response: Message)
 ---@field on_result? fun(check: Check, response: Message)
 ---@field on_error? fun(check: Check, response: Message)
+---@field on_part? fun(check: Check, part: table, message: Message)
 ---@field on_peer_message? fun(check: Check, message: Message)
 ---@field on_http_request? fun(check: Check, head: Side, channel: Channel)
 ---@field on_http_response? fun(check: Check, head: Side, opening: Message)
@@ -51,6 +54,8 @@ local demand = declaration.demand
 ---@field file? string the user's file that declares it
 ---@field methods? string[]
 ---@field members? string[]
+---@field parts? string[]
+---@field within? string[]
 ---@field settings? table<string, number>
 ---@field rules table<string, function>
 
@@ -61,6 +66,7 @@ local HOOKS = {
   "on_response",
   "on_result",
   "on_error",
+  "on_part",
   "on_peer_message",
   "on_http_request",
   "on_http_response",
@@ -74,6 +80,8 @@ local FIELDS = {
   statements = "table",
   methods = "table",
   members = "table",
+  parts = "table",
+  within = "table",
   settings = "table",
   page = "string",
   reading = "string",
@@ -147,6 +155,7 @@ local function new_requirement(id, fields, file)
     "a POLICY has a profile, and no other level has"
   )
   demand(fields.summary and fields.role, "a requirement needs a summary and a role")
+  demand(not fields.parts == not fields.on_part, "parts and on_part go together")
   ---@type Requirement
   local requirement = {
     id = id,
@@ -167,6 +176,8 @@ local function new_requirement(id, fields, file)
     file = file,
     methods = fields.methods,
     members = fields.members,
+    parts = fields.parts,
+    within = fields.within,
     settings = fields.settings,
     rules = {},
   }

@@ -22,6 +22,7 @@ end
 ---@field by_id table<string, Requirement>
 ---@field methods table<string, true> those that some rule is confined to
 ---@field members string[] likewise
+---@field parts table<string, true> those that some rule looks at
 ---@field settings table<string, number> their defaults
 ---@field by_hook table<string, Requirement[]>
 ---@field found table what `binding` has returned
@@ -35,8 +36,8 @@ local indexed = setmetatable({}, { __mode = "k" })
 ---@return RuleIndex
 function RuleIndex.of(requirements)
   if not indexed[requirements] then
-    local self =
-      { by_id = {}, by_hook = {}, methods = {}, members = {}, settings = {}, found = setmetatable({}, TREE) }
+    local self = { by_id = {}, by_hook = {}, methods = {}, members = {}, parts = {}, settings = {} }
+    self.found = setmetatable({}, TREE)
     for _, requirement in ipairs(requirements) do
       self.by_id[requirement.id] = requirement
       self.settings = requirement.settings and values.merge(self.settings, requirement.settings)
@@ -47,6 +48,9 @@ function RuleIndex.of(requirements)
       end
       for _, method in ipairs(requirement.methods or {}) do
         self.methods[method] = true
+      end
+      for _, part in ipairs(requirement.parts or {}) do
+        self.parts[part] = true
       end
       for _, member in ipairs(requirement.members or {}) do
         self.members[#self.members + 1] = not values.has(self.members, member) and member or nil
@@ -69,15 +73,20 @@ local function binds_on(requirement, channel)
 end
 
 ---@param requirement Requirement
----@param method? string
----@param body table
+---@param about RuleTarget
 ---@return boolean
-local function concerns(requirement, method, body)
+local function concerns(requirement, about)
+  local position, body = about.position, about.body or {}
+  if position then
+    return values.has(requirement.parts, position.name)
+      and (not requirement.within or values.has(requirement.within, position.within))
+  end
   for _, member in ipairs(requirement.members or {}) do
     if body[member] ~= nil then
       return true
     end
   end
+  local method = about.method or about.request and about.request.method
   return not (requirement.methods or requirement.members) or values.has(requirement.methods, method)
 end
 
@@ -88,11 +97,11 @@ end
 ---@param about RuleTarget
 ---@return any[]
 local function find(self, hooks, role, is_subject, about)
-  local found, method = {}, about.method or about.request and about.request.method
+  local found = {}
   for _, hook in ipairs(hooks) do
     for _, requirement in ipairs(self.by_hook[hook] or {}) do
       if
-        (hook == "on_peer_message" or concerns(requirement, method, about.body or {}))
+        (hook == "on_peer_message" or concerns(requirement, about))
         and values.has(requirement.roles, role)
         and values.has(requirement.revisions, about.revision)
         and binds_on(requirement, about.channel)
@@ -115,7 +124,9 @@ function RuleIndex:binding(hook_or_kind, role, is_subject, about)
   local channel = about.channel
   local branch =
     self.found[hook_or_kind][role][is_subject][about.revision][channel.is_sse or channel.transport]
-  if hook_or_kind ~= "on_peer_message" then
+  if about.position then
+    branch = branch[about.position]
+  elseif hook_or_kind ~= "on_peer_message" then
     local method = about.method or about.request and about.request.method
     local body, members = about.body or {}, self.members
     branch = self.methods[method] and branch[method] or branch

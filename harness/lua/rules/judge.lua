@@ -4,6 +4,8 @@ local RuleIndex = require("harness.lua.rules.index")
 local TrafficLog = require("harness.lua.trace.traffic_log")
 local json = require("native.json")
 local masked_verdicts = require("harness.lua.rules.masked_verdicts")
+local payloads = require("harness.lua.trace.payloads")
+local shapes = require("harness.lua.mcp.shapes")
 local values = require("harness.lua.core.values")
 
 -- What a rule notes about a message or a conversation goes when that does.
@@ -37,6 +39,7 @@ local ANSWERED = "jsonrpc:request:answered"
 ---@field states table<Role, table<Requirement, table>>
 ---@field has_lost? boolean the server under test has left a request unanswered, or dropped a connection
 ---@field cited any[] the evidence for what the rules are being shown
+---@field part? table the part of a message that they are being shown
 local Judge = {}
 Judge.__index = Judge
 
@@ -124,7 +127,13 @@ local function new_check(self, requirement, from, revision)
   return RuleCheck.new(self, requirement.id, from, revision, states[requirement])
 end
 
----@alias RuleTarget { revision: string, channel: Channel, method?: string, request?: Message, body?: table }
+---@class RuleTarget
+---@field revision string
+---@field channel Channel
+---@field method? string
+---@field request? Message
+---@field body? table
+---@field position? Position of a part
 
 ---@param hook_or_kind string a hook, or the kind of a message
 ---@param from Role whose conduct is judged
@@ -150,6 +159,24 @@ function Judge:show(hook_or_kind, from, about, first, second)
   end
 end
 
+---@param self Judge
+---@param message Message
+local function show_parts(self, message)
+  local found, revision = {}, message.revision
+  for _, payload in ipairs(payloads.of(message)) do
+    local walk = shapes.walk(revision, payload.shape, self.rules.parts)
+    if walk then
+      walk(payload.value, found)
+    end
+  end
+  local about = found[1] and { revision = revision, channel = message.channel }
+  for i = 1, #found, 2 do
+    about.position, self.part = found[i], found[i + 1]
+    self:show("on_part", message.from, about, self.part, message)
+  end
+  self.part = nil
+end
+
 ---@param message Message
 function Judge:message(message)
   local from = message.from
@@ -157,6 +184,7 @@ function Judge:message(message)
   self:show("on_peer_message", from == "client" and "server" or "client", message, message)
   if not message.deliberate then
     self:show(message.kind, from, message, message)
+    show_parts(self, message)
   end
 end
 

@@ -67,6 +67,8 @@ end
 function RuleCheck:report(ok, expected, observed)
   local judge = self.judge
   local evidence = ok and positions_of(self.cited) or Check.evidence_of(self.cited)
+  local place = not ok and judge.part and judge.cited[1]:place_of(judge.part)
+  observed = place and ("%s, in %s"):format(observed, values.clip(place)) or observed
   if not self.is_of_subject then
     local words = "the script's own traffic breaks %s (expected %s, observed %s, in #%d); mark it "
       .. "deliberate if it is meant to"

@@ -3,6 +3,7 @@
 local Declared = require("harness.lua.trace.declared")
 local RequestIndex = require("harness.lua.trace.request_index")
 local json = require("native.json")
+local listings = require("harness.lua.mcp.listings")
 local message_revision = require("harness.lua.trace.message_revision")
 local protocol = require("harness.lua.mcp.protocol")
 local values = require("harness.lua.core.values")
@@ -15,6 +16,9 @@ local values = require("harness.lua.core.values")
 ---@field is_partial? boolean its beginning may not have been seen
 ---@field is_unordered? boolean the recording does not show the order between the two sides
 ---@field lacks_client_message? boolean the recorder lost one
+---@field lacks_response? boolean likewise
+---@field is_shared? boolean it holds the modern requests of all real clients that look alike
+---@field is_unread? boolean a body of real peers could not be decoded, without which the rest may look wrong
 ---@field declared Declared
 ---@field requests RequestIndex
 ---@field session_revision? string set from `initialize` on
@@ -69,8 +73,9 @@ end
 function Conversation:lose_response(request)
   request.is_response_lost = true
   self.requests:finish(request)
-  if request.method == "tools/list" then
-    self.declared.tools = {}
+  self.lacks_response = true
+  if listings.BY_METHOD[request.method] then
+    self.declared:forget(listings.BY_METHOD[request.method])
   end
 end
 

@@ -1,6 +1,7 @@
 -- One JSON-RPC message as it was seen, however wrong it is.
 local json = require("native.json")
 local limits = require("harness.lua.core.limits")
+local tasks = require("harness.lua.mcp.tasks")
 local values = require("harness.lua.core.values")
 
 local LONGEST_QUOTED = 4096
@@ -111,6 +112,47 @@ end
 ---@return table? definition as it was last listed in this conversation, unless the list has changed since
 function Message:tool(name)
   return self.channel.conversation.declared.tools[name]
+end
+
+---@return string? id of the task that it makes, names or answers a request about
+function Message:task_id()
+  local naming = self.request or self
+  local holder = tasks.NAMING[naming.method] and naming.params or tasks.handle(self)
+  return holder and type(holder.taskId) == "string" and holder.taskId or nil
+end
+
+---@return KnownTask? task that one, if its handle was seen
+function Message:task()
+  return self.channel.conversation.declared.tasks:find(self, self:task_id())
+end
+
+---@return Message? request the one whose work it reports, which for a task is the one that made that
+function Message:origin()
+  if tasks.NAMING[(self.request or self).method] then
+    return values.get(self:task(), "request")
+  end
+  return self.request
+end
+
+---@param value any
+---@param part table
+---@return string? pointer
+local function pointer_to(value, part)
+  if value == part then
+    return ""
+  end
+  for key, member in pairs(type(value) == "table" and value or {}) do
+    local rest = pointer_to(member, part)
+    if rest then
+      return "/" .. (math.type(key) and key - 1 or key) .. rest
+    end
+  end
+end
+
+---@param part table an object in it
+---@return string? pointer nil for its own params or result
+function Message:place_of(part)
+  return part ~= self.body and pointer_to(self.value, part) or nil
 end
 
 ---@param from Role

@@ -1,7 +1,10 @@
 -- Decides which conversation an HTTP exchange belongs to: that of its session, that of the HTTP+SSE
--- stream whose endpoint it posts to, or else its peer's latest.
+-- stream whose endpoint it posts to, or else the latest of its peer or its caller.
 local Conversation = require("harness.lua.trace.conversation")
+local protocol = require("harness.lua.mcp.protocol")
 local sse_endpoint = require("harness.lua.mcp.sse_endpoint")
+
+local MOST_CALLERS = 256
 
 ---@class Router
 ---@field revision? string the run's; traffic that was not scripted has none
@@ -9,13 +12,17 @@ local sse_endpoint = require("harness.lua.mcp.sse_endpoint")
 ---@field peers table<integer, Conversation>
 ---@field sessions table<string, Conversation> by session id
 ---@field streams table<string, Channel> the open ones of HTTP+SSE, by the target that they name
+---@field callers table<string, Conversation> the latest of each real client that has no session
+---@field caller_count integer
 local Router = {}
 Router.__index = Router
 
 ---@param revision? string
 ---@return Router
 function Router.new(revision)
-  return setmetatable({ revision = revision, peers = {}, sessions = {}, streams = {} }, Router)
+  local self =
+    { revision = revision, peers = {}, sessions = {}, streams = {}, callers = {}, caller_count = 0 }
+  return setmetatable(self, Router)
 end
 
 ---@param is_partial? boolean
@@ -37,6 +44,49 @@ function Router:open(event)
   return conversation
 end
 
+---What a server offers may depend on who asks, and without a session only the headers tell callers apart.
+---@param side Side of a request
+---@return string key
+---@return boolean is_modern
+local function caller_of(side)
+  local headers = side.headers
+  local version = headers["mcp-protocol-version"]
+  local is_modern = protocol.is_known(version) and protocol.is_modern(version)
+  local key = { side.target, tostring(is_modern) }
+  for i, name in ipairs({ "host", "user-agent", "authorization", "x-api-key", "cookie" }) do
+    key[i + 2] = headers[name] or ""
+  end
+  return table.concat(key, "\n"), is_modern
+end
+
+---@param self Router
+---@param channel Channel
+local function remember_caller(self, channel)
+  local key = caller_of(channel.client)
+  if not self.callers[key] then
+    self.caller_count = self.caller_count % MOST_CALLERS + 1
+    self.callers = self.caller_count == 1 and {} or self.callers
+  end
+  self.callers[key] = channel.conversation
+end
+
+---The modern requests of a real client are one conversation. The legacy ones share only what the server
+---offers, since the handshake and the server's own requests could be another client's.
+---@param self Router
+---@param channel Channel a POST that has no session
+local function join_caller(self, channel)
+  local key, is_modern = caller_of(channel.client)
+  local earlier = self.callers[key]
+  if not earlier or earlier.is_unread then
+    channel.conversation.is_shared = is_modern
+    remember_caller(self, channel)
+  elseif is_modern then
+    channel.conversation = earlier
+  else
+    channel.conversation.declared, earlier.declared.is_shared = earlier.declared, true
+  end
+end
+
 ---@param channel Channel whose request's head has come
 function Router:place(channel)
   local side = channel.client
@@ -46,6 +96,8 @@ function Router:place(channel)
     channel.conversation, channel.outlet, channel.is_sse = stream.conversation, stream, true
   elseif session then
     channel.conversation, session.revision = session, session.session_revision or session.revision
+  elseif side.verb == "POST" and not (channel.peer or channel.is_aside or side.headers["mcp-session-id"]) then
+    join_caller(self, channel)
   end
   local conversation = channel.conversation
   if side.verb == "GET" then
@@ -61,6 +113,8 @@ function Router:greet(channel)
   if channel.peer and not channel.is_sse and not channel.client.headers["mcp-session-id"] then
     channel.conversation = channel.conversation.greeting and self:begin() or channel.conversation
     self.peers[channel.peer] = channel.conversation
+  elseif channel.conversation.is_shared or channel.conversation.declared.is_shared then
+    channel.conversation = self:begin(true)
   end
 end
 
@@ -75,8 +129,11 @@ function Router:follow(channel)
     self.sessions[named] = channel.peer and self.sessions[named] or nil
   elseif given and channel.opening and channel.opening.method == "initialize" and status < 300 then
     conversation.session_id, self.sessions[given] = given, conversation
+    self.callers[caller_of(channel.client)] = nil
   elseif named and not channel.peer then
     self.sessions[named] = conversation
+  elseif not channel.peer and channel.opening and channel.opening.method == "initialize" and status < 300 then
+    remember_caller(self, channel)
   end
   conversation.is_leaving = conversation.is_leaving and not (is_deletion and status >= 300)
 end

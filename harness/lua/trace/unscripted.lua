@@ -12,7 +12,6 @@ local redirect = require("harness.lua.trace.redirect")
 ---@field tampered table<Channel, true> where a script changed what the server was sent
 ---@field has_seen_request? boolean
 ---@field is_server_modern? boolean
----@field unread table<Conversation, true> those that lost a message, without which the rest may look wrong
 ---@field exit? Event of a server on stdio
 ---@field has_dropped? boolean it was blamed for ending a connection without a response
 ---@field is_server_judged? boolean
@@ -33,7 +32,6 @@ function UnscriptedFilter.new(judge, omissions, endpoint, origin)
     -- Where it was not recorded, only a relative Location stays within it.
     origin = type(origin) == "string" and origin or "http://unknown.invalid",
     tampered = setmetatable({}, { __mode = "k" }),
-    unread = setmetatable({}, { __mode = "k" }),
   }, UnscriptedFilter)
 end
 
@@ -52,7 +50,7 @@ end
 ---@param channel Channel
 ---@return boolean
 function UnscriptedFilter:is_judged(channel)
-  return self:is_mcp(channel) and not self.unread[channel.conversation]
+  return self:is_mcp(channel) and not channel.conversation.is_unread
 end
 
 ---A legacy server that is probed answers as it likes, and has never heard of the modern rules.
@@ -165,7 +163,7 @@ end
 ---@param problem string
 function UnscriptedFilter:unreadable(channel, problem)
   if self:is_mcp(channel) then
-    self.unread[channel.conversation] = true
+    channel.conversation.is_unread = true
     self.omissions:note("unreadable", problem)
   end
 end

@@ -120,6 +120,7 @@ return function(era)
     }),
     InputResponse = "sampling/createMessage result|elicitation/create result|roots/list result",
     ["input required"] = modern { "Result", inputRequests = "InputRequest{}?", requestState = "string?" },
+    ["input requests"] = modern("InputRequest{}"),
     ["input responses"] = modern("InputResponse{}"),
   }
 end

@@ -8,14 +8,12 @@ local one_of, optional, tagged = notation.one_of, notation.optional, notation.ta
 return function(era)
   local since, only, modern, legacy = era.since, era.only, era.modern, era.legacy
   return {
-    Annotated = {
-      "WithMeta",
-      annotations = optional {
-        audience = "Role[]?",
-        priority = "Fraction?",
-        lastModified = since("2025-06-18", "string?"),
-      },
+    Annotations = {
+      audience = "Role[]?",
+      priority = "Fraction?",
+      lastModified = since("2025-06-18", "string?"),
     },
+    Annotated = { "WithMeta", annotations = "Annotations?" },
     Text = { "Annotated", text = "string" },
     Media = { "Annotated", data = "string", mimeType = "string" },
     Content = tagged("type", {

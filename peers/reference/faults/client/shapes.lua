@@ -14,7 +14,38 @@ local function fault(area, name, scenario, apply)
   }
 end
 
+local function with_icon(source)
+  return edits.client_sends(function(message)
+    local params = message.params or {}
+    values.object(params.clientInfo or values.get(params._meta, META.client_info)).icons =
+      { { src = source } }
+  end)
+end
+
 return {
+  {
+    name = "has an icon",
+    scenario = "client/tools/content",
+    transport = "http",
+    apply = with_icon("data:image/png;base64,AAAA"),
+  },
+  {
+    requirement = "icons:definition:client:well-formed",
+    name = "gives the path of a file as its icon",
+    scenario = "client/tools/content",
+    transport = "http",
+    apply = with_icon("assets/icon.png"),
+  },
+  fault(
+    "input",
+    "answers sampling with an image that is not in Base64",
+    "client/sampling/answer",
+    edits.client_sends(function(message)
+      for _, answer in pairs(values.get(message.params, "inputResponses") or { message.result }) do
+        answer.content = { type = "image", mimeType = "image/png", data = "data:image/png;base64,AAAA" }
+      end
+    end)
+  ),
   fault(
     "lifecycle",
     "gives its version as a number",

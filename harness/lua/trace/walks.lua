@@ -1,0 +1,66 @@
+-- Follows a client through the pages of one listing.
+local IdSet = require("harness.lua.trace.id_set")
+local values = require("harness.lua.core.values")
+
+---@class Walks
+---@field listing Listing
+---@field given IdSet every cursor that the server has given
+---@field unused? string the latest of those, until its page has come
+---@field pages string[][] the keys on each page of the latest walk
+---@field page_of table<string, integer> the first that has each key
+---@field after table<string, integer> the page that gave each cursor
+---@field is_whole boolean it has reached the last page, and no change was announced since
+---@field latest_seq? integer of the page that it took in last
+---@field repeated? string a key of that page which an earlier page has too
+local Walks = {}
+Walks.__index = Walks
+
+---@param listing Listing
+---@return Walks
+function Walks.new(listing)
+  local self = setmetatable({ listing = listing, given = IdSet.new() }, Walks)
+  self:restart()
+  return self
+end
+
+function Walks:restart()
+  self.pages, self.page_of, self.after, self.is_whole = {}, {}, {}, false
+end
+
+---@param response Message a result
+function Walks:learn(response)
+  local cursor, next_cursor = response.request.params.cursor, response.body.nextCursor
+  if type(next_cursor) == "string" then
+    self.given:add("", next_cursor)
+    self.unused = next_cursor
+  elseif cursor == self.unused then
+    self.unused = nil
+  end
+  if type(cursor) ~= "string" then
+    self:restart()
+  elseif self.after[cursor] ~= #self.pages then
+    return
+  end
+  local keys, number = {}, #self.pages + 1
+  self.pages[number], self.latest_seq, self.repeated = keys, response.seq, nil
+  for _, entry in ipairs(values.array(response.body[self.listing.member])) do
+    local key = values.get(entry, self.listing.key)
+    if type(key) == "string" then
+      self.repeated = self.repeated or (self.page_of[key] or number) < number and key or nil
+      keys[#keys + 1], self.page_of[key] = key, self.page_of[key] or number
+    end
+  end
+  if type(next_cursor) == "string" then
+    self.after[next_cursor] = number
+  else
+    self.is_whole = response.body[self.listing.member] ~= nil
+  end
+end
+
+---@param key any
+---@return boolean whether the whole listing was seen, and does not have it
+function Walks:lacks(key)
+  return self.is_whole and not self.page_of[key]
+end
+
+return Walks
