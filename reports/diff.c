@@ -3,6 +3,7 @@
 
 #include "harness/base/text.h"
 #include "harness/results/report.h"
+#include "reports/offer_changes.h"
 #include "reports/outcome.h"
 #include "reports/wording.h"
 
@@ -45,12 +46,20 @@ static void add_changes(buf *out, const char *heading, changes list) {
 
 void report_diff(buf *out, const results *before, const results *after, bool as_json) {
   diff d = diff_results(before, after);
+  bool has_server = !text_is(before->role, "client") && !text_is(after->role, "client");
+  offer_changes offered =
+      offer_changes_between(after->arena, before->subject.offers, after->subject.offers);
   if (as_json) {
-    wording_add_json(out, record_write(&diff_type, &d));
+    cJSON *json = record_write(&diff_type, &d);
+    if (has_server)
+      json_set(json, "offers", record_write(&offer_changes_type, &offered));
+    wording_add_json(out, json);
     return;
   }
   add_side(out, "old", before);
   add_side(out, "new", after);
+  if (has_server)
+    text_list_offer_changes(out, after->arena, offered);
   add_changes(out, "Requirements", d.requirements);
   add_changes(out, "Scenario runs", d.scenarios);
   buf_printf(out, "\n%zu requirement(s) and %zu scenario run(s) changed\n", d.requirements.count,

@@ -40,6 +40,10 @@ static bool read_against(options *o, results_list parts) {
   const char *role = o->run.scope.role;
   results *old = merge_results(parts, NULL);
   requirement_rows *passed = &o->run.rules.against;
+  o->run.rules.offers = old->subject.offers;
+  /* A project's file asks it of the server, also when only the client is run. */
+  if (text_is(role, "client") && !option_was_typed(o, "no-breaking-changes"))
+    o->run.rules.no_breaking_changes = false;
   list_each (row, old->requirements) {
     requirement_row named = {.id = row->id, .role = row->role, .revision = row->revision};
     if (row->verdict == VERDICT_PASS && (!role || text_is(row->role, role)))
@@ -62,6 +66,10 @@ bool inputs_prepare_gate(options *o) {
   if (o->run.baseline && !o->run.update_baseline && access(o->run.baseline, F_OK) != 0) {
     cli_usage_error("cannot read the baseline %s: %s; --update-baseline writes a new one",
                     o->run.baseline, strerror(errno));
+    return false;
+  }
+  if (o->run.rules.no_breaking_changes && !o->against.count) {
+    cli_usage_error("--no-breaking-changes needs --against RESULTS, those of the last release");
     return false;
   }
   results_list parts = inputs_load(o->arena, o->against);

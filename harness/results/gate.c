@@ -27,6 +27,8 @@ void gate_inherit_rules(results *merged, const results *part) {
         asked->hundredths > least->hundredths ? asked->hundredths : least->hundredths;
   }
   texts_merge(a, &rules->require, own->require);
+  rules->no_breaking_changes |= own->no_breaking_changes;
+  offers_merge(a, &rules->offers, own->offers);
   const lookup *held = results_index(a, rules->against);
   list_each (row, own->against) {
     if (!lookup_first(held, ROW_KEY(row)))
@@ -98,8 +100,13 @@ void gate_conclude(const gate *g, results *r) {
     results_gate(r)->rules.min_coverage = g->rules.min_coverage;
   if (g->rules.require.count)
     results_gate(r)->rules.require = g->rules.require;
-  if (g->rules.against.count)
-    results_gate(r)->rules.against = g->rules.against;
+  if (g->rules.against.count) {
+    gate_rules *rules = &results_gate(r)->rules;
+    rules->against = g->rules.against;
+    rules->no_breaking_changes |= g->rules.no_breaking_changes;
+    rules->offers = rules->no_breaking_changes ? g->rules.offers : (offers){0};
+  }
+  offer_changes changed = gate_find_changes(r);
   if (results_conclude(r) == STATUS_PASSED && g->asked && !results_are_one_shard(r)) {
     unjudged_report(g->asked, g->known_ids, r);
     results_conclude(r);
@@ -109,6 +116,7 @@ void gate_conclude(const gate *g, results *r) {
 
   gate_outcome *outcome = results_gate(r);
   block_unjudged(r);
+  gate_block_changes(r, changed);
   block_failures(r);
   gate_apply_rules(r, g->catalogue);
   if (r->exit_status == STATUS_PASSED && outcome->blockers.count)

@@ -2,6 +2,7 @@
 #ifndef MCPSPAR_GATE_H
 #define MCPSPAR_GATE_H
 
+#include "harness/results/offer_changes.h"
 #include "harness/results/results.h"
 
 /* All of it is lent. Pointers are NULL for what was not given. */
@@ -31,6 +32,13 @@ void gate_inherit_rules(results *merged, const results *part);
 
 /* Blocks the gate for each requirement that falls short of one of the results' rules. */
 void gate_apply_rules(results *r, const catalogue *c);
+
+/* The changes that the results' rules ask about. If they cannot be found, that becomes a problem of
+ * the results. */
+offer_changes gate_find_changes(results *r);
+
+/* Blocks the gate for each that is breaking or undecided. */
+void gate_block_changes(results *r, offer_changes found);
 
 /* Blocks the gate for a requirement's row, saying what became of it and what to do. `why` ends the
  * message. */

@@ -100,7 +100,8 @@ static const record_type threshold_type = RECORD_TYPE(threshold,
 static const record_type rules_type = RECORD_TYPE(gate_rules,
     {FIELD_OF(gate_rules, min_coverage, FIELD_MAP), .type = &threshold_type},
     {FIELD(gate_rules, require)},
-    {RECORDS(gate_rules, against, requirement_row_type)});
+    {RECORDS(gate_rules, against, requirement_row_type)},
+    {FIELD(gate_rules, no_breaking_changes)}, {RECORDS(gate_rules, offers, offer_type)});
 
 static const record_type blocker_type = RECORD_TYPE(blocker,
     {FIELD(blocker, kind)}, {FIELD(blocker, id)}, {FIELD(blocker, role)}, {FIELD(blocker, revision)},

@@ -4,6 +4,7 @@
 #define MCPSPAR_ROWS_H
 
 #include "harness/results/catalogue.h"
+#include "harness/results/offer.h"
 
 /* An event of a transcript, in words. */
 typedef struct {
@@ -115,6 +116,8 @@ typedef struct {
   LIST(threshold) min_coverage;
   texts require;            /* patterns of IDs that have to pass */
   requirement_rows against; /* the id, role and revision of what passed before */
+  bool no_breaking_changes;
+  offers offers; /* what the server offered before, for that */
 } gate_rules;
 
 typedef struct {
