@@ -3,6 +3,7 @@
 
 #include "harness/base/text.h"
 #include "reports/markdown_parts.h"
+#include "reports/migration.h"
 #include "reports/outcome.h"
 #include "reports/points.h"
 #include "reports/repeats.h"
@@ -131,6 +132,7 @@ void report_markdown(buf *out, const results *r, report_style style) {
     buf_putc(&item, '\n');
     left_out += markdown_add_if_room(out, &item);
   }
+  left_out += markdown_add_migration(out, r);
   left_out += add_unexercised(out, r, all);
   markdown_add_left_out(out, left_out);
   points_free(&list);

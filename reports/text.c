@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "reports/color.h"
+#include "reports/migration.h"
 #include "reports/outcome.h"
 #include "reports/text_requirements.h"
 #include "reports/wording.h"
@@ -170,6 +171,7 @@ void report_text(buf *out, const results *r, report_style style) {
   add_blockers(&p);
   if (!style.verbose && !r->filtered && outcome_of(r).complete)
     text_list_gaps(out, r);
+  text_list_migration(out, r);
   add_totals(out, r, style);
 }
 

@@ -129,9 +129,22 @@ void wording_output(buf *out, const char *indent, const char *output) {
   buf_free(&prefix);
 }
 
+/* What was observed may be a list, with bars between its items. Each then begins a line. */
+static void add_observed(buf *out, const char *indent, const char *text) {
+  buf item = {0};
+  for (const char *label = "observed"; *text; label = "") {
+    const char *bar = strstr(text, " | ");
+    size_t len = bar ? (size_t)(bar - text) : strlen(text);
+    buf_add(&item, text, len);
+    wording_field(out, indent, label, buf_text(&item));
+    buf_free(&item);
+    text += len + (bar != NULL);
+  }
+}
+
 void wording_finding(buf *out, const char *indent, const finding_detail *detail) {
   wording_field(out, indent, "expected", detail->expected);
-  wording_field(out, indent, "observed", detail->observed);
+  add_observed(out, indent, text_or_empty(detail->observed));
   list_each (line, detail->evidence) {
     buf_printf(out, "%s#%" PRId64, indent, line->seq);
     wording_format(out, " %s\n", line->text);

@@ -178,12 +178,14 @@ static void merge_subjects(results *r, results_list parts) {
   texts revisions = {0};
   texts transports = {0};
   offers offered = {0};
+  migration moving = {0};
   list_each (part, parts) {
     if (!r->subject.name && !subject_was_reached(&r->subject))
       r->subject = part->subject;
     texts_merge(a, &revisions, part->subject.revisions);
     texts_merge(a, &transports, part->subject.transports);
     offers_merge(a, &offered, part->subject.offers);
+    migration_merge(a, &moving, &part->subject.migration);
   }
   /* Reports take a subject without revisions for one that was never reached. */
   list_each (row, r->requirements) {
@@ -195,6 +197,7 @@ static void merge_subjects(results *r, results_list parts) {
   r->subject.revisions = revisions;
   r->subject.transports = transports;
   r->subject.offers = offered;
+  r->subject.migration = moving;
   r->subject.name = joined(a, client.name, server.name, r->subject.name);
   r->subject.version = joined(a, client.version, server.version, r->subject.version);
   /* Results of both roles say who played each, by which a later merge tells subjects apart. */

@@ -2,6 +2,7 @@
 #ifndef MCPSPAR_SUBJECT_H
 #define MCPSPAR_SUBJECT_H
 
+#include "harness/results/migration.h"
 #include "harness/results/offer.h"
 
 typedef struct {
@@ -20,7 +21,8 @@ typedef struct subject {
   texts untried; /* revisions that it may speak too */
   LIST(revision_features) features;
   subject_lock *locked;
-  offers offers;                             /* none, unless it is a server that a run reached */
+  offers offers; /* none, unless it is a server that a run reached */
+  migration migration;
   struct subject *client, *server;           /* where both sides were judged */
   cJSON *capabilities, *fixtures, *measured; /* for the scenarios */
 } subject;

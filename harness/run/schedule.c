@@ -56,6 +56,9 @@ static answer *answer_of(const schedule *s, slot *t) {
   if (t->reply) {
     t->answer = job_read_answer(s->results->arena, t->reply);
     t->reply = NULL;
+    if (t->answer->subject)
+      migration_merge(s->results->arena, &s->results->subject.migration,
+                      &t->answer->subject->migration);
     if (s->hooks->answered)
       s->hooks->answered(s->hooks->context, t->answer);
   }

@@ -70,9 +70,22 @@ interface Blocker {
   advice?: string;
 }
 
+interface MigrationStep {
+  title?: string;
+  seen?: string[];
+  change?: string;
+  link?: string;
+}
+
 interface Overview {
   role: string;
-  subject?: { name?: string; version?: string; transports?: string[]; revisions?: string[] };
+  subject?: {
+    name?: string;
+    version?: string;
+    transports?: string[];
+    revisions?: string[];
+    migration?: { revision?: string; steps?: MigrationStep[] };
+  };
   catalogue?: { version: string };
   outcome: { kind: string; headline: string; caveats: string };
   coverage?: Record<string, { judged: number; applicable: number }>;

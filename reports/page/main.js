@@ -3,6 +3,7 @@ import { attentionSection, gateSection } from "./attention.js";
 import { el } from "./dom.js";
 import { failuresSection } from "./failures.js";
 import { revisionMatrix, subjectMatrix } from "./matrix.js";
+import { migrationSection } from "./migration.js";
 import { comparisonOverview, resultsOverview } from "./overview.js";
 import { runsSection } from "./runs.js";
 
@@ -67,6 +68,7 @@ function resultsParts(results) {
     attentionSection(results),
     failuresSection(results),
     gateSection(results),
+    migrationSection(results),
     revisionMatrix(results),
     runsSection(results.scenarios),
   ].filter((part) => part !== undefined);

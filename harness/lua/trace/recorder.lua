@@ -32,6 +32,7 @@ local NEVER_EVIDENCE = { start = true, open = true, data = true, check = true, u
 ---@field decoder Decoder
 ---@field judge? Judge|UnscriptedFilter
 ---@field on_message? fun(message: Message)
+---@field on_http_response? fun(channel: Channel)
 ---@field held HeldLines
 ---@field unwritten? Event the latest, of which all is held
 ---@field traffic_log TrafficLog
@@ -286,6 +287,9 @@ end
 
 ---@param channel Channel
 function Recorder:http_response(channel)
+  if self.on_http_response then
+    self.on_http_response(channel)
+  end
   if self.judge then
     self.judge:http_response(channel)
   end

@@ -1,0 +1,62 @@
+#include "reports/migration.h"
+
+#include <string.h>
+
+#include "harness/base/text.h"
+#include "reports/markdown_parts.h"
+#include "reports/wording.h"
+
+enum { WIDTH = 90, MOST_SEEN = 8 };
+
+/* A field whose text goes on in further lines. */
+static void add_wrapped(buf *out, arena *a, const char *indent, const char *label,
+                        const char *text) {
+  for (text = text_or_empty(text); *text; label = "") {
+    size_t len = strnlen(text, WIDTH);
+    /* A line that began with "::" would be a command to GitHub's runner. */
+    while (text[len] && (text[len] != ' ' || strchr(" :", text[len + 1])))
+      len++;
+    wording_field(out, indent, label, arena_format(a, "%.*s", (int)len, text));
+    text += len + (text[len] != '\0');
+  }
+}
+
+static void add_step(buf *out, arena *a, const char *indent, const migration_step *step) {
+  size_t shown = step->seen.count > MOST_SEEN ? MOST_SEEN : step->seen.count;
+  buf seen = {0};
+  texts_join(&seen, (texts){step->seen.items, shown}, "; ", "; ");
+  if (shown < step->seen.count)
+    buf_printf(&seen, "; and %zu more", step->seen.count - shown);
+  add_wrapped(out, a, indent, "seen", arena_take(a, &seen));
+  add_wrapped(out, a, indent, "change", step->change);
+  wording_field(out, indent, "spec", step->link);
+}
+
+void text_list_migration(buf *out, const results *r) {
+  const migration *m = &r->subject.migration;
+  if (m->steps.count)
+    wording_format(out, "\nMoving to %s would ask this of the server, by what this run saw:\n",
+                   m->revision);
+  list_each (step, m->steps) {
+    wording_format(out, "MOVE  %s\n", step->title);
+    add_step(out, r->arena, "      ", step);
+  }
+}
+
+int markdown_add_migration(buf *out, const results *r) {
+  const migration *m = &r->subject.migration;
+  if (!m->steps.count)
+    return 0;
+  buf section = {0};
+  buf lines = {0};
+  /* Results may come from anywhere, and only digits and hyphens are sure to be no markup. */
+  const char *revision = text_or_empty(m->revision);
+  buf_printf(&section, "\n### Moving to %.*s\n\n", (int)strspn(revision, "0123456789-"), revision);
+  buf_puts(&section, "What that revision would ask of the server, by what this run saw.\n\n");
+  list_each (step, m->steps) {
+    wording_format(&lines, lines.len ? "\n%s\n" : "%s\n", step->title);
+    add_step(&lines, r->arena, "  ", step);
+  }
+  markdown_add_block(&section, arena_take(r->arena, &lines));
+  return markdown_add_if_room(out, &section);
+}
