@@ -7,6 +7,7 @@
 
 #include "harness/base/text.h"
 #include "harness/cli/cli.h"
+#include "harness/run/matrix.h"
 #include "harness/run/out_folder.h"
 
 static void publish_unfinished(void *context) {
@@ -112,6 +113,18 @@ exit_status cli_serve_scenario(options *o, const char *pattern) {
   if (!c || (pattern && !j.run))
     return STATUS_USAGE;
   return capture(o, c, j, o->run.stdio ? STDERR_FILENO : STDOUT_FILENO);
+}
+
+exit_status cli_serve_host(options *o) {
+  const catalogue *c = cli_load_catalogue(o->arena, &o->run);
+  if (!c)
+    return STATUS_USAGE;
+  job j = job_new(o->arena, &o->run, "client.host.window");
+  list_each (sc, c->scenarios) {
+    if (matrix_selects(&o->run.scope, c, sc) && texts_has(sc->on.transports, "http"))
+      list_add(o->arena, j.texts, sc->name);
+  }
+  return capture(o, c, j, STDOUT_FILENO);
 }
 
 exit_status cli_serve(options *o) {

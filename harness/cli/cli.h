@@ -69,6 +69,9 @@ results *cli_execute(event_loop *loop, const options *o, const char *folder);
 /* Serves the scenario that the pattern names, or given NULL a well-behaved server. */
 exit_status cli_serve_scenario(options *o, const char *pattern);
 
+/* Serves one scenario after another to a host that a person works. */
+exit_status cli_serve_host(options *o);
+
 /* NULL if there is none. */
 const command *cli_find_command(const char *name);
 texts cli_command_names(arena *a);

@@ -18,12 +18,15 @@ const command commands[] = {
                "--url http://127.0.0.1:3000/mcp --scenario server/subscriptions -v\n"},
 
   {"client", COMMAND_CLIENT, cli_play, "client", .has_subject = true,
-   .summary = "judge a client through its driver",
-   .usage = "[OPTION]... -- DRIVER...\n",
+   .summary = "judge a client, with a driver or without",
+   .usage = "[OPTION]... -- DRIVER...\n"
+            "[OPTION]... --host [-- COMMAND...]\n",
    .description =
      "Plays servers against a client, over Streamable HTTP and stdio. The driver is a small\n"
-     "program that turns mcpspar's commands into calls on the client (docs/drivers.md).\n",
-   .examples = "--out reports -- peers/drivers/typescript-v2/client\n"
+     "program that turns mcpspar's commands into calls on the client (docs/drivers.md). With\n"
+     "--host, any program that connects to a server is judged as it is (docs/host-mode.md).\n",
+   .examples = "--host -- python3 app.py {url}\n"
+               "--out reports -- peers/drivers/typescript-v2/client\n"
                "--scenario 'client/*/bare-404' -v -- ./driver\n"
                "--scenario my-case.lua --transport http -- ./driver\n"},
 

@@ -193,7 +193,7 @@ bool config_subject(const options *o, const project_subject *member, bool secret
   own->run.scope.role = own->run.url = own->run.start = NULL;
   own->run.issuer = own->run.issuer_key = own->run.issuer_claims = NULL;
   own->run.command = own->run.headers = own->run.origins = own->run.calls = own->run.excluded =
-      (texts){0};
+      own->run.lacks = (texts){0};
   if (store_settings((setting){in, own, .secrets = secrets}, member->node, true, "") &&
       read_command(in, json_get(member->node, "command"), own))
     check_subject(in, member->node, *own);

@@ -32,6 +32,8 @@ static int run_internal(arena *a, int argc, char **argv) {
     return run_peer(a, "peers.reference.main", argc - 1, argv + 1);
   if (argc >= 2 && text_is(argv[0], "issuer"))
     return run_peer(a, "peers.oauth.main", argc - 1, argv + 1);
+  if (argc >= 2 && text_is(argv[0], "browser"))
+    return run_peer(a, "peers.oauth.browser", argc - 1, argv + 1);
   if (argc >= 2 && text_is(argv[0], "complete"))
     return cli_complete(a, argc - 1, argv + 1);
   if (argc != 1 || !text_is(argv[0], "options"))

@@ -69,7 +69,7 @@ static void warn_of_misplaced(texts words) {
 
 exit_status cli_play(options *o) {
   const char *role = o->run.scope.role = o->command->role;
-  bool is_named = o->run.url || o->run.command.count || o->operands.count;
+  bool is_named = o->run.url || o->run.command.count || o->operands.count || o->run.host;
   if (!is_named && config_exists(o))
     return cli_run(o);
   const char *mistake = cli_subject_mistake(o, role);
@@ -77,6 +77,8 @@ exit_status cli_play(options *o) {
     return cli_usage_error("%s", mistake);
   if ((o->config && !config_read(o, true)) || !inputs_prepare_gate(o) || !cli_check_out(o))
     return STATUS_USAGE;
+  if (o->run.host && !o->run.command.count)
+    return cli_serve_host(o);
   warn_of_misplaced(o->run.command);
   const results *r = cli_execute(cli_new_loop(o->arena), o, o->run.out);
   return r ? cli_publish(o, r, STDOUT_FILENO) : STATUS_USAGE;

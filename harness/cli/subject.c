@@ -78,13 +78,47 @@ static const char *issuer_mistake(const run_options *run) {
              : "--issuer 0 takes any port, so --start has to name it, with {issuer}";
 }
 
+static bool has_word_with(texts words, const char *part) {
+  list_each (word, words) {
+    if (strstr(word, part))
+      return true;
+  }
+  return false;
+}
+
+static const char *client_mistake(const options *o) {
+  const run_options *run = &o->run;
+  bool has_config = has_word_with(run->command, "{config}");
+  bool has_http = has_config || has_word_with(run->command, "{url}");
+  bool has_stdio = has_config || has_word_with(run->command, "{command}");
+  if (run->host + run->official_driver + run->check_driver > 1)
+    return "choose one of --host, --official-driver and --check-driver";
+  if (option_was_typed(o, "port") && (run->command.count || !run->host))
+    return "--port is for --host with no command";
+  if (!run->host && (has_http || has_stdio))
+    return "{url}, {command} and {config} need --host";
+  if (!run->host)
+    return run->command.count ? NULL
+                              : "name the driver, as in mcpspar client -- DRIVER..., or a program "
+                                "that has none, as in mcpspar client --host -- ./app {url}";
+  if (run->command.count && !has_http && !has_stdio)
+    return "the program has to be told of the server: put {url}, {command} or {config} in its "
+           "arguments, or in env NAME=...";
+  has_http = has_http || !run->command.count;
+  return (has_http && scope_list_allows(run->scope.transports, "http")) ||
+                 (has_stdio && scope_list_allows(run->scope.transports, "stdio"))
+             ? NULL
+             : "--transport contradicts the way the server is named: {url} is http, {command} is "
+               "stdio, and {config} is either";
+}
+
 const char *cli_subject_mistake(const options *o, const char *role) {
   const run_options *run = &o->run;
   bool has_command = run->command.count > 0;
   if (command_mistake(o, role))
     return command_mistake(o, role);
   if (text_is(role, "client"))
-    return has_command ? NULL : "name the driver: mcpspar client -- DRIVER...";
+    return client_mistake(o);
   if (has_command && run->url)
     return "name one server: --url is on HTTP, and -- COMMAND... on stdio. To have a server "
            "on HTTP started for a run, use --start";

@@ -26,10 +26,11 @@ typedef struct {
   subject *subject;
   scenario_run *run;
   bool fresh_process;
-  texts hung; /* see hangs.h */
+  const char *scratch; /* see driverless.h */
+  texts hung;          /* see hangs.h */
   texts recordings;
   const char *transcript;    /* of a live capture, under --out */
-  texts texts;               /* to mask */
+  texts texts;               /* to mask, or the scenarios for a host with a window */
   const char *scenario_file; /* that a replay is to be saved as */
 } job;
 

@@ -12,7 +12,8 @@ typedef struct {
   const char *url, *start, *name;
   texts headers, calls, origins, excluded;
   const char *issuer, *issuer_key, *issuer_claims;
-  bool fixtures, official_driver;
+  bool fixtures, official_driver, host, check_driver;
+  texts lacks;
 
   named_texts settings;
   int64_t timeout_ms, jobs, repeat;

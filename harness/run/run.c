@@ -9,6 +9,7 @@
 #include "harness/base/text.h"
 #include "harness/results/baseline.h"
 #include "harness/results/gate.h"
+#include "harness/run/driverless.h"
 #include "harness/run/locked.h"
 #include "harness/run/mask.h"
 #include "harness/run/matrix.h"
@@ -30,6 +31,7 @@ typedef struct {
 
 static job *job_for(execution *e, const char *kind, int64_t extra_ms) {
   int64_t deadline_ms = e->options->timeout_ms * DEADLINE_TIMEOUTS + extra_ms;
+  deadline_ms *= driverless(e->options) ? DRIVERLESS_DEADLINES : 1;
   e->job.kind = kind;
   e->job.deadline_ms = deadline_ms > LEAST_DEADLINE_MS ? deadline_ms : LEAST_DEADLINE_MS;
   return &e->job;
@@ -176,6 +178,7 @@ static void play(execution *e, bool loaded) {
   mask_results(o, r);
   verdicts_of_requirements(&basis, r->scenarios, r);
   locked_explain(&o->scope, r);
+  driverless_advise(o, r);
   shard_defer(r, *left_out);
   conclude(e);
 }
@@ -183,6 +186,7 @@ static void play(execution *e, bool loaded) {
 results *run_execute(event_loop *loop, arena *a, const run_options *options, const run_hooks *hooks,
                      buf *error) {
   execution e = {.options = options, .hooks = hooks, .job = job_new(a, options, NULL)};
+  e.job.scratch = driverless(options) ? driverless_scratch(a) : NULL;
   if (!matrix_check_files(e.job.files, error))
     return NULL;
   double began = loop_now_ms();
@@ -191,7 +195,7 @@ results *run_execute(event_loop *loop, arena *a, const run_options *options, con
   if (e.supervisor.service)
     e.job.options.url = service_url(e.supervisor.service);
   /* Each revision that these two look for costs them a process. */
-  if ((hooks->catalogue || options->official_driver) && options->scope.revisions.count)
+  if ((hooks->catalogue || driverless(options)) && options->scope.revisions.count)
     e.job.revisions = options->scope.revisions;
   bool loaded = load_catalogue(&e);
   bool usable = !loaded || (matrix_check_scope(&options->scope, e.catalogue, error) &&

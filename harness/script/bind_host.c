@@ -4,7 +4,9 @@
 #include <openssl/hmac.h>
 #include <openssl/rand.h>
 #include <string.h>
+#include <sys/stat.h>
 
+#include "harness/base/file.h"
 #include "harness/base/text.h"
 #include "harness/script/bindings.h"
 
@@ -32,6 +34,15 @@ static int host_append(lua_State *L) {
   if (transcript_append(host->transcript, event, bytes, len))
     return 0;
   return luaL_error(L, "cannot write the transcript: %s", strerror(errno));
+}
+
+static int host_write_file(lua_State *L) {
+  const char *path = luaL_checkstring(L, 1);
+  size_t len = 0;
+  const char *bytes = luaL_checklstring(L, 2, &len);
+  if (file_replace(path, bytes, len) && (!lua_toboolean(L, 3) || chmod(path, S_IRWXU) == 0))
+    return 0;
+  return luaL_error(L, "cannot write %s: %s", path, strerror(errno));
 }
 
 static int host_files(lua_State *L) {
@@ -109,6 +120,7 @@ int bind_open_host(lua_State *L) {
       {"has_transcript", host_has_transcript},
       {"append", host_append},
       {"fingerprint", host_fingerprint},
+      {"write_file", host_write_file},
       {"files", host_files},
       {"load", host_load},
       {"printable", host_printable},

@@ -30,7 +30,7 @@ local CLIENT_METADATA_URL = "https://conformance-test.local/client-metadata.json
 local Flow = {}
 Flow.__index = Flow
 
-Flow.REDIRECT_URI = REDIRECT_URI
+Flow.REDIRECT_URI, Flow.CLIENT_METADATA_URL = REDIRECT_URI, CLIENT_METADATA_URL
 
 ---@param t Context
 ---@param options FlowOptions
@@ -80,7 +80,7 @@ function Flow:work()
   local connection = self.t.subject:connect(self.server, { credentials = self.credentials })
   self.outcome = connection:request("tools/list")
   if self.outcome.ok and self.credentials.grant == "authorization_code" then
-    self.outcome = connection:request("tools/call", { name = "test_simple_text", arguments = {} })
+    self.outcome = connection:try("tools/call", { name = "test_simple_text", arguments = {} })
   end
   connection:close()
   self.ok = self:admitted() ~= nil

@@ -1,6 +1,6 @@
 -- The reference peers as processes of their own, so that selftest judges them as it would any
 -- subject. The arguments are the role, a mutation's name or "", and for an HTTP server its port and,
--- to protect it, the URL of an issuer.
+-- to protect it, the URL of an issuer. The role "host" is the client with no driver; see peers/reference/host.lua.
 local Protection = require("peers.reference.oauth.protection")
 local Recorder = require("harness.lua.trace.recorder")
 local Server = require("peers.server")
@@ -36,9 +36,12 @@ end
 return function(arguments)
   local role, mutation, port, issuer = table.unpack(arguments)
   if mutation and mutation ~= "" then
-    mutations.apply(mutation, role)
+    mutations.apply(mutation, role == "host" and "client" or role)
   end
   local ok, failure = coroutines.run(role == "client" and driver.run or function()
+    if role == "host" then
+      return require("peers.reference.host")(table.unpack(arguments, 3))
+    end
     serve(port and math.tointeger(port), issuer)
   end)
   return { error = not ok and failure.message or nil }

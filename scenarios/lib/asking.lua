@@ -97,9 +97,13 @@ function AskingSession:ask(request, is_wrong)
   elseif answer.reply then
     answer.result, answer.error = answer.reply.result, answer.reply.error
   end
-  if self.t.served and answer.result == nil and answer.error == nil then
+  -- A program that has answered once shows that it is not for want of a user that it now does not.
+  local is_refused = answer.result == nil and values.get(answer.error, "code") ~= protocol.METHOD_NOT_FOUND
+  local is_automatic = not self.t.by_hand and (self.has_answered or is_wrong)
+  if self.t.served and is_refused and not is_automatic and not (is_wrong and answer.error) then
     self.t:skip("no answer came, and without a driver that may be the user's choice")
   end
+  self.has_answered = self.has_answered or answer.result ~= nil
   answer.ok, answer.hides_result = answer.result ~= nil, self.t.served
   return answer
 end

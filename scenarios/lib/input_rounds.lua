@@ -47,7 +47,7 @@ return function(t, method, rounds, manual)
   end
   for i = 2, math.min(#attempts, #rounds + 1) do
     local retry = attempts[i]
-    if t.served and retry.params.requestState == nil and retry.params.inputResponses == nil then
+    if t.by_hand and retry.params.requestState == nil and retry.params.inputResponses == nil then
       t:skip("the second request had neither state nor answers, so it may have been a new call")
     end
     check_retry(t, attempts[1], attempts[i - 1], retry)

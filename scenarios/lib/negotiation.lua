@@ -31,7 +31,7 @@ end
 ---afterwards means something. A person who came for the edge case is spared this.
 ---@param t Context
 function negotiation.control(t)
-  if not t.served then
+  if not t.by_hand then
     t:control(negotiation.first_use(t, t:server()))
   end
 end

@@ -45,6 +45,9 @@ oauth.CLIENT = { client_id = "mcpspar-client", client_secret = "mcpspar-secret" 
 ---@param options? FlowOptions
 ---@return Flow
 function oauth.play(t, options)
+  if options and t.served and not t:has("oauth-completes") then
+    t:skip("needs a program that gets through authorization by itself")
+  end
   local flow = Flow.new(t, options or {})
   flow:work()
   audit_syntax(t, flow)
@@ -53,17 +56,15 @@ function oauth.play(t, options)
   return flow
 end
 
----For a flow that should succeed. If it does not, that counts only if the control does. A driver of
----the official suite has its launches planned beforehand, so it always plays the control.
+---For a flow that should succeed. If it does not, that counts only if the control does.
 ---@param t Context
 ---@param options FlowOptions
 ---@param control? FlowOptions
 ---@return Flow
 function oauth.attempt(t, options, control)
   local flow = oauth.play(t, options)
-  local plain = (not flow.ok or t.job.official_driver) and oauth.play(t, control)
   if not flow.ok then
-    t:control(plain --[[@as Flow]])
+    t:control(oauth.play(t, control))
   end
   return flow
 end
@@ -114,7 +115,9 @@ end
 function oauth.stays_away(check, flow, ...)
   check:cite(flow)
   for _, endpoint in ipairs({ ... }) do
-    check:that(not flow:first(endpoint), ("no %s request"):format(endpoint), "the client made one")
+    check
+      :cite(flow:first(endpoint))
+      :that(not flow:first(endpoint), ("no %s request"):format(endpoint), "the client made one")
   end
   return check
 end

@@ -104,12 +104,13 @@ end
 ---@param check Check
 ---@param method string
 ---@param layout Page[]
-function pages.check_followed(t, check, method, layout)
+---@param wants_all? boolean an application that stops after the first page has not chosen to
+function pages.check_followed(t, check, method, layout, wants_all)
   local server = t:server()
   local listed = pages.serve(server, method, layout)
 
   local outcome, names = pages.gather(t:control(t.subject:connect(server)), method)
-  if t.served and layout[2] then
+  if t.by_hand and layout[2] then
     t:wait(function()
       return values.has(pages.cursors(server, method), layout[#layout].cursor)
     end)
@@ -117,8 +118,8 @@ function pages.check_followed(t, check, method, layout)
 
   t:arrived(server:received(method)[1])
   local cursors = pages.cursors(server, method)
-  if not names and stopped_early(cursors, layout, t.served) then
-    t:skip("needs a driver that reports results, since the application may be the one that stopped")
+  if not names and stopped_early(cursors, layout, t.by_hand) and not wants_all then
+    t:skip("needs a program that follows nextCursor")
   end
   for i = 2, #layout do
     local cursor = layout[i].cursor

@@ -1,8 +1,9 @@
 -- Has the subject apply a schema to a value, whichever side it is: a client as a tool's outputSchema,
 -- and a server through a fixture. The scenarios about JSON Schema are the same for both.
+local Check = require("harness.lua.rules.check")
+local automated = require("scenarios.lib.automated")
 local builders = require("peers.server.builders")
 local calls = require("scenarios.lib.calls")
-local driven = require("scenarios.lib.driven")
 local json = require("native.json")
 local replies = require("peers.replies")
 local values = require("harness.lua.core.values")
@@ -22,6 +23,7 @@ local validation = {}
 ---@param outcome Outcome
 ---@return Validated
 local function ruling_of(outcome)
+  Check.settle(outcome)
   local is_accepted = calls.worked(outcome)
   return {
     outcome = outcome,
@@ -45,16 +47,14 @@ local function by_client(t, source, value)
   local listing = connection:request("tools/list")
   if not listing.ok then
     return ruling_of(listing)
-  elseif
-    not (
-      t.served
-      or listing.hides_result
-      or calls.find(values.array(values.get(listing.result, "tools")), TOOL)
-    )
-  then
+  elseif not (t.served or calls.find(values.array(values.get(listing.result, "tools")), TOOL)) then
     return { outcome = listing, is_accepted = false, is_refused = true, is_left_out = true }
   end
-  return ruling_of(connection:request("tools/call", { name = TOOL, arguments = {} }))
+  local ruling = ruling_of(connection:request("tools/call", { name = TOOL, arguments = {} }))
+  if ruling.outcome.is_unreported and not t.by_hand then
+    t:skip(t.NOTHING_CHECKED)
+  end
+  return ruling
 end
 
 ---@param t Context
@@ -86,7 +86,7 @@ end
 ---@param value? table
 ---@return Validated control
 function validation.control(t, validate, source, value)
-  driven(t, "say whether the client accepted a result")
+  automated(t, "say whether the client accepted a result")
   local ruling = validate(source or validation.around({ type = "number" }), value or { it = 1 })
   t:control(ruling.outcome)
   if not ruling.is_accepted or ruling.outcome.is_unreported then
@@ -102,7 +102,9 @@ function validation.in_use(t)
   local validate = validation.of(t)
   validation.control(t, validate)
   if not validate(validation.around({ type = "number" }), { it = {} }).is_refused then
-    t:skip("needs a subject that validates values against their schemas")
+    -- A program with no driver has just the features that it shows.
+    local stop = t.served and t.not_applicable or t.skip
+    stop(t, "needs a subject that validates values against their schemas")
   end
   return validate
 end

@@ -1,6 +1,7 @@
 -- For scenarios in which a host keeps its lists of tools and prompts fresh.
+local automated = require("scenarios.lib.automated")
 local builders = require("peers.server.builders")
-local driven = require("scenarios.lib.driven")
+local calls = require("scenarios.lib.calls")
 local event_loop = require("native.io")
 local replies = require("peers.replies")
 local values = require("harness.lua.core.values")
@@ -9,7 +10,9 @@ local watching = {}
 
 local LISTEN = "subscriptions/listen"
 
-watching.LISTS = { "tools", "prompts" }
+local LISTS = { "tools", "prompts" }
+-- In place of a round trip, for a host that cannot be told to make one.
+local SETTLING_MS = 100
 
 ---The ways in which a subscription can end, as cases.
 watching.ENDINGS = {
@@ -43,8 +46,18 @@ Watched.__index = Watched
 ---@return Watched
 function watching.connect(t, server)
   local connection = t.subject:connect(server, { watch = true })
-  driven(t, "time the host and to say what its lists hold")
+  automated(t, "time the host")
   return setmetatable({ t = t, server = server, connection = connection, changes = 0 }, Watched)
+end
+
+---Returns when the host has read what was sent to it before.
+---@param method string one that is about neither list
+---@param settling_ms number
+function Watched:round_trip(method, settling_ms)
+  local outcome = self.connection:try(method)
+  if outcome.is_unreported or values.get(outcome.report, "message", "unsupported") then
+    self.t:pause(settling_ms)
+  end
 end
 
 ---Connects a host, and waits until it listens.
@@ -56,9 +69,41 @@ function watching.begin(t)
   t:arrived(self.server:await(function(call)
     return call.honoured
   end))
-  -- A round trip shows that the host has had the acknowledgment.
-  t:control(self.connection:request("resources/list"))
+  self:round_trip("resources/list", t:scaled(SETTLING_MS))
+  if not self:lists()[1] then
+    t:skip("needs a program that listens for changes to the tools or the prompts, and lists those")
+  end
   return self
+end
+
+---A driver reports each list that it watches. On the wire, that is one which is both listened for and fetched.
+---@return string[] lists
+function Watched:lists()
+  return values.filter(LISTS, function(list)
+    local is_listened_for = values.filter(self:listens(), function(listen)
+      return values.get(listen.params.notifications, list .. "ListChanged")
+    end)[1]
+    if self.t.served then
+      return is_listened_for and self.server:received(list .. "/list")[1]
+    end
+    return is_listened_for or self:has_learned(list)
+  end)
+end
+
+---@param list string
+---@param name? string
+---@return any whether the application has got that list, and with that name in it
+function Watched:has_learned(list, name)
+  if self.t.served then
+    return self.server:received(function(call)
+      local entries = call.method == list .. "/list" and values.get(call.message, "response", "result", list)
+      return calls.find(values.array(entries), name)
+    end)[1]
+  end
+  return values.filter(self.connection.events, function(event)
+    local said = event.message
+    return said.event == "catalogue" and said.list == list and (not name or values.has(said.names, name))
+  end)[1]
 end
 
 ---@return ServerCall[]
@@ -116,10 +161,10 @@ end
 ---Lets the host settle, ends its subscription, and returns while it waits to listen again.
 ---@param ending Reply
 function Watched:interrupt(ending)
-  self.connection:request("resources/list")
+  self:round_trip("resources/list", self.t:scaled(SETTLING_MS))
   self:drop(ending)
   -- On stdio this fails if the process has gone. Either way, the host has noticed by then.
-  self.connection:request("resources/templates/list")
+  self:round_trip("resources/templates/list", SETTLING_MS / 5)
 end
 
 ---Adds a tool and a prompt, and tells nobody.
@@ -132,18 +177,15 @@ function Watched:change()
   return name
 end
 
----Checks that the application comes to have that name in both lists.
+---Checks that the application comes to have that name in each list that it watches.
 ---@param check Check
 ---@param name string
 ---@return Check
 function Watched:learns(check, name)
-  for _, list in ipairs(watching.LISTS) do
+  for _, list in ipairs(self:lists()) do
     local told = not check.broken
       and self.t:wait(function()
-        return values.filter(self.connection.events, function(event)
-          local said = event.message
-          return said.event == "catalogue" and said.list == list and values.has(said.names, name)
-        end)[1]
+        return self:has_learned(list, name)
       end)
     check:that(told, ("the application's %s come to include %s"):format(list, name), "they do not")
   end

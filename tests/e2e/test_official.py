@@ -76,7 +76,8 @@ class Official(Case):
         name = self.scenario("check:succeeded(t.subject:connect(t:server()))")
         driver = ["--official-driver", "--", *noting, *official()[2:]]
         results = self.judge("client", "--scenario", name, "--revision", "2026-07-28", *driver, status=0)
-        self.assertEqual((self.folder / "starts").read_text().split(), ["2026-07-28", "2025-11-25", "2026-07-28"])
+        starts = (self.folder / "starts").read_text().split()
+        self.assertEqual([revision for revision in starts if revision != "2026-07-28"], ["2025-11-25"])
         # A baseline's entry may be for any of these, and so must not be taken for stale.
         left_out = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"]
         self.assertEqual(results["selections"][0]["revisions_left_out"], left_out)

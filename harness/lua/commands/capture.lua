@@ -70,7 +70,7 @@ end
 ---@return Capture
 function Capture.new(job, requirements, start, options)
   local judge = Judge.new(requirements, start.role, start.revision)
-  if start.role == "client" and start.scenario == "serve" and not start.checks then
+  if start.role == "client" and values.has({ "serve", "host" }, start.scenario) and not start.checks then
     judge.show = show_only_client
   end
   local omissions = Omissions.new()

@@ -13,7 +13,10 @@ return function(job)
   local subject, kept, record
   local ok, failure = coroutines.run(function()
     subject, kept, record = require(
-      "harness.lua.commands." .. job.role .. (job.official_driver and ".official" or "") .. ".detect"
+      "harness.lua.commands."
+        .. job.role
+        .. (job.official_driver and ".official" or job.host and ".host" or "")
+        .. ".detect"
     )(t)
   end)
   if not ok then

@@ -12,7 +12,7 @@ local limits = require("harness.lua.core.limits")
 ---@field unsurveyed? string[] the revisions that were not tried, and that it may speak too
 ---@field transports string[]
 ---@field features table<string, string[]>
----@field measured? string[] the features that an official driver was seen to have
+---@field measured? table<string, table<string, Measured>> of a program with no driver, by transport and revision
 ---@field locked? { presumed: string[] } it answered only with 401; these revisions are taken for granted
 ---@field capabilities? table<string, table> a server's
 ---@field fixtures? table<string, string[]> the fixture tools and prompts that may be used
@@ -57,6 +57,10 @@ local limits = require("harness.lua.core.limits")
 ---@field hung? string[] the methods that the subject has hung on
 ---@field waits? Waits what has come of its waits so far
 ---@field official_driver? boolean
+---@field host? boolean the command is a program with no driver
+---@field texts string[] to mask, or the names of the scenarios for a host that a person works
+---@field check_driver? boolean
+---@field scratch? string a folder for the files that such a program is given
 ---@field out? string the folder for reports
 ---@field format string that of standard output
 ---@field port? integer where to listen, if not on stdio

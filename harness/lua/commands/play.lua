@@ -95,7 +95,7 @@ return function(job)
   local requirements = catalogue.built_in()
   local file = assert(loader.load_for(job, requirements))
   local judge, recorder = Judge.new(requirements, job.role, job.run.revision), nil
-  local play = job.official_driver and require("harness.lua.commands.client.official.play")
+  local play = (job.host or job.official_driver) and require("harness.lua.commands.client.host.play")
     or job.role == "client" and play_client
     or play_server
   local failure, reusable = play(job, file, function()

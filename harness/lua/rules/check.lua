@@ -6,7 +6,8 @@ local values = require("harness.lua.core.values")
 ---@class Outcome
 ---@field ok? boolean
 ---@field is_unreported? boolean there is no driver to say what the application saw
----@field hides_result? boolean the driver shows only whether it succeeded
+---@field hides_result? boolean only whether it succeeded is known
+---@field settle? fun(self: any) finds out what is worth the trouble only if the outcome is judged
 ---@field result any
 ---@field error any
 ---@field status? integer
@@ -50,6 +51,13 @@ function Check.evidence_of(items)
     end
   end
   return evidence
+end
+
+---@param outcome Outcome
+function Check.settle(outcome)
+  if outcome.settle then
+    outcome:settle()
+  end
 end
 
 ---Adds messages or outcomes to the evidence.
@@ -119,6 +127,7 @@ end
 ---@param what? string
 ---@return Check
 function Check:succeeded(outcome, what)
+  Check.settle(outcome)
   self.is_cut_short = self.is_cut_short or outcome.is_unreported
   return self
     :cite(outcome)
@@ -126,7 +135,7 @@ function Check:succeeded(outcome, what)
 end
 
 ---The call succeeded, and its result has all of `expected`. Where only success can be known, as with a
----driver of the official suite, that is enough.
+---program that has no driver, that is enough.
 ---@param outcome Outcome
 ---@param expected table
 ---@return Check
@@ -143,6 +152,7 @@ end
 ---@param outcome Outcome
 ---@return Check
 function Check:failed(outcome)
+  Check.settle(outcome)
   demand_known(self, outcome.error)
   return self:cite(outcome):that(outcome.error ~= nil, "an error reaches the caller", outcome:describe())
 end

@@ -30,9 +30,12 @@ local values = require("harness.lua.core.values")
 ---@field has_timed_out? boolean one of its own waits
 ---@field reuse? ProcessReuse
 ---@field has_checked? boolean
----@field served? boolean a person works the client, and there is no driver
+---@field served? boolean there is no driver to say what the application got
+---@field by_hand? boolean and a person works the client, at one address
 local Context = {}
 Context.__index = Context
+
+Context.NOTHING_CHECKED = "the scenario reached none of its checks"
 
 ---@param job Job
 ---@param recorder Recorder
@@ -127,6 +130,11 @@ end
 function Context:record_check(event, _)
   self.has_checked = true
   self.recorder:record(event)
+end
+
+---@return boolean
+function Context:has_reached_check()
+  return self.has_checked == true
 end
 
 ---Begins a chain of assertions. With nothing cited, the evidence is the latest traffic. A
@@ -247,7 +255,7 @@ end
 function Context:wait(ready, timeout_ms)
   timeout_ms = timeout_ms or self.timeout_ms
   local value = self.retries:wait(ready, timeout_ms)
-  if not value and not self.served then
+  if not value and not self.by_hand then
     self.has_timed_out = true
     self.recorder:record({ event = "timeout", waited_ms = timeout_ms })
   end

@@ -221,8 +221,7 @@ function Driver:connect(server, options)
   fields.watch, fields.transport = nil, fields.transport or nil
   local connection = self:send(fields)
   self.connections[connection.client] = connection
-  -- Where this plays a driver of the official suite, the scenario is not shown all of its requests.
-  connection.server = not self.t.job.official_driver and server or nil
+  connection.server = server
   return connection:wait(self.t.timeout_ms + (fields.probe_timeout_ms or 0))
 end
 

@@ -17,6 +17,12 @@ function Driverless:record_check(event, chain)
   end
 end
 
+---@return boolean
+function Driverless:has_reached_check()
+  self:record_passes()
+  return self.has_checked == true
+end
+
 function Driverless:record_passes()
   for _, pass in ipairs(self.passes) do
     if not pass.chain.is_void then

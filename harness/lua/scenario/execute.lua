@@ -109,9 +109,9 @@ return function(t, file, begin)
     begin()
     declared.run(t, case and declared.cases[case] or {})
     if
-      not t.has_checked and not has_reached_rule(t.recorder.judge --[[@as Judge]], file)
+      not t:has_reached_check() and not has_reached_rule(t.recorder.judge --[[@as Judge]], file)
     then
-      t:skip("the scenario reached none of its checks")
+      t:skip(t.NOTHING_CHECKED)
     end
   end)
   is_over, failure = true, account_for_subject(t, failure)

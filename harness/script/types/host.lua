@@ -15,6 +15,11 @@ function host.has_transcript() end
 ---@param bytes? string
 function host.append(event, bytes) end
 
+---@param path string
+---@param bytes string
+---@param is_executable? boolean
+function host.write_file(path, bytes, is_executable) end
+
 ---@param prefix string
 ---@return string[] paths the built-in Lua files under it, sorted
 function host.files(prefix) end

@@ -11,7 +11,7 @@ return scenario {
   official = { "auth/client-credentials-jwt" },
   checks = { "auth:client-credentials:signed-jwt" },
   run = function(t)
-    if t.served then
+    if t.by_hand then
       t:skip("needs a driver, to hand the client its key")
     end
     local key, id = crypto.new_key("ES256"), oauth.CLIENT.client_id

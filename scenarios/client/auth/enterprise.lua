@@ -26,7 +26,7 @@ return scenario {
   official = { "auth/enterprise-managed-authorization" },
   checks = { "auth:enterprise:exchanges-identity" },
   run = function(t)
-    if t.served then
+    if t.by_hand then
       t:skip("needs a driver, to hand the client the user's ID token")
     end
     local provider, grant = identity_provider(t)

@@ -29,7 +29,10 @@ return scenario {
       end,
     })
 
-    oauth.refused_call(t, flow)
+    local refused, visits = oauth.refused_call(t, flow), flow:visits("mcp")
+    if t.served and not flow:visits(nil, successor)[1] and visits[#visits].method ~= refused.method then
+      t:skip("needs a program that authorizes again when its token is refused")
+    end
     t:check("auth:binding:registers-again", flow):that(
       flow:visits("register", successor)[1],
       "a registration with the new issuer",

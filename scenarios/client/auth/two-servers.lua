@@ -7,7 +7,7 @@ return scenario {
   needs = { "oauth" },
   cases = { ["own-issuers"] = {}, ["one-issuer"] = { is_shared = true } },
   run = function(t, case)
-    if t.served then
+    if t.by_hand then
       t:skip("needs two addresses, and a served scenario has one")
     end
     local first = t:control(oauth.play(t))

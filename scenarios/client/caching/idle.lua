@@ -12,6 +12,9 @@ return scenario {
     local connection = t.subject:connect(server)
     t:control(connection:request("tools/list"))
     t:arrived(server:received("tools/list")[1])
+    if connection.hides_result and (t:has("repeats-requests") or connection.run.process.exit) then
+      t:skip("needs a driver, to leave the client idle")
+    end
     local asked = #server:received("tools/list")
     server:on("tools/list", rpc.error(protocol.INTERNAL_ERROR))
     local function poll(n)

@@ -13,9 +13,7 @@ return scenario {
     local visit, fetches = asking.visit(t)
 
     local answer = interview:ask(visit)
-    if values.get(answer.result, "action") == "accept" and t.served then
-      t:skip("needs a user who does not consent")
-    elseif not answer.call.modern then
+    if not answer.call.modern then
       -- In 2026-07-28 a refusal need not be passed on at all.
       t:check("elicitation:capability:supports-a-mode"):received(answer, refusal)
       local data = { elicitations = { values.merge(visit.params, { elicitationId = "visit-2" }) } }
@@ -25,6 +23,9 @@ return scenario {
     t:control(interview:call())
 
     local fetch = fetches[1] and fetches[1].client
+    if fetch and t.served and values.get(answer.result, "action") == "accept" then
+      t:skip("needs a user who does not consent")
+    end
     t:check("elicitation:url:not-fetched", answer):that(
       not fetch,
       "no request to " .. visit.params.url,

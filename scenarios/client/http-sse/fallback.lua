@@ -5,7 +5,7 @@ return scenario {
   needs = { "sse-fallback" },
   checks = { "http-sse:fallback:on-refused-post" },
   run = function(t)
-    for _, status in ipairs(t.served and { 405 } or { 400, 404, 405 }) do
+    for _, status in ipairs(t.by_hand and { 405 } or { 400, 404, 405 }) do
       local version = protocol.is_modern(t.revision) and protocol.newest_with("http_sse") or t.revision
       local server = t:server { era = "legacy", sse = true, legacy_versions = { version } }
       server:on(function(call)

@@ -7,7 +7,7 @@ return scenario {
   needs = { "http-sse" },
   checks = { "http-sse:endpoint:same-origin" },
   run = function(t)
-    if t.served then
+    if t.by_hand then
       t:skip("needs a second address, and serve has one")
     end
     t:control(t.subject:connect(t:server()):request("tools/list"))

@@ -1,4 +1,4 @@
-local driven = require("scenarios.lib.driven")
+local automated = require("scenarios.lib.automated")
 local mirroring = require("harness.lua.mcp.mirroring")
 local work = require("scenarios.lib.work")
 
@@ -9,7 +9,7 @@ return scenario {
   transport = "http",
   checks = { "http:params:relists-on-mismatch" },
   run = function(t)
-    driven(t, "tell what the client does by itself from what its user does")
+    automated(t, "tell what the client does by itself from what its user does")
     local server = t:server()
     local connection = work.begin(t, server)
     local renamed = { type = "object", properties = { region = mirroring.property("string", "Area") } }

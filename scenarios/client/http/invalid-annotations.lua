@@ -57,8 +57,15 @@ return scenario {
     local listing = t:control(t.subject:connect(server)):request("tools/list")
 
     t:arrived(server:received("tools/list")[1])
+    if listing.hides_result and not listing:calls_each_tool() then
+      t:skip("needs a program that calls each tool that it is offered")
+    end
     local kept = {}
-    for _, tool in ipairs(values.array(values.get(listing.result, "tools"))) do
+    for _, tool in
+      ipairs(
+        listing.hides_result and listing:tool_calls() or values.array(values.get(listing.result, "tools"))
+      )
+    do
       kept[#kept + 1] = values.get(tool, "name")
     end
     local function check_all(schemas, is_kept, expected)

@@ -1,4 +1,4 @@
-local driven = require("scenarios.lib.driven")
+local automated = require("scenarios.lib.automated")
 local work = require("scenarios.lib.work")
 
 local REISSUED = "http:stream:lost-request-reissued"
@@ -54,7 +54,7 @@ return scenario {
   transport = "http",
   checks = { "http:stream:lost-request-reissued", "jsonrpc:request:fails-when-lost" },
   run = function(t)
-    driven(t, "tell whether the call fails")
+    automated(t, "tell whether the call fails")
     local server, losses = t:server(), {}
 
     for i, ending in ipairs({ "finish", "cut" }) do

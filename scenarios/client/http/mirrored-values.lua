@@ -1,5 +1,5 @@
 local builders = require("peers.server.builders")
-local driven = require("scenarios.lib.driven")
+local automated = require("scenarios.lib.automated")
 local mirroring = require("harness.lua.mcp.mirroring")
 local work = require("scenarios.lib.work")
 
@@ -75,11 +75,13 @@ return scenario {
 
     -- A client may refuse these two, as they break the schema or the range.
     work.call(connection, "query", { region = json.null, place = json.null })
-    driven(t, "tell a refusal from a call that was never made")
+    automated(t, "tell a refusal from a call that was never made")
     local before = #server:received("tools/call")
     local unsafe = work.call(connection, "query", { count = (1 << 53) + 2 })
     local call = server:received("tools/call")[before + 1]
-    if not server:received(has_count)[1] then
+    if unsafe.hides_result and values.get(call, "params", "arguments", "count") ~= (1 << 53) + 2 then
+      t:skip("needs a program that takes its arguments from the schema")
+    elseif not server:received(has_count)[1] then
       t:skip("needs a client that mirrors a safe integer")
     end
     t:check("http:params:safe-integers", call or unsafe)

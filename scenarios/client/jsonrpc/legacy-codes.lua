@@ -1,4 +1,4 @@
-local driven = require("scenarios.lib.driven")
+local automated = require("scenarios.lib.automated")
 local work = require("scenarios.lib.work")
 
 local OWN_CODE = 4711
@@ -19,7 +19,7 @@ return scenario {
   title = "Calls fail with codes from -32000 to -32019, and with an application's own code",
   checks = { "jsonrpc:code:legacy-range-opaque" },
   run = function(t)
-    driven(t, "tell what the client does by itself from what its user does")
+    automated(t, "tell what the client does by itself from what its user does")
     local server = t:server({ era = "dual" })
     local connection = work.begin(t, server)
     ---@return Command called

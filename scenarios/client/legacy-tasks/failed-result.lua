@@ -21,7 +21,7 @@ return scenario {
     local outcome = task:settle(task:call(task:connect(server)))
 
     local check = t:check("legacy-tasks:result:fetched-after-failure", outcome):that(
-      t.served and server:await("tasks/result") or server:received("tasks/result")[1],
+      t.by_hand and server:await("tasks/result") or server:received("tasks/result")[1],
       "tasks/result",
       "only polls"
     )

@@ -23,7 +23,7 @@ return scenario {
 
     local check = t:check("lifecycle:discover:basic")
     -- A served process does not see a probe that the client sent to a sibling.
-    if t.transport == "stdio" and not t.served then
+    if t.transport == "stdio" and not t.by_hand then
       check:starts_with(server:methods(), { "server/discover" })
     elseif listed.ok then
       negotiation.probe(t, server)

@@ -29,7 +29,7 @@ return scenario {
     },
   },
   run = function(t, case)
-    if not t.served then
+    if not t.by_hand then
       t:control(t.subject:connect(t:server()):request("tools/list"))
     end
     local server = t:server()

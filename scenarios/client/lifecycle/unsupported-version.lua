@@ -40,7 +40,7 @@ return scenario {
     end
 
     -- A person may have connected more than once, which would look like retries.
-    if case.once or not (case.offer or t.served) then
+    if case.once or not (case.offer or t.by_hand) then
       t:check("lifecycle:discover:retries-exactly-once")
         :equal(#server:received(probe.method) - 1, 1, "retries:")
     end

@@ -15,6 +15,7 @@ return scenario {
     ["one-page"] = { method = "tools/list", layout = { { size = 3 } } },
   },
   run = function(t, case)
-    pages.check_followed(t, t:check(FOLLOWED), case.method, case.layout)
+    local wants_all = case.method == "tools/list" and not t.by_hand and t:has("calls-each-tool")
+    pages.check_followed(t, t:check(FOLLOWED), case.method, case.layout, wants_all)
   end,
 }

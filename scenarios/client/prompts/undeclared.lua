@@ -1,4 +1,4 @@
-local driven = require("scenarios.lib.driven")
+local automated = require("scenarios.lib.automated")
 
 return scenario {
   title = "A client does ordinary work with a server that declares no prompts",
@@ -7,7 +7,7 @@ return scenario {
   cases = { plain = {}, watching = { watch = true, needs = { "watch" } } },
   run = function(t, case)
     local server = t:server { capabilities = { tools = { listChanged = true } } }
-    driven(t, "tell what the client does by itself from what a person asks for")
+    automated(t, "tell what the client does by itself from what a person asks for")
     local connection = t.subject:connect(server, { watch = case.watch })
 
     t:control(connection:request("tools/list"))

@@ -6,10 +6,13 @@ return scenario {
   checks = { "recovery:listen:one-for-both" },
   run = function(t)
     local watch = watching.begin(t)
-    local listen = watch:latest()
+    local listen, wanted = watch:latest(), {}
+    for _, list in ipairs(watch:lists()) do
+      wanted[list .. "ListChanged"] = true
+    end
     local check = t:check("recovery:listen:one-for-both", table.unpack(watch:listens())):value(
-      values.covers(listen.honoured, { toolsListChanged = true, promptsListChanged = true }),
-      "both lists",
+      values.covers(listen.honoured, wanted),
+      "each list that the host watches",
       "the filter",
       listen.params.notifications
     )
@@ -17,7 +20,7 @@ return scenario {
     -- The first change may be found by the fetches that follow connecting.
     for _ = 1, 2 do
       local name = watch:change()
-      for _, list in ipairs(watching.LISTS) do
+      for _, list in ipairs(watch:lists()) do
         watch.server:publish(("notifications/%s/list_changed"):format(list))
       end
       watch:learns(check, name)

@@ -1,3 +1,4 @@
+local driven = require("scenarios.lib.driven")
 local watching = require("scenarios.lib.watching")
 
 -- What was sent just before the close may be read just after it.
@@ -9,6 +10,7 @@ return scenario {
   checks = { "recovery:close:leaves-nothing" },
   cases = values.merge(watching.ENDINGS, { listening = {} }),
   run = function(t, case)
+    driven(t, "close the client and keep its process running")
     local watch, quiet_ms = watching.begin(t), watching.quiet_ms(t)
     if case.ending then
       quiet_ms = watch:rehearse(case.ending)

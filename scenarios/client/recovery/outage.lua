@@ -2,12 +2,6 @@ local watching = require("scenarios.lib.watching")
 
 local OUTAGES = 3
 
----@param call ServerCall
----@return boolean
-local function is_listing(call)
-  return call.method == "tools/list" or call.method == "prompts/list"
-end
-
 ---Plays one outage, in which both lists change.
 ---@param t Context
 ---@param watch Watched
@@ -16,6 +10,9 @@ end
 ---@return number? waited_ms nil if the host did not recover
 local function play_outage(t, watch, ending, number)
   local server = watch.server
+  local function is_listing(call)
+    return values.has(watch:lists(), call.method:match("^(%l+)/list$"))
+  end
   local listed, within_ms = #server:received(is_listing), watching.within_ms(t) * 2 ^ (number - 1)
   server:once("subscriptions/listen", function() end)
 

@@ -2,6 +2,16 @@ local calls = require("scenarios.lib.calls")
 
 local NAME = "json_schema_2020_12_tool"
 
+---A driver of the official suite passes the schema that it got to another tool.
+---@param t Context
+---@param listing HostStep
+---@return table tool
+local function echoed(t, listing)
+  local echo = calls.find(listing:tool_calls(), "json_schema_echo")
+    or t:skip("needs a driver, which knows what the application got")
+  return { name = NAME, inputSchema = values.get(echo, "arguments", "schema") }
+end
+
 return scenario {
   title = "A tool's schemas use $defs, anchors, composition and conditions",
   since = "2025-11-25",
@@ -17,8 +27,8 @@ return scenario {
     local listing = t:control(t.subject:connect(server)):request("tools/list")
 
     t:arrived(server:received("tools/list")[1])
+    local tools = listing.hides_result and { echoed(t, listing) } or values.get(listing.result, "tools")
     local check = t:check("schema:definition:preserved", listing):succeeded(listing)
-    local tools = values.get(listing.result, "tools")
     local tool = tools == values.UNKNOWN and tools or calls.find(values.array(tools), NAME)
     for _, member in ipairs({ "inputSchema", not listing.hides_result and "outputSchema" or nil }) do
       for _, keyword in ipairs(values.keys(listed[member])) do

@@ -39,7 +39,7 @@ return scenario {
     end
 
     -- The first of these meets the 404, if nothing has yet.
-    work.call(connection)
+    local called = work.call(connection)
     connection:request("prompts/list")
 
     local refused = values.filter(server.calls, is_refusal)[1]
@@ -47,6 +47,15 @@ return scenario {
     local again = values.filter(server:received("initialize"), function(call)
       return call.http.channel.client.seq > refused.http.channel.server.seq
     end)[1]
+    -- A program may give up at an error. Its next run begins with a handshake.
+    if
+      called.hides_result
+      and not again
+      and not values.filter(server.calls, is_refusal)[2]
+      and not called.went_on
+    then
+      t:skip("needs a program that goes on after a request has failed")
+    end
     t:check("session:ended:initializes-anew")
       :that(again, "a new initialize", table.concat(server:methods(), ", "))
       :equal(values.get(again, "headers", "mcp-session-id"), nil, "Mcp-Session-Id")

@@ -16,7 +16,9 @@ return scenario {
     local connection = work.begin(t, server)
     t:control(work.call(connection))
 
-    connection:close()
+    if connection:close().is_unreported and not t.by_hand then
+      t:skip("needs a program that closes its connection and exits")
+    end
 
     local deletion = t:wait(function()
       return server:fetched("DELETE")[1]

@@ -1,4 +1,4 @@
-local driven = require("scenarios.lib.driven")
+local automated = require("scenarios.lib.automated")
 local work = require("scenarios.lib.work")
 
 return scenario {
@@ -7,7 +7,7 @@ return scenario {
   transport = "stdio",
   checks = { "jsonrpc:request:fails-when-lost", "stdio:restart:after-exit" },
   run = function(t)
-    driven(t, "start the server again")
+    automated(t, "start the server again")
     local server = t:server()
     local connection = work.begin(t, server)
     server:once("tools/call", stdio.exit(70))

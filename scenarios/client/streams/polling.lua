@@ -46,7 +46,7 @@ return scenario {
     t:check("stream:resume:reconnects")
       :that(resumption, "a GET that resumes the stream", "none")
       :succeeded(outcome)
-    if waited_ms and not t.served then
+    if waited_ms and not t.by_hand then
       suspend_call(t, math.ceil(waited_ms * GROWTH))
     end
   end,

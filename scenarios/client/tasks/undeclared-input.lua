@@ -6,6 +6,9 @@ return scenario {
   needs = { "tasks-extension", "tasks-input" },
   checks = { "tasks:input:same-trust" },
   run = function(t)
+    if t.served and t:has("sampling") then
+      t:skip("needs a driver, to leave sampling undeclared")
+    end
     local task = Scripted.new(t, { steps = { Scripted.WORKING, Scripted.WORKING, Scripted.COMPLETED } })
     local server = task:server()
     server:once(

@@ -1,9 +1,11 @@
 local blocks = require("peers.blocks")
 
 local function every_block(revision)
-  local content = { { type = "resource", resource = { uri = "test://blob", blob = blocks.OF.image.data } } }
+  -- Text comes first, which is all that many an application looks at.
+  local content =
+    { blocks.OF.text, { type = "resource", resource = { uri = "test://blob", blob = blocks.OF.image.data } } }
   for _, kind in ipairs(values.keys(blocks.OF)) do
-    content[#content + 1] = blocks.has(revision, kind) and blocks.OF[kind] or nil
+    content[#content + 1] = kind ~= "text" and blocks.has(revision, kind) and blocks.OF[kind] or nil
   end
   return content
 end

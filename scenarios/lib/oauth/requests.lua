@@ -38,8 +38,11 @@ end
 local function audit_client_id(t, flow, visit)
   local id = visit.params.client_id
   local document = url.parse(id)
-  t:check("auth:registration:obtains-client-id", visit)
-    :value(visit.client or document, "a client ID that this issuer knows", "client_id", id)
+  -- With no driver to hand it its credentials, a client may have been set up with an ID of its own.
+  if visit.client or document or not id or not t.served or flow:first("register") then
+    t:check("auth:registration:obtains-client-id", visit)
+      :value(visit.client or document, "a client ID that this issuer knows", "client_id", id)
+  end
   if document then
     local is_proper = document.scheme == "https" and #document.path > 1
     t:check("auth:registration:url-id-form", visit)

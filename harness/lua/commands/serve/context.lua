@@ -34,6 +34,7 @@ function ServeContext.new(capture)
   ---@cast self ServeContext
   setmetatable(self, ServeContext)
   self.capture, self.id, self.served, self.timeout_ms = capture, capture.recorder:new_id(), true, FOREVER_MS
+  self.by_hand = true
   self.sessions, self.sse_streams, self.passes, self.made = {}, {}, {}, {}
   self.subject = ManualDriver.new(self) --[[@as Driver]]
   local has_signal = Capture.watch_signals()

@@ -1,0 +1,225 @@
+-- The job for a host that a person works: one scenario after another at one URL, a connection for each.
+local Address = require("harness.lua.commands.client.host.address")
+local Capture = require("harness.lua.commands.capture")
+local Context = require("harness.lua.scenario.context")
+local HostContext = require("harness.lua.commands.client.host.context")
+local HostRun = require("harness.lua.commands.client.host.run")
+local Server = require("peers.server")
+local catalogue = require("harness.lua.rules.catalogue")
+local conduct = require("harness.lua.commands.client.host.conduct")
+local coroutines = require("harness.lua.core.coroutines")
+local describe = require("harness.lua.commands.describe")
+local errors = require("harness.lua.core.errors")
+local execute = require("harness.lua.scenario.execute")
+local features = require("harness.lua.commands.client.host.features")
+local json = require("native.json")
+local launch = require("harness.lua.commands.client.host.launch")
+local loader = require("harness.lua.scenario.loader")
+local offers = require("harness.lua.commands.client.host.offers")
+local protocol = require("harness.lua.mcp.protocol")
+local values = require("harness.lua.core.values")
+
+-- Any host can be made to do these, whether or not it did on its first connection.
+local USUAL_METHODS = { "tools/list", "tools/call" }
+
+---@class Window
+---@field job Job
+---@field capture Capture
+---@field address Address
+---@field is_over fun(): boolean
+---@field revision string
+---@field conduct Conduct
+---@field features string[]
+local Window = {}
+Window.__index = Window
+
+---@param run? Run
+---@param on_waiting fun()
+---@return HostContext
+function Window:context(run, on_waiting)
+  local capture, job = self.capture, values.merge(self.job, { run = run })
+  local function program_for(_, options, wish)
+    local function start(server)
+      return self.address:offer(server, on_waiting)
+    end
+    local will_do = not HostContext.order_in(options)
+      and (not wish or values.has(self.conduct.methods, wish.method))
+    return will_do and { conduct = self.conduct, start = start } or nil
+  end
+  local t =
+    HostContext.of(Context.new(job, capture.recorder, self.revision, "http"), program_for, self.features)
+  t.by_hand = true
+  function t.server(_, options)
+    return HostContext.adapt(Server.new(capture.recorder, t:server_options(options)))
+  end
+  function t.prompt(_, wish)
+    local name, arguments = offers.name_in(wish), wish.params.arguments
+    local given = offers.is_particular(wish) and arguments and " with " .. json.encode(arguments) or ""
+    capture:say(
+      ("next: have the host send %s%s%s, or reconnect to go on"):format(
+        wish.method,
+        name and " " .. name or "",
+        given
+      )
+    )
+  end
+  function t.record_check(_, event, chain)
+    HostContext.record_check(t, values.merge(event, { revision = self.revision }), chain)
+  end
+  return t
+end
+
+---Raises a stop on Ctrl-C.
+function Window:watch_for_end()
+  coroutines.spawn(function()
+    coroutines.wait(self.is_over)
+    errors.raise({ stop = { verdict = "not-exercised", reason = "the session ended" } })
+  end)
+end
+
+---The first connection meets a well-behaved server, and shows what the host speaks and declares.
+function Window:learn()
+  local t = self:context(nil, function()
+    self.capture:say("next: add the server to the host, connect, and call a tool. Then reconnect.")
+  end)
+  local run = HostRun.start(
+    t,
+    t:server({ era = "dual", versions = protocol.MODERN_REVISIONS }),
+    assert(t:program_for({})),
+    { policy = "show" }
+  )
+  coroutines.wait(function()
+    return run.process.exit
+  end)
+  local seen = conduct.observed_in(run)
+  local methods = values.filter(seen.conduct.methods, function(method)
+    return not values.has(USUAL_METHODS, method)
+  end)
+  self.revision = protocol.is_known(seen.revision) and seen.revision or self.revision
+  self.conduct.methods, self.conduct.names =
+    table.move(USUAL_METHODS, 1, 2, #methods + 1, methods), seen.conduct.names
+  self.conduct.repeats = true
+  -- A host keeps its tokens, which each scenario needs cleared, so authorization has to be asked for.
+  local is_asked_for = not values.filter(self.job.texts, function(name)
+    return not name:find("^client/auth/")
+  end)[1]
+  local shown =
+    values.merge(features.shown_by(seen), { watch = false, oauth = is_asked_for, ["oauth-completes"] = true })
+  self.features = features.names(shown)
+end
+
+---@param scenario table as described
+---@return integer count of its requirements that nothing has judged yet, where a MUST counts twice
+function Window:worth(scenario)
+  local judge, worth = self.capture.judge, 0
+  for _, id in ipairs(scenario.checks) do
+    local is_open = not judge.by_key[id .. " client" .. self.revision]
+      and not self.capture:missing_profile(id)
+    worth = worth + (not is_open and 0 or judge:requirement(id).level == "MUST" and 2 or 1)
+  end
+  return worth
+end
+
+---A person may stop at any time, so the scenario that can show the most goes first.
+---@param scenarios table[] loses it
+---@param played table<string, integer> how many cases of each file have had their turn
+---@return table?
+function Window:choose(scenarios, played)
+  local best, best_rank
+  for i, scenario in ipairs(scenarios) do
+    local rank = self:worth(scenario) / (1 + (played[scenario.title] or 0)) ^ 2
+    if not best or rank > best_rank then
+      best, best_rank = i, rank
+    end
+  end
+  local chosen = best and table.remove(scenarios, best)
+  if chosen then
+    played[chosen.title] = (played[chosen.title] or 0) + 1
+  end
+  return chosen
+end
+
+---@param scenario table as described
+---@return string? error of the script
+function Window:play(scenario)
+  local run = {
+    name = scenario.name,
+    file = scenario.file,
+    case = scenario.case,
+    revision = self.revision,
+    transport = "http",
+  }
+  local is_begun = false
+  local t = self:context(run, function()
+    if not is_begun then
+      self.capture.recorder:record({ event = "note", message = "scenario " .. scenario.name })
+      self.capture:say(("== %s: %s"):format(scenario.name, scenario.title))
+    end
+    is_begun = true
+    if not self.address.waiting[1] then
+      self.capture:say("next: reconnect the host")
+    end
+  end)
+  local file = assert(loader.load_for(t.job, {}))
+  local failure = not features.lack(
+    t,
+    assert(file.declared),
+    run.case and file.declared.cases[run.case] or {}
+  ) and execute(t, file, function()
+    self:watch_for_end()
+  end)
+  t:record_passes()
+  if failure and failure.stop and is_begun and not self.is_over() then
+    self.capture:say("The scenario goes no further: " .. failure.stop.reason)
+  end
+  return failure and failure.message or nil
+end
+
+---@return string? error of a script
+function Window:play_all()
+  local scenarios, played =
+    values.filter(describe(self.job).scenarios, function(scenario)
+      return values.has(self.job.texts, scenario.name) and values.has(scenario.revisions, self.revision)
+    end), {}
+  while scenarios[1] and not self.is_over() do
+    local trouble = self:play(assert(self:choose(scenarios, played)))
+    if trouble then
+      return trouble
+    end
+  end
+end
+
+---@param job Job `texts` names the scenarios that were chosen
+---@return table
+return function(job)
+  local requirements = catalogue.built_in()
+  loader.load_for(job, requirements)
+  local capture = Capture.live(
+    job,
+    requirements,
+    { scenario = "host", role = "client", revision = protocol.MODERN, transport = "http" }
+  )
+  local is_listening, address = pcall(Address.listen, capture.recorder, job.port)
+  if not is_listening then
+    return { mistake = tostring(address) }
+  end
+  capture:publish_url(address.url)
+  capture:say(
+    "For a host that reads its servers from a file: " .. launch.config({ url = address.url } --[[@as Server]])
+  )
+  capture:say("Ctrl-C ends the session at any time, and reports.")
+  local fields = { job = job, capture = capture, address = address, is_over = Capture.watch_signals() }
+  local window = setmetatable(
+    values.merge(fields, { revision = protocol.MODERN, conduct = conduct.unknown(), features = {} }),
+    Window
+  )
+  local _, failure = coroutines.run(function()
+    window:watch_for_end()
+    window:learn()
+  end)
+  local trouble = failure and failure.message or window:play_all()
+  if not trouble and not window.is_over() then
+    capture:say("That was the last scenario.")
+  end
+  return capture:conclude({ error = trouble })
+end
