@@ -31,11 +31,18 @@ end
 ---Without a session, a server can only apply a legacy client's settings to all its users.
 ---@param t Context
 ---@param client Client
----@param method string what would change them
-function probes.demand_own_state(t, client, method)
+---@return boolean
+function probes.has_own_state(t, client)
   local is_shared = client.url
     and not (client.sse or client.session_id or protocol.is_modern(client.revision))
-  if is_shared and not t:is_fixture_server() then
+  return not is_shared or t:is_fixture_server()
+end
+
+---@param t Context
+---@param client Client
+---@param method string what would change them
+function probes.demand_own_state(t, client, method)
+  if not probes.has_own_state(t, client) then
     t:skip(("needs a session or a fixture server, since %s could affect other users"):format(method))
   end
 end
