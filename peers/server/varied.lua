@@ -92,7 +92,7 @@ local function ping(call, draft)
   end, call.server.timeout_ms)
 end
 
----Varies what is sent for a call from now on.
+---Varies one of the messages that will be sent for a call.
 ---@param call ServerCall
 ---@param group Variation[]
 ---@param method? string that of the message to vary; by default it is the response
@@ -105,7 +105,7 @@ function varied.apply_to(call, group, method)
       return send(call, message, is_last, status)
     end
     local draft, messages = variations.apply(message, group), {}
-    call.answered = call.answered or is_last
+    call.send, call.answered = send, call.answered or is_last
     if draft.ping then
       ping(call, draft)
     end

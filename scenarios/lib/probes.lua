@@ -100,20 +100,35 @@ local function try_everything(t, client, try)
   end
 end
 
+---@param t Context
+---@return integer count of the checks that have failed so far
+local function failures(t)
+  local count = 0
+  for _, finding in ipairs(t.recorder.judge.findings) do
+    count = count + finding.broken
+  end
+  return count
+end
+
 ---Tries a probe once on each method that the server serves. Each request is first sent as it should be,
----so that a refusal can only be for what the probe changed.
+---so that a refusal can only be for what the probe changed. A probe that fails by a silence is the last,
+---since each further one could cost a timeout.
 ---@param t Context
 ---@param probe fun(client: Client, request: Harmless, control: Call)
 ---@param client? Client by default, a new one
 function probes.each(t, probe, client)
   client = client or t:client()
-  local served, control = false, nil
+  local served, control, has_hung = false, nil, false
   try_everything(t, client, function(method, candidates)
-    for _, params in ipairs(candidates) do
+    for _, params in ipairs(has_hung and {} or candidates) do
       control = client:request(method, params)
       if control.ok then
-        served = true
+        local earlier, failed = client.unanswered, failures(t)
         probe(client, { method = method, params = params }, control)
+        served = true
+        has_hung = client.unanswered ~= earlier
+          and client.unanswered.timed_out ~= nil
+          and failures(t) > failed
         return control
       elseif not control.response and not probes.is_forbidden(control) then
         t:control(control)

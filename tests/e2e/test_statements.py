@@ -78,6 +78,7 @@ class Statements(unittest.TestCase):
     def test_every_field_bug_has_a_seeded_fault(self):
         faults = "".join(path.read_text() for path in (ROOT / "peers" / "reference" / "faults").rglob("*.lua"))
         cases = {row["case"] for row in read_table(SHARED / "field-bugs.tsv")}
+        cases |= {row["case"] for row in read_table(SHARED / "cases" / "field" / "reports.tsv")}
         self.assertEqual(sorted(cases ^ set(re.findall(r'"(F\d\d)"', faults))), [])
 
     def test_every_scenario_that_the_official_suite_requires_has_a_counterpart(self):

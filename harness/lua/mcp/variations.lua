@@ -11,6 +11,7 @@ local variations = {}
 ---@field path (string|integer)[] an index beyond the end of an array adds an item
 ---@field value any nil leaves the member out
 ---@field bases? table<integer, any> what is put at each step of the path that is absent; by default {}
+---@field inner? Variation what `under` made it from
 
 ---Makes a variation of each value at one place.
 ---@param kind string
@@ -34,6 +35,30 @@ function variations.join(...)
     table.move(list, 1, #list, #all + 1, all)
   end
   return all
+end
+
+---For trying the variations of several messages together.
+---@param part string names the message
+---@param all Variation[]
+---@return Variation[]
+function variations.under(part, all)
+  local moved = {}
+  for i, inner in ipairs(all) do
+    local name = ("%s in %s"):format(inner.name, part)
+    moved[i] = { name = name, kind = inner.kind, path = { part, table.unpack(inner.path) }, inner = inner }
+  end
+  return moved
+end
+
+---@param part string
+---@param group Variation[]
+---@return Variation[] own those that were put `under` that part, as they were before
+function variations.of_part(part, group)
+  local own = {}
+  for _, variation in ipairs(group) do
+    own[#own + 1] = variation.path[1] == part and variation.inner or nil
+  end
+  return own
 end
 
 ---@generic T

@@ -154,7 +154,8 @@ end
 function Agent:redeem(form)
   form.resource = self:target()
   local answer = self:post(self.issuer.token_endpoint, form, self:authenticate(form))
-  self:account().tokens = answer.ok and answer.value or nil
+  self:account().tokens = answer.ok and values.merge({ refresh_token = form.refresh_token }, answer.value)
+    or nil
   return answer
 end
 

@@ -157,7 +157,8 @@ local function vary_members(schema, object, place)
   if place.member == "_meta" then
     add(below(place, samples.META_KEY, object), samples.OBJECT)
     add(below(place, "traceparent", object), TRACE)
-  else
+  elseif place.member ~= "result" or #values.keys(schema.properties) > 1 then
+    -- A result that has only _meta is one that the specification calls empty.
     add(below(place, samples.UNKNOWN_MEMBER, object), samples.OBJECT)
   end
 end
@@ -201,15 +202,15 @@ end
 
 function vary(schema, value, place)
   local is_naming = not place.is_listed and look_up(samples.NAMING, place)
-  local branches = branches_of(schema)
+  local branches, is_root = branches_of(schema), #place.path == 1
   if branches[2] then
     local own = values.filter(branches, function(branch)
       return value == nil or fits(branch.schema, value)
     end)[1]
     for _, branch in ipairs(branches) do
       if branch == own then
-        vary(branch.schema, value, values.merge(place, { member = branch.tag }))
-      elseif not (is_naming or #place.path == 1) then
+        vary(branch.schema, value, is_root and place or values.merge(place, { member = branch.tag }))
+      elseif not (is_naming or is_root) then
         add(place, least(branch.schema, values.merge(place, { member = branch.tag })))
       end
     end

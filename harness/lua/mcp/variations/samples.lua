@@ -149,8 +149,8 @@ samples.NAMING = set("name", "uri", "ref", "mode", "params.arguments")
 ---These mean something by being there.
 samples.NEEDED = set(META.client_capabilities, "capabilities.tools")
 
----These have members, and yet mean nothing to the receiver.
-samples.DISPENSABLE = set(META.client_info, META.server_info)
+---This has members, and yet means nothing to the receiver. A missing clientInfo has a requirement of its own.
+samples.DISPENSABLE = set(META.server_info)
 
 samples.NEVER_EMPTY = set("contents", "messages", "oneOf", "anyOf")
 

@@ -1,0 +1,62 @@
+local Receiving = require("scenarios.lib.variety.receiver")
+local samples = require("harness.lua.mcp.variations.samples")
+local variations = require("harness.lua.mcp.variations")
+local varied = require("peers.server.varied")
+local variety = require("scenarios.lib.variety")
+
+local ERRORS = variations.join(
+  variations.at(
+    "member",
+    { "error", "code" },
+    { ["the code 0"] = 0, ["a positive code"] = 40001, ["the code -1"] = -1 }
+  ),
+  variations.at(
+    "member",
+    { "error", "message" },
+    { ["an empty message"] = "", ["a message beyond ASCII"] = samples.TEXT }
+  ),
+  variations.at("member", { "error", "data" }, {
+    ["data that is an object"] = samples.OBJECT,
+    ["data that is an array"] = { 1, "a" },
+    ["data that is a string"] = "details",
+    ["data that is a number"] = 0,
+    ["data that is null"] = json.null,
+  })
+)
+
+return scenario {
+  title = "An error comes in every legal form",
+  since = "2024-11-05",
+  added = 3,
+  checks = variety.checks({ "member", "stream", "order", "same-id" }, variety.OF_BODIES),
+  cases = { whole = {}, streamed = { transport = "http", stream = true } },
+  run = function(t, case)
+    local receiving, shows_code = Receiving.new(t, { stream = case.stream }), nil
+    local framing = Receiving.framing(t, receiving.server)
+    local all = variations.join(
+      ERRORS,
+      varied.of_transport(t.revision, framing),
+      framing ~= "json" and varied.of_order(t.revision, true)
+    )
+
+    local try = receiving:trying(function(group, timeout_ms)
+      local attempt, command = receiving:request("tools/call", Receiving.CALL, function(call)
+        varied.apply_to(call, group)
+        call:error(protocol.INTERNAL_ERROR)
+      end, timeout_ms)
+      local sent = values.get(attempt.cited[2], "message", "response", "error", "code")
+      local code = values.get(command.error, "code")
+      if shows_code == nil then
+        shows_code = code == sent
+      end
+      -- An SDK's types may not tell a code of 0 from none.
+      local has_arrived = command.error ~= nil and (not shows_code or (code or 0) == sent)
+      attempt.problem = not has_arrived
+          and ("%s, for the code %s"):format(command:describe(), values.show(sent))
+        or nil
+      return attempt
+    end)
+    variety.control(t, "an error", try)
+    variety.try(t, "an error", all, try)
+  end,
+}
