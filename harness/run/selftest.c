@@ -14,6 +14,7 @@
 /* A run against a reference peer, as harness/lua/commands/selftest.lua lists them. */
 typedef struct {
   const char *name, *file, *mutation, *requirement;
+  const char *manner; /* of the reference host */
   scope scope;
   bool is_repetition, stalls, is_protected;
 } test;
@@ -28,11 +29,11 @@ typedef struct {
 #define SCOPE(member)                                                                              \
   { FIELD_AS(test, scope.member, #member) }
 
-static const record_type test_type =
-    RECORD_TYPE(test, {FIELD(test, name)}, {FIELD(test, file)}, {FIELD(test, mutation)},
-                {FIELD(test, requirement)}, {FIELD(test, is_repetition)}, {FIELD(test, stalls)},
-                {FIELD_AS(test, is_protected, "protected")}, SCOPE(role), SCOPE(scenarios),
-                SCOPE(revisions), SCOPE(transports), SCOPE(profiles));
+static const record_type test_type = RECORD_TYPE(
+    test, {FIELD(test, name)}, {FIELD(test, file)}, {FIELD(test, mutation)},
+    {FIELD(test, requirement)}, {FIELD(test, manner)}, {FIELD(test, is_repetition)},
+    {FIELD(test, stalls)}, {FIELD_AS(test, is_protected, "protected")}, SCOPE(role),
+    SCOPE(scenarios), SCOPE(requirements), SCOPE(revisions), SCOPE(transports), SCOPE(profiles));
 
 static const record_type test_list_type =
     RECORD_TYPE(test_list, {FIELD(test_list, error)},
@@ -77,6 +78,7 @@ static const results *run_reference(const selftest *s, arena *a, const test *t, 
   o.out = s->folder;
   o.timeout_ms /= t->stalls ? 4 : 1;
   texts command = TEXTS(o.program, "internal", "reference", t->scope.role, mutation);
+  texts host = TEXTS(o.program, "internal", "reference", "host", mutation, "{config}", t->manner);
   if (text_is(t->scope.role, "server") && texts_has(t->scope.transports, "http")) {
     buf start = {0};
     list_each (word, command) {
@@ -88,7 +90,7 @@ static const results *run_reference(const selftest *s, arena *a, const test *t, 
     o.start = arena_take(a, &start);
     o.url = "http://127.0.0.1:{port}/mcp";
   } else {
-    o.command = command;
+    o.command = o.host ? host : command;
   }
   run_hooks hooks = {.answered = heal_once_seen,
                      .context = &fault,
@@ -229,14 +231,16 @@ bool selftest_run(event_loop *loop, const selftest_options *asked, const catalog
   s.folder = file_make_scratch_folder(c->arena);
   test_list all = {.error = s.folder ? NULL : "cannot make a folder under $TMPDIR or /tmp"};
   record_read(c->arena, &test_list_type,
-              json_adopt(c->arena, job_call(NULL, &(job){.kind = "selftest"})), &all);
+              json_adopt(c->arena, job_call(NULL, &(job){.kind = "selftest",
+                                                         .options.host = asked->options->host})),
+              &all);
   if (all.error)
     asked->report(asked->context, "loaded", "the seeded faults", all.error);
   list_each (t, all.tests) {
     if (!all.error && !s.interrupted && is_chosen(asked, t))
       run_test(&s, t);
   }
-  if (!s.interrupted && !asked->files.count)
+  if (!s.interrupted && !asked->files.count && !asked->options->host)
     audit_catalogue(&s);
   pool_free(s.worker, s.interrupted);
   if (s.folder) {

@@ -74,7 +74,7 @@ local function work(application)
 end
 
 ---@param config string the path of an mcpServers file
----@param manner? "watch"
+---@param manner? "work"|"watch"
 return function(config, manner)
   local file <close> = assert(io.open(config))
   local server = assert(json.decode(file:read("a"))).mcpServers.mcpspar

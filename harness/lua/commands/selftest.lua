@@ -1,5 +1,6 @@
 -- The "selftest" job: lists the runs that selftest has to make.
 local RuleIndex = require("harness.lua.rules.index")
+local as_host = require("peers.reference.host_tests")
 local catalogue = require("harness.lua.rules.catalogue")
 local declaration = require("harness.lua.rules.declaration")
 local json = require("native.json")
@@ -58,8 +59,9 @@ local function add_tests(mutation, place, tests)
   end
 end
 
+---@param job Job
 ---@return table
-return function()
+return function(job)
   local tests, places = json.array(), {}
   for _, role in ipairs(declaration.roles({})) do
     add_tests({ name = "reference " .. role, role = role, file = "reference" }, 1, tests)
@@ -74,5 +76,5 @@ return function()
     places[mutation.file] = (places[mutation.file] or 0) + 1
     add_tests(mutation, places[mutation.file], tests)
   end
-  return { tests = tests }
+  return { tests = job.host and as_host(tests) or tests }
 end
