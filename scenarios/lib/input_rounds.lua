@@ -36,7 +36,7 @@ return function(t, method, rounds, manual)
   for _, round in ipairs(rounds) do
     server:once(method, mrtr.asks(round))
   end
-  local connection = mrtr.connect(t, server)
+  local connection = mrtr.connect(t, server, manual)
   local outcome =
     mrtr.follow(connection, connection:send(method, mrtr.PARAMS[method], { manual = manual }), manual)
 

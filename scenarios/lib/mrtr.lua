@@ -47,15 +47,18 @@ end
 ---Connects with an answer ready for each kind of input that the client supports.
 ---@param t Context
 ---@param server Server
+---@param manual? boolean whether its requests will be manual, which some SDKs have to know from the start
 ---@return Command
-function mrtr.connect(t, server)
+function mrtr.connect(t, server, manual)
   local capabilities, answers = {}, {}
   for method, capability in pairs(protocol.INPUT_CAPABILITY) do
     if t:has(capability) then
       capabilities[capability], answers[method] = {}, inputs.ANSWERS[method]
     end
   end
-  return t:control(t.subject:connect(server, { capabilities = capabilities, answers = answers }))
+  return t:control(
+    t.subject:connect(server, { capabilities = capabilities, answers = answers, manual = manual })
+  )
 end
 
 ---Plays the application for as long as the client hands input_required back. The state that it

@@ -40,6 +40,7 @@ local WRAPPING_DEPTH, WRAPPING_GROWTH = 4, 2
 ---@field transport? "sse"|false by default, "sse" for a server of that kind
 ---@field credentials? table for OAuth
 ---@field watch? boolean keep the catalogue fresh
+---@field manual? boolean its requests will be manual
 
 ---@class Driver
 ---@field t Context

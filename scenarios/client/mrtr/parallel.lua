@@ -39,7 +39,7 @@ return scenario {
       end, 3 * t.timeout_ms)
       call:default()
     end)
-    local connection = mrtr.connect(t, server)
+    local connection = mrtr.connect(t, server, case.manual)
     local function send(flow)
       local params = { name = "test_simple_text", arguments = { flow = flow } }
       return connection:send("tools/call", params, { manual = case.manual })
