@@ -26,9 +26,10 @@ static void add_list(buf *out, const char *label, texts list, const char *separa
 
 void report_explanation(buf *out, const requirement *req) {
   wording_format(out, "%s\n  %s\n\n  level     %s: breaking it is a %s", req->id, req->summary,
-                 level_names[req->level], verdict_names[verdict_when_broken(req->level)]);
+                 level_names[req->level], verdict_names[requirement_verdict_when_broken(req)]);
   if (req->profile)
-    wording_format(out, ", under --profile %s", req->profile);
+    wording_list(out, ", under --profile ",
+                 req->chosen_by.count ? req->chosen_by : TEXTS(req->profile), ", ");
   buf_putc(out, '\n');
   add_list(out, "binds", req->on.roles, ", ");
   add_list(out, "revisions", req->on.revisions, ", ");

@@ -104,9 +104,10 @@ const command commands[] = {
    .summary = "list what changed between two results",
    .usage = "OLD NEW [--format text|json]\n",
    .description =
-     "Lists the requirements and scenario runs whose verdict changed. Each of OLD and NEW is a\n"
-     "results.json, or a folder that holds one. The exit status is 0 whatever changed: to refuse\n"
-     "a regression, use \"mcpspar gate NEW --against OLD\".\n",
+     "Lists the changes to what a server offers, breaking ones first, and the requirements and\n"
+     "scenario runs whose verdict changed. Each of OLD and NEW is a results.json, or a folder that\n"
+     "holds one. The exit status is 0 whatever changed: to refuse a regression, use\n"
+     "\"mcpspar gate NEW --against OLD\", and for a breaking change add --no-breaking-changes.\n",
    .examples = "last-release.json reports\n"},
 
   {"list", COMMAND_LIST, cli_list, .writes_no_report = true, .operands = CHOOSE_LIST,

@@ -20,6 +20,8 @@ typedef struct {
 
 typedef struct {
   const char *id, *summary, *profile;
+  texts chosen_by; /* the values of --profile that have it judged, if not its profile and all */
+  bool warns;      /* it is a POLICY that does not fail */
   level level;
   applicability on;
   const char *status; /* "checked", "unchecked" or "unobservable" */
@@ -31,6 +33,10 @@ typedef struct {
   named_texts settings;
   const cJSON *description;
 } requirement;
+
+static inline verdict requirement_verdict_when_broken(const requirement *req) {
+  return req->warns ? VERDICT_WARN : verdict_when_broken(req->level);
+}
 
 typedef struct {
   const char *name, *title, *file, *case_name;

@@ -37,7 +37,7 @@ static verdict add_findings(const verdict_basis *b, scenario_run *run, const sce
         !scope_list_allows(b->scope->requirements, f->id) ||
         scope_exemption(b->arena, b->scope, b->subject, req, f->revision))
       continue;
-    f->verdict = f->broken ? verdict_when_broken(req->level) : VERDICT_PASS;
+    f->verdict = f->broken ? requirement_verdict_when_broken(req) : VERDICT_PASS;
     worst = f->verdict > worst ? f->verdict : worst;
     list_add(b->arena, run->findings, f);
   }

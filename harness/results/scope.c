@@ -33,6 +33,17 @@ bool scope_has_profile(texts profiles, const char *profile) {
   return texts_has(profiles, profile) || texts_has(profiles, "all");
 }
 
+texts scope_profiles_for(arena *a, const scope *s, const requirement *req) {
+  texts profiles = {0};
+  if (req->profile && !req->chosen_by.count && scope_has_profile(s->profiles, req->profile))
+    list_add(a, profiles, req->profile);
+  list_each (name, req->chosen_by) {
+    if (texts_has(s->profiles, name))
+      list_add(a, profiles, name);
+  }
+  return profiles;
+}
+
 const char *scope_subject_lacks(arena *a, const subject *who, const applicability *on,
                                 const char *revision) {
   if (!texts_has(who->revisions, revision))
@@ -48,8 +59,9 @@ const char *scope_exemption(arena *a, const scope *s, const subject *who, const 
                             const char *revision) {
   if (text_is(req->status, "unobservable"))
     return arena_format(a, "cannot be observed: %s", req->reason);
-  if (req->profile && !scope_has_profile(s->profiles, req->profile))
-    return arena_format(a, "judged only with --profile %s", req->profile);
+  if (req->profile && !scope_profiles_for(a, s, req).count)
+    return arena_format(a, "judged only with --profile %s",
+                        req->chosen_by.count ? req->chosen_by.items[0] : req->profile);
   if (!subject_was_reached(who))
     return NULL;
   list_each (transport, req->on.transports) {

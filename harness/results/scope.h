@@ -22,6 +22,9 @@ bool scope_list_allows(texts patterns, const char *name);
 
 bool scope_has_profile(texts profiles, const char *profile);
 
+/* Those of the scope's profiles that have the requirement judged. */
+texts scope_profiles_for(arena *a, const scope *s, const requirement *req);
+
 /* Why, if the subject does not claim the revision or a feature that is needed; or else NULL. */
 const char *scope_subject_lacks(arena *a, const subject *who, const applicability *on,
                                 const char *revision);

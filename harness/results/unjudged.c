@@ -36,7 +36,8 @@ static tally of_runs(const results *r, const char *name, const char *revision,
 static tally of_rows(const results *r, const char *id, const char *profile) {
   tally t = {0};
   list_each (row, r->requirements) {
-    if (id ? scope_pattern_matches(id, row->id) : text_is(profile, row->profile))
+    if (id ? scope_pattern_matches(id, row->id)
+           : row->profile && scope_pattern_matches(row->profile, profile))
       count(&t, row->verdict, row->reason);
   }
   return t;

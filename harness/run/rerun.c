@@ -35,9 +35,8 @@ static void add_profiles(arena *a, buf *out, const scenario_run *run, const scop
     texts_merge(a, &ids, verdict_is_broken(f->verdict) ? TEXTS(f->id) : (texts){0});
   list_each (id, ids) {
     const requirement *req = catalogue_find(c, id);
-    if (req && req->profile && scope_has_profile(s->profiles, req->profile) &&
-        applies_to_role(&req->on, run->role) && texts_has(req->on.revisions, run->revision))
-      texts_merge(a, &profiles, TEXTS(req->profile));
+    if (req && applies_to_role(&req->on, run->role) && texts_has(req->on.revisions, run->revision))
+      texts_merge(a, &profiles, scope_profiles_for(a, s, req));
   }
   add_options(out, "--profile", profiles);
 }

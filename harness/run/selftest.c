@@ -16,6 +16,7 @@ typedef struct {
   const char *name, *file, *mutation, *requirement;
   const char *manner; /* of the reference host */
   scope scope;
+  bool is_control; /* requirements have to pass on it */
   bool is_repetition, stalls, is_protected;
 } test;
 
@@ -29,11 +30,12 @@ typedef struct {
 #define SCOPE(member)                                                                              \
   { FIELD_AS(test, scope.member, #member) }
 
-static const record_type test_type = RECORD_TYPE(
-    test, {FIELD(test, name)}, {FIELD(test, file)}, {FIELD(test, mutation)},
-    {FIELD(test, requirement)}, {FIELD(test, manner)}, {FIELD(test, is_repetition)},
-    {FIELD(test, stalls)}, {FIELD_AS(test, is_protected, "protected")}, SCOPE(role),
-    SCOPE(scenarios), SCOPE(requirements), SCOPE(revisions), SCOPE(transports), SCOPE(profiles));
+static const record_type test_type =
+    RECORD_TYPE(test, {FIELD(test, name)}, {FIELD(test, file)}, {FIELD(test, mutation)},
+                {FIELD(test, requirement)}, {FIELD(test, manner)}, {FIELD(test, is_control)},
+                {FIELD(test, is_repetition)}, {FIELD(test, stalls)},
+                {FIELD_AS(test, is_protected, "protected")}, SCOPE(role), SCOPE(scenarios),
+                SCOPE(requirements), SCOPE(revisions), SCOPE(transports), SCOPE(profiles));
 
 static const record_type test_list_type =
     RECORD_TYPE(test_list, {FIELD(test_list, error)},
@@ -171,7 +173,7 @@ static bool is_chosen(const selftest_options *asked, const test *t) {
     return scope_list_allows(asked->files, t->file);
   if (t->requirement)
     return scope_list_allows(chosen->requirements, t->requirement);
-  return !*t->mutation || !chosen->requirements.count;
+  return t->is_control || !chosen->requirements.count;
 }
 
 static void run_test(selftest *s, const test *t) {

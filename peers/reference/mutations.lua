@@ -12,6 +12,8 @@ local host = require("native.host")
 ---@field field_bug? string the case of the list of field bugs that it reproduces
 ---@field stalls? boolean it is caught by a timeout, so a short one is used
 ---@field breaks_policy? boolean a legal variant that some profile frowns on
+---@field profiles? string[] to judge it by, if not "all". Such a variant stands in for the plain peer, which
+---does not meet them
 ---@field public protected? boolean the server demands tokens, and trusts the run's issuer
 ---@field apply? fun()
 

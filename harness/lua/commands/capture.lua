@@ -70,6 +70,7 @@ end
 ---@return Capture
 function Capture.new(job, requirements, start, options)
   local judge = Judge.new(requirements, start.role, start.revision)
+  judge.profiles = job.profiles[1] and job.profiles or start.profiles
   if start.role == "client" and values.has({ "serve", "host" }, start.scenario) and not start.checks then
     judge.show = show_only_client
   end
@@ -110,8 +111,11 @@ end
 ---@param id string
 ---@return string? profile the requirement's, if that was not asked for
 function Capture:missing_profile(id)
-  local profile, chosen = self.judge:requirement(id).profile, self.job.profiles
-  return profile and not (values.has(chosen, profile) or values.has(chosen, "all")) and profile or nil
+  local requirement = self.judge:requirement(id)
+  local chosen = values.filter(requirement.chosen_by or { requirement.profile, "all" }, function(profile)
+    return values.has(self.job.profiles, profile)
+  end)
+  return not chosen[1] and requirement.profile or nil
 end
 
 ---@param finding Finding

@@ -13,7 +13,7 @@ local values = require("harness.lua.core.values")
 ---@param requirement? Requirement
 ---@return string[]
 local function revisions_of(mutation, requirement)
-  if mutation.revision or not mutation.apply then
+  if mutation.revision or not mutation.apply or mutation.profiles then
     return json.array({ mutation.revision })
   end
   local bound = requirement and requirement.revisions or protocol.REVISIONS
@@ -51,7 +51,8 @@ local function add_tests(mutation, place, tests)
         or json.array({ mutation.scenario }),
       revisions = revisions_of(mutation, requirement),
       transports = { transport },
-      profiles = json.array({ not mutation.breaks_policy and "all" or nil }),
+      is_control = not mutation.apply or mutation.profiles ~= nil,
+      profiles = mutation.profiles or json.array({ not mutation.breaks_policy and "all" or nil }),
       is_repetition = mutation.apply and transports[2] and (i + place) % 2 == 0 or nil,
       stalls = mutation.stalls,
       protected = mutation.protected,

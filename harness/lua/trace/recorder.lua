@@ -32,7 +32,7 @@ local NEVER_EVIDENCE = { start = true, open = true, data = true, check = true, u
 ---@field decoder Decoder
 ---@field judge? Judge|UnscriptedFilter
 ---@field on_message? fun(message: Message)
----@field on_http_response? fun(channel: Channel)
+---@field observer? { message: fun(self: any, message: Message), http_response: fun(self: any, channel: Channel) }
 ---@field held HeldLines
 ---@field unwritten? Event the latest, of which all is held
 ---@field traffic_log TrafficLog
@@ -273,6 +273,9 @@ function Recorder:message(message)
   if self.on_message then
     self.on_message(message)
   end
+  if self.observer then
+    self.observer:message(message)
+  end
   if self.judge then
     self.judge:message(message)
   end
@@ -287,8 +290,8 @@ end
 
 ---@param channel Channel
 function Recorder:http_response(channel)
-  if self.on_http_response then
-    self.on_http_response(channel)
+  if self.observer then
+    self.observer:http_response(channel)
   end
   if self.judge then
     self.judge:http_response(channel)

@@ -61,23 +61,28 @@ local function compare_execution(changes, member, old, new)
 end
 
 ---@param arguments any
----@return table<string, table>
+---@return table<string, table> definitions
+---@return table<string, integer> positions
 local function by_name(arguments)
-  local named = {}
-  for _, argument in ipairs(values.array(arguments)) do
-    named[tostring(get(argument, "name"))] = values.merge({ required = false }, values.object(argument))
+  local definitions, positions = {}, {}
+  for position, argument in ipairs(values.array(arguments)) do
+    local name = tostring(get(argument, "name"))
+    definitions[name], positions[name] = values.object(argument), position
   end
-  return named
+  return definitions, positions
 end
 
 ---@type MemberComparer
 local function compare_arguments(changes, member, old, new)
-  local before, after, least = by_name(old), by_name(new), {}
+  local before, old_positions = by_name(old)
+  local after, positions = by_name(new)
+  local least = {}
   for name, argument in pairs(before) do
     least[name] = argument.required == true and "a" or nil
   end
   for _, name in ipairs(values.keys(values.merge(before, after))) do
-    local was, is, pointer = before[name], after[name], token(member) .. token(name)
+    local was, is, pointer =
+      before[name], after[name], token(member) .. token(positions[name] or old_positions[name])
     local function add(class, words, example)
       local message = words:format(values.show(name))
       changes[#changes + 1] = { class = class, pointer = pointer, message = message, example = example }
