@@ -1,5 +1,6 @@
 -- Telling of changes to lists and resources: on subscriptions, or in a legacy session unasked.
 local is_within = require("harness.lua.mcp.is_within")
+local refusals = require("requirements.lib.refusals")
 
 local SUBSCRIPTIONS = "server/resources#subscriptions"
 
@@ -39,6 +40,8 @@ requirement "subscriptions:resources:subscribe-served" {
   page = SUBSCRIPTIONS,
   summary = "A server that declared resources.subscribe serves resources/subscribe and resources/unsubscribe.",
   reading = "It may refuse a particular resource, other than the fixture test://watched-resource.",
+  methods = { "resources/subscribe", "resources/unsubscribe" },
+  on_response = refusals.has_method("resources", "subscribe"),
 }
 
 requirement "subscriptions:resources:subscribed-only" {

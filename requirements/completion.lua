@@ -1,5 +1,6 @@
 -- Completion of arguments.
 local content = require("requirements.lib.content")
+local refusals = require("requirements.lib.refusals")
 
 local PAGE = "server/utilities/completion"
 local MOST_VALUES = 100
@@ -43,6 +44,7 @@ requirement "completion:request:validated" {
   statements = { "*/" .. PAGE .. "#security/1" },
   summary = "A request for completion whose reference or argument is malformed is refused.",
   reading = "Any error will do. The rate limits and secrecy that the passage also demands have no measure.",
+  on_flawed = refusals.any("missing-parameter", "malformed-completion"),
 }
 
 requirement "completion:request:standard-errors" {
@@ -52,6 +54,14 @@ requirement "completion:request:standard-errors" {
   statements = { "*/" .. PAGE .. "#error-handling/1" },
   summary = "An unknown prompt or a missing parameter is refused with -32602, and without the capability "
     .. "the method is refused with -32601.",
+  methods = { "completion/complete" },
+  on_flawed = refusals.on(
+    { "unknown-prompt", "missing-parameter", "undeclared-completion" },
+    function(check, outcome)
+      local is_undeclared = outcome.flaw.kind == "undeclared-completion"
+      check:refused(outcome, is_undeclared and protocol.METHOD_NOT_FOUND or protocol.INVALID_PARAMS)
+    end
+  ),
 }
 
 requirement "completion:values:helpful" {

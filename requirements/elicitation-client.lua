@@ -1,6 +1,7 @@
 -- Elicitation, as the client answers it.
 local input_messages = require("requirements.lib.input_messages")
 local inputs = require("harness.lua.mcp.inputs")
+local refusals = require("requirements.lib.refusals")
 
 local PAGE = "*/client/elicitation#"
 
@@ -44,6 +45,7 @@ requirement "elicitation:mode:undeclared-32602" {
   needs = { "elicitation" },
   statements = { "client/elicitation#error-handling/2" },
   summary = "An elicitation in a mode that the client did not declare gets -32602.",
+  on_flawed = refusals.with({ "undeclared-mode" }, { protocol.INVALID_PARAMS }),
 }
 
 requirement "elicitation:form:applies-defaults" {

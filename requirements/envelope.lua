@@ -1,4 +1,5 @@
 -- The envelope: the _meta members with which each modern request says who is asking, and how.
+local refusals = require("requirements.lib.refusals")
 
 requirement "lifecycle:envelope:stamped-on-every-request" {
   added = 1,
@@ -70,6 +71,14 @@ requirement "lifecycle:envelope:missing-refused" {
   summary = "A request without the version or the capabilities gets -32602, and on HTTP status 400.",
   reading = "On HTTP a missing version also contradicts the header, so -32020 will do. On stdio a "
     .. "dual-era server may take a request without a version for a legacy one.",
+  on_flawed = function(check, outcome)
+    local kind, is_http = outcome.flaw.kind, outcome.request.channel.transport == "http"
+    if kind == "no-version" or kind == "no-capabilities" then
+      local codes =
+        { protocol.INVALID_PARAMS, kind == "no-version" and is_http and protocol.HEADER_MISMATCH or nil }
+      refusals.expect(check, outcome, codes, 400)
+    end
+  end,
 }
 
 requirement "lifecycle:envelope:client-info-optional" {

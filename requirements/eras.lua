@@ -1,4 +1,6 @@
 -- Peers of different eras: the compatibility matrix, and keeping each era's things from the other.
+local refusals = require("requirements.lib.refusals")
+
 local COMPATIBILITY = "basic/versioning#backward-compatibility-with-initialization-based-versions"
 local MATRIX = "2026-07-28/basic/versioning#compatibility-matrix"
 local CHANGES = "2026-07-28/changelog#major-changes"
@@ -99,6 +101,7 @@ requirement "lifecycle:era:no-removed-methods" {
   page = CHANGES,
   summary = "The methods that 2026-07-28 removed are neither sent to a modern server nor served to a modern client.",
   reading = "To JSON-RPC they are unknown methods like any other, and no keyword forbids them.",
+  on_flawed = refusals.any("removed-method"),
   on_message = function(check, message)
     if message.from == "client" and message.method then
       check:value(
@@ -123,6 +126,10 @@ requirement "lifecycle:era:no-sessions" {
   on_http_request = function(check, head, channel)
     if channel.opening then
       check:equal(head.headers["mcp-session-id"], nil, "Mcp-Session-Id")
+    elseif not channel.is_aside and head.headers["mcp-protocol-version"] == channel.conversation.revision then
+      local is_of_session = head.verb == "DELETE"
+        or head.verb == "GET" and (head.headers.accept or ""):find("event-stream", 1, true)
+      check:that(not is_of_session, "only POSTs", "a " .. head.verb)
     end
   end,
   on_http_response = function(check, head, opening)

@@ -1,11 +1,15 @@
 -- Errors: their shape, the codes of JSON-RPC, and the ranges into which 2026-07-28 divides the rest.
 local mirroring = require("harness.lua.mcp.mirroring")
+local refusals = require("requirements.lib.refusals")
 local routing_headers = require("harness.lua.mcp.routing_headers")
 
 local get = values.get
 
 local RETIRED = { -32002, -32042 }
 local STANDARD = { -32700, -32600, -32601, -32602, -32603 }
+local MALFORMED = { "not-json", "no-request" }
+local NO_REQUEST =
+  { protocol.INVALID_REQUEST, protocol.PARSE_ERROR, protocol.INVALID_PARAMS, protocol.HEADER_MISMATCH }
 
 ---@param check Check
 ---@param response Message
@@ -42,6 +46,7 @@ requirement "jsonrpc:method:unknown-32601" {
   role = "server",
   page = "basic/index#messages",
   summary = "A method that the server does not have is refused with -32601.",
+  on_flawed = refusals.with({ "unknown-method" }, { protocol.METHOD_NOT_FOUND }),
 }
 
 requirement "jsonrpc:method:client:unknown-32601" {
@@ -50,6 +55,7 @@ requirement "jsonrpc:method:client:unknown-32601" {
   through = "2025-11-25",
   page = "basic/index#messages",
   summary = "A legacy client refuses a method that it does not have with -32601.",
+  on_flawed = refusals.with({ "unknown-method" }, { protocol.METHOD_NOT_FOUND }),
 }
 
 requirement "jsonrpc:malformed:standard-code" {
@@ -60,6 +66,20 @@ requirement "jsonrpc:malformed:standard-code" {
   reading = "For JSON that is no request, -32700 and -32602 pass too, and so does -32020 where the headers "
     .. "then disagree with the body. A dual-era server may take a request whose params are no object for a "
     .. "legacy one. Whether there has to be an error is jsonrpc:malformed:refused.",
+  on_flawed = refusals.on(MALFORMED, function(check, outcome)
+    local request = outcome.request
+    local eras, params = request.channel.conversation.declared.eras, get(request.value, "params")
+    local may_be_legacy = params ~= nil
+      and not values.is_object(params)
+      and protocol.is_modern(request.revision)
+      and (not eras or eras.legacy)
+    if outcome.error and not may_be_legacy then
+      check:refused(
+        outcome,
+        table.unpack(outcome.flaw.kind == "not-json" and { protocol.PARSE_ERROR } or NO_REQUEST)
+      )
+    end
+  end),
 }
 
 requirement "jsonrpc:malformed:refused" {
@@ -69,6 +89,7 @@ requirement "jsonrpc:malformed:refused" {
   page = "basic/index#messages",
   summary = "What is not a valid message, such as a request with a null id, is neither served nor ignored.",
   reading = "MCP binds only the sender of such a message. An HTTP error status without a body will do.",
+  on_flawed = refusals.any("no-request"),
 }
 
 ---A dual-era server may take a request that does not name a modern version throughout for a legacy one.

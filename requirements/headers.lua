@@ -1,8 +1,10 @@
 -- The headers in which a modern request over HTTP repeats parts of its body.
 local mirroring = require("harness.lua.mcp.mirroring")
+local refusals = require("requirements.lib.refusals")
 local routing_headers = require("harness.lua.mcp.routing_headers")
 
 local PAGE = "basic/transports/streamable-http"
+local MISMATCH = { protocol.HEADER_MISMATCH }
 local REPEATED =
   "As HTTP has it, the value of a header that comes twice is both, so the first alone will not do."
 
@@ -56,6 +58,20 @@ requirement "http:headers:version-mismatch-32020" {
   reading = "If the server also lacks one of the two versions, -32022 will do. A dual-era server may "
     .. "take a request without the header for a legacy one. "
     .. REPEATED,
+  on_flawed = function(check, outcome)
+    local request = outcome.request
+    local versions = request.channel.conversation.declared.versions
+    local has_both = values.has(versions, request.headers["mcp-protocol-version"])
+      and values.has(versions, request.meta[META.protocol_version])
+    if outcome.flaw.kind == "version-header" then
+      refusals.expect(
+        check,
+        outcome,
+        { protocol.HEADER_MISMATCH, not has_both and protocol.UNSUPPORTED_VERSION or nil },
+        400
+      )
+    end
+  end,
 }
 
 requirement "http:headers:routing-mismatch-32020" {
@@ -71,6 +87,7 @@ requirement "http:headers:routing-mismatch-32020" {
   },
   summary = "An Mcp-Method or Mcp-Name header that is missing or contradicts the body gets status 400 and -32020.",
   reading = REPEATED,
+  on_flawed = refusals.with({ "routing-header" }, MISMATCH, 400),
 }
 
 requirement "http:headers:decodes-base64" {
@@ -81,6 +98,10 @@ requirement "http:headers:decodes-base64" {
   statements = { PAGE .. "#value-encoding/5", PAGE .. "#value-encoding/6", PAGE .. "#server-validation/5" },
   summary = "Mcp-Name and Mcp-Param headers in the Base64 form are decoded before they are compared with "
     .. "the body.",
+  methods = values.keys(protocol.NAMED_BY),
+  on_response = refusals.not_for(function(request)
+    return routing_headers.has_encoded(request.headers)
+  end),
 }
 
 requirement "http:headers:markers-exact" {
@@ -91,6 +112,7 @@ requirement "http:headers:markers-exact" {
   statements = { PAGE .. "#value-encoding/4" },
   summary = "A header with markers that are incomplete or not in lower case is taken as it stands, and not "
     .. "decoded.",
+  on_flawed = refusals.with({ "header-markers" }, MISMATCH, 400),
 }
 
 requirement "http:headers:invalid-characters" {
@@ -102,6 +124,12 @@ requirement "http:headers:invalid-characters" {
   summary = "An Mcp-Name or Mcp-Param header with bytes that are not visible ASCII is refused, even if they "
     .. "are those of the body.",
   reading = "An HTTP parser may refuse such a header with a bare 400 before the server sees it.",
+  on_flawed = refusals.on({ "header-characters" }, function(check, outcome)
+    check:status(outcome, 400)
+    if outcome.response then
+      check:refused(outcome, protocol.HEADER_MISMATCH)
+    end
+  end),
 }
 
 requirement "http:headers:base64-strict" {
@@ -113,6 +141,7 @@ requirement "http:headers:base64-strict" {
   page = PAGE .. "#value-encoding",
   summary = "Base64 that lacks its padding is refused, so that the server and a gateway cannot read a "
     .. "header differently.",
+  on_flawed = refusals.with({ "header-padding" }, MISMATCH),
 }
 
 requirement "http:headers:names-any-case" {

@@ -1,4 +1,5 @@
 -- Streamable HTTP: the endpoint, what is posted to it, statuses and the two forms of a response.
+local refusals = require("requirements.lib.refusals")
 local validity = require("harness.lua.mcp.validity")
 
 local PAGE = "basic/transports/streamable-http"
@@ -85,6 +86,21 @@ requirement "http:method:unknown-404" {
   transport = "http",
   statements = { PAGE .. "#protocol-version-header/5" },
   summary = "A method that the server does not have gets status 404 with -32601.",
+  subject_only = true,
+  on_flawed = refusals.with({ "unknown-method" }, { protocol.METHOD_NOT_FOUND }, 404),
+  -- Some servers give this code for an unknown tool or prompt, and a stream has its status already.
+  on_error = function(check, response)
+    local request, side = response.request, response.channel.server
+    local is_unknown = values.get(response.error, "code") == protocol.METHOD_NOT_FOUND
+    if
+      is_unknown
+      and refusals.is_sound(request)
+      and not protocol.NAMED_BY[request.method]
+      and side.media_type ~= "text/event-stream"
+    then
+      check:equal(side.status, 404, "HTTP status")
+    end
+  end,
 }
 
 requirement "http:endpoint:takes-every-post" {
@@ -164,6 +180,11 @@ requirement "http:notification:202-or-error-status" {
           "HTTP " .. head.status
         )
         :value(head.status ~= 202 or (tonumber(length) or 0) == 0, "no body", "Content-Length", length)
+    end
+  end,
+  on_message = function(check, message)
+    if message.channel.server.status == 202 and is_one_way(message.channel.opening) then
+      check:that(false, "no body with status 202", message:summary())
     end
   end,
 }

@@ -62,9 +62,6 @@ requirement "jsonrpc:message:well-formed" {
   end,
 }
 
--- These come from a gatekeeper or a gateway, and say nothing of how the server treats requests.
-local NOT_THE_SERVERS_WORD = { 301, 302, 303, 307, 308, 401, 403, 407, 408, 413, 429, 502, 503, 504 }
-
 requirement "jsonrpc:request:answered" {
   added = 1,
   level = "MUST",
@@ -94,7 +91,7 @@ requirement "jsonrpc:request:answered" {
       or is_resumable
       or is_released
       or validity.is_large_id(request.id)
-      or values.has(NOT_THE_SERVERS_WORD, side.status)
+      or values.has(protocol.GATEWAY_STATUSES, side.status)
     then
       return
     end

@@ -1,5 +1,6 @@
 -- Log messages.
 local logs = require("harness.lua.mcp.logs")
+local refusals = require("requirements.lib.refusals")
 
 local PAGE = "server/utilities/logging"
 local LOGGING = "a log message, as the fixture test_tool_with_logging sends"
@@ -115,6 +116,26 @@ requirement "logging:level:filters" {
   page = PAGE .. "#log-levels",
   summary = "No log message is less severe than the level that the client asked for.",
   reading = "The text says this without a keyword, and the schema with a lower-case should.",
+  methods = { logs.METHOD },
+  subject_only = true,
+  on_peer_message = function(check, message)
+    if message.method == "logging/setLevel" then
+      check.state[message.channel.conversation] = message
+    end
+  end,
+  on_notification = function(check, log)
+    local cause, setting = log.cause, check.state[log.channel.conversation]
+    local is_in_force = cause
+      and values.get(setting, "response", "result")
+      and setting.response.seq < cause.seq
+    local least = is_in_force and setting.params.level
+      or cause and protocol.is_modern(log.revision) and cause.meta[logs.LEVEL_KEY]
+    if logs.SEVERITY[least] and logs.SEVERITY[log.params.level] then
+      check
+        :cite(is_in_force and setting or cause)
+        :value(logs.reaches(log.params.level, least), "nothing below " .. least, "level", log.params.level)
+    end
+  end,
 }
 
 requirement "logging:level:accepted" {
@@ -124,6 +145,8 @@ requirement "logging:level:accepted" {
   page = PAGE .. "#log-levels",
   summary = "A server that declares logging takes each of the eight levels, in logging/setLevel or in a "
     .. "request's _meta.",
+  methods = { "logging/setLevel" },
+  on_response = refusals.has_method("logging"),
 }
 
 requirement "logging:level:unknown-32602" {
@@ -133,6 +156,7 @@ requirement "logging:level:unknown-32602" {
   statements = { "*/" .. PAGE .. "#error-handling/1" },
   summary = "A log level that does not exist is refused with -32602.",
   reading = "A server that does not declare logging may overlook the level.",
+  on_flawed = refusals.with({ "unknown-level" }, { protocol.INVALID_PARAMS }),
 }
 
 requirement "logging:message:no-credentials" {

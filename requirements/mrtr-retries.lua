@@ -1,4 +1,6 @@
 -- What a server makes of the state and the answers in a retry.
+local refusals = require("requirements.lib.refusals")
+
 local PAGE = "basic/patterns/mrtr#"
 local SERVER = PAGE .. "server-requirements-basic-workflow/"
 local REFUSALS = "An error, a tool error and asking anew all count as refusing."
@@ -46,6 +48,9 @@ requirement "mrtr:responses:malformed-error" {
   since = "2026-07-28",
   statements = { PAGE .. "error-handling/2" },
   summary = "A retry whose inputResponses is no object, or whose requestState is no string, gets a JSON-RPC error.",
+  on_flawed = refusals.on({ "malformed-retry" }, function(check, outcome)
+    refusals.demand(check, outcome, outcome.error, "an error")
+  end),
 }
 
 requirement "mrtr:responses:ignores-surplus" {

@@ -1,4 +1,5 @@
 -- How a client and a server settle on an era and a version.
+local refusals = require("requirements.lib.refusals")
 
 requirement "lifecycle:mode:legacy-never-probes" {
   added = 1,
@@ -147,6 +148,21 @@ requirement "lifecycle:discover:answered" {
   since = "2026-07-28",
   statements = { "basic/versioning#protocol-version-negotiation/3", "server/discover#top/1" },
   summary = "The server answers server/discover with its versions and its capabilities.",
+  methods = { "server/discover" },
+  subject_only = true,
+  on_result = function(check, response)
+    local versions, capabilities = response.body.supportedVersions, response.body.capabilities
+    if refusals.is_sound(response.request) then
+      check
+        :value(
+          values.has(versions, response.revision),
+          "the version that it just served",
+          "supportedVersions",
+          versions
+        )
+        :value(values.is_object(capabilities), "a capabilities object", "capabilities", capabilities)
+    end
+  end,
 }
 
 requirement "lifecycle:version:unsupported-32022" {
@@ -159,4 +175,33 @@ requirement "lifecycle:version:unsupported-32022" {
     "basic/transports/streamable-http#protocol-version-header/4",
   },
   summary = "A version that the server lacks gets -32022 with the ones it has, and on HTTP status 400.",
+  on_flawed = function(check, outcome)
+    local request, supported = outcome.request, values.get(outcome.error, "data", "supported")
+    if
+      outcome.flaw.kind == "unsupported-version"
+      and refusals.expect(check, outcome, { protocol.UNSUPPORTED_VERSION }, 400)
+    then
+      local served, refused = outcome.control.meta[META.protocol_version], request.meta[META.protocol_version]
+      check
+        :value(values.has(supported, served), "the version that it serves", "data.supported", supported)
+        :value(
+          not values.has(supported, refused),
+          "not the version that it refused",
+          "data.supported",
+          supported
+        )
+    end
+  end,
+  -- The error shows by itself that the version is not supported, even if the server has never listed its own.
+  subject_only = true,
+  on_error = function(check, response)
+    local side = response.channel.server
+    if
+      values.get(response.error, "code") == protocol.UNSUPPORTED_VERSION
+      and side.status == 200
+      and side.media_type ~= "text/event-stream"
+    then
+      check:equal(side.status, 400, "HTTP status")
+    end
+  end,
 }

@@ -1,6 +1,11 @@
 -- Listings that come in pages.
+local content = require("requirements.lib.content")
+local listings = require("harness.lua.mcp.listings")
+local refusals = require("requirements.lib.refusals")
+
 local PAGE = "server/utilities/pagination"
 local GUIDELINES = PAGE .. "#implementation-guidelines"
+local LISTINGS = values.keys(listings.BY_METHOD)
 
 requirement "pagination:cursor:stable" {
   level = "SHOULD",
@@ -16,6 +21,7 @@ requirement "pagination:cursor:invalid-32602" {
   statements = { "*/" .. PAGE .. "#error-handling/1" },
   summary = "A cursor that the server never gave out is refused with -32602.",
   reading = "This holds too for a server that gives out no cursors at all.",
+  on_flawed = refusals.with({ "unknown-cursor" }, { protocol.INVALID_PARAMS }),
 }
 
 requirement "pagination:listing:ends" {
@@ -35,6 +41,8 @@ requirement "pagination:listing:no-duplicates" {
   page = PAGE .. "#response-format",
   summary = "No entry is listed twice, on one page or on two.",
   reading = "A listing may change between its pages, so a duplicate counts only if a second pass has it too.",
+  methods = LISTINGS,
+  on_result = content.lists_each_once,
 }
 
 requirement "pagination:listing:complete" {
@@ -69,6 +77,25 @@ requirement "pagination:cursor:opaque" {
   statements = { "*/" .. GUIDELINES .. "/3" },
   summary = "A cursor is sent back exactly as it came, whatever it looks like, and before 2026-07-28 only "
     .. "within its session.",
+  methods = LISTINGS,
+  subject_only = true,
+  on_request = function(check, request)
+    local conversation, cursor = request.channel.conversation, request.params.cursor
+    local walks = conversation.declared:walks_of(request.method)
+    if type(cursor) ~= "string" or cursor == "" or conversation.lacks_response then
+      return
+    end
+    -- A modern client may have a cursor from any time, so an unknown one shows only in place of one that is due.
+    local is_given = walks.given:has("", cursor)
+    if is_given or walks.unused or conversation.agreed_revision and conversation:is_whole() then
+      check:value(
+        is_given,
+        walks.unused and "the cursor " .. values.show(walks.unused) or "a cursor of this session",
+        "cursor",
+        cursor
+      )
+    end
+  end,
 }
 
 requirement "pagination:cursor:empty-is-followed" {

@@ -1,5 +1,6 @@
 -- The Mcp-Param headers, in which a tool call over HTTP repeats the arguments that its tool marks.
 local mirroring = require("harness.lua.mcp.mirroring")
+local refusals = require("requirements.lib.refusals")
 local routing_headers = require("harness.lua.mcp.routing_headers")
 
 local PAGE = "basic/transports/streamable-http"
@@ -12,6 +13,20 @@ local function for_each_mirror(rule)
       rule(check, mirror, request.headers[mirror.header:lower()])
     end
   end
+end
+
+---Makes the rule that a call is not refused for its headers when one of them is so. Any refusal of a header
+---in the Base64 form is left to http:headers:decodes-base64.
+---@param is_unusual fun(mirror: Mirror, header?: string): any
+---@return fun(check: Check, response: Message)
+local function accepts(is_unusual)
+  return refusals.not_for(function(request)
+    local mirrors = mirroring.mirrors(request:tool(request.params.name), request.params.arguments)
+    return not routing_headers.has_encoded(request.headers)
+      and values.filter(mirrors, function(mirror)
+        return is_unusual(mirror, request.headers[mirror.header:lower()])
+      end)[1]
+  end)
 end
 
 requirement "http:params:mirrored" {
@@ -80,6 +95,16 @@ requirement "http:params:safe-integers" {
   statements = { PAGE .. "#schema-extension/6", "server/tools#x-mcp-header/6" },
   summary = "A client mirrors no integer beyond 2^53 - 1, and a server does not take two such for equal.",
   reading = "A client may refuse such a call, or send it without the header.",
+  methods = { "tools/call" },
+  subject_only = true,
+  on_request = for_each_mirror(function(check, mirror, header)
+    if mirroring.is_unsafe_integer(mirror.value) then
+      check:equal(header, nil, mirror.header)
+    end
+  end),
+  on_flawed = refusals.on({ "unsafe-integer" }, function(check, outcome)
+    refusals.demand(check, outcome, outcome.error or values.get(outcome.result, "isError"), "an error")
+  end),
 }
 
 requirement "http:params:relists-on-mismatch" {
@@ -104,6 +129,7 @@ requirement "http:params:validated" {
     PAGE .. "#server-behavior-for-custom-headers/11",
   },
   summary = "An Mcp-Param header that is missing or differs from its argument gets status 400 and -32020.",
+  on_flawed = refusals.with({ "parameter-header" }, { protocol.HEADER_MISMATCH }, 400),
 }
 
 requirement "http:params:not-expected" {
@@ -117,6 +143,10 @@ requirement "http:params:not-expected" {
   },
   summary = "No header is demanded for an argument that is null or absent.",
   reading = "The call may still fail because the arguments do not fit the tool's schema.",
+  methods = { "tools/call" },
+  on_response = accepts(function(mirror)
+    return mirror.value == nil
+  end),
 }
 
 requirement "http:params:orphan-refused" {
@@ -128,6 +158,7 @@ requirement "http:params:orphan-refused" {
   page = PAGE .. "#server-validation",
   summary = "An Mcp-Param header whose argument is absent is refused, since a gateway may have routed by "
     .. "it.",
+  on_flawed = refusals.with({ "orphan-header" }, { protocol.HEADER_MISMATCH }),
 }
 
 requirement "http:params:compared-as-numbers" {
@@ -137,4 +168,8 @@ requirement "http:params:compared-as-numbers" {
   transport = "http",
   statements = { PAGE .. "#server-validation/2" },
   summary = "For an integer argument, 42.0 in a header is the same as 42.",
+  methods = { "tools/call" },
+  on_response = accepts(function(mirror, header)
+    return type(mirror.value) == "number" and header ~= mirror.text
+  end),
 }

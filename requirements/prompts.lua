@@ -1,5 +1,6 @@
 -- Prompts.
 local content = require("requirements.lib.content")
+local refusals = require("requirements.lib.refusals")
 local syntax = require("harness.lua.mcp.syntax")
 
 local get = values.get
@@ -45,6 +46,8 @@ requirement "prompts:list:answered" {
   page = PAGE .. "#listing-prompts",
   summary = "A server that declares prompts answers prompts/list with a list of them.",
   reading = "Before 2026-07-28 this is said without a keyword.",
+  methods = { "prompts/list" },
+  on_response = refusals.has_method("prompts"),
 }
 
 requirement "prompts:list:same-for-all" {
@@ -143,6 +146,12 @@ requirement "prompts:get:standard-errors" {
   statements = { "*/" .. PAGE .. "#error-handling/1" },
   summary = "An unknown prompt or a missing argument is refused with -32602, and a failure with -32603.",
   reading = "A server may ask for input in place of a missing argument.",
+  methods = { "prompts/get" },
+  on_flawed = refusals.on({ "unknown-prompt", "missing-argument" }, function(check, outcome)
+    if not refusals.wants_input(outcome) then
+      check:refused(outcome, protocol.INVALID_PARAMS)
+    end
+  end),
 }
 
 requirement "prompts:get:validates-arguments" {
@@ -151,6 +160,7 @@ requirement "prompts:get:validates-arguments" {
   needs = { "prompts" },
   statements = { "*/" .. PAGE .. "#implementation-considerations/1" },
   summary = "A prompt is not made when a required argument is missing, or is not a string.",
+  on_flawed = refusals.any("missing-argument", "bad-argument"),
 }
 
 requirement "prompts:content:injection-proof" {

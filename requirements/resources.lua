@@ -1,5 +1,6 @@
 -- Resources, their templates and annotations.
 local content = require("requirements.lib.content")
+local refusals = require("requirements.lib.refusals")
 local syntax = require("harness.lua.mcp.syntax")
 
 local get = values.get
@@ -25,6 +26,8 @@ requirement "resources:list:answered" {
   page = PAGE .. "#listing-resources",
   summary = "A server that declares resources answers resources/list with a list of them.",
   reading = "Before 2026-07-28 this is said without a keyword. A server need not list templates.",
+  methods = { "resources/list" },
+  on_response = refusals.has_method("resources"),
 }
 
 requirement "resources:list:same-for-all" {
@@ -153,6 +156,7 @@ requirement "resources:read:validates-uri" {
   statements = { "*/" .. PAGE .. "#security-considerations/1" },
   summary = "Reading something that is no URI is refused.",
   reading = "Any error will do.",
+  on_flawed = refusals.any("no-uri"),
 }
 
 requirement "resources:read:stays-in-root" {

@@ -1,6 +1,7 @@
 -- Roots: in input_required, or in a legacy revision by a request.
 local input_messages = require("requirements.lib.input_messages")
 local inputs = require("harness.lua.mcp.inputs")
+local refusals = require("requirements.lib.refusals")
 local syntax = require("harness.lua.mcp.syntax")
 
 local PAGE = "client/roots#"
@@ -36,6 +37,7 @@ requirement "roots:list:unsupported-32601" {
   through = "2025-11-25",
   statements = { PAGE .. "error-handling/1" },
   summary = "A client that has no roots capability answers roots/list with -32601.",
+  on_flawed = refusals.with({ "undeclared-roots" }, { protocol.METHOD_NOT_FOUND }),
 }
 
 requirement "roots:changes:announced" {

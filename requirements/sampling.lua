@@ -1,6 +1,7 @@
 -- Sampling: in input_required, or in a legacy revision by a request.
 local input_messages = require("requirements.lib.input_messages")
 local inputs = require("harness.lua.mcp.inputs")
+local refusals = require("requirements.lib.refusals")
 local sampling = require("harness.lua.mcp.input.sampling")
 local support = require("harness.lua.mcp.input.support")
 
@@ -54,6 +55,7 @@ requirement "sampling:messages:validated" {
   summary = "A malformed sampling message is not acted on.",
   reading = "A client acts on one by answering it. A server does so if a fixture that repeats its answers repeats "
     .. "it in a result that is no error.",
+  on_flawed = refusals.any("malformed-sampling"),
 }
 
 requirement "sampling:messages:not-retained" {
@@ -157,6 +159,7 @@ requirement "sampling:tools:declared" {
   statements = { PAGE .. "tools-in-sampling/1" },
   summary = "A client answers a sampling request that has tools or toolChoice only if it declared sampling.tools.",
   reading = "The schema has it return an error otherwise. In 2026-07-28 it cannot, so failing the call will do.",
+  on_flawed = refusals.any("undeclared-tools"),
 }
 
 requirement "sampling:tools:unbalanced-32602" {
@@ -167,6 +170,7 @@ requirement "sampling:tools:unbalanced-32602" {
   needs = { "sampling-tools" },
   statements = { "client/sampling#error-handling/1" },
   summary = "A request in which a tool result is missing, or mixed with other content, gets -32602.",
+  on_flawed = refusals.with({ "unbalanced-tools" }, { protocol.INVALID_PARAMS }),
 }
 
 requirement "sampling:tools:loop-bounded" {

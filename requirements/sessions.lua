@@ -1,6 +1,9 @@
--- The sessions of Streamable HTTP up to 2025-11-25, and the version header that goes with them.
+--  The sessions of Streamable HTTP up to 2025-11-25, and the version header that goes with them.
+local refusals = require("requirements.lib.refusals")
+
 local SESSIONS = "basic/transports#session-management/"
 local HEADER = "basic/transports#protocol-version-header/"
+local MOST_REFUSALS = 3
 
 ---Whether the client has to have seen the answer to its initialize when it made this HTTP request.
 ---A ping, or the answer to one, may have crossed it.
@@ -89,6 +92,9 @@ requirement "session:id:missing-400" {
   statements = { SESSIONS .. "5" },
   summary = "A server that will not serve a request without its session id gives status 400.",
   reading = "A server that assigns an id may still do without it.",
+  on_flawed = refusals.on({ "no-session" }, function(check, outcome)
+    check:that(outcome.ok or outcome.status == 400, "status 400, unless it is served", outcome:describe())
+  end),
 }
 
 requirement "session:ended:404" {
@@ -100,6 +106,15 @@ requirement "session:ended:404" {
   statements = { SESSIONS .. "6" },
   summary = "The id of a session that has ended gets status 404.",
   reading = "The session is ended with DELETE. A server may refuse that with 405, and this is then not exercised.",
+  on_http_exchange = function(check, channel)
+    local status, verb = channel.server.status, channel.client.verb
+    local has_other_cause = values.has(protocol.GATEWAY_STATUSES, status)
+      or status >= 400 and values.get(channel.opening, "flaws", 2)
+      or verb == "GET" and status == 405
+    if channel.names_ended_session and (verb == "POST" or verb == "GET") and not has_other_cause then
+      check:that(status == 404, "HTTP status 404", "HTTP " .. status)
+    end
+  end,
 }
 
 requirement "session:ended:initializes-anew" {
@@ -111,6 +126,21 @@ requirement "session:ended:initializes-anew" {
   statements = { SESSIONS .. "7" },
   summary = "After status 404 for its session id, a client sends a new initialize without that id.",
   reading = "The call that met the 404 may fail, and the handshake may wait for the next one.",
+  subject_only = true,
+  on_http_request = function(check, head, channel)
+    local id, conversation = head.headers["mcp-session-id"], channel.conversation
+    local latest = id and channel.opening and channel.opening.kind == "request" and check.state[id]
+    -- Requests may be under way when the 404 comes, so only those count that begin after the one before.
+    local follows_refusal = latest and latest.answer.status == 404 and latest.answer.seq < head.seq
+    if latest and (follows_refusal or conversation.has_ended) and channel.opening.method == "initialize" then
+      check:equal(id, nil, "Mcp-Session-Id")
+    elseif follows_refusal and latest.count >= MOST_REFUSALS then
+      check:that(false, "a new initialize", ("the same session id after %d times 404"):format(latest.count))
+    end
+    if id and channel.opening and channel.opening.kind == "request" then
+      check.state[id] = { answer = channel.server, count = follows_refusal and latest.count + 1 or 1 }
+    end
+  end,
 }
 
 requirement "session:close:sends-delete" {
@@ -189,4 +219,7 @@ requirement "session:version-header:invalid-400" {
   statements = { HEADER .. "4" },
   summary = "A version header that is malformed, or names a version that the server lacks, gets status 400.",
   reading = "A GET may get 405 instead: a dual-era server can take an unknown version for a modern one.",
+  on_flawed = refusals.on({ "invalid-version-header" }, function(check, outcome)
+    check:status(outcome, 400)
+  end),
 }

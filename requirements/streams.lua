@@ -47,6 +47,30 @@ requirement "stream:get:stream-or-405" {
   transport = "http",
   statements = { LISTENING .. "2", "basic/transports#streamable-http/1" },
   summary = "A GET to the URL that takes the POSTs gets an event stream, or else status 405.",
+  on_http_exchange = function(check, channel)
+    local asked, status, conversation = channel.client, channel.server.status, channel.conversation
+    local is_plain = asked.verb == "GET"
+      and not (asked.deliberate or asked.headers["last-event-id"])
+      and (asked.headers.accept or ""):find("text/event-stream", 1, true)
+      and conversation.is_initialized
+      and asked.headers["mcp-session-id"] == conversation.session_id
+      and not (conversation.has_ended or conversation.is_leaving)
+    -- A server may refuse a second stream, and a bad header.
+    local has_other_cause = status >= 300
+      and (
+        check.state[conversation]
+        or values.has(protocol.GATEWAY_STATUSES, status)
+        or asked.headers["mcp-protocol-version"] ~= conversation.agreed_revision and status == 400
+      )
+    if is_plain and not has_other_cause then
+      local observed = ("HTTP %d, Content-Type %s"):format(
+        status,
+        values.show(channel.server.headers["content-type"])
+      )
+      check:that(is_stream_of(channel, "GET") or status == 405, "an event stream, or status 405", observed)
+    end
+    check.state[conversation] = check.state[conversation] or is_stream_of(channel, "GET")
+  end,
 }
 
 requirement "stream:get:no-responses" {

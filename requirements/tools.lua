@@ -1,4 +1,7 @@
 -- Listing and calling tools.
+local content = require("requirements.lib.content")
+local refusals = require("requirements.lib.refusals")
+
 local PAGE = "*/server/tools#"
 local LONGEST_NAME = 128
 
@@ -19,6 +22,9 @@ requirement "tools:capability:declared" {
   statements = { PAGE .. "capabilities/1" },
   summary = "A server that has tools declares the tools capability.",
   reading = "A server without the capability may answer tools/list with an empty list.",
+  methods = { "tools/list", "tools/call" },
+  subject_only = true,
+  on_result = content.declared_rule("tools", { "tools" }),
 }
 
 requirement "tools:list:served" {
@@ -29,6 +35,8 @@ requirement "tools:list:served" {
   page = "server/tools#listing-tools",
   summary = "A server that declares tools answers tools/list with a list.",
   reading = "Before 2026-07-28 this is said without a keyword.",
+  methods = { "tools/list" },
+  on_response = refusals.has_method("tools"),
 }
 
 requirement "tools:list:same-for-all" {
@@ -49,6 +57,24 @@ requirement "tools:list:stable-order" {
   statements = { "server/tools#capabilities/4" },
   summary = "The same tools are listed in the same order each time.",
   reading = "On stdio that includes the listings of a new process.",
+  methods = { "tools/list", "notifications/tools/list_changed" },
+  subject_only = true,
+  on_result = function(check, response)
+    local walks = content.walks_at(response)
+    if not (walks and walks.is_whole) then
+      return
+    end
+    local order, earlier = walks:keys(), check.state.order
+    if order[2] and earlier and values.same(values.keys(walks.page_of), check.state.set) then
+      check:cite(check.state.page):equal(order, earlier, "the order")
+    else
+      check.state.order, check.state.set, check.state.page =
+        order, values.keys(walks.page_of), response:outline()
+    end
+  end,
+  on_notification = function(check)
+    check.state.order = nil
+  end,
 }
 
 requirement "tools:name:well-formed" {
@@ -75,13 +101,9 @@ requirement "tools:name:unique" {
   statements = { PAGE .. "tool-names/5" },
   methods = { "tools/list" },
   summary = "No two tools have the same name.",
-  on_result = function(check, response)
-    local seen = {}
-    for _, name in ipairs(names_in(response)) do
-      check:value(not seen[name], "each name once", "a second tool named", name)
-      seen[name] = true
-    end
-  end,
+  reading = "A listing may change between its pages, so a name on two pages counts only if a second pass has it too.",
+  subject_only = true,
+  on_result = content.lists_each_once,
 }
 
 requirement "tools:name:case-sensitive" {
@@ -90,6 +112,17 @@ requirement "tools:name:case-sensitive" {
   since = "2025-11-25",
   statements = { PAGE .. "tool-names/2" },
   summary = "Names that differ only in case are different tools.",
+  methods = { "tools/call" },
+  on_response = function(check, response)
+    local request = response.request
+    local name = values.get(request, "flaws", 1, "kind") == "unknown-tool" and request.params.name
+    for listed in pairs(name and response.channel.conversation.declared.tools or {}) do
+      if listed:lower() == name:lower() then
+        local has_run = content.is_final(response) and response.body.isError ~= true
+        check:that(not has_run, ("an error, since only %s is listed"):format(values.show(listed)), "a result")
+      end
+    end
+  end,
 }
 
 requirement "tools:call:unknown-is-protocol-error" {
@@ -101,6 +134,13 @@ requirement "tools:call:unknown-is-protocol-error" {
   reading = "The page says this without a keyword, so a result with isError only warns. Any code will do. A "
     .. "server that overlooks the name would run a tool, so this is tried only on a fixture server, or if "
     .. "--call names every tool.",
+  on_flawed = refusals.on({ "unknown-tool" }, function(check, outcome)
+    -- A tool that is not listed may exist and fail, but would hardly say its own name.
+    local names_it = outcome.ok and outcome.response.raw:find(outcome.request.params.name, 1, true)
+    if not outcome.flaw.is_doubtful or outcome.error or names_it then
+      refusals.demand(check, outcome, outcome.error, "an error")
+    end
+  end),
 }
 
 requirement "tools:call:malformed-is-protocol-error" {
@@ -111,6 +151,9 @@ requirement "tools:call:malformed-is-protocol-error" {
   page = "server/tools#error-handling",
   summary = "A call without a name, or whose arguments are no object, gets a JSON-RPC error.",
   reading = "The page says this without a keyword, so it only warns. Any code will do, and so will HTTP status 400.",
+  on_flawed = refusals.on({ "malformed-call" }, function(check, outcome)
+    refusals.demand(check, outcome, outcome.error or outcome.status == 400, "an error")
+  end),
 }
 
 requirement "tools:call:validates-arguments" {
@@ -121,6 +164,14 @@ requirement "tools:call:validates-arguments" {
   summary = "A call that lacks a required argument, or has one of the wrong type, does not succeed.",
   reading = "A JSON-RPC error will do, and so will a result with isError. Values that could be converted, such as "
     .. '"5" for 5, are not tried. Access control, rate limits and sanitizing cannot be seen.',
+  on_flawed = refusals.on({ "bad-arguments" }, function(check, outcome)
+    local result = values.object(outcome.result)
+    local is_undecided = result.resultType == "input_required" or result.resultType == "task" or result.task
+    local is_refused = outcome.is_refused or result.isError == true
+    if not is_undecided and (outcome.control or not is_refused) then
+      refusals.demand(check, outcome, is_refused, "an error")
+    end
+  end),
 }
 
 requirement "tools:call:failure-in-result" {

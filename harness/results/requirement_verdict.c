@@ -54,7 +54,7 @@ static void explain_unexercised(const verdict_basis *b, const requirement *req,
     row->reason = "left out by --requirement";
   } else if (!subject_was_reached(b->subject)) {
     row->reason = "needs a subject that can be reached";
-  } else if (closest && text_has_any(closest->reason) && !req->passive) {
+  } else if (closest && text_has_any(closest->reason) && !(req->passive && req->trigger)) {
     row->reason = closest->reason;
     if (whole_matrix && closest->verdict == VERDICT_NOT_APPLICABLE)
       row->verdict = VERDICT_NOT_APPLICABLE;

@@ -1,4 +1,5 @@
 -- What the rules about tools, prompts, resources and their content share.
+local listings = require("harness.lua.mcp.listings")
 local syntax = require("harness.lua.mcp.syntax")
 local values = require("harness.lua.core.values")
 
@@ -37,6 +38,33 @@ end
 ---@return boolean
 function content.is_final(response)
   return values.is_object(response.result) and (response.result.resultType or "complete") == "complete"
+end
+
+---@param response Message a page of a listing
+---@return Walks? walks if it is the latest page of a walk that began at the first
+function content.walks_at(response)
+  local walks = response.channel.conversation.declared:walks_of(response.request.method)
+  return walks.latest_seq == response.seq and walks or nil
+end
+
+---A rule that no entry is listed twice. A listing may change between its pages, so one on two pages counts
+---only if the next walk has it so too.
+---@param check Check
+---@param response Message
+function content.lists_each_once(check, response)
+  local listing, seen = listings.BY_METHOD[response.request.method], {}
+  for _, entry in ipairs(values.array(response.body[listing.member])) do
+    local key = get(entry, listing.key)
+    if type(key) == "string" then
+      check:value(not seen[key], "each entry once", "a second entry for", key)
+      seen[key] = true
+    end
+  end
+  local repeated = get(content.walks_at(response), "repeated")
+  if repeated then
+    check:value(check.state[listing] ~= repeated, "each entry once", "on two pages", repeated)
+    check.state[listing] = repeated
+  end
 end
 
 ---Makes the rule that what a server serves is among its capabilities.

@@ -1,5 +1,6 @@
 -- The tasks extension: how a server has to act.
 local of_server = require("requirements.lib.task_defaults").extension_server
+local refusals = require("requirements.lib.refusals")
 local tasks = require("harness.lua.mcp.tasks")
 
 local SEP = "sep-2663#"
@@ -66,9 +67,18 @@ requirement "tasks:notifications:match-polls"(of_server({
   summary = "The notification that a task has ended says the same as a poll does.",
 }))
 
+---A request without a taskId has no Mcp-Name either, and the text sets no order among its faults.
+local refuses_unknown = refusals.on({ "unknown-task" }, function(check, outcome)
+  if outcome.request:task_id() or values.get(outcome.error, "code") ~= protocol.HEADER_MISMATCH then
+    check:refused(outcome, protocol.INVALID_PARAMS)
+  end
+end)
+
 requirement "tasks:errors:unknown-poll-32602"(of_server({
   statements = { SEP .. "protocol-errors/1", SEP .. "protocol-errors/2" },
   summary = "A poll whose taskId is unknown, missing or not a string gets -32602.",
+  methods = { "tasks/get" },
+  on_flawed = refuses_unknown,
 }))
 
 requirement "tasks:errors:unknown-task-32602"(of_server({
@@ -80,6 +90,8 @@ requirement "tasks:errors:unknown-task-32602"(of_server({
     SEP .. "ack-only-cancellation/1",
   },
   summary = "An update or a cancellation of an unknown task gets -32602.",
+  methods = { "tasks/update", "tasks/cancel" },
+  on_flawed = refuses_unknown,
 }))
 
 requirement "tasks:errors:undeclared-32021"(of_server({
@@ -87,6 +99,7 @@ requirement "tasks:errors:undeclared-32021"(of_server({
   summary = "A task method gets -32021 unless its own request declares the extension. The capability of "
     .. "2025-11-25 does not count.",
   reading = "Where no real task can be had, the error for an unknown one shows nothing.",
+  on_flawed = refusals.with({ "undeclared-extension" }, { protocol.MISSING_CAPABILITY }),
 }))
 
 requirement "tasks:errors:undeclared-listen-32021"(of_server({
@@ -101,11 +114,18 @@ requirement "tasks:routing:mismatch-32020"(of_server({
   summary = "A task method whose Mcp-Name differs from its taskId gets status 400 and -32020.",
   reading = "The transport's rule on headers that contradict the body covers the header that the extension adds. "
     .. "A missing one is not tried.",
+  on_flawed = refusals.with({ "task-header" }, { protocol.HEADER_MISMATCH }, 400),
 }))
 
 requirement "tasks:removed:methods-32601"(of_server({
   statements = { SEP .. "backward-compatibility/4" },
   summary = "The methods tasks/result and tasks/list of 2025-11-25 get -32601.",
+  methods = { "tasks/result", "tasks/list" },
+  on_flawed = refusals.on({ "removed-method" }, function(check, outcome)
+    if tasks.has_extension(outcome.request:capabilities("server")) then
+      check:refused(outcome, protocol.METHOD_NOT_FOUND)
+    end
+  end),
 }))
 
 requirement "tasks:removed:task-parameter-ignored"(of_server({

@@ -1,5 +1,6 @@
 -- The tasks of 2025-11-25: how a receiver and a requestor have to act.
 local legacy = require("requirements.lib.task_defaults").legacy
+local refusals = require("requirements.lib.refusals")
 
 local PAGE = "basic/utilities/tasks#"
 local ISOLATION = PAGE .. "task-isolation-and-access-control/"
@@ -75,11 +76,13 @@ requirement "legacy-tasks:cancel:takes-effect"(legacy({
 requirement "legacy-tasks:cancel:ended-32602"(legacy({
   statements = { PAGE .. "task-cancellation/1" },
   summary = "The cancellation of a task that has ended gets -32602.",
+  on_flawed = refusals.with({ "ended-task" }, { protocol.INVALID_PARAMS }),
 }))
 
 requirement "legacy-tasks:errors:unknown-32602"(legacy({
   statements = { PAGE .. "protocol-errors/1" },
   summary = "An unknown or invalid taskId, and an unknown cursor of tasks/list, get -32602.",
+  on_flawed = refusals.with({ "unknown-task" }, { protocol.INVALID_PARAMS }),
 }))
 
 requirement "legacy-tasks:progress:same-token"(legacy({
@@ -120,6 +123,7 @@ requirement "legacy-tasks:tools:refuses-task"(legacy({
   role = "server",
   statements = { PAGE .. "tool-level-negotiation/3" },
   summary = "A task is refused with -32601 for a tool that does not allow one.",
+  on_flawed = refusals.with({ "forbidden-task" }, { protocol.METHOD_NOT_FOUND }),
 }))
 
 requirement "legacy-tasks:tools:refuses-plain"(legacy({
@@ -127,6 +131,7 @@ requirement "legacy-tasks:tools:refuses-plain"(legacy({
   statements = { PAGE .. "tool-level-negotiation/5" },
   summary = "A plain call of a tool that requires a task is refused with -32601.",
   reading = "The page's list of errors has -32600 for this, so that will do as well.",
+  on_flawed = refusals.with({ "required-task" }, { protocol.METHOD_NOT_FOUND, protocol.INVALID_REQUEST }),
 }))
 
 requirement "legacy-tasks:input:status-shows-it"(legacy({

@@ -1,6 +1,4 @@
 -- Calling a tool with arguments that its inputSchema forbids.
-local calls = require("scenarios.lib.calls")
-local probes = require("scenarios.lib.probes")
 local schemas = require("requirements.lib.schemas")
 local values = require("harness.lua.core.values")
 
@@ -31,11 +29,9 @@ end
 return function(t, client, tool, control)
   local params = control.request.params
   for _, bad in ipairs(spoiled(values.object(tool.inputSchema), params.arguments, t.revision)) do
-    local call = client:obtain("tools/call", { name = params.name, arguments = bad }, { deliberate = true })
-    local is_refused = probes.is_refused(call) or call.ok and not calls.worked(call)
-    t:check("tools:call:validates-arguments", control, call)
-      :that(is_refused, "an error for the arguments " .. values.show(bad), call:describe())
-    if call.timed_out then
+    if
+      client:obtain("tools/call", { name = params.name, arguments = bad }, { deliberate = true }).timed_out
+    then
       return
     end
   end

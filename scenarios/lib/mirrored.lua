@@ -1,5 +1,6 @@
 -- For scenarios that bend the Mcp-Param headers of a fixture tool.
 local mirroring = require("harness.lua.mcp.mirroring")
+local protocol = require("harness.lua.mcp.protocol")
 local values = require("harness.lua.core.values")
 
 local mirrored = {}
@@ -51,6 +52,14 @@ local function parameter_of(client, tool, annotation)
       return client:request("tools/call", params(value), { headers = { [header] = text } })
     end,
   }
+end
+
+---The control of a probe that spells a header in a special way. A server that does not refuse a plainly
+---wrong one is reported for that, once, and the probe could only repeat it.
+---@param call Call
+---@return boolean
+function mirrored.is_mismatch(call)
+  return call.status == 400 and values.get(call.error, "code") == protocol.HEADER_MISMATCH
 end
 
 ---Tries a probe on each mirrored parameter of the fixtures, after a call that is as it should be.

@@ -64,7 +64,7 @@ local function describe_requirement(requirement, checked_by)
     scenarios = json.array(checked_by[requirement.id]),
   })
   described.rules, described.methods, described.members, described.added = nil, nil, nil, nil
-  described.parts, described.within = nil, nil
+  described.parts, described.within, described.subject_only = nil, nil, nil
   return described
 end
 

@@ -95,6 +95,9 @@ protocol.HEADER_MISMATCH = -32020
 protocol.MISSING_CAPABILITY = -32021
 protocol.UNSUPPORTED_VERSION = -32022
 
+---These come from a gatekeeper or a gateway, and say nothing of how the server treats requests.
+protocol.GATEWAY_STATUSES = { 301, 302, 303, 307, 308, 401, 403, 407, 408, 413, 429, 502, 503, 504 }
+
 protocol.ACKNOWLEDGED = "notifications/subscriptions/acknowledged"
 
 ---The requests that name their target, and the parameter that does. They are also the only ones

@@ -38,6 +38,17 @@ function routing_headers.decode(header)
   return header
 end
 
+---@param headers table<string, string>
+---@return boolean whether one of MCP's has the Base64 form
+function routing_headers.has_encoded(headers)
+  for name, header in pairs(headers) do
+    if (name == "mcp-name" or name:find("^mcp%-param%-")) and unwrap(header) then
+      return true
+    end
+  end
+  return false
+end
+
 ---@param request Message|ServerCall
 ---@return table<string, any> expected the headers that the body calls for, by lower-case name
 function routing_headers.expected(request)

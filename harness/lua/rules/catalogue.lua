@@ -20,6 +20,7 @@ local demand = declaration.demand
 ---@field settings? table<string, number> thresholds that --set can change, with their defaults
 ---@field page? string where to link if no statement is cited
 ---@field reading? string how an unclear passage is understood
+---@field subject_only? boolean scripts break it as a matter of course, so their traffic is not held to it
 ---@field trigger? string what exercises a rule that ordinary traffic does not
 ---@field unchecked? string why there is no check yet
 ---@field unobservable? string why there can be none
@@ -33,6 +34,8 @@ local demand = declaration.demand
 ---@field on_peer_message? fun(check: Check, message: Message)
 ---@field on_http_request? fun(check: Check, head: Side, channel: Channel)
 ---@field on_http_response? fun(check: Check, head: Side, opening: Message)
+---@field on_http_exchange? fun(check: Check, channel: Channel)
+---@field on_flawed? fun(check: Check, outcome: FlawedOutcome)
 ---@field on_unanswered? fun(check: Check, request: Message, why: "ended"|"timeout")
 
 ---@class Requirement
@@ -51,6 +54,7 @@ local demand = declaration.demand
 ---@field reading? string
 ---@field trigger? string
 ---@field added integer
+---@field subject_only? boolean
 ---@field file? string the user's file that declares it
 ---@field methods? string[]
 ---@field members? string[]
@@ -70,6 +74,8 @@ local HOOKS = {
   "on_peer_message",
   "on_http_request",
   "on_http_response",
+  "on_http_exchange",
+  "on_flawed",
   "on_unanswered",
 }
 
@@ -86,6 +92,7 @@ local FIELDS = {
   page = "string",
   reading = "string",
   trigger = "string",
+  subject_only = "boolean",
   unchecked = "string",
   unobservable = "string",
 }
@@ -172,6 +179,7 @@ local function new_requirement(id, fields, file)
     reason = fields.unchecked or fields.unobservable,
     reading = fields.reading,
     trigger = fields.trigger,
+    subject_only = fields.subject_only,
     added = fields.added or declaration.FIRST_RELEASE,
     file = file,
     methods = fields.methods,

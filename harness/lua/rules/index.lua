@@ -106,7 +106,7 @@ local function find(self, hooks, role, is_subject, about)
         and values.has(requirement.revisions, about.revision)
         and binds_on(requirement, about.channel)
         -- The harness keeps to the specification, and not to every profile's taste.
-        and (is_subject or not (requirement.profile or requirement.file))
+        and (is_subject or not (requirement.profile or requirement.file or requirement.subject_only))
       then
         table.move({ requirement, requirement.rules[hook] }, 1, 2, #found + 1, found)
       end

@@ -1,4 +1,5 @@
 -- Shows the traffic to the rules, and gathers what they and the scenario's own checks find.
+local FlawedRequests = require("harness.lua.rules.flawed_requests")
 local RuleCheck = require("harness.lua.rules.rule_check")
 local RuleIndex = require("harness.lua.rules.index")
 local TrafficLog = require("harness.lua.trace.traffic_log")
@@ -10,6 +11,7 @@ local values = require("harness.lua.core.values")
 
 -- What a rule notes about a message or a conversation goes when that does.
 local WEAK_KEYS = { __mode = "k" }
+local OTHER = { client = "server", server = "client" }
 local ANSWERED = "jsonrpc:request:answered"
 
 ---What one scenario run showed of one requirement. The evidence is of the first break, or failing
@@ -40,6 +42,7 @@ local ANSWERED = "jsonrpc:request:answered"
 ---@field has_lost? boolean the server under test has left a request unanswered, or dropped a connection
 ---@field cited any[] the evidence for what the rules are being shown
 ---@field part? table the part of a message that they are being shown
+---@field flawed FlawedRequests
 local Judge = {}
 Judge.__index = Judge
 
@@ -48,7 +51,7 @@ Judge.__index = Judge
 ---@param revision? string
 ---@return Judge
 function Judge.new(requirements, role, revision)
-  return setmetatable({
+  local self = setmetatable({
     role = role,
     revision = revision,
     requirements = requirements,
@@ -59,6 +62,12 @@ function Judge.new(requirements, role, revision)
     states = { client = {}, server = {} },
     cited = {},
   }, Judge)
+  self.flawed = FlawedRequests.new(function(outcome)
+    local request = outcome.request
+    self.cited[1], self.cited[2] = outcome, nil
+    self:show("on_flawed", OTHER[request.from], request, outcome)
+  end)
+  return self
 end
 
 ---@param role Role
@@ -102,9 +111,10 @@ function Judge:count(id, role, revision, ok, detail)
     if not ok then
       finding.expected, finding.observed = detail.expected, detail.observed
       finding.evidence = json.array(detail.evidence)
+      local rules = self.rules.by_id[id].rules
       -- A server that dies or hangs now and then breaks whichever probe is under way.
       local may_be_of_loss = self.has_lost
-        and (detail.event == "check" or self.rules.by_id[id].rules.on_unanswered)
+        and (detail.event == "check" or rules.on_unanswered or rules.on_flawed)
       finding.if_unrepeated = may_be_of_loss and ANSWERED or nil
     end
     if self.on_first then
@@ -181,10 +191,16 @@ end
 function Judge:message(message)
   local from = message.from
   self.cited[1], self.cited[2] = message, message.request or message.subscription
-  self:show("on_peer_message", from == "client" and "server" or "client", message, message)
+  if self:is_subject(OTHER[from]) then
+    self.flawed:received(message)
+  end
+  self:show("on_peer_message", OTHER[from], message, message)
   if not message.deliberate then
     self:show(message.kind, from, message, message)
     show_parts(self, message)
+  end
+  if self:is_subject(from) then
+    self.flawed:sent(message)
   end
 end
 
@@ -206,8 +222,20 @@ function Judge:http_request(channel)
   end
 end
 
+---@param channel Channel whose response's head has come
+function Judge:http_exchange(channel)
+  local side = channel.server
+  if self:is_subject("server") and channel.client.seq and not (channel.is_aside or side.deliberate) then
+    self.cited[1], self.cited[2] =
+      channel.opening or head_of(channel.client, "client"), head_of(side, "server")
+    local about = channel.opening or { revision = channel.conversation.revision, channel = channel }
+    self:show("on_http_exchange", "server", about, channel)
+  end
+end
+
 ---@param channel Channel
 function Judge:http_response(channel)
+  self:http_exchange(channel)
   local opening, side = channel.opening, channel.server
   if opening and not side.deliberate then
     self.cited[1], self.cited[2] = opening, head_of(side, "server")
@@ -224,6 +252,7 @@ function Judge:unanswered(request, why, event)
     self.cited[1], self.cited[2] = request, TrafficLog.cite(event)
     self:show("on_unanswered", "server", request, request, why)
   end
+  self.flawed:unanswered(request, event)
 end
 
 ---@param event Event

@@ -54,6 +54,12 @@ function Conversation:has_gap()
   return self.is_partial == true and not self.default_revision
 end
 
+---@return boolean whether all that its two sides have said to each other was seen
+function Conversation:is_whole()
+  local is_seen = not self.is_partial or self.default_revision or self.session_id
+  return is_seen and not (self.lacks_client_message or self.lacks_response) and true or false
+end
+
 ---Takes up a legacy session whose handshake is in an earlier transcript.
 ---@param session { revision: string, capabilities: table }
 function Conversation:resume(session)
@@ -115,7 +121,7 @@ function Conversation:request_of(response)
   if response.from == "server" and channel.opening and channel.opening.batch then
     channel.opening = member_answered(response, channel.opening.batch) or channel.opening
   end
-  if response.from == "server" and (is_anonymous or channel.opening) then
+  if response.from == "server" and (is_anonymous or channel.opening or not request and channel.suspect) then
     -- An exchange is about the message that opened it. On stdio, an error without an id can only be
     -- guessed to be about the latest that was faulty, or else the latest.
     local suspect = channel.suspect and not channel.suspect.response and channel.suspect
@@ -205,7 +211,7 @@ function Conversation:relate(message)
     end
     self.revision = message_revision.of_client(self, message)
     local stream = channel.outlet or channel
-    stream.latest = message
+    stream.latest, message.follows_fault = message, stream.suspect and not stream.suspect.response
     stream.suspect = (message.deliberate or message.kind == "invalid") and message or stream.suspect
     if channel.transport == "http" and not (channel.opening and channel.opening.kind == "request") then
       channel.opening = message

@@ -50,6 +50,7 @@ local values = require("harness.lua.core.values")
 ---@field endpoint? string the target that such a stream names
 ---@field outlet? Channel the stream that answers such a POST
 ---@field resumes? Message the request whose stream a GET takes up again
+---@field names_ended_session? boolean its request has the id of a session that the server agreed to end
 ---@field opening? Message the message in an HTTP request; of a batch, the request last answered or else the first
 ---@field latest? Message the client's latest
 ---@field suspect? Message the client's latest that was bent or unreadable, until a later one is answered

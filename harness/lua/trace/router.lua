@@ -1,6 +1,7 @@
 -- Decides which conversation an HTTP exchange belongs to: that of its session, that of the HTTP+SSE
 -- stream whose endpoint it posts to, or else the latest of its peer or its caller.
 local Conversation = require("harness.lua.trace.conversation")
+local IdSet = require("harness.lua.trace.id_set")
 local protocol = require("harness.lua.mcp.protocol")
 local sse_endpoint = require("harness.lua.mcp.sse_endpoint")
 
@@ -14,6 +15,7 @@ local MOST_CALLERS = 256
 ---@field streams table<string, Channel> the open ones of HTTP+SSE, by the target that they name
 ---@field callers table<string, Conversation> the latest of each real client that has no session
 ---@field caller_count integer
+---@field deleted IdSet the sessions that the server agreed to end
 local Router = {}
 Router.__index = Router
 
@@ -22,6 +24,7 @@ Router.__index = Router
 function Router.new(revision)
   local self =
     { revision = revision, peers = {}, sessions = {}, streams = {}, callers = {}, caller_count = 0 }
+  self.deleted = IdSet.new()
   return setmetatable(self, Router)
 end
 
@@ -99,6 +102,7 @@ function Router:place(channel)
   elseif side.verb == "POST" and not (channel.peer or channel.is_aside or side.headers["mcp-session-id"]) then
     join_caller(self, channel)
   end
+  channel.names_ended_session = self.deleted:has("", side.headers["mcp-session-id"])
   local conversation = channel.conversation
   if side.verb == "GET" then
     channel.resumes = conversation.requests.resumable[side.headers["last-event-id"]]
@@ -123,6 +127,9 @@ function Router:follow(channel)
   local conversation, status = channel.conversation, channel.server.status
   local given, named = channel.server.headers["mcp-session-id"], channel.client.headers["mcp-session-id"]
   local is_deletion = channel.client.verb == "DELETE"
+  if named and is_deletion and status < 300 and conversation.session_id == named then
+    self.deleted:add("", named)
+  end
   if named and (status == 404 or is_deletion and status < 300) then
     conversation.has_ended = conversation.has_ended or conversation.session_id == named
     -- A late request of an ended session must not be taken for one of its peer's next.
@@ -130,6 +137,8 @@ function Router:follow(channel)
   elseif given and channel.opening and channel.opening.method == "initialize" and status < 300 then
     conversation.session_id, self.sessions[given] = given, conversation
     self.callers[caller_of(channel.client)] = nil
+    -- A server may give an id out again.
+    self.deleted = self.deleted:has("", given) and IdSet.new() or self.deleted
   elseif named and not channel.peer then
     self.sessions[named] = conversation
   elseif not channel.peer and channel.opening and channel.opening.method == "initialize" and status < 300 then

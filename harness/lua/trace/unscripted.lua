@@ -137,6 +137,8 @@ function UnscriptedFilter:http_response(channel)
   end
   if channel.opening and self:binds_server(channel.opening) then
     self.judge:http_response(channel)
+  elseif self:is_judged(channel) and not self.tampered[channel] then
+    self.judge:http_exchange(channel)
   end
 end
 
@@ -156,6 +158,8 @@ function UnscriptedFilter:unanswered(request, why, event)
   elseif self:binds_server(request) and status // 100 ~= 4 then
     self.has_dropped = self.has_dropped or status == 0
     self.judge:unanswered(request, why, event)
+  elseif self:binds_server(request) then
+    self.judge.flawed:unanswered(request, event)
   end
 end
 

@@ -57,6 +57,15 @@ function Walks:learn(response)
   end
 end
 
+---@return string[] keys in the order of the latest walk
+function Walks:keys()
+  local keys = {}
+  for _, page in ipairs(self.pages) do
+    table.move(page, 1, #page, #keys + 1, keys)
+  end
+  return keys
+end
+
 ---@param key any
 ---@return boolean whether the whole listing was seen, and does not have it
 function Walks:lacks(key)

@@ -1,7 +1,6 @@
 -- A long task of 2025-11-25 that the subject runs, and that is waited for and then cancelled.
 local Requestor = require("scenarios.lib.tasks.requestor")
 local polls = require("scenarios.lib.tasks.polls")
-local protocol = require("harness.lua.mcp.protocol")
 local values = require("harness.lua.core.values")
 
 local TOKEN = "task-progress"
@@ -59,8 +58,7 @@ return function(t)
     t:check("legacy-tasks:result:served-when-ended", cancelled, fetched)
       :that(fetched.response, "a result or an error", fetched:describe())
   end
-  t:check("legacy-tasks:cancel:ended-32602", cancelled)
-    :refused(requestor:request("tasks/cancel", task), protocol.INVALID_PARAMS)
+  requestor:request("tasks/cancel", task)
   for _, progress in ipairs(requestor:progress()) do
     t:check("legacy-tasks:progress:same-token", created, progress)
       :equal(values.get(progress.params, "progressToken"), TOKEN, "progressToken")

@@ -1,7 +1,6 @@
 -- A short task of 2025-11-25 that the subject runs, from its handle to its result.
 local Requestor = require("scenarios.lib.tasks.requestor")
 local polls = require("scenarios.lib.tasks.polls")
-local protocol = require("harness.lua.mcp.protocol")
 local values = require("harness.lua.core.values")
 
 ---@param outcome Outcome
@@ -33,8 +32,7 @@ return function(t, case)
     end
   end
   if requestor.offer.cancel then
-    t:check("legacy-tasks:cancel:ended-32602", ended)
-      :refused(requestor:request("tasks/cancel", task), protocol.INVALID_PARAMS)
+    requestor:request("tasks/cancel", task)
   end
   requestor:request("tasks/get", task)
   requestor:finish()

@@ -39,7 +39,7 @@ return scenario {
       local prompts = offers.prompts and walks.follow(client, "prompts/list").entries or {}
       local params = samples.take(prompts, samples.complete_prompt, 1)[1] or UNLISTED
       local call = client:request("completion/complete", params, ANYWAY)
-      t:check("completion:request:standard-errors"):refused(call, protocol.METHOD_NOT_FOUND)
+
       if call.response then
         t:check("completion:capability:declared", call)
           :equal(values.get(call.result, "completion", "values", 1), nil, "the first value")

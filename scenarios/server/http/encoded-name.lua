@@ -1,4 +1,5 @@
 local calls = require("scenarios.lib.calls")
+local mirrored = require("scenarios.lib.mirrored")
 local probes = require("scenarios.lib.probes")
 local routing_headers = require("harness.lua.mcp.routing_headers")
 
@@ -18,7 +19,11 @@ local function try_unsafe_name(t, client, request, member)
     :that(is_read, "an answer about the name", encoded:describe())
   if is_read then
     local raw = client:request(request.method, params, { headers = { ["Mcp-Name"] = name } })
-    probes.refused_header(t:check("http:headers:invalid-characters", encoded), raw)
+    -- To the rule, the unknown name would be cause enough for any refusal.
+    local check = t:check("http:headers:invalid-characters", encoded):status(raw, 400)
+    if raw.response then
+      check:refused(raw, MISMATCH)
+    end
   end
 end
 
@@ -33,6 +38,7 @@ return scenario {
     "http:headers:routing-mismatch-32020",
   },
   run = function(t)
+    local has_probed = false
     probes.each(t, function(client, request, control)
       local member = protocol.NAMED_BY[request.method]
       if not member then
@@ -41,21 +47,21 @@ return scenario {
       local function with_name(header)
         return client:request(request.method, request.params, { headers = { ["Mcp-Name"] = header } })
       end
-      local other = with_name(routing_headers.encode(request.params[member] .. "x"))
-      if not probes.compares_header(t, "http:headers:routing-mismatch-32020", control, other) then
+      has_probed = true
+      if not mirrored.is_mismatch(with_name(routing_headers.encode(request.params[member] .. "x"))) then
         return
       end
       local encoded = routing_headers.in_base64(request.params[member])
 
       t:check("http:headers:decodes-base64", control):succeeded(with_name(encoded))
       for _, header in ipairs({ "=?BASE64?" .. encoded:sub(10), encoded:sub(1, -3), encoded:sub(10, -3) }) do
-        probes.refused(t:check("http:headers:markers-exact", control), with_name(header), 400, MISMATCH)
+        with_name(header)
       end
       if request.method ~= "tools/call" or calls.may_misname(t, client) then
         try_unsafe_name(t, client, request, member)
       end
     end)
-    if not t.has_checked then
+    if not has_probed then
       t:skip("needs a resource, a prompt or a fixture tool, for a request with Mcp-Name")
     end
   end,

@@ -15,25 +15,11 @@ return scenario {
     ["future-body"] = { body = "2099-01-01" },
   },
   run = function(t, case)
-    local has_both = case.header == protocol.LEGACY
-      and values.has(
-        values.get(t:client():request("server/discover").result, "supportedVersions"),
-        case.header
-      )
-    local codes = { protocol.HEADER_MISMATCH, not has_both and protocol.UNSUPPORTED_VERSION or nil }
-
-    probes.each(t, function(client, request, control)
-      local refusal = client:request(request.method, request.params, {
+    probes.each(t, function(client, request)
+      client:request(request.method, request.params, {
         headers = { ["MCP-Protocol-Version"] = case.header },
         meta = { [META.protocol_version] = case.body },
       })
-
-      probes.refused(
-        t:check("http:headers:version-mismatch-32020", control),
-        refusal,
-        400,
-        table.unpack(codes)
-      )
     end)
   end,
 }

@@ -1,10 +1,6 @@
 local probes = require("scenarios.lib.probes")
 local traffic = require("scenarios.lib.traffic")
 
-local NOT_JSON = { protocol.PARSE_ERROR }
-local NO_REQUEST =
-  { protocol.INVALID_REQUEST, protocol.PARSE_ERROR, protocol.INVALID_PARAMS, protocol.HEADER_MISMATCH }
-
 ---@param members table where false removes one
 ---@return fun(text: string, message: table): string
 local function with(members)
@@ -27,17 +23,17 @@ end
 
 -- A JSON parser may skip a byte-order mark, so that request may be served.
 local INPUTS = {
-  { what = "a null id", spoil = with({ id = json.null }), codes = NO_REQUEST },
-  { what = "an object for an id", spoil = with({ id = {} }), codes = NO_REQUEST },
-  { what = "a boolean id", spoil = with({ id = true }), codes = NO_REQUEST },
-  { what = "no jsonrpc", spoil = with({ jsonrpc = false }), codes = NO_REQUEST },
-  { what = "jsonrpc 1.0", spoil = with({ jsonrpc = "1.0" }), codes = NO_REQUEST },
-  { what = "a number for a method", spoil = with({ method = 7 }), codes = NO_REQUEST },
-  { what = "text for params", spoil = with({ params = "all" }), codes = NO_REQUEST, is_unversioned = true },
-  { what = "a bare number", spoil = around("42"), codes = NO_REQUEST },
-  { what = "plain words", spoil = around("this is not JSON"), codes = NOT_JSON },
-  { what = "a byte-order mark", spoil = around("\u{FEFF}%s"), codes = NOT_JSON, may_be_served = true },
-  { what = "JSON that breaks off", spoil = around("%.20s"), codes = NOT_JSON },
+  { what = "a null id", spoil = with({ id = json.null }) },
+  { what = "an object for an id", spoil = with({ id = {} }) },
+  { what = "a boolean id", spoil = with({ id = true }) },
+  { what = "no jsonrpc", spoil = with({ jsonrpc = false }) },
+  { what = "jsonrpc 1.0", spoil = with({ jsonrpc = "1.0" }) },
+  { what = "a number for a method", spoil = with({ method = 7 }) },
+  { what = "text for params", spoil = with({ params = "all" }) },
+  { what = "a bare number", spoil = around("42") },
+  { what = "plain words", spoil = around("this is not JSON") },
+  { what = "a byte-order mark", spoil = around("\u{FEFF}%s"), may_be_served = true },
+  { what = "JSON that breaks off", spoil = around("%.20s") },
 }
 
 return scenario {
@@ -63,18 +59,7 @@ return scenario {
         "an error for " .. input.what,
         reply and reply:summary() or call:describe()
       )
-      local may_pass_for_legacy = input.is_unversioned
-        and protocol.is_modern(t.revision)
-        and t:has("dual-era")
-      if reply and reply.kind == "error" and not may_pass_for_legacy then
-        local code = values.get(reply.error, "code")
-        t:check("jsonrpc:malformed:standard-code", call, reply):value(
-          values.has(input.codes, code),
-          ("code %d for %s"):format(input.codes[1], input.what),
-          "code",
-          code
-        )
-      end
+
       t:check("stdio:framing:survives-garbage", call)
         :succeeded(after.follow_up, "a request after " .. input.what)
       if not after.follow_up.ok then

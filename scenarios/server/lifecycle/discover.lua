@@ -3,18 +3,6 @@ return scenario {
   added = 1,
   checks = { "lifecycle:discover:answered" },
   run = function(t)
-    local found = t:client():request("server/discover")
-
-    local versions, capabilities =
-      values.get(found.result, "supportedVersions"), values.get(found.result, "capabilities")
-    t:check("lifecycle:discover:answered", found)
-      :succeeded(found, "server/discover")
-      :value(
-        values.has(versions, t.revision),
-        "the version that it just served",
-        "supportedVersions",
-        versions
-      )
-      :value(values.is_object(capabilities), "a capabilities object", "capabilities", capabilities)
+    t:check("lifecycle:discover:answered"):succeeded(t:client():request("server/discover"), "server/discover")
   end,
 }

@@ -30,10 +30,7 @@ return scenario {
         client:request("tools/call", { name = "slow_compute", arguments = polls.SHORT }, bend)
       end
       for _, method in ipairs(extension.METHODS) do
-        local refusal = client:request(method, requests[method], bend)
-        if id or values.get(refusal.error, "code") ~= protocol.INVALID_PARAMS then
-          t:check("tasks:errors:undeclared-32021"):refused(refusal, protocol.MISSING_CAPABILITY)
-        end
+        client:request(method, requests[method], bend)
       end
     end
     if id then

@@ -15,8 +15,7 @@ return scenario {
       ["tasks/result"] = { taskId = id or polls.UNKNOWN_ID },
       ["tasks/list"] = {},
     }) do
-      t:check("tasks:removed:methods-32601")
-        :refused(client:request(method, params, { deliberate = true }), protocol.METHOD_NOT_FOUND)
+      client:request(method, params, { deliberate = true })
     end
 
     local function call_both_ways(name, arguments, bend)

@@ -1,6 +1,6 @@
 local extension = require("scenarios.lib.tasks.extension")
+local mirrored = require("scenarios.lib.mirrored")
 local polls = require("scenarios.lib.tasks.polls")
-local probes = require("scenarios.lib.probes")
 local routing_headers = require("harness.lua.mcp.routing_headers")
 
 return scenario {
@@ -13,9 +13,9 @@ return scenario {
     local client = extension.client(t)
     if t:has_fixture("greet") then
       local params = { name = "greet", arguments = { name = "Ada" } }
-      local control = t:control(client:request("tools/call", params))
+      t:control(client:request("tools/call", params))
       local other = client:request("tools/call", params, { headers = { ["Mcp-Name"] = "greetx" } })
-      if not probes.compares_header(t, "http:headers:routing-mismatch-32020", control, other) then
+      if not mirrored.is_mismatch(other) then
         return
       end
     end
@@ -25,10 +25,7 @@ return scenario {
 
     for _, method in ipairs(extension.METHODS) do
       for _, name in ipairs({ polls.UNKNOWN_ID, routing_headers.encode(id .. "0") }) do
-        local refusal = client:request(method, requests[method], { headers = { ["Mcp-Name"] = name } })
-        t:check("tasks:routing:mismatch-32020")
-          :refused(refusal, protocol.HEADER_MISMATCH)
-          :status(refusal, 400)
+        client:request(method, requests[method], { headers = { ["Mcp-Name"] = name } })
       end
     end
     client:request("tasks/cancel", requests["tasks/cancel"])

@@ -212,6 +212,7 @@ return {
     name = "has a template that matches any URI",
     scenario = "server/resources",
     transport = "stdio",
+    breaks_policy = true,
     apply = function()
       templates_like("{+scheme}://{host:9}{/path*}{?a.b,c%20d}")()
       serving.never_refusing(READ, { contents = json.array() }, function(params)
@@ -223,6 +224,7 @@ return {
     name = "lists a search, which finds nothing for other words",
     scenario = MISSING,
     transport = "stdio",
+    breaks_policy = true,
     apply = function()
       listing_with({ uri = "notes://search?q=birds" })()
       serving.never_refusing(READ, { contents = json.array() }, function(params)
