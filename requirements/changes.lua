@@ -16,6 +16,32 @@ for _, list in ipairs({ "tools", "prompts", "resources" }) do
   })
 end
 
+requirement "subscriptions:changes:declared-only" {
+  added = 3,
+  level = "SHOULD",
+  role = "server",
+  since = "2026-07-28",
+  statements = { "server/prompts#implementation-considerations/3" },
+  summary = "A server tells only of the kinds of change that its capabilities declare.",
+  reading = "The text says so of prompts, and the capabilities of tools and resources mean the same.",
+  trigger = "a change during a subscription, as the fixture test_trigger_prompt_change makes",
+  methods = values.keys(protocol.FILTER_MEMBER),
+  subject_only = true,
+  on_notification = function(check, notification)
+    local declared = notification.subscription and notification:capabilities("server")
+    local list, change = notification.method:match("^notifications/(%l+)/(.*)")
+    local member = change == "updated" and "subscribe" or "listChanged"
+    if declared then
+      check:value(
+        values.get(declared, list, member) == true,
+        list .. "." .. member .. " declared",
+        "the capabilities",
+        declared
+      )
+    end
+  end,
+}
+
 requirement "subscriptions:changes:reach-application" {
   level = "POLICY",
   profile = "subscriptions",
@@ -44,6 +70,20 @@ requirement "subscriptions:resources:subscribe-served" {
   on_response = refusals.has_method("resources", "subscribe"),
 }
 
+---An update may cross with the request to unsubscribe, so it is late only once a further request was served.
+---@param latest Message the request that last subscribed to a resource, or unsubscribed
+---@param update Message
+---@return boolean
+local function is_dropped(latest, update)
+  local answer = latest.method == "resources/unsubscribe" and latest.response
+  if not (answer and answer.result) or update.channel.conversation.is_unordered then
+    return false
+  end
+  local further = update.cause or update.channel.latest
+  local is_after = further and further.seq > answer.seq and (update.cause or further.response)
+  return is_after and true or false
+end
+
 requirement "subscriptions:resources:subscribed-only" {
   level = "SHOULD",
   role = "server",
@@ -55,17 +95,25 @@ requirement "subscriptions:resources:subscribed-only" {
   reading = "An update may be for a part of a resource, and one may cross with the request to unsubscribe.",
   trigger = "an update of a resource, as the fixture test_trigger_resource_update makes",
   on_peer_message = function(check, message)
-    if message.method == "resources/subscribe" then
-      local conversation = message.channel.conversation
+    local uri, conversation = message.params.uri, message.channel.conversation
+    if
+      type(uri) == "string"
+      and (message.method == "resources/subscribe" or message.method == "resources/unsubscribe")
+    then
       check.state[conversation] = check.state[conversation] or {}
-      table.insert(check.state[conversation], message.params.uri or json.null)
+      local latest = check.state[conversation]
+      latest[uri] = (latest[uri] or message.method == "resources/subscribe") and message or nil
     end
   end,
   on_notification = function(check, notification)
     local conversation, uri = notification.channel.conversation, notification.params.uri
-    local is_subscribed = is_within(uri, check.state[conversation] or {})
-    if is_subscribed or not conversation.is_partial then
-      check:value(is_subscribed, "a resource that was subscribed to", "an update of", uri)
+    local subscribed = {}
+    for wanted, latest in pairs(check.state[conversation] or {}) do
+      subscribed[#subscribed + 1] = not is_dropped(latest, notification) and wanted or nil
+    end
+    local is_subscribed = is_within(uri, subscribed)
+    if is_subscribed or conversation:is_whole() then
+      check:value(is_subscribed, "a resource that is subscribed to", "an update of", uri)
     end
   end,
 }

@@ -2,8 +2,11 @@
 local input_messages = require("requirements.lib.input_messages")
 local inputs = require("harness.lua.mcp.inputs")
 local refusals = require("requirements.lib.refusals")
+local schemas = require("requirements.lib.schemas")
+local support = require("harness.lua.mcp.input.support")
 
 local PAGE = "*/client/elicitation#"
+local ANSWER = { "elicitation/create result" }
 
 requirement "elicitation:capability:declared" {
   level = "MUST",
@@ -14,7 +17,7 @@ requirement "elicitation:capability:declared" {
   summary = "A client that answers elicitations declares the capability.",
   reading = "In 2026-07-28 it is due on each request that can be answered with input_required. Declining or "
     .. "cancelling does not show that a client has the feature.",
-  parts = { "elicitation/create result" },
+  parts = ANSWER,
   on_part = input_messages.declares(inputs.ELICITATION),
 }
 
@@ -25,6 +28,17 @@ requirement "elicitation:capability:supports-a-mode" {
   needs = { "elicitation" },
   statements = { PAGE .. "capabilities/2" },
   summary = "A client answers an elicitation in a mode that it declared.",
+  parts = ANSWER,
+  subject_only = true,
+  -- A legacy client has to refuse such a request, which is elicitation:mode:undeclared-32602.
+  on_part = function(check, answer, message)
+    local question = protocol.is_modern(message.revision) and input_messages.question_of(answer, message)
+    local declared = question and answer.action == "accept" and input_messages.declared(check, message)
+    if declared and declared.elicitation then
+      local mode = question.mode or "form"
+      check:value(support.has_mode(declared, mode), "a mode that it declared", "an answer in the mode", mode)
+    end
+  end,
 }
 
 requirement "elicitation:mode:absent-is-form" {
@@ -64,6 +78,15 @@ requirement "elicitation:answer:client-validates" {
   needs = { "elicitation" },
   statements = { PAGE .. "form-mode-security/2" },
   summary = "An answer that does not fit the form is not sent.",
+  parts = ANSWER,
+  subject_only = true,
+  on_part = function(check, answer, message)
+    local form = answer.action == "accept"
+      and values.get(input_messages.question_of(answer, message), "requestedSchema")
+    if values.is_object(form) then
+      schemas.report(check, "content", schemas.apply(form, values.object(answer.content), message.revision))
+    end
+  end,
 }
 
 requirement "elicitation:url:not-fetched" {

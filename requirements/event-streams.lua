@@ -66,6 +66,23 @@ requirement "http:stream:ends-after-response" {
     "2025-11-25/basic/transports#sending-messages-to-the-server/15",
   },
   summary = "A request's stream ends once its response has been sent.",
+  subject_only = true,
+  -- Progress and log messages that come late have requirements of their own.
+  on_message = function(check, message)
+    local request = message.channel.opening
+    local is_late = message.method
+      and request
+      and not request.batch
+      and request.response
+      and request.response.channel == message.channel
+    if
+      is_late
+      and message.method ~= "notifications/progress"
+      and message.method ~= "notifications/message"
+    then
+      check:cite(request.response):that(false, "nothing after the response", message:summary())
+    end
+  end,
 }
 
 requirement "http:stream:unbuffered" {

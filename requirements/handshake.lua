@@ -1,6 +1,8 @@
 -- The initialize handshake of the legacy revisions.
 local get = values.get
 
+local MOST_OVERTAKING = { stdio = 1, http = 2 }
+
 ---@param check Check
 ---@param body any the params or the result of initialize
 ---@param info_key string
@@ -51,6 +53,34 @@ requirement "lifecycle:handshake:sends-initialized" {
   through = "2025-11-25",
   statements = { "basic/lifecycle#initialization/4" },
   summary = "A handshake that succeeds is completed with notifications/initialized.",
+  subject_only = true,
+  on_message = function(check, message)
+    local conversation = message.channel.conversation
+    local greeting = conversation.greeting
+    if not (greeting and conversation:is_whole()) or conversation.is_unordered then
+      return
+    elseif message.method == "notifications/initialized" then
+      check
+        :cite(greeting)
+        :that(conversation.agreed_revision, "it comes after the result of initialize", "it came first")
+    elseif
+      message.kind == "request"
+      and message ~= greeting
+      and message.method ~= "ping"
+      and conversation.agreed_revision
+      and not conversation.is_initialized
+    then
+      -- Requests may overtake the notification, but not several round trips in a row.
+      local latest = check.state[conversation] or { count = 0 }
+      local count = latest.count + ((not latest.request or latest.request.response) and 1 or 0)
+      check.state[conversation] = { request = message, count = count }
+      if count > MOST_OVERTAKING[message.channel.transport] then
+        check
+          :cite(greeting)
+          :that(false, "notifications/initialized after the handshake", "only further requests")
+      end
+    end
+  end,
 }
 
 requirement "lifecycle:handshake:result-shape" {
@@ -122,6 +152,14 @@ requirement "lifecycle:handshake:refusal-reported" {
   summary = "When initialize is refused, a client tells its caller and does not carry on.",
   reading = "Of the failures to be prepared for, this is the version mismatch. Timeouts and missing "
     .. "capabilities have requirements of their own.",
+  subject_only = true,
+  on_request = function(check, request)
+    local conversation = request.channel.conversation
+    local refusal = not conversation.agreed_revision and get(conversation.greeting, "response")
+    if refusal and refusal.error and request.method ~= "ping" and request.method ~= "server/discover" then
+      check:cite(refusal):that(false, "no request after a refused handshake", request:summary())
+    end
+  end,
 }
 
 requirement "lifecycle:version:offers-own" {
@@ -149,6 +187,24 @@ requirement "lifecycle:version:leaves-on-unknown" {
   summary = "A client goes no further with a server that counter-offers a version it does not know.",
 }
 
+---Makes an `on_result` for initialize, whose rule is told which versions the server is known to have.
+---@param rule fun(check: Check, asked: any, offered: string, known: table<string, any>)
+---@return fun(check: Check, response: Message)
+local function on_offer(rule)
+  return function(check, response)
+    local request, offered = response.request, response.body.protocolVersion
+    local server = ("%s%s"):format(request.headers.host, request.channel.client.target)
+    local known = check.state[server] or {}
+    for revision in pairs(response.channel.conversation.declared.detected or {}) do
+      known[revision] = not protocol.is_modern(revision) or nil
+    end
+    if type(offered) == "string" and protocol.is_known(offered) then
+      rule(check, request.params.protocolVersion, offered, known)
+      check.state[server], known[offered] = known, true
+    end
+  end
+end
+
 requirement "lifecycle:version:echo-or-counter-offer" {
   level = "MUST",
   role = "server",
@@ -156,6 +212,14 @@ requirement "lifecycle:version:echo-or-counter-offer" {
   statements = { "basic/lifecycle#version-negotiation/3", "basic/lifecycle#version-negotiation/4" },
   summary = "A server agrees to a version that it has, and meets any other with one that it has.",
   reading = "An error will do for a version that it lacks, since the page has one as an example.",
+  methods = { "initialize" },
+  subject_only = true,
+  on_result = on_offer(function(check, asked, offered, known)
+    check:value(not protocol.is_modern(offered), "a version that has a handshake", "protocolVersion", offered)
+    if known[asked] then
+      check:equal(offered, asked, "protocolVersion")
+    end
+  end),
 }
 
 requirement "lifecycle:version:counter-offers-latest" {

@@ -129,6 +129,19 @@ requirement "jsonrpc:notification:no-reply" {
   statements = { "*/basic/index#notifications/1" },
   summary = "A notification draws no response, even if its method is unknown or its params are wrong.",
   reading = "Over HTTP a server may refuse it with an error status, and an error without an id.",
+  subject_only = true,
+  -- On a shared stream an error without an id is only guessed to be about the latest message.
+  on_response = function(check, response)
+    local cause, channel = response.request, response.channel
+    if not cause or cause.kind ~= "notification" or cause.batch or validity.is_malformed(cause) then
+      return
+    elseif
+      channel.transport == "stdio"
+      and not (cause.follows_fault or next(channel.conversation.requests.pending.client))
+    then
+      check:that(false, "no response to " .. cause:summary(), response:summary())
+    end
+  end,
 }
 
 requirement "jsonrpc:direction:no-server-requests" {

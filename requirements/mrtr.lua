@@ -7,7 +7,24 @@ local CLIENT = PAGE .. "client-requirements-basic-workflow/"
 local SERVER = PAGE .. "server-requirements-basic-workflow/"
 local ASKS = "an input_required result, as the fixtures test_input_required_result_* give"
 
-requirement "mrtr:retry:echoes-state" {
+local RETRY = { "requestState", "inputResponses" }
+
+---A script's retries are as wrong as its scenario wants, and a round may be among what a recorder lost.
+---@param fields table with `on_retry`, which is shown each request that answers a round
+---@return RequirementDeclaration
+local function of_retries(fields)
+  local rule = fields.on_retry
+  fields.on_retry, fields.members, fields.subject_only = nil, RETRY, true
+  function fields.on_request(check, request)
+    local round = request.round or request.foreign_round
+    if round and not request.channel.conversation.lacks_response then
+      rule(check:cite(round.response), request, request.round)
+    end
+  end
+  return fields
+end
+
+requirement "mrtr:retry:echoes-state"(of_retries {
   added = 1,
   level = "MUST",
   role = "client",
@@ -15,43 +32,99 @@ requirement "mrtr:retry:echoes-state" {
   statements = { CLIENT .. 2, CLIENT .. 3, PAGE .. "inputrequiredresult/1" },
   summary = "A retry returns requestState exactly as it came, whatever it looks like.",
   reading = "Retrying is optional. A client may retry by itself, hand the result to the caller, or give an error.",
-}
+  on_retry = function(check, request, round)
+    if round and round.state ~= nil then
+      check:equal(request.params.requestState, round.state, "requestState")
+    end
+  end,
+})
 
-requirement "mrtr:retry:no-invented-state" {
+requirement "mrtr:retry:no-invented-state"(of_retries {
   added = 1,
   level = "MUST",
   role = "client",
   since = "2026-07-28",
   statements = { CLIENT .. 4 },
   summary = "A retry has no requestState if the result before it had none.",
-}
+  on_retry = function(check, request, round)
+    if round and round.state == nil then
+      check:equal(request.params.requestState, nil, "requestState")
+    end
+  end,
+})
 
-requirement "mrtr:retry:answers-inputs" {
+requirement "mrtr:retry:answers-inputs"(of_retries {
   added = 1,
   level = "MUST",
   role = "client",
   since = "2026-07-28",
   statements = { CLIENT .. 1 },
   summary = "A retry is the original request, with the answer to each input request under its key.",
-}
+  on_retry = function(check, request, round)
+    if not round then
+      return
+    end
+    local original = round.response.request
+    check:equal(
+      values.object(request.params.arguments),
+      values.object(original.params.arguments),
+      "arguments"
+    )
+    -- A client need not answer what it should never have been asked.
+    for _, key in ipairs(round.response.deliberate and {} or values.keys(round.asked)) do
+      local method, answer =
+        values.get(round.asked[key], "method"), values.get(request.params.inputResponses, key)
+      if protocol.INPUT_CAPABILITY[method] then
+        check:value(
+          input_messages.is_answer_to(method, answer),
+          "an answer to " .. method,
+          ("inputResponses[%s]"):format(values.show(key)),
+          answer
+        )
+      end
+    end
+  end,
+})
 
-requirement "mrtr:retry:fresh-id" {
+requirement "mrtr:retry:fresh-id"(of_retries {
   added = 1,
   level = "MUST",
   role = "client",
   since = "2026-07-28",
   statements = { CLIENT .. 5, "server/tools#input-required-tool-results/1" },
   summary = "A retry has an id that no earlier attempt had.",
-}
+  on_retry = function(check, request, round)
+    while round do
+      local earlier = round.response.request
+      check:cite(earlier):value(not values.same(request.id, earlier.id), "a new id", "id", request.id)
+      round = round.previous
+    end
+  end,
+})
 
-requirement "mrtr:retry:no-leak" {
+requirement "mrtr:retry:no-leak"(of_retries {
   added = 1,
   level = "MUST",
   role = "client",
   since = "2026-07-28",
   statements = { CLIENT .. 6 },
   summary = "One request's state and answers appear in no other request.",
-}
+  on_retry = function(check, request, round)
+    check:that(
+      round,
+      "no state or answers of another request",
+      "those of " .. (request.foreign_round or round).response.request:summary()
+    )
+    for _, key in ipairs(round and values.keys(values.object(request.params.inputResponses)) or {}) do
+      local other = not round.asked[key]
+        and request.channel.conversation.rounds:find(function(other)
+          return other.asked[key] and other.call ~= round.call
+        end)
+      -- A client may repeat the answers of its own earlier rounds.
+      check:value(not other or round.previous, "no other request's answers", "an answer to", key)
+    end
+  end,
+})
 
 requirement "mrtr:retry:follows-bare-state" {
   level = "POLICY",

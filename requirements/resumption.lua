@@ -1,6 +1,7 @@
 -- Taking an event stream up again, in Streamable HTTP up to 2025-11-25.
 local SENDING = "basic/transports#sending-messages-to-the-server/"
 local RESUMING = "basic/transports#resumability-and-redelivery/"
+local EARLIEST_SHARE = 0.9
 
 requirement "stream:event-id:unique" {
   level = "MUST",
@@ -44,6 +45,13 @@ requirement "stream:resume:own-stream-only" {
   transport = "http",
   statements = { RESUMING .. "4" },
   summary = "A resumed stream replays nothing that belongs to another stream.",
+  subject_only = true,
+  on_response = function(check, response)
+    local resumed = response.channel.resumes
+    if resumed and response.request and not resumed.batch then
+      check:cite(resumed):equal(response.id, resumed.id, "the response to the id")
+    end
+  end,
 }
 
 requirement "stream:resume:reconnects" {
@@ -67,6 +75,18 @@ requirement "stream:resume:waits-for-retry" {
   reading = "Coming back later passes, and timers may fire up to a tenth early. A second retry is longer than "
     .. "the client's first wait, so that a fixed delay of its own shows.",
   settings = { sse_retry_ms = 300 },
+  subject_only = true,
+  on_http_request = function(check, head, channel)
+    local stream = values.get(channel.resumes, "channel", "server")
+    if stream and stream.retry_ms and stream.ms and stream.last_event_id == head.headers["last-event-id"] then
+      local waited = head.ms - stream.ms
+      check:that(
+        waited >= stream.retry_ms * EARLIEST_SHARE,
+        ("a wait of %g ms"):format(stream.retry_ms),
+        ("%.0f ms"):format(waited)
+      )
+    end
+  end,
 }
 
 requirement "stream:resume:names-last-event" {
@@ -78,4 +98,16 @@ requirement "stream:resume:names-last-event" {
   statements = { RESUMING .. "3" },
   summary = "A client resumes a stream with a GET whose Last-Event-ID is the last id that it got.",
   reading = "After a broken connection it may also give up.",
+  subject_only = true,
+  on_http_request = function(check, head, channel)
+    local id, log = head.headers["last-event-id"], channel.conversation.events
+    if id and id ~= "" and log and channel.conversation:is_whole() then
+      check:value(
+        log.digests[id] or log.older:has("", id),
+        "the id of an event of this session",
+        "Last-Event-ID",
+        id
+      )
+    end
+  end,
 }

@@ -10,7 +10,15 @@ local SAMPLES =
   "a sampling request, as the fixtures test_sampling and test_input_required_result_sampling make"
 local USES_TOOLS = "sampling with tools, as the fixture test_sampling_tools does"
 
-local REQUEST = { inputs.SAMPLING }
+local REQUEST, ANSWER = { inputs.SAMPLING }, { "sampling/createMessage result" }
+
+---A legacy client's answer is judged as the outcome of a flawed request.
+---@param answer table
+---@param message Message
+---@return table? params that a modern client answers with it
+local function asked_for(answer, message)
+  return protocol.is_modern(message.revision) and input_messages.question_of(answer, message) or nil
+end
 
 ---@param find_problem fun(messages: any[]): string?
 ---@param expected string
@@ -56,6 +64,16 @@ requirement "sampling:messages:validated" {
   reading = "A client acts on one by answering it. A server does so if a fixture that repeats its answers repeats "
     .. "it in a result that is no error.",
   on_flawed = refusals.any("malformed-sampling"),
+  parts = ANSWER,
+  subject_only = true,
+  on_part = function(check, answer, message)
+    for _, asked in ipairs(values.array(values.get(asked_for(answer, message), "messages"))) do
+      local problem = sampling.malformed(asked)
+      if problem then
+        check:that(false, "no sample for a message with " .. problem, "a sample")
+      end
+    end
+  end,
 }
 
 requirement "sampling:messages:not-retained" {
@@ -160,6 +178,20 @@ requirement "sampling:tools:declared" {
   summary = "A client answers a sampling request that has tools or toolChoice only if it declared sampling.tools.",
   reading = "The schema has it return an error otherwise. In 2026-07-28 it cannot, so failing the call will do.",
   on_flawed = refusals.any("undeclared-tools"),
+  parts = ANSWER,
+  subject_only = true,
+  on_part = function(check, answer, message)
+    local declared = support.offers_tools(asked_for(answer, message))
+      and input_messages.declared(check, message)
+    if declared and declared.sampling then
+      check:value(
+        values.get(declared, "sampling", "tools"),
+        "sampling.tools declared, since tools are sampled with",
+        "capabilities",
+        declared
+      )
+    end
+  end,
 }
 
 requirement "sampling:tools:unbalanced-32602" {

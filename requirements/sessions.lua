@@ -111,7 +111,12 @@ requirement "session:ended:404" {
     local has_other_cause = values.has(protocol.GATEWAY_STATUSES, status)
       or status >= 400 and values.get(channel.opening, "flaws", 2)
       or verb == "GET" and status == 405
-    if channel.names_ended_session and (verb == "POST" or verb == "GET") and not has_other_cause then
+    if
+      channel.names_ended_session
+      and not channel.is_aside
+      and (verb == "POST" or verb == "GET")
+      and not has_other_cause
+    then
       check:that(status == 404, "HTTP status 404", "HTTP " .. status)
     end
   end,

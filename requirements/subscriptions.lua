@@ -126,6 +126,11 @@ requirement "subscriptions:listen:server:tags-notifications" {
       return
     elseif listen then
       check:equal(tag, listen.id, "subscriptionId")
+      if listen.response and notification.channel.transport == "stdio" then
+        check
+          :cite(listen.response)
+          :value(false, "the id of a subscription that is open", "subscriptionId", tag)
+      end
     elseif notification.channel.transport == "stdio" and protocol.FILTER_MEMBER[notification.method] then
       -- Until a listen is made, a dual-era server may still be speaking to a legacy client.
       if next(notification.channel.conversation.requests.listens) then
@@ -173,6 +178,21 @@ requirement "subscriptions:listen:server:signals-end" {
   summary = "A server that ends a subscription says so, with the listen's result or with notifications/cancelled.",
   reading = "One page demands the notification and another advises the result. Either will do, and "
     .. "a bare close only warns.",
+  methods = { "subscriptions/listen", "notifications/cancelled" },
+  subject_only = true,
+  on_notification = function(check, notice)
+    check.state[notice.subscription or notice] = true
+  end,
+  on_unanswered = function(check, listen, why)
+    local side = listen.channel.server
+    if why == "ended" and side.status == 200 and side.ended == "clean" then
+      check:that(
+        check.state[listen],
+        "the listen's result, or notifications/cancelled for it",
+        "the stream ended"
+      )
+    end
+  end,
 }
 
 requirement "subscriptions:listen:server:tags-result" {

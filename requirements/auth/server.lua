@@ -1,4 +1,5 @@
 -- A protected server: its challenge, its metadata, and the tokens that it takes.
+local challenge = require("harness.lua.mcp.oauth.challenge")
 local common = require("requirements.lib.auth")
 
 local server, keys = common.server, common.keys
@@ -6,6 +7,45 @@ local FINDING = "#protected-resource-metadata-discovery-requirements/"
 local HANDLING = "index+#token-handling/"
 local PRIVILEGE = "#access-token-privilege-restriction/"
 local INSUFFICIENT = "#runtime-insufficient-scope-errors/"
+
+---A prober's requests are set aside, so that the rules of the protocol leave them alone.
+---@param channel Channel
+---@return boolean
+local function is_to_endpoint(channel)
+  return not channel.is_aside or values.get(json.decode(channel.client.body or ""), "jsonrpc") ~= nil
+end
+
+---Makes an `on_http_exchange` of a rule about the Bearer challenge of a refusal. A refused client of another
+---program may have asked for a revision that the server lacks, so what only some demand needs `is_dated`.
+---@param rule fun(check: Check, parameters: table<string, string>, channel: Channel)
+---@param is_dated? boolean
+---@return fun(check: Check, channel: Channel)
+local function on_challenge(rule, is_dated)
+  return function(check, channel)
+    local conversation, side = channel.conversation, channel.server
+    local parameters = (side.status == 401 or side.status == 403)
+      and challenge.parse(side.headers["www-authenticate"])
+    local is_settled = conversation.default_revision or next(conversation.declared.server)
+    if parameters and is_to_endpoint(channel) and (is_settled or not is_dated) then
+      rule(check, parameters, channel)
+    end
+  end
+end
+
+---@param name string
+---@return fun(check: Check, channel: Channel) rule that the challenge to a request without a token has that parameter
+local function names(name)
+  return on_challenge(function(check, parameters, channel)
+    if channel.server.status == 401 and not channel.client.headers.authorization then
+      check:value(
+        (parameters[name] or ""):find("%S"),
+        name,
+        "WWW-Authenticate",
+        channel.server.headers["www-authenticate"]
+      )
+    end
+  end, true)
+end
 
 local FOLLOWS = keys("index+#protocol-requirements/1")
 table.insert(FOLLOWS, "*/basic/index#auth/1")
@@ -32,6 +72,7 @@ requirement "auth:metadata:named-in-challenge"(server {
   through = "2025-06-18",
   page = "basic/authorization#authorization-server-location",
   summary = "The challenge of a 401 gives the address of the resource metadata.",
+  on_http_exchange = names("resource_metadata"),
 })
 
 requirement "auth:metadata:well-formed"(server {
@@ -63,6 +104,10 @@ requirement "auth:metadata:no-offline-access"(server {
   since = "2026-07-28",
   statements = keys("index#refresh-tokens/4"),
   summary = "Neither a challenge nor scopes_supported has offline_access.",
+  on_http_exchange = on_challenge(function(check, parameters)
+    local is_named = (" %s "):format(parameters.scope):find(" offline_access ", 1, true)
+    check:value(not is_named, "no offline_access", "scope", parameters.scope)
+  end, true),
 })
 
 requirement "auth:challenge:names-scope"(server {
@@ -70,6 +115,7 @@ requirement "auth:challenge:names-scope"(server {
   since = "2025-11-25",
   statements = keys("index#scope-selection-strategy/1", "legacy" .. FINDING .. "4"),
   summary = "The challenge of a 401 says which scopes are needed.",
+  on_http_exchange = names("scope"),
 })
 
 requirement "auth:challenge:on-refusal"(server {
@@ -78,6 +124,22 @@ requirement "auth:challenge:on-refusal"(server {
   statements = keys(HANDLING .. "3"),
   summary = "A request with no token, or with an invalid one, is refused with a Bearer challenge.",
   reading = "The challenge need not have an error code. If it has one for an invalid token, that is invalid_token.",
+  -- Only a server that has been seen to use OAuth is held to it.
+  on_http_exchange = function(check, channel)
+    local asked, header = channel.client.headers, channel.server.headers["www-authenticate"]
+    local parameters, host = challenge.parse(header), asked.host or ""
+    if channel.server.status ~= 401 or not is_to_endpoint(channel) then
+      return
+    end
+    check.state[host] = check.state[host] or parameters ~= nil
+    local token, code = challenge.token_in(asked.authorization), values.get(parameters, "error")
+    if check.state[host] and (token or not asked.authorization) then
+      check:value(parameters, "a Bearer challenge", "WWW-Authenticate", header)
+    end
+    if token and code and code ~= "insufficient_scope" then
+      check:equal(code, "invalid_token", "error")
+    end
+  end,
 })
 
 requirement "auth:status:fits-cause"(server {
@@ -86,6 +148,12 @@ requirement "auth:status:fits-cause"(server {
   statements = keys("index+#error-handling/1"),
   summary = "A missing token gets status 401, too small a scope 403, and a malformed Authorization header 400.",
   reading = "A malformed header may also be taken for a missing or invalid token.",
+  on_http_exchange = on_challenge(function(check, parameters, channel)
+    local has_credentials = channel.client.headers.authorization ~= nil
+    if parameters.error == "insufficient_scope" and has_credentials then
+      check:equal(channel.server.status, 403, "HTTP status")
+    end
+  end),
 })
 
 requirement "auth:status:invalid-token-401"(server {
@@ -93,6 +161,11 @@ requirement "auth:status:invalid-token-401"(server {
   since = "2025-03-26",
   statements = keys(HANDLING .. "4"),
   summary = "An invalid or expired token gets status 401.",
+  on_http_exchange = on_challenge(function(check, parameters, channel)
+    if parameters.error == "invalid_token" then
+      check:equal(channel.server.status, 401, "HTTP status")
+    end
+  end),
 })
 
 requirement "auth:validation:refuses-made-up"(server {
@@ -163,6 +236,13 @@ requirement "auth:scope:insufficient-403"(server {
   since = "2025-11-25",
   statements = keys("index+" .. INSUFFICIENT .. "1"),
   summary = "Too small a scope gets 403 and a Bearer challenge with insufficient_scope, scope and resource_metadata.",
+  on_http_exchange = on_challenge(function(check, parameters)
+    if parameters.error == "insufficient_scope" then
+      check
+        :that(parameters.scope, "scope in the challenge", "it is absent")
+        :that(parameters.resource_metadata, "resource_metadata in the challenge", "it is absent")
+    end
+  end, true),
 })
 
 requirement "auth:scope:challenge-suffices"(server {

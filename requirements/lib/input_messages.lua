@@ -1,8 +1,35 @@
 -- What the rules about elicitation, sampling and roots share, in both eras.
+local inputs = require("harness.lua.mcp.inputs")
 local protocol = require("harness.lua.mcp.protocol")
 local values = require("harness.lua.core.values")
 
 local input_messages = {}
+
+---An answer does not say what it is to, but each kind has a member that the others lack.
+local TELLTALES = { [inputs.ELICITATION] = "action", [inputs.SAMPLING] = "content", [inputs.ROOTS] = "roots" }
+
+---@param method string
+---@param answer any
+---@return boolean whether it is of that kind, even if it is malformed
+function input_messages.is_answer_to(method, answer)
+  return values.get(answer, TELLTALES[method]) ~= nil and (method ~= inputs.SAMPLING or answer.action == nil)
+end
+
+---@param answer table
+---@param message Message the client's, which has it
+---@return table? params of the input request that it answers, if that was seen and is of its kind
+function input_messages.question_of(answer, message)
+  local request = message:origin()
+  if protocol.is_modern(message.revision) then
+    local asked = values.object(values.get(message.round or message:task(), "asked"))
+    request = nil
+    for key, given in pairs(message.params.inputResponses) do
+      request = given == answer and asked[key] or request
+    end
+  end
+  local is_of_kind = input_messages.is_answer_to(values.get(request, "method"), answer)
+  return is_of_kind and values.object(request.params) or nil
+end
 
 ---@param object any
 ---@return any[] members in the order of their keys

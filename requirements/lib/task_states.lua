@@ -7,6 +7,8 @@ local get = values.get
 
 local task_states = {}
 
+local SHORTEST_TIMED_MS, EARLIEST_SHARE = 50, 0.8
+
 -- The forms that ISO 8601 has for the zone of a time.
 local ZONES = { "", "Z", "z", "+00", "+0000", "+00:00" }
 
@@ -82,6 +84,14 @@ function task_states.is_timestamp(value)
   return values.has(ZONES, (zone:gsub("^%-", "+"):gsub("%d", "0")))
 end
 
+---@param result any
+---@return table copy without _meta, which may differ between two deliveries of it
+function task_states.without_meta(result)
+  local copy = values.merge(values.object(result))
+  copy._meta = nil
+  return copy
+end
+
 ---The members that every task has.
 ---@param check Check
 ---@param task table
@@ -115,6 +125,48 @@ function task_states.stays_ended(excused)
       endings[task.taskId] = { status = task.status, message = message }
     end
   end)
+end
+
+task_states.POLLING = { "tasks/get", "tasks/update", "tasks/cancel" }
+
+---Goes with `keeps_interval`. Whatever else is said about a task is a reason to poll it at once.
+---@param check Check
+---@param message Message
+function task_states.note_poll(check, message)
+  local task = message:task()
+  if task then
+    local interval = message.body.pollIntervalMs or message.body.pollInterval
+    local is_poll = task_states.answered(message) == "tasks/get" and message.body.status == "working"
+    local earlier = check.state[task]
+    check.state[task] = is_poll
+        and message.ms
+        and { poll = message, interval = interval, since = earlier and earlier.poll.ms }
+      or nil
+  end
+end
+
+---A rule that polls are as far apart as was asked. A requestor may time its interval from when it sent a poll,
+---which is seen only later. So the gap is measured from the answer before that, and load can only lengthen it.
+---@param check Check
+---@param request Message
+function task_states.keeps_interval(check, request)
+  local task = request:task()
+  local latest = check.state[task]
+  if request.method ~= "tasks/get" and task then
+    check.state[task] = nil
+  elseif
+    latest
+    and latest.since
+    and type(latest.interval) == "number"
+    and latest.interval >= SHORTEST_TIMED_MS
+  then
+    local gap = request.ms - latest.since
+    check:cite(latest.poll):that(
+      gap >= latest.interval * EARLIEST_SHARE,
+      ("the next poll after %g ms"):format(latest.interval),
+      ("it came within %.0f ms"):format(gap)
+    )
+  end
 end
 
 ---A rule that a failed task says why.

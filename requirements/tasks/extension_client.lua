@@ -1,10 +1,12 @@
 -- The tasks extension: how a client has to act. Then the profile `tasks`, for both kinds of task.
+local input_messages = require("requirements.lib.input_messages")
 local of_client = require("requirements.lib.task_defaults").extension_client
 local routing_headers = require("harness.lua.mcp.routing_headers")
 local task_states = require("requirements.lib.task_states")
 local tasks = require("harness.lua.mcp.tasks")
 
 local SEP = "sep-2663#"
+local UPDATE = { "tasks/update" }
 
 requirement "tasks:handle:either-answer-handled"(of_client({
   statements = { SEP .. "capability-negotiation/2", SEP .. "backward-compatibility/8" },
@@ -21,6 +23,10 @@ requirement "tasks:polling:respects-interval"(of_client({
   statements = { SEP .. "task-polling/1" },
   summary = "Polls are no closer together than the latest pollIntervalMs.",
   reading = "The first poll may follow the handle at once, a poll may be a fifth early, and any slower pace passes.",
+  methods = task_states.POLLING,
+  subject_only = true,
+  on_peer_message = task_states.note_poll,
+  on_request = task_states.keeps_interval,
 }))
 
 requirement "tasks:polling:until-ended"(of_client({
@@ -45,6 +51,25 @@ requirement "tasks:input:answered-by-update"(of_client({
   level = "SHOULD",
   statements = { SEP .. "task-update-requests/1", SEP .. "task-status/2" },
   summary = "The answers to a task's input requests go out in tasks/update, each under its key.",
+  methods = UPDATE,
+  subject_only = true,
+  on_request = function(check, request)
+    local asked, answers =
+      values.get(request:task(), "asked") or {}, values.object(request.params.inputResponses)
+    for _, key in
+      ipairs(next(asked) and not request.channel.conversation.lacks_response and values.keys(answers) or {})
+    do
+      local method = values.get(asked[key], "method")
+      check
+        :value(method, "answers under the keys " .. values.show(values.keys(asked)), "one under", key)
+        :value(
+          not protocol.INPUT_CAPABILITY[method] or input_messages.is_answer_to(method, answers[key]),
+          "an answer to " .. tostring(method),
+          "the answer",
+          answers[key]
+        )
+    end
+  end,
 }))
 
 requirement "tasks:input:watched-after-update"(of_client({
@@ -58,6 +83,18 @@ requirement "tasks:input:same-trust"(of_client({
   statements = { SEP .. "task-update-requests/3", SEP .. "security-implications/3" },
   summary = "A task's input requests go to the ordinary handlers, and a kind that the client did not "
     .. "declare is not answered.",
+  methods = UPDATE,
+  subject_only = true,
+  on_request = function(check, request)
+    local declared, answers =
+      input_messages.declared(check, request), values.object(request.params.inputResponses)
+    for _, key in ipairs(declared and values.keys(answers) or {}) do
+      local name = protocol.INPUT_CAPABILITY[values.get(request:task(), "asked", key, "method")]
+      if name and values.get(answers[key], "content") then
+        check:value(declared[name], name .. " declared, since it is answered", "capabilities", declared)
+      end
+    end
+  end,
 }))
 
 requirement "tasks:input:presented-once"(of_client({
@@ -72,6 +109,17 @@ requirement "tasks:input:answered-once"(of_client({
   needs = { "tasks-extension", "tasks-input" },
   statements = { SEP .. "response-2/3" },
   summary = "A key that lingers after its update was acknowledged is not answered again.",
+  methods = UPDATE,
+  subject_only = true,
+  on_request = function(check, request)
+    local task = request:task()
+    local updates = task and check.state[task] or {}
+    for _, key in ipairs(task and values.keys(values.object(request.params.inputResponses)) or {}) do
+      local is_acknowledged = values.get(updates[key], "response", "result")
+      check:cite(updates[key]):value(not is_acknowledged, "one answer for each key", "a second for", key)
+      check.state[task], updates[key] = updates, request
+    end
+  end,
 }))
 
 requirement "tasks:cancel:by-request"(of_client({

@@ -48,9 +48,7 @@ requirement "tasks:input:keys-unique"(of_server({
 ---@param check Check
 ---@param response Message
 local function is_bare(check, response)
-  local result = values.merge(values.object(response.result))
-  result._meta = nil
-  check:equal(result, { resultType = "complete" }, "the result")
+  check:equal(task_states.without_meta(response.result), { resultType = "complete" }, "the result")
 end
 
 requirement "tasks:update:acknowledged"(of_server({

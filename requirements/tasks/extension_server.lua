@@ -1,9 +1,12 @@
 -- The tasks extension: how a server has to act.
 local of_server = require("requirements.lib.task_defaults").extension_server
 local refusals = require("requirements.lib.refusals")
+local task_states = require("requirements.lib.task_states")
 local tasks = require("harness.lua.mcp.tasks")
 
 local SEP = "sep-2663#"
+-- How long after its handle a first poll is taken to be, in a recording without times.
+local UNTIMED_AGE_MS = 30000
 
 requirement "tasks:creation:durable"(of_server({
   statements = {
@@ -13,6 +16,22 @@ requirement "tasks:creation:durable"(of_server({
     SEP .. "task-creation-consistency/2",
   },
   summary = "A poll that is sent the moment a handle arrives finds the task.",
+  methods = { "tasks/get" },
+  subject_only = true,
+  on_response = function(check, response)
+    local task = refusals.is_sound(response.request) and response:task()
+    if not task or check.state[task] then
+      return
+    end
+    check.state[task] = true
+    local ttl, age = task.handle.body.ttlMs, response.ms and response.ms - task.handle.ms
+    local may_be_gone = task.is_cancelled or type(ttl) == "number" and ttl < (age or UNTIMED_AGE_MS) * 2
+    if
+      not may_be_gone and (response.result or values.get(response.error, "code") == protocol.INVALID_PARAMS)
+    then
+      check:cite(task.handle):that(response.result, "the first poll finds the task", response:summary())
+    end
+  end,
 }))
 
 requirement "tasks:creation:needs-extension-32021"(of_server({
@@ -65,6 +84,28 @@ requirement "tasks:input:stray-answers-ignored"(of_server({
 requirement "tasks:notifications:match-polls"(of_server({
   page = SEP .. "task-status-notifications",
   summary = "The notification that a task has ended says the same as a poll does.",
+  methods = { "tasks/get", "notifications/tasks" },
+  subject_only = true,
+  on_message = task_states.on_each(function(check, state, message)
+    local task = tasks.TERMINAL[state.status] and message:task()
+    if not task then
+      return
+    end
+    local endings = check.state[task] or {}
+    check.state[task], endings[message.kind] = endings, message
+    local told, polled = endings.notification, endings.result
+    if told and polled and told.body.status == polled.body.status then
+      check
+        :cite(told, polled)
+        :equal(told.body.createdAt, polled.body.createdAt, "createdAt")
+        :equal(told.body.error, polled.body.error, "the error")
+        :equal(
+          task_states.without_meta(told.body.result),
+          task_states.without_meta(polled.body.result),
+          "the result"
+        )
+    end
+  end),
 }))
 
 ---A request without a taskId has no Mcp-Name either, and the text sets no order among its faults.

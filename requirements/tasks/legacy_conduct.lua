@@ -1,6 +1,8 @@
 -- The tasks of 2025-11-25: how a receiver and a requestor have to act.
 local legacy = require("requirements.lib.task_defaults").legacy
 local refusals = require("requirements.lib.refusals")
+local task_states = require("requirements.lib.task_states")
+local tasks = require("harness.lua.mcp.tasks")
 
 local PAGE = "basic/utilities/tasks#"
 local ISOLATION = PAGE .. "task-isolation-and-access-control/"
@@ -34,6 +36,20 @@ requirement "legacy-tasks:result:served-when-ended"(legacy({
 requirement "legacy-tasks:result:waits-for-end"(legacy({
   statements = { PAGE .. "result-retrieval/4" },
   summary = "While a task is under way, tasks/result is not answered.",
+  methods = { "tasks/result", "tasks/get" },
+  subject_only = true,
+  on_result = function(check, response)
+    local task = response:task()
+    local fetched = check.state[task]
+    if task and response.request.method == "tasks/result" then
+      check.state[task] = fetched or response:outline()
+    elseif fetched and task_states.surely_follows(response, fetched) then
+      local status = response.body.status
+      check
+        :cite(fetched)
+        :value(tasks.TERMINAL[status], "an ended task, since its result was given", "status", status)
+    end
+  end,
 }))
 
 requirement "legacy-tasks:result:same-as-plain"(legacy({
@@ -52,6 +68,28 @@ requirement "legacy-tasks:state:errors-fail"(legacy({
   level = "SHOULD",
   page = PAGE .. "task-execution-errors",
   summary = "A task whose work ends in a JSON-RPC error, or in a tool result with isError, has the status failed.",
+  methods = { "tasks/result", "tasks/get", "notifications/tasks/status" },
+  subject_only = true,
+  on_message = function(check, message)
+    local task = message.kind ~= "request" and message:task()
+    if not task then
+      return
+    end
+    -- These codes may be about tasks/result itself, as when the task has expired.
+    local code = values.get(message.error, "code")
+    local has_failed = message.body.isError == true
+      or code
+        and code ~= protocol.INVALID_PARAMS
+        and code ~= protocol.INTERNAL_ERROR
+        and (message.channel.server.status or 200) == 200
+    if has_failed and values.get(message.request, "method") == "tasks/result" then
+      check.state[task] = message:outline()
+    end
+    local status = values.get(task.ending, "body", "status")
+    if check.state[task] and status and status ~= "cancelled" then
+      check:cite(check.state[task], task.ending):equal(status, "failed", "status")
+    end
+  end,
 }))
 
 requirement "legacy-tasks:related:parameter-wins"(legacy({
@@ -60,6 +98,14 @@ requirement "legacy-tasks:related:parameter-wins"(legacy({
     PAGE .. "associating-task-related-messages/5",
   },
   summary = "A task method acts on the task in its taskId, even if a related-task tag names another.",
+  methods = { "tasks/get", "tasks/cancel" },
+  subject_only = true,
+  on_result = function(check, response)
+    local id = response:task_id()
+    if id and (tasks.tag_of(response.request) or response.body.taskId ~= id) then
+      check:equal(response.body.taskId, id, "taskId")
+    end
+  end,
 }))
 
 requirement "legacy-tasks:list:complete"(legacy({
@@ -71,6 +117,14 @@ requirement "legacy-tasks:cancel:takes-effect"(legacy({
   statements = { PAGE .. "task-cancellation/3" },
   summary = "By the time a cancellation is answered, the task has the status cancelled.",
   reading = "The task may be deleted at once.",
+  methods = { "tasks/cancel" },
+  subject_only = true,
+  on_result = function(check, response)
+    -- The cancellation of a task that had ended is for legacy-tasks:cancel:ended-32602.
+    if not values.get(response.request.flaws, 1) then
+      check:equal(response.body.status, "cancelled", "the status in the answer")
+    end
+  end,
 }))
 
 requirement "legacy-tasks:cancel:ended-32602"(legacy({
@@ -145,6 +199,14 @@ requirement "legacy-tasks:input:request-tagged"(legacy({
   role = "server",
   statements = { PAGE .. "input-required-status/5", PAGE .. "associating-task-related-messages/2" },
   summary = "A request that a task depends on is tagged with that task.",
+  methods = values.keys(protocol.INPUT_CAPABILITY),
+  subject_only = true,
+  on_request = function(check, request)
+    local cause = request.cause
+    if cause and cause.method == "tasks/result" and cause:task_id() then
+      check:cite(cause):equal(tasks.tag_of(request), cause:task_id(), "the related task")
+    end
+  end,
 }))
 
 requirement "legacy-tasks:polling:respects-interval"(legacy({
@@ -152,6 +214,10 @@ requirement "legacy-tasks:polling:respects-interval"(legacy({
   statements = { PAGE .. "getting-tasks/2", PAGE .. "ttl-and-resource-management/4" },
   summary = "Polls are no closer together than the latest pollInterval.",
   reading = "The first poll may follow the handle at once, a poll may be a fifth early, and any slower pace passes.",
+  methods = task_states.POLLING,
+  subject_only = true,
+  on_peer_message = task_states.note_poll,
+  on_request = task_states.keeps_interval,
 }))
 
 requirement "legacy-tasks:polling:until-ended"(legacy({
@@ -181,11 +247,31 @@ requirement "legacy-tasks:input:on-any-stream"(legacy({
   summary = "A task's request is answered whether it comes with a poll, with tasks/result or on the GET stream.",
 }))
 
-requirement "legacy-tasks:list:opaque-cursor"(legacy({
-  role = "client",
+local OPAQUE_CURSOR = {
   statements = { PAGE .. "task-listing/3" },
   summary = "A cursor of tasks/list is sent back exactly as it came.",
-}))
+  methods = { "tasks/list" },
+  subject_only = true,
+  on_peer_message = function(check, message)
+    if task_states.answered(message) == "tasks/list" and type(message.body.nextCursor) == "string" then
+      task_states.memory(check, message)[message.body.nextCursor] = true
+    end
+  end,
+  on_request = function(check, request)
+    local cursor, given = request.params.cursor, task_states.memory(check, request)
+    if type(cursor) == "string" and next(given) and not request.channel.conversation.lacks_response then
+      check:value(given[cursor], "a cursor that was given", "cursor", cursor)
+    end
+  end,
+}
+
+requirement "legacy-tasks:list:opaque-cursor"(legacy(values.merge(OPAQUE_CURSOR, { role = "client" })))
+
+requirement "legacy-tasks:list:server:opaque-cursor"(legacy(values.merge(OPAQUE_CURSOR, {
+  added = 3,
+  role = "server",
+  trigger = "a server that lists the tasks of a client",
+})))
 
 requirement "legacy-tasks:cancel:task-may-vanish"(legacy({
   level = "SHOULD",

@@ -225,7 +225,7 @@ end
 ---@param channel Channel whose response's head has come
 function Judge:http_exchange(channel)
   local side = channel.server
-  if self:is_subject("server") and channel.client.seq and not (channel.is_aside or side.deliberate) then
+  if self:is_subject("server") and channel.client.seq and not side.deliberate then
     self.cited[1], self.cited[2] =
       channel.opening or head_of(channel.client, "client"), head_of(side, "server")
     local about = channel.opening or { revision = channel.conversation.revision, channel = channel }

@@ -2,6 +2,7 @@
 -- a notification belongs to.
 local Declared = require("harness.lua.trace.declared")
 local RequestIndex = require("harness.lua.trace.request_index")
+local Rounds = require("harness.lua.trace.rounds")
 local json = require("native.json")
 local listings = require("harness.lua.mcp.listings")
 local message_revision = require("harness.lua.trace.message_revision")
@@ -21,6 +22,7 @@ local values = require("harness.lua.core.values")
 ---@field is_unread? boolean a body of real peers could not be decoded, without which the rest may look wrong
 ---@field declared Declared
 ---@field requests RequestIndex
+---@field rounds Rounds
 ---@field session_revision? string set from `initialize` on
 ---@field agreed_revision? string set once a handshake has succeeded
 ---@field greeting? Message its latest initialize
@@ -46,6 +48,7 @@ function Conversation.new(revision, is_partial, detected)
     is_partial = is_partial,
     declared = Declared.new(detected),
     requests = RequestIndex.new(),
+    rounds = Rounds.new(),
   }, Conversation)
 end
 
@@ -230,6 +233,9 @@ function Conversation:relate(message)
     self:relate_response(message)
   end
   self.declared:learn(message)
+  if protocol.is_modern(message.revision) then
+    self.rounds:learn(message)
+  end
 end
 
 ---@param channel Channel

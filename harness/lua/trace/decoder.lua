@@ -15,6 +15,7 @@ local values = require("harness.lua.core.values")
 ---@class Side
 ---@field headers table<string, string> by lower-case name; repeats are joined with commas
 ---@field seq? integer the event of its head
+---@field ms? number when that came, or the latest event of its stream
 ---@field head? string as it may be shown
 ---@field coding? ContentCoding until its body has ended
 ---@field is_unreadable? boolean its Content-Encoding could not be undone
@@ -111,7 +112,8 @@ end
 function Decoder:deliver(channel, event, message)
   local side = channel[event.from]
   message.seq, message.from, message.channel = event.seq, event.from, channel
-  message.headers, message.deliberate = side.headers, event.deliberate or side.deliberate
+  message.headers, message.deliberate, message.ms =
+    side.headers, event.deliberate or side.deliberate, event.ms
   local batch = message.kind == "invalid"
     and json.type(message.value) == "array"
     and not message.batch
@@ -149,7 +151,7 @@ end
 function Decoder:head(channel, event, bytes, written)
   local side = channel[event.from]
   local start = framing.add_headers(side.headers, bytes)
-  side.seq, side.head, side.deliberate = event.seq, written or bytes, event.deliberate
+  side.seq, side.head, side.deliberate, side.ms = event.seq, written or bytes, event.deliberate, event.ms
   side.media_type = (side.headers["content-type"] or ""):match("^[^;%s]*"):lower()
   side.coding = ContentCoding.of(side.headers, function(decoded)
     self:data(channel, self.event, decoded)
@@ -173,7 +175,7 @@ end
 function Decoder:framed(channel, event, item)
   local text, is_replay = item, false
   if type(item) == "table" then
-    is_replay = event_ids.note(channel, item)
+    is_replay, channel.server.ms = event_ids.note(channel, item), event.ms
     if
       item.type == "endpoint"
       and channel.client.verb == "GET"

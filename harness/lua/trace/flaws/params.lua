@@ -195,8 +195,10 @@ local function of_members(request, add)
   local responses, state = params.inputResponses, params.requestState
   local is_malformed = is_given(responses) and not values.is_object(responses)
     or is_given(state) and type(state) ~= "string"
-  if is_modern and is_malformed and protocol.NAMED_BY[request.method] then
-    add("malformed-retry", "inputResponses or a requestState of the wrong type", OWN_CONTROL)
+  if is_modern and is_malformed then
+    -- A server that asks for no input may ignore these.
+    local kind = request.channel.conversation.rounds:has_asked(request) and "malformed-retry" or "other"
+    add(kind, "inputResponses or a requestState of the wrong type", OWN_CONTROL)
   end
 end
 
