@@ -42,6 +42,14 @@ oauth.CHECKS = {
 oauth.CLIENT = { client_id = "mcpspar-client", client_secret = "mcpspar-secret" }
 
 ---@param t Context
+---@param flow Flow one that is over
+function oauth.audit(t, flow)
+  audit_syntax(t, flow)
+  audit_requests(t, flow)
+  audit_tokens(t, flow)
+end
+
+---@param t Context
 ---@param options? FlowOptions
 ---@return Flow
 function oauth.play(t, options)
@@ -50,9 +58,7 @@ function oauth.play(t, options)
   end
   local flow = Flow.new(t, options or {})
   flow:work()
-  audit_syntax(t, flow)
-  audit_requests(t, flow)
-  audit_tokens(t, flow)
+  oauth.audit(t, flow)
   return flow
 end
 

@@ -204,8 +204,8 @@ end
 
 ---@param server Server
 ---@param options? ConnectOptions
----@return Command connection
-function Driver:connect(server, options)
+---@return Command connection which has not been waited for
+function Driver:begin_connecting(server, options)
   if not (values.get(server, "url") or values.get(server, "argv")) then
     error("connect takes a server from t:server()", 0)
   end
@@ -223,7 +223,16 @@ function Driver:connect(server, options)
   local connection = self:send(fields)
   self.connections[connection.client] = connection
   connection.server = server
-  return connection:wait(self.t.timeout_ms + (fields.probe_timeout_ms or 0))
+  return connection
+end
+
+---@param server Server
+---@param options? ConnectOptions
+---@return Command connection
+function Driver:connect(server, options)
+  return self
+    :begin_connecting(server, options)
+    :wait(self.t.timeout_ms + (values.get(options, "probe_timeout_ms") or 0))
 end
 
 function Driver:close_all()

@@ -1,3 +1,4 @@
+local Flow = require("peers.oauth.flow")
 local Receiving = require("scenarios.lib.variety.receiver")
 local forms = require("harness.lua.mcp.variations.oauth")
 local oauth = require("scenarios.lib.oauth")
@@ -92,7 +93,8 @@ return scenario {
     Receiving.demand_driver(t)
     local reads_scope
     local function try(group)
-      local flow = oauth.play(t, options_for(group))
+      local flow = Flow.new(t, options_for(group))
+      flow:work()
       local asked = values.get(flow:first("authorize"), "params", "scope")
       local has_scope = values.has(scopes.split(asked), SCOPE)
       if reads_scope == nil then
@@ -102,10 +104,15 @@ return scenario {
         or not flow.ok and flow:describe()
         or not flow.outcome.ok and flow.outcome:describe()
         or reads_scope and not has_scope and "the client asked for the scope " .. values.show(asked)
+      -- The audit of a flow that went wrong would report the same fault again.
+      if not problem then
+        oauth.audit(t, flow)
+      end
       return { problem = problem or nil, cited = { flow } }
     end
 
     variety.control(t, "authorization", try)
-    variety.try(t, "authorization", forms.OF_FLOW, try)
+    local all = variations.join(forms.OF_FLOW, not protocol.is_modern(t.revision) and forms.WITHOUT_REFRESH)
+    variety.try(t, "authorization", all, try)
   end,
 }

@@ -20,7 +20,11 @@ return scenario {
   through = "2025-11-25",
   transport = "http",
   checks = { "session:ended:initializes-anew" },
-  cases = { ["on-post"] = {}, ["on-get"] = { on_get = true } },
+  cases = {
+    ["on-post"] = {},
+    ["on-get"] = { on_get = true },
+    again = { added = 3, title = "The server forgets the second session too", is_second = true },
+  },
   run = function(t, case)
     local server = t:server { standalone = false }
     if case.on_get then
@@ -31,7 +35,16 @@ return scenario {
     end
     local connection = t.subject:connect(server)
     local listed = connection:request("tools/list")
-    if not case.on_get then
+    if case.is_second then
+      t:control(listed)
+      forget(server)
+      work.call(connection)
+      if not connection:request("prompts/list").ok then
+        t:skip("needs a client that begins a second session")
+      end
+      server.calls = {}
+      forget(server)
+    elseif not case.on_get then
       t:control(listed)
       forget(server)
     elseif not server:fetched("GET")[1] then

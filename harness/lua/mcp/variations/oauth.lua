@@ -113,7 +113,11 @@ oauth.OF_FLOW = join(
       at("endpoint", { "authorize" }, { ["a query on authorization_endpoint"] = "authorization_endpoint" }),
       at("endpoint", { "token" }, { ["a query on token_endpoint"] = "token_endpoint" }),
       at("endpoint", { "register" }, { ["a query on registration_endpoint"] = "registration_endpoint" }),
-      at("endpoint", { "path" }, { ["an identifier that ends in a slash"] = "/" })
+      at(
+        "endpoint",
+        { "path" },
+        { ["an identifier that ends in a slash"] = "/", ["an identifier with a path"] = "/realms/a" }
+      )
     )
   ),
   under(
@@ -147,6 +151,9 @@ oauth.OF_FLOW = join(
     at("document", { "type" }, { ["a charset"] = "application/json;charset=UTF-8" })
   )
 )
+
+---A later revision has a requirement of its own for this.
+oauth.WITHOUT_REFRESH = under("the token response", members("document", { refresh_token = { ABSENT } }))
 
 ---@param claims table those of a valid token
 ---@return Variation[] variations that set `scheme` and `claims`

@@ -12,6 +12,7 @@ local json = require("native.json")
 local mirroring = require("harness.lua.mcp.mirroring")
 local oauth = require("peers.reference.faults.oauth")
 local protocol = require("harness.lua.mcp.protocol")
+local sessions = require("peers.reference.layers.sessions")
 local url = require("harness.lua.core.url")
 local values = require("harness.lua.core.values")
 
@@ -251,6 +252,18 @@ return {
     "client/http/mirrored-values",
     oauth.always(mirroring, "headers", {}),
     { transport = "http", field_bug = "F40" }
+  ),
+  fault(
+    "session:ended:initializes-anew",
+    "begins a new session only once",
+    "client/sessions/forgotten/again",
+    edits.wrapping(sessions, "has_lost_session", function(original, call)
+      local client = call and call.client
+      local is_first = original(call) and not client.has_renewed
+      client.has_renewed = client.has_renewed or is_first
+      return is_first
+    end),
+    HTTP
   ),
 
   oauth.client("documents:reads-any-form", "variety")(
