@@ -1,6 +1,7 @@
 /* The terminal view: what is amiss, then how to act on it, then the totals. */
 #include <inttypes.h>
 
+#include "harness/base/text.h"
 #include "reports/color.h"
 #include "reports/migration.h"
 #include "reports/outcome.h"
@@ -111,9 +112,12 @@ static void add_remarks(const page *p) {
   }
   list_each (notice, p->results->notices) {
     buf_putc(p->out, '\n');
-    color_text(p->out, p->style, YELLOW, LABEL_WIDTH, "NOTE");
+    color_text(p->out, p->style, YELLOW, LABEL_WIDTH,
+               text_is(notice->kind, "found") ? "FOUND" : "NOTE");
     wording_format(p->out, "%s\n", notice->message);
     wording_output(p->out, INDENT, notice->output);
+    wording_lines(p->out, INDENT "| ", notice->steps, 0);
+    wording_field(p->out, INDENT, "rerun", notice->rerun);
   }
 }
 

@@ -42,6 +42,14 @@ bool read_repeat(arena *a, void *member, const char *text) {
   return read_number(a, member, text, 1, 1000);
 }
 
+bool read_explore(arena *a, void *member, const char *text) {
+  return read_number(a, member, text, 0, 100000);
+}
+
+bool read_seed(arena *a, void *member, const char *text) {
+  return read_text(a, member, text) && !text[strspn(text, "0123456789")] && strlen(text) <= 20;
+}
+
 bool read_version(arena *a, void *member, const char *text) {
   return read_number(a, member, text, 1, 1000000);
 }

@@ -10,11 +10,11 @@
 typedef bool option_reader(arena *a, void *member, const char *text);
 
 /* Into a text. */
-option_reader read_text, read_role, read_issuer, read_claims;
+option_reader read_text, read_role, read_issuer, read_claims, read_seed;
 /* Into a list of texts. The second splits at commas. */
 option_reader read_item, read_items, read_header, read_call, read_origin, read_transport;
 /* Into an int64_t. */
-option_reader read_jobs, read_repeat, read_version, read_port, read_timeout;
+option_reader read_jobs, read_repeat, read_explore, read_version, read_port, read_timeout;
 /* Into a shard, gate_rules and named_texts. */
 option_reader read_shard, read_thresholds, read_setting;
 

@@ -5,6 +5,7 @@
 #include "harness/base/text.h"
 #include "harness/cli/cli.h"
 #include "harness/results/report.h"
+#include "harness/run/matrix.h"
 #include "harness/run/out_folder.h"
 
 /* Those of the paths that lie under --out. A file of results stands for its folder. */
@@ -22,9 +23,14 @@ static texts inputs_among(const options *o, texts paths) {
   return inputs;
 }
 
-/* The operands of these two are no files. */
+/* The operands of "run" are no files. */
 static texts inputs_of(const options *o) {
-  return inputs_among(o, o->command->id & (COMMAND_RUN | COMMAND_SERVE) ? (texts){0} : o->operands);
+  texts paths = matrix_user_files(o->arena, &o->run.scope);
+  list_each (operand, o->operands) {
+    if (o->command->id != COMMAND_RUN)
+      list_add(o->arena, paths, operand);
+  }
+  return inputs_among(o, paths);
 }
 
 static const char *foreign_report(const options *o) {

@@ -29,10 +29,10 @@ static bool is_date(const char *text) {
   return strftime(back, sizeof back, "%Y-%m-%d", &parts) && text_is(back, text);
 }
 
-/* The scenarios of a user's file are known only to the runs that load it. */
+/* The scenarios of a user's file, and generated ones, are known only to the runs that play them. */
 static bool is_unknown_scenario(const catalogue *c, const char *pattern) {
   return !scope_pattern_matches_any(pattern, catalogue_scenario_names(c, NULL)) &&
-         !strstr(pattern, ".lua") &&
+         !strstr(pattern, ".lua") && !strstr(pattern, "/explore/seed-") &&
          (scope_pattern_matches("client", pattern) || scope_pattern_matches("server", pattern));
 }
 

@@ -72,7 +72,8 @@ const record_type requirement_row_type = RECORD_TYPE(requirement_row,
     {FIELD_OF(requirement_row, example, FIELD_RECORD), .type = &example_type});
 
 const record_type remark_type = RECORD_TYPE(remark,
-    {FIELD(remark, message), .always = true}, {FIELD(remark, output)}, {FIELD(remark, kind)});
+    {FIELD(remark, message), .always = true}, {FIELD(remark, output)}, {FIELD(remark, kind)},
+    {FIELD(remark, steps)}, {FIELD(remark, rerun)});
 
 static const record_type waived_requirement_type = RECORD_TYPE(requirement,
     {FIELD(requirement, id), .always = true}, {FIELD(requirement, passive), .always = true},

@@ -79,6 +79,7 @@ typedef LIST(requirement_row) requirement_rows;
  * and a merge can take it back. */
 typedef struct {
   const char *message, *output, *kind;
+  const char *steps, *rerun; /* of a scenario that was found */
 } remark;
 
 typedef LIST(remark) remarks;

@@ -16,6 +16,16 @@ typedef struct {
   cJSON *claims;
 } trusted_issuer;
 
+/* The search for a short form of a conversation. */
+typedef struct {
+  const char *id, *error; /* the requirement that it has to break, or else the error to end in */
+  cJSON *tries;           /* so far; NULL once it is over */
+  bool keeps_subject;     /* the next try needs no new start */
+  const char *source, *steps;
+  texts broken; /* by that source */
+  bool fails, is_steady;
+} shrinking;
+
 typedef struct {
   const char *kind; /* a module of harness/lua/commands/ */
   run_options options;
@@ -26,6 +36,7 @@ typedef struct {
   subject *subject;
   scenario_run *run;
   bool fresh_process;
+  shrinking *shrinking;
   const char *scratch; /* see driverless.h */
   texts hung;          /* see hangs.h */
   texts recordings;
@@ -46,6 +57,7 @@ typedef struct answer {
   const char *mistake; /* of the user's */
   subject *subject;
   bool subject_lost;
+  shrinking *shrinking;
   waits waits;
   texts reused_after; /* the runs that its stdio process had served before */
   const char *header; /* with a token, and that token's claims */

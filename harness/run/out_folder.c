@@ -12,6 +12,7 @@
 #include "harness/base/file.h"
 #include "harness/base/text.h"
 #include "harness/results/scope.h"
+#include "harness/run/found.h"
 #include "harness/script/transcript.h"
 
 bool out_folder_may_replace(const char *path, const char *mark) {
@@ -78,6 +79,25 @@ static bool is_input(texts inputs, const char *path) {
   return false;
 }
 
+/* A run of one of these scenarios leaves them all, since the others are yet to be run. */
+static void clear_found(arena *a, const char *folder, texts inputs) {
+  list_each (input, inputs) {
+    if (out_folder_holds(folder, input))
+      return;
+  }
+  DIR *listing = opendir(folder);
+  bool had_own = false;
+  for (const struct dirent *entry; listing && (entry = readdir(listing));) {
+    const char *path = arena_format(a, "%s/%s", folder, entry->d_name);
+    if (entry->d_type != DT_LNK && scope_pattern_matches("*.lua", path) && found_is_own(path))
+      had_own = unlink(path) == 0;
+  }
+  if (listing)
+    closedir(listing);
+  if (had_own)
+    rmdir(folder);
+}
+
 /* Links are not followed. `depth` is how much deeper a folder "transcripts" may lie, or -1 inside
  * one. */
 static void clear(arena *a, const char *folder, int depth, texts inputs) {
@@ -90,6 +110,8 @@ static void clear(arena *a, const char *folder, int depth, texts inputs) {
     if (S_ISREG(about.st_mode)) {
       if (depth < 0 && is_own_transcript(path) && !is_input(inputs, path))
         unlink(path);
+    } else if (S_ISDIR(about.st_mode) && depth >= 0 && text_is(entry->d_name, "found")) {
+      clear_found(a, path, inputs);
     } else if (S_ISDIR(about.st_mode) && (depth < 0 || text_is(entry->d_name, "transcripts"))) {
       clear(a, path, -1, inputs);
       if (depth < 1)

@@ -20,8 +20,8 @@ void out_folder_admit_others(int lock);
  * Returns the transcripts that mcpspar has written there. */
 texts out_folder_take_turn(arena *a, const char *folder);
 
-/* Removes mcpspar's own transcripts, also those of a project's subjects, unless one of the `inputs`
- * is or holds them. Another run's folder inside it is left alone. */
+/* Removes mcpspar's own transcripts and found scenarios, also those of a project's subjects, unless
+ * one of the `inputs` is or holds them. Another run's folder inside it is left alone. */
 void out_folder_clear(arena *a, const char *folder, texts inputs);
 
 #endif

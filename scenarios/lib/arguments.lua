@@ -1,4 +1,4 @@
--- Arguments made from a tool's inputSchema: the fewest and plainest that fit it.
+-- Arguments made from a tool's inputSchema: the fewest and plainest that fit it, or others.
 local json = require("native.json")
 local schemas = require("requirements.lib.schemas")
 local values = require("harness.lua.core.values")
@@ -7,7 +7,7 @@ local get = values.get
 
 local arguments = {}
 
-local DEEPEST, MOST_TRIES, LONGEST = 12, 500, 1000
+local DEEPEST, DEEPEST_OPTIONAL, MOST_TRIES, LONGEST = 12, 3, 500, 1000
 local BY_FORMAT = {
   date = "2026-01-02",
   time = "03:04:05Z",
@@ -20,7 +20,13 @@ local BY_FORMAT = {
 -- A made-up address could send the tool to somebody else.
 local ADDRESSES = { "email", "idn-email", "hostname", "idn-hostname", "ipv4", "ipv6" }
 
+---Makes arguments other than the plainest.
+---@class ArgumentChooser
+---@field below fun(count: integer): integer chooses among so many, of which 0 is the plainest
+---@field candidates fun(schema: table): any[] values to try first
+
 ---@class Maker
+---@field chooser? ArgumentChooser
 ---@field root table
 ---@field revision string
 ---@field tries integer
@@ -101,6 +107,13 @@ local function numbers(flat)
   end)
 end
 
+---@param maker Maker
+---@param choices integer
+---@return integer
+local function choose(maker, choices)
+  return maker.chooser and choices > 1 and maker.chooser.below(choices) or 0
+end
+
 local make
 
 ---@param maker Maker
@@ -117,6 +130,11 @@ local function object(maker, flat, pointer, depth)
       return nil
     end
   end
+  for _, name in ipairs(maker.chooser and values.keys(values.object(flat.properties)) or {}) do
+    if made[name] == nil and depth < DEEPEST_OPTIONAL and choose(maker, 2) == 1 then
+      made[name] = make(maker, flat.properties[name], ("%s/%s"):format(pointer, name), depth + 1)
+    end
+  end
   return made
 end
 
@@ -127,7 +145,9 @@ end
 ---@return any[]?
 local function array(maker, flat, pointer, depth)
   local made, prefix = json.array(), values.array(flat.prefixItems or flat.items)
-  for i = 1, math.max(count(flat.minItems), flat.contains and 1 or 0) do
+  local least = math.max(count(flat.minItems), flat.contains and 1 or 0)
+  local room = math.min((math.tointeger(flat.maxItems) or LONGEST) - least, 2)
+  for i = 1, least + choose(maker, depth < DEEPEST_OPTIONAL and room + 1 or 1) do
     made[i] =
       make(maker, prefix[i] or flat.contains or flat.items, ("%s/%d"):format(pointer, i - 1), depth + 1)
     if made[i] == nil then
@@ -186,6 +206,7 @@ function make(maker, source, pointer, depth)
     return value ~= nil
   end
   for _, offered in ipairs({
+    maker.chooser and depth > 0 and maker.chooser.candidates(flat) or {},
     { flat.const },
     { flat.default },
     values.array(flat.examples),
@@ -195,7 +216,9 @@ function make(maker, source, pointer, depth)
   end
   local alternatives = values.array(flat.anyOf or flat.oneOf)
   flat.anyOf, flat.oneOf = nil, nil
-  for _, alternative in ipairs(value == nil and alternatives or {}) do
+  local first = choose(maker, #alternatives)
+  for i = 0, value == nil and #alternatives - 1 or -1 do
+    local alternative = alternatives[(first + i) % #alternatives + 1]
     if try({ make(maker, combine(flatten(maker, alternative, depth), flat), pointer, depth + 1) }) then
       break
     end
@@ -211,10 +234,11 @@ end
 
 ---@param source any the tool's inputSchema
 ---@param revision string
+---@param chooser? ArgumentChooser
 ---@return table? made
 ---@return string? why_not
-function arguments.fitting(source, revision)
-  local maker = { root = values.object(source), revision = revision, tries = 0 }
+function arguments.fitting(source, revision, chooser)
+  local maker = { root = values.object(source), revision = revision, tries = 0, chooser = chooser }
   local made = make(maker, maker.root, "", 0)
   if not values.is_object(made) then
     local place = (maker.stuck_at or "") ~= "" and values.clip(maker.stuck_at) or "the arguments as a whole"

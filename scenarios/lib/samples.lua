@@ -51,11 +51,14 @@ function samples.is_on_the_web(uri)
 end
 
 ---@param template any
+---@param value? string for each variable, percent-encoded
 ---@return table? params of resources/read, with the variables made up and those of a query left out
-function samples.expand(template)
+function samples.expand(template, value)
   local text = values.get(template, "uriTemplate")
   if type(text) == "string" and text:find("^%a[%w+.-]*:") and not samples.is_on_the_web(text) then
-    local uri = text:gsub("{[?&#;][^{}]*}", ""):gsub("{([./]?)[^{}]*}", "%1" .. MADE_UP)
+    local uri = text:gsub("{[?&#;][^{}]*}", ""):gsub("{([./]?)[^{}]*}", function(mark)
+      return mark .. (value or MADE_UP)
+    end)
     return { uri = uri }
   end
 end

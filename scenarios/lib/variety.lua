@@ -61,7 +61,7 @@ end
 ---@param t Context
 ---@param variation Variation
 ---@return string? id nil if none binds this run
-local function requirement_of(t, variation)
+function variety.requirement_of(t, variation)
   return values.filter(REQUIREMENTS[variation.kind], function(id)
     local requirement = t.recorder.judge:requirement(id)
     return values.has(requirement.revisions, t.revision) and values.has(requirement.transports, t.transport)
@@ -138,7 +138,7 @@ local failed = setmetatable({}, { __mode = "k" })
 local function report(t, what, group, attempt)
   local expected, is_reported = ("%s with %s is taken like the plain form"):format(what, name_of(group)), {}
   for _, variation in ipairs(attempt.problem and { group[1] } or group) do
-    local id = assert(requirement_of(t, variation))
+    local id = assert(variety.requirement_of(t, variation))
     if not is_reported[id] then
       is_reported[id], failed[t][id] = true, attempt.problem and true
       t:check(id, table.unpack(attempt.cited)):that(not attempt.problem, expected, attempt.problem)
@@ -156,7 +156,7 @@ function variety.try(t, what, all, try)
   local is_done = {}
   while true do
     local group = variations.together(values.filter(all, function(variation)
-      local id = requirement_of(t, variation)
+      local id = variety.requirement_of(t, variation)
       return id and not failed[t][id] and not is_done[variation]
     end))[1]
     local attempt = group and try(group, t.timeout_ms)
