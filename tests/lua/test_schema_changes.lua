@@ -39,6 +39,7 @@ local CASES = {
   { NARROWER, '{"type": "number", "maximum": 0.75}', '{"type": "number", "maximum": 0.7499}' },
   { NARROWER, '{"type": "integer"}', '{"type": "integer", "maximum": 9007199254740991}' },
   { NARROWER, '{"type": "integer"}', '{"type": "integer", "maximum": 9223372036854775807}' },
+  { WIDER, '{"maximum": 100}', '{"maximum": 18446744073709551615}' },
   { NARROWER, '{"type": "number"}', '{"type": "number", "minimum": -1e300}' },
   { NARROWER, '{"type": "number", "multipleOf": 0.01}', '{"type": "number", "multipleOf": 0.1}' },
   { OTHER, '{"type": "integer", "multipleOf": 4}', '{"type": "integer", "multipleOf": 6}' },

@@ -120,7 +120,9 @@ return function(job)
   local described, profiles, settings = json.array(), {}, limits.DEFAULTS
   for i, requirement in ipairs(requirements) do
     described[i] = describe_requirement(requirement, checked_by)
-    profiles[requirement.profile or ""] = requirement.profile
+    for _, profile in ipairs(requirement.chosen_by or { requirement.profile }) do
+      profiles[profile] = true
+    end
     settings = requirement.settings and values.merge(settings, requirement.settings) or settings
   end
   local kept, scenarios_version = as_of(scenarios, pinned)

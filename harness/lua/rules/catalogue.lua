@@ -11,6 +11,8 @@ local demand = declaration.demand
 ---@field level "MUST"|"SHOULD"|"POLICY"
 ---@field summary string
 ---@field profile? string for a POLICY
+---@field chosen_by? string[] the values of --profile that choose it, if not its profile and "all"
+---@field warns? boolean breaking this POLICY is only a warning
 ---@field statements? string[] a key without a revision is of the newest one bound, up to 2026-07-28.
 ---One that begins with "*/" is of both 2026-07-28 and 2025-11-25
 ---@field methods? string[] its rules see only the messages that have or answer one of these
@@ -43,6 +45,8 @@ local demand = declaration.demand
 ---@field level string
 ---@field summary string
 ---@field profile? string
+---@field chosen_by? string[]
+---@field warns? boolean
 ---@field roles Role[]
 ---@field revisions string[]
 ---@field transports string[]
@@ -83,6 +87,8 @@ local FIELDS = {
   level = "string",
   summary = "string",
   profile = "string",
+  chosen_by = "table",
+  warns = "boolean",
   statements = "table",
   methods = "table",
   members = "table",
@@ -169,6 +175,8 @@ local function new_requirement(id, fields, file)
     level = fields.level,
     summary = fields.summary,
     profile = fields.profile,
+    chosen_by = fields.chosen_by,
+    warns = fields.profile and fields.warns,
     roles = declaration.roles(fields),
     revisions = declaration.revisions(fields),
     transports = declaration.transports(fields),

@@ -31,6 +31,7 @@ local ANSWERED = "jsonrpc:request:answered"
 ---@class Judge
 ---@field role Role|"both" the subject's
 ---@field revision? string that of the scenario's own checks
+---@field profiles? string[] those that were asked for
 ---@field on_first? fun(finding: Finding, is_own: boolean) told when one is first met, and first broken
 ---@field on_break? fun(id: string, role: Role, evidence: Evidence[]) told each time that a rule is broken
 ---@field requirements Requirement[]
@@ -257,7 +258,9 @@ end
 
 ---@param event Event
 function Judge:event(event)
-  if event.event == "check" then
+  if event.event == "start" then
+    self.profiles = self.profiles or event.profiles
+  elseif event.event == "check" then
     self:count(event.id, self.role --[[@as Role]], assert(self.revision), event.ok, event --[[@as table]])
   elseif event.event == "unmasked" then
     masked_verdicts.apply(self, event)

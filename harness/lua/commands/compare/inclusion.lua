@@ -52,7 +52,7 @@ local function read(source)
   end
   ---@cast problem SchemaProblem
   return nil,
-    soundness == "invalid" and ("%s is not %s"):format(problem.pointer, problem.words) or problem.words
+    soundness == "invalid" and ("#%s is not %s"):format(problem.pointer, problem.words) or problem.words
 end
 
 ---@param self Comparison

@@ -96,7 +96,7 @@ local function change_of(breach, words, old, new)
   local what = breach.name and (words[breach.keyword] or words.other):format(values.show(breach.name))
     or not values.same(before, after) and wording(breach.keyword, before, after)
     or is_masked and breach.keyword .. " holds a masked value, which only --keep-secrets records"
-    or breach.keyword .. " is as it was, but what it applies to is not"
+    or breach.keyword .. " is met by other values than before"
   return { class = class, pointer = breach.pointer, message = words[class] .. what, example = breach.example }
 end
 

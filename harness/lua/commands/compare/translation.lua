@@ -76,6 +76,23 @@ function KEYWORDS.type(self, names)
   return self.f:any(types)
 end
 
+---A bound that Lua cannot hold lies between two that it can.
+---@param f Formulas
+---@param text string
+---@param is_strict? boolean
+---@return Formula
+local function above_roughly(f, text, is_strict)
+  local near, between =
+    tonumber(text), --[[@as number]]
+    f:opaque(("above %s %s"):format(text, is_strict), "number")
+  local margin = math.abs(near) * 1e-12 + 1e-300
+  if math.abs(near) + margin == math.huge then
+    return between
+  end
+  local beyond = f:any({ f:about("number", "above", { value = near + margin }), between })
+  return f:all({ f:about("number", "above", { value = near - margin }), beyond })
+end
+
 for keyword, how in pairs({
   minimum = { "number", "above" },
   exclusiveMinimum = { "number", "above", is_strict = true },
@@ -93,11 +110,13 @@ for keyword, how in pairs({
 }) do
   KEYWORDS[keyword] = function(self, value)
     local type_name, op = how[1], how[2]
-    if not is_exact(value) or op == "size" and value >= 2 ^ 53 then
+    local is_rough = op == "above" and not is_exact(value)
+    if not (is_exact(value) or is_rough) or op == "size" and value >= 2 ^ 53 then
       return opaque(self, keyword, value, type_name)
     end
     value = op == "size" and math.tointeger(value) + (how.is_denied and 1 or 0) or value
-    local formula = self.f:about(type_name, op, { value = value, is_strict = how.is_strict })
+    local formula = is_rough and above_roughly(self.f, value.text, how.is_strict)
+      or self.f:about(type_name, op, { value = value, is_strict = how.is_strict })
     return how.is_denied and self.f:unless(type_name, formula) or formula
   end
 end
