@@ -88,7 +88,9 @@ local function measure(review, limits, by_name, thing, label, is_mild)
             own[key], worst[pointer] = excess, worst[pointer] or not takes_mild and excess or nil
             review.excesses[limit.id], review.is_fresh[limit.id] = review.excesses[limit.id] or {}, true
             table.insert(review.excesses[limit.id], excess)
-            excess.words = what and ("%s (%s)"):format(excess.words, what) or excess.words
+          end
+          if what and not excess.words:find("(" .. what .. ")", 1, true) then
+            excess.words = ("%s (%s)"):format(excess.words, what)
           end
           table.insert(excess.limits, limit)
         end)
