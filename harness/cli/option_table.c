@@ -112,6 +112,8 @@ const cli_option option_table[] = {
    .choices = CHOOSE_REQUIREMENT},
   {"against", "RESULTS", "whatever passed in these earlier results has to pass still",
    GATES, OPTION_MANY | OPTION_PATH, AT(against), read_item, "earlier results", .key = "against"},
+  {"no-breaking-changes", NULL, "and what the server offered there may not change in a way that is breaking or undecided (docs/changes.md)",
+   GATES, 0, AT(run.rules.no_breaking_changes), .key = "no-breaking-changes"},
   {"config", "FILE", "take settings from this project's file",
    GATES, 0, AT(config), read_text, .takes = "a file"},
 
