@@ -203,6 +203,27 @@ requirement "cancellation:timeout:despite-progress" {
   reading = "The driver's timeout_ms stands for the SDK's limit on a whole call.",
 }
 
+requirement "cancellation:timeout:of-server" {
+  added = 3,
+  level = "SHOULD",
+  role = "server",
+  since = "2025-03-26",
+  through = "2025-11-25",
+  statements = { TIMEOUTS .. "1", TIMEOUTS .. "2", TIMEOUTS .. "3", TIMEOUTS .. "4" },
+  summary = "A server's own request has a timeout that progress cannot extend for ever, and is then cancelled.",
+  unobservable = "The timeout may be minutes long, and nothing that a client sends can set it.",
+}
+
+requirement "cancellation:response:server:late-is-ignored" {
+  added = 3,
+  level = "SHOULD",
+  role = "server",
+  through = "2025-11-25",
+  statements = { LEGACY .. "behavior-requirements/5", "basic/utilities/progress#implementation-notes/1" },
+  summary = "A response or progress for a request that the server has cancelled is not used.",
+  unobservable = "What reaches the code of a tool is internal. cancellation:race:survived checks that it does no harm.",
+}
+
 requirement "cancellation:reason:shown" {
   level = "SHOULD",
   role = "both",

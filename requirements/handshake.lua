@@ -209,7 +209,11 @@ requirement "lifecycle:version:echo-or-counter-offer" {
   level = "MUST",
   role = "server",
   through = "2025-11-25",
-  statements = { "basic/lifecycle#version-negotiation/3", "basic/lifecycle#version-negotiation/4" },
+  statements = {
+    "basic/lifecycle#version-negotiation/3",
+    "basic/lifecycle#version-negotiation/4",
+    "basic/lifecycle#error-handling/1",
+  },
   summary = "A server agrees to a version that it has, and meets any other with one that it has.",
   reading = "An error will do for a version that it lacks, since the page has one as an example.",
   methods = { "initialize" },

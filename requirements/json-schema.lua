@@ -110,6 +110,16 @@ requirement "schema:dialect:recommended" {
   end),
 }
 
+requirement "schema:definition:client:valid" {
+  added = 3,
+  level = "MUST",
+  role = "client",
+  since = "2025-11-25",
+  statements = { "*/basic/index#schema-validation/1", DIALECT .. 3 },
+  summary = "A client's schemas are valid, and in JSON Schema 2020-12.",
+  unobservable = "No message of a client has a schema.",
+}
+
 requirement "schema:definition:preserved" {
   level = "MUST",
   role = "both",

@@ -49,7 +49,10 @@ end
 ---@return Bend? bend
 function answers.respond(client, request)
   local result, bend = answers.result_for(client, request)
-  local refusal = not result and { code = protocol.METHOD_NOT_FOUND, message = "Method not found" } or nil
+  local code = values.get(bend, "code")
+  local refusal = not result
+      and { code = code or protocol.METHOD_NOT_FOUND, message = code and "Refused" or "Method not found" }
+    or nil
   return { jsonrpc = "2.0", id = request.id, result = result, error = refusal }, bend
 end
 

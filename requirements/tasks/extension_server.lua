@@ -50,7 +50,7 @@ requirement "tasks:poll:true-status"(of_server({
 requirement "tasks:outcome:result-kept"(of_server({
   statements = { SEP .. "task-execution-errors/6" },
   summary = "A completed task holds the result of its tool.",
-  reading = "A fixture may word its result differently as a task, so the kinds of content and isError are compared.",
+  reading = "A fixture may word its result differently as a task, so all but its texts is compared.",
 }))
 
 requirement "tasks:outcome:error-kept"(of_server({

@@ -239,6 +239,26 @@ requirement "legacy-tasks:input:fetched-with-result"(legacy({
   summary = "A client that finds a task waiting for input calls tasks/result.",
 }))
 
+requirement "legacy-tasks:input:server:fetched-with-result"(legacy({
+  added = 3,
+  level = "SHOULD",
+  role = "server",
+  statements = { PAGE .. "input-required-status/6" },
+  summary = "A server that finds a client's task waiting for input calls tasks/result.",
+}))
+
+requirement "legacy-tasks:input:client:shows-and-tags"(legacy({
+  added = 3,
+  role = "client",
+  statements = {
+    PAGE .. "input-required-status/4",
+    PAGE .. "input-required-status/5",
+    PAGE .. "input-required-status/7",
+  },
+  summary = "A client's task that needs input has the status input_required, and tags its request.",
+  unobservable = "a client runs only sampling and elicitation as tasks, and neither takes input from the server",
+}))
+
 requirement "legacy-tasks:input:on-any-stream"(legacy({
   level = "SHOULD",
   role = "client",
@@ -278,6 +298,14 @@ requirement "legacy-tasks:cancel:task-may-vanish"(legacy({
   role = "client",
   statements = { PAGE .. "task-cancellation/5" },
   summary = "A cancellation succeeds although the task is deleted the moment it is cancelled.",
+}))
+
+requirement "legacy-tasks:cancel:server:task-may-vanish"(legacy({
+  added = 3,
+  level = "SHOULD",
+  role = "server",
+  statements = { PAGE .. "task-cancellation/5" },
+  summary = "A server that cancels a client's task still ends its own call, although the task is deleted at once.",
 }))
 
 requirement "legacy-tasks:result:fetched-after-failure"(legacy({

@@ -4,19 +4,22 @@ local mrtr = require("scenarios.lib.mrtr")
 local protocol = require("harness.lua.mcp.protocol")
 local values = require("harness.lua.core.values")
 
+---The rules judge a retry. This adds what only the script knows: that a request with neither state nor answers
+---was meant as one, what it should name, and what the application answered.
 ---@param t Context
 ---@param first ServerCall
 ---@param asked ServerCall
 ---@param retry ServerCall
 local function check_retry(t, first, asked, retry)
   local round, params = assert(asked.message.response).result, retry.params
-  local state_id = round.requestState and "mrtr:retry:echoes-state" or "mrtr:retry:no-invented-state"
-  t:check(state_id, asked, retry):equal(params.requestState, round.requestState, "requestState")
+  if round.requestState and params.requestState == nil then
+    t:check("mrtr:retry:echoes-state", asked, retry):equal(nil, round.requestState, "requestState")
+  end
 
   local target = protocol.NAMED_BY[first.method]
   local check = t:check("mrtr:retry:answers-inputs", asked, retry)
     :equal(params[target], first.params[target], "the target")
-    :equal(params.arguments or {}, first.params.arguments or {}, "arguments")
+
   for _, key in ipairs(values.keys(round.inputRequests or {})) do
     -- A person gives whatever answer they like.
     local expected = t.served and {} or inputs.ANSWERS[round.inputRequests[key].method]
@@ -51,9 +54,5 @@ return function(t, method, rounds, manual)
       t:skip("the second request had neither state nor answers, so it may have been a new call")
     end
     check_retry(t, attempts[1], attempts[i - 1], retry)
-    for _, earlier in ipairs({ table.unpack(attempts, 1, i - 1) }) do
-      local is_new = not values.same(retry.id, earlier.id)
-      t:check("mrtr:retry:fresh-id", earlier, retry):value(is_new, "a new id", "id", retry.id)
-    end
   end
 end

@@ -1,5 +1,7 @@
 -- Checks that what a server lists depends neither on the connection nor on the requests made before.
 local event_loop = require("native.io")
+local json = require("native.json")
+local listings = require("harness.lua.mcp.listings")
 local probes = require("scenarios.lib.probes")
 local values = require("harness.lua.core.values")
 local walks = require("scenarios.lib.walks")
@@ -17,6 +19,15 @@ local function snapshot(t, client, method)
   t:control(walk.last)
   for _, key in ipairs(walk.keys) do
     set[tostring(key)] = true
+  end
+  for _, entry in ipairs(walk.entries) do
+    local key = values.get(entry, listings.BY_METHOD[method].key)
+    if set[key] then
+      -- These may tell of the moment, as a size or a time of change does.
+      local lasting = values.merge(entry)
+      lasting._meta, lasting.size, lasting.annotations = nil, nil, entry.inputSchema and entry.annotations
+      set[key] = json.encode(lasting)
+    end
   end
   return { set = set, call = walk.last }
 end
@@ -42,7 +53,7 @@ local function check_alike(check, one, other)
   local is_lasting = odd and not odd_one(first, one()) and not odd_one(second, other())
   check
     :cite(first.call, second.call)
-    :value(not is_lasting, "the same set on both connections", "only one has", odd)
+    :value(not is_lasting, "the same set on both connections", "a difference in", odd)
 end
 
 ---The work is to blame only if the list changes with it each time, and not in as long a time without it.

@@ -1,5 +1,4 @@
 local asking = require("scenarios.lib.asking")
-local forms = require("harness.lua.mcp.input.forms")
 local inputs = require("harness.lua.mcp.inputs")
 
 return scenario {
@@ -13,12 +12,7 @@ return scenario {
     t:control(interview:ask(inputs.CONFIRM))
 
     for _, form in ipairs({ inputs.elicit("confirmed", "integer"), inputs.elicit("name") }) do
-      local answer = interview:ask(form)
-
-      local is_sent = values.get(answer.result, "action") == "accept"
-        and not forms.fits(form.params.requestedSchema, answer.result.content or {})
-      local expected = "nothing that breaks " .. values.show(form.params.requestedSchema)
-      t:check("elicitation:answer:client-validates", answer):that(not is_sent, expected, answer:describe())
+      interview:ask(form)
     end
   end,
 }

@@ -16,7 +16,6 @@ return scenario {
 
     local outcome = task:settle(task:call(task:connect(task:server())))
 
-    pace.check(t:check("legacy-tasks:polling:respects-interval"), task)
     t:check("legacy-tasks:polling:until-ended")
       :that(task.is_seen_out or task.is_cancelled, "polls until the task ends", "they stopped")
     t:check("legacy-tasks:polling:needs-no-notification"):received(outcome, Scripted.DONE)

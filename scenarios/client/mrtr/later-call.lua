@@ -14,9 +14,6 @@ return scenario {
 
     connection:request("tools/call", mrtr.PARAMS["tools/call"])
 
-    local later = t:arrived(server:received("tools/call")[attempts + 1])
-    t:check("mrtr:retry:no-leak", later)
-      :equal(later.params.requestState, nil, "requestState")
-      :equal(later.params.inputResponses or {}, {}, "inputResponses")
+    t:arrived(server:received("tools/call")[attempts + 1])
   end,
 }

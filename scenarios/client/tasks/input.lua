@@ -76,8 +76,6 @@ return scenario {
       t:check("tasks:input:answered-by-update", outcome)
         :that(sent[1], "an answer under " .. values.show(key), "none")
       if sent[1] and is_automatic then
-        t:check("tasks:input:answered-once", sent[1].call, sent[#sent].call)
-          :equal(#sent, 1, "answers to " .. values.show(key))
         t:check("tasks:input:same-trust", sent[1].call):value(
           t.served or values.covers(sent[1].answer, expected),
           "the handler's answer",

@@ -10,7 +10,6 @@ return scenario {
 
     local outcome = task:settle(task:call(task:connect(task:server())))
 
-    pace.check(t:check("tasks:polling:respects-interval"), task)
     t:check("tasks:polling:until-ended", outcome)
       :that(task.is_seen_out or task.is_cancelled, "polls until the task ends", "they stopped")
   end,

@@ -1,6 +1,5 @@
 -- Judges what a server does with a token that is not valid.
 local protected = require("scenarios.lib.protected")
-local values = require("harness.lua.core.values")
 
 ---@param t Context
 ---@param id string the requirement to refuse it
@@ -11,9 +10,7 @@ return function(t, id, answer)
     t:check("auth:status:invalid-token-401"):status(answer, 401)
   end
   if answer.status == 401 then
-    local code = values.get(answer.challenge, "error")
     t:check("auth:challenge:on-refusal", answer)
       :value(answer.challenge, "a Bearer challenge", "WWW-Authenticate", answer.headers["www-authenticate"])
-      :equal(code or "invalid_token", "invalid_token", "error")
   end
 end

@@ -1,5 +1,4 @@
 local protected = require("scenarios.lib.protected")
-local scopes = require("peers.oauth.scopes")
 
 ---@param t Context
 ---@param refusal Answer
@@ -8,14 +7,9 @@ local function judge(t, refusal)
   if refusal.status ~= 401 then
     return
   end
-  local header, parameters = refusal.headers["www-authenticate"], refusal.challenge or {}
-  local function demand(id, is_met, expected)
-    t:check(id, refusal):value(is_met, expected, "WWW-Authenticate", header)
-  end
-  demand("auth:challenge:on-refusal", refusal.challenge, "a Bearer challenge")
-  demand("auth:metadata:named-in-challenge", parameters.resource_metadata, "resource_metadata")
-  demand("auth:challenge:names-scope", scopes.split(parameters.scope)[1], "a scope")
-  t:check("auth:metadata:no-offline-access", refusal):never(scopes.split(parameters.scope), "offline_access")
+  -- The rules judge a challenge, but cannot know that a server without one was meant to have it.
+  t:check("auth:challenge:on-refusal", refusal)
+    :value(refusal.challenge, "a Bearer challenge", "WWW-Authenticate", refusal.headers["www-authenticate"])
 end
 
 return scenario {

@@ -13,8 +13,7 @@ local function judge(t, answer, held, again)
   t:check("auth:scope:insufficient-403")
     :status(answer, 403)
     :equal(parameters.error, "insufficient_scope", "error")
-    :that(parameters.scope, "scope in the challenge", "it is absent")
-    :that(parameters.resource_metadata, "resource_metadata in the challenge", "it is absent")
+
   if parameters.scope then
     local retried = again(scopes.join(scopes.union(held, scopes.split(parameters.scope))))
     t:check("auth:scope:challenge-suffices", answer)

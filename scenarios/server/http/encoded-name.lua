@@ -1,3 +1,4 @@
+local alike = require("scenarios.lib.alike")
 local calls = require("scenarios.lib.calls")
 local mirrored = require("scenarios.lib.mirrored")
 local probes = require("scenarios.lib.probes")
@@ -53,7 +54,9 @@ return scenario {
       end
       local encoded = routing_headers.in_base64(request.params[member])
 
-      t:check("http:headers:decodes-base64", control):succeeded(with_name(encoded))
+      alike(t:check("http:headers:decodes-base64"), control, function()
+        return with_name(encoded)
+      end)
       for _, header in ipairs({ "=?BASE64?" .. encoded:sub(10), encoded:sub(1, -3), encoded:sub(10, -3) }) do
         with_name(header)
       end

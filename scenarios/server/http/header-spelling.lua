@@ -1,3 +1,4 @@
+local alike = require("scenarios.lib.alike")
 local probes = require("scenarios.lib.probes")
 
 ---@type table<string, fun(name: string, value: string): string, string>
@@ -28,9 +29,11 @@ return scenario {
           headers[spelled] = value and padded
         end
 
-        local call = client:request(request.method, request.params, { headers = headers })
+        local function respell()
+          return client:request(request.method, request.params, { headers = headers })
+        end
 
-        t:check("http:headers:names-any-case", control):succeeded(call, "the request with " .. spelling)
+        alike(t:check("http:headers:names-any-case"), control, respell, "the request with " .. spelling)
       end
     end)
   end,

@@ -18,7 +18,7 @@ return scenario {
     if not task.is_started then
       t:skip("needs test_task_sampling to ask for a task")
     end
-    pace.check(t:check("legacy-tasks:polling:respects-interval"), task)
+
     t:check("legacy-tasks:polling:until-ended")
       :that(task.is_seen_out or task.is_cancelled, "polls until the task ends", "they stopped")
     t:check("legacy-tasks:polling:needs-no-notification", outcome)

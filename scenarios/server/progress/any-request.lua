@@ -1,3 +1,4 @@
+local alike = require("scenarios.lib.alike")
 local probes = require("scenarios.lib.probes")
 
 return scenario {
@@ -10,7 +11,9 @@ return scenario {
       count = count + 1
       for _, token in ipairs({ count, "token-" .. count }) do
         local params = values.merge(request.params, { _meta = { progressToken = token } })
-        t:check("progress:token:accepted", control):succeeded(client:request(request.method, params))
+        alike(t:check("progress:token:accepted"), control, function()
+          return client:request(request.method, params)
+        end)
       end
     end)
   end,

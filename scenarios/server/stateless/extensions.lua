@@ -1,3 +1,4 @@
+local alike = require("scenarios.lib.alike")
 local probes = require("scenarios.lib.probes")
 
 local UNKNOWN = { extensions = { ["com.example/unheard-of"] = { level = 2 } } }
@@ -9,10 +10,12 @@ return scenario {
     local has_extensions = next(values.object(t.capabilities.extensions)) ~= nil
 
     probes.each(t, function(client, request, control)
-      local call =
-        client:request(request.method, request.params, { meta = { [META.client_capabilities] = UNKNOWN } })
-
-      t:check("lifecycle:extensions:ignores-unknown", control):succeeded(call)
+      local call
+      alike(t:check("lifecycle:extensions:ignores-unknown"), control, function()
+        call =
+          client:request(request.method, request.params, { meta = { [META.client_capabilities] = UNKNOWN } })
+        return call
+      end)
       -- A client that has some extension must not be taken to have the server's.
       if has_extensions then
         local result_type = values.get(call.result, "resultType")

@@ -20,9 +20,5 @@ return scenario {
     if not (get.status or get.ended) then
       t:skip("needs an event on the GET stream, whose status the server is holding back")
     end
-    local is_stream = get.status == 200 and get.channel.server.media_type == "text/event-stream"
-    local observed = ("HTTP %s, Content-Type %s"):format(get.status, values.show(get.headers["content-type"]))
-    t:check("stream:get:stream-or-405")
-      :that(is_stream or get.status == 405, "an event stream, or status 405", observed)
   end,
 }

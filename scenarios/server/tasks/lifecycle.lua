@@ -1,12 +1,15 @@
 local extension = require("scenarios.lib.tasks.extension")
 local polls = require("scenarios.lib.tasks.polls")
+local task_states = require("requirements.lib.task_states")
 
-local function kinds_of(result)
-  local kinds = json.array()
+---A fixture may word its result differently as a task.
+local function outline_of(result)
+  local outline = task_states.without_meta(result)
+  outline.content, outline.resultType, outline.isError = json.array(), nil, outline.isError == true
   for i, block in ipairs(values.array(values.get(result, "content"))) do
-    kinds[i] = values.get(block, "type")
+    outline.content[i] = values.merge(values.object(block), { text = "" })
   end
-  return { content = kinds, isError = values.get(result, "isError") == true }
+  return outline
 end
 
 return scenario {
@@ -33,7 +36,7 @@ return scenario {
     if values.get(plain.result, "content") then
       t:check("tasks:outcome:result-kept", plain, ended)
         :equal(polls.status(ended), "completed", "status")
-        :equal(kinds_of(ended.result.result), kinds_of(plain.result), "the result's outline")
+        :equal(outline_of(ended.result.result), outline_of(plain.result), "the result's outline")
     end
 
     local cancelled = client:request("tasks/cancel", { taskId = id })

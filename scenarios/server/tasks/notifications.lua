@@ -23,27 +23,14 @@ return scenario {
     local listen = client:listen({ taskIds = { watched } })
     local is_agreed =
       values.has(values.get(listen:acknowledgment(), "params", "notifications", "taskIds"), watched)
-    local ended
     for _, id in ipairs({ other, watched }) do
       t:control(extension.answer(client, extension.await_input(t, client, id)))
-      ended = polls.to_end(t, client, id)
+      polls.to_end(t, client, id)
     end
     t:control(client:request("server/discover"))
     listen:abort()
     if not is_agreed then
       t:not_applicable("the server sends no task notifications")
-    end
-
-    for _, told in ipairs(listen.notifications) do
-      if told.params.taskId == watched and told.params.status == polls.status(ended) then
-        t:check("tasks:notifications:match-polls", told, ended)
-          :equal(
-            values.get(told.params, "result", "content"),
-            values.get(ended.result, "result", "content"),
-            "the content"
-          )
-          :equal(told.params.createdAt, ended.result.createdAt, "createdAt")
-      end
     end
   end,
 }

@@ -39,6 +39,15 @@ local function lacking(method, transport)
 end
 
 return {
+  {
+    requirement = "subscriptions:changes:declared-only",
+    name = "tells of changes to its prompts, and does not declare that",
+    scenario = TOPIC .. "notify",
+    transport = "stdio",
+    apply = edits.server_results("server/discover", function(result)
+      result.capabilities.prompts.listChanged = nil
+    end),
+  },
   silent_about("tools"),
   silent_about("prompts"),
   silent_about("resources"),

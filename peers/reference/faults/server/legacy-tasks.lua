@@ -3,6 +3,7 @@ local Poller = require("peers.tasks.poller")
 local ServerCall = require("peers.server.call")
 local Task = require("peers.tasks.task")
 local builders = require("peers.server.builders")
+local coroutines = require("harness.lua.core.coroutines")
 local edits = require("peers.reference.faults.edits")
 local either_role = require("peers.reference.faults.legacy_tasks")
 local hosting = require("peers.tasks.hosting")
@@ -23,6 +24,13 @@ end
 local refusing_the_parameter = server_takes(function(call)
   return call.params.task and shared.refusing(-32602)(call)
 end)
+
+local function listing_with(edit_cursor)
+  return edits.wrapping(Poller, "follow", function(original, poller, task)
+    poller.ask("tasks/list", { cursor = edit_cursor(poller.ask("tasks/list", {}).result.nextCursor) })
+    return original(poller, task)
+  end)
+end
 
 local OWN = {
   {
@@ -216,6 +224,40 @@ local OWN = {
     scenario = FOLDER .. "requestor-restraint",
     apply = edits.wrapping(tasks, "takes", function(_, capabilities)
       return values.get(capabilities, "tasks") ~= nil
+    end),
+  },
+  {
+    requirement = "legacy-tasks:input:server:fetched-with-result",
+    name = "only polls a client's task that waits for input",
+    scenario = FOLDER .. "requestor-input",
+    apply = edits.wrapping(Poller, "act_on", function(original, poller, task)
+      return task.status ~= "input_required" and original(poller, task) or nil
+    end),
+  },
+  {
+    requirement = "legacy-tasks:cancel:server:task-may-vanish",
+    name = "waits for ever to see that a task was cancelled",
+    scenario = FOLDER .. "requestor-vanishing",
+    stalls = true,
+    apply = edits.wrapping(Poller, "give_up", function(original, poller, why)
+      local ending = original(poller, why)
+      coroutines.wait(function()
+        return false
+      end, not poller.ask("tasks/get", { taskId = poller.id }).result and math.huge or 0)
+      return ending
+    end),
+  },
+  {
+    name = "lists the tasks of its client",
+    scenario = FOLDER .. "requestor",
+    apply = listing_with(tostring),
+  },
+  {
+    requirement = "legacy-tasks:list:server:opaque-cursor",
+    name = "tidies the cursor of a client's tasks",
+    scenario = FOLDER .. "requestor",
+    apply = listing_with(function(cursor)
+      return (cursor:gsub("+", " "))
     end),
   },
   {
