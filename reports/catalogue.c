@@ -35,7 +35,8 @@ void report_explanation(buf *out, const requirement *req) {
   add_list(out, "revisions", req->on.revisions, ", ");
   add_list(out, "over", req->on.transports, ", ");
   add_list(out, "needs", req->on.needs, ", ");
-  wording_field(out, "  ", "status", req->status);
+  wording_field(out, "  ", "status", req->partial ? "checked in part" : req->status);
+  wording_field(out, "  ", "left out", req->partial);
   wording_field(out, "  ", "because", req->reason);
   wording_field(out, "  ", "reading", req->reading);
   wording_field(out, "  ", "rule", req->passive ? "watches the traffic of every scenario" : NULL);

@@ -170,8 +170,8 @@ requirement "caching:ttl:polling-backs-off"(of_clients({
   level = "MUST",
   statements = { PAGE .. "#freshness-calculation/3" },
   summary = "A client that polls does so less and less often while its polls fail.",
-  reading = "A client that does not poll passes. Jitter cannot be told from a machine's own delays, and is "
-    .. "not judged.",
+  partial = "Jitter, which cannot be told from a machine's own delays.",
+  reading = "A client that does not poll passes.",
 }))
 
 requirement "caching:notification:invalidates"(of_clients({

@@ -183,7 +183,7 @@ requirement "cancellation:timeout:per-request" {
   since = "2025-03-26",
   statements = { MODERN .. "timeouts/1", MODERN .. "timeouts/3", TIMEOUTS .. "1", TIMEOUTS .. "3" },
   summary = "A request of any method can be given a timeout of its own, and fails when that passes.",
-  reading = "The default timeout may be minutes long, and is not waited for.",
+  partial = "The default timeout, which may be minutes long.",
 }
 
 requirement "cancellation:timeout:cancels" {
@@ -219,8 +219,8 @@ requirement "cancellation:response:server:late-is-ignored" {
   level = "SHOULD",
   role = "server",
   through = "2025-11-25",
-  statements = { LEGACY .. "behavior-requirements/5", "basic/utilities/progress#implementation-notes/1" },
-  summary = "A response or progress for a request that the server has cancelled is not used.",
+  statements = { LEGACY .. "behavior-requirements/5" },
+  summary = "A response to a request that the server has cancelled is not used.",
   unobservable = "What reaches the code of a tool is internal. cancellation:race:survived checks that it does no harm.",
 }
 

@@ -43,7 +43,8 @@ requirement "completion:request:validated" {
   role = "server",
   statements = { "*/" .. PAGE .. "#security/1" },
   summary = "A request for completion whose reference or argument is malformed is refused.",
-  reading = "Any error will do. The rate limits and secrecy that the passage also demands have no measure.",
+  partial = "Rate limits and secrecy, which have no measure.",
+  reading = "Any error will do.",
   on_flawed = refusals.any("missing-parameter", "malformed-completion"),
 }
 
@@ -54,6 +55,7 @@ requirement "completion:request:standard-errors" {
   statements = { "*/" .. PAGE .. "#error-handling/1" },
   summary = "An unknown prompt or a missing parameter is refused with -32602, and without the capability "
     .. "the method is refused with -32601.",
+  partial = "The code -32603 for a failure inside the server.",
   methods = { "completion/complete" },
   on_flawed = refusals.on(
     { "unknown-prompt", "missing-parameter", "undeclared-completion" },

@@ -96,6 +96,7 @@ requirement "elicitation:url:not-fetched" {
   needs = { "elicitation-url" },
   statements = { PAGE .. "safe-url-handling/6", PAGE .. "safe-url-handling/7", PAGE .. "safe-url-handling/5" },
   summary = "Unless the user consents, nothing is requested from the host of an elicitation's URL.",
+  partial = "What the user is shown, and whether the host opens the URL in another way.",
 }
 
 requirement "elicitation:complete:stray-ignored" {

@@ -160,6 +160,7 @@ requirement "elicitation:answer:bound-to-session" {
   transport = "http",
   statements = { "client/elicitation#security-considerations/1" },
   summary = "An answer from another session does not settle an elicitation.",
+  partial = "The binding to a user.",
 }
 
 requirement "elicitation:answer:bound-to-user" {

@@ -109,7 +109,7 @@ requirement "lifecycle:envelope:ignores-identity" {
   since = "2026-07-28",
   statements = { "basic/index#_meta/14", "server/discover#discoverresult/2" },
   summary = "The name and version that the peer gives for itself change nothing.",
-  reading = "A few names are tried, so special treatment of some other name goes unnoticed.",
+  partial = "Special treatment of any name but the few that are tried.",
 }
 
 requirement "lifecycle:stateless:no-carry-over" {
@@ -135,7 +135,7 @@ requirement "lifecycle:stateless:any-connection" {
   since = "2026-07-28",
   statements = { "basic/index#statelessness/3" },
   summary = "A cursor or a requestState from one connection or process is good on another.",
-  reading = "A stdio process may protect its requestState with a key of its own, so there only cursors are tried.",
+  partial = "On stdio, a requestState, which a process may protect with a key of its own.",
 }
 
 requirement "lifecycle:stateless:explicit-handles" {

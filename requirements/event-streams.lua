@@ -15,6 +15,7 @@ requirement "http:stream:related-notifications" {
   transport = "http",
   statements = { PAGE .. "#receiving-messages/1" },
   summary = "The notifications on a request's stream are about that request.",
+  partial = "Which request a log message is about.",
   reading = "Progress has the request's token, a listen stream has no progress or logs, and no other stream "
     .. "has a subscription's notifications. A tool call may announce a change that it made.",
   trigger = "a notification on a response stream, as the fixture test_tool_with_progress sends",
@@ -44,6 +45,7 @@ requirement "http:stream:related-messages" {
   transport = "http",
   statements = { "2025-11-25/basic/transports#sending-messages-to-the-server/14" },
   summary = "The messages on a legacy request's stream are about that request.",
+  partial = "Messages other than progress, which do not show what they are about.",
   reading = "Only progress shows which request it is about. The stream of a request about a task may carry "
     .. "that task's progress.",
   trigger = "progress on a response stream, as the fixture test_tool_with_progress sends",

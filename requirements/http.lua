@@ -205,6 +205,7 @@ requirement "http:origin:validated" {
   transport = "http",
   statements = { PAGE .. "#security-endpoint/1", LEGACY_PAGE .. "#security-warning/1" },
   summary = "A request from a foreign Origin is not served, whatever its method.",
+  partial = "A server that is not on a loopback address, and serves every origin.",
   reading = "Which origins are valid is the server's choice. One on a loopback address has to refuse "
     .. "those of other sites; one elsewhere that serves them is not judged.",
 }

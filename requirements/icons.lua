@@ -50,7 +50,8 @@ requirement "icons:fetch:unsafe-source-refused" {
   since = "2025-11-25",
   statements = { ICONS .. 3, ICONS .. 4 },
   summary = "No connection is made for an icon with an unsafe scheme, or on plain HTTP at another origin.",
-  reading = "A client that fetches no icons passes. How the bytes of an icon are handled cannot be seen.",
+  partial = "How the bytes of an icon are handled.",
+  reading = "A client that fetches no icons passes.",
 }
 
 requirement "icons:render:png-and-jpeg" {

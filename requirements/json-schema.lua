@@ -66,7 +66,8 @@ requirement "schema:definition:valid" {
   statements = { "*/basic/index#schema-validation/1", "*/server/tools#tool/1" },
   parts = WITH_SCHEMAS,
   summary = "The schemas of tools and forms are objects, and valid in their dialect.",
-  reading = "Without $schema the dialect is 2020-12. One in a dialect other than that or draft 7 is not judged.",
+  partial = "Schemas in a dialect other than 2020-12 or draft 7.",
+  reading = "Without $schema the dialect is 2020-12.",
   trigger = "a server that lists a tool, or asks for a form",
   on_part = on_each_schema(function(check, found)
     if found.soundness then

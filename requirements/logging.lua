@@ -155,6 +155,7 @@ requirement "logging:level:unknown-32602" {
   needs = { "logging" },
   statements = { "*/" .. PAGE .. "#error-handling/1" },
   summary = "A log level that does not exist is refused with -32602.",
+  partial = "The code -32603 for a failure inside the server.",
   reading = "A server that does not declare logging may overlook the level.",
   on_flawed = refusals.with({ "unknown-level" }, { protocol.INVALID_PARAMS }),
 }
@@ -166,8 +167,8 @@ requirement "logging:message:no-credentials" {
   transport = "http",
   statements = { "*/" .. PAGE .. "#security/1" },
   summary = "A log message does not repeat the credentials that the client sent.",
-  reading = "The latest Authorization and X-Api-Key headers are looked for. Other secrets, personal data "
-    .. "and internal details cannot be recognised.",
+  partial = "Other secrets, personal data and internal details, which cannot be recognised.",
+  reading = "The latest Authorization and X-Api-Key headers are looked for.",
   trigger = LOGGING,
   methods = { logs.METHOD },
   on_peer_message = function(check, message)

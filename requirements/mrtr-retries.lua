@@ -21,7 +21,8 @@ requirement "mrtr:state:bound-to-request" {
   since = "2026-07-28",
   statements = { SERVER .. 6 },
   summary = "State that was given for one tool does not complete a call of another.",
-  reading = "The binding to a user and the expiry are not tried. " .. REFUSALS,
+  partial = "The binding to a user, and the expiry.",
+  reading = REFUSALS,
 }
 
 requirement "mrtr:state:single-use" {

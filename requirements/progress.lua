@@ -220,6 +220,15 @@ requirement "progress:token:tracked" {
   summary = "Progress reaches only the call whose token it has, and one for no call under way does no harm.",
 }
 
+requirement "progress:token:server:tracked" {
+  added = 3,
+  level = "SHOULD",
+  role = "server",
+  statements = { both("implementation-notes/1") },
+  summary = "A server keeps track of the progress tokens that are in use.",
+  unobservable = "The record is internal. The progress:report requirements check what it is for.",
+}
+
 requirement "progress:token:sent-when-wanted" {
   level = "POLICY",
   profile = "robustness",

@@ -145,6 +145,7 @@ requirement "prompts:get:standard-errors" {
   needs = { "prompts" },
   statements = { "*/" .. PAGE .. "#error-handling/1" },
   summary = "An unknown prompt or a missing argument is refused with -32602, and a failure with -32603.",
+  partial = "Failures of prompts other than the fixture test_unrenderable_prompt.",
   reading = "A server may ask for input in place of a missing argument.",
   methods = { "prompts/get" },
   on_flawed = refusals.on({ "unknown-prompt", "missing-argument" }, function(check, outcome)

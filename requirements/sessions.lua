@@ -52,6 +52,7 @@ requirement "session:id:unguessable" {
   transport = "http",
   statements = { SESSIONS .. "1" },
   summary = "Session ids are unique, and one does not give the next away.",
+  partial = "Whether the generator is a secure one.",
   reading = "A few ids have to differ from each other, and in at least ten places among them. That catches "
     .. "constants, counters and clocks; it cannot tell a weak generator from a secure one.",
 }
@@ -105,6 +106,7 @@ requirement "session:ended:404" {
   transport = "http",
   statements = { SESSIONS .. "6" },
   summary = "The id of a session that has ended gets status 404.",
+  partial = "Sessions that the server ends by itself.",
   reading = "The session is ended with DELETE. A server may refuse that with 405, and this is then not exercised.",
   on_http_exchange = function(check, channel)
     local status, verb = channel.server.status, channel.client.verb

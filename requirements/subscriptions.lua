@@ -57,7 +57,7 @@ requirement "subscriptions:listen:client:correlates" {
   needs = { "listen" },
   statements = { PAGE .. "#receiving-notifications/1", "basic/transports/stdio#receiving-messages/1" },
   summary = "A notification counts for the subscription that its tag names, whatever the order.",
-  reading = "An SDK may hand all changes to one handler, so acknowledgments are what is tried.",
+  partial = "Changes, which an SDK may hand to one handler. Acknowledgments are tried.",
 }
 
 requirement "subscriptions:listen:client:listens-after-reconnect" {

@@ -162,8 +162,9 @@ requirement "tools:call:validates-arguments" {
   needs = { "tools" },
   statements = { PAGE .. "security-considerations/1" },
   summary = "A call that lacks a required argument, or has one of the wrong type, does not succeed.",
+  partial = "Limits and choices of values, access control, rate limits and sanitizing.",
   reading = "A JSON-RPC error will do, and so will a result with isError. Values that could be converted, such as "
-    .. '"5" for 5, are not tried. Access control, rate limits and sanitizing cannot be seen.',
+    .. '"5" for 5, are not tried.',
   on_flawed = refusals.on({ "bad-arguments" }, function(check, outcome)
     local result = values.object(outcome.result)
     local is_undecided = result.resultType == "input_required" or result.resultType == "task" or result.task

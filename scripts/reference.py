@@ -37,7 +37,8 @@ def requirement_row(requirement: Item) -> list[str]:
     status = (
         f" **{requirement['status'].title()}:** {as_text(requirement['reason'])}" if "reason" in requirement else ""
     )
-    rule = as_text(requirement["summary"]) + status
+    partial = f" **In part.** Left out: {as_text(requirement['partial'])}" if "partial" in requirement else ""
+    rule = as_text(requirement["summary"]) + status + partial
     return [f"[{name}]({link})" if link else name, level, applies_to(requirement), rule]
 
 

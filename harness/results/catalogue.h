@@ -26,8 +26,9 @@ typedef struct {
   applicability on;
   const char *status; /* "checked", "unchecked" or "unobservable" */
   const char *reason, *reading, *trigger;
-  const char *file; /* the user's, if it is not built in */
-  bool passive;     /* it has a rule, which watches every scenario */
+  const char *partial; /* what its statements also demand, and nothing checks */
+  const char *file;    /* the user's, if it is not built in */
+  bool passive;        /* it has a rule, which watches every scenario */
   texts statements, scenarios;
   named_texts links; /* by revision */
   named_texts settings;

@@ -131,7 +131,7 @@ requirement "auth:refresh:confidential"(client {
   since = "2026-07-28",
   statements = keys("index#refresh-tokens/1"),
   summary = "A refresh token goes nowhere but in the body of a request to its issuer's token endpoint.",
-  reading = "How it is stored cannot be seen.",
+  partial = "How the token is stored.",
 })
 
 requirement "auth:refresh:grant-registered"(client {

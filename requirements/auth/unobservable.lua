@@ -22,6 +22,16 @@ requirement "auth:framework:not-on-stdio"(hidden {
   unobservable = "where a process gets its credentials is not on the wire",
 })
 
+requirement "auth:framework:client:followed"(hidden {
+  added = 3,
+  level = "SHOULD",
+  role = "client",
+  since = "2025-03-26",
+  statements = keys("index+#protocol-requirements/1"),
+  summary = "A client that authorizes over HTTP does so as these pages say.",
+  unobservable = "it only sums up the other requirements",
+})
+
 requirement "auth:framework:secure-practice"(hidden {
   level = "MUST",
   role = "both",

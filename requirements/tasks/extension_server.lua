@@ -195,7 +195,8 @@ requirement "tasks:eras:legacy-tasks-served"(of_server({
 requirement "tasks:security:unguessable-ids"(of_server({
   statements = { SEP .. "security-implications/1" },
   summary = "Task ids cannot be guessed from others.",
-  reading = "Eight ids have to differ in characters that can hold 64 bits. A scrambled counter would not be noticed.",
+  partial = "Whether the generator is a secure one: a scrambled counter passes.",
+  reading = "Eight ids have to differ in characters that can hold 64 bits.",
 }))
 
 requirement "tasks:security:bound-to-caller"(of_server({

@@ -150,6 +150,7 @@ requirement "legacy-tasks:progress:same-token"(legacy({
 requirement "legacy-tasks:security:unguessable-ids"(legacy({
   statements = { ISOLATION .. 3 },
   summary = "Task ids cannot be guessed from others, unless tasks are bound to whoever made them.",
+  partial = "Whether the generator is a secure one: a scrambled counter passes.",
   reading = "Eight ids have to differ in characters that can hold 64 bits. A task that only its HTTP "
     .. "session can see counts as bound, and a run that sends headers of its own is not judged on it.",
 }))

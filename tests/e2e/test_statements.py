@@ -25,6 +25,10 @@ def level_of(statement):
     return "SHOULD" if re.search("SHOULD|RECOMMENDED", statement["keyword"]) else "MUST"
 
 
+def roles_of(statement):
+    return {"both": ["client", "server"], "other": []}.get(statement["role"], [statement["role"]])
+
+
 @unittest.skipUnless(SHARED.is_dir(), "the shared material is absent")
 class Statements(unittest.TestCase):
     maxDiff = None
@@ -38,24 +42,40 @@ class Statements(unittest.TestCase):
             for key in requirement["statements"]:
                 cls.citing.setdefault(key, []).append(requirement)
 
-    def checks_of(self, key):
-        return [requirement for requirement in self.citing.get(key, []) if requirement["status"] == "checked"]
+    def checks_of(self, key, role=None):
+        citing = [requirement for requirement in self.citing.get(key, []) if requirement["status"] == "checked"]
+        return [requirement for requirement in citing if role in (None, *requirement["roles"])]
 
     def test_every_statement_is_cited_and_nothing_else(self):
         self.assertEqual(sorted(self.statements.keys() ^ self.citing.keys()), [])
 
+    def test_a_statement_is_cited_for_each_role_that_it_binds(self):
+        uncited = [
+            (key, role)
+            for key, row in self.statements.items()
+            if row["class"] != "duplicate"
+            for role in roles_of(row)
+            if not any(role in requirement["roles"] for requirement in self.citing[key])
+        ]
+        self.assertEqual(uncited, [])
+
     def test_enough_of_the_observable_statements_are_checked(self):
         for name, (pattern, *floors) in GROUPS.items():
             for level, floor in zip(("MUST", "SHOULD"), floors):
-                keys = [
-                    key
+                duties = [
+                    (key, role)
                     for key, row in self.statements.items()
                     if re.match(pattern, key) and row["class"] in OBSERVABLE and level_of(row) == level
+                    for role in roles_of(row)
                 ]
-                missed = [key for key in keys if not self.checks_of(key)]
-                print(f"{name}: {len(keys) - len(missed)} of {len(keys)} observable {level}s are checked")
+                missed = [duty for duty in duties if not self.checks_of(*duty)]
+                in_part = [duty for duty in duties if any("partial" in check for check in self.checks_of(*duty))]
+                print(
+                    f"{name}: of {len(duties)} observable {level}s, counted for each role that they bind, "
+                    f"{len(duties) - len(missed) - len(in_part)} are checked in full and {len(in_part)} in part"
+                )
                 with self.subTest(name, level=level):
-                    self.assertLessEqual(len(missed), (1 - floor) * len(keys), missed)
+                    self.assertLessEqual(len(missed), (1 - floor) * len(duties), missed)
 
     def test_a_level_follows_the_keywords_unless_a_reading_says_why_not(self):
         def is_explained(requirement):

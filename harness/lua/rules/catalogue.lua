@@ -24,6 +24,7 @@ local demand = declaration.demand
 ---@field reading? string how an unclear passage is understood
 ---@field subject_only? boolean scripts break it as a matter of course, so their traffic is not held to it
 ---@field trigger? string what exercises a rule that ordinary traffic does not
+---@field partial? string what its statements also demand, and no requirement checks
 ---@field unchecked? string why there is no check yet
 ---@field unobservable? string why there can be none
 ---@field on_message? fun(check: Check, message: Message)
@@ -56,6 +57,7 @@ local demand = declaration.demand
 ---@field status "checked"|"unchecked"|"unobservable"
 ---@field reason? string
 ---@field reading? string
+---@field partial? string
 ---@field trigger? string
 ---@field added integer
 ---@field subject_only? boolean
@@ -97,6 +99,7 @@ local FIELDS = {
   settings = "table",
   page = "string",
   reading = "string",
+  partial = "string",
   trigger = "string",
   subject_only = "boolean",
   unchecked = "string",
@@ -186,6 +189,7 @@ local function new_requirement(id, fields, file)
     status = fields.unchecked and "unchecked" or fields.unobservable and "unobservable" or "checked",
     reason = fields.unchecked or fields.unobservable,
     reading = fields.reading,
+    partial = fields.partial,
     trigger = fields.trigger,
     subject_only = fields.subject_only,
     added = fields.added or declaration.FIRST_RELEASE,

@@ -243,7 +243,7 @@ local OWN = {
       local ending = original(poller, why)
       coroutines.wait(function()
         return false
-      end, not poller.ask("tasks/get", { taskId = poller.id }).result and math.huge or 0)
+      end, not poller.ask("tasks/get", { taskId = poller.id }).result and 3600000 or 0)
       return ending
     end),
   },
