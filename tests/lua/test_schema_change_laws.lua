@@ -107,6 +107,9 @@ local function set_keyword(target, depth)
     return may_refer and random(5) == 1 and { ["$ref"] = one_of({ "#", "#/$defs/shared" }) }
       or new_schema(depth - 1)
   end)
+  if chosen.keyword == "then" or chosen.keyword == "else" then
+    target["if"] = new_schema(depth - 1)
+  end
 end
 
 function new_schema(depth)
@@ -201,9 +204,20 @@ function tests.nothing_is_passed_that_has_a_counterexample_and_every_example_is_
     local class = examine(i % 3 == 0 and "inputSchema" or "outputSchema", old, new, pool)
     counts[class] = counts[class] + 1
   end
-  print(json.encode(counts))
   -- Calling everything undecided would keep the law too.
   assert(counts.undecided < PAIRS / 10 and counts.breaking > PAIRS / 10 and counts.compatible > PAIRS / 10)
+end
+
+-- Random pairs seldom differ at just one value. A schema that allows just one goes to the edge of each keyword.
+function tests.a_single_value_is_passed_only_if_it_is_valid()
+  math.randomseed(19)
+  for _ = 1, PAIRS // 3 do
+    local old = values.merge(values.object(new_schema(random(2))), { ["$defs"] = { shared = new_schema(1) } })
+    for _ = 1, 12 do
+      local value = new_value(random(3) - 1)
+      examine("outputSchema", old, { const = value }, { value })
+    end
+  end
 end
 
 return tests
