@@ -72,6 +72,8 @@ exit_status cli_serve_scenario(options *o, const char *pattern);
 /* Serves one scenario after another to a host that a person works. */
 exit_status cli_serve_host(options *o);
 
+exit_status cli_check_driver(options *o);
+
 /* NULL if there is none. */
 const command *cli_find_command(const char *name);
 texts cli_command_names(arena *a);

@@ -42,11 +42,24 @@ event_loop *cli_new_loop(arena *a) {
   return loop;
 }
 
+static bool resolve_lacks(arena *a, run_options *run) {
+  job j = job_new(a, run, "client.declared_lacks");
+  j.texts = run->lacks;
+  const answer *resolved = job_read_answer(a, job_call(NULL, &j));
+  if (resolved->subject)
+    run->scope.lacking = resolved->subject->lacking;
+  else
+    cli_usage_error("%s", resolved->report.error);
+  return resolved->subject != NULL;
+}
+
 results *cli_execute(event_loop *loop, const options *o, const char *folder) {
   run_hooks hooks = {.begun = folder ? publish_unfinished : NULL,
                      .progress = cli_is_terminal(STDERR_FILENO) ? show_progress : NULL,
                      .context = &(progress){.options = o, .folder = folder}};
   run_options run = o->run;
+  if (run.lacks.count && !resolve_lacks(o->arena, &run))
+    return NULL;
   run.repeated = options_repeat(o, COMMAND_ANY);
   if (hooks.progress)
     fputs("starting the subject", stderr);
@@ -69,12 +82,15 @@ static void warn_of_misplaced(texts words) {
 
 exit_status cli_play(options *o) {
   const char *role = o->run.scope.role = o->command->role;
-  bool is_named = o->run.url || o->run.command.count || o->operands.count || o->run.host;
+  bool is_named =
+      o->run.url || o->run.command.count || o->operands.count || o->run.host || o->run.check_driver;
   if (!is_named && config_exists(o))
     return cli_run(o);
   const char *mistake = cli_subject_mistake(o, role);
   if (mistake)
     return cli_usage_error("%s", mistake);
+  if (o->run.check_driver)
+    return cli_check_driver(o);
   if ((o->config && !config_read(o, true)) || !inputs_prepare_gate(o) || !cli_check_out(o))
     return STATUS_USAGE;
   if (o->run.host && !o->run.command.count)

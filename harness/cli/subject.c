@@ -7,6 +7,7 @@
 
 #include "harness/base/text.h"
 #include "harness/cli/cli.h"
+#include "harness/run/driverless.h"
 
 static bool has_part(CURLU *url, CURLUPart part, const char *trivial) {
   char *text = NULL;
@@ -78,19 +79,10 @@ static const char *issuer_mistake(const run_options *run) {
              : "--issuer 0 takes any port, so --start has to name it, with {issuer}";
 }
 
-static bool has_word_with(texts words, const char *part) {
-  list_each (word, words) {
-    if (strstr(word, part))
-      return true;
-  }
-  return false;
-}
-
 static const char *client_mistake(const options *o) {
   const run_options *run = &o->run;
-  bool has_config = has_word_with(run->command, "{config}");
-  bool has_http = has_config || has_word_with(run->command, "{url}");
-  bool has_stdio = has_config || has_word_with(run->command, "{command}");
+  bool has_http = driverless_takes(run, "http");
+  bool has_stdio = driverless_takes(run, "stdio");
   if (run->host + run->official_driver + run->check_driver > 1)
     return "choose one of --host, --official-driver and --check-driver";
   if (option_was_typed(o, "port") && (run->command.count || !run->host))

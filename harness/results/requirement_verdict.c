@@ -94,6 +94,32 @@ static requirement_row row_of(const verdict_basis *b, const tally *t, const requ
   return row;
 }
 
+/* A rule that has judged something, or a check that needs the feature, shows that it is there. */
+static const requirement_row *disproof_of(const verdict_basis *b, const missing_feature *l,
+                                          const results *r) {
+  list_each (row, r->requirements) {
+    if (row->verdict >= VERDICT_PASS && texts_has(l->requirements, row->id) &&
+        (row->passive || catalogue_find(b->catalogue, row->id)->on.needs.count))
+      return row;
+  }
+  return NULL;
+}
+
+/* What was judged stays so, and so a lack hides no failure. */
+static void apply_lacks(const verdict_basis *b, missing_features lacking, results *r) {
+  list_each (l, lacking) {
+    const requirement_row *disproof = disproof_of(b, l, r);
+    list_each (row, r->requirements) {
+      if (row->verdict != VERDICT_NOT_EXERCISED || !texts_has(l->requirements, row->id))
+        continue;
+      row->verdict = disproof ? row->verdict : VERDICT_NOT_APPLICABLE;
+      row->reason = disproof ? arena_format(b->arena, "%s; %s, but %s was judged", row->reason,
+                                            l->reason, disproof->id)
+                             : l->reason;
+    }
+  }
+}
+
 void verdicts_of_requirements(const verdict_basis *basis, scenario_runs runs, results *r) {
   const catalogue *c = basis->catalogue;
   r->catalogue.version = arena_format(r->arena, "%" PRId64, c->version);
@@ -111,5 +137,7 @@ void verdicts_of_requirements(const verdict_basis *basis, scenario_runs runs, re
       list_add(r->arena, r->requirements, ARENA_COPY(r->arena, &row));
     }
   }
+  apply_lacks(basis, basis->subject->lacking, r);
+  apply_lacks(basis, basis->scope->lacking, r);
   arena_free(&scratch);
 }

@@ -11,8 +11,9 @@ typedef struct {
   const char *role;
   texts revisions, transports, scenarios, requirements, profiles;
   bool strict;
-  texts included;    /* the user's files, which add to the catalogue and leave nothing out */
-  int64_t catalogue; /* the version that is pinned, or 0 */
+  missing_features lacking; /* as the user has declared */
+  texts included;           /* the user's files, which add to the catalogue and leave nothing out */
+  int64_t catalogue;        /* the version that is pinned, or 0 */
 } scope;
 
 /* A pattern is a shell glob, or a whole name, or the part of one before a '/' or a ':'. */

@@ -7,10 +7,14 @@ static const record_type features_type = RECORD_TYPE(
 
 static const record_type lock_type = RECORD_TYPE(subject_lock, {FIELD(subject_lock, presumed)});
 
+static const record_type lack_type = RECORD_TYPE(missing_feature, {FIELD(missing_feature, reason)},
+                                                 {FIELD(missing_feature, requirements)});
+
 const record_type subject_type = RECORD_TYPE(
     subject, {FIELD(subject, name)}, {FIELD(subject, version)}, {FIELD(subject, revisions)},
     {FIELD(subject, transports)}, {FIELD_AS(subject, untried, "unsurveyed")},
     {FIELD_OF(subject, features, FIELD_MAP), .type = &features_type},
+    {FIELD_OF(subject, lacking, FIELD_RECORDS), .type = &lack_type},
     {FIELD_OF(subject, locked, FIELD_RECORD), .type = &lock_type},
     {FIELD_OF(subject, client, FIELD_RECORD), .type = &subject_type},
     {FIELD_OF(subject, server, FIELD_RECORD), .type = &subject_type},

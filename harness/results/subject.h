@@ -15,11 +15,20 @@ typedef struct {
   texts presumed; /* the revisions that are taken for granted */
 } subject_lock;
 
+/* A feature that a client does not have. */
+typedef struct {
+  const char *reason;
+  texts requirements;
+} missing_feature;
+
+typedef LIST(missing_feature) missing_features;
+
 typedef struct subject {
   const char *name, *version;
   texts revisions, transports;
   texts untried; /* revisions that it may speak too */
   LIST(revision_features) features;
+  missing_features lacking;
   subject_lock *locked;
   offers offers; /* none, unless it is a server that a run reached */
   migration migration;

@@ -17,6 +17,15 @@ typedef struct {
 
 typedef LIST(gain) gains;
 
+bool driverless_takes(const run_options *o, const char *transport) {
+  list_each (word, o->command) {
+    if (strstr(word, "{config}") ||
+        strstr(word, text_is(transport, "http") ? "{url}" : "{command}"))
+      return true;
+  }
+  return false;
+}
+
 static void remove_folder(void *path) {
   DIR *listing = opendir(path);
   for (const struct dirent *entry; listing && (entry = readdir(listing));)
@@ -60,14 +69,17 @@ static const gain *greatest_gain(results *r) {
   return best;
 }
 
-void driverless_advise(const run_options *options, results *r) {
-  const gain *best = options->host ? greatest_gain(r) : NULL;
+void driverless_advise(const run_options *o, results *r) {
+  const gain *best = o->host ? greatest_gain(r) : NULL;
   if (best)
     results_add_notice(r,
                        "the most is to be gained from a program that %s: up to %zu more "
                        "requirement%s would be judged",
                        best->action, best->count, best->count == 1 ? "" : "s");
-  if (options->host && r->subject.untried.count && !options->scope.revisions.count) {
+  if (o->host && r->subject.transports.count == 1 && !o->scope.transports.count &&
+      driverless_takes(o, "http") && driverless_takes(o, "stdio"))
+    results_add_notice(r, "the program connected only on %s", r->subject.transports.items[0]);
+  if (o->host && r->subject.untried.count && !o->scope.revisions.count) {
     buf names = {0};
     texts_join(&names, r->subject.untried, ", ", " and ");
     results_add_notice(r, "the program may also accept %s; --revision judges that",

@@ -7,14 +7,17 @@
 /* A scenario may start such a program many times, and gets this many of the usual deadlines. */
 enum { DRIVERLESS_DEADLINES = 10 };
 
-static inline bool driverless(const run_options *options) {
-  return options->host || options->official_driver;
+static inline bool driverless(const run_options *o) {
+  return o->host || o->official_driver;
 }
+
+/* Whether the command has a placeholder that can stand for a server on that transport. */
+bool driverless_takes(const run_options *o, const char *transport);
 
 /* A folder for the files that the program is given, which goes with the arena. NULL on failure. */
 const char *driverless_scratch(arena *a);
 
 /* Adds notices of what would have more of the program judged. */
-void driverless_advise(const run_options *options, results *r);
+void driverless_advise(const run_options *o, results *r);
 
 #endif

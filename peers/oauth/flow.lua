@@ -145,7 +145,8 @@ function Flow:evidence()
   end)
   local evidence = {}
   for i = math.max(#steps - MOST_CITED + 1, 1), #steps do
-    evidence[#evidence + 1] = steps[i]:evidence()[1]
+    local lines = steps[i]:evidence()
+    table.move(lines, 1, #lines, #evidence + 1, evidence)
   end
   return evidence
 end

@@ -4,6 +4,8 @@ local json = require("native.json")
 local url = require("harness.lua.core.url")
 local values = require("harness.lua.core.values")
 
+local LONGEST_CARRIED = 600
+
 ---Changes to a document or a set of parameters: members to set, where false removes one, or a
 ---function that changes it in place.
 ---@alias Edit table|fun(document: table)
@@ -105,6 +107,18 @@ function Visit:reveals(text)
   return (self.exchange.request_head .. self.body):find(text, 1, true) ~= nil
 end
 
+---@param self Visit
+---@return string? text what the request carried, masked before it is cut
+local function carried(self)
+  local parts, scheme = {}, (self.headers.authorization or ""):match("^%a+ ")
+  local redactor = self.exchange.connection.server.recorder.redactor
+  parts[#parts + 1] = redactor:scrub(self.target):match("%?.+")
+  parts[#parts + 1] = self.endpoint ~= "mcp" and self.body ~= "" and "the body " .. redactor:scrub(self.body)
+    or nil
+  parts[#parts + 1] = self.headers.authorization and "Authorization: " .. (scheme or "") .. "..."
+  return parts[1] and values.clip(table.concat(parts, ", "), LONGEST_CARRIED)
+end
+
 ---@return Evidence[]
 function Visit:evidence()
   local channel = self.exchange.channel
@@ -113,7 +127,7 @@ function Visit:evidence()
     values.clip(self.origin .. self.path),
     self.method and " " .. values.clip(self.method) or ""
   )
-  local status = channel.server.status
+  local status, details = channel.server.status, carried(self)
   local raw = channel.client.head .. values.clip(self.body, 2000)
   return {
     {
@@ -122,6 +136,7 @@ function Visit:evidence()
       from = "client",
       raw = raw,
     },
+    details and { seq = self.seq, text = "   with " .. details },
   }
 end
 

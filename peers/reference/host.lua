@@ -1,13 +1,15 @@
 -- The reference client as a program with no driver: it lists everything, uses each tool, prompt and
--- resource, answers input requests, authorizes when challenged, and stops at the first error. Told to
+-- resource, answers input requests but visits no URL, authorizes when challenged, and stops at the first error. Told to
 -- watch, it keeps its lists fresh instead, and never exits.
 local Application = require("peers.reference.application")
 local Flow = require("peers.oauth.flow")
 local coroutines = require("harness.lua.core.coroutines")
+local input = require("peers.reference.layers.input")
 local inputs = require("harness.lua.mcp.inputs")
 local json = require("native.json")
 local layers = require("peers.reference.layers")
 local listings = require("harness.lua.mcp.listings")
+local mutations = require("peers.reference.mutations")
 local recovery = require("peers.reference.layers.recovery")
 local tasks = require("harness.lua.mcp.tasks")
 local values = require("harness.lua.core.values")
@@ -18,7 +20,7 @@ local SETTINGS = {
   mode = "auto",
   capabilities = values.merge(tasks.DECLARING, {
     elicitation = { form = {}, url = {} },
-    sampling = {},
+    sampling = { tools = {} },
     roots = {},
     tasks = {},
   }),
@@ -52,7 +54,7 @@ end
 local function work(application)
   local declared = demand(layers.around("connect", application, function()
     return application:connect()
-  end)()).capabilities
+  end)()).capabilities or { tools = {} }
   local id, uses = 0, {}
   local function request(method, params)
     id = id + 1
@@ -76,6 +78,10 @@ end
 ---@param config string the path of an mcpServers file
 ---@param manner? "work"|"watch"
 return function(config, manner)
+  mutations.wrap(input, "answer", function(original, application, request)
+    local result, failure = original(application, request)
+    return result and values.get(request, "params", "url") and { action = "decline" } or result, failure
+  end)
   local file <close> = assert(io.open(config))
   local server = assert(json.decode(file:read("a"))).mcpServers.mcpspar
   local address = {

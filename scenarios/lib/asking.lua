@@ -89,7 +89,11 @@ function AskingSession:ask(request, is_wrong)
 
   local call, retry = table.unpack(self.server:received("tools/call"), before + 1)
   answer.call = self.t:arrived(call)
-  if self.t.served and is_undeclared and not is_wrong then
+  if
+    is_undeclared
+    and not is_wrong
+    and (self.t.by_hand or self.t.served and not self.t:has("answers-undeclared"))
+  then
     self.t:skip("needs a client that declares what " .. request.method .. " takes")
   elseif call.modern then
     answer.reply, answer.result =

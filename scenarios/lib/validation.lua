@@ -1,6 +1,5 @@
 -- Has the subject apply a schema to a value, whichever side it is: a client as a tool's outputSchema,
 -- and a server through a fixture. The scenarios about JSON Schema are the same for both.
-local Check = require("harness.lua.rules.check")
 local automated = require("scenarios.lib.automated")
 local builders = require("peers.server.builders")
 local calls = require("scenarios.lib.calls")
@@ -23,7 +22,6 @@ local validation = {}
 ---@param outcome Outcome
 ---@return Validated
 local function ruling_of(outcome)
-  Check.settle(outcome)
   local is_accepted = calls.worked(outcome)
   return {
     outcome = outcome,
@@ -50,11 +48,11 @@ local function by_client(t, source, value)
   elseif not (t.served or calls.find(values.array(values.get(listing.result, "tools")), TOOL)) then
     return { outcome = listing, is_accepted = false, is_refused = true, is_left_out = true }
   end
-  local ruling = ruling_of(connection:request("tools/call", { name = TOOL, arguments = {} }))
-  if ruling.outcome.is_unreported and not t.by_hand then
-    t:skip(t.NOTHING_CHECKED)
+  local called = connection:request("tools/call", { name = TOOL, arguments = {} })
+  if called.hides_result and not t.by_hand then
+    (called --[[@as HostStep]]):demand_outcome()
   end
-  return ruling
+  return ruling_of(called)
 end
 
 ---@param t Context

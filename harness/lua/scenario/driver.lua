@@ -87,6 +87,15 @@ local function checked_hello(hello)
       broke('announces "%s" as %s, and not as a list of %s', key, values.show(hello[key]), wanted)
     end
   end
+  -- A client of both eras that cannot be told which to use finds that out by itself.
+  local eras, modes =
+    {}, values.filter(hello.features, function(feature)
+      return feature:find("^mode%-")
+    end)
+  for _, revision in ipairs(values.filter(hello.revisions, protocol.is_known)) do
+    eras[protocol.revision(revision).era] = true
+  end
+  hello.features[#hello.features + 1] = eras.modern and eras.legacy and not modes[1] and "mode-auto" or nil
   return hello
 end
 

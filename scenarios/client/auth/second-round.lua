@@ -1,5 +1,5 @@
 local Flow = require("peers.oauth.flow")
-local Receiving = require("scenarios.lib.variety.receiver")
+local automated = require("scenarios.lib.automated")
 local scopes = require("peers.oauth.scopes")
 local work = require("scenarios.lib.work")
 
@@ -83,7 +83,7 @@ return scenario {
     },
   },
   run = function(t, case)
-    Receiving.demand_driver(t)
+    automated(t, "do the same each time")
     local round = 0
     local function needs()
       return case.steps_up and "round:" .. round or nil

@@ -1,5 +1,6 @@
 local asking = require("scenarios.lib.asking")
 local inputs = require("harness.lua.mcp.inputs")
+local mrtr = require("scenarios.lib.mrtr")
 
 return scenario {
   title = "The server asks for a visit to a URL, and the user does not consent",
@@ -20,7 +21,11 @@ return scenario {
       interview.server:once("tools/call", rpc.error(inputs.URL_REQUIRED, { data = data }))
       interview:call()
     end
-    t:control(interview:call())
+    -- A further call gives a fetch the time to show. A program that has stopped needs none.
+    local further = interview.connection:try("tools/call", mrtr.PARAMS["tools/call"])
+    if not t.served then
+      t:control(further)
+    end
 
     local fetch = fetches[1] and fetches[1].client
     if fetch and t.served and values.get(answer.result, "action") == "accept" then

@@ -1,4 +1,4 @@
-local driven = require("scenarios.lib.driven")
+local automated = require("scenarios.lib.automated")
 local work = require("scenarios.lib.work")
 
 local IDENTITIES = {
@@ -10,7 +10,7 @@ return scenario {
   title = "The server gives other names for itself, or none",
   checks = { "lifecycle:envelope:ignores-identity" },
   run = function(t)
-    driven(t, "do the same work each time")
+    automated(t, "do the same work each time")
     ---@param identity? table
     ---@return Command called
     ---@return string[] methods

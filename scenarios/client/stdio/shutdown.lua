@@ -1,5 +1,5 @@
 local coroutines = require("harness.lua.core.coroutines")
-local automated = require("scenarios.lib.automated")
+local driven = require("scenarios.lib.driven")
 local event_loop = require("native.io")
 local work = require("scenarios.lib.work")
 
@@ -46,7 +46,7 @@ return scenario {
   transport = "stdio",
   checks = { "stdio:shutdown:closes-input-first" },
   run = function(t)
-    automated(t, "have a server that outlasts its input")
+    driven(t, "have a server that outlasts its input")
     -- Waiting for force takes a client seconds, and the revisions of one era do not differ in it.
     local is_stubborn = protocol.is_between(t.revision, protocol.LEGACY)
     for _ = 1, ATTEMPTS do

@@ -90,7 +90,7 @@ local function check_grant(t, check, issuer, visit, spent)
     check:value(endpoints.grants[kind], "a grant that the issuer supports", "grant_type", kind)
   elseif next(issuer.refresh_tokens) then
     -- Served flows share one address, so a client may have the token of an earlier one.
-    local is_known = issuer.refresh_tokens[params.refresh_token] or t.served and params.refresh_token
+    local is_known = issuer.refresh_tokens[params.refresh_token] or t.by_hand and params.refresh_token
     check:that(is_known, "the refresh_token that the issuer sent", "another, or none")
   end
 end

@@ -1,5 +1,6 @@
 -- Detects what a client speaks: reads its driver's announcement, and sees that it does talk to a server.
 local Driver = require("harness.lua.scenario.driver")
+local check_steps = require("harness.lua.commands.client.driver_check.steps")
 local errors = require("harness.lua.core.errors")
 local protocol = require("harness.lua.mcp.protocol")
 local values = require("harness.lua.core.values")
@@ -22,6 +23,20 @@ local function demand_traffic(t, transports)
       message = "the driver was told to connect and list tools, but nothing reached the server; it reported "
         .. outcome:describe(),
     })
+  end
+end
+
+---Such a mistake would show in every scenario, as a failure of the client.
+---@param t Context
+local function demand_sound_reports(t)
+  for _, step in ipairs(check_steps) do
+    local _, mistake = errors.try(step.is_essential and step.run or function() end, t)
+    t.subject:close_all()
+    if type(mistake) == "string" then
+      errors.raise({
+        message = ("the driver has a mistake, and --check-driver may find more. %s"):format(mistake),
+      })
+    end
   end
 end
 
@@ -49,6 +64,8 @@ return function(t)
       return not t.job.transports[1] or values.has(t.job.transports, transport)
     end)
   )
+
+  demand_sound_reports(t)
 
   local claimed = values.filter(hello.features, tostring)
   local spans_eras = protocol.is_modern(revisions[1]) and not protocol.is_modern(revisions[#revisions])

@@ -59,6 +59,14 @@ return {
     end)
   ),
   fault(
+    "caching:key:method-and-params",
+    "caches every page of the tools as the first",
+    "client/caching/fresh-pages",
+    keyed_by(function(key, command)
+      return command.method == "tools/list" and command.method or key
+    end)
+  ),
+  fault(
     "caching:key:retries-not-cached",
     "caches the result of a retry that had only state",
     "client/caching/retry",

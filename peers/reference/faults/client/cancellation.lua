@@ -100,6 +100,17 @@ return {
     end)
   ),
   fault(
+    "cancellation:race:survived",
+    "gives its calls up when a request that it has answered is cancelled",
+    "client/cancellation/crossed",
+    receiving(CANCELLED, function(application)
+      for _, call in pairs(application.calls) do
+        call:abort()
+      end
+    end),
+    { revision = protocol.LEGACY }
+  ),
+  fault(
     "cancellation:notice:invalid-is-ignored",
     "takes a server's cancellation to be of the client's request",
     "client/cancellation/invalid",

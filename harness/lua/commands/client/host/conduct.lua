@@ -4,15 +4,17 @@ local HostContext = require("harness.lua.commands.client.host.context")
 local HostRun = require("harness.lua.commands.client.host.run")
 local Recorder = require("harness.lua.trace.recorder")
 local coroutines = require("harness.lua.core.coroutines")
+local event_loop = require("native.io")
 local json = require("native.json")
 local offers = require("harness.lua.commands.client.host.offers")
 local protocol = require("harness.lua.mcp.protocol")
 local values = require("harness.lua.core.values")
 
--- A program that has been silent for this long, and has not exited, is taken never to.
-local STAYS_AFTER_MS = 1500
+-- A program that is known never to exit has done its work when it has been silent for this long.
+local DONE_AFTER_MS = 750
 -- Long enough for the requests that a program makes beside one to arrive before its answer.
 local REFUSAL_DELAY_MS = 50
+local FRESH_MS = 600000
 -- The outcomes of these are what scenarios judge.
 local TRIED_WITH_ERROR = { "tools/list", "tools/call", "prompts/get", "resources/read" }
 
@@ -31,11 +33,11 @@ local TRIED_WITH_ERROR = { "tools/list", "tools/call", "prompts/get", "resources
 ---@field run HostRun
 ---@field control Control
 ---@field revision? string that which it spoke, if it sent a message
----@field asked? any the version that it asked for in its handshake
 ---@field opening? string its first method
 ---@field capabilities table
 ---@field info? table how it names itself
 ---@field listens? boolean
+---@field lingers? boolean it keeps running when it has nothing more to send
 
 ---@class Control
 ---@field transport "http"|"stdio"
@@ -59,9 +61,8 @@ local function revision_of(call)
 end
 
 ---@param run HostRun
----@param listed table<string, string[]>
 ---@return Conduct
-local function conduct_of(run, listed)
+local function conduct_of(run)
   local learned, seen = { methods = json.array(), names = {}, on_error = {} }, {}
   for _, call in ipairs(run.work) do
     local method, name, kind =
@@ -79,19 +80,18 @@ local function conduct_of(run, listed)
     learned.last, learned.repeats, seen[key] = method, learned.repeats or seen[key], true
   end
   local spares = offers.KINDS["tools/call"].spares
-  learned.calls_each = seen["tools/call " .. values.show(spares[#spares])] and not listed["tools/call"] or nil
+  learned.calls_each = seen["tools/call " .. values.show(spares[#spares])]
   local exit = run.process.exit
   learned.status = exit and (exit.status or -exit.signal)
   return learned
 end
 
 ---@param run HostRun
----@param listed? table<string, string[]>
 ---@return Observation
-function conduct.observed_in(run, listed)
-  local seen = { run = run, conduct = conduct_of(run, listed or {}), capabilities = {} }
+function conduct.observed_in(run)
+  local seen = { run = run, conduct = conduct_of(run), capabilities = {} }
   for _, call in ipairs(run.server:received()) do
-    seen.opening, seen.asked = seen.opening or call.method, seen.asked or call.params.protocolVersion
+    seen.opening = seen.opening or call.method
     seen.info = call.meta[protocol.META.client_info] or call.params.clientInfo or seen.info
     seen.listens = seen.listens or call.method == "subscriptions/listen"
     if call.id ~= nil or not seen.revision then
@@ -117,6 +117,15 @@ function conduct.observe(job, control)
   local recorder = Recorder.new({ revision = protocol.MODERN, job = job, endless = true })
   local t = HostContext.of(Context.new(job, recorder, protocol.MODERN, control.transport), function() end, {})
   local server = t:server(values.merge({ era = "dual" }, control.server))
+  -- A client that refreshes a stale listing by itself would seem to be asked for it again and again.
+  server:on("tools/list", function(call)
+    local respond = call.response
+    ---@diagnostic disable-next-line: duplicate-set-field
+    call.response = function(_, result)
+      return respond(call, values.merge(result, call.modern and { ttlMs = FRESH_MS } or nil))
+    end
+    call:default()
+  end)
   server = control.prepare and control.prepare(server, t) or server
   local program = {
     conduct = conduct.unknown(control.names),
@@ -128,11 +137,14 @@ function conduct.observe(job, control)
   run:await(function()
     return run.heard == 0
   end, function()
-    local quiet_ms = coroutines.scaled(control.stays and STAYS_AFTER_MS / 2 or STAYS_AFTER_MS)
-    return run.work[1] and quiet_ms or 2 * quiet_ms
+    local is_served = control.stays and values.filter(run.work, HostRun.is_settled)[1]
+    return is_served and coroutines.scaled(DONE_AFTER_MS)
+      or control.stays and job.timeout_ms / 2
+      or job.timeout_ms
   end)
+  local lingers = event_loop.now() - run.heard_at >= DONE_AFTER_MS
   run:stop()
-  return values.merge(conduct.observed_in(run, control.names), { control = control })
+  return values.merge(conduct.observed_in(run), { control = control, lingers = lingers })
 end
 
 ---Only a program that shows an error shows, by doing otherwise, that there was none.

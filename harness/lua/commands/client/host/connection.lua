@@ -35,7 +35,7 @@ local function await_connection(self)
     self:conclude("succeeded", "the program connected")
   elseif run.heard > 0 and not run.conduct.last and (exit and exit.status) == usual then
     self:conclude("unknown", "the program made no request, as usual")
-  elseif exit and (usual or exit.status ~= 0) then
+  elseif exit and exit.status ~= (usual or 0) then
     self:conclude(
       exit.signal and "crashed" or "failed",
       ("the program %s before it made a request"):format(TrafficLog.exit(exit))

@@ -1,17 +1,23 @@
 -- Detects what a program with no driver speaks and does, by running it against well-behaved servers.
 local Flow = require("peers.oauth.flow")
+local HostRun = require("harness.lua.commands.client.host.run")
 local TrafficLog = require("harness.lua.trace.traffic_log")
 local conduct = require("harness.lua.commands.client.host.conduct")
 local errors = require("harness.lua.core.errors")
 local features = require("harness.lua.commands.client.host.features")
 local fixtures = require("peers.server.features").fixtures
+local inputs = require("harness.lua.mcp.inputs")
 local json = require("native.json")
+local lacks = require("harness.lua.commands.client.lacks")
 local launch = require("harness.lua.commands.client.host.launch")
 local protocol = require("harness.lua.mcp.protocol")
+local replies = require("peers.replies")
 local url = require("harness.lua.core.url")
 local values = require("harness.lua.core.values")
 
 local NO_SUCH_REVISION = "1999-01-01"
+-- What an answer has that a stock refusal does not.
+local TELLING_MEMBER = { elicitation = "action", sampling = "model", roots = "roots" }
 
 ---What detection hands on to the scenario runs, by transport and revision.
 ---@class Measured
@@ -39,7 +45,6 @@ end
 ---@param job Job
 ---@param transport "http"|"stdio"
 ---@return Observation
----@return Control
 local function first_contact(job, transport)
   local control = { transport = transport, start = start }
   local seen = conduct.observe(job, control)
@@ -62,25 +67,18 @@ local function first_contact(job, transport)
     values.has(methods, "tools/list") and not values.has(methods, "tools/call"),
     { names = { ["tools/call"] = familiar } }
   )
-  return seen, values.merge(control, { names = seen.conduct.names, stays = not seen.conduct.status })
+  seen.control = values.merge(control, { names = seen.conduct.names, stays = not seen.conduct.status })
+  return seen
 end
 
 ---@param job Job
 ---@param control Control
----@param first Observation
----@param revision string
----@return Observation? seen if it does its work with a server of only that revision
-local function observe_at(job, control, first, revision)
-  local only = protocol.is_modern(revision) and { era = "modern" }
-    or { era = "legacy", legacy_versions = { revision } }
-  local seen = conduct.observe(job, values.merge(control, { server = values.merge(control.server, only) }))
-  local has_worked = values.filter(seen.run.work, function(call)
-    return values.get(call.message, "response", "result")
-  end)[1] or not first.conduct.last and seen.conduct.status == first.conduct.status and seen.run.server:received(
-    "notifications/initialized"
-  )[1]
-  seen.conduct.calls_each = first.conduct.calls_each
-  return has_worked and seen or nil
+---@param server ServerOptions
+---@return Observation? seen if the program goes along with such a server
+local function observe_with(job, control, server)
+  local seen = conduct.observe(job, values.merge(control, { server = values.merge(control.server, server) }))
+  local is_served = values.filter(seen.run.work, HostRun.is_settled)[1]
+  return (is_served or seen.run.server:received("notifications/initialized")[1]) and seen or nil
 end
 
 ---A program is judged at the revision that it asks for in each era, and at one that it only accepts as a
@@ -95,27 +93,24 @@ local function survey(job, control, first)
   if values.get(control.server, "sse") then
     return found, untried
   end
-  local is_modern = protocol.is_modern(first.revision)
-  local legacy_only = values.merge(control, { server = values.merge(control.server, { era = "legacy" }) })
-  local other = is_modern and conduct.observe(job, legacy_only)
-  local asked = other and other.revision or first.revision
-  local own = protocol.is_known(asked) and not protocol.is_modern(asked) and asked
-  if is_modern then
-    found[own or asked] = own and observe_at(job, control, first, own) or found[asked]
-  else
-    found[protocol.MODERN] = observe_at(job, control, first, protocol.MODERN)
+  local other =
+    observe_with(job, control, { era = protocol.is_modern(first.revision) and "legacy" or "modern" })
+  if other and not found[other.revision] then
+    found[other.revision] = other
   end
-  local older = values.filter(protocol.LEGACY_REVISIONS, function(revision)
-    return found[own] and protocol.is_later(own, revision)
-  end)
-  -- One that takes any counter-offer has not looked at it, and speaks none of them.
+  local oldest = values.keys(found)[1]
   for i, revision in
-    ipairs(older[1] and not observe_at(job, control, first, NO_SUCH_REVISION) and older or {})
+    ipairs(values.filter(protocol.LEGACY_REVISIONS, function(revision)
+      return not protocol.is_modern(oldest) and protocol.is_later(oldest, revision)
+    end))
   do
-    if job.revisions and values.has(job.revisions, revision) or not job.revisions and i == 1 then
-      found[revision] = observe_at(job, control, first, revision)
-    else
+    if not (job.revisions and values.has(job.revisions, revision) or not job.revisions and i == 1) then
       table.insert(untried, revision)
+    -- One that takes any counter-offer has not looked at it, and speaks none of them.
+    elseif observe_with(job, control, { era = "legacy", legacy_versions = { NO_SUCH_REVISION } }) then
+      return found, {}
+    else
+      found[revision] = observe_with(job, control, { era = "legacy", legacy_versions = { revision } })
     end
   end
   return found, untried
@@ -135,7 +130,7 @@ local function authorization(job, control, revision)
     )
     return flow.server
   end
-  conduct.observe(job, values.merge(control, { prepare = protect, stays = false }))
+  conduct.observe(job, values.merge(control, { prepare = protect }))
   return {
     ["oauth"] = flow:paths()[1],
     ["oauth-completes"] = flow:admitted(),
@@ -143,26 +138,83 @@ local function authorization(job, control, revision)
   }
 end
 
+---A program that answers what it has not declared has the feature, and is at fault for not saying so.
+---@param job Job
+---@param first Observation
+---@return table<string, true> features
+local function undeclared_input(job, first)
+  local found = {}
+  for _, request in
+    ipairs(
+      values.has(first.conduct.methods, "tools/call") and { inputs.CONFIRM, inputs.SAMPLE, inputs.LIST_ROOTS }
+        or {}
+    )
+  do
+    local capability, answer = protocol.INPUT_CAPABILITY[request.method], nil
+    local function ask(server)
+      server:once("tools/call", function(call)
+        if call.modern then
+          return call:result({ resultType = "input_required", inputRequests = { question = request } })
+        end
+        answer = values.get(call:ask(request.method, request.params), "result")
+        call:default()
+      end)
+    end
+    if not first.capabilities[capability] then
+      local retry = conduct
+        .observe(job, values.merge(first.control, { prepare = ask })).run.server
+        :received("tools/call")[2]
+      answer = answer or values.get(retry, "params", "inputResponses", "question")
+      found[capability] = values.get(answer, TELLING_MEMBER[capability]) ~= nil or nil
+      found["answers-undeclared"] = found["answers-undeclared"] or found[capability]
+    end
+  end
+  return found
+end
+
 ---@param job Job
 ---@param control Control
+---@return any whether it turns to HTTP+SSE when a POST is refused
+local function falls_back_to_sse(job, control)
+  local function refuse_posts(server)
+    server:on(function(call)
+      return call.message and not call.sse
+    end, replies.http.status(405))
+  end
+  return observe_with(job, values.merge(control, { prepare = refuse_posts }), { era = "legacy", sse = true })
+end
+
+---What is the program's own doing, whatever the transport.
+---@class Traits
+---@field on_error table
+---@field features table<string, true>
+
+---@param job Job
 ---@param first Observation
+---@param traits Traits
 ---@return table<string, Measured> by_revision
 ---@return string[] untried
-local function measure(job, control, first)
+local function measure(job, first, traits)
+  local control = first.control
   local found, untried = survey(job, control, first)
   local revisions, measured = values.keys(found), {}
-  local on_error = conduct.on_error(job, first)
   local shared = control.transport == "http" and authorization(job, control, first.revision) or {}
+  shared["sse-fallback"] = control.transport == "http"
+    and not protocol.is_modern(revisions[1])
+    and not values.get(control.server, "sse")
+    and falls_back_to_sse(job, control)
   local is_dual = protocol.is_modern(first.revision) and not protocol.is_modern(revisions[1])
   for revision, seen in pairs(found) do
-    local shown = values.merge(features.shown_by(seen), shared, {
+    local shown = values.merge(features.shown_by(seen), traits.features, shared, {
       ["dual-era"] = is_dual,
       ["http-sse"] = values.get(control.server, "sse"),
       ["mode-auto"] = is_dual or nil,
     })
-    seen.conduct.on_error = on_error
+    -- One that never exits was watched for longest the first time.
+    local learned =
+      values.merge(control.stays and first.conduct or seen.conduct, { on_error = traits.on_error })
     measured[revision] = {
-      conduct = seen.conduct,
+      conduct = learned,
       features = features.names(shown),
       streams = values.get(control.server, "stream"),
     }
@@ -184,17 +236,18 @@ end
 ---@param t Context
 ---@return Subject
 return function(t)
-  local job, shown, untried, first = t.job, {}, {}, nil
+  local job, shown, untried, first, traits = t.job, {}, {}, nil, nil
   local subject = { transports = json.array(), features = {}, measured = {} }
   local transports = values.filter(launch.transports(job.command), function(transport)
     return not job.transports[1] or values.has(job.transports, transport)
   end)
   for _, transport in ipairs(transports) do
-    local seen, control = first_contact(job, transport)
+    local seen = first_contact(job, transport)
     first = first and first.revision and first or seen
     if seen.revision then
       table.insert(subject.transports, transport)
-      subject.measured[transport], untried = measure(job, control, seen)
+      traits = traits or { on_error = conduct.on_error(job, seen), features = undeclared_input(job, seen) }
+      subject.measured[transport], untried = measure(job, seen, traits)
     end
     for revision, measured in pairs(subject.measured[transport] or {}) do
       shown[revision] = table.move(
@@ -210,6 +263,7 @@ return function(t)
   if not first.revision then
     give_up(t, first)
   end
+  subject.lacking = lacks.of(features.ruled_out(subject.features), "the program does not declare %s")
   local name, version = values.get(first.info, "name"), values.get(first.info, "version")
   return values.merge(subject, {
     name = type(name) == "string" and name or job.command[1],

@@ -38,6 +38,7 @@ function features.shown_by(seen)
     ["calls-each-tool"] = seen.conduct.calls_each,
     ["elicitation"] = elicitation and (get(elicitation, "form") or not get(elicitation, "url")),
     ["elicitation-url"] = get(elicitation, "url"),
+    ["extensions"] = next(values.object(declared.extensions)),
     ["input-auto"] = is_modern,
     ["mode-auto"] = seen.opening == "server/discover",
     ["repeats-requests"] = seen.conduct.repeats,
@@ -48,7 +49,8 @@ function features.shown_by(seen)
     ["tasks-auto"] = has_tasks,
     ["tasks-extension"] = extension,
     ["tasks-input"] = extension,
-    ["watch"] = seen.listens and not seen.conduct.status,
+    ["tasks-receiver"] = get(has_tasks, "requests"),
+    ["watch"] = seen.listens and seen.lingers,
   }
 end
 
@@ -71,6 +73,16 @@ function features.not_ruled_out(shown)
     claimed[name] = true
   end
   return features.names(claimed)
+end
+
+---@param claimed table<string, string[]> by revision
+---@return string[] features that the program would have to declare, and does at no revision
+function features.ruled_out(claimed)
+  return values.filter({ "extensions", "sampling", "tasks", "tasks-receiver" }, function(name)
+    return not values.filter(values.keys(claimed), function(revision)
+      return values.has(claimed[revision], name)
+    end)[1]
+  end)
 end
 
 ---@return table<string, true> features all that a built-in requirement or client scenario needs

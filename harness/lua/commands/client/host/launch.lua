@@ -7,8 +7,9 @@ local json = require("native.json")
 local values = require("harness.lua.core.values")
 
 local SIGTERM = 15
--- What a program runs to show a page to its user, besides $BROWSER.
-local OPENERS = { "xdg-open", "open" }
+-- What a program runs to show a page to its user. One with an xdg-open of its own comes to $BROWSER if the
+-- desktop is a generic one, and xdg-mime names nothing.
+local OPENERS = { "xdg-mime", "open", "xdg-open" }
 
 ---@class Process
 ---@field exit? Event
@@ -84,15 +85,13 @@ end
 ---@param job Job
 ---@return string[] argv that runs what follows it
 local function with_own_browser(job)
-  local path
-  for _, name in ipairs(OPENERS) do
-    path = executable(job, name, { job.program, "internal", "browser" }, true)
+  local path = in_scratch(job, OPENERS[#OPENERS])
+  -- Detection makes them, before there are other workers that could be running one.
+  for _, name in ipairs(os.rename(path, path) and {} or OPENERS) do
+    executable(job, name, { job.program, "internal", "browser" }, true)
   end
-  return {
-    "env",
-    "BROWSER=" .. path,
-    ("PATH=%s:%s"):format(job.scratch, os.getenv("PATH") or "/usr/bin:/bin"),
-  }
+  local search_path = ("PATH=%s:%s"):format(job.scratch, os.getenv("PATH") or "/usr/bin:/bin")
+  return { "env", "BROWSER=" .. path, "XDG_CURRENT_DESKTOP=X-Generic", search_path }
 end
 
 ---@param t Context

@@ -30,6 +30,8 @@ local FOREVER_MS = 1e12
 ---@field work ServerCall[] the requests that the program has made for its user
 ---@field held ServerCall[]
 ---@field heard integer counts what it has sent
+---@field silent_after? integer that count when it was last waited for in vain
+---@field heard_at number
 ---@field taken? ServerCall the latest request of the step that is under way
 ---@field step? HostStep
 ---@field went_on? ServerCall the first other one after that had been answered
@@ -104,7 +106,9 @@ end
 
 ---@param call ServerCall
 function HostRun:receive(call)
-  self.heard = self.heard + (call.method == "ping" and 0 or 1)
+  if call.method ~= "ping" then
+    self.heard, self.heard_at = self.heard + 1, event_loop.now()
+  end
   local is_work = HostRun.is_work(call)
   offers.adapt(self, call)
   -- A client may find the era out with any request.
@@ -136,8 +140,16 @@ end
 ---@param more? { wish?: Wish, policy?: "show" }
 ---@return HostRun
 function HostRun.start(t, server, program, more)
-  local fields =
-    { t = t, server = server, conduct = program.conduct, work = {}, held = {}, heard = 0, policy = "hold" }
+  local fields = {
+    t = t,
+    server = server,
+    conduct = program.conduct,
+    work = {},
+    held = {},
+    heard = 0,
+    heard_at = 0,
+    policy = "hold",
+  }
   local self = setmetatable(values.merge(fields, more), HostRun)
   self.is_catching_up = self.wish ~= nil
   ---@diagnostic disable-next-line: duplicate-set-field
@@ -170,7 +182,7 @@ function HostRun:await(ready, patience)
   local function is_over()
     return ready() or self.process.exit or self.is_stopped
   end
-  while not is_over() do
+  while not is_over() and (self.silent_after ~= self.heard or self.t.by_hand) do
     local heard, allowed_ms = self.heard, patience()
     local has_changed = coroutines.wait(function()
       return is_over() or self.heard ~= heard or patience() ~= allowed_ms
@@ -179,6 +191,7 @@ function HostRun:await(ready, patience)
       not has_changed
       or event_loop.now() - began > MOST_PATIENCES * math.max(allowed_ms, self.t.timeout_ms / 2)
     then
+      self.silent_after = not has_changed and not (self.taken and self.taken:is_open()) and heard or nil
       break
     end
   end
@@ -207,7 +220,11 @@ function HostRun:patience()
   local taken, timeout_ms = self.taken, self.t.timeout_ms
   if self.conduct.status or taken and taken:is_open() then
     return timeout_ms
-  elseif self:is_more_due() or taken and not HostRun.is_settled(taken) or not self.work[1] then
+  elseif
+    self:is_more_due()
+    or taken and not HostRun.is_settled(taken) and not self.went_on
+    or not self.work[1]
+  then
     return timeout_ms / 2
   end
   return coroutines.scaled(QUIET_MS)

@@ -125,6 +125,14 @@ function Step:settle()
   end
 end
 
+---Ends the scenario unless the program shows whether the request succeeded.
+function Step:demand_outcome()
+  self:wait():settle()
+  if self.is_unreported then
+    self.t:skip(self.t.NOTHING_CHECKED)
+  end
+end
+
 ---@return HostStep self
 function Step:wait()
   coroutines.wait(function()
