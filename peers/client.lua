@@ -4,13 +4,13 @@ local HttpLink = require("peers.client.http")
 local SseLink = require("peers.client.sse")
 local StdioLink = require("peers.client.stdio")
 local answers = require("peers.client.answers")
+local completion = require("peers.client.completion")
 local coroutines = require("harness.lua.core.coroutines")
 local exclusions = require("peers.client.exclusions")
 local host = require("native.host")
 local protocol = require("harness.lua.mcp.protocol")
+local tasks = require("harness.lua.mcp.tasks")
 local values = require("harness.lua.core.values")
-
-local MOST_ROUNDS = 10
 
 ---@class ClientOptions
 ---@field revision? string
@@ -22,6 +22,11 @@ local MOST_ROUNDS = 10
 ---@field resumes? boolean false leaves a legacy stream that ends early as it is
 ---@field holding? boolean it leaves a legacy server's requests for the script to `answer`
 ---@field handshake? boolean
+---@field completes? boolean every request comes back with its state, as one of `obtain` does
+---@field takes_tasks? boolean for `obtain`
+---@field connection? KeptConnection
+---@field prefers_streams? boolean its Accept header names event streams first
+---@field is_reversed? boolean it gives a listing's entries last first
 ---@field fresh? boolean on stdio, it needs a process that has served no other scenario
 ---@field reuse? ProcessReuse
 ---@field timeout_ms? number
@@ -41,6 +46,7 @@ local MOST_ROUNDS = 10
 ---@field missed? string what it was to fetch and could not, which leaves its scenario not judged in full
 ---@field awaited? Call the one that a script is waiting for
 ---@field unanswered? Call the latest that a script waited for in vain
+---@field refused? Call the latest that was bent, and refused
 ---@field session_id? string
 ---@field agreed_version? string
 ---@field stream? Call its standalone GET stream
@@ -95,10 +101,12 @@ function Client:send(method, params, bend)
   bend = bend or {}
   self.last_id = self.last_id + 1
   params = self:stamp(method, params or {}, bend)
-  return self:transmit(
-    { jsonrpc = "2.0", id = bend.id or self.last_id, method = method, params = params },
-    bend
-  )
+  local call =
+    self:transmit({ jsonrpc = "2.0", id = bend.id or self.last_id, method = method, params = params }, bend)
+  if self.completes or bend.completes then
+    completion.follow_rounds(call, bend)
+  end
+  return call
 end
 
 ---@param method string
@@ -109,22 +117,21 @@ function Client:request(method, params, bend)
   return self:send(method, params, bend):wait()
 end
 
----As `request`, but comes back with the state for as long as that is all that the server asks for.
+---As `request`, but comes back with the state for as long as that is all that the server asks for. If the
+---client `takes_tasks`, a tool may answer with one, whose outcome is then the call's.
 ---@param method string
 ---@param params table
 ---@param bend? Bend
----@return Call last
+---@return Call
 function Client:obtain(method, params, bend)
-  local call = self:request(method, params, bend)
-  for _ = 1, MOST_ROUNDS do
-    local result = values.object(call.result)
-    local wants_only_state = result.resultType == "input_required"
-      and type(result.requestState) == "string"
-      and not next(values.object(result.inputRequests))
-    if not (wants_only_state and protocol.is_modern(self.revision)) then
-      break
-    end
-    call = self:request(method, answers.retry_params(self, params, result), bend)
+  local takes_task = self.takes_tasks and method == "tools/call"
+  if takes_task then
+    local meta = { [protocol.META.client_capabilities] = values.merge(self.capabilities, tasks.DECLARING) }
+    params = values.merge(params, { _meta = values.merge(meta, params._meta) })
+  end
+  local call = self:request(method, params, values.merge(bend, { completes = true }))
+  if takes_task then
+    completion.follow_task(call)
   end
   return call
 end

@@ -138,6 +138,16 @@ bool read_transport(arena *a, void *member, const char *text) {
   return read_item(a, member, text) && (text_is(text, "http") || text_is(text, "stdio"));
 }
 
+bool read_circumstances(arena *a, void *member, const char *text) {
+  return read_text(a, member, text) && texts_has(TEXTS("together", "each", "all", "none"), text);
+}
+
+bool read_sample(arena *a, void *member, const char *text) {
+  enum { ALL = 1000000 };
+  *(int64_t *)member = ALL;
+  return text_is(text, "all") || read_number(a, member, text, 1, ALL);
+}
+
 bool read_setting(arena *a, void *member, const char *text) {
   const char *equals = strchr(text, '=');
   const cJSON *number = equals ? parse(a, equals + 1) : NULL;

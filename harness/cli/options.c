@@ -2,7 +2,6 @@
 #include <ctype.h>
 #include <getopt.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "harness/base/limits.h"
 #include "harness/base/nearest.h"
@@ -11,7 +10,7 @@
 #include "harness/run/mask.h"
 
 /* getopt_long tells a long option by its place in the table, counted from above every letter. */
-enum { MOST_DEFAULT_JOBS = 8, FIRST_LONG = 256 };
+enum { FIRST_LONG = 256 };
 
 const cli_option *option_find(const char *name) {
   const cli_option *opt = option_table;
@@ -99,10 +98,6 @@ static bool check_format(const options *o) {
 }
 
 bool options_parse(options *o, int argc, char **argv) {
-  long processors = sysconf(_SC_NPROCESSORS_ONLN);
-  o->run.jobs = processors > MOST_DEFAULT_JOBS ? MOST_DEFAULT_JOBS
-                : processors > 1               ? processors
-                                               : 1;
   o->run.timeout_ms = DEFAULT_TIMEOUT_MS;
   o->run.format = "text";
   for (int i = 1; i < argc; i++) {

@@ -16,13 +16,26 @@ typedef struct fetcher {
   uv_timer_t timer;
 } fetcher;
 
+/* libcurl's store of idle connections. It lasts until its handle and all its transfers are closed.
+ */
+typedef struct {
+  CURLSH *share;
+  int users;
+} connection_store;
+
+typedef struct {
+  handle base;
+  connection_store *store;
+} kept_connection;
+
 typedef struct {
   handle base;
   CURL *easy;
+  connection_store *store; /* NULL on a connection of its own */
   struct curl_slist *headers;
   buf sent, head;
   size_t head_bytes;
-  bool head_emitted, only_connects;
+  bool head_emitted, only_connects, was_dropped;
   char error[CURL_ERROR_SIZE];
 } transfer;
 
@@ -52,6 +65,8 @@ static const char *ending_of(const transfer *t, CURLcode code) {
   curl_easy_getinfo(t->easy, CURLINFO_OS_ERRNO, &cause);
   if (code == CURLE_OK)
     return "clean";
+  if (t->was_dropped)
+    return "dropped";
   if (code == CURLE_PARTIAL_FILE || code == CURLE_GOT_NOTHING)
     return "cut";
   if (code == CURLE_COULDNT_CONNECT)
@@ -211,10 +226,63 @@ static size_t on_body(char *bytes, size_t size, size_t len, void *context) {
   return size * len;
 }
 
+static void store_release(connection_store *store) {
+  if (store && --store->users == 0) {
+    curl_share_cleanup(store->share);
+    free(store);
+  }
+}
+
+static void kept_connection_close(handle *self) {
+  store_release(((kept_connection *)self)->store);
+}
+
+static const handle_kind kept_connection_kind = {.close = kept_connection_close};
+
+static void need_fetcher(event_loop *loop) {
+  if (!loop->fetcher)
+    loop->fetcher = fetcher_new(loop);
+}
+
+int loop_keep_connection(event_loop *loop) {
+  need_fetcher(loop);
+  kept_connection *kept = handle_new(loop, &kept_connection_kind, sizeof *kept);
+  kept->store = mem_alloc(sizeof *kept->store);
+  *kept->store = (connection_store){curl_share_init(), 1};
+  curl_share_setopt(kept->store->share, CURLSHOPT_SHARE, CURL_LOCK_DATA_CONNECT);
+  return handle_opened(&kept->base, 0);
+}
+
+/* When a reused connection dies, libcurl would send the POST again on a new one without a word. */
+static int refuse_repetition(void *context, curl_socket_t fd, curlsocktype purpose) {
+  (void)fd;
+  (void)purpose;
+  transfer *t = context;
+  t->was_dropped = t->sent.len > 0;
+  return t->was_dropped ? CURL_SOCKOPT_ERROR : CURL_SOCKOPT_OK;
+}
+
+static void choose_connection(transfer *t, int id) {
+  for (handle *h = t->base.loop->handles; h; h = h->next) {
+    if (h->id == id && h->kind == &kept_connection_kind)
+      t->store = ((kept_connection *)h)->store;
+  }
+  if (!t->store) {
+    curl_easy_setopt(t->easy, CURLOPT_FRESH_CONNECT, 1L);
+    curl_easy_setopt(t->easy, CURLOPT_FORBID_REUSE, 1L);
+    return;
+  }
+  t->store->users++;
+  curl_easy_setopt(t->easy, CURLOPT_SHARE, t->store->share);
+  curl_easy_setopt(t->easy, CURLOPT_SOCKOPTFUNCTION, refuse_repetition);
+  curl_easy_setopt(t->easy, CURLOPT_SOCKOPTDATA, t);
+}
+
 static void transfer_close(handle *self) {
   transfer *t = (transfer *)self;
   curl_multi_remove_handle(self->loop->fetcher->multi, t->easy);
   curl_easy_cleanup(t->easy);
+  store_release(t->store);
   curl_slist_free_all(t->headers);
   buf_free(&t->sent);
   buf_free(&t->head);
@@ -247,14 +315,11 @@ static void describe_request(transfer *t, const loop_request *request) {
 
 int loop_fetch(event_loop *loop, const loop_request *request) {
   static const handle_kind kind = {.pause = transfer_pause, .close = transfer_close};
-  if (!loop->fetcher)
-    loop->fetcher = fetcher_new(loop);
+  need_fetcher(loop);
   transfer *t = handle_new(loop, &kind, sizeof *t);
   t->easy = curl_easy_init();
   describe_request(t, request);
-  /* On a reused connection that dies, libcurl sends the POST again without a word. */
-  curl_easy_setopt(t->easy, CURLOPT_FRESH_CONNECT, 1L);
-  curl_easy_setopt(t->easy, CURLOPT_FORBID_REUSE, 1L);
+  choose_connection(t, request->connection);
   /* A proxy from the environment would be judged in the subject's place. */
   curl_easy_setopt(t->easy, CURLOPT_PROXY, "");
   curl_easy_setopt(t->easy, CURLOPT_HTTP_VERSION, (long)CURL_HTTP_VERSION_1_1);

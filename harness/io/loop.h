@@ -43,7 +43,8 @@ typedef struct {
   const char *const *headers; /* NULL-ended, in libcurl's notation */
   const char *body;           /* NULL for none */
   size_t body_len;
-  bool decode; /* undo the response's Content-Encoding, without asking for one */
+  bool decode;    /* undo the response's Content-Encoding, without asking for one */
+  int connection; /* from loop_keep_connection, or 0 for one of its own */
 } loop_request;
 
 /* Told of each process group as it starts and ends. */
@@ -77,7 +78,10 @@ int loop_connect(event_loop *loop, const char *host, int port);
 int loop_stdio(event_loop *loop);
 /* A child in its own process group, on pipes. The group ends when the child does. */
 int loop_spawn(event_loop *loop, const char *const *argv);
-/* One HTTP/1.1 exchange on a connection of its own. The request is copied. */
+/* A connection that stays open from one exchange to the next, and is made when one needs it. If the
+ * server closes it in place of answering, that exchange ends as "dropped" and is not repeated. */
+int loop_keep_connection(event_loop *loop);
+/* One HTTP/1.1 exchange. The request is copied. */
 int loop_fetch(event_loop *loop, const loop_request *request);
 
 void loop_write(event_loop *loop, int handle, const char *bytes, size_t len);

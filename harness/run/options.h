@@ -18,6 +18,8 @@ typedef struct {
   named_texts settings;
   int64_t timeout_ms, jobs, repeat;
   shard shard;
+  const char *circumstances;
+  int64_t sample; /* of selftest */
 
   const char *baseline;
   bool update_baseline;

@@ -9,7 +9,7 @@
 #include "harness/base/mem.h"
 #include "harness/io/lines.h"
 
-enum { ORPHAN_GRACE_MS = 300, ORPHAN_POLL_MS = 10, LEAVE_MS = 5000 };
+enum { ORPHAN_GRACE_MS = 300, ORPHAN_POLL_MS = 10, LEAVE_MS = 5000, LONG_JOB_MS = 1000 };
 
 typedef struct {
   int handle; /* 0 when no process runs */
@@ -26,12 +26,13 @@ struct pool {
   event_loop *loop;
   const char *program;
   worker *workers;
-  int size;
+  int size, spares; /* the first counts the second */
 };
 
-pool *pool_new(event_loop *loop, const char *program, int size) {
+pool *pool_new(event_loop *loop, const char *program, int size, int spares) {
   pool *p = mem_alloc(sizeof *p);
-  *p = (pool){loop, program, mem_alloc((size_t)size * sizeof(worker)), size};
+  size += spares;
+  *p = (pool){loop, program, mem_alloc((size_t)size * sizeof(worker)), size, spares};
   return p;
 }
 
@@ -43,8 +44,15 @@ static worker *find_idle(const pool *p) {
   return NULL;
 }
 
+static double until_long(const worker *w) {
+  return w->deadline - (double)w->allowed_ms + LONG_JOB_MS - loop_now_ms();
+}
+
 bool pool_has_room(const pool *p) {
-  return find_idle(p) != NULL;
+  int working = 0;
+  for (const worker *w = p->workers; w < p->workers + p->size; w++)
+    working += w->reply && until_long(w) > 0;
+  return find_idle(p) != NULL && working < p->size - p->spares;
 }
 
 bool pool_is_idle(const pool *p) {
@@ -105,6 +113,8 @@ static void read_lines(pool *p, worker *w, const buf *data) {
     cJSON *message = json_parse(line, len, NULL);
     if (json_integer(message, "group") > 1)
       track_group(p, w, (int)json_integer(message, "group"), json_flag(message, "started"));
+    else if (json_flag(message, "renewed"))
+      w->deadline = loop_now_ms() + (double)w->allowed_ms;
     else if (json_get(message, "answer") && w->reply && !w->killed)
       finish_job(w, cJSON_DetachItemFromObjectCaseSensitive(message, "answer"));
     cJSON_Delete(message);
@@ -169,10 +179,12 @@ double pool_enforce_deadlines(pool *p) {
     double left = w->deadline - loop_now_ms();
     if (!w->reply || w->killed)
       continue;
+    double until_spare = until_long(w);
+    double next = until_spare > 0 && until_spare < left ? until_spare : left;
     if (left <= 0)
       kill_worker(p, w);
-    else if (soonest < 0 || left < soonest)
-      soonest = left;
+    else if (soonest < 0 || next < soonest)
+      soonest = next;
   }
   return soonest;
 }

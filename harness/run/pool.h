@@ -7,8 +7,9 @@
 
 typedef struct pool pool;
 
-/* Workers are started when they are first needed. */
-pool *pool_new(event_loop *loop, const char *program, int size);
+/* Workers are started when they are first needed. A job that takes long is most likely waiting for
+ * a timeout, so up to `spares` more work in the place of those. */
+pool *pool_new(event_loop *loop, const char *program, int size, int spares);
 
 /* Waits for the workers to stop their subjects, or with `at_once` kills them all. */
 void pool_free(pool *p, bool at_once);
@@ -26,7 +27,8 @@ int pool_submit(pool *p, int number, const job *j, cJSON **reply);
 /* Takes the event if it is a worker's. */
 void pool_handle(pool *p, const loop_event *event);
 
-/* Kills the workers that are overdue. Returns the time until the next deadline, or -1. */
+/* Kills the workers that are overdue. Returns the time until the next deadline or until a spare may
+ * begin, or -1. */
 double pool_enforce_deadlines(pool *p);
 
 #endif

@@ -229,7 +229,7 @@ bool selftest_run(event_loop *loop, const selftest_options *asked, const catalog
                 .catalogue = c,
                 .passed = lookup_new(c->arena, c->requirements.count * c->revisions.count),
                 .seeded = lookup_new(c->arena, c->requirements.count),
-                .worker = pool_new(loop, asked->options->program, 1)};
+                .worker = pool_new(loop, asked->options->program, 1, 0)};
   s.folder = file_make_scratch_folder(c->arena);
   test_list all = {.error = s.folder ? NULL : "cannot make a folder under $TMPDIR or /tmp"};
   record_read(c->arena, &test_list_type,

@@ -1,12 +1,26 @@
 #include "harness/run/supervisor.h"
 
+#include <unistd.h>
+
+enum { MOST_DEFAULT_JOBS = 8 };
+
+/* A user who gives a number gets no more than that. */
+static pool *pool_for(event_loop *loop, const run_options *options) {
+  long processors = sysconf(_SC_NPROCESSORS_ONLN);
+  int usual = processors > MOST_DEFAULT_JOBS ? MOST_DEFAULT_JOBS
+              : processors > 1               ? (int)processors
+                                             : 1;
+  return options->jobs ? pool_new(loop, options->program, (int)options->jobs, 0)
+                       : pool_new(loop, options->program, usual, usual);
+}
+
 static bool pump_for_service(void *context, double timeout_ms) {
   return supervisor_pump(context, timeout_ms);
 }
 
 void supervisor_begin(supervisor *s, event_loop *loop, const run_options *options, pool *lent) {
   *s = (supervisor){.loop = loop, .borrows_pool = lent != NULL};
-  s->pool = lent ? lent : pool_new(loop, options->program, (int)options->jobs);
+  s->pool = lent ? lent : pool_for(loop, options);
   if (options->url)
     s->service = service_new(loop, &(service_options){
                                        .url = options->url,

@@ -24,13 +24,19 @@ static void report_group(void *context, int group, bool started) {
   send_line(*(int *)context, message);
 }
 
+static void report_renewal(void *context) {
+  cJSON *message = cJSON_CreateObject();
+  json_set_flag(message, "renewed", true);
+  send_line(*(int *)context, message);
+}
+
 /* What one job leaves for the next. */
 typedef struct {
   script *script;
   cJSON *kept; /* a driver or a stdio server that is still running */
 } leftovers;
 
-static cJSON *do_job(event_loop *loop, cJSON *job, leftovers *left) {
+static cJSON *do_job(event_loop *loop, cJSON *job, leftovers *left, int *answers) {
   /* Detection is of a new subject. */
   if (json_text_is(job, "job", "detect")) {
     loop_close_others(loop, 0);
@@ -39,6 +45,7 @@ static cJSON *do_job(event_loop *loop, cJSON *job, leftovers *left) {
     json_set(job, "kept", left->kept);
   }
   left->script = left->script ? left->script : script_new(loop);
+  script_observe_renewals(left->script, report_renewal, answers);
   cJSON *answer = script_run(left->script, SCRIPT_MAIN, job);
   /* Loading the catalogue costs more than most scenarios, and the built-in files keep no state of
    * their own. A user's may, and so may a job that broke off. */
@@ -70,7 +77,7 @@ int worker_main(void) {
     if (!job)
       break;
     cJSON *message = cJSON_CreateObject();
-    json_set(message, "answer", do_job(loop, job, &left));
+    json_set(message, "answer", do_job(loop, job, &left, &answers));
     send_line(answers, message);
     cJSON_Delete(job);
   }

@@ -41,6 +41,13 @@ static int bounds_note_progress(lua_State *L) {
   return 0;
 }
 
+static int bounds_renew_deadline(lua_State *L) {
+  const script_host *host = bind_host_of(L);
+  if (host->renew_deadline)
+    host->renew_deadline(host->renewal_context);
+  return 0;
+}
+
 static void set_integer(lua_State *L, const char *key, lua_Integer value) {
   lua_pushinteger(L, value);
   lua_setfield(L, -2, key);
@@ -52,6 +59,7 @@ int bind_open_bounds(lua_State *L) {
       {"out_of_memory", bounds_out_of_memory},
       {"watch_for_loops", bounds_watch_for_loops},
       {"note_progress", bounds_note_progress},
+      {"renew_deadline", bounds_renew_deadline},
       {NULL, NULL},
   };
   luaL_newlib(L, functions);

@@ -63,10 +63,15 @@ static int io_spawn(lua_State *L) {
   return push_opened(L, loop_spawn(loop_of(L), argv));
 }
 
+static int io_keep_connection(lua_State *L) {
+  return push_opened(L, loop_keep_connection(loop_of(L)));
+}
+
 static int io_fetch(lua_State *L) {
   loop_request request = {.url = luaL_checkstring(L, 1), .method = luaL_checkstring(L, 2)};
   request.body = luaL_optlstring(L, 4, NULL, &request.body_len);
   request.decode = lua_toboolean(L, 5);
+  request.connection = (int)luaL_optinteger(L, 6, 0);
   request.headers = check_strings(L, 3);
   return push_opened(L, loop_fetch(loop_of(L), &request));
 }
@@ -129,13 +134,21 @@ static int io_next(lua_State *L) {
 
 int bind_open_io(lua_State *L) {
   static const luaL_Reg functions[] = {
-      {"listen", io_listen},     {"connect", io_connect},
-      {"stdio", io_stdio},       {"spawn", io_spawn},
-      {"fetch", io_fetch},       {"write", io_write},
-      {"kill", io_kill},         {"reset", io_reset},
-      {"shutdown", io_shutdown}, {"close", io_close},
-      {"now", io_now},           {"next", io_next},
-      {"pace", io_pace},         {NULL, NULL},
+      {"listen", io_listen},
+      {"connect", io_connect},
+      {"stdio", io_stdio},
+      {"spawn", io_spawn},
+      {"fetch", io_fetch},
+      {"write", io_write},
+      {"kill", io_kill},
+      {"reset", io_reset},
+      {"shutdown", io_shutdown},
+      {"close", io_close},
+      {"now", io_now},
+      {"next", io_next},
+      {"pace", io_pace},
+      {"keep_connection", io_keep_connection},
+      {NULL, NULL},
   };
   luaL_newlib(L, functions);
   return 1;

@@ -15,6 +15,8 @@
  * hold while it calls Lua is kept here, and freed with the state. */
 typedef struct {
   event_loop *loop; /* lent */
+  void (*renew_deadline)(void *context);
+  void *renewal_context;
   transcript *transcript;
   cJSON *tree;
   buf scratch;

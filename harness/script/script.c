@@ -98,6 +98,11 @@ void script_free(script *s) {
   free(s);
 }
 
+void script_observe_renewals(script *s, void (*renew)(void *context), void *context) {
+  s->host.renew_deadline = renew;
+  s->host.renewal_context = context;
+}
+
 static int call_module(lua_State *L) {
   const char *module = lua_touserdata(L, 1);
   const cJSON *input = lua_touserdata(L, 2);

@@ -14,6 +14,9 @@ typedef struct script script;
 script *script_new(event_loop *loop);
 void script_free(script *s);
 
+/* Has `renew` called when a script asks for its job's time anew. */
+void script_observe_renewals(script *s, void (*renew)(void *context), void *context);
+
 /* Calls the function that the embedded `module` returns, with `input`. The caller owns the answer,
  * which is {"error": message} if the script raised one. */
 cJSON *script_run(script *s, const char *module, const cJSON *input);

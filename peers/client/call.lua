@@ -23,6 +23,9 @@ local values = require("harness.lua.core.values")
 ---@field timed_out? Event
 ---@field is_held? boolean a GET whose head the server was slow to send
 ---@field aborted? boolean
+---@field is_background? boolean it is a circumstance of the scenario, and no part of it
+---@field goes_on? fun(): boolean told of each response, and says whether a further round follows
+---@field is_between_rounds? boolean
 local Call = {}
 Call.__index = Call
 
@@ -62,11 +65,22 @@ function Call:receive(message)
   then
     self.response, self.result, self.error = message, message.result, message.error
     self.ok = message.kind == "result"
+    self.is_between_rounds = self.goes_on and self.goes_on()
   end
+end
+
+---Forgets how a round ended, and stands for the next.
+---@param sent table
+function Call:renew(sent)
+  self.sent, self.id, self.headers, self.is_between_rounds = sent, sent.id, {}, nil
+  self.request, self.response, self.result, self.ok, self.status, self.ended = nil, nil, nil, nil, nil, nil
 end
 
 ---@return boolean
 function Call:is_over()
+  if self.is_between_rounds then
+    return (self.timed_out or self.aborted) and true or false
+  end
   local is_one_way = self.request and self.request.kind ~= "request" and self.request.kind ~= "invalid"
   local needs_no_answer = is_one_way and (self.channel.transport == "stdio" or self.status == 202)
   return (self.response or self.ended or self.timed_out or self.aborted or needs_no_answer) and true or false
@@ -103,6 +117,9 @@ function Call:wait_for(ready)
   end
   if self.id ~= nil and not self.response and (self.timed_out or self.ended) then
     client.unanswered = self
+  end
+  if self.bent and (self.error ~= nil or (self.status or 0) >= 400) then
+    client.refused = self
   end
   return ready()
 end
@@ -159,7 +176,9 @@ end
 function Call:abort()
   if not self:is_over() then
     self.aborted = true
-    self.client.link:abort(self)
+    if not self.is_between_rounds then
+      self.client.link:abort(self)
+    end
   end
 end
 

@@ -1,4 +1,4 @@
--- The scripted client's Streamable HTTP: each message is a libcurl transfer of its own.
+-- The scripted client's Streamable HTTP: each message is a libcurl transfer, by default on a new connection.
 local TrafficLog = require("harness.lua.trace.traffic_log")
 local coroutines = require("harness.lua.core.coroutines")
 local demand_decoded = require("peers.client.decoding")
@@ -22,6 +22,7 @@ end
 ---@field body string
 ---@field verb string
 ---@field headers { name: string, value: string|false }[]
+---@field is_held? boolean
 ---@field deliberate? boolean
 
 ---@class HttpLink
@@ -52,6 +53,9 @@ function HttpLink:release(call)
   if self.handles[call] then
     coroutines.close(self.handles[call])
     self.handles[call] = nil
+    if self.client.connection then
+      self.client.connection:release(call)
+    end
   end
 end
 
@@ -86,6 +90,12 @@ function HttpLink:resume(call, how)
     end)
     if side.status ~= 200 or side.media_type ~= "text/event-stream" then
       call.ended = how
+    elseif call.response then
+      -- It is for the server to end the stream.
+      coroutines.wait(function()
+        return get:is_over() or self.is_closed
+      end)
+      call.ended = get.ended
     end
     get:disconnect()
   end
@@ -144,23 +154,19 @@ function HttpLink:address_of(address)
   return retries and retries:locate(assert(address)) or assert(address)
 end
 
----Drops an exchange whose head is no answer, and sends its request again when that is due.
+---Drops an exchange that brought no answer, and sends its request again when that is due.
 ---@param call Call
 ---@param outgoing Outgoing
 ---@param attempts Attempts
-function HttpLink:retry_if_due(call, outgoing, attempts)
-  local retries = self.client.retries
-  local ms = retries and retries:pause_after(attempts, call.channel.server)
-  if not ms then
-    return
+---@param ms number
+function HttpLink:send_again(call, outgoing, attempts, ms)
+  if call.status then
+    -- After an abort, a legacy request would still be under way.
+    local why = "its body was not read, and the request is sent again"
+    self.client.recorder:ending(call.channel, "server", "failed", why)
+  else
+    self.client.recorder:record({ event = "abort", channel = call.channel.id })
   end
-  -- After an abort, a legacy request would still be under way.
-  self.client.recorder:ending(
-    call.channel,
-    "server",
-    "failed",
-    "its body was not read, and the request is sent again"
-  )
   self:release(call)
   call.status, call.headers = nil, {}
   -- The rules allow no second response to a server's request.
@@ -181,6 +187,11 @@ end
 ---@param attempts Attempts
 function HttpLink:attempt(call, outgoing, attempts)
   local recorder, body = self.client.recorder, outgoing.body
+  local kept = self.client.connection
+  local connection = kept and not outgoing.is_held and outgoing.verb ~= "GET" and kept:take(call) or nil
+  if kept and not connection then
+    kept:give_way_to(call)
+  end
   local has_body = body ~= "" or outgoing.verb == "POST"
   local handle = assert(
     event_loop.fetch(
@@ -188,15 +199,23 @@ function HttpLink:attempt(call, outgoing, attempts)
       outgoing.verb,
       headers.for_curl(outgoing.headers),
       has_body and body or nil,
-      true
+      true,
+      connection
     )
   )
   self:attach(call, handle, function(event)
-    if event.type ~= "sent" then
+    if event.how == "dropped" then
+      -- A server may close an idle connection at any time, even as a request sets out on it.
+      self.client.recorder:record({ event = "note", message = "the server closed the kept-alive connection" })
+      outgoing.is_held, outgoing.deliberate = true, true
+      return self:send_again(call, outgoing, attempts, 0)
+    elseif event.type ~= "sent" then
       demand_decoded(event)
       self:take(call, event.type --[[@as "head"|"data"|"end"]], event.data, event.how)
-      if event.type == "head" then
-        self:retry_if_due(call, outgoing, attempts)
+      local retries = event.type == "head" and self.client.retries
+      local ms = retries and retries:pause_after(attempts, call.channel.server)
+      if ms then
+        self:send_again(call, outgoing, attempts, ms)
       end
       return
     end

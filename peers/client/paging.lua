@@ -61,6 +61,10 @@ function Client:walk(method, member)
       or "met with " .. walk.last:describe()
     self.missed = ("the end of %s was never reached: page %d %s"):format(method, #walk.pages, why)
   end
+  local entries = walk.entries
+  for i = 1, self.is_reversed and #entries // 2 or 0 do
+    entries[i], entries[#entries + 1 - i] = entries[#entries + 1 - i], entries[i]
+  end
   return walk
 end
 

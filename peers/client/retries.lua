@@ -44,6 +44,12 @@ function Retries.new(policy, timeout_ms)
   return setmetatable({ policy = policy, deadline = deadline, resent_at = -math.huge, moved = {} }, Retries)
 end
 
+---Counts the job's time from now.
+---@param timeout_ms number
+function Retries:renew(timeout_ms)
+  self.deadline = event_loop.now() + self.policy.timeouts * timeout_ms
+end
+
 ---@param header string a number of seconds, or a date
 ---@return number? ms
 local function retry_after(header)

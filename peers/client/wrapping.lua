@@ -23,6 +23,8 @@ local SESSION_VERBS = { GET = true, DELETE = true }
 ---@field body? string in place of the message
 ---@field reverses_headers? boolean
 ---@field is_legal? boolean it only spells the message in another way, which evidence need not repeat
+---@field completes? boolean it comes back with its state, for as long as that is all that is asked for
+---@field is_held? boolean its stream stays open, so it is not to take up a kept connection
 ---@field deliberate? boolean
 
 ---@class Client
@@ -62,7 +64,9 @@ function Client:usual_headers(message, bend)
   end
   return values.merge({
     ["Content-Type"] = (next(message) or not bend.verb) and "application/json" or nil,
-    Accept = bend.verb == "GET" and "text/event-stream" or "application/json, text/event-stream",
+    Accept = bend.verb == "GET" and "text/event-stream"
+      or self.prefers_streams and "text/event-stream, application/json"
+      or "application/json, text/event-stream",
     ["MCP-Protocol-Version"] = version,
     ["Mcp-Method"] = is_modern and message.method or nil,
     ["Mcp-Name"] = type(name) == "string" and routing_headers.encode(name) or nil,
@@ -88,10 +92,11 @@ end
 ---Sends any message.
 ---@param message table
 ---@param bend? Bend
+---@param call? Call the one that it is a further round of
 ---@return Call
-function Client:transmit(message, bend)
+function Client:transmit(message, bend, call)
   bend = bend or {}
-  local call = Call.new(self, message, bend.timeout_ms)
+  call = call or Call.new(self, message, bend.timeout_ms)
   local is_bare = bend.verb and not next(message)
   local is_usual_verb = is_bare and not protocol.is_modern(self.revision) and SESSION_VERBS[bend.verb]
   if not bend.is_legal then
@@ -107,6 +112,7 @@ function Client:transmit(message, bend)
     body = body,
     verb = bend.verb or "POST",
     headers = fields,
+    is_held = bend.is_held,
     deliberate = (bend.deliberate or call.bent) and true or nil,
   })
   return call

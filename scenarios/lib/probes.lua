@@ -1,23 +1,14 @@
 -- For scenarios that send a server something wrong. Only requests that change nothing are used.
-local calls = require("scenarios.lib.calls")
+local harmless = require("scenarios.lib.harmless")
 local protocol = require("harness.lua.mcp.protocol")
-local samples = require("scenarios.lib.samples")
-local values = require("harness.lua.core.values")
 
 local probes = {}
 
----A prompt may refuse made-up arguments, and a resource may be out of reach, so a few are tried.
-local MOST_TRIES = 4
+---What the first play of a scenario found, for its replays.
+---@type table<Context, { served: Harmless[], is_refused: boolean }>
+local first_plays = setmetatable({}, { __mode = "k" })
 
----@class Harmless
----@field method string
----@field params table
-
----@param revision string
----@return string
-function probes.simplest_method(revision)
-  return protocol.is_modern(revision) and "server/discover" or "ping"
-end
+probes.simplest_method = harmless.simplest_method
 
 ---A request that any server serves. Its answer shows that the server lives, and on a shared stream that
 ---what the server sent before has arrived.
@@ -67,40 +58,6 @@ function probes.is_refused(call)
 end
 
 ---@param t Context
----@param client Client
----@param try fun(method: string, candidates: table[]): Call? sends each until one succeeds
-local function try_everything(t, client, try)
-  local offers = t.capabilities
-  local function first_page(capability, method, member)
-    local call = offers[capability] and try(method, { {} })
-    return call and client:entries_of(call, member) or {}
-  end
-
-  try(probes.simplest_method(t.revision), { {} })
-  first_page("tools", "tools/list", "tools")
-  local prompts = first_page("prompts", "prompts/list", "prompts")
-  local resources = first_page("resources", "resources/list", "resources")
-  local templates = first_page("resources", "resources/templates/list", "resourceTemplates")
-
-  -- Those that need no argument go first, as the likeliest to be served.
-  local plain = values.filter(prompts, function(prompt)
-    return not select(2, samples.arguments(prompt))[1]
-  end)
-  local _ = try("prompts/get", samples.take(plain, samples.get, MOST_TRIES))
-    or try("prompts/get", samples.take(prompts, samples.get, MOST_TRIES))
-  try("resources/read", samples.take(resources, samples.read, MOST_TRIES))
-  if offers.completions or not protocol.revision(t.revision).completions_capability then
-    _ = try("completion/complete", samples.take(prompts, samples.complete_prompt, 1))
-      or try("completion/complete", samples.take(templates, samples.complete_template, 1))
-  end
-  if t:has_fixture("test_simple_text") then
-    try("tools/call", { { name = "test_simple_text", arguments = {} } })
-  else
-    try("tools/call", calls.repeatable(t, client))
-  end
-end
-
----@param t Context
 ---@return integer count of the checks that have failed so far
 local function failures(t)
   local count = 0
@@ -108,6 +65,25 @@ local function failures(t)
     count = count + finding.broken
   end
   return count
+end
+
+---A replay has the first play's findings to go by, and pairs the probe with fewer methods and more places.
+---@param t Context
+---@param client Client
+---@param try Try
+local function try_in_replay(t, client, try)
+  local first = first_plays[t]
+  if not first or t.job.circumstances == "each" or t.job.circumstances == "all" then
+    harmless.of_each_method(t, client, try)
+  else
+    harmless.of_two_methods(t, first.served, try)
+  end
+  if first and t.circumstances["far-end"] then
+    harmless.of_other_places(client, first.served, try)
+  end
+  if first and first.is_refused and t.circumstances["far-end"] then
+    harmless.of_other_kinds(t, client, try)
+  end
 end
 
 ---Tries a probe once on each method that the server serves. Each request is first sent as it should be,
@@ -118,14 +94,16 @@ end
 ---@param client? Client by default, a new one
 function probes.each(t, probe, client)
   client = client or t:client()
-  local served, control, has_hung = false, nil, false
-  try_everything(t, client, function(method, candidates)
+  local served, control, has_hung, is_refused = {}, nil, false, false
+  local choose = t.circumstances and try_in_replay or harmless.of_each_method
+  choose(t, client, function(method, candidates)
     for _, params in ipairs(has_hung and {} or candidates) do
       control = client:request(method, params)
       if control.ok then
-        local earlier, failed = client.unanswered, failures(t)
+        local earlier, refused, failed = client.unanswered, client.refused, failures(t)
         probe(client, { method = method, params = params }, control)
-        served = true
+        table.insert(served, { method = method, params = params, control = control })
+        is_refused = is_refused or client.refused ~= refused
         has_hung = client.unanswered ~= earlier
           and client.unanswered.timed_out ~= nil
           and failures(t) > failed
@@ -135,9 +113,10 @@ function probes.each(t, probe, client)
       end
     end
   end)
-  if not served then
+  if not served[1] then
     t:control(assert(control))
   end
+  first_plays[t] = first_plays[t] or { served = served, is_refused = is_refused }
 end
 
 ---Checks an error's code and, on HTTP, its status.

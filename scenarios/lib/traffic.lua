@@ -1,5 +1,6 @@
 -- For scenarios that are about how a server reads messages, whatever they ask for.
 local probes = require("scenarios.lib.probes")
+local values = require("harness.lua.core.values")
 
 local traffic = {}
 
@@ -40,7 +41,9 @@ end
 function traffic.provoke(t, client, message, bend)
   local responses, receive = {}, client.receive
   function client.receive(_, received)
-    responses[#responses + 1] = (received.kind == "result" or received.kind == "error") and received or nil
+    local is_response = received.kind == "result" or received.kind == "error"
+    local is_background = values.get(client.calls, received.request or false, "is_background")
+    responses[#responses + 1] = is_response and not is_background and received or nil
     receive(client, received)
   end
   local call = client:transmit(message, bend)

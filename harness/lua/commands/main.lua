@@ -38,6 +38,9 @@ local limits = require("harness.lua.core.limits")
 ---@field origins string[] those that may be contacted, beside the URL's
 ---@field issuer? TrustedIssuer
 ---@field transports string[] those that the user chose
+---@field chosen_revisions? string[] likewise
+---@field circumstances? "together"|"each"|"all"|"none"
+---@field sample? integer for selftest
 ---@field profiles string[]
 ---@field keep_secrets? boolean
 ---@field fixtures? boolean

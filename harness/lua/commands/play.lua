@@ -21,6 +21,7 @@ local values = require("harness.lua.core.values")
 ---@type Player
 local function play_client(job, file, begin)
   local t = Context.new(job, begin(), job.run.revision, job.run.transport)
+  t.is_replayable = true
   local failure = execute(t, file, function()
     t.subject = Driver.start(t)
   end)
@@ -49,6 +50,7 @@ local function play_server(job, file, begin)
   function t.recorder.on_message(message)
     watch_for_hangs(job, message)
   end
+  t.is_replayable, t.completes = true, file.is_built_in
   t.reuse = ProcessReuse.new(job.run.name, job.kept --[[@as KeptServer]])
   local failure = execute(t, file, function()
     if job.fresh_process then

@@ -41,6 +41,8 @@ local ANSWERED = "jsonrpc:request:answered"
 ---@field checks table<Role, table<string, table<Requirement, RuleCheck>>> by revision
 ---@field states table<Role, table<Requirement, table>>
 ---@field has_lost? boolean the server under test has left a request unanswered, or dropped a connection
+---@field replay? Event the note that began the latest, with its `circumstances` and their `words`
+---@field broken_in table<Finding, Event> the replay with the fewest circumstances, if the first play met it
 ---@field cited any[] the evidence for what the rules are being shown
 ---@field part? table the part of a message that they are being shown
 ---@field flawed FlawedRequests
@@ -62,6 +64,7 @@ function Judge.new(requirements, role, revision)
     checks = { client = {}, server = {} },
     states = { client = {}, server = {} },
     cited = {},
+    broken_in = {},
   }, Judge)
   self.flawed = FlawedRequests.new(function(outcome)
     local request = outcome.request
@@ -104,13 +107,17 @@ function Judge:count(id, role, revision, ok, detail)
     finding = { id = id, role = role, revision = revision, met = 0, broken = 0 }
     self.by_key[key], self.findings[#self.findings + 1] = finding, finding
   end
-  if not finding.events or (not ok and finding.broken == 0) then
+  local replay, earlier = self.replay, self.broken_in[finding]
+  local is_narrower = replay and earlier and #replay.circumstances < #earlier.circumstances
+  if not finding.events or (not ok and (finding.broken == 0 or is_narrower)) then
     finding.events = json.array()
     for i, line in ipairs(detail.evidence) do
       finding.events[i] = line.seq
     end
     if not ok then
-      finding.expected, finding.observed = detail.expected, detail.observed
+      self.broken_in[finding], finding.expected = replay, detail.expected
+      finding.observed = replay and ("%s; not at first, but %s"):format(detail.observed, replay.words)
+        or detail.observed
       finding.evidence = json.array(detail.evidence)
       local rules = self.rules.by_id[id].rules
       -- A server that dies or hangs now and then breaks whichever probe is under way.
@@ -262,6 +269,9 @@ function Judge:event(event)
     self.profiles = self.profiles or event.profiles
   elseif event.event == "check" then
     self:count(event.id, self.role --[[@as Role]], assert(self.revision), event.ok, event --[[@as table]])
+  elseif event.event == "note" and values.get(event.circumstances, "words") then
+    self.replay =
+      { circumstances = values.array(event.circumstances.names), words = event.circumstances.words }
   elseif event.event == "unmasked" then
     masked_verdicts.apply(self, event)
   elseif event.event == "end" and event.from == "server" and event.how ~= "clean" then

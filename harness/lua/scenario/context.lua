@@ -30,6 +30,10 @@ local values = require("harness.lua.core.values")
 ---@field has_timed_out? boolean one of its own waits
 ---@field reuse? ProcessReuse
 ---@field has_checked? boolean
+---@field has_failed_check? boolean
+---@field is_replayable? boolean its subject can be put through the scenario again
+---@field completes? boolean its clients come back with a request's state by themselves
+---@field circumstances? table<string, true> those of this replay; nil in the first play
 ---@field served? boolean there is no driver to say what the application got
 ---@field by_hand? boolean and a person works the client, at one address
 local Context = {}
@@ -111,6 +115,7 @@ function Context:client(options)
       reuse = self.reuse,
       retries = self.retries,
       excluded = job.excluded,
+      completes = self.completes,
       known_revision = values.get(job.subject, "revisions", 1),
       sse = job.url and self:has("http-sse", values.get(options, "revision")) or nil,
     }, options)
@@ -128,7 +133,7 @@ end
 ---@param event Event
 ---@param _ Check the chain that it is of
 function Context:record_check(event, _)
-  self.has_checked = true
+  self.has_checked, self.has_failed_check = true, self.has_failed_check or not event.ok
   self.recorder:record(event)
 end
 

@@ -3,6 +3,7 @@ local coroutines = require("harness.lua.core.coroutines")
 local errors = require("harness.lua.core.errors")
 local hangs = require("harness.lua.scenario.hangs")
 local loader = require("harness.lua.scenario.loader")
+local under_circumstances = require("harness.lua.scenario.circumstances")
 local values = require("harness.lua.core.values")
 
 -- How long a subject may keep a scenario waiting. The rest of the deadline in harness/run/run.c is for closing.
@@ -92,11 +93,9 @@ local function end_sessions(clients)
 end
 
 ---@param t Context
----@param file ScenarioFile
----@param begin fun() gives `t` its subject
+---@param body fun()
 ---@return Failure?
-return function(t, file, begin)
-  local declared, case = assert(file.declared), t.job.run.case
+local function run_in_time(t, body)
   local is_over = false
   local _, failure = coroutines.run(function()
     if not t.served then
@@ -106,15 +105,32 @@ return function(t, file, begin)
         end)
       end)
     end
-    begin()
+    body()
+  end)
+  is_over = true
+  return account_for_subject(t, failure)
+end
+
+---@param t Context
+---@param file ScenarioFile
+---@param begin fun() gives `t` its subject
+---@return Failure?
+return function(t, file, begin)
+  local declared, case = assert(file.declared), t.job.run.case
+  local function play()
+    if not t.circumstances then
+      begin()
+    end
     declared.run(t, case and declared.cases[case] or {})
     if
-      not t:has_reached_check() and not has_reached_rule(t.recorder.judge --[[@as Judge]], file)
+      not t.has_checked and not has_reached_rule(t.recorder.judge --[[@as Judge]], file)
     then
       t:skip(t.NOTHING_CHECKED)
     end
+  end
+  local failure = under_circumstances(t, file, function(body)
+    return run_in_time(t, body or play)
   end)
-  is_over, failure = true, account_for_subject(t, failure)
   if failure and failure.message then
     return failure
   end

@@ -14,6 +14,7 @@ local demand = declaration.demand
 ---@field cases? table<string, table> each may have its own `transport`, `needs`, `title`, `official` and `added`
 ---@field official? string[] the scenarios of the official suite that it is a counterpart of
 ---@field checks? string[] the IDs that it sets out to check. A user's file may just quote them
+---@field circumstances? boolean|{ except: string[] } whether it is replayed under them; a case may say so too
 ---@field run fun(t: Context, case: any)
 
 ---@class ScenarioFile
@@ -34,7 +35,9 @@ local validated = setmetatable({}, { __mode = "k" })
 ---@param fields ScenarioDeclaration
 ---@return ScenarioDeclaration
 local function scenario(fields)
-  declaration.check_fields(fields, FIELDS)
+  -- It has two types.
+  local is_flag = type(values.get(fields, "circumstances")) == "boolean"
+  declaration.check_fields(fields, values.merge(FIELDS, { circumstances = is_flag and "boolean" or "table" }))
   demand(fields.run, "a scenario needs a run function")
   demand(not fields.cases or next(fields.cases), "cases is empty")
   for name, case in pairs(fields.cases or {}) do

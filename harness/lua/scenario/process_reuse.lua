@@ -67,7 +67,9 @@ end
 ---@return boolean
 local function is_traceless(call, position, link)
   local request, is_first = call.request, position == 1 and not link.is_inherited
-  if not request or (request.id ~= nil and math.type(request.id) ~= "integer") then
+  if call.is_background then
+    return call:is_over()
+  elseif not request or (request.id ~= nil and math.type(request.id) ~= "integer") then
     return false
   elseif call.error and request.kind == "request" and request.method ~= "initialize" then
     -- A server may settle on an era by the first thing that it reads, even if it refuses that.

@@ -23,4 +23,7 @@ function bounds.watch_for_loops(most_ms) end
 
 function bounds.note_progress() end
 
+---Has the supervisor count the job's time from now.
+function bounds.renew_deadline() end
+
 return bounds

@@ -4,7 +4,7 @@
 ---@field type "accept"|"sent"|"head"|"data"|"stderr"|"end"|"exit"|"signal"
 ---@field handle integer
 ---@field number integer a new connection, or an exit status, which is negative for a signal
----@field how? "clean"|"cut"|"reset"|"refused"|"overlong"|"undecodable"|"failed"
+---@field how? "clean"|"cut"|"reset"|"refused"|"overlong"|"undecodable"|"dropped"|"failed"
 ---@field data string
 
 ---The event loop; harness/io/loop.h says what each call does. What opens something returns its handle, or
@@ -35,8 +35,12 @@ function event_loop.spawn(argv) end
 ---@param headers string[] in libcurl's notation
 ---@param body? string
 ---@param decode? boolean undo the response's Content-Encoding; a body that defies that ends as "undecodable"
+---@param connection? integer a kept one
 ---@return integer?, string?
-function event_loop.fetch(url, method, headers, body, decode) end
+function event_loop.fetch(url, method, headers, body, decode, connection) end
+
+---@return integer
+function event_loop.keep_connection() end
 
 ---@param handle integer
 ---@param bytes string

@@ -6,6 +6,7 @@ return scenario {
   title = "Listings that would stay fresh for long are announced to have changed",
   needs = { "listen" },
   checks = { "caching:notification:invalidates" },
+  circumstances = { except = { "used", "later-page", "retry" } },
   run = function(t)
     local server, filter, asked = t:server(), {}, {}
     for _, kind in ipairs(KINDS) do

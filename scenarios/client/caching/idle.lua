@@ -6,6 +6,7 @@ local IDLE_TTLS, WATCHED_TTLS, MOST_POLLS = 4, 60, 15
 return scenario {
   title = "The client is left idle while a listing goes stale, and any poll that it makes fails",
   checks = { "caching:ttl:no-polling", "caching:ttl:polling-backs-off" },
+  circumstances = { except = { "used", "later-page", "retry" } },
   run = function(t)
     local server, ttl_ms = t:server(), t:scaled(TTL_MS)
     server:on("tools/list", caches.hinting({ ttlMs = ttl_ms }))

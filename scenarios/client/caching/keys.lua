@@ -8,6 +8,7 @@ local URIS = { "test://host/a", "test://host/A", "test://host/a/", "test://host/
 return scenario {
   title = "Results that stay fresh for long are asked for by another URI, method or cursor",
   checks = { "caching:key:method-and-params" },
+  circumstances = { except = { "used", "later-page", "retry" } },
   run = function(t)
     local server = t:server()
     server:on("*", caches.hinting({ ttlMs = caches.LONG_MS, cacheScope = "public" }))

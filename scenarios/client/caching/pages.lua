@@ -12,6 +12,7 @@ end
 return scenario {
   title = "A listing's first page stays fresh and its second does not, and then the cursor is refused",
   checks = { "caching:pages:restart-on-refusal", "caching:pages:stale-is-refetched" },
+  circumstances = { except = { "used", "later-page", "retry" } },
   run = function(t)
     local server = t:server()
     pages.serve(server, METHOD, layout("old"))

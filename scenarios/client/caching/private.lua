@@ -4,6 +4,7 @@ return scenario {
   title = "Two users of one process ask for private results that stay fresh for long",
   transport = "http",
   checks = { "caching:scope:private-not-shared" },
+  circumstances = { except = { "used", "later-page", "retry" } },
   run = function(t)
     local server = t:server()
     server:on("*", caches.hinting({ ttlMs = caches.LONG_MS, cacheScope = "private" }))

@@ -9,6 +9,7 @@ return scenario {
     answers = { asking = { inputRequests = { confirm = inputs.CONFIRM } }, needs = { "elicitation" } },
     state = { asking = { requestState = "round-1" } },
   },
+  circumstances = { except = { "used", "later-page", "retry" } },
   run = function(t, case)
     local server = t:server()
     server:on("resources/read", rpc.input_required(case.asking))

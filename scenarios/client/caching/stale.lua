@@ -13,6 +13,7 @@ return scenario {
     absent = { ttl = false },
     ["older-server"] = { era = "legacy", needs = { "dual-era" } },
   },
+  circumstances = { except = { "used", "later-page", "retry" } },
   run = function(t, case)
     -- With no change notifications on offer, a client has nothing else to go by.
     local server = t:server { era = case.era, capabilities = { tools = {}, prompts = {}, resources = {} } }

@@ -10,6 +10,7 @@ return scenario {
   through = "2025-11-25",
   needs = { "held-answers", "sampling" },
   checks = { "cancellation:work:client-stops" },
+  circumstances = { except = { "used" } },
   run = function(t)
     local server, connection = held_calls.setting(t, {
       capabilities = { sampling = {} },

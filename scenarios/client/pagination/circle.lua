@@ -6,6 +6,7 @@ return scenario {
     ["always-empty"] = { cursors = { "" } },
     ["three-in-turn"] = { cursors = { "a", "b", "c" } },
   },
+  circumstances = { except = { "later-page" } },
   run = function(t, case)
     local server, served, most = t:server(), 0, t:setting("most_repeated_pages")
     server:on("tools/list", function(call)

@@ -14,6 +14,7 @@ return scenario {
     templates = { method = "resources/templates/list", layout = EVEN },
     ["one-page"] = { method = "tools/list", layout = { { size = 3 } } },
   },
+  circumstances = { except = { "later-page" } },
   run = function(t, case)
     local wants_all = case.method == "tools/list" and not t.by_hand and t:has("calls-each-tool")
     pages.check_followed(t, t:check(FOLLOWED), case.method, case.layout, wants_all)

@@ -5,6 +5,7 @@ return scenario {
   title = "A listing breaks off at its second page, and is made again in a new session",
   through = "2025-11-25",
   checks = { "pagination:cursor:opaque" },
+  circumstances = { except = { "later-page" } },
   run = function(t)
     local server = t:server()
     pages.serve(server, "tools/list", { {}, { cursor = "of the first session" } })

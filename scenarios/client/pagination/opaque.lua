@@ -20,6 +20,7 @@ return scenario {
   title = "The cursors look like numbers, JSON, Base64 and other things that invite tidying",
   since = "2024-11-05",
   checks = { "pagination:cursor:opaque" },
+  circumstances = { except = { "later-page" } },
   run = function(t)
     local layout = { {} }
     for i, cursor in ipairs(AWKWARD) do

@@ -4,6 +4,7 @@ return scenario {
   title = "The pages of a listing are short, empty and long",
   since = "2024-11-05",
   checks = { "pagination:pages:any-size" },
+  circumstances = { except = { "later-page" } },
   run = function(t)
     pages.check_followed(t, t:check("pagination:pages:any-size"), "tools/list", {
       { size = 3 },

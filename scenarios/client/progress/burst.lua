@@ -10,6 +10,8 @@ return scenario {
     "progress:token:sent-when-wanted",
     "progress:token:type",
   },
+  -- An SDK may report an input round as progress of its own.
+  circumstances = { except = { "retry" } },
   run = function(t)
     local server, connection = held_calls.setting(t)
     local outcome, call = held_calls.start(t, server, connection, { progress = true })

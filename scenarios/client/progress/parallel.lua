@@ -5,6 +5,8 @@ return scenario {
   title = "Two calls get progress in turn, amid some for an unknown token and for a call that is over",
   since = "2024-11-05",
   checks = { "progress:token:tracked", "progress:token:unique" },
+  -- An SDK may report an input round as progress of its own.
+  circumstances = { except = { "retry" } },
   run = function(t)
     local server, connection = held_calls.setting(t)
     driven(t, "report the progress")

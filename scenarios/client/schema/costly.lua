@@ -7,5 +7,6 @@ return scenario {
     "schema:reference:not-fetched",
     "schema:reference:unresolved-rejected",
   },
+  circumstances = false,
   run = require("scenarios.lib.hostile_schemas").costly,
 }

@@ -21,6 +21,7 @@ return scenario {
   since = "2024-11-05",
   added = 3,
   checks = { "message:arguments:sent-unchanged" },
+  circumstances = false,
   run = function(t)
     Receiving.demand_driver(t)
     local server = t:server()

@@ -30,6 +30,7 @@ return scenario {
   added = 3,
   checks = variety.checks({ "member", "stream", "order", "same-id" }, variety.OF_BODIES),
   cases = { whole = {}, streamed = { transport = "http", stream = true } },
+  circumstances = false,
   run = function(t, case)
     local receiving, shows_code = Receiving.new(t, { stream = case.stream }), nil
     local framing = Receiving.framing(t, receiving.server)

@@ -74,6 +74,7 @@ return scenario {
   added = 3,
   checks = variety.checks(variety.OF_MEMBERS, variety.OF_BODIES, { "stream", "order", "same-id", "url" }),
   cases = { whole = {}, streamed = { transport = "http", stream = true } },
+  circumstances = false,
   run = function(t, case)
     Receiving.demand_driver(t)
     local is_modern = protocol.is_modern(t.revision)

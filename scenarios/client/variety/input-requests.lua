@@ -36,6 +36,7 @@ return scenario {
     sampling = { needs = { "sampling" }, request = inputs.SAMPLE },
     roots = { needs = { "roots" }, request = inputs.LIST_ROOTS },
   },
+  circumstances = false,
   run = function(t, case)
     local request, is_modern = case.request, protocol.is_modern(t.revision)
     local method, capability = request.method, case.needs[1]

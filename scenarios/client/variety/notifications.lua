@@ -74,6 +74,7 @@ return scenario {
   since = "2024-11-05",
   added = 3,
   checks = variety.checks(variety.OF_MEMBERS, { "text", "stream" }),
+  circumstances = false,
   run = function(t)
     local receiving, is_modern = Receiving.new(t), protocol.is_modern(t.revision)
     function receiving.prepare(connection)

@@ -68,6 +68,7 @@ return scenario {
       stream = true,
     },
   },
+  circumstances = false,
   run = function(t, case)
     local receiving = Receiving.new(t, { stream = case.stream })
     if case.stream and receiving.server.sse then

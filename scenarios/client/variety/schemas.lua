@@ -13,6 +13,7 @@ return scenario {
   since = "2024-11-05",
   added = 3,
   checks = variety.checks({ "schema" }),
+  circumstances = false,
   run = function(t)
     local receiving = Receiving.new(t)
     local has_output = assert(shapes.schema(t.revision, "Tool")).properties.outputSchema ~= nil

@@ -46,7 +46,10 @@ Scripted.COMPLETED = { status = "completed" }
 function Scripted.new(t, script)
   return setmetatable(
     values.merge(
-      { id = "5c1d7e52-94b3-4f0a-a6d8-2e7f31b09c44", ending = { result = Scripted.DONE } },
+      {
+        id = ("5c1d7e52-94b3-4f0a-a6d8-%012x"):format(t.recorder:new_id()),
+        ending = { result = Scripted.DONE },
+      },
       script,
       {
         t = t,

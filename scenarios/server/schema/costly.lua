@@ -8,5 +8,6 @@ return scenario {
     "schema:reference:not-fetched",
     "schema:reference:unresolved-rejected",
   },
+  circumstances = false,
   run = require("scenarios.lib.hostile_schemas").costly,
 }

@@ -5,6 +5,7 @@ return scenario {
   title = "The tools that --call names are called",
   since = "2024-11-05",
   checks = { "tools:call:validates-arguments", "tools:capability:declared" },
+  circumstances = false,
   run = function(t)
     if not t.job.calls[1] then
       t:not_applicable("no tool is named with --call")

@@ -43,6 +43,7 @@ return scenario {
   since = "2024-11-05",
   added = 3,
   checks = variety.checks(variety.OF_MEMBERS, variety.OF_BODIES, { "accept" }),
+  circumstances = false,
   run = function(t)
     local capabilities, sender = inputs.capabilities(t.revision), nil
     for _, method in ipairs(values.keys(protocol.INPUT_CAPABILITY)) do

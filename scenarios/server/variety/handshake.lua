@@ -39,6 +39,7 @@ return scenario {
   through = "2025-11-25",
   added = 3,
   checks = variety.checks(variety.OF_MEMBERS, variety.OF_BODIES, { "id", "accept" }),
+  circumstances = false,
   run = function(t)
     local model = t:client({ handshake = false })
     local of_hello = variations.join(

@@ -19,6 +19,7 @@ return scenario {
   since = "2024-11-05",
   added = 3,
   checks = variety.checks(variety.OF_MEMBERS, variety.OF_BODIES, { "id", "accept" }),
+  circumstances = false,
   run = function(t)
     local sender, controls = Sender.new(t), {}
     probes.each(t, function(_, request, control)

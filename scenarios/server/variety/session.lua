@@ -60,6 +60,7 @@ return scenario {
   since = "2024-11-05",
   added = 3,
   checks = variety.checks(variety.OF_MEMBERS),
+  circumstances = false,
   run = function(t)
     local sender = Sender.new(
       t,
