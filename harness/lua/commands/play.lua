@@ -2,6 +2,7 @@
 local Context = require("harness.lua.scenario.context")
 local Driver = require("harness.lua.scenario.driver")
 local Judge = require("harness.lua.rules.judge")
+local Migration = require("harness.lua.commands.server.migration")
 local ProcessReuse = require("harness.lua.scenario.process_reuse")
 local Recorder = require("harness.lua.trace.recorder")
 local catalogue = require("harness.lua.rules.catalogue")
@@ -100,8 +101,10 @@ return function(job)
   local play = (job.host or job.official_driver) and require("harness.lua.commands.client.host.play")
     or job.role == "client" and play_client
     or play_server
+  local migration = job.role == "server" and Migration.of(job.subject, job.run.revision) or nil
   local failure, reusable = play(job, file, function()
     recorder = start_recorder(job, file, judge)
+    recorder.observer = migration
     return recorder
   end)
   ---@cast recorder Recorder
@@ -132,6 +135,7 @@ return function(job)
     timed_out = values.keys(waits.timed_out),
     hung = values.get(failure.stop, "hung"),
   }
+  answer.subject = migration and { migration = migration:report(recorder.redactor) }
   answer.reused_after = reusable and reusable.served
   answer.findings, answer.kept = judge.findings, may_keep and assert(reusable):keep() or nil
   return answer

@@ -32,14 +32,22 @@ def result_of(method, params):
     return None
 
 
+def answer(method, params):
+    version = params.get("_meta", {}).get("io.modelcontextprotocol/protocolVersion")
+    if version and MODERN in REVISIONS and version != MODERN:
+        data = {"supported": REVISIONS, "requested": version}
+        return {"error": {"code": -32022, "message": "Unsupported version", "data": data}}
+    if method == "ping" and not version:
+        return {"result": {}}
+    result = result_of(method, params) if MODERN in REVISIONS or not version else None
+    if result is None:
+        return {"error": {"code": -32601, "message": "Method not found"}}
+    modern = {"resultType": "complete", "_meta": {"io.modelcontextprotocol/serverInfo": IDENTITY}, **CACHE}
+    return {"result": {**modern, **result} if version else result}
+
+
 for line in sys.stdin:
     request = json.loads(line)
-    params = request.get("params", {})
-    is_modern = "io.modelcontextprotocol/protocolVersion" in params.get("_meta", {})
-    result = result_of(request["method"], params) if MODERN in REVISIONS or not is_modern else None
-    if result is not None and is_modern:
-        meta = {"io.modelcontextprotocol/serverInfo": IDENTITY}
-        result = {"resultType": "complete", "_meta": meta, **CACHE, **result}
-    answer = {"error": {"code": -32601, "message": "Method not found"}} if result is None else {"result": result}
     if "id" in request:
-        print(json.dumps({"jsonrpc": "2.0", "id": request["id"], **answer}), flush=True)
+        body = answer(request["method"], request.get("params", {}))
+        print(json.dumps({"jsonrpc": "2.0", "id": request["id"], **body}), flush=True)
