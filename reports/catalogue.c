@@ -27,7 +27,7 @@ static void add_list(buf *out, const char *label, texts list, const char *separa
 void report_explanation(buf *out, const requirement *req) {
   wording_format(out, "%s\n  %s\n\n  level     %s: breaking it is a %s", req->id, req->summary,
                  level_names[req->level], verdict_names[requirement_verdict_when_broken(req)]);
-  if (req->profile)
+  if (req->profile && !req->by_default)
     wording_list(out, ", under --profile ",
                  req->chosen_by.count ? req->chosen_by : TEXTS(req->profile), ", ");
   buf_putc(out, '\n');

@@ -107,6 +107,7 @@ requirement "caching:hints:none-on-interim" {
 requirement "caching:hints:valid-if-early" {
   level = "POLICY",
   profile = "robustness",
+  by_default = 3,
   role = "server",
   through = "2025-11-25",
   page = "basic/index#responses",

@@ -41,6 +41,7 @@ requirement "lifecycle:era:modern-only-probes" {
 requirement "lifecycle:era:restarts-after-fatal-probe" {
   level = "POLICY",
   profile = "robustness",
+  by_default = 3,
   role = "client",
   since = "2026-07-28",
   transport = "stdio",
@@ -52,6 +53,7 @@ requirement "lifecycle:era:restarts-after-fatal-probe" {
 requirement "lifecycle:era:survives-probe" {
   level = "POLICY",
   profile = "robustness",
+  by_default = 3,
   role = "server",
   through = "2025-11-25",
   transport = "stdio",
@@ -84,6 +86,7 @@ requirement "lifecycle:era:refusal-names-versions" {
 requirement "lifecycle:era:both-at-once" {
   level = "POLICY",
   profile = "robustness",
+  by_default = 3,
   role = "server",
   since = "2026-07-28",
   transport = "http",

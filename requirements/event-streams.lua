@@ -131,6 +131,7 @@ requirement "http:stream:lost-request-reissued" {
 requirement "jsonrpc:request:fails-when-lost" {
   level = "POLICY",
   profile = "robustness",
+  by_default = 3,
   role = "client",
   page = "basic/transports",
   summary = "When a stream or a process ends and a request cannot be resumed, its caller is not left "

@@ -32,6 +32,7 @@ requirement "lifecycle:extensions:one-sided" {
 requirement "lifecycle:extensions:ignores-unknown" {
   level = "POLICY",
   profile = "robustness",
+  by_default = 3,
   role = "both",
   since = "2026-07-28",
   page = PAGE,

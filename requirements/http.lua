@@ -137,6 +137,7 @@ requirement "http:request:posted-to-endpoint" {
 requirement "http:request:json-content-type" {
   level = "POLICY",
   profile = "robustness",
+  by_default = 3,
   role = "client",
   since = "2025-03-26",
   transport = "http",

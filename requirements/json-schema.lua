@@ -81,6 +81,7 @@ requirement "schema:definition:valid" {
 requirement "schema:definition:references-resolve" {
   level = "POLICY",
   profile = "robustness",
+  by_default = 3,
   role = "server",
   page = "server/tools#tool",
   parts = WITH_SCHEMAS,

@@ -229,6 +229,7 @@ requirement "jsonrpc:result:unknown-type-invalid" {
 requirement "jsonrpc:message:reads-large" {
   level = "POLICY",
   profile = "robustness",
+  by_default = 3,
   role = "both",
   page = "basic/transports",
   settings = { large_message_kib = 256 },

@@ -189,6 +189,7 @@ requirement "logging:message:no-credentials" {
 requirement "logging:message:any-data-tolerated" {
   level = "POLICY",
   profile = "robustness",
+  by_default = 3,
   role = "client",
   page = PAGE .. "#log-message-notifications",
   summary = "A call succeeds amid log messages of every level, whose data is any JSON value.",

@@ -129,6 +129,7 @@ requirement "mrtr:retry:no-leak"(of_retries {
 requirement "mrtr:retry:follows-bare-state" {
   level = "POLICY",
   profile = "robustness",
+  by_default = 3,
   role = "client",
   since = "2026-07-28",
   needs = { "input-auto" },

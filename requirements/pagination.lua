@@ -27,6 +27,7 @@ requirement "pagination:cursor:invalid-32602" {
 requirement "pagination:listing:ends" {
   level = "POLICY",
   profile = "robustness",
+  by_default = 3,
   role = "server",
   page = PAGE .. "#response-format",
   summary = "Following a listing's cursors never leads back to an earlier page.",
@@ -48,6 +49,7 @@ requirement "pagination:listing:no-duplicates" {
 requirement "pagination:listing:complete" {
   level = "POLICY",
   profile = "robustness",
+  by_default = 3,
   role = "server",
   page = PAGE .. "#response-format",
   summary = "Every entry can be reached by following cursors, also through a gateway.",
@@ -109,6 +111,7 @@ requirement "pagination:cursor:empty-is-followed" {
 requirement "pagination:pages:bounded" {
   level = "POLICY",
   profile = "robustness",
+  by_default = 3,
   role = "client",
   page = GUIDELINES,
   settings = { most_repeated_pages = 1000 },

@@ -41,6 +41,7 @@ requirement "ping:request:empty-result" {
 requirement "ping:refusal:no-reconnect" {
   level = "POLICY",
   profile = "robustness",
+  by_default = 3,
   role = "client",
   through = "2025-11-25",
   page = PAGE .. "#error-handling",

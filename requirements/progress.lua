@@ -232,6 +232,7 @@ requirement "progress:token:server:tracked" {
 requirement "progress:token:sent-when-wanted" {
   level = "POLICY",
   profile = "robustness",
+  by_default = 3,
   role = "client",
   page = "basic/index#_meta",
   summary = "When the application asks for progress, the request has a progress token.",
@@ -240,6 +241,7 @@ requirement "progress:token:sent-when-wanted" {
 requirement "progress:report:delivered-before-result" {
   level = "POLICY",
   profile = "robustness",
+  by_default = 3,
   role = "client",
   page = "basic/index#notifications",
   summary = "Progress that comes right before the response reaches the application in order, and raises no error.",

@@ -14,6 +14,7 @@ requirement "stdio:framing:reads-any-spelling" {
 requirement "stdio:framing:survives-garbage" {
   level = "POLICY",
   profile = "robustness",
+  by_default = 3,
   role = "both",
   transport = "stdio",
   page = "basic/transports",
@@ -53,6 +54,7 @@ requirement "stdio:shutdown:exits-at-end-of-input" {
 requirement "stdio:shutdown:legacy-exits-at-end-of-input" {
   level = "POLICY",
   profile = "robustness",
+  by_default = 3,
   role = "server",
   through = "2025-11-25",
   transport = "stdio",
@@ -63,6 +65,7 @@ requirement "stdio:shutdown:legacy-exits-at-end-of-input" {
 requirement "stdio:shutdown:answers-before-exit" {
   level = "POLICY",
   profile = "robustness",
+  by_default = 3,
   role = "server",
   transport = "stdio",
   page = "basic/transports",

@@ -11,6 +11,7 @@ requirement "subscriptions:listen:client:graceful-close" {
   added = 1,
   level = "POLICY",
   profile = "subscriptions",
+  by_default = 3,
   role = "client",
   since = "2026-07-28",
   needs = { "listen" },
@@ -22,6 +23,7 @@ requirement "subscriptions:listen:client:lost" {
   added = 1,
   level = "POLICY",
   profile = "subscriptions",
+  by_default = 3,
   role = "client",
   since = "2026-07-28",
   needs = { "listen" },
@@ -32,6 +34,7 @@ requirement "subscriptions:listen:client:lost" {
 requirement "subscriptions:listen:client:reports-refusal" {
   level = "POLICY",
   profile = "robustness",
+  by_default = 3,
   role = "client",
   since = "2026-07-28",
   needs = { "listen" },

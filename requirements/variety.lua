@@ -16,7 +16,7 @@ end
 ---@param fields table
 ---@return RequirementDeclaration
 local function policy(fields)
-  return must(values.merge({ level = "POLICY", profile = "robustness" }, fields))
+  return must(values.merge({ level = "POLICY", profile = "robustness", by_default = 3 }, fields))
 end
 
 requirement "message:members:reads-any-form"(must {

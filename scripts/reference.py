@@ -33,7 +33,8 @@ def applies_to(requirement: Item) -> str:
 def requirement_row(requirement: Item) -> list[str]:
     link = requirement["links"].get(requirement["revisions"][0])
     name = f"`{requirement['id']}`"
-    level = requirement["level"] + (f" (`{requirement['profile']}`)" if "profile" in requirement else "")
+    always = ", and by default" if requirement.get("by_default") else ""
+    level = requirement["level"] + (f" (`{requirement['profile']}`{always})" if "profile" in requirement else "")
     status = (
         f" **{requirement['status'].title()}:** {as_text(requirement['reason'])}" if "reason" in requirement else ""
     )

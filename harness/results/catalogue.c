@@ -16,6 +16,7 @@ const record_type applicability_type =
 static const record_type requirement_type = RECORD_TYPE(
     requirement, {FIELD(requirement, id)}, {FIELD(requirement, summary)},
     {FIELD(requirement, profile)}, {FIELD(requirement, chosen_by)}, {FIELD(requirement, warns)},
+    {FIELD(requirement, by_default)},
     {FIELD_OF(requirement, level, FIELD_ENUM), .names = level_names},
     {FIELD_OF(requirement, on, FIELD_FLAT), .type = &applicability_type},
     {FIELD(requirement, status)}, {FIELD(requirement, reason), .always = true},

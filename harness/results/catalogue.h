@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
   const char *id, *summary, *profile;
   texts chosen_by; /* the values of --profile that have it judged, if not its profile and all */
+  bool by_default; /* it is a POLICY that is judged without its profile too */
   bool warns;      /* it is a POLICY that does not fail */
   level level;
   applicability on;

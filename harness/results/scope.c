@@ -59,7 +59,7 @@ const char *scope_exemption(arena *a, const scope *s, const subject *who, const 
                             const char *revision) {
   if (text_is(req->status, "unobservable"))
     return arena_format(a, "cannot be observed: %s", req->reason);
-  if (req->profile && !scope_profiles_for(a, s, req).count)
+  if (req->profile && !req->by_default && !scope_profiles_for(a, s, req).count)
     return arena_format(a, "judged only with --profile %s",
                         req->chosen_by.count ? req->chosen_by.items[0] : req->profile);
   if (!subject_was_reached(who))

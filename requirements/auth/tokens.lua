@@ -47,6 +47,7 @@ requirement "auth:step-up:keeps-scopes"(client {
 requirement "auth:step-up:keeps-scopes-unprompted"(client {
   level = "POLICY",
   profile = "robustness",
+  by_default = 3,
   since = "2025-11-25",
   through = "2025-11-25",
   page = "basic/authorization#step-up-authorization-flow",

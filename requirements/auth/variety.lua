@@ -11,7 +11,7 @@ end
 ---@param fields table
 ---@return RequirementDeclaration
 local function policy(fields)
-  return client(values.merge({ level = "POLICY", profile = "robustness" }, fields))
+  return client(values.merge({ level = "POLICY", profile = "robustness", by_default = 3 }, fields))
 end
 
 requirement "auth:documents:reads-any-form"(client {

@@ -175,6 +175,7 @@ requirement "tasks:limits:cancel-reaches-task"(policy({
 }))
 
 requirement "tasks:limits:bad-ending-reported"(policy({
+  by_default = 3,
   page = SEP .. "error-handling",
   summary = "A task that fails, is cancelled or vanishes is an error to the caller, and is not polled for ever.",
 }))

@@ -162,6 +162,7 @@ requirement "tasks:state:failure-explained"(of_server({
 requirement "tasks:state:stays-ended"(of_server({
   level = "POLICY",
   profile = "tasks",
+  by_default = 3,
   page = SEP .. "task-status",
   summary = "A task that has ended keeps its status.",
   reading = "Any task may be marked failed once its time to live has passed.",

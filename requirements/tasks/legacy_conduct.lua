@@ -312,6 +312,7 @@ requirement "legacy-tasks:cancel:server:task-may-vanish"(legacy({
 requirement "legacy-tasks:result:fetched-after-failure"(legacy({
   level = "POLICY",
   profile = "robustness",
+  by_default = 3,
   role = "client",
   page = PAGE .. "result-retrieval",
   summary = "The caller gets what tasks/result holds for a failed task, not an error of the client's own making.",

@@ -4,6 +4,7 @@ local Judge = require("harness.lua.rules.judge")
 local Omissions = require("harness.lua.trace.omissions")
 local Recorder = require("harness.lua.trace.recorder")
 local UnscriptedFilter = require("harness.lua.trace.unscripted")
+local catalogue = require("harness.lua.rules.catalogue")
 local coroutines = require("harness.lua.core.coroutines")
 local declaration = require("harness.lua.rules.declaration")
 local host = require("native.host")
@@ -115,7 +116,8 @@ function Capture:missing_profile(id)
   local chosen = values.filter(requirement.chosen_by or { requirement.profile, "all" }, function(profile)
     return values.has(self.job.profiles, profile)
   end)
-  return not chosen[1] and requirement.profile or nil
+  local is_judged = chosen[1] or catalogue.is_default(requirement, self.job.catalogue)
+  return not is_judged and requirement.profile or nil
 end
 
 ---@param finding Finding

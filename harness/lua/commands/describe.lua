@@ -11,9 +11,14 @@ local values = require("harness.lua.core.values")
 ---A scenario that names no revision is for 2026-07-28. A built-in one is kept up to date, and so is
 ---for the revisions after that too.
 ---@param file ScenarioFile
+---@param pinned? integer
 ---@return Applicability
-local function revisions_of(file)
+local function revisions_of(file, pinned)
   local declared = assert(file.declared)
+  local widened = declared.widened
+  if widened and widened.added <= (pinned or widened.added) then
+    return { since = widened.since, through = declared.through }
+  end
   return (declared.since or declared.through) and declared
     or { since = protocol.MODERN, through = not file.is_built_in and protocol.MODERN or nil }
 end
@@ -21,8 +26,9 @@ end
 ---@param file ScenarioFile
 ---@param checks string[]
 ---@param case_name? string
+---@param pinned? integer
 ---@return table
-local function describe_case(file, checks, case_name)
+local function describe_case(file, checks, case_name, pinned)
   local declared = assert(file.declared)
   local case = case_name and declared.cases[case_name] or {}
   local needs = json.array(values.merge(declared.needs))
@@ -33,7 +39,7 @@ local function describe_case(file, checks, case_name)
     case = case_name,
     title = case.title or declared.title,
     roles = declaration.roles(declared),
-    revisions = declaration.revisions(revisions_of(file)),
+    revisions = declaration.revisions(revisions_of(file, pinned)),
     transports = declaration.transports({ transport = case.transport or declared.transport }),
     needs = needs,
     checks = checks,
@@ -57,13 +63,15 @@ end
 
 ---@param requirement Requirement
 ---@param checked_by table<string, string[]>
+---@param pinned? integer
 ---@return table
-local function describe_requirement(requirement, checked_by)
+local function describe_requirement(requirement, checked_by, pinned)
   local described = values.merge(requirement, {
     passive = next(requirement.rules) ~= nil,
     scenarios = json.array(checked_by[requirement.id]),
   })
   described.rules, described.methods, described.members, described.added = nil, nil, nil, nil
+  described.by_default = catalogue.is_default(requirement, pinned) or nil
   described.parts, described.within, described.subject_only = nil, nil, nil
   return described
 end
@@ -112,14 +120,14 @@ return function(job)
       end
       local case_names = values.keys(file.declared.cases or {})
       for i = 1, math.max(#case_names, 1) do
-        scenarios[#scenarios + 1] = describe_case(file, checks, case_names[i])
+        scenarios[#scenarios + 1] = describe_case(file, checks, case_names[i], pinned)
       end
     end
   end
 
   local described, profiles, settings = json.array(), {}, limits.DEFAULTS
   for i, requirement in ipairs(requirements) do
-    described[i] = describe_requirement(requirement, checked_by)
+    described[i] = describe_requirement(requirement, checked_by, pinned)
     for _, profile in ipairs(requirement.chosen_by or { requirement.profile }) do
       profiles[profile] = true
     end

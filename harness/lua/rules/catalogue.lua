@@ -12,6 +12,8 @@ local demand = declaration.demand
 ---@field summary string
 ---@field profile? string for a POLICY
 ---@field chosen_by? string[] the values of --profile that choose it, if not its profile and "all"
+---@field by_default? integer the version of the catalogue since which this POLICY needs no --profile,
+---as what breaks it breaks real users
 ---@field warns? boolean breaking this POLICY is only a warning
 ---@field statements? string[] a key without a revision is of the newest one bound, up to 2026-07-28.
 ---One that begins with "*/" is of both 2026-07-28 and 2025-11-25
@@ -47,6 +49,7 @@ local demand = declaration.demand
 ---@field summary string
 ---@field profile? string
 ---@field chosen_by? string[]
+---@field by_default? integer
 ---@field warns? boolean
 ---@field roles Role[]
 ---@field revisions string[]
@@ -90,6 +93,7 @@ local FIELDS = {
   summary = "string",
   profile = "string",
   chosen_by = "table",
+  by_default = "number",
   warns = "boolean",
   statements = "table",
   methods = "table",
@@ -179,6 +183,7 @@ local function new_requirement(id, fields, file)
     summary = fields.summary,
     profile = fields.profile,
     chosen_by = fields.chosen_by,
+    by_default = fields.profile and fields.by_default,
     warns = fields.profile and fields.warns,
     roles = declaration.roles(fields),
     revisions = declaration.revisions(fields),
@@ -226,6 +231,14 @@ function catalogue.declarer(requirements, file)
       requirements[#requirements + 1] = new_requirement(id, fields, file)
     end
   end
+end
+
+---@param requirement Requirement
+---@param pinned? integer a version of the catalogue
+---@return boolean whether it is a POLICY that is judged without its profile
+function catalogue.is_default(requirement, pinned)
+  local since = requirement.by_default
+  return since ~= nil and since <= (pinned or since)
 end
 
 ---@type Requirement[]?

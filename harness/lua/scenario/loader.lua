@@ -15,6 +15,7 @@ local demand = declaration.demand
 ---@field official? string[] the scenarios of the official suite that it is a counterpart of
 ---@field checks? string[] the IDs that it sets out to check. A user's file may just quote them
 ---@field circumstances? boolean|{ except: string[] } whether it is replayed under them; a case may say so too
+---@field widened? { added: integer, since: string } an earlier first revision, from that version of the catalogue
 ---@field run fun(t: Context, case: any)
 
 ---@class ScenarioFile
@@ -25,7 +26,14 @@ local demand = declaration.demand
 ---@field checks string[] the IDs that it and the shared code that it requires declare
 ---@field error? string
 
-local FIELDS = { title = "string", cases = "table", checks = "table", official = "table", run = "function" }
+local FIELDS = {
+  title = "string",
+  cases = "table",
+  checks = "table",
+  official = "table",
+  widened = "table",
+  run = "function",
+}
 
 local loader = {}
 

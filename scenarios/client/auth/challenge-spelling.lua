@@ -17,6 +17,7 @@ end
 return scenario {
   title = "The challenge is spelled unusually, and is the only way to the resource metadata",
   since = "2025-11-25",
+  widened = { added = 3, since = "2025-06-18" },
   transport = "http",
   needs = { "oauth" },
   checks = { "auth:challenge:understood" },

@@ -28,6 +28,7 @@ return scenario {
   transport = "http",
   needs = { "oauth" },
   added = 3,
+  circumstances = false,
   checks = {
     AGAIN,
     "auth:refresh:uses-latest",

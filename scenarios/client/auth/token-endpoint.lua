@@ -3,6 +3,7 @@ local oauth = require("scenarios.lib.oauth")
 return scenario {
   title = "The issuer has one method of client authentication",
   since = "2025-11-25",
+  widened = { added = 3, since = "2025-06-18" },
   transport = "http",
   needs = { "oauth" },
   cases = {

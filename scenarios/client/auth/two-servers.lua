@@ -3,6 +3,7 @@ local oauth = require("scenarios.lib.oauth")
 return scenario {
   title = "After one server, the client goes to a second",
   since = "2025-11-25",
+  widened = { added = 3, since = "2025-06-18" },
   transport = "http",
   needs = { "oauth" },
   cases = { ["own-issuers"] = {}, ["one-issuer"] = { is_shared = true } },

@@ -19,8 +19,9 @@ local function lose_call(t, server, ending)
     "tools/call",
     rpc.deliberate(function(call)
       -- An event id is the bait for a modern client. A legacy one would be right to resume from it.
-      call.http:write(protocol.is_modern(t.revision) and "id: 1\nretry: 1\n\n" or ": working\n\n")
-      call.http[ending](call.http)
+      local stream = call.responder --[[@as Exchange]]
+      stream:write(protocol.is_modern(t.revision) and "id: 1\nretry: 1\n\n" or ": working\n\n")
+      stream[ending](stream)
     end)
   )
   local called = work.call(connection)
@@ -51,6 +52,7 @@ end
 return scenario {
   title = "A request's stream ends, or is cut, without the response",
   since = "2025-03-26",
+  widened = { added = 3, since = "2024-11-05" },
   transport = "http",
   checks = { "http:stream:lost-request-reissued", "jsonrpc:request:fails-when-lost" },
   run = function(t)

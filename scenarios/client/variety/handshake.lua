@@ -81,7 +81,7 @@ return scenario {
     local method, server = is_modern and "server/discover" or "initialize", nil
     local function try(group, timeout_ms)
       server = server_for(t, method, case.stream, group)
-      local connection = t.subject:connect(server)
+      local connection = t.subject:begin_connecting(server)
       local attempt = Receiving.outcome_of(connection, timeout_ms)
       for _, step in ipairs({ { "tools/list", {} }, { "tools/call", Receiving.CALL } }) do
         attempt = attempt.problem and attempt

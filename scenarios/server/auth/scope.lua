@@ -24,6 +24,7 @@ end
 return scenario {
   title = "Requests come with a token that is valid, but lacks their scopes",
   since = "2025-11-25",
+  widened = { added = 3, since = "2025-03-26" },
   transport = "http",
   needs = { "oauth" },
   checks = {

@@ -9,6 +9,7 @@ return scenario {
   transport = "http",
   needs = { "oauth" },
   added = 3,
+  circumstances = false,
   checks = variety.checks({ "token" }),
   run = function(t)
     local prober, refusals = protected.probe(t)

@@ -42,6 +42,7 @@ return scenario {
   title = "The client uses the ids of the server's own requests, and answers two of those out of order",
   through = "2025-11-25",
   added = 3,
+  circumstances = false,
   checks = { "jsonrpc:id:per-direction", "jsonrpc:response:server:matched-by-id" },
   run = function(t)
     t:fixture("test_sampling")

@@ -10,6 +10,7 @@ return scenario {
   title = "Each parameter of each request is null, or of another type",
   since = "2024-11-05",
   added = 3,
+  circumstances = false,
   checks = { ID },
   run = function(t)
     local client, requests = t:client(), {}

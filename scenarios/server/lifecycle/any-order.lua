@@ -42,6 +42,7 @@ return scenario {
   title = "Requests come before notifications/initialized, and on stdio initialize comes again",
   through = "2025-11-25",
   added = 3,
+  circumstances = false,
   checks = { ID },
   run = function(t)
     local client, calls = t:client({ handshake = false }), {}

@@ -140,6 +140,14 @@ return {
     LEGACY
   ),
   fault(
+    MEMBERS,
+    "demands a polling interval",
+    "client/variety/tasks",
+    failing(function(call)
+      return call.sent.method == "tasks/get" and not (call.result.pollInterval or call.result.pollIntervalMs)
+    end)
+  ),
+  fault(
     "message:arguments:sent-unchanged",
     "leaves out an argument that is null",
     "client/variety/arguments",

@@ -1,4 +1,5 @@
 -- Servers that take a message only in the form in which most clients send it.
+local Decoder = require("harness.lua.trace.decoder")
 local Exchange = require("peers.server.exchange")
 local Protection = require("peers.reference.oauth.protection")
 local ServerCall = require("peers.server.call")
@@ -253,6 +254,15 @@ return {
     refusing(function(call)
       return json.decode(call.message.raw:match("[^\n]*")) == nil
     end, 400),
+    HTTP
+  ),
+  fault(
+    "http:body:reads-any-framing",
+    "decodes each piece of a body by itself",
+    "server/http/split-body",
+    edits.wrapping(Decoder, "data", function(original, decoder, channel, event, bytes)
+      original(decoder, channel, event, utf8.len(bytes) and bytes or (bytes:gsub("[\x80-\xFF]", "\u{FFFD}")))
+    end),
     HTTP
   ),
   fault(

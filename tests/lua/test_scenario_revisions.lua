@@ -1,0 +1,81 @@
+-- A scenario is played at every revision that its requirements bind.
+local catalogue = require("harness.lua.rules.catalogue")
+local expect = require("tests.lua.expect")
+local loader = require("harness.lua.scenario.loader")
+local main = require("harness.lua.commands.main")
+local protocol = require("harness.lua.mcp.protocol")
+local values = require("harness.lua.core.values")
+
+local tests = {}
+
+-- Why each is not played at some revision that one of its checks binds, or, if it names no check, at all of them.
+local NARROWER = {
+  ["client/auth/base-url"] = "later revisions have no default endpoints",
+  ["client/auth/code-flow"] = "base-url plays the flow of 2025-03-26",
+  ["client/auth/discovery"] = "the earlier revisions have one place for each document",
+  ["client/auth/offline-access"] = "only the stateless revision speaks of offline_access",
+  ["client/auth/token-endpoint"] = "no earlier revision has resource metadata",
+  ["client/auth/two-servers"] = "no earlier revision has resource metadata",
+  ["client/cancellation/crossed"] = "it needs a server's own request",
+  ["client/lifecycle/bare-server"] = "it needs a handshake",
+  ["client/lifecycle/envelope"] = "it needs an envelope",
+  ["client/pagination/new-session"] = "it needs a session",
+  ["client/sampling/tools"] = "it needs tools in sampling",
+  ["client/streams/polling"] = "only one revision lets a server close a stream early",
+  ["client/tools/meta"] = "the keys of _meta have no grammar before",
+  ["client/tools/structured"] = "it needs structured content",
+  ["client/variety/tasks"] = "it needs tasks",
+  ["server/cancellation/withdrawn"] = "it needs a server's own request",
+  ["server/elicitation/fields"] = "its fixtures are of one revision",
+  ["server/elicitation/refusal"] = "it needs elicitation",
+  ["server/elicitation/url"] = "it needs the URL mode",
+  ["server/http/split-body"] = "HTTP+SSE answers on another connection",
+  ["server/input/undeclared"] = "mrtr/undeclared-input plays the other era",
+  ["server/jsonrpc/own-requests"] = "it needs a server's own request",
+  ["server/mrtr/undeclared-input"] = "input/undeclared plays the other era",
+  ["server/sampling/tool-loop"] = "it needs tools in sampling",
+  ["server/streams/polling"] = "only one revision lets a server close a stream early",
+  ["server/subscriptions/notify"] = "it needs subscriptions/listen",
+  ["server/variety/handshake"] = "it needs a handshake",
+}
+
+local by_id = require("harness.lua.rules.index").of(catalogue.built_in()).by_id
+
+local function unplayed(scenario, ids)
+  return values.filter(protocol.REVISIONS, function(revision)
+    local is_bound = not ids[1]
+    for _, id in ipairs(ids) do
+      is_bound = is_bound or values.has(by_id[id].revisions, revision)
+    end
+    return is_bound and not values.has(scenario.revisions, revision)
+  end)
+end
+
+function tests.a_scenario_is_played_wherever_one_of_its_own_checks_binds()
+  local gaps = {}
+  for _, scenario in ipairs(main({ job = "describe", files = {} }).scenarios) do
+    local name = scenario.case and scenario.name:sub(1, -#scenario.case - 2) or scenario.name
+    local missing = unplayed(scenario, loader.load_built_in(name).declared.checks or {})
+    gaps[name] = missing[1] and table.concat(missing, " ")
+  end
+  for name in pairs(NARROWER) do
+    gaps[name] = not gaps[name] and "needs no exception" or nil
+  end
+  expect(gaps, {})
+end
+
+function tests.a_pinned_catalogue_gains_no_revision_and_no_policy()
+  for version, is_new in pairs({ [2] = false, [3] = true }) do
+    local pinned = main({ job = "describe", files = {}, catalogue = version })
+    local lost = values.filter(pinned.scenarios, function(scenario)
+      return scenario.name == "client/http/lost-stream"
+    end)[1]
+    expect(values.has(lost.revisions, "2024-11-05"), is_new)
+    local defaults = values.filter(pinned.requirements, function(requirement)
+      return requirement.by_default
+    end)
+    expect(defaults[1] ~= nil, is_new)
+  end
+end
+
+return tests
