@@ -33,6 +33,12 @@ exit_status cli_selftest(options *o) {
   if (finished && !s.passed && !s.failed)
     return cli_usage_error("no file of faults has that name; see \"mcpspar selftest --help\"");
   buf line = {0};
+  if (o->run.sample) {
+    int all = s.passed + s.failed;
+    buf_printf(&line, "%s%d of %d seeded faults were caught under their circumstance: %.1f%%\n",
+               finished ? "" : "interrupted: ", s.passed, all, all ? 100.0 * s.passed / all : 0);
+    return cli_print(&line, finished ? STATUS_PASSED : STATUS_UNJUDGED);
+  }
   buf_printf(&line, "%s%d passed, %d failed\n", finished ? "" : "interrupted: ", s.passed,
              s.failed);
   return cli_print(&line, !finished ? STATUS_UNJUDGED : s.failed ? STATUS_FAILED : STATUS_PASSED);

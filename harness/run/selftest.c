@@ -14,7 +14,8 @@
 /* A run against a reference peer, as harness/lua/commands/selftest.lua lists them. */
 typedef struct {
   const char *name, *file, *mutation, *requirement;
-  const char *manner; /* of the reference host */
+  const char *manner;  /* of the reference host */
+  const char *control; /* the same fault behind a wider gate, if it is confined to a circumstance */
   scope scope;
   bool is_control; /* requirements have to pass on it */
   bool is_repetition, stalls, is_protected;
@@ -32,8 +33,8 @@ typedef struct {
 
 static const record_type test_type =
     RECORD_TYPE(test, {FIELD(test, name)}, {FIELD(test, file)}, {FIELD(test, mutation)},
-                {FIELD(test, requirement)}, {FIELD(test, manner)}, {FIELD(test, is_control)},
-                {FIELD(test, is_repetition)}, {FIELD(test, stalls)},
+                {FIELD(test, requirement)}, {FIELD(test, manner)}, {FIELD(test, control)},
+                {FIELD(test, is_control)}, {FIELD(test, is_repetition)}, {FIELD(test, stalls)},
                 {FIELD_AS(test, is_protected, "protected")}, SCOPE(role), SCOPE(scenarios),
                 SCOPE(requirements), SCOPE(revisions), SCOPE(transports), SCOPE(profiles));
 
@@ -49,6 +50,7 @@ typedef struct {
   lookup *seeded;     /* by ID and role */
   pool *worker;       /* plays every fault */
   const char *folder; /* for the transcripts */
+  int64_t sampled;
   bool interrupted;
 } selftest;
 
@@ -199,6 +201,32 @@ static void run_test(selftest *s, const test *t) {
   buf_free(&failure);
 }
 
+/* Returns why the fault does not count as caught, or NULL. */
+static const char *try_fault(selftest *s, arena *a, const test *t) {
+  buf failure = {0};
+  const results *r = run_reference(s, a, t, &failure);
+  if (r) {
+    expect_caught(r, t->requirement, &failure);
+    s->interrupted = r->interrupted;
+  }
+  out_folder_clear(a, s->folder, (texts){0});
+  return failure.len ? arena_take(a, &failure) : NULL;
+}
+
+/* A fault that does not show behind the wider gate either cannot be confined, and is not counted.
+ */
+static void run_confined(selftest *s, const test *t) {
+  arena a = {0};
+  test wider = *t;
+  wider.mutation = t->control;
+  const char *miss = try_fault(s, &a, t);
+  if (!s->interrupted && (!miss || !try_fault(s, &a, &wider))) {
+    s->asked->report(s->asked->context, "caught", t->name, miss);
+    s->sampled++;
+  }
+  arena_free(&a);
+}
+
 static void audit(const selftest *s, const requirement *req, const char *role) {
   buf failure = {0};
   if (!lookup_first(s->seeded, TEXTS(req->id, role)))
@@ -232,17 +260,23 @@ bool selftest_run(event_loop *loop, const selftest_options *asked, const catalog
                 .worker = pool_new(loop, asked->options->program, 1, 0)};
   s.folder = file_make_scratch_folder(c->arena);
   test_list all = {.error = s.folder ? NULL : "cannot make a folder under $TMPDIR or /tmp"};
-  record_read(c->arena, &test_list_type,
-              json_adopt(c->arena, job_call(NULL, &(job){.kind = "selftest",
-                                                         .options.host = asked->options->host})),
-              &all);
+  record_read(
+      c->arena, &test_list_type,
+      json_adopt(c->arena, job_call(NULL, &(job){.kind = "selftest",
+                                                 .options = {.host = asked->options->host,
+                                                             .sample = asked->options->sample}})),
+      &all);
   if (all.error)
     asked->report(asked->context, "loaded", "the seeded faults", all.error);
   list_each (t, all.tests) {
-    if (!all.error && !s.interrupted && is_chosen(asked, t))
+    if (all.error || s.interrupted || !is_chosen(asked, t))
+      continue;
+    if (!t->control)
       run_test(&s, t);
+    else if (s.sampled < asked->options->sample)
+      run_confined(&s, t);
   }
-  if (!s.interrupted && !asked->files.count && !asked->options->host)
+  if (!s.interrupted && !asked->files.count && !asked->options->host && !asked->options->sample)
     audit_catalogue(&s);
   pool_free(s.worker, s.interrupted);
   if (s.folder) {

@@ -46,17 +46,19 @@ function mutations.load(only)
 end
 
 ---@param name string a mutation's; or its file and its place there, as "server/mrtr#2". After that,
----" while PATH" makes it depend on that file's being there
+---" only GATE" confines it to a circumstance, and " while PATH" makes it depend on that file's being there
 ---@param role string
 function mutations.apply(name, role)
-  local file, place, flag = name:match("^(%S+)#(%d+) while (.*)")
+  local file, place, rest = name:match("^(%S+)#(%d+)(.*)")
+  local gate, flag = (rest or ""):match("^ only (%S+)"), (rest or ""):match(" while (.*)")
   if flag and not os.rename(flag, flag) then
     return
-  elseif not flag then
-    file, place = name:match("^(%S+)#(%d+)$")
   end
   for i, mutation in ipairs(mutations.load(file)) do
     if mutation.role == role and (mutation.name == name or i == math.tointeger(place)) then
+      if gate then
+        return require("peers.reference.gates").apply(mutation.apply, role, gate)
+      end
       return mutation.apply()
     end
   end

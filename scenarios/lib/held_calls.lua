@@ -112,6 +112,16 @@ function held_calls.progress_seen(outcome)
   return seen
 end
 
+---@param t Context
+---@return string id of the requirement that says how a call is cancelled
+function held_calls.signal_of(t)
+  if not protocol.is_modern(t.revision) then
+    return "cancellation:signal:notice-in-session"
+  end
+  return t.transport == "http" and "cancellation:signal:closes-stream"
+    or "cancellation:signal:notice-on-stdio"
+end
+
 ---Waits for the client to cancel a call, in the way of its revision and transport.
 ---@param t Context
 ---@param check Check

@@ -3,6 +3,7 @@ local RuleIndex = require("harness.lua.rules.index")
 local as_host = require("peers.reference.host_tests")
 local catalogue = require("harness.lua.rules.catalogue")
 local declaration = require("harness.lua.rules.declaration")
+local gated = require("peers.reference.gated_tests")
 local json = require("native.json")
 local mutations = require("peers.reference.mutations")
 local protocol = require("harness.lua.mcp.protocol")
@@ -77,5 +78,5 @@ return function(job)
     places[mutation.file] = (places[mutation.file] or 0) + 1
     add_tests(mutation, places[mutation.file], tests)
   end
-  return { tests = job.host and as_host(tests) or tests }
+  return { tests = job.host and as_host(tests) or job.sample and gated(tests) or tests }
 end

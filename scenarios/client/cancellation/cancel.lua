@@ -3,16 +3,6 @@ local held_calls = require("scenarios.lib.held_calls")
 
 local LATE = { content = { { type = "text", text = "too late" } } }
 
----@param t Context
----@return string
-local function signal_of(t)
-  if not protocol.is_modern(t.revision) then
-    return "cancellation:signal:notice-in-session"
-  end
-  return t.transport == "http" and "cancellation:signal:closes-stream"
-    or "cancellation:signal:notice-on-stdio"
-end
-
 return scenario {
   title = "The application cancels one of two calls, and the server answers it all the same",
   since = "2024-11-05",
@@ -35,7 +25,7 @@ return scenario {
       protocol.revision(t.revision).disconnect_is_defined
       and (t.transport == "http" or protocol.is_modern(t.revision))
     then
-      held_calls.check_cancelled(t, t:check(signal_of(t)), unwanted_call)
+      held_calls.check_cancelled(t, t:check(held_calls.signal_of(t)), unwanted_call)
     end
     unwanted_call.deliberate = true
     unwanted_call:result(LATE)

@@ -17,7 +17,8 @@ local OPPOSITE =
 local STATE_POLL_MS = 10
 
 -- Of the scenario's requests, so many are each preceded or accompanied by others.
-local MOST_DISTURBED = { plain = 2, bent = 2, overlapped = 2 }
+local MOST_DISTURBED =
+  { http = { plain = 2, bent = 2, overlapped = 2 }, stdio = { plain = 8, bent = 8, overlapped = 4 } }
 
 ---Work that is not stopped would pile up in the server, so a worker finds out once whether it is.
 ---@type table<string, boolean> by subject and revision
@@ -186,7 +187,7 @@ end
 function ServerBackground.begin(t, client, has, earlier)
   local fields = { t = t, client = client, has = has, calls = {}, held = {}, own = {} }
   local self = setmetatable(fields, ServerBackground)
-  self.is_modern, self.left = protocol.is_modern(t.revision), values.merge(MOST_DISTURBED)
+  self.is_modern, self.left = protocol.is_modern(t.revision), values.merge(MOST_DISTURBED[t.transport])
   self:hide_notifications()
   -- To a modern server on HTTP, all our clients are one.
   if not (earlier and self.is_modern and client.url) then

@@ -1,0 +1,89 @@
+local SlowWork = require("scenarios.lib.slow_work")
+local listening = require("scenarios.lib.listening")
+local probes = require("scenarios.lib.probes")
+
+local ID = 700001
+
+---@param t Context
+---@param one Client
+---@param other Client
+local function cancel(t, one, other)
+  t:fixture("test_slow_tool")
+  t:fixture("test_slow_tool_state")
+  local works =
+    { SlowWork.start(t, one, ID), SlowWork.start(t, other, ID), SlowWork.start(t, t:client(), ID) }
+
+  -- Neither the first nor the latest to have that id is the one that is meant.
+  works[2].call:abort()
+
+  local check = t:check("cancellation:work:stops", works[2].call)
+  check:equal(works[2]:state_after("running"), "stopped", "the state of the cancelled call")
+  for _, work in ipairs({ works[1], works[3] }) do
+    check:cite(work.call):equal(work:state(), "running", "the state of another client's call with that id")
+    work.call:abort()
+  end
+end
+
+---@param t Context
+---@param one Client
+---@param other Client
+local function progress(t, one, other)
+  local params =
+    { name = t:fixture("test_tool_with_progress"), arguments = {}, _meta = { progressToken = ID } }
+  local alone = t:control(one:request("tools/call", params))
+
+  local calls = { one:send("tools/call", params, { id = ID }), other:send("tools/call", params, { id = ID }) }
+
+  for _, call in ipairs(calls) do
+    t:check("progress:token:accepted", alone)
+      :succeeded(call:wait(), "a call with another client's id and token")
+  end
+end
+
+---@param t Context
+---@param one Client
+---@param other Client
+local function subscribe(t, one, other)
+  t:fixture("test_trigger_resource_update")
+  local uri, listens = listening.resource(t, "shared"), {}
+  for i, client in ipairs({ one, other }) do
+    if protocol.is_modern(t.revision) then
+      listens[i] = listening.open(t, client, { resourceSubscriptions = { uri } }, { id = ID })
+    else
+      local _ = client:open_stream() or t:not_applicable("the server has no stream for updates")
+      t:control(client:request("resources/subscribe", { uri = uri }))
+    end
+  end
+  local check = t:check("subscriptions:resources:updates-delivered")
+  check:that(listening.update(t, other, uri), "an update for the second of two subscribers", "none")
+
+  other:close()
+  t:control(probes.follow_up(one))
+  local _ = check.broken
+    or check:that(listening.update(t, one, uri), "an update for the subscriber that stayed", "none")
+end
+
+return scenario {
+  title = "Two clients use the same request id, progress token or resource",
+  since = "2025-03-26",
+  transport = "http",
+  added = 3,
+  checks = {
+    "cancellation:work:stops",
+    "progress:token:accepted",
+    "subscriptions:resources:updates-delivered",
+  },
+  cases = {
+    cancellation = { run = cancel },
+    progress = { run = progress },
+    subscription = { run = subscribe, needs = { "resources.subscribe" } },
+  },
+  circumstances = false,
+  run = function(t, case)
+    local one, other = t:client(), t:client()
+    if not (protocol.is_modern(t.revision) or one.session_id) then
+      t:not_applicable("the server has no sessions, and so cannot tell its clients apart")
+    end
+    case.run(t, one, other)
+  end,
+}
