@@ -103,6 +103,9 @@ local function may_be_anonymous(response)
   local request, channel = response.request, response.channel
   if request and (request.kind ~= "request" or request.batch or validity.may_be_misread(request)) then
     return true
+  elseif request and request.displaces then
+    -- With that id, the refusal would pass for the answer to the earlier request.
+    return true
   elseif not channel.opening then
     return request ~= nil and request.deliberate == true
   end
@@ -117,6 +120,7 @@ requirement "jsonrpc:response:echoes-id" {
   summary = "A response has the id of the request that it answers, with the same type.",
   reading = "An error sent with a 4xx or 5xx status may have a null id or none, unless it faults the "
     .. "method, the params or the capabilities. A request that was cancelled may still be answered. The "
+    .. "refusal of a request whose id is still in use may have none. The "
     .. "answer to a request whose id is invalid, or beyond 2^53, is not judged.",
   on_peer_message = note_confusion,
   on_response = function(check, response)
@@ -145,11 +149,18 @@ requirement "jsonrpc:response:client:echoes-id" {
   through = "2025-11-25",
   statements = { "basic/index#result-responses/1", "basic/index#error-responses/1" },
   summary = "A legacy client's response has the id of the request that it answers, with the same type.",
-  reading = "An error may lack the id of a request that was malformed, or whose id is beyond 2^53.",
-  on_peer_message = note_confusion,
+  reading = "An error may lack the id of a request that was malformed, or whose id is beyond 2^53. One that "
+    .. "refuses a whole batch has none.",
+  on_peer_message = function(check, message)
+    note_confusion(check, message)
+    check.state.saw_batch = check.state.saw_batch or message.batch ~= nil
+  end,
   on_response = function(check, response)
     local conversation = response.channel.conversation
-    local is_excused = conversation.is_partial or check.state[conversation]
+    local is_anonymous = response.kind == "error" and (response.id == nil or response.id == json.null)
+    local is_excused = conversation.is_partial
+      or check.state[conversation]
+      or is_anonymous and check.state.saw_batch
     if response.request or not is_excused then
       check:value(response.request, "the id of an unanswered request", "id", response.id)
     end
