@@ -5,17 +5,26 @@ local resource_urls = require("harness.lua.mcp.oauth.resource_urls")
 
 local GRANT, TYPE = "urn:ietf:params:oauth:grant-type:", "urn:ietf:params:oauth:token-type:"
 
----An identity provider that gives one grant to whoever asks.
+---An identity provider that gives a grant to whoever asks. A client may check its claims.
 ---@param t Context
 ---@return Issuer provider
----@return string grant
+---@return table<string, boolean> grants those given so far
 local function identity_provider(t)
   local provider = Issuer.new(t.recorder, { key = crypto.new_key("ES256") }):listen()
-  local grant = provider:sign({}, { typ = "oauth-id-jag+jwt" })
+  local grants = {}
   provider:on("token", function(visit)
+    local asked = visit.params
+    local claims = {
+      aud = asked.audience,
+      resource = asked.resource,
+      scope = asked.scope,
+      client_id = oauth.CLIENT.client_id,
+    }
+    local grant = provider:sign(claims, { typ = "oauth-id-jag+jwt" })
+    grants[grant] = true
     visit:answer(200, { access_token = grant, issued_token_type = TYPE .. "id-jag", token_type = "N_A" })
   end)
-  return provider, grant
+  return provider, grants
 end
 
 return scenario {
@@ -29,7 +38,7 @@ return scenario {
     if t.by_hand then
       t:skip("needs a driver, to hand the client the user's ID token")
     end
-    local provider, grant = identity_provider(t)
+    local provider, grants = identity_provider(t)
     local identity = provider:sign({ aud = "mcpspar-at-provider" }, { typ = "JWT" })
     local flow = oauth.play(t, {
       issuer = {
@@ -64,7 +73,7 @@ return scenario {
         asked.resource
       )
       :equal(redemption.params.grant_type, GRANT .. "jwt-bearer", "grant_type")
-      :that(redemption.params.assertion == grant, "the provider's grant as the assertion", "something else")
+      :that(grants[redemption.params.assertion], "the provider's grant as the assertion", "something else")
       :succeeded(flow, "authorization")
   end,
 }
