@@ -14,6 +14,10 @@ return scenario {
     t:check("lifecycle:era:modern-only-probes")
       :starts_with(server:methods(), { "server/discover" })
       :never(server:methods(), "tools/list")
-    t:check("lifecycle:mode:pin-never-handshakes"):never(server:methods(), "initialize"):failed(listed)
+    local pinned = t:check("lifecycle:mode:pin-never-handshakes"):never(server:methods(), "initialize")
+    -- A client that did not probe was served, and has been told so above.
+    if t.transport == "http" or not server:received("tools/list")[1] then
+      pinned:failed(listed)
+    end
   end,
 }
