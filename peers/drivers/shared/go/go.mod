@@ -1,0 +1,3 @@
+module mcpspar/shared
+
+go 1.26
