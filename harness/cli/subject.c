@@ -107,6 +107,8 @@ static const char *client_mistake(const options *o) {
 const char *cli_subject_mistake(const options *o, const char *role) {
   const run_options *run = &o->run;
   bool has_command = run->command.count > 0;
+  if (option_was_typed(o, "seed") && !run->explore && !o->config)
+    return "--seed goes with --explore N";
   if (command_mistake(o, role))
     return command_mistake(o, role);
   if (text_is(role, "client"))

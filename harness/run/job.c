@@ -16,6 +16,11 @@ const record_type issuer_type = RECORD_TYPE(trusted_issuer,
 #define OPTION(member) FIELD_AS(job, options.member, #member)
 #define SCOPE(member) FIELD_AS(job, options.scope.member, #member)
 
+static const record_type shrinking_type = RECORD_TYPE(shrinking,
+    {FIELD(shrinking, id)}, {FIELD(shrinking, error)}, {FIELD(shrinking, tries)},
+    {FIELD(shrinking, keeps_subject)}, {FIELD(shrinking, source)}, {FIELD(shrinking, steps)},
+    {FIELD(shrinking, broken)}, {FIELD(shrinking, fails)}, {FIELD(shrinking, is_steady)});
+
 static const record_type job_type = RECORD_TYPE(job,
     {FIELD_AS(job, kind, "job")},
     {SCOPE(role)}, {SCOPE(catalogue)}, {FIELD_AS(job, options.scope.revisions, "chosen_revisions")},
@@ -32,6 +37,7 @@ static const record_type job_type = RECORD_TYPE(job,
     {FIELD(job, fresh_process)}, {FIELD(job, hung)}, {FIELD(job, recordings)}, {FIELD(job, scenario_file)},
     {FIELD(job, texts)}, {FIELD(job, transcript)}, {OPTION(start)},
     {FIELD_OF(job, issuer, FIELD_RECORD), .type = &issuer_type},
+    {FIELD_OF(job, shrinking, FIELD_RECORD), .type = &shrinking_type},
     {FIELD_OF(job, subject, FIELD_RECORD), .type = &subject_type},
     {FIELD_OF(job, run, FIELD_RECORD), .type = &scenario_run_type});
 
@@ -57,6 +63,7 @@ static const record_type answer_type = RECORD_TYPE(answer,
     {FIELD(answer, header)}, {FIELD(answer, claims)},
     {FIELD(answer, profiles)}, {FIELD(answer, notices)}, {FIELD(answer, problems)}, {FIELD(answer, source)},
     {FIELD(answer, texts)},
+    {FIELD_OF(answer, shrinking, FIELD_RECORD), .type = &shrinking_type},
     {FIELD_OF(answer, subject, FIELD_RECORD), .type = &subject_type},
     {FIELD_OF(answer, waits, FIELD_STRUCT), .type = &waits_type},
     {FIELD_OF(answer, runs, FIELD_RECORDS), .type = &answer_type});

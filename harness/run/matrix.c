@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "harness/run/explore.h"
 #include "harness/run/rerun.h"
 
 bool matrix_selects(const scope *s, const catalogue *c, const scenario *sc) {
@@ -102,6 +103,9 @@ scenario_runs matrix_build(const verdict_basis *basis, const run_options *option
     if (matrix_selects(basis->scope, basis->catalogue, sc))
       add_runs(basis, options, &runs, sc);
   }
+  conversations generated = explore_plan(basis, options);
+  list_each (sc, generated)
+    add_runs(basis, options, &runs, sc);
   return runs;
 }
 

@@ -6,6 +6,7 @@
 
 #include "harness/base/nearest.h"
 #include "harness/base/text.h"
+#include "harness/run/explore.h"
 #include "harness/run/matrix.h"
 
 /* "mine.lua" names a file, and "mine.lua/slow" a case in it. Returns the file's length, or 0. */
@@ -66,7 +67,8 @@ static const char *role_of(const scope *s) {
 
 static bool check_scenario(const scope *s, const catalogue *c, const char *pattern, buf *error) {
   texts names = catalogue_scenario_names(c, s->role);
-  if (scope_pattern_matches_any(pattern, names) || is_file_without_scenario(c, pattern))
+  if (scope_pattern_matches_any(pattern, names) || is_file_without_scenario(c, pattern) ||
+      explore_is_name(s->role, pattern))
     return true;
   buf_printf(error, "no scenario for a %s matches \"%s\"", role_of(s), pattern);
   if (scope_pattern_matches_any(pattern, catalogue_scenario_names(c, NULL)))

@@ -18,6 +18,8 @@ typedef struct {
   named_texts settings;
   int64_t timeout_ms, jobs, repeat;
   shard shard;
+  int64_t explore;
+  const char *seed;
   const char *circumstances;
   int64_t sample; /* of selftest */
 

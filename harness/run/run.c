@@ -10,11 +10,13 @@
 #include "harness/results/baseline.h"
 #include "harness/results/gate.h"
 #include "harness/run/driverless.h"
+#include "harness/run/explore.h"
 #include "harness/run/locked.h"
 #include "harness/run/mask.h"
 #include "harness/run/matrix.h"
 #include "harness/run/schedule.h"
 #include "harness/run/shard.h"
+#include "harness/run/shrink.h"
 
 /* Lua that waits on a subject while it installs itself is not looping. */
 enum { INSTALL_ALLOWANCE_MS = INSTALL_MS + 10000, LEAST_DEADLINE_MS = 3000 };
@@ -175,6 +177,10 @@ static void play(execution *e, bool loaded) {
     shard_keep(o->shard, &o->scope, r, left_out);
   if (known)
     schedule_play(&e->supervisor, &basis, o, e->hooks, job_for(e, "play", 0), r);
+  if (known && !e->hooks->catalogue) {
+    shrink_findings(&e->supervisor, &e->job, e->catalogue, e->baseline, e->hooks, r);
+    explore_report_unjudged(o, r);
+  }
   mask_results(o, r);
   verdicts_of_requirements(&basis, r->scenarios, r);
   locked_explain(&o->scope, r);

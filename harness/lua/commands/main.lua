@@ -49,6 +49,9 @@ local limits = require("harness.lua.core.limits")
 ---@field startup_ms number
 ---@field subject Subject
 ---@field run Run
+---@field shrinking? Shrinking
+---@field choices? ChoiceList what a generated conversation is to be made from, in place of its seed
+---@field played? Played what that came to
 ---@field fresh_process? boolean the run may not use a server process that an earlier one left
 ---@field catalogue? integer the version that is pinned
 ---@field kept? KeptDriver|KeptServer what the worker's previous job left running

@@ -43,6 +43,9 @@ expected:
     reason: The transport answers every request with an event stream, polls included.
   - id: legacy-tasks:state:errors-fail
     reason: run_task completes a task whose result has isError.
+  - id: legacy-tasks:state:members
+    scenario: server/explore
+    reason: A task that was asked for without a ttl has none, where null is due.
   - id: legacy-tasks:tools:refuses-plain
     reason: The -32601 of validate_task_mode is turned into a result with isError.
   - id: legacy-tasks:tools:refuses-task
@@ -57,6 +60,9 @@ expected:
     reason: A missing resource draws the error 0.
   - id: session:ids:overlap-kept-apart
     reason: A second request with the same id takes over the stream, and the first is never answered.
+  - id: shape:server:tasks
+    scenario: server/explore
+    reason: A task that was asked for without a ttl has none, where null is due.
   - id: stdio:shutdown:answers-before-exit
     reason: Calls that are still under way when the input ends get no response.
   - id: stream:get:unrelated-messages
