@@ -59,7 +59,8 @@ requirement "schema:constructs:any-taken"(must {
 requirement "jsonrpc:response:amid-other-messages"(must {
   role = "client",
   page = "basic/transports",
-  summary = "A response is found among the notifications and requests that come before it.",
+  summary = "A response is found among the notifications and requests that come before it, and "
+    .. "without waiting for its stream to end.",
 })
 
 requirement "jsonrpc:id:per-direction"(must {

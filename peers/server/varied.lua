@@ -24,7 +24,7 @@ function varied.of_transport(revision, framing)
   )
 end
 
----What may come before a response, on a stream or on stdio.
+---What may come around a response, on a stream or on stdio.
 ---@param revision string
 ---@param may_ask boolean the client is in a position to answer a request
 ---@return Variation[]
@@ -32,6 +32,7 @@ function varied.of_order(revision, may_ask)
   local is_legacy = not protocol.is_modern(revision)
   return join(
     at("order", { "before", "notice" }, { ["an unknown notification before the response"] = NOTICE }),
+    at("order", { "stays_open" }, { ["a stream that stays open after the response"] = true }),
     is_legacy and at("order", { "before", "log" }, { ["a log message before the response"] = LOG }),
     is_legacy and may_ask and at("order", { "ping" }, { ["a ping before the response"] = "own id" }),
     is_legacy
@@ -66,13 +67,13 @@ local function write(call, draft, messages, is_last)
     draft.headers
   )
   local has_length = draft.framing == "length" or not (is_stream or draft.framing)
-  if has_length and is_last and not exchange.begun then
+  if has_length and is_last and not (exchange.begun or draft.stays_open) then
     return exchange:respond(200, headers, bytes)
   end
   exchange.is_http_1_0 = exchange.is_http_1_0 or draft.framing == "close"
   exchange:begin(200, headers)
   exchange:write(bytes)
-  if is_last and not call.sse then
+  if is_last and not (call.sse or draft.stays_open) then
     exchange:finish()
   end
 end

@@ -24,6 +24,7 @@ local NARROWER = {
   ["client/streams/polling"] = "only one revision lets a server close a stream early",
   ["client/tools/meta"] = "the keys of _meta have no grammar before",
   ["client/tools/structured"] = "it needs structured content",
+  ["client/variety/failed-tool"] = "it needs an outputSchema",
   ["client/variety/tasks"] = "it needs tasks",
   ["server/cancellation/withdrawn"] = "it needs a server's own request",
   ["server/elicitation/fields"] = "its fixtures are of one revision",

@@ -96,7 +96,7 @@ static int fetch_from(event_loop *loop, int port) {
   char url[64];
   snprintf(url, sizeof url, "http://127.0.0.1:%d/", port);
   const char *headers[] = {"X-Twice: 1", "X-Twice: 2", "X-Empty;", "Accept:", NULL};
-  return loop_fetch(loop, &(loop_request){url, "POST", headers, BYTES("a\0b"), false});
+  return loop_fetch(loop, &(loop_request){url, "POST", headers, BYTES("a\0b"), false, 0});
 }
 
 #define CHUNKED "HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n2\r\nhi\r\n"

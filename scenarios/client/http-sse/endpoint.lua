@@ -10,10 +10,25 @@ return scenario {
     path = { prefix = "/" },
     relative = { prefix = "./" },
     absolute = { prefix = "http://{host}/" },
+    ["crlf-and-no-spaces"] = {
+      added = 3,
+      title = "The endpoint event has CRLF, and no space after a colon",
+      prefix = "/",
+      is_respelled = true,
+    },
   },
   run = function(t, case)
     local server = t:server()
     server:on("GET", function(get)
+      local write = get.http.write
+      ---@diagnostic disable-next-line: duplicate-set-field
+      function get.http.write(exchange, bytes)
+        get.http.write = write
+        write(
+          exchange,
+          case.is_respelled and ": hello\r\n\r\n" .. bytes:gsub("\n", "\r\n"):gsub(": ", ":") or bytes
+        )
+      end
       verbs.open_sse(get, function(target)
         return case.prefix:gsub("{(%l+)}", get.headers) .. target:sub(2)
       end)

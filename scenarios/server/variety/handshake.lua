@@ -45,6 +45,12 @@ return scenario {
     local of_hello = variations.join(
       members.of(t.revision, "initialize", "params", model:initialize_params(t.revision)),
       variations.at("id", { "id" }, { ["the id 0"] = 0, ["an id that is a string"] = "\u{E9} 1" }),
+      model.url
+        and variations.at(
+          "header",
+          { "headers", "MCP-Protocol-Version" },
+          { ["MCP-Protocol-Version"] = protocol.revision(t.revision).version_header and t.revision or nil }
+        ),
       varied.of_transport(model)
     )
     local of_notice =

@@ -148,6 +148,23 @@ return {
     end)
   ),
   fault(
+    MEMBERS,
+    "demands structured content of a tool that failed",
+    "client/variety/failed-tool",
+    failing(function(call)
+      return get(call.result, "isError") and get(call.request:tool(call.sent.params.name), "outputSchema")
+    end)
+  ),
+  fault(
+    "jsonrpc:response:amid-other-messages",
+    "reads a stream to its end before it looks at it",
+    RESULTS .. "/streamed",
+    edits.wrapping(Call, "is_over", function(original, call)
+      return original(call) and (call.status ~= 200 or call.ended ~= nil or call.aborted == true)
+    end),
+    { transport = "http", stalls = true, revision = protocol.MODERN }
+  ),
+  fault(
     "message:arguments:sent-unchanged",
     "leaves out an argument that is null",
     "client/variety/arguments",

@@ -141,6 +141,14 @@ return {
     LEGACY
   ),
   fault(
+    MEMBERS,
+    "takes an empty argument for a missing one",
+    "server/variety/arguments",
+    refusing(function(call)
+      return get(call.params, "arguments", "arg1") == ""
+    end)
+  ),
+  fault(
     UNKNOWN,
     "refuses a capability that it does not know",
     HANDSHAKE,
