@@ -64,7 +64,7 @@ end
 ---@return any id that is legal, and awkward
 local function awkward_id(c, client)
   -- The number of the request before it, as a string.
-  local id = not c.is_mix and c.choices:chance(0.3) and tostring(client.last_id)
+  local id = not c.is_mix and c.choices:chance(0.15) and tostring(client.last_id)
     or c.choices:pick(ids.AWKWARD)
   local is_free = not c.used_ids[id] and not CheckedServer.is_anonymous(client)
   c.used_ids[id] = true

@@ -305,7 +305,8 @@ local KINDS = {
     c:call(take_held(c), "lose", c.choices:pick({ "finish", "cut", "reset" }))
   end),
   disturbance(0.3, function(c)
-    return c.may_end
+    -- A response on a request's own stream may well be taken for its answer.
+    return c.may_end and not is_streamable(c)
   end, function(c)
     c:call(some_held(c), "stray_response")
   end),

@@ -1,4 +1,5 @@
 -- Writes JSON values as Lua source. Whatever a string holds, it stays a string.
+local host = require("native.host")
 local json = require("native.json")
 local values = require("harness.lua.core.values")
 
@@ -20,12 +21,15 @@ end
 ---@return string
 local function quoted(text)
   local special = utf8.len(text) and '[%c"\\]' or '[%c"\\\x80-\xFF]'
-  local escapes = { ['"'] = '\\"', ["\\"] = "\\\\", ["\n"] = "\\n" }
-  return '"'
-    .. text:gsub(special, function(byte)
-      return escapes[byte] or ("\\x%02X"):format(byte:byte())
-    end)
-    .. '"'
+  local escapes = { ['"'] = '\\"', ["\\"] = "\\\\", ["\n"] = "\\n", ["\r"] = "\\r", ["\t"] = "\\t" }
+  local escaped = text:gsub(special, function(byte)
+    return escapes[byte] or ("\\x%02X"):format(byte:byte())
+  end)
+  -- Some characters cannot be seen, or turn the line around.
+  escaped = escaped:gsub("[\xC2-\xF4][\x80-\xBF]*", function(character)
+    return host.printable(character) ~= character and ("\\u{%X}"):format(utf8.codepoint(character)) or nil
+  end)
+  return '"' .. escaped .. '"'
 end
 
 ---@param key string
