@@ -193,5 +193,5 @@ requirement "jsonrpc:response:matched-by-id" {
   level = "MUST",
   role = "client",
   page = "basic/index#messages",
-  summary = "Responses that come in another order than their requests each reach the right caller.",
+  summary = "Each response reaches the caller of its request, in whatever order they come.",
 }

@@ -8,6 +8,7 @@
 
 typedef struct {
   int passed, failed;
+  int caught, noticed; /* of those that passed */
 } score;
 
 static void print_proof(void *context, const char *kind, const char *name, const char *failure) {
@@ -20,6 +21,8 @@ static void print_proof(void *context, const char *kind, const char *name, const
     buf_putc(&line, '\n');
   }
   ++*(failure ? &s->failed : &s->passed);
+  s->caught += text_is(kind, "caught");
+  s->noticed += text_is(kind, "noticed");
   cli_print(&line, STATUS_PASSED);
 }
 
@@ -33,10 +36,12 @@ exit_status cli_selftest(options *o) {
   if (finished && !s.passed && !s.failed)
     return cli_usage_error("no file of faults has that name; see \"mcpspar selftest --help\"");
   buf line = {0};
-  if (o->run.sample) {
-    int all = s.passed + s.failed;
-    buf_printf(&line, "%s%d of %d seeded faults were caught under their circumstance: %.1f%%\n",
-               finished ? "" : "interrupted: ", s.passed, all, all ? 100.0 * s.passed / all : 0);
+  if (o->run.sample && !s.failed) {
+    double share = s.passed ? 100.0 * (s.caught + s.noticed) / s.passed : 0;
+    buf_printf(&line,
+               "%sof %d seeded faults, each confined to a circumstance, %d were caught and %d "
+               "noticed under another ID: %.1f%%\n",
+               finished ? "" : "interrupted: ", s.passed, s.caught, s.noticed, share);
     return cli_print(&line, finished ? STATUS_PASSED : STATUS_UNJUDGED);
   }
   buf_printf(&line, "%s%d passed, %d failed\n", finished ? "" : "interrupted: ", s.passed,

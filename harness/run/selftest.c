@@ -201,16 +201,19 @@ static void run_test(selftest *s, const test *t) {
   buf_free(&failure);
 }
 
-/* Returns why the fault does not count as caught, or NULL. */
+/* Returns the fault's requirement if that was broken, or else any other that was, or NULL. */
 static const char *try_fault(selftest *s, arena *a, const test *t) {
   buf failure = {0};
   const results *r = run_reference(s, a, t, &failure);
-  if (r) {
-    expect_caught(r, t->requirement, &failure);
-    s->interrupted = r->interrupted;
+  const char *broken = NULL;
+  s->interrupted = r && r->interrupted;
+  list_each (row, r ? r->requirements : (requirement_rows){0}) {
+    if (verdict_is_broken(row->verdict) && !text_is(broken, t->requirement))
+      broken = row->id;
   }
   out_folder_clear(a, s->folder, (texts){0});
-  return failure.len ? arena_take(a, &failure) : NULL;
+  buf_free(&failure);
+  return broken;
 }
 
 /* A fault that does not show behind the wider gate either cannot be confined, and is not counted.
@@ -219,9 +222,16 @@ static void run_confined(selftest *s, const test *t) {
   arena a = {0};
   test wider = *t;
   wider.mutation = t->control;
-  const char *miss = try_fault(s, &a, t);
-  if (!s->interrupted && (!miss || !try_fault(s, &a, &wider))) {
-    s->asked->report(s->asked->context, "caught", t->name, miss);
+  const char *broken = try_fault(s, &a, t);
+  bool is_caught = text_is(broken, t->requirement);
+  if (!s->interrupted && (is_caught || text_is(try_fault(s, &a, &wider), t->requirement))) {
+    const char *name =
+        broken && !is_caught ? arena_format(&a, "%s, as %s", t->name, broken) : t->name;
+    s->asked->report(s->asked->context,
+                     is_caught ? "caught"
+                     : broken  ? "noticed"
+                               : "missed",
+                     name, NULL);
     s->sampled++;
   }
   arena_free(&a);

@@ -183,7 +183,7 @@ end
 
 ---@param call Call
 function StdioLink:abort(call)
-  self.client:notify("notifications/cancelled", { requestId = call.id })
+  self.client:notify("notifications/cancelled", { requestId = call.id }).is_background = call.is_background
 end
 
 ---@return string

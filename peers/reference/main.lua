@@ -6,6 +6,7 @@ local Recorder = require("harness.lua.trace.recorder")
 local Server = require("peers.server")
 local coroutines = require("harness.lua.core.coroutines")
 local driver = require("peers.reference.driver")
+local gates = require("peers.reference.gates")
 local mutations = require("peers.reference.mutations")
 local protocol = require("harness.lua.mcp.protocol")
 local stdio = require("peers.server.stdio")
@@ -36,7 +37,7 @@ end
 return function(arguments)
   local role, mutation, port, issuer = table.unpack(arguments)
   if mutation and mutation ~= "" then
-    mutations.apply(mutation, role == "host" and "client" or role)
+    mutations.apply(mutation, role == "host" and "client" or role, gates.apply)
   end
   local ok, failure = coroutines.run(role == "client" and driver.run or function()
     if role == "host" then

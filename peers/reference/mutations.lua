@@ -48,7 +48,8 @@ end
 ---@param name string a mutation's; or its file and its place there, as "server/mrtr#2". After that,
 ---" only GATE" confines it to a circumstance, and " while PATH" makes it depend on that file's being there
 ---@param role string
-function mutations.apply(name, role)
+---@param confine? fun(apply: fun(), role: string, gate: string)
+function mutations.apply(name, role, confine)
   local file, place, rest = name:match("^(%S+)#(%d+)(.*)")
   local gate, flag = (rest or ""):match("^ only (%S+)"), (rest or ""):match(" while (.*)")
   if flag and not os.rename(flag, flag) then
@@ -57,7 +58,7 @@ function mutations.apply(name, role)
   for i, mutation in ipairs(mutations.load(file)) do
     if mutation.role == role and (mutation.name == name or i == math.tointeger(place)) then
       if gate then
-        return require("peers.reference.gates").apply(mutation.apply, role, gate)
+        return assert(confine)(mutation.apply, role, gate)
       end
       return mutation.apply()
     end

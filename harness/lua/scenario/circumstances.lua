@@ -47,9 +47,9 @@ local AGAIN = "when played again"
 local Replays = {}
 Replays.__index = Replays
 
----A fault that strikes in every scenario would otherwise be narrowed, or waited out, in each.
----@type { subject?: string, narrowed: table<string, true>, hanging: table<string, true> }
-local learnt = { narrowed = {}, hanging = {} }
+---A fault that strikes in every scenario would otherwise be searched for, or waited out, in each.
+---@type { subject?: string, causes: table<string, Circumstance>, hanging: table<string, true> }
+local learnt = { causes = {}, hanging = {} }
 
 ---@param t Context
 ---@param file ScenarioFile
@@ -186,19 +186,21 @@ end
 ---@param found Difference
 ---@return Difference narrowest
 function Replays:narrow(found)
-  local left = values.filter(symptoms(found), function(symptom)
-    return not learnt.narrowed[symptom] or not found.broken[1] or found.has_hung
-  end)
-  local narrowest = found
-  for i = 0, #found.chosen > 1 and #found.chosen or 0 do
+  local left, narrowest, singles = symptoms(found), found, { {} }
+  for _, circumstance in ipairs(found.chosen) do
+    local is_likeliest = learnt.causes[left[1]] == circumstance
+    table.insert(singles, is_likeliest and 1 or #singles + 1, { circumstance })
+  end
+  for _, single in ipairs(found.chosen[2] and singles or {}) do
     if not left[1] or self.failure then
       break
     end
-    local difference = self:play({ found.chosen[i] })
+    local difference = self:play(single)
     left = values.filter(left, function(symptom)
       local is_seen = values.has(symptoms(difference), symptom)
-      learnt.narrowed[symptom] = is_seen or learnt.narrowed[symptom] or nil
-      narrowest = is_seen and difference or narrowest
+      if is_seen then
+        narrowest, learnt.causes[symptom] = difference, single[1]
+      end
       return not is_seen
     end)
   end
@@ -220,7 +222,7 @@ function Replays:judge(chosen)
   local setback, words = narrowest.setback, words_of(narrowest.chosen)
   if self.failure or found.broken[1] or not (setback or narrowest.stop) then
     return self.failure
-  elseif setback and setback.id and narrowest ~= found then
+  elseif setback and setback.id and not narrowest.chosen[2] then
     t:check(setback.id):succeeded(setback.outcome, setback.what .. ", which worked at first,")
     return nil
   end
@@ -265,7 +267,7 @@ return function(t, file, run)
     return run()
   end
   local subject = t.job.url or table.concat(t.job.command, " ")
-  learnt = learnt.subject == subject and learnt or { subject = subject, narrowed = {}, hanging = {} }
+  learnt = learnt.subject == subject and learnt or { subject = subject, causes = {}, hanging = {} }
   local kind = require("harness.lua.scenario.circumstances." .. t.job.role)
   local first = kind.new(t, {})
   local failure = run()

@@ -45,10 +45,10 @@ end
 ---@param other Client
 local function subscribe(t, one, other)
   t:fixture("test_trigger_resource_update")
-  local uri, listens = listening.resource(t, "shared"), {}
-  for i, client in ipairs({ one, other }) do
+  local uri = listening.resource(t, "shared")
+  for _, client in ipairs({ one, other }) do
     if protocol.is_modern(t.revision) then
-      listens[i] = listening.open(t, client, { resourceSubscriptions = { uri } }, { id = ID })
+      listening.open(t, client, { resourceSubscriptions = { uri } }, { id = ID })
     else
       local _ = client:open_stream() or t:not_applicable("the server has no stream for updates")
       t:control(client:request("resources/subscribe", { uri = uri }))

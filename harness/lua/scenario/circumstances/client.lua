@@ -105,7 +105,7 @@ function ClientPlay:can_be_repeated()
   return self.requests[1] ~= nil
     and not values.filter(self.connections, function(connection)
       local options = connection.options
-      local is_special = options.credentials or options.watch or options.mode or options.prior
+      local is_special = options.credentials or options.watch or options.prior
       return is_special
         or not connection.command.ok
         or values.filter(connection.server.calls, is_odd_opening)[1]
@@ -188,11 +188,13 @@ function ClientPlay:connect(server, options)
     or nil
   local connection = self:used_connection(server, options)
     or getmetatable(t.subject).connect(t.subject, server, values.merge(answering, options))
-  local is_only = not self:connection_to(server)
+  local is_only = not values.filter(self.connections, function(other)
+    return other.server == server and t.subject.connections[other.command.client]
+  end)[1]
   table.insert(self.connections, { server = server, options = options, command = connection })
 
   local background
-  if self.first and connection.ok and is_only and not self.backgrounds[1] then
+  if self.first and connection.ok and is_only then
     background = ClientBackground.new(t, server, connection, self.has)
     table.insert(self.backgrounds, background)
     background:set_up(method or nil)

@@ -139,13 +139,15 @@ local function result_for(word)
 end
 
 ---@param reply? Reply by default a result that no other call has, and that no outputSchema binds
+---@param progress? boolean
 ---@return Command
 ---@return string word
-function ClientBackground:call(reply)
+function ClientBackground:call(reply, progress)
   local word = "call " .. self.t.recorder:new_id()
   self.replies[word] = reply or builders.always(result_for(word))
   local params = { name = TOOL, arguments = { background = word } }
-  return self:command({ command = "request", method = "tools/call", params = params, progress = true }), word
+  return self:command({ command = "request", method = "tools/call", params = params, progress = progress }),
+    word
 end
 
 ---@param command Command
@@ -165,16 +167,20 @@ function ClientBackground:is_alive()
   return is_alive
 end
 
+---@param is_plain? boolean it asks for no progress, which not every driver can
 ---@return { command: Command, word: string }? held nil if the call never came
-function ClientBackground:hold()
+function ClientBackground:hold(is_plain)
   local command, word = self:call(function(call)
     if call.http and not call.sse then
       call.http:begin()
     end
-  end)
+  end, not is_plain or nil)
   local has_come = coroutines.wait(function()
     return self.calls[word] or command.report
   end, self.t.timeout_ms) and self.calls[word]
+  if not (has_come or is_plain) and values.get(command.report, "message", "unsupported") then
+    return self:hold(true)
+  end
   return has_come and { command = command, word = word } or nil
 end
 
@@ -238,7 +244,7 @@ end
 function ClientBackground:set_up(input)
   local has, offers = self.has, self.server:offers(self.t.revision)
   self.is_speaking = true
-  if has["second-client"] then
+  if has["second-client"] and not self.server.sse then
     self:connect_to_second_server()
   end
   if has.subscribed and values.get(offers, "resources", "subscribe") and self.server.era == "modern" then

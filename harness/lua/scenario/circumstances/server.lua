@@ -9,7 +9,7 @@ local values = require("harness.lua.core.values")
 
 local CARRIES_OVER = "lifecycle:stateless:no-carry-over"
 
--- No server sheds load with these.
+-- A server that sheds load has a code of its own for that.
 local REFUSALS = {
   protocol.PARSE_ERROR,
   protocol.INVALID_REQUEST,
@@ -82,20 +82,26 @@ function ServerPlay.new(t, has, first)
 end
 
 ---@param client Client
----@return boolean whether the scenario could begin again with it
-function ServerPlay:is_reusable(client)
-  local link, is_modern = client.link, protocol.is_modern(client.revision)
-  local is_open = not (link.is_closed or link.ended or values.get(link.channel, "client", "ended"))
-  local has_session = client.is_greeted and not (client.url and not client.session_id and client.had_session)
-  return is_open and not client.fresh and (is_modern or has_session and not self.has_own_ids) or false
+---@return boolean
+local function is_open(client)
+  local link = client.link
+  return not (link.is_closed or link.ended or values.get(link.channel, "client", "ended"))
 end
 
----A process for each replay would take longer than all else.
+---@param client Client
+---@return boolean whether the scenario could begin again with it
+function ServerPlay:is_reusable(client)
+  local is_modern = protocol.is_modern(client.revision)
+  local has_session = client.is_greeted and not (client.url and not client.session_id and client.had_session)
+  return is_open(client) and not client.fresh and (is_modern or has_session and not self.has_own_ids) or false
+end
+
+---How a process starts or ends has no circumstances.
 ---@return boolean
 function ServerPlay:can_be_repeated()
   return self.t.transport == "http"
     or not values.filter(self.clients, function(client)
-      return not self:is_reusable(client)
+      return client.fresh or client.handshake == false or not is_open(client)
     end)[1]
 end
 
@@ -159,7 +165,12 @@ function ServerPlay:intercept(client, background)
     if self.connection and coroutine.isyieldable() then
       self.connection:await_idle()
     end
-    if self.has.streamed and values.is_object(params) and values.get(bend, "meta") ~= false then
+    if
+      self.has.streamed
+      and values.is_object(params)
+      and values.is_object(params._meta or {})
+      and values.get(bend, "meta") ~= false
+    then
       local token = { progressToken = "streamed-" .. self.t.recorder:new_id() }
       params = values.merge(params, { _meta = values.merge(token, params._meta) })
     end
@@ -169,6 +180,23 @@ function ServerPlay:intercept(client, background)
       background:accompany(call, is_plain)
     end
     return call
+  end
+end
+
+---A server may refuse a second subscription to a resource.
+function ServerPlay:unsubscribe()
+  local standing = {}
+  for _, sent in ipairs(self.sent) do
+    local call = sent.call
+    if call.ok and call.sent.method:find("^resources/u?n?subscribe$") then
+      standing[tostring(call.sent.params.uri)] = call.sent.method == "resources/subscribe" and call or nil
+    end
+  end
+  for _, uri in ipairs(values.keys(standing)) do
+    local client = standing[uri].client
+    if self:is_reusable(client) then
+      client:request("resources/unsubscribe", { uri = uri }, { deliberate = true })
+    end
   end
 end
 
@@ -184,6 +212,7 @@ function ServerPlay:finish()
   for _, client in ipairs(self.clients) do
     client.send, client.request, client.connection = nil, nil, nil
   end
+  self:unsubscribe()
   if self.connection then
     self.connection:close()
   end
@@ -198,9 +227,9 @@ function ServerPlay:setback()
   for _, sent in ipairs(self.sent) do
     local call = sent.call
     if worked[sent.key] and values.has(REFUSALS, values.get(call.error, "code")) then
-      -- What an ordinary server fails at from now on may have changed for reasons of its own.
+      -- An ordinary server may fail, or fail from now on, for reasons of its own.
       local is_certain = protocol.is_modern(self.t.revision)
-        and (next(self.has) or self.t:is_fixture_server())
+        and (self.t:is_fixture_server() or next(self.has) and call.error.code ~= protocol.INTERNAL_ERROR)
       return { outcome = call, what = call.sent.method, id = is_certain and CARRIES_OVER or nil }
     end
   end

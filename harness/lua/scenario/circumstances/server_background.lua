@@ -2,6 +2,7 @@
 -- not see it. It calls no tool but a fixture, and changes nothing for a server's other users.
 local coroutines = require("harness.lua.core.coroutines")
 local event_loop = require("native.io")
+local exclusions = require("peers.client.exclusions")
 local inputs = require("harness.lua.mcp.inputs")
 local logs = require("harness.lua.mcp.logs")
 local protocol = require("harness.lua.mcp.protocol")
@@ -14,6 +15,7 @@ local EVERY_CHANGE = { toolsListChanged = true, promptsListChanged = true, resou
 local SECOND_CLIENT = { name = "mcpspar-second-client", version = "2" }
 local OPPOSITE =
   { ["resources/subscribe"] = "resources/unsubscribe", ["resources/unsubscribe"] = "resources/subscribe" }
+local NO_PROMPT = "mcpspar-no-such-prompt"
 local STATE_POLL_MS = 10
 
 -- Of the scenario's requests, so many are each preceded or accompanied by others.
@@ -160,8 +162,8 @@ function ServerBackground:provoke_errors()
   if t:has_fixture("test_error_handling") then
     self:send("tools/call", { name = "test_error_handling", arguments = {} }):wait()
   end
-  if t.capabilities.prompts then
-    self:send("prompts/get", { name = "mcpspar-no-such-prompt" }, { deliberate = true }):wait()
+  if t.capabilities.prompts and not exclusions.covers(self.client.excluded, NO_PROMPT) then
+    self:send("prompts/get", { name = NO_PROMPT }, { deliberate = true }):wait()
   end
 end
 
