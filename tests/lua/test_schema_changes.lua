@@ -104,6 +104,8 @@ local CASES = {
   },
   { WIDER, variants(25, "integer"), variants(25, "number") },
   { NARROWER, variants(25, "integer"), variants(24, "integer") },
+  { "undecided undecided", '{"properties": {"a": "string"}}', '{"properties": {"a": "null"}}' },
+  { "changed changed", '{"$dynamicRef": "#x", "title": "One"}', '{"$dynamicRef": "#x", "title": "Two"}' },
   { "changed changed", '{"description": "One", "default": 1}', '{"description": "Two", "default": 2}' },
   { "undecided undecided", '{"const": "key=[redacted]"}', '{"const": "key=[redacted]"}' },
 }

@@ -95,6 +95,10 @@ end
 ---@param new Offer[]
 ---@param tell Tell
 local function compare_greetings(old, new, tell)
+  -- Its listings are then undecided.
+  if values.get(old[1].incomplete, "capabilities") or values.get(new[1].incomplete, "capabilities") then
+    return
+  end
   for _, change in ipairs(entries.compare_capabilities(old[1].capabilities, new[1].capabilities)) do
     tell("capability", change.name, change)
   end
@@ -125,7 +129,7 @@ end
 ---@class Pairing
 ---@field old Offer[]
 ---@field new Offer[]
----@field revisions string[]
+---@field revisions table<string, true>
 ---@field is_of_one_era boolean capabilities of different eras cannot be compared
 
 ---What a client got before, with what it gets now: at its revision, and on its transport if that was run.

@@ -25,6 +25,8 @@ local DIRECTIONS = {
   },
 }
 
+local ANNOTATIONS =
+  { "$comment", "default", "deprecated", "description", "examples", "readOnly", "title", "writeOnly" }
 local UNORDERED = { enum = true, required = true, type = true }
 
 ---A difference in the text of two schemas, whatever it does to their meaning.
@@ -42,8 +44,13 @@ local function own_part(keyword, value)
     end
     return set
   end
-  local has_lists = keyword == "dependencies"
-  return (has_lists or not subschemas.KEYWORDS[keyword]) and { value } or {}
+  local how, is_list = subschemas.KEYWORDS[keyword], json.type(value) == "array"
+  local held = (is_list or how == "named" and values.is_object(value)) and value or { value }
+  local holds_only_schemas = how ~= nil and not (is_list and value[1] == nil)
+  for _, member in pairs(how and held or {}) do
+    holds_only_schemas = holds_only_schemas and subschemas.is_schema(member)
+  end
+  return holds_only_schemas and {} or { value }
 end
 
 ---@param old any
@@ -105,22 +112,26 @@ end
 ---@param new any
 ---@return Change[] changes with pointers into the schema
 return function(member, old, new)
-  if values.same(old, new) and not Redactor.has_mask(json.encode(old)) then
+  local is_masked = Redactor.has_mask(json.encode(old))
+  if values.same(old, new) and not is_masked then
     return {}
   end
-  local words, is_input = DIRECTIONS[member], member == "inputSchema"
-  local found = is_input and inclusion(old, new, "object") or inclusion(new, old)
   local edits = find_edits(old, new, { schema = new, pointer = "" }, {})
+  local telling = values.filter(edits, function(edit)
+    return edit.constrains or not values.has(ANNOTATIONS, edit.pointer:match("[^/]*$"))
+  end)
+  local words, is_input = DIRECTIONS[member], member == "inputSchema"
+  -- A schema need not be understood to know that a new description does no harm.
+  local found = not (telling[1] or is_masked) and { breaches = {}, extra = {} }
+    or is_input and inclusion(old, new, "object")
+    or inclusion(new, old)
   local changes, told, named = {}, {}, {}
   local function tell(change)
     local key = change.pointer .. " " .. change.message
     changes[#changes + 1], told[key], told[change.pointer] = not told[key] and change or nil, true, true
   end
 
-  local constraining = values.filter(edits, function(edit)
-    return edit.constrains or edit.pointer:find("/%$schema$")
-  end)
-  if found.unreadable and constraining[1] then
+  if found.unreadable and telling[1] then
     local message = words.undecided .. "a schema cannot be read: " .. values.clip(found.unreadable)
     tell({ class = "undecided", pointer = "", message = message })
   end
