@@ -1,5 +1,6 @@
 -- Tries legal variations on a subject that took the plain form: many at once, and after a failure ever
 -- fewer, until the one that it does not take can be named.
+local TrafficLog = require("harness.lua.trace.traffic_log")
 local event_loop = require("native.io")
 local traffic = require("scenarios.lib.traffic")
 local values = require("harness.lua.core.values")
@@ -34,6 +35,9 @@ local REQUIREMENTS = {
   credential = { "auth:credentials:opaque" },
   token = { "auth:token:server:reads-any-form" },
 }
+
+---Whoever fails the second of a pair compares the whole value, and would fail the first for the same fault.
+local FOLLOWS_FROM = { ["http:media-type:any-case"] = "http:media-type:takes-parameters" }
 
 variety.OF_MEMBERS = { "member", "unknown", "extension" }
 variety.OF_BODIES = { "text", "framing", "media-type", "media-type-case", "header" }
@@ -146,18 +150,36 @@ local function report(t, what, group, attempt)
   end
 end
 
+---Makes the crash of a client an outcome like any other, where it would otherwise end the scenario in an error.
+---@param t Context
+---@param try Try
+---@return Try
+local function surviving(t, try)
+  return function(group, timeout_ms)
+    local driver = t.subject
+    driver.may_exit = group[1] ~= nil
+    local attempt = try(group, timeout_ms)
+    driver.may_exit = nil
+    if attempt and driver.exit then
+      t.subject = driver:restart()
+      attempt.problem, attempt.is_excused = "the client's process " .. TrafficLog.exit(driver.exit), nil
+    end
+    return attempt
+  end
+end
+
 ---@param t Context
 ---@param what string the message, for the report
 ---@param all Variation[]
 ---@param try Try
 ---@return boolean is_reachable
 function variety.try(t, what, all, try)
-  failed[t] = failed[t] or {}
+  failed[t], try = failed[t] or {}, t.subject and surviving(t, try) or try
   local is_done = {}
   while true do
     local group = variations.together(values.filter(all, function(variation)
       local id = variety.requirement_of(t, variation)
-      return id and not failed[t][id] and not is_done[variation]
+      return id and not (failed[t][id] or failed[t][FOLLOWS_FROM[id]] or is_done[variation])
     end))[1]
     local attempt = group and try(group, t.timeout_ms)
     if not attempt then

@@ -50,6 +50,8 @@ local WRAPPING_DEPTH, WRAPPING_GROWTH = 4, 2
 ---@field lines Reader
 ---@field size integer of its output in this scenario
 ---@field may_freeze? boolean the scenario gives the SDK work that can block the whole driver
+---@field may_exit? boolean its end would be the SDK's crash, which the scenario reports
+---@field exit? Event that end
 ---@field commands table<integer, Command>
 ---@field connections table<string, Command> those still open, by handle
 local Driver = {}
@@ -128,10 +130,24 @@ function Driver:read(line)
   end
 end
 
+---@param command Command one that a crashed driver will never answer
+function Driver:abandon(command)
+  command.report = self.exit
+  command.error = { message = "the client's process " .. TrafficLog.exit(self.exit) }
+end
+
 ---@param event IoEvent
 function Driver:on_io(event)
   if event.type == "stderr" then
     self.t.recorder:stderr(event.data)
+  elseif event.type == "exit" and self.may_exit then
+    self.exit, self.connections = self.t.recorder:exit(event.number), {}
+    coroutines.close(self.handle)
+    for _, command in pairs(self.commands) do
+      if not command.report then
+        self:abandon(command)
+      end
+    end
   elseif event.type == "exit" then
     local how = TrafficLog.exit(self.t.recorder:exit(event.number))
     local message = ("the driver %s%s"):format(how, self.hello and "" or " before it announced itself")
@@ -183,8 +199,18 @@ function Driver:send(fields)
   local line = json.encode(said) .. "\n"
   local command = Command.new(self, self.t.recorder:record({ event = "command", message = said }))
   self.commands[command.id] = command
-  event_loop.write(self.handle, line)
+  if self.exit then
+    self:abandon(command)
+  else
+    event_loop.write(self.handle, line)
+  end
   return command
+end
+
+---@return Driver driver a new process, in place of one that has crashed
+function Driver:restart()
+  self.t.job.kept = nil
+  return Driver.start(self.t)
 end
 
 ---A call that never returns is the SDK's doing only if the driver itself still responds.
@@ -257,7 +283,9 @@ function Driver:keep()
       return nil
     end
   end
-  return self.lines:held() == 0 and { handle = self.handle, hello = self.hello, last_id = self.last_id }
+  return self.lines:held() == 0
+      and not self.exit
+      and { handle = self.handle, hello = self.hello, last_id = self.last_id }
     or nil
 end
 

@@ -71,7 +71,7 @@ function Command:wait(timeout_ms)
   if not report then
     self.timed_out = true
     self.driver:demand_alive()
-  elseif not self.timed_out and self.report.message.unsupported and not self.is_optional then
+  elseif not self.timed_out and values.get(self.report.message, "unsupported") and not self.is_optional then
     t:not_applicable("the driver does not support this: " .. values.show(self.report.message.unsupported))
   elseif self.ok and self.server and UNCACHED[sent.method] then
     t:arrived(self.server:received(sent.method)[1])

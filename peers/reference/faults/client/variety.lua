@@ -144,7 +144,8 @@ return {
     "demands a polling interval",
     "client/variety/tasks",
     failing(function(call)
-      return call.sent.method == "tasks/get" and not (call.result.pollInterval or call.result.pollIntervalMs)
+      return call.sent.method == "tasks/get"
+        and not (get(call.result, "pollInterval") or get(call.result, "pollIntervalMs"))
     end)
   ),
   fault(
@@ -163,6 +164,17 @@ return {
       return original(call) and (call.status ~= 200 or call.ended ~= nil or call.aborted == true)
     end),
     { transport = "http", stalls = true, revision = protocol.MODERN }
+  ),
+  fault(
+    MEMBERS,
+    "crashes on a prompt's argument without a description",
+    WHOLE,
+    failing(function(call)
+      return any_has(get(call.result, "prompts"), "arguments", 1)
+        and not any_has(call.result.prompts, "arguments", 1, "description")
+        and os.exit(1)
+    end),
+    { revision = protocol.MODERN }
   ),
   fault(
     "message:arguments:sent-unchanged",
