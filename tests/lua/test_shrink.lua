@@ -3,6 +3,7 @@ local arguments = require("scenarios.lib.arguments")
 local edge_values = require("scenarios.lib.explore.edge_values")
 local expect = require("tests.lua.expect")
 local json = require("native.json")
+local markers = require("scenarios.lib.checked.markers")
 local protocol = require("harness.lua.mcp.protocol")
 local schemas = require("requirements.lib.schemas")
 local shrink = require("harness.lua.commands.shrink.passes")
@@ -90,6 +91,16 @@ function tests.drawn_arguments_fit_their_schema_and_reach_its_edges()
     "either=true",
   }) do
     expect(seen[edge], true, edge)
+  end
+end
+
+function tests.no_drawn_number_leads_from_one_marker_to_another()
+  for place = 0, markers.COUNT - 1 do
+    local marker = markers.nth(place)
+    expect(markers.within("id " .. marker), { [tostring(marker)] = true })
+    for _, near in ipairs({ -255, -2, -1, 1, 2, 255, marker }) do
+      expect(markers.within(tostring(marker + near)), {}, marker .. " and " .. near)
+    end
   end
 end
 
