@@ -109,6 +109,13 @@ local function repeat_one_step(search)
   end
 end
 
+---@param choices ChoiceList
+---@param place integer
+---@return boolean whether the step there is the same as the one before it
+local function is_repeat(choices, place)
+  return place > 2 and choices[place] ~= nil and key_of({ choices[place] }) == key_of({ choices[place - 1] })
+end
+
 ---Equal steps that follow this one change with it.
 ---@param search Search
 ---@param place integer
@@ -116,7 +123,7 @@ end
 ---@return boolean is_better
 local function edit_step(search, place, edit)
   local choices, last = search.best.choices, place
-  while place > 1 and choices[last + 1] and key_of({ choices[last + 1] }) == key_of({ choices[place] }) do
+  while is_repeat(choices, last + 1) do
     last = last + 1
   end
   local step = table.move(choices[place], 1, #choices[place], 1, json.array())
@@ -153,7 +160,7 @@ local function simplify_steps(search)
   for place = #search.best.choices, 1, -1 do
     local position = 1
     -- First all that is left of the step at once, since most of it seldom matters.
-    while choice_at(search, place, position) do
+    while choice_at(search, place, position) and not is_repeat(search.best.choices, place) do
       edit_step(search, place, function(step)
         table.move({}, position, #step, position, step)
       end)
