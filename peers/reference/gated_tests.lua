@@ -32,8 +32,8 @@ local function behind(test, name, gate)
   return fits
       and values.merge(test, {
         name = ("%s, only %s"):format(test.name, name),
-        mutation = ("%s only %s"):format(test.mutation, name),
-        control = ("%s only %s"):format(test.mutation, gate.control or "always"),
+        mutation = ("%s under:%s"):format(test.mutation, name),
+        control = ("%s under:%s"):format(test.mutation, gate.control or "always"),
         revisions = revisions,
       })
     or nil

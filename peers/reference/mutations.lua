@@ -46,17 +46,20 @@ function mutations.load(only)
 end
 
 ---@param name string a mutation's; or its file and its place there, as "server/mrtr#2". After that,
----" only GATE" confines it to a circumstance, and " while PATH" makes it depend on that file's being there
+---" under:GATE" confines it to a circumstance, and " while PATH" makes it depend on that file's being there
 ---@param role string
 ---@param confine? fun(apply: fun(), role: string, gate: string)
 function mutations.apply(name, role, confine)
   local file, place, rest = name:match("^(%S+)#(%d+)(.*)")
-  local gate, flag = (rest or ""):match("^ only (%S+)"), (rest or ""):match(" while (.*)")
+  local flag = (rest or ""):match(" while (.*)")
+  local gate = (rest or name):match(" under:(%S+)")
   if flag and not os.rename(flag, flag) then
     return
   end
   for i, mutation in ipairs(mutations.load(file)) do
-    if mutation.role == role and (mutation.name == name or i == math.tointeger(place)) then
+    if
+      mutation.role == role and (mutation.name == name:gsub(" under:.*", "") or i == math.tointeger(place))
+    then
       if gate then
         return assert(confine)(mutation.apply, role, gate)
       end

@@ -24,10 +24,11 @@ local AGAIN = "when played again"
 ---One play of a scenario. It stands between the scenario and its peers.
 ---@class Play
 ---@field CIRCUMSTANCES Circumstance[]
----@field new fun(t: Context, has: table<string, true>, first?: Play): Play
+---@field new fun(t: Context, has: table<string, true>, previous?: Play): Play
 ---@field can_be_repeated fun(self: any): boolean
 ---@field finish fun(self: any) ends what it began, and what the scenario left under way
----@field setback fun(self: any): Setback?
+---@field close fun(self: any) ends its connections too
+---@field setback fun(self: any, first: any): Setback?
 
 ---What came of a replay that did not in the first play.
 ---@class Difference
@@ -41,6 +42,7 @@ local AGAIN = "when played again"
 ---@field t Context
 ---@field kind Play
 ---@field first Play
+---@field latest Play
 ---@field run fun(body?: fun()): Failure? the scenario, or something else
 ---@field known table<string, true> what the first play broke
 ---@field failure? Failure a mistake of the script's, or a driver that was lost
@@ -152,8 +154,12 @@ function Replays:play(chosen)
   for _, client in ipairs(t.clients) do
     client.unanswered = nil
   end
-  local play = self.kind.new(t, has, self.first)
-  local failure = self.run() or {}
+  local previous = self.latest
+  local play = self.kind.new(t, has, previous)
+  local failure = not has.used and self.run(function()
+    previous:close()
+  end) or self.run() or {}
+  self.latest = play
   local has_hung = has_waited_in_vain(t)
   if failure.stop then
     t:note("this replay went no further: " .. failure.stop.reason)
@@ -167,7 +173,7 @@ function Replays:play(chosen)
     broken = values.filter(values.keys(after), function(id)
       return after[id] > (before[id] or 0) and not self.known[id]
     end),
-    setback = play:setback(),
+    setback = play:setback(self.first),
     stop = values.get(failure.stop, "control_failed") and failure.stop or nil,
     has_hung = has_hung,
   }
@@ -251,9 +257,11 @@ local function combinations(all, extent)
   local together = {}
   for _, circumstance in ipairs(extent ~= "all" and all or {}) do
     together[#together + 1] = not circumstance.excludes and circumstance or nil
-    chosen[#chosen + 1] = circumstance.excludes and extent ~= "each" and { circumstance } or nil
   end
   chosen[#chosen + 1] = extent ~= "all" and together or nil
+  for _, circumstance in ipairs(extent ~= "all" and extent ~= "each" and all or {}) do
+    chosen[#chosen + 1] = circumstance.excludes and { circumstance } or nil
+  end
   return chosen
 end
 
@@ -275,7 +283,8 @@ return function(t, file, run)
     return failure
   end
 
-  local replays = setmetatable({ t = t, kind = kind, first = first, run = run, known = {} }, Replays)
+  local replays =
+    setmetatable({ t = t, kind = kind, first = first, latest = first, run = run, known = {} }, Replays)
   for id, count in pairs(breaks(t)) do
     replays.known[id] = count > 0 or nil
   end

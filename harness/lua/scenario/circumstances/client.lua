@@ -27,7 +27,7 @@ end
 ---@class ClientPlay: Play
 ---@field t Context
 ---@field has table<string, true>
----@field first? ClientPlay
+---@field previous? ClientPlay
 ---@field servers Server[]
 ---@field connections PlayedConnection[]
 ---@field backgrounds ClientBackground[]
@@ -37,6 +37,7 @@ local ClientPlay = {}
 ClientPlay.__index = ClientPlay
 
 ClientPlay.CIRCUMSTANCES = {
+  { name = "used", words = "the second time on a connection" },
   {
     name = "streamed",
     words = "when answers come as event streams",
@@ -71,16 +72,15 @@ ClientPlay.CIRCUMSTANCES = {
       return t:has("cancel")
     end,
   },
-  { name = "used", words = "the second time on a connection" },
 }
 
 ---@param t Context
 ---@param has table<string, true>
----@param first? ClientPlay
+---@param previous? ClientPlay
 ---@return ClientPlay
-function ClientPlay.new(t, has, first)
+function ClientPlay.new(t, has, previous)
   local fields =
-    { t = t, has = has, first = first, servers = {}, connections = {}, backgrounds = {}, requests = {} }
+    { t = t, has = has, previous = previous, servers = {}, connections = {}, backgrounds = {}, requests = {} }
   local self = setmetatable(fields, ClientPlay)
   ---@diagnostic disable-next-line: duplicate-set-field
   function t.server(_, options)
@@ -136,9 +136,9 @@ end
 ---@param options? ServerOptions
 ---@return Server
 function ClientPlay:server(options)
-  local t, first = self.t, self.has.used and self.first
-  local server = first and first.servers[#self.servers + 1]
-  if first and server and first:connection_to(server) then
+  local t, previous = self.t, self.has.used and self.previous
+  local server = previous and previous.servers[#self.servers + 1]
+  if previous and server and previous:connection_to(server) then
     local anew = Server.new(t.recorder, t:server_options(options))
     for _, key in ipairs(LASTING) do
       anew[key] = server[key]
@@ -158,16 +158,16 @@ end
 
 ---@param server Server
 ---@param options ConnectOptions
----@return Command? connection the first play's, if it still works
+---@return Command? connection the previous play's, if it still works
 function ClientPlay:used_connection(server, options)
-  local first = self.has.used and self.first
-  local used = first and not self:connection_to(server) and first:connection_to(server)
-  if not (first and used and values.same(used.options, options)) then
+  local previous = self.has.used and self.previous
+  local used = previous and not self:connection_to(server) and previous:connection_to(server)
+  if not (previous and used and values.same(used.options, options)) then
     return nil
   end
   used.command.follow = nil
   local background = ClientBackground.new(self.t, server, used.command, self.has)
-  if first.is_hostile and not background:is_alive() then
+  if previous.is_hostile and not background:is_alive() then
     used.command:close()
     server.calls = {}
     return nil
@@ -194,7 +194,7 @@ function ClientPlay:connect(server, options)
   table.insert(self.connections, { server = server, options = options, command = connection })
 
   local background
-  if self.first and connection.ok and is_only then
+  if self.previous and connection.ok and is_only then
     background = ClientBackground.new(t, server, connection, self.has)
     table.insert(self.backgrounds, background)
     background:set_up(method or nil)
@@ -241,19 +241,20 @@ function ClientPlay:finish()
       return request.client == command.client
         and (not request.report or request.sent.message.command == "listen")
     end)[1]
-    -- Only the first play's connections are used again, and only if nothing is under way on them.
-    if
-      t.subject.connections[command.client]
-      and (is_busy or self.first and not self.first:connection_to(connection.server))
-    then
+    -- The others may be used again.
+    if is_busy and t.subject.connections[command.client] then
       command:close()
     end
   end
 end
 
+function ClientPlay:close()
+  self.t.subject:close_all()
+end
+
+---@param first ClientPlay
 ---@return Setback?
-function ClientPlay:setback()
-  local first = assert(self.first)
+function ClientPlay:setback(first)
   for i, request in ipairs(not (first.is_hostile or self.is_hostile) and self.requests or {}) do
     local method, earlier = request.sent.message.method, first.requests[i]
     if not earlier or earlier.sent.message.method ~= method then

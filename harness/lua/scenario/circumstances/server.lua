@@ -30,7 +30,7 @@ end
 ---@class ServerPlay: Play
 ---@field t Context
 ---@field has table<string, true>
----@field first? ServerPlay
+---@field previous? ServerPlay
 ---@field clients Client[]
 ---@field options table<Client, ClientOptions>
 ---@field backgrounds ServerBackground[]
@@ -40,8 +40,15 @@ end
 local ServerPlay = {}
 ServerPlay.__index = ServerPlay
 
----In the order in which they are tried alone. A used session has seen all the others.
+---In the order in which they are tried alone, so that what is used has seen only a plain replay.
 ServerPlay.CIRCUMSTANCES = {
+  {
+    name = "used",
+    words = "in a session or process that has been used",
+    applies = function(t)
+      return t.transport == "stdio" or not protocol.is_modern(t.revision)
+    end,
+  },
   { name = "kept-alive", words = "on a kept-alive connection", applies = is_streamable_http },
   { name = "streamed", words = "with progress and an event stream asked for" },
   { name = "far-end", words = "on later pages, last entries and further kinds of request" },
@@ -57,21 +64,15 @@ ServerPlay.CIRCUMSTANCES = {
   { name = "second-client", words = "beside a second client" },
   { name = "after-error", words = "after an error" },
   { name = "after-cancellation", words = "after a cancellation" },
-  {
-    name = "used",
-    words = "in a session or process that has been used",
-    applies = function(t)
-      return t.transport == "stdio" or not protocol.is_modern(t.revision)
-    end,
-  },
 }
 
 ---@param t Context
 ---@param has table<string, true>
----@param first? ServerPlay
+---@param previous? ServerPlay
 ---@return ServerPlay
-function ServerPlay.new(t, has, first)
-  local fields = { t = t, has = has, first = first, clients = {}, options = {}, backgrounds = {}, sent = {} }
+function ServerPlay.new(t, has, previous)
+  local fields =
+    { t = t, has = has, previous = previous, clients = {}, options = {}, backgrounds = {}, sent = {} }
   local self = setmetatable(fields, ServerPlay)
   self.connection = has["kept-alive"] and KeptConnection.new()
   ---@diagnostic disable-next-line: duplicate-set-field
@@ -106,11 +107,16 @@ function ServerPlay:can_be_repeated()
 end
 
 ---@param options ClientOptions
----@return Client? client the one that the first play had in this place
+---@return Client? client the one that the previous play had in this place
 function ServerPlay:used_client(options)
-  local first = self.has.used and self.first
-  local client = first and first.clients[#self.clients + 1]
-  if first and client and first:is_reusable(client) and values.same(first.options[client], options) then
+  local previous = self.has.used and self.previous
+  local client = previous and previous.clients[#self.clients + 1]
+  if
+    previous
+    and client
+    and previous:is_reusable(client)
+    and values.same(previous.options[client], options)
+  then
     client.notifications, client.handlers, client.capabilities = {}, {}, options.capabilities or {}
     client.connection, client.holding = self.connection, options.holding
     return client
@@ -130,7 +136,7 @@ function ServerPlay:client(options)
 
   local background
   if
-    self.first
+    self.previous
     and options.handshake ~= false
     and not (options.fresh or options.headers or options.revision)
   then
@@ -218,10 +224,17 @@ function ServerPlay:finish()
   end
 end
 
+function ServerPlay:close()
+  for _, client in ipairs(self.clients) do
+    client:close()
+  end
+end
+
+---@param first ServerPlay
 ---@return Setback?
-function ServerPlay:setback()
+function ServerPlay:setback(first)
   local worked = {}
-  for _, sent in ipairs(assert(self.first).sent) do
+  for _, sent in ipairs(first.sent) do
     worked[sent.key or false] = sent.key and sent.call.ok and worked[sent.key] ~= false or false
   end
   for _, sent in ipairs(self.sent) do

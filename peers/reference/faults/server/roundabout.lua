@@ -1,8 +1,9 @@
--- Legal servers that never give an answer straight away.
+-- Legal servers that do something else before each answer.
 local coroutines = require("harness.lua.core.coroutines")
 local edits = require("peers.reference.faults.edits")
 local features = require("peers.server.features")
 local hosting = require("peers.tasks.hosting")
+local logs = require("harness.lua.mcp.logs")
 local protocol = require("harness.lua.mcp.protocol")
 local serving = require("peers.reference.faults.serving")
 local tasks = require("harness.lua.mcp.tasks")
@@ -49,6 +50,21 @@ return {
         end
       end
       usual(call)
+    end),
+  },
+  {
+    name = "logs before each answer to a request that asks for logs",
+    scenario = { "server/logging", "server/progress", "server/jsonrpc", "server/subscriptions" },
+    revision = protocol.MODERN,
+    apply = edits.wrapping(features, "offer", function(original, hook, call)
+      local level = hook == "intercept"
+        and call.method ~= "subscriptions/listen"
+        and call.meta[logs.LEVEL_KEY]
+      local is_answered = original(hook, call)
+      if level == "debug" and not is_answered then
+        call:notify(logs.METHOD, { level = level, data = "serving" })
+      end
+      return is_answered
     end),
   },
   {
