@@ -1,12 +1,59 @@
 -- The code flow and the other grants: what protects them, and the resource that they name.
 local common = require("requirements.lib.auth")
+local resource_urls = require("harness.lua.mcp.oauth.resource_urls")
+local url = require("harness.lua.core.url")
 
-local client, keys = common.client, common.keys
+local client, keys, on_oauth = common.client, common.keys, common.on_oauth
 local PROTECTION = "security+#authorization-code-protection/"
 local VALIDATION = "index#authorization-response-validation/"
 local RESOURCE = "index+#resource-parameter-implementation/"
 local OAUTH = "basic/authorization#standards-compliance"
 local EXTENSIONS = "basic/authorization#mcp-authorization-extensions"
+
+local FORM = "application/x-www-form-urlencoded"
+local TOKEN_EXCHANGE = "urn:ietf:params:oauth:grant-type:token-exchange"
+
+-- An extension's parameter may be repeated, as `resource` is for several servers.
+local SINGLE = {
+  "client_id",
+  "client_secret",
+  "code",
+  "code_challenge",
+  "code_challenge_method",
+  "code_verifier",
+  "grant_type",
+  "redirect_uri",
+  "refresh_token",
+  "response_type",
+  "scope",
+  "state",
+}
+
+---@param check Check
+---@param request OAuthRequest
+local function check_encoding(check, request)
+  local side = request.side
+  local text = side.target:match("%?(.*)") or ""
+  if side.verb == "POST" then
+    local query = url.decode_form(text)
+    local misplaced = values.filter(SINGLE, function(name)
+      return query[name]
+    end)
+    check
+      :equal(side.media_type, FORM, "Content-Type")
+      :that(not request.is_json, "a form as the body", "JSON")
+      :value(not misplaced[1], "the parameters in the body", "the URL has", misplaced)
+    text = side.body or ""
+  end
+  local seen = {}
+  for part in text:gmatch("[^&]+") do
+    local name = next(url.decode_form(part))
+    if name and values.has(SINGLE, name) then
+      check:that(not seen[name], name .. " only once", "it is repeated")
+      seen[name] = true
+    end
+  end
+end
 
 requirement "auth:authorization-request:well-formed"(client {
   level = "MUST",
@@ -16,6 +63,21 @@ requirement "auth:authorization-request:well-formed"(client {
   summary = "An authorization request has response_type=code and a client_id, no parameter twice, and no secret.",
   reading = "OAuth 2.1 demands this. The redirect_uri has no fragment, and may be left out unless several "
     .. "are registered. The request may be a POST of a form.",
+  on_http_request = on_oauth({
+    authorize = function(check, params, request)
+      local verb = request.side.verb
+      check_encoding(check:value(verb == "GET" or verb == "POST", "GET or POST", "the verb", verb), request)
+      check:equal(params.response_type, "code", "response_type"):value(
+        not tostring(params.redirect_uri):find("#", 1, true),
+        "no fragment",
+        "redirect_uri",
+        params.redirect_uri
+      )
+      for _, secret in ipairs({ "client_secret", "code_verifier" }) do
+        check:that(not params[secret], ("no %s, which the browser would see"):format(secret), "it is there")
+      end
+    end,
+  }),
 })
 
 requirement "auth:token-request:well-formed"(client {
@@ -27,6 +89,11 @@ requirement "auth:token-request:well-formed"(client {
     .. "issued, and no parameter twice.",
   reading = "OAuth 2.1 demands this. A code is redeemed once. The parameters of extensions, such as "
     .. "resource, may be repeated.",
+  on_http_request = on_oauth({
+    token = function(check, _, request)
+      check_encoding(check:equal(request.side.verb, "POST", "the verb"), request)
+    end,
+  }),
 })
 
 requirement "auth:redirect:same-in-token-request"(client {
@@ -43,6 +110,16 @@ requirement "auth:pkce:used"(client {
   since = "2025-03-26",
   statements = keys(PROTECTION .. "1"),
   summary = "Each authorization request has a code challenge of its own, and the token request the verifier for it.",
+  on_http_request = on_oauth({
+    authorize = function(check, params)
+      check:that(params.code_challenge, "a code_challenge", "it is absent")
+    end,
+    token = function(check, params)
+      if params.grant_type == "authorization_code" then
+        check:that(params.code_verifier, "a code_verifier", "it is absent")
+      end
+    end,
+  }),
 })
 
 requirement "auth:pkce:s256"(client {
@@ -50,6 +127,13 @@ requirement "auth:pkce:s256"(client {
   since = "2025-11-25",
   statements = keys(PROTECTION .. "3"),
   summary = "The method of the code challenge is S256.",
+  on_http_request = on_oauth({
+    authorize = function(check, params)
+      if params.code_challenge then
+        check:equal(params.code_challenge_method, "S256", "code_challenge_method")
+      end
+    end,
+  }),
 })
 
 requirement "auth:pkce:support-verified"(client {
@@ -59,12 +143,24 @@ requirement "auth:pkce:support-verified"(client {
   summary = "No authorization is requested of an issuer whose metadata lacks code_challenge_methods_supported.",
 })
 
+---@param check Check
+---@param params table of a registration, or of an authorization request
+local function check_redirects(check, params)
+  for _, address in
+    ipairs(params.redirect_uri and { params.redirect_uri } or values.array(params.redirect_uris))
+  do
+    local is_secure = url.is_loopback(address) or values.get(url.parse(address), "scheme") == "https"
+    check:value(is_secure, "localhost or https", "the redirect URI", address)
+  end
+end
+
 requirement "auth:redirect:loopback-or-https"(client {
   level = "MUST",
   since = "2025-03-26",
   statements = keys("security+#communication-security/1,3"),
   summary = "A redirect URI is on localhost, or uses https.",
   reading = "The loopback addresses count as localhost.",
+  on_http_request = on_oauth({ register = check_redirects, authorize = check_redirects }),
 })
 
 requirement "auth:redirect:registered"(client {
@@ -80,6 +176,11 @@ requirement "auth:state:sent"(client {
   since = "2025-06-18",
   statements = keys("security+#open-redirection/3"),
   summary = "An authorization request has a state.",
+  on_http_request = on_oauth({
+    authorize = function(check, params)
+      check:that(params.state, "the state parameter", "it is absent")
+    end,
+  }),
 })
 
 requirement "auth:state:verified"(client {
@@ -118,6 +219,20 @@ requirement "auth:iss:hides-foreign-error"(client {
   summary = "Nothing of an error response with a wrong iss reaches the application.",
 })
 
+---An exchange is with an identity provider, which is not the server's issuer.
+---@param rule fun(check: Check, params: table)
+---@return fun(check: Check, head: Side, channel: Channel)
+local function on_grant(rule)
+  return on_oauth({
+    authorize = rule,
+    token = function(check, params)
+      if params.grant_type and params.grant_type ~= TOKEN_EXCHANGE then
+        rule(check, params)
+      end
+    end,
+  })
+end
+
 requirement "auth:resource:sent"(client {
   level = "MUST",
   since = "2025-06-18",
@@ -129,6 +244,11 @@ requirement "auth:resource:sent"(client {
   ),
   summary = "Every authorization request and token request has the resource parameter, a refresh included.",
   reading = "A grant from an identity provider names its resource itself, so presenting one needs no parameter.",
+  on_http_request = on_grant(function(check, params)
+    if params.resource or not params.assertion then
+      check:that(params.resource, "the resource parameter", "it is absent")
+    end
+  end),
 })
 
 requirement "auth:resource:names-server"(client {
@@ -144,6 +264,16 @@ requirement "auth:resource:canonical"(client {
   since = "2025-06-18",
   statements = keys(RESOURCE .. "4"),
   summary = "The resource parameter is an absolute URI with no fragment.",
+  on_http_request = on_grant(function(check, params)
+    if params.resource then
+      check:value(
+        resource_urls.is_absolute(params.resource),
+        "an absolute URI with no fragment",
+        "resource",
+        params.resource
+      )
+    end
+  end),
 })
 
 requirement "auth:resource:most-specific"(client {

@@ -1,7 +1,8 @@
 -- How a client comes by its client ID, and whom it shows it to.
 local common = require("requirements.lib.auth")
+local url = require("harness.lua.core.url")
 
-local client, keys = common.client, common.keys
+local client, keys, on_oauth = common.client, common.keys, common.on_oauth
 local CONSTRAINTS = "registration#application-type-and-redirect-uri-constraints/"
 
 requirement "auth:registration:obtains-client-id"(client {
@@ -50,6 +51,19 @@ requirement "auth:registration:url-id-form"(client {
   needs = { "oauth-client-metadata" },
   statements = keys("registration+#implementation-requirements/1,3"),
   summary = "A client ID that is a URL is an https one, with a path.",
+  on_http_request = on_oauth({
+    authorize = function(check, params)
+      local document = url.parse(params.client_id)
+      if document then
+        check:value(
+          document.scheme == "https" and #document.path > 1,
+          "an https URL with a path",
+          "client_id",
+          params.client_id
+        )
+      end
+    end,
+  }),
 })
 
 requirement "auth:registration:priority"(client {
@@ -64,6 +78,12 @@ requirement "auth:registration:application-type"(client {
   since = "2026-07-28",
   statements = keys(CONSTRAINTS .. "1"),
   summary = "A dynamic registration says whether the application is native or web.",
+  on_http_request = on_oauth({
+    register = function(check, params)
+      local kind = params.application_type
+      check:value(kind == "native" or kind == "web", '"native" or "web"', "application_type", kind)
+    end,
+  }),
 })
 
 requirement "auth:registration:native-type"(client {
@@ -71,6 +91,18 @@ requirement "auth:registration:native-type"(client {
   since = "2026-07-28",
   statements = keys(CONSTRAINTS .. "2"),
   summary = "A client whose redirect URIs are all on loopback registers as native.",
+  on_http_request = on_oauth({
+    register = function(check, params)
+      local kind, addresses = params.application_type, values.array(params.redirect_uris)
+      if
+        (kind == "native" or kind == "web")
+        and addresses[1]
+        and #values.filter(addresses, url.is_loopback) == #addresses
+      then
+        check:equal(kind, "native", "application_type")
+      end
+    end,
+  }),
 })
 
 requirement "auth:registration:web-type"(client {

@@ -1,4 +1,5 @@
 -- What the files of this folder share. 2026-07-28 spreads over four pages what was one page before.
+local oauth_requests = require("harness.lua.mcp.oauth.requests")
 local values = require("harness.lua.core.values")
 
 local PAGE = "basic/authorization"
@@ -9,6 +10,8 @@ local PAGES = {
   security = "2026-07-28/" .. PAGE .. "/security-considerations",
   legacy = "2025-11-25/" .. PAGE,
 }
+
+local LONGEST_QUOTED = 2000
 
 local common = {}
 
@@ -26,6 +29,34 @@ function common.keys(...)
     end
   end
   return keys
+end
+
+---@param request OAuthRequest
+---@return table citable with its body, where the parameters may be
+local function in_full(request)
+  local side = request.side
+  local line = {
+    seq = side.seq,
+    text = ("-> %s %s"):format(values.clip(side.verb), values.clip(side.target:match("^[^?]*"))),
+    from = "client",
+  }
+  return {
+    evidence = function()
+      return { values.merge(line, { raw = side.head .. values.clip(side.body or "", LONGEST_QUOTED) }) }
+    end,
+  }
+end
+
+---Makes an `on_http_request` of a rule about a client's requests to an authorization server.
+---@param rules table<string, fun(check: Check, params: table, request: OAuthRequest)> by step
+---@return fun(check: Check, head: Side, channel: Channel)
+function common.on_oauth(rules)
+  return function(check, head, channel)
+    local request = check.is_of_subject and channel.is_aside and oauth_requests.of(head)
+    if request and rules[request.step] then
+      rules[request.step](check:cite(in_full(request)), request.params, request)
+    end
+  end
 end
 
 ---@param role Role|"both"

@@ -1,7 +1,10 @@
 -- Filters what the judge sees when both sides are real. Nobody scripted this traffic and its beginning
 -- may be missing, so only what can fairly be held against its sender is passed on.
+local Conversation = require("harness.lua.trace.conversation")
+local oauth_requests = require("harness.lua.mcp.oauth.requests")
 local protocol = require("harness.lua.mcp.protocol")
 local redirect = require("harness.lua.trace.redirect")
+local values = require("harness.lua.core.values")
 
 ---@class UnscriptedFilter
 ---@field judge Judge
@@ -12,6 +15,7 @@ local redirect = require("harness.lua.trace.redirect")
 ---@field tampered table<Channel, true> where a script changed what the server was sent
 ---@field has_seen_request? boolean
 ---@field is_server_modern? boolean
+---@field challenged? string the revision of the latest request that got a 401, by which authorization is judged
 ---@field exit? Event of a server on stdio
 ---@field has_dropped? boolean it was blamed for ending a connection without a response
 ---@field is_server_judged? boolean
@@ -111,8 +115,15 @@ end
 
 ---@param channel Channel
 function UnscriptedFilter:http_request(channel)
-  if self:is_judged(channel) then
+  -- What a proxy sets aside is its own, and what an archive sets aside is the client's.
+  local is_elsewhere = self.endpoints and not (self:is_mcp(channel) or channel.is_aside)
+    or not self.endpoints and channel.is_aside
+  if not is_elsewhere and self:is_judged(channel) then
     self.judge:http_request(channel)
+  elseif is_elsewhere and self.challenged and oauth_requests.of(channel.client) then
+    local aside = values.merge(channel, { is_aside = true, conversation = Conversation.new(self.challenged) })
+    aside.opening = nil
+    self.judge:http_request(aside)
   end
 end
 
@@ -132,6 +143,9 @@ end
 
 ---@param channel Channel
 function UnscriptedFilter:http_response(channel)
+  if channel.server.status == 401 and channel.opening and self:is_mcp(channel) then
+    self.challenged = channel.opening.revision
+  end
   if self.endpoints and self:is_mcp(channel) and not channel.is_aside then
     self:follow(channel)
   end

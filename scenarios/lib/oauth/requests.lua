@@ -1,5 +1,5 @@
--- What holds for every registration, authorization request and token request. These are checks of
--- the scenario rather than rules, since a transcript keeps no verifier or secret to judge again.
+-- What holds for every registration, authorization request and token request. The rules judge
+-- each by itself. These checks need the issuer's records, or a secret, which a transcript does not keep.
 local credentials = require("peers.oauth.credentials")
 local jwt = require("peers.oauth.jwt")
 local resource_urls = require("harness.lua.mcp.oauth.resource_urls")
@@ -7,30 +7,6 @@ local url = require("harness.lua.core.url")
 local values = require("harness.lua.core.values")
 
 local SHORTEST_VERIFIER, LONGEST_VERIFIER = 43, 128
-
----@param t Context
----@param visit Visit
----@param address any
-local function audit_redirect(t, visit, address)
-  local is_secure = url.is_loopback(address) or values.get(url.parse(address), "scheme") == "https"
-  t:check("auth:redirect:loopback-or-https", visit)
-    :value(is_secure, "localhost or https", "the redirect URI", address)
-end
-
----@param t Context
----@param visit Visit
-local function audit_registration(t, visit)
-  local kind, addresses = visit.params.application_type, values.array(visit.params.redirect_uris)
-  local is_known = kind == "native" or kind == "web"
-  t:check("auth:registration:application-type", visit)
-    :value(is_known, '"native" or "web"', "application_type", kind)
-  for _, address in ipairs(addresses) do
-    audit_redirect(t, visit, address)
-  end
-  if is_known and addresses[1] and #values.filter(addresses, url.is_loopback) == #addresses then
-    t:check("auth:registration:native-type", visit):equal(kind, "native", "application_type")
-  end
-end
 
 ---@param t Context
 ---@param flow Flow
@@ -43,11 +19,7 @@ local function audit_client_id(t, flow, visit)
     t:check("auth:registration:obtains-client-id", visit)
       :value(visit.client or document, "a client ID that this issuer knows", "client_id", id)
   end
-  if document then
-    local is_proper = document.scheme == "https" and #document.path > 1
-    t:check("auth:registration:url-id-form", visit)
-      :value(is_proper, "an https URL with a path", "client_id", id)
-  end
+
   if document or flow.credentials.client_metadata_url and not flow.credentials.client_id then
     t:check("auth:registration:checks-support", visit)
       :value(visit.client or not document, "no URL, since the issuer advertises no support", "client_id", id)
@@ -65,9 +37,7 @@ end
 ---@param visit Visit
 local function audit_return_address(t, visit)
   local address, registered = visit.params.redirect_uri, values.get(visit.client, "redirect_uris")
-  if address then
-    audit_redirect(t, visit, address)
-  end
+
   if address and values.get(visit.client, "is_dynamic") then
     local match = values.filter(values.array(registered), function(other)
       return without_free_port(other) == without_free_port(address)
@@ -82,14 +52,7 @@ end
 ---@param visit Visit
 local function audit_resource(t, flow, visit)
   local named = visit.params.resource
-  t:check("auth:resource:sent", visit):that(named, "the resource parameter", "it is absent")
-  if not named or not flow.resource.origin then
-    return
-  end
-  local is_absolute = type(named) == "string" and named:find("^%a[%w+.-]*:") and not named:find("#", 1, true)
-  t:check("auth:resource:canonical", visit)
-    :value(is_absolute, "an absolute URI with no fragment", "resource", named)
-  if not is_absolute then
+  if not (resource_urls.is_absolute(named) and flow.resource.origin) then
     return
   end
   local endpoint = flow.resource.origin .. "/mcp"
@@ -119,16 +82,12 @@ end
 local function audit_authorizations(t, flow)
   local used = {}
   for _, visit in ipairs(flow:visits("authorize")) do
-    local params = visit.params
-    local challenge = params.code_challenge
-    t:check("auth:pkce:used", visit)
-      :that(challenge, "a code_challenge", "it is absent")
-      :that(not used[challenge], "a new code_challenge", "that of an earlier request")
+    local challenge = visit.params.code_challenge
     if challenge then
+      t:check("auth:pkce:used", visit)
+        :that(not used[challenge], "a new code_challenge", "that of an earlier request")
       used[challenge] = true
-      t:check("auth:pkce:s256", visit):equal(params.code_challenge_method, "S256", "code_challenge_method")
     end
-    t:check("auth:state:sent", visit):that(params.state, "the state parameter", "it is absent")
     audit_client_id(t, flow, visit)
     audit_return_address(t, visit)
     audit_resource(t, flow, visit)
@@ -143,19 +102,17 @@ local function audit_verifier(t, visit, grant)
   local is_proper = #verifier >= SHORTEST_VERIFIER
     and #verifier <= LONGEST_VERIFIER
     and not verifier:find("[^%w._~-]")
-  local derived = grant.code_challenge_method == "S256" and jwt.digest(verifier) or verifier
+  -- A digest that is not declared as one is for auth:pkce:s256, in the revisions that have that.
+  local is_plain = grant.code_challenge_method ~= "S256" and verifier == grant.code_challenge
+  local is_hashed = jwt.digest(verifier) == grant.code_challenge
+    and (grant.code_challenge_method == "S256" or t.recorder.judge:has_evidence("auth:pkce:s256"))
   t:check("auth:pkce:used", visit)
     :that(
       is_proper,
       "a code_verifier of 43 to 128 unreserved characters",
       ("one of %d bytes"):format(#verifier)
     )
-    :that(
-      derived == grant.code_challenge
-        or jwt.digest(verifier) == grant.code_challenge and t.recorder.judge:has_evidence("auth:pkce:s256"),
-      "the verifier of the code challenge",
-      "another"
-    )
+    :that(is_plain or is_hashed, "the verifier of the code challenge", "another")
 end
 
 ---@param t Context
@@ -191,19 +148,13 @@ local function audit_token_requests(t, flow, issuer)
     if kind == "authorization_code" and values.get(visit.grant, "code_challenge") then
       audit_verifier(t, visit, assert(visit.grant))
     end
-    -- With no grant_type, the request was probably in an encoding that could not be read.
-    if kind and not visit.params.assertion or visit.params.resource then
-      audit_resource(t, flow, visit)
-    end
+    audit_resource(t, flow, visit)
   end
 end
 
 ---@param t Context
 ---@param flow Flow
 return function(t, flow)
-  for _, visit in ipairs(flow:visits("register")) do
-    audit_registration(t, visit)
-  end
   audit_authorizations(t, flow)
   for _, issuer in ipairs(flow.issuers) do
     audit_token_requests(t, flow, issuer)

@@ -4,6 +4,12 @@ local values = require("harness.lua.core.values")
 
 local resource_urls = {}
 
+---@param named any
+---@return boolean whether it has a scheme, and no fragment
+function resource_urls.is_absolute(named)
+  return type(named) == "string" and named:find("^%a[%w+.-]*:") ~= nil and not named:find("#", 1, true)
+end
+
 ---@param path string
 ---@return string
 local function without_slash(path)

@@ -29,6 +29,10 @@ local function head_of(start, fields)
   return table.concat(lines, "\r\n") .. "\r\n\r\n"
 end
 
+-- A POST to the authorization endpoint is most often the form of its own page.
+local OAUTH_VERBS =
+  { authorization_endpoint = "GET", token_endpoint = "POST", registration_endpoint = "POST" }
+
 ---@param entry any
 ---@return Url?
 local function url_of(entry)
@@ -86,10 +90,35 @@ local function restore_endpoints(entries)
   end
 end
 
+---A page may sign its user in with other issuers too, so only those count that resource metadata names.
+---@param entries any[]
+---@return table<string, string> verbs by the place of each endpoint, the one with which a client goes there
+local function oauth_endpoints(entries)
+  local documents, is_named, verbs = {}, {}, {}
+  for _, entry in ipairs(entries) do
+    local is_metadata = (place_of(entry) or ""):find("/.well-known/", 1, true)
+    local document = values.object(is_metadata and json.decode(body_of(get(entry, "response")) or ""))
+    documents[#documents + 1] = is_metadata and document or nil
+    for _, issuer in ipairs(values.array(document.authorization_servers)) do
+      is_named[tostring(issuer):gsub("/$", "")] = true
+    end
+  end
+  for _, document in ipairs(documents) do
+    for member, verb in pairs(is_named[tostring(document.issuer):gsub("/$", "")] and OAUTH_VERBS or {}) do
+      local place = place_of({ request = { url = document[member] } })
+      if place then
+        verbs[place] = verb
+      end
+    end
+  end
+  return verbs
+end
+
 ---An archive holds all that a page fetched. An endpoint is wherever JSON-RPC was posted to.
 ---@param entries any[]
+---@param oauth table<string, string>
 ---@return any[] entries in the order of their starts
-local function mcp_entries(entries)
+local function mcp_entries(entries, oauth)
   local endpoints, positions = {}, {}
   for position, entry in ipairs(entries) do
     local body = body_of(get(entry, "request"))
@@ -106,29 +135,37 @@ local function mcp_entries(entries)
   restore_endpoints(sorted)
   return values.filter(sorted, function(entry)
     local verb = get(entry, "request", "method")
-    return endpoints[place_of(entry)] and values.has({ "GET", "POST", "DELETE" }, verb) or saved_stream(entry)
+    local is_oauth = next(endpoints) and verb and oauth[place_of(entry)] == verb
+    return endpoints[place_of(entry)] and values.has({ "GET", "POST", "DELETE" }, verb)
+      or is_oauth
+      or saved_stream(entry)
   end)
 end
 
 ---@param entry any
 ---@param emit fun(event: table, bytes?: string)
 ---@param stream? SavedStream its response, of which only the first event is played now
-local function play_entry(entry, emit, stream)
+---@param is_oauth boolean only its request is judged
+local function play_entry(entry, emit, stream, is_oauth)
   local request, response = entry.request, values.object(entry.response)
   local target = url_of(entry).target
-  emit({ event = "open", transport = "http", partial = true })
+  emit({ event = "open", transport = "http", partial = true, aside = is_oauth or nil })
   emit(
     { event = "head", from = "client" },
     head_of(("%s %s HTTP/1.1"):format(request.method, target), request.headers)
   )
   local posted, is_posted_cut = body_of(request)
   if request.method == "POST" and (not posted or is_posted_cut) then
-    emit({ event = "lost", from = "client" })
+    if not is_oauth then
+      emit({ event = "lost", from = "client" })
+    end
     return emit({ event = "abort", unsaved = true })
   end
   emit({ event = "data", from = "client" }, posted or "")
   emit({ event = "end", from = "client", how = "clean" })
-  if math.type(response.status) == "integer" and response.status >= 200 then
+  if is_oauth then
+    return emit({ event = "abort", unsaved = true })
+  elseif math.type(response.status) == "integer" and response.status >= 200 then
     local head, body, is_cut = head_of("HTTP/1.1 " .. response.status, response.headers), body_of(response)
     emit({ event = "head", from = "server" }, head)
     emit({ event = "data", from = "server" }, stream and stream:deal(1) or body or stream_of(entry) or "")
@@ -147,7 +184,8 @@ end
 ---@param archive any[] its entries
 ---@param begin fun(start: Start): EventSink
 return function(file, archive, begin)
-  local entries = mcp_entries(archive)
+  local oauth = oauth_endpoints(archive)
+  local entries = mcp_entries(archive, oauth)
   if not entries[1] then
     file:refuse(("none of the %d entries posts a JSON-RPC message whose body was saved"):format(#archive), 1)
   end
@@ -168,7 +206,7 @@ return function(file, archive, begin)
     local opened, posted = saved_stream(entry), body_of(entry.request)
     local stream = by_target[url_of(entry).target]
     deal(stream, stream and stream:before(posted))
-    play_entry(entry, emit_on(channel), opened)
+    play_entry(entry, emit_on(channel), opened, oauth[place_of(entry)] ~= nil)
     deal(stream, stream and stream:after(posted))
     local unanswered = stream and stream:unanswered(posted)
     if unanswered and get(entry, "response", "status") == 202 then
