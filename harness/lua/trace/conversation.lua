@@ -59,7 +59,7 @@ end
 
 ---@return boolean whether all that its two sides have said to each other was seen
 function Conversation:is_whole()
-  local is_seen = not self.is_partial or self.default_revision or self.session_id
+  local is_seen = not self.is_partial or self.greeting
   return is_seen and not (self.lacks_client_message or self.lacks_response) and true or false
 end
 
