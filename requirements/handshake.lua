@@ -198,9 +198,9 @@ local function on_offer(rule)
     for revision in pairs(response.channel.conversation.declared.detected or {}) do
       known[revision] = not protocol.is_modern(revision) or nil
     end
-    if type(offered) == "string" and protocol.is_known(offered) then
+    if type(offered) == "string" then
       rule(check, request.params.protocolVersion, offered, known)
-      check.state[server], known[offered] = known, true
+      check.state[server], known[offered] = known, protocol.is_known(offered) or nil
     end
   end
 end
@@ -219,7 +219,9 @@ requirement "lifecycle:version:echo-or-counter-offer" {
   methods = { "initialize" },
   subject_only = true,
   on_result = on_offer(function(check, asked, offered, known)
-    check:value(not protocol.is_modern(offered), "a version that has a handshake", "protocolVersion", offered)
+    local has_handshake = offered:find("%d%d%d%d")
+      and not (protocol.is_known(offered) and protocol.is_modern(offered))
+    check:value(has_handshake, "a revision that has a handshake", "protocolVersion", offered)
     if known[asked] then
       check:equal(offered, asked, "protocolVersion")
     end

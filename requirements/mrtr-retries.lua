@@ -68,4 +68,19 @@ requirement "mrtr:responses:asks-again" {
   since = "2026-07-28",
   statements = { PAGE .. "error-handling/4" },
   summary = "A retry that lacks a needed answer is asked for it again, and gets no error.",
+  methods = values.keys(protocol.NAMED_BY),
+  subject_only = true,
+  on_error = function(check, response)
+    local retry = response.request
+    local round = retry and retry.flaws and not retry.flaws[1] and retry.round
+    local is_plain = round
+      and retry.params.requestState == round.state
+      and not retry.cancelled
+      and values.get(response.error, "code") == protocol.INVALID_PARAMS
+    for _, key in ipairs(is_plain and values.keys(round.asked) or {}) do
+      if values.get(retry.params.inputResponses, key) == nil then
+        check:cite(round.response):that(false, values.show(key) .. " is asked for again", response:summary())
+      end
+    end
+  end,
 }

@@ -192,16 +192,25 @@ requirement "lifecycle:version:unsupported-32022" {
         )
     end
   end,
-  -- The error shows by itself that the version is not supported, even if the server has never listed its own.
   subject_only = true,
+  -- The error shows by itself that the version is not supported, even if the server has never listed its own.
   on_error = function(check, response)
-    local side = response.channel.server
-    if
-      values.get(response.error, "code") == protocol.UNSUPPORTED_VERSION
-      and side.status == 200
-      and side.media_type ~= "text/event-stream"
-    then
+    local request, side, data = response.request, response.channel.server, values.get(response.error, "data")
+    if not request or values.get(response.error, "code") ~= protocol.UNSUPPORTED_VERSION then
+      return
+    elseif side.status == 200 and side.media_type ~= "text/event-stream" then
       check:equal(side.status, 400, "HTTP status")
+    end
+    local version, requested = request.meta[META.protocol_version], values.get(data, "requested")
+    if
+      type(version) == "string"
+      and type(requested) == "string"
+      and requested ~= version
+      and requested ~= request.headers["mcp-protocol-version"]
+    then
+      check:equal(requested, version, "data.requested")
+    elseif values.same(values.get(data, "supported"), json.array()) then
+      check:that(false, "the versions that it has", "an empty list")
     end
   end,
 }

@@ -6,6 +6,7 @@ local refusals = require("requirements.lib.refusals")
 local PAGE = "server/utilities/pagination"
 local GUIDELINES = PAGE .. "#implementation-guidelines"
 local LISTINGS = values.keys(listings.BY_METHOD)
+local FRESH_MS = 5000
 
 requirement "pagination:cursor:stable" {
   level = "SHOULD",
@@ -13,6 +14,19 @@ requirement "pagination:cursor:stable" {
   statements = { "*/" .. GUIDELINES .. "/1" },
   summary = "A cursor gives the same page when it is used again, and an invalid one does the server no harm.",
   reading = "Pages are compared by the names of their entries, and only if the whole listing is unchanged.",
+  methods = LISTINGS,
+  subject_only = true,
+  on_error = function(check, response)
+    local request = response.request
+    local walks = refusals.is_sound(request)
+      and response.channel.conversation.declared:walks_of(request.method)
+    local is_next = walks and walks.after[request.params.cursor] == #walks.pages
+    -- A cursor may expire, but not before its page can be asked for.
+    local is_fresh = is_next and (not request.ms or request.ms - walks.latest.ms < FRESH_MS)
+    if is_fresh and values.get(response.error, "code") == protocol.INVALID_PARAMS then
+      check:cite(walks.latest):that(false, "the page of the cursor that was just given", response:summary())
+    end
+  end,
 }
 
 requirement "pagination:cursor:invalid-32602" {
@@ -33,6 +47,12 @@ requirement "pagination:listing:ends" {
   summary = "Following a listing's cursors never leads back to an earlier page.",
   reading = "A cursor may recur if its pages differ. Outside this profile, a listing without an end "
     .. "leaves the run not judged in full.",
+  methods = LISTINGS,
+  on_result = function(check, response)
+    if values.get(content.walks_at(response), "is_circular") then
+      check:that(false, "a last page", "an earlier page again")
+    end
+  end,
 }
 
 requirement "pagination:listing:no-duplicates" {

@@ -109,6 +109,25 @@ requirement "resources:read:blob-base64" {
   end,
 }
 
+local NOT_FOUND_CODES = {
+  protocol.RESOURCE_NOT_FOUND,
+  protocol.INVALID_PARAMS,
+  protocol.METHOD_NOT_FOUND,
+  protocol.INVALID_REQUEST,
+}
+
+---A resource that is not listed may exist all the same, and be served or fail.
+---@param code integer
+---@return FlawedRule
+local function refuses_missing(code)
+  return refusals.on({ "unknown-resource" }, function(check, outcome)
+    local given = get(outcome.error, "code")
+    if values.has(NOT_FOUND_CODES, given) then
+      check:refused(outcome, code)
+    end
+  end)
+end
+
 local MAY_EXIST = "A URI that one of the server's templates could match is not tried."
 
 requirement "resources:read:missing-32602" {
@@ -119,6 +138,7 @@ requirement "resources:read:missing-32602" {
   statements = { PAGE .. "#error-handling/1" },
   summary = "Reading a resource that does not exist is refused with -32602.",
   reading = MAY_EXIST,
+  on_flawed = refuses_missing(protocol.INVALID_PARAMS),
 }
 
 requirement "resources:read:missing-32002" {
@@ -129,6 +149,7 @@ requirement "resources:read:missing-32002" {
   statements = { PAGE .. "#error-handling/1" },
   summary = "Reading a resource that does not exist is refused with -32002.",
   reading = MAY_EXIST,
+  on_flawed = refuses_missing(protocol.RESOURCE_NOT_FOUND),
 }
 
 requirement "resources:read:missing-never-empty" {

@@ -73,6 +73,15 @@ requirement "subscriptions:listen:client:listens-after-reconnect" {
   summary = "A client that keeps its lists fresh listens again when it has connected to a new process.",
 }
 
+---@param notification Message
+---@return boolean whether a listen request on its stream is waiting, and none can have been missed
+local function is_amid_listens(notification)
+  local conversation = notification.channel.conversation
+  return notification.channel.transport == "stdio"
+    and next(conversation.requests.listens) ~= nil
+    and not conversation.lacks_client_message
+end
+
 requirement "subscriptions:listen:server:acknowledges-first" {
   added = 1,
   level = "MUST",
@@ -88,6 +97,32 @@ requirement "subscriptions:listen:server:acknowledges-first" {
       check
         :equal(notification.method, protocol.ACKNOWLEDGED, "the first notification")
         :equal(notification.meta[META.subscription_id], listen.id, "subscriptionId")
+    elseif not listen and notification.method == protocol.ACKNOWLEDGED and is_amid_listens(notification) then
+      check:value(
+        false,
+        "the id of a listen request",
+        "subscriptionId",
+        notification.meta[META.subscription_id]
+      )
+    end
+  end,
+  on_peer_message = function(check, message)
+    local requests = message.channel.conversation.requests
+    local listen = message.method == "notifications/cancelled"
+      and requests:with_id("client", message.params.requestId)
+    if listen then
+      check.state[listen] = true
+    end
+  end,
+  on_result = function(check, response)
+    local listen = response.request
+    if
+      check.is_of_subject
+      and listen
+      and listen.method == "subscriptions/listen"
+      and not check.state[listen]
+    then
+      check:that(false, "an acknowledgment first", "the result, and nothing before it")
     end
   end,
 }
@@ -135,8 +170,10 @@ requirement "subscriptions:listen:server:tags-notifications" {
           :value(false, "the id of a subscription that is open", "subscriptionId", tag)
       end
     elseif notification.channel.transport == "stdio" and protocol.FILTER_MEMBER[notification.method] then
-      -- Until a listen is made, a dual-era server may still be speaking to a legacy client.
-      if next(notification.channel.conversation.requests.listens) then
+      -- Until it has served a modern request, a dual-era server may still be speaking to a legacy client.
+      local conversation = notification.channel.conversation
+      local is_unasked = tag == nil and conversation.is_served_modern and not conversation.session_revision
+      if next(conversation.requests.listens) or is_unasked then
         check:value(false, "the id of a listen request", "subscriptionId", tag)
       end
     end
@@ -229,4 +266,29 @@ requirement "subscriptions:listen:server:silent-after-abort" {
   page = "basic/transports/stdio#cancellation",
   summary = "A change made after a subscription was cancelled is not sent for it.",
   reading = "One page bans further messages and another lets a server ignore a cancellation, so this only warns.",
+  methods = FILTERED,
+  subject_only = true,
+  -- What was on its way may cross with the cancellation, but not with two round trips after it.
+  on_peer_message = function(check, message)
+    local requests = message.channel.conversation.requests
+    local listen = message.method == "notifications/cancelled"
+      and requests:with_id("client", message.params.requestId)
+    if listen and listen.method == "subscriptions/listen" then
+      check.state[listen] = { trips = 0, notice = message }
+    end
+    for _, since in pairs(message.kind == "request" and check.state or {}) do
+      since.trips, since.latest = since.trips + (values.get(since.latest, "response") and 1 or 0), message
+    end
+  end,
+  on_notification = function(check, notification)
+    local since = check.state[notification.subscription]
+    if
+      since
+      and since.trips > 0
+      and since.latest.response
+      and not notification.channel.conversation.is_unordered
+    then
+      check:cite(since.notice):that(false, "nothing more for it", notification:summary())
+    end
+  end,
 }

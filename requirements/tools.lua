@@ -24,7 +24,7 @@ requirement "tools:capability:declared" {
   reading = "A server without the capability may answer tools/list with an empty list.",
   methods = { "tools/list", "tools/call" },
   subject_only = true,
-  on_result = content.declared_rule("tools", { "tools" }),
+  on_result = content.declared_rule("tools", { "tools" }, { "content" }),
 }
 
 requirement "tools:list:served" {

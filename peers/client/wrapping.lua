@@ -14,6 +14,7 @@ local SESSION_VERBS = { GET = true, DELETE = true }
 
 ---How one message departs from the usual. Anything but `id` and `timeout_ms` makes it deliberate.
 ---@class Bend
+---@field code? integer of the error, if a handler gives it in place of an answer
 ---@field id? any
 ---@field timeout_ms? number
 ---@field version? string|false in the envelope and the header alike

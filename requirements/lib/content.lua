@@ -44,7 +44,7 @@ end
 ---@return Walks? walks if it is the latest page of a walk that began at the first
 function content.walks_at(response)
   local walks = response.channel.conversation.declared:walks_of(response.request.method)
-  return walks.latest_seq == response.seq and walks or nil
+  return get(walks.latest, "seq") == response.seq and walks or nil
 end
 
 ---A rule that no entry is listed twice. A listing may change between its pages, so one on two pages counts
@@ -78,7 +78,7 @@ function content.declared_rule(capability, ...)
     for _, path in ipairs(paths) do
       serves = serves or values.array(get(response.result, table.unpack(path)))[1] ~= nil
     end
-    if declared and serves then
+    if declared and serves and response.body.isError ~= true then
       check:value(declared[capability], "the capability " .. capability, "the capabilities", declared)
     end
   end

@@ -110,6 +110,18 @@ function task_states.check_basics(check, task)
     )
 end
 
+---Whether a poll says what the first did. The handle may spell a time differently, as it was not yet stored.
+---@param check Check
+---@param state table
+---@param message Message
+function task_states.check_created(check, state, message)
+  local task = task_states.answered(message) == "tasks/get" and check.is_of_subject and message:task()
+  if task then
+    check.state[task] = check.state[task] or state.createdAt
+    check:equal(state.createdAt, check.state[task], "as in the first poll, createdAt")
+  end
+end
+
 ---A rule that a task which has ended keeps its status.
 ---@param excused? string a status that it may still move to
 ---@return fun(check: Check, message: Message)

@@ -91,6 +91,7 @@ requirement "tasks:state:members"(of_server({
     if task_states.answered(message) == "tasks/get" then
       check:equal(task.taskId, message.request.params.taskId, "taskId")
     end
+    task_states.check_created(check, task, message)
   end),
 }))
 

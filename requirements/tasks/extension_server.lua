@@ -1,4 +1,5 @@
 -- The tasks extension: how a server has to act.
+local crypto = require("native.crypto")
 local of_server = require("requirements.lib.task_defaults").extension_server
 local refusals = require("requirements.lib.refusals")
 local task_states = require("requirements.lib.task_states")
@@ -51,6 +52,19 @@ requirement "tasks:outcome:result-kept"(of_server({
   statements = { SEP .. "task-execution-errors/6" },
   summary = "A completed task holds the result of its tool.",
   reading = "A fixture may word its result differently as a task, so all but its texts is compared.",
+  methods = { "tasks/get" },
+  subject_only = true,
+  on_result = function(check, response)
+    local task = response.body.status == "completed" and response:task()
+    if task then
+      -- Results may be large, and there may be thousands of tasks.
+      local digest = crypto.sha256(json.encode(task_states.without_meta(response.body.result)))
+      if check.state[task] then
+        check:cite(task.ending):that(digest == check.state[task], "the same result in each poll", "another")
+      end
+      check.state[task] = digest
+    end
+  end,
 }))
 
 requirement "tasks:outcome:error-kept"(of_server({
@@ -67,6 +81,14 @@ requirement "tasks:input:all-outstanding"(of_server({
   statements = { SEP .. "response/4" },
   summary = "Each poll of a waiting task has all the input requests that are still unanswered.",
   reading = "An answered request may linger, and a server may refuse an update that answers only some.",
+  methods = { "tasks/get" },
+  subject_only = true,
+  on_result = function(check, response)
+    local task = response.body.status == "input_required" and response.body.inputRequests and response:task()
+    if task and not next(task.asked) then
+      check:value(false, "what the task waits for", "inputRequests", response.body.inputRequests)
+    end
+  end,
 }))
 
 requirement "tasks:input:update-resumes"(of_server({

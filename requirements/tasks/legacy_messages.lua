@@ -87,6 +87,7 @@ requirement "legacy-tasks:state:members"(legacy({
   methods = task_states.METHODS,
   on_message = task_states.on_each(function(check, task, message)
     task_states.check_basics(check, task)
+    task_states.check_created(check, task, message)
     if task_states.answered(message) == "tasks/get" then
       check:value(
         task.ttl == json.null or json.type(task.ttl) == "number",

@@ -119,35 +119,4 @@ function probes.each(t, probe, client)
   first_plays[t] = first_plays[t] or { served = served, is_refused = is_refused }
 end
 
----Checks an error's code and, on HTTP, its status.
----@param check Check
----@param call Call
----@param status integer
----@param ... integer the codes that will do
----@return Check
-function probes.refused(check, call, status, ...)
-  check:refused(call, ...)
-  return call.channel.transport == "http" and check:status(call, status) or check
-end
-
----The control of a probe that spells a header in a special way. A server that does not refuse a plainly
----wrong one is reported for that, once, and the probe could only repeat it.
----@param t Context
----@param id string the requirement that the header is compared with the body
----@param control Call with the right header
----@param call Call with a wrong one
----@return boolean is_compared
-function probes.compares_header(t, id, control, call)
-  return not probes.refused(t:check(id, control), call, 400, protocol.HEADER_MISMATCH).broken
-end
-
----Checks the refusal of a header with bytes that an HTTP parser may turn away before the server sees them.
----@param check Check
----@param call Call
----@return Check
-function probes.refused_header(check, call)
-  check:status(call, 400)
-  return call.response and check:refused(call, protocol.HEADER_MISMATCH) or check
-end
-
 return probes

@@ -31,6 +31,7 @@ ACCEPT = {"action": "accept", "content": {"n": 1}}
 ELICITS = {"elicitation": {}}
 TIMES = {"createdAt": "2026-01-01T00:00:00Z", "lastUpdatedAt": "2026-01-01T00:00:00Z"}
 OLD_TASKS = {"cancel": {}, "requests": {"tools": {"call": {}}}}
+TAG = PREFIX + "subscriptionId"
 RELATED = {"_meta": {PREFIX + "related-task": {"taskId": "t"}}}
 
 
@@ -99,7 +100,13 @@ def sampled(block):
 
 def paged(cursor):
     first = give(1, tools=[TOOL], nextCursor="a+b==", **HINTS)
-    return [*discovery(tools={}), ask(1, "tools/list"), first, ask(2, "tools/list", cursor=cursor), give(2, tools=[], **HINTS)]
+    return [
+        *discovery(tools={}),
+        ask(1, "tools/list"),
+        first,
+        ask(2, "tools/list", cursor=cursor),
+        give(2, tools=[], **HINTS),
+    ]
 
 
 def bent(answer, status, meta=None, **headers):
@@ -154,42 +161,238 @@ def prompt_without_argument(answer):
     return [*opening, *control, ask(3, "prompts/get", name="p"), answer]
 
 
+def listening():
+    return [
+        *discovery(tools={"listChanged": True}),
+        ask(1, "subscriptions/listen", notifications={"toolsListChanged": True}),
+    ]
+
+
+def acknowledged(tag):
+    return tell("subscriptions/acknowledged", notifications={"toolsListChanged": True}, _meta={TAG: tag})
+
+
+def changed_after_abort(round_trips):
+    later = [m for n in range(2, 2 + round_trips) for m in (ask(n, "tools/list"), give(n, tools=[], **HINTS))]
+    change = tell("tools/list_changed", _meta={TAG: 1})
+    return [*listening(), acknowledged(1), tell("cancelled", requestId=1), *later, change]
+
+
+def polled_again(**state):
+    again = give(4, taskId="t", ttlMs=None, **TIMES, **state)
+    return [*tasked(status="completed", result=counted()), ask(4, "tasks/get", TASKS, taskId="t"), again]
+
+
+def read_unlisted(code):
+    lists = [
+        *old(1, "resources/list", {"resources": []}),
+        *old(2, "resources/templates/list", {"resourceTemplates": []}),
+    ]
+    return [*handshake(resources={}), *lists, *old(3, "resources/read", uri="a:b"), refuse(3, code)]
+
+
+def listed_twice(*orders):
+    pages = [[{**TOOL, "name": name} for name in order] for order in orders]
+    return [
+        *discovery(tools={}),
+        ask(1, "tools/list"),
+        give(1, tools=pages[0], **HINTS),
+        ask(2, "tools/list"),
+        give(2, tools=pages[1], **HINTS),
+    ]
+
+
 # Each is the requirement, what to make a conversation of, the wrong value, and a right one.
 SERVER_FAULTS = [
-    ("tools:result:fits-output-schema", lambda n: over_http([*listed(), ask(2, "tools/call", **CALL), give(2, **counted(n))]), "1", 1),
-    ("tools:result:fits-output-schema", lambda n: over_http([*handshake(tools={})[:2], *old(1, "tools/list", {"tools": [TOOL]}), *old(2, "tools/call", counted(n), **CALL)]), "1", 1),
+    (
+        "tools:result:fits-output-schema",
+        lambda n: over_http([*listed(), ask(2, "tools/call", **CALL), give(2, **counted(n))]),
+        "1",
+        1,
+    ),
+    (
+        "tools:result:fits-output-schema",
+        lambda n: over_http(
+            [
+                *handshake(tools={})[:2],
+                *old(1, "tools/list", {"tools": [TOOL]}),
+                *old(2, "tools/call", counted(n), **CALL),
+            ]
+        ),
+        "1",
+        1,
+    ),
     ("tools:result:fits-output-schema", lambda n: tasked(status="completed", result=counted(n)), "1", 1),
-    ("tools:result:fits-output-schema", lambda n: [*old_tasked(), *old(3, "tasks/result", {**counted(n), **RELATED}, taskId="t")], "1", 1),
-    ("tools:content:well-encoded", lambda data: tasked(status="completed", result=counted(1, image(data))), "A-_A", "AAAA"),
-    ("shape:server:tools", lambda kind: tasked(status="completed", result=counted(1, {"type": kind, "text": ""})), "Text", "text"),
+    (
+        "tools:result:fits-output-schema",
+        lambda n: [*old_tasked(), *old(3, "tasks/result", {**counted(n), **RELATED}, taskId="t")],
+        "1",
+        1,
+    ),
+    (
+        "tools:content:well-encoded",
+        lambda data: tasked(status="completed", result=counted(1, image(data))),
+        "A-_A",
+        "AAAA",
+    ),
+    (
+        "shape:server:tools",
+        lambda kind: tasked(status="completed", result=counted(1, {"type": kind, "text": ""})),
+        "Text",
+        "text",
+    ),
     ("shape:server:input", lambda data: sampled(image(data)), "AAA", "AAAA"),
     ("shape:server:prompts", lambda uri: prompted({"type": "resource_link", "name": "a", "uri": uri}), "a b", "a:b"),
-    ("icons:definition:well-formed", lambda src: prompted({"type": "resource_link", "name": "a", "uri": "a:b", "icons": [{"src": src}]}), "a.png", "https://a.example/a.png"),
+    (
+        "icons:definition:well-formed",
+        lambda src: prompted({"type": "resource_link", "name": "a", "uri": "a:b", "icons": [{"src": src}]}),
+        "a.png",
+        "https://a.example/a.png",
+    ),
     ("meta:key:well-formed", lambda key: sampled({"type": "text", "text": "", "_meta": {key: 1}}), "a//b", "a.b/c"),
-    ("resources:annotations:iso-timestamp", lambda time: sampled({"type": "text", "text": "", "annotations": {"lastModified": time}}), "yesterday", "2026-01-01"),
-    ("mrtr:result:declared-inputs-only", lambda declares: tasked(declares, status="input_required", inputRequests={"k": {"method": "roots/list"}}), {}, {"roots": {}}),
-    ("http:headers:routing-mismatch-32020", lambda answer: bent(*answer, **{"Mcp-Name": "other"}), (give(3, **counted()), 200), (refuse(3, -32020), 400)),
-    ("http:headers:routing-mismatch-32020", lambda status: bent(refuse(3, -32020), status, **{"Mcp-Method": None}), 200, 400),
-    ("http:headers:version-mismatch-32020", lambda code: bent(refuse(3, code), 400, **{"MCP-Protocol-Version": "2025-11-25"}), -32600, -32020),
-    ("lifecycle:envelope:missing-refused", lambda code: bent(refuse(3, code), 400, {PREFIX + "clientCapabilities": None}), -32600, -32602),
-    ("lifecycle:version:unsupported-32022", lambda answer: [*called(), ask(3, "tools/call", meta={PREFIX + "protocolVersion": "2099-01-01"}, **CALL), answer], refuse(3, -32602), refuse(3, -32022, data={"supported": [MODERN], "requested": "2099-01-01"})),
-    ("http:method:unknown-404", lambda status: [*over_http(listed()), exchange(ask(2, "a/b"), refuse(2, -32601), status)], 200, 404),
-    ("tools:call:validates-arguments", lambda more: [*called(), ask(3, "tools/call", name="count", arguments={}), give(3, **counted(), **more)], {}, {"isError": True}),
-    ("tools:call:unknown-is-protocol-error", lambda answer: [*called(), ask(3, "tools/call", name="absent"), answer], give(3, content=[{"type": "text", "text": "No tool absent"}], isError=True), refuse(3, -32602)),
+    (
+        "resources:annotations:iso-timestamp",
+        lambda time: sampled({"type": "text", "text": "", "annotations": {"lastModified": time}}),
+        "yesterday",
+        "2026-01-01",
+    ),
+    (
+        "mrtr:result:declared-inputs-only",
+        lambda declares: tasked(declares, status="input_required", inputRequests={"k": {"method": "roots/list"}}),
+        {},
+        {"roots": {}},
+    ),
+    (
+        "http:headers:routing-mismatch-32020",
+        lambda answer: bent(*answer, **{"Mcp-Name": "other"}),
+        (give(3, **counted()), 200),
+        (refuse(3, -32020), 400),
+    ),
+    (
+        "http:headers:routing-mismatch-32020",
+        lambda status: bent(refuse(3, -32020), status, **{"Mcp-Method": None}),
+        200,
+        400,
+    ),
+    (
+        "http:headers:version-mismatch-32020",
+        lambda code: bent(refuse(3, code), 400, **{"MCP-Protocol-Version": "2025-11-25"}),
+        -32600,
+        -32020,
+    ),
+    (
+        "lifecycle:envelope:missing-refused",
+        lambda code: bent(refuse(3, code), 400, {PREFIX + "clientCapabilities": None}),
+        -32600,
+        -32602,
+    ),
+    (
+        "lifecycle:version:unsupported-32022",
+        lambda answer: [
+            *called(),
+            ask(3, "tools/call", meta={PREFIX + "protocolVersion": "2099-01-01"}, **CALL),
+            answer,
+        ],
+        refuse(3, -32602),
+        refuse(3, -32022, data={"supported": [MODERN], "requested": "2099-01-01"}),
+    ),
+    (
+        "http:method:unknown-404",
+        lambda status: [*over_http(listed()), exchange(ask(2, "a/b"), refuse(2, -32601), status)],
+        200,
+        404,
+    ),
+    (
+        "tools:call:validates-arguments",
+        lambda more: [*called(), ask(3, "tools/call", name="count", arguments={}), give(3, **counted(), **more)],
+        {},
+        {"isError": True},
+    ),
+    (
+        "tools:call:unknown-is-protocol-error",
+        lambda answer: [*called(), ask(3, "tools/call", name="absent"), answer],
+        give(3, content=[{"type": "text", "text": "No tool absent"}], isError=True),
+        refuse(3, -32602),
+    ),
     ("prompts:get:standard-errors", lambda code: prompt_without_argument(refuse(3, code)), -32603, -32602),
     ("logging:level:filters", logged, "notice", "error"),
-    ("logging:level:unknown-32602", lambda code: [*handshake(logging={}), *old(1, "logging/setLevel", {}, level="info"), *old(2, "logging/setLevel", level="warn"), refuse(2, code)], -32603, -32602),
-    ("tools:list:stable-order", lambda names: [*discovery(tools={}), *(m for n, order in enumerate(["ab", names]) for m in (ask(n, "tools/list"), give(n, tools=[{**TOOL, "name": name} for name in order], **HINTS)))], "ba", "ab"),
+    (
+        "logging:level:unknown-32602",
+        lambda code: [
+            *handshake(logging={}),
+            *old(1, "logging/setLevel", {}, level="info"),
+            *old(2, "logging/setLevel", level="warn"),
+            refuse(2, code),
+        ],
+        -32603,
+        -32602,
+    ),
+    ("tools:list:stable-order", lambda names: listed_twice("ab", names), "ba", "ab"),
+    ("subscriptions:listen:server:acknowledges-first", lambda tag: [*listening(), acknowledged(tag)], "1", 1),
+    (
+        "subscriptions:listen:server:tags-notifications",
+        lambda opening: [*opening, tell("tools/list_changed")],
+        listed(),
+        discovery(tools={}),
+    ),
+    ("subscriptions:listen:server:silent-after-abort", changed_after_abort, 2, 1),
+    ("tasks:outcome:result-kept", lambda n: polled_again(status="completed", result=counted(n)), 2, 1),
+    ("pagination:cursor:stable", lambda code: [*paged("a+b==")[:-1], refuse(2, code)], -32602, -32603),
+    (
+        "mrtr:responses:asks-again",
+        lambda key: [*retried(inputResponses={key: ACCEPT})[:-1], refuse(3, -32602)],
+        "K",
+        "k",
+    ),
+    ("resources:read:missing-32002", read_unlisted, -32602, -32002),
     ("tools:list:served", lambda code: [*handshake(tools={}), *old(1, "tools/list"), refuse(1, code)], -32601, -32603),
     ("session:ended:404", lambda status: in_session(in_session_by("DELETE", 200), pinged(2, status)), 400, 404),
-    ("session:version-header:invalid-400", lambda status: in_session(pinged(2, status, **{"MCP-Protocol-Version": "1"})), 200, 400),
+    (
+        "session:version-header:invalid-400",
+        lambda status: in_session(pinged(2, status, **{"MCP-Protocol-Version": "1"})),
+        200,
+        400,
+    ),
     ("stream:get:stream-or-405", lambda status: in_session(in_session_by("GET", status)), 400, 405),
     ("subscriptions:resources:subscribed-only", lambda later: unsubscribed(*later), old(3, "ping", {}), []),
     ("tasks:creation:durable", lambda code: [*tasked()[:-1], refuse(3, code)], -32602, -32603),
-    ("tasks:errors:undeclared-32021", lambda answer: [*tasked(), ask(4, "tasks/cancel", taskId="t"), answer], give(4), refuse(4, -32021, data={"requiredCapabilities": TASKS})),
-    ("legacy-tasks:cancel:takes-effect", lambda status: [*old_tasked(), *old(3, "tasks/cancel", old_task(status), taskId="t")], "working", "cancelled"),
-    ("legacy-tasks:result:waits-for-end", lambda status: [*old_tasked(), *old(3, "tasks/result", {**counted(), **RELATED}, taskId="t"), *old(4, "tasks/get", old_task(status), taskId="t")], "working", "completed"),
-    ("auth:status:invalid-token-401", lambda status: [*over_http(called()), exchange(ask(3, "tools/list"), None, status, {"Authorization": "Bearer abcdefgh"}, {"WWW-Authenticate": 'Bearer error="invalid_token"'})], 403, 401),
+    (
+        "tasks:errors:undeclared-32021",
+        lambda answer: [*tasked(), ask(4, "tasks/cancel", taskId="t"), answer],
+        give(4),
+        refuse(4, -32021, data={"requiredCapabilities": TASKS}),
+    ),
+    (
+        "legacy-tasks:cancel:takes-effect",
+        lambda status: [*old_tasked(), *old(3, "tasks/cancel", old_task(status), taskId="t")],
+        "working",
+        "cancelled",
+    ),
+    (
+        "legacy-tasks:result:waits-for-end",
+        lambda status: [
+            *old_tasked(),
+            *old(3, "tasks/result", {**counted(), **RELATED}, taskId="t"),
+            *old(4, "tasks/get", old_task(status), taskId="t"),
+        ],
+        "working",
+        "completed",
+    ),
+    (
+        "auth:status:invalid-token-401",
+        lambda status: [
+            *over_http(called()),
+            exchange(
+                ask(3, "tools/list"),
+                None,
+                status,
+                {"Authorization": "Bearer abcdefgh"},
+                {"WWW-Authenticate": 'Bearer error="invalid_token"'},
+            ),
+        ],
+        403,
+        401,
+    ),
 ]
 
 CLIENT_FAULTS = [
@@ -198,13 +401,37 @@ CLIENT_FAULTS = [
     ("mrtr:retry:fresh-id", retried, 2, 3),
     ("mrtr:retry:answers-inputs", lambda key: retried(inputResponses={key: ACCEPT}), "K", "k"),
     ("mrtr:retry:answers-inputs", lambda n: retried(arguments={"n": n}), 2, 1),
-    ("mrtr:retry:no-leak", lambda more: [*retried(), ask(4, "tools/list", **more), give(4, tools=[TOOL], **HINTS)], {"requestState": "a+b"}, {}),
-    ("elicitation:answer:client-validates", lambda n: retried(inputResponses={"k": {**ACCEPT, "content": {"n": n}}}), "1", 1),
+    (
+        "mrtr:retry:no-leak",
+        lambda more: [*retried(), ask(4, "tools/list", **more), give(4, tools=[TOOL], **HINTS)],
+        {"requestState": "a+b"},
+        {},
+    ),
+    (
+        "elicitation:answer:client-validates",
+        lambda n: retried(inputResponses={"k": {**ACCEPT, "content": {"n": n}}}),
+        "1",
+        1,
+    ),
     ("pagination:cursor:opaque", lambda cursor: over_http(paged(cursor)), "a+b", "a+b=="),
     ("tasks:input:answered-once", lambda keys: updated(*keys), "kk", "kl"),
     ("tasks:input:answered-by-update", lambda keys: updated(*keys), "K", "k"),
-    ("lifecycle:handshake:sends-initialized", lambda count: [*handshake(tools={})[:count], *old(1, "tools/list", {"tools": []}), *old(2, "tools/list", {"tools": []})], 2, 3),
-    ("roots:list:unsupported-32601", lambda code: [*handshake(), *old("r", "roots/list"), refuse("r", code)], -32603, -32601),
+    (
+        "lifecycle:handshake:sends-initialized",
+        lambda count: [
+            *handshake(tools={})[:count],
+            *old(1, "tools/list", {"tools": []}),
+            *old(2, "tools/list", {"tools": []}),
+        ],
+        2,
+        3,
+    ),
+    (
+        "roots:list:unsupported-32601",
+        lambda code: [*handshake(), *old("r", "roots/list"), refuse("r", code)],
+        -32603,
+        -32601,
+    ),
     ("session:ended:initializes-anew", lambda count: in_session(*(pinged(2 + n, 404) for n in range(count))), 4, 2),
     ("auth:pkce:s256", lambda method: signed_in(code_challenge_method=method), "plain", "S256"),
     ("auth:resource:sent", lambda issuer: signed_in(issuer, resource=""), ORIGIN, "http://127.0.0.1:8"),
@@ -240,5 +467,7 @@ class WireFaults(Case):
             self.assertEqual(found, [verdict])
 
     def test_what_one_caller_was_listed_binds_no_other(self):
-        other = exchange(ask(2, "tools/call", **CALL), give(2, **counted("1")), headers={"Authorization": "Bearer abcdefgh"})
+        other = exchange(
+            ask(2, "tools/call", **CALL), give(2, **counted("1")), headers={"Authorization": "Bearer abcdefgh"}
+        )
         self.assertEqual(self.broken([*over_http(listed()), other], "server"), [])

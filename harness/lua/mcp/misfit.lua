@@ -4,6 +4,8 @@ local protocol = require("harness.lua.mcp.protocol")
 local schema = require("native.schema")
 local values = require("harness.lua.core.values")
 
+local SPECIAL_NUMBERS = { inf = true, infinity = true, nan = true, null = true, none = true }
+
 ---A tool is called far more often than it is listed.
 ---@type table<table, Validator>
 local compiled = setmetatable({}, { __mode = "k" })
@@ -29,7 +31,15 @@ local function is_convertible(source, problem)
     return values.get(member, "default") ~= nil
   elseif words:find("^of type") then
     local wants_container = words:find('^of type "array"') or words:find('^of type "object"')
-    return not (is_container or wants_container and (kind == "number" or kind == "boolean"))
+    local wants_number = words:find('^of type "integer"') or words:find('^of type "number"')
+    local is_word = kind == "string"
+      and problem.observed:find("^%a+$")
+      and not SPECIAL_NUMBERS[problem.observed:lower()]
+    return not (
+      is_container
+      or wants_container and (kind == "number" or kind == "boolean")
+      or wants_number and is_word
+    )
   elseif is_container and member and words:find("^in one of the forms") then
     -- If some alternative takes such a container, the fault lies inside and is not known.
     local text = json.encode(member)

@@ -27,6 +27,7 @@ local values = require("harness.lua.core.values")
 ---@field agreed_revision? string set once a handshake has succeeded
 ---@field greeting? Message its latest initialize
 ---@field session_id? string the one that the server assigned
+---@field is_served_modern? boolean a modern request other than discovery has had a result
 ---@field is_initialized? boolean the client has sent notifications/initialized
 ---@field is_leaving? boolean the client has asked to end the session
 ---@field has_ended? boolean the server has agreed to that, or has denied knowing the session
@@ -150,6 +151,10 @@ function Conversation:relate_response(response)
   if channel.suspect and response.from == "server" and request.seq > channel.suspect.seq then
     channel.suspect = nil
   end
+  self.is_served_modern = self.is_served_modern
+    or response.body.resultType
+      and request.method ~= "server/discover"
+      and protocol.is_modern(request.revision)
   if request.method == "subscriptions/listen" then
     request.cancelled = nil
   elseif request.method == "initialize" then

@@ -10,7 +10,8 @@ local values = require("harness.lua.core.values")
 ---@field page_of table<string, integer> the first that has each key
 ---@field after table<string, integer> the page that gave each cursor
 ---@field is_whole boolean it has reached the last page, and no change was announced since
----@field latest_seq? integer of the page that it took in last
+---@field is_circular? boolean the latest page has an earlier one's entries, and its cursor
+---@field latest? Message the page that it took in last
 ---@field repeated? string a key of that page which an earlier page has too
 local Walks = {}
 Walks.__index = Walks
@@ -42,7 +43,7 @@ function Walks:learn(response)
     return
   end
   local keys, number = {}, #self.pages + 1
-  self.pages[number], self.latest_seq, self.repeated = keys, response.seq, nil
+  self.pages[number], self.latest, self.repeated = keys, response:outline(), nil
   for _, entry in ipairs(values.array(response.body[self.listing.member])) do
     local key = values.get(entry, self.listing.key)
     if type(key) == "string" then
@@ -50,6 +51,7 @@ function Walks:learn(response)
       keys[#keys + 1], self.page_of[key] = key, self.page_of[key] or number
     end
   end
+  self.is_circular = keys[1] ~= nil and values.same(keys, self.pages[self.after[next_cursor]])
   if type(next_cursor) == "string" then
     self.after[next_cursor] = number
   else

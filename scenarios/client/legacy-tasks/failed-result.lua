@@ -2,7 +2,7 @@ local Scripted = require("scenarios.lib.tasks.scripted")
 local builders = require("peers.server.builders")
 
 local TOOL_ERROR =
-  values.merge(builders.tool_result("over quota"), { isError = true, structuredContent = { retry = 30 } })
+  values.merge(builders.tool_result('{"retry": 30}'), { isError = true, structuredContent = { retry = 30 } })
 
 return scenario {
   title = "A task fails, and tasks/result holds the details",

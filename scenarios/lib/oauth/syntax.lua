@@ -1,62 +1,16 @@
--- Whether authorization requests and token requests are made as OAuth 2.1 defines them. PKCE, state,
--- resource, scopes and client authentication have requirements of their own.
+-- Whether authorization requests and token requests fit what the issuer has registered and sent, as OAuth 2.1
+-- demands. The rules judge their form.
 local endpoints = require("peers.oauth.endpoints")
 local protocol = require("harness.lua.mcp.protocol")
-local url = require("harness.lua.core.url")
 local values = require("harness.lua.core.values")
-
-local FORM = "application/x-www-form-urlencoded"
-
--- An extension's parameter may be repeated, as `resource` is for several servers.
-local SINGLE = {
-  "client_id",
-  "client_secret",
-  "code",
-  "code_challenge",
-  "code_challenge_method",
-  "code_verifier",
-  "grant_type",
-  "redirect_uri",
-  "refresh_token",
-  "response_type",
-  "scope",
-  "state",
-}
-
----@param check Check
----@param visit Visit
-local function check_encoding(check, visit)
-  local text = visit.target:match("%?(.*)") or ""
-  if visit.verb == "POST" then
-    local query = url.decode_form(text)
-    local misplaced = values.filter(SINGLE, function(name)
-      return query[name]
-    end)
-    check
-      :equal(visit.exchange.channel.client.media_type, FORM, "Content-Type")
-      :that(not visit.is_json, "a form as the body", "JSON")
-      :value(not misplaced[1], "the parameters in the body", "the URL has", misplaced)
-    text = visit.body or ""
-  end
-  local seen = {}
-  for part in text:gmatch("[^&]+") do
-    local name = next(url.decode_form(part))
-    if name and values.has(SINGLE, name) then
-      check:that(not seen[name], name .. " only once", "it is repeated")
-      seen[name] = true
-    end
-  end
-end
 
 ---@param t Context
 ---@param visit Visit
 local function audit_authorization(t, visit)
   local params, check = visit.params, t:check("auth:authorization-request:well-formed", visit)
-  check:value(visit.verb == "GET" or visit.verb == "POST", "GET or POST", "the verb", visit.verb)
-  check_encoding(check, visit)
+
   local address, registered = params.redirect_uri, values.array(values.get(visit.client, "redirect_uris"))
   check
-    :equal(params.response_type, "code", "response_type")
     -- In the modern era, auth:registration:obtains-client-id misses it.
     :that(
       params.client_id or protocol.is_modern(t.revision),
@@ -64,10 +18,6 @@ local function audit_authorization(t, visit)
       "it is absent"
     )
     :that(address or not registered[2], "a redirect_uri, since several are registered", "it is absent")
-    :value(not tostring(address):find("#", 1, true), "no fragment", "redirect_uri", address)
-  for _, secret in ipairs({ "client_secret", "code_verifier" }) do
-    check:that(not params[secret], ("no %s, which the browser would see"):format(secret), "it is there")
-  end
 end
 
 ---The other grants are judged by the scenarios that set a client up for them.
@@ -113,8 +63,7 @@ return function(t, flow)
   for _, issuer in ipairs(flow.issuers) do
     local spent = {}
     for _, visit in ipairs(flow:visits("token", issuer)) do
-      local check = t:check("auth:token-request:well-formed", visit):equal(visit.verb, "POST", "the verb")
-      check_encoding(check, visit)
+      local check = t:check("auth:token-request:well-formed", visit)
       if flow.credentials.grant == "authorization_code" then
         check_grant(t, check, issuer, visit, spent)
       end

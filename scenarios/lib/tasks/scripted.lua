@@ -12,6 +12,7 @@ local values = require("harness.lua.core.values")
 ---@field inputRequests? table<string, table> it stays at this step until they are answered
 
 ---@class TaskScript
+---@field vanishes? boolean it is deleted once it is cancelled
 ---@field steps TaskStep[] the last one lasts
 ---@field id? string
 ---@field ending? Ending by default, that of a tool which says "done"
@@ -29,6 +30,8 @@ local values = require("harness.lua.core.values")
 ---@field updates { key: string, answer: any, call: ServerCall }[]
 ---@field is_started? boolean
 ---@field is_seen_out? boolean the requestor has been given its end
+---@field is_gone? boolean
+---@field fetched_at? string its status when tasks/result first came
 ---@field is_cancelled? boolean
 local Scripted = {}
 Scripted.__index = Scripted

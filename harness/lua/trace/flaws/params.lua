@@ -96,6 +96,25 @@ BY_METHOD["prompts/get"] = function(request, params, add)
   end
 end
 
+---@param conversation Conversation
+---@param uri string
+---@return boolean whether both listings were seen, and no template could match it either
+local function is_unlisted_resource(conversation, uri)
+  local resources, templates =
+    conversation.declared:walks_of("resources/list"),
+    conversation.declared:walks_of("resources/templates/list")
+  if conversation.lacks_client_message or not (resources:lacks(uri) and templates.is_whole) then
+    return false
+  end
+  for template in pairs(templates.page_of) do
+    local start = template:match("^[^{]*")
+    if uri:sub(1, #start) == start then
+      return false
+    end
+  end
+  return true
+end
+
 BY_METHOD["resources/read"] = function(request, params, add)
   local uri = params.uri
   -- A server that lists a bare name, or makes one of a template, is judged for that.
@@ -103,6 +122,8 @@ BY_METHOD["resources/read"] = function(request, params, add)
     or not uri:find("^%a[%w+.-]*:") and (request.deliberate or uri == "")
   if is_no_uri and not request.channel.conversation.declared:walks_of("resources/list").page_of[uri] then
     add("no-uri", "the uri " .. values.show(uri, 80))
+  elseif not is_no_uri and is_unlisted_resource(request.channel.conversation, uri) then
+    add("unknown-resource", "the unlisted uri " .. values.show(uri, 80), DOUBTFUL)
   end
 end
 

@@ -22,8 +22,9 @@ end
 ---@return boolean
 local function is_unsupported(request, version)
   local versions = request.channel.conversation.declared.versions
+  local is_too_old = version:find("^%d%d%d%d%-%d%d%-%d%d$") and protocol.is_later(protocol.MODERN, version)
   return not protocol.is_known(version)
-    and (request.deliberate or json.type(versions) == "array")
+    and (request.deliberate or is_too_old or json.type(versions) == "array")
     and not values.has(versions, version)
 end
 
