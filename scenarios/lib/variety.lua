@@ -197,6 +197,17 @@ function variety.try(t, what, all, try)
   end
 end
 
+---As `try`, if the plain form is taken. Whether that has to be is for other scenarios to say.
+---@param t Context
+---@param what string
+---@param all Variation[]
+---@param try Try
+---@return boolean is_reachable
+function variety.try_if_taken(t, what, all, try)
+  local plain = try({}, t.timeout_ms)
+  return plain ~= nil and (plain.problem ~= nil or variety.try(t, what, all, try))
+end
+
 ---Ends the scenario unless the plain form is taken.
 ---@param t Context
 ---@param what string

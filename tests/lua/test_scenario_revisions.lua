@@ -27,6 +27,7 @@ local NARROWER = {
   ["client/variety/failed-tool"] = "it needs an outputSchema",
   ["client/variety/tasks"] = "it needs tasks",
   ["server/cancellation/withdrawn"] = "it needs a server's own request",
+  ["server/circumstances/two-clients"] = "it needs Streamable HTTP",
   ["server/elicitation/fields"] = "its fixtures are of one revision",
   ["server/elicitation/refusal"] = "it needs elicitation",
   ["server/elicitation/url"] = "it needs the URL mode",

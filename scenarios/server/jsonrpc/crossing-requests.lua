@@ -1,41 +1,86 @@
-local inputs = require("harness.lua.mcp.inputs")
 local answering = require("scenarios.lib.answering")
+local inputs = require("harness.lua.mcp.inputs")
 local probes = require("scenarios.lib.probes")
+local traffic = require("scenarios.lib.traffic")
+
+local PER_DIRECTION, MATCHED = "jsonrpc:id:per-direction", "jsonrpc:response:server:matched-by-id"
 
 -- So that no id that a server is likely to choose has been used by the client.
 local FIRST_ID = 1 << 20
 
+---A call of test_sampling, and the server's request for it.
+---@class Sampling
+---@field call Call
+---@field question? Message
+
 ---@param t Context
----@param client Client
----@param bend? Bend
----@return Call call
----@return Message question
-local function ask(t, client, bend)
-  local before = #client.held
-  local call =
-    client:send("tools/call", answering.params(t, "test_sampling"), values.merge(bend, { deliberate = true }))
-  client:wait(function()
-    return client.held[before + 1] or call:is_over()
-  end, t.timeout_ms)
-  return call, client.held[before + 1]
+---@return fun(id?: any, timeout_ms?: number): Sampling ask which leaves the answer to the script
+local function connect(t)
+  local client, questions = t:client({ capabilities = { sampling = {} }, handshake = false }), {}
+  local answer = client.answer
+  ---@diagnostic disable-next-line: duplicate-set-field
+  function client.answer(_, request)
+    if request.method ~= inputs.SAMPLING or values.has(questions, request) then
+      return answer(client, request)
+    end
+    table.insert(questions, request)
+  end
+  client.last_id = FIRST_ID
+  t:control(client:initialize())
+  client:open_stream()
+  return function(id, timeout_ms)
+    local before = #questions
+    local call =
+      client:send("tools/call", answering.params(t, "test_sampling"), { id = id, deliberate = true })
+    client:wait(function()
+      return questions[before + 1] or call:is_over()
+    end, timeout_ms or t.timeout_ms)
+    return { call = call, question = questions[before + 1] }
+  end
 end
 
----@param client Client
----@param question Message
+---@param sampling Sampling
 ---@param text string
-local function answer(client, question, text)
-  client:on(inputs.SAMPLING, values.merge(inputs.ANSWERS[inputs.SAMPLING], inputs.says("assistant", text)))
-  client:answer(question):wait()
+local function answer(sampling, text)
+  local client = sampling.call.client
+  if sampling.question then
+    client:on(inputs.SAMPLING, values.merge(inputs.ANSWERS[inputs.SAMPLING], inputs.says("assistant", text)))
+    client:answer(sampling.question):wait()
+  end
 end
 
 ---@param check Check
----@param call Call
+---@param sampling Sampling
 ---@param text string
----@param what string
----@return Check
-local function completes_with(check, call, text, what)
-  local observed = call:wait().ok and values.show(call.result) or call:describe()
-  return check:cite(call):that(answering.repeats(call, text), what, observed)
+---@param expected string
+---@return boolean is_met
+local function completes_with(check, sampling, text, expected)
+  local call = sampling.call:wait()
+  local observed = call.ok and values.show(call.result) or call:describe()
+  return not check:cite(call):that(answering.repeats(call, text), expected, observed).broken
+end
+
+---@param t Context
+---@param sampling Sampling
+---@return boolean is_concurrent the server passed, and answered the ping while it waited
+local function ping_across(t, sampling)
+  local client, id = sampling.call.client, values.get(sampling.question, "id")
+  local ping = client:send(probes.simplest_method(t.revision), {}, { id = id, deliberate = true })
+  -- A server may work on one request at a time.
+  local is_concurrent = client:wait(function()
+    return ping:is_over() or sampling.call:is_over()
+  end, traffic.grace_ms(t))
+  if ping.ok then
+    client:notify("notifications/cancelled", { requestId = ping.id }, { deliberate = true })
+  end
+  answer(sampling, "pinged")
+  local check = t:check(PER_DIRECTION)
+  return completes_with(
+    check,
+    sampling,
+    "pinged",
+    "a ping with the id of the server's request leaves that alone"
+  ) and not check:succeeded(ping:wait(), "that ping").broken and is_concurrent == true
 end
 
 return scenario {
@@ -43,72 +88,33 @@ return scenario {
   through = "2025-11-25",
   added = 3,
   circumstances = false,
-  checks = { "jsonrpc:id:per-direction", "jsonrpc:response:server:matched-by-id" },
+  checks = { PER_DIRECTION, MATCHED },
   run = function(t)
     t:fixture("test_sampling")
-    local client = t:client({ capabilities = { sampling = {} }, handshake = false, holding = true })
-    local receive = client.receive
-    client.last_id, client.held = FIRST_ID, {}
-    function client.receive(_, message)
-      receive(client, message)
-      if message.kind == "request" and message.method == inputs.SAMPLING then
-        table.insert(client.held, message)
-      elseif message.kind == "request" then
-        client:answer(message)
-      end
-    end
-    t:control(client:initialize())
-    client:open_stream()
-
-    local control, question = ask(t, client)
-    answer(client, question or t:skip("needs test_sampling to ask for a sample"), "control")
-    if not answering.repeats(control:wait(), "control") then
-      t:skip("needs test_sampling to repeat the answer; it gave " .. control:describe())
+    local ask = connect(t)
+    local control = ask()
+    answer(control, "control")
+    if not answering.repeats(control.call:wait(), "control") then
+      t:skip("needs test_sampling to repeat the answer; it gave " .. control.call:describe())
     end
 
     -- A server that counts will give its next request the id that this call has.
-    local next_id = math.type(question.id) == "integer" and question.id < FIRST_ID and question.id + 1 or nil
-    local call, crossing = ask(t, client, { id = next_id })
-    local check = t:check("jsonrpc:id:per-direction", call)
-    if check:that(crossing, "a request for a sample", call:describe()).broken then
-      return
-    end
-    answer(client, crossing, "crossed")
+    local last = values.get(control.question, "id")
+    local crossed = ask(math.type(last) == "integer" and last < FIRST_ID and last + 1 or nil)
+    answer(crossed, "crossed")
+    local expected = "a call completes though the server's request has its id"
     if
-      completes_with(check, call, "crossed", "a call completes though the server's request has its id").broken
+      not (completes_with(t:check(PER_DIRECTION), crossed, "crossed", expected) and ping_across(t, ask()))
     then
       return
     end
 
-    call, crossing = ask(t, client)
-    local ping = probes.follow_up(client, { id = t:arrived(crossing).id, deliberate = true })
-    client:notify("notifications/cancelled", { requestId = ping.id }, { deliberate = true })
-    answer(client, crossing, "pinged")
-    check:succeeded(ping, "a ping with the id of the server's own request")
-    if
-      check.broken
-      or completes_with(
-        check,
-        call,
-        "pinged",
-        "that ping and its cancellation leave the server's request alone"
-      ).broken
-    then
-      return
-    end
-
-    local first, first_question = ask(t, client)
-    local second = client:send("tools/call", answering.params(t, "test_sampling"), { deliberate = true })
-    -- A server may work on one call at a time.
-    local second_question = client:wait(function()
-      return client.held[#client.held] ~= first_question and client.held[#client.held]
-    end, t:scaled(500))
-    if first_question and second_question then
-      answer(client, second_question, "second")
-      answer(client, first_question, "first")
-      check = t:check("jsonrpc:response:server:matched-by-id")
-      local _ = completes_with(check, first, "first", "the first call gets the answer that came last").broken
-        or completes_with(check, second, "second", "the second call gets the answer that came first")
+    local first, second = ask(), ask(nil, traffic.grace_ms(t))
+    answer(second, "second")
+    answer(first, "first")
+    local check = t:check(MATCHED)
+    if second.question and completes_with(check, first, "first", "the first call gets the later answer") then
+      completes_with(check, second, "second", "the second call gets the earlier answer")
     end
   end,
 }

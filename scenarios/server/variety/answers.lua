@@ -64,8 +64,7 @@ return scenario {
           ),
           not protocol.is_modern(t.revision) and kind == "sampling" and varied.of_transport(sender.client)
         )
-        local plain = try({}, t.timeout_ms)
-        if not plain or not plain.problem and not variety.try(t, "the answer to " .. method, all, try) then
+        if not variety.try_if_taken(t, "the answer to " .. method, all, try) then
           return
         end
       end

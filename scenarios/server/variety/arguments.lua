@@ -62,10 +62,8 @@ return scenario {
           and fixture.has_used(call.result, call.sent.params.arguments)
         return Sender.attempt_of(call, call.ok and not is_right and values.show(call.result) or nil)
       end)
-      -- Whether the plain form has to be taken is for other scenarios to say.
-      local plain, all =
-        try({}, t.timeout_ms), variations.join(fixture.variations, json_text.variations(true))
-      if not plain or not plain.problem and not variety.try(t, fixture.params.name, all, try) then
+      local all = variations.join(fixture.variations, json_text.variations(true))
+      if not variety.try_if_taken(t, fixture.params.name, all, try) then
         return
       end
     end

@@ -73,10 +73,8 @@ return scenario {
         varied.apply_to(client, group, method, timeout_ms)
         return send(client, method, params, timeout_ms)
       end)
-      -- Whether the plain form has to be taken is for other scenarios to say.
-      local plain = try({}, t.timeout_ms)
       local all = members.of(t.revision, method, "params", sender.client:stamp(method, params, {}))
-      if not plain or not plain.problem and not variety.try(t, method, all, try) then
+      if not variety.try_if_taken(t, method, all, try) then
         return
       end
     end
