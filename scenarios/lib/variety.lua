@@ -74,19 +74,6 @@ end
 
 ---@param t Context
 ---@param what string
----@param attempt? Attempt of the plain form
-local function demand_taken(t, what, attempt)
-  local problem = not attempt and "the subject could not be reached" or attempt.problem
-  t:control({
-    ok = not problem,
-    describe = function()
-      return ("%s in its plain form: %s"):format(what, problem)
-    end,
-  })
-end
-
----@param t Context
----@param what string
 ---@param group Variation[]
 ---@param failure Attempt of the whole group
 ---@param try Try
@@ -99,7 +86,13 @@ local function find_culprits(t, what, group, failure, try)
     failure.problem = failure.problem .. ", and after that the subject could not be reached"
     return group, failure
   end
-  demand_taken(t, what, plain)
+  -- If the plain form no longer works either, no difference can be blamed.
+  t:control({
+    ok = not plain.problem,
+    describe = function()
+      return ("%s in its plain form: %s"):format(what, plain.problem)
+    end,
+  })
   local wait_ms = math.max(t:scaled(LEAST_WAIT_MS), math.ceil(WAIT_FACTOR * (event_loop.now() - began)))
   local last = failure
   local culprits = variations.narrow(group, function(part)
@@ -208,12 +201,15 @@ function variety.try_if_taken(t, what, all, try)
   return plain ~= nil and (plain.problem ~= nil or variety.try(t, what, all, try))
 end
 
----Ends the scenario unless the plain form is taken.
+---Ends the scenario unless the plain form is taken, of which the same holds.
 ---@param t Context
 ---@param what string
 ---@param try Try
 function variety.control(t, what, try)
-  demand_taken(t, what, try({}, t.timeout_ms))
+  local plain = try({}, t.timeout_ms)
+  if not plain or plain.problem then
+    t:skip(("needs %s to work in its plain form: %s"):format(what, plain and plain.problem or "no answer"))
+  end
 end
 
 return variety

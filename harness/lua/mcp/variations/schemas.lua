@@ -76,7 +76,7 @@ schemas.PLAIN = { schema = { type = "object" } }
 ---@return table schema
 ---@return table value
 function schemas.compose(varied)
-  local schema, value = values.merge(varied.schema), {}
+  local schema, value = values.merge(varied.schema), varied.members and {} or { given = 1 }
   for name, member in pairs(varied.members or {}) do
     schema.properties = values.merge(schema.properties, { [name] = member[1] })
     schema["$defs"] = values.get(member[1], "$ref") and DEFINITIONS or schema["$defs"]
@@ -96,6 +96,8 @@ function schemas.variations(revision)
     local path = { "members", (name:gsub("%W+", "_")) }
     all[#all + 1] = { name = name, kind = "schema", path = path, value = members[name] }
   end
+  all[#all + 1] =
+    { name = "a value that is an empty object", kind = "schema", path = { "members" }, value = {} }
   for _, name in ipairs(values.keys(ROOTS)) do
     local keyword, value = next(ROOTS[name])
     all[#all + 1] = { name = name, kind = "schema", path = { "schema", keyword }, value = value }
