@@ -124,6 +124,8 @@ exit_status cli_serve_host(options *o) {
     if (matrix_selects(&o->run.scope, c, sc) && texts_has(sc->on.transports, "http"))
       list_add(o->arena, j.texts, sc->name);
   }
+  /* They are all played in one run, which says itself if it judged none of them. */
+  j.options.scope.scenarios = (texts){0};
   return capture(o, c, j, STDOUT_FILENO);
 }
 

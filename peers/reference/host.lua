@@ -61,17 +61,22 @@ local function work(application)
     return demand(application:request({ id = id, method = method, params = params, task = true }))
   end
   for _, listing in ipairs(listings.ALL) do
-    local entries = values.get(declared, listing.capability) and request(listing.method, {})[listing.member]
-    for _, entry in ipairs(USES[listing.member] and values.array(entries) or {}) do
-      local arguments = entry.inputSchema and argument_for(entry.inputSchema)
-      table.insert(
-        uses,
-        { USES[listing.member], { [listing.key] = entry[listing.key], arguments = arguments } }
-      )
+    local page, seen = values.get(declared, listing.capability) and request(listing.method, {}), {}
+    while page do
+      for _, entry in ipairs(USES[listing.member] and values.array(page[listing.member]) or {}) do
+        local arguments = entry.inputSchema and argument_for(entry.inputSchema)
+        table.insert(
+          uses,
+          { USES[listing.member], { [listing.key] = entry[listing.key], arguments = arguments } }
+        )
+      end
+      local cursor = not seen[page.nextCursor] and page.nextCursor
+      page, seen[cursor or false] = cursor and request(listing.method, { cursor = cursor }), true
     end
   end
   for _, use in ipairs(uses) do
-    request(use[1], use[2])
+    local result = request(use[1], use[2])
+    assert(result.content or use[1] ~= "tools/call", "a result has no content")
   end
 end
 

@@ -268,7 +268,13 @@ function Judge:event(event)
   if event.event == "start" then
     self.profiles = self.profiles or event.profiles
   elseif event.event == "check" then
-    self:count(event.id, self.role --[[@as Role]], assert(self.revision), event.ok, event --[[@as table]])
+    self:count(
+      event.id,
+      self.role --[[@as Role]],
+      assert(event.revision or self.revision),
+      event.ok,
+      event --[[@as table]]
+    )
   elseif event.event == "note" and values.get(event.circumstances, "words") then
     self.replay =
       { circumstances = values.array(event.circumstances.names), words = event.circumstances.words }

@@ -123,7 +123,7 @@ return function(t, file, begin)
     end
     declared.run(t, case and declared.cases[case] or {})
     if
-      not t.has_checked and not has_reached_rule(t.recorder.judge --[[@as Judge]], file)
+      not t:has_reached_check() and not has_reached_rule(t.recorder.judge --[[@as Judge]], file)
     then
       t:skip(t.NOTHING_CHECKED)
     end

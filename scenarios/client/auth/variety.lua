@@ -1,5 +1,5 @@
 local Flow = require("peers.oauth.flow")
-local Receiving = require("scenarios.lib.variety.receiver")
+local automated = require("scenarios.lib.automated")
 local forms = require("harness.lua.mcp.variations.oauth")
 local oauth = require("scenarios.lib.oauth")
 local scopes = require("peers.oauth.scopes")
@@ -90,7 +90,7 @@ return scenario {
   added = 3,
   checks = variety.checks({ "challenge", "document", "endpoint", "credential" }),
   run = function(t)
-    Receiving.demand_driver(t)
+    automated(t, "do the same each time")
     local reads_scope
     local function try(group)
       local flow = Flow.new(t, options_for(group))

@@ -1,4 +1,5 @@
 local asking = require("scenarios.lib.asking")
+local automated = require("scenarios.lib.automated")
 local inputs = require("harness.lua.mcp.inputs")
 
 return scenario {
@@ -8,7 +9,7 @@ return scenario {
   checks = { "elicitation:answer:client-validates" },
   run = function(t)
     local interview = asking.connect(t, { elicitation = {} })
-    interview:demand_driver()
+    automated(t, "give the same answer to each form")
     t:control(interview:ask(inputs.CONFIRM))
 
     for _, form in ipairs({ inputs.elicit("confirmed", "integer"), inputs.elicit("name") }) do

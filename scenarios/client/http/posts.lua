@@ -33,6 +33,13 @@ return scenario {
           or { ["cOnTeNt-TyPe"] = " \tapplication/json ", ["CONTENT-LENGTH"] = tostring(#text) }
         call.http:deliver(text, { is_last = true })
       end)
+      if not called.ok then
+        -- A client that reads no such body at all breaks http:response:reads-both-forms.
+        t:control(work.call_answered_by(t, server, connection, function(call, text)
+          call.http.stream = is_stream
+          call.http:deliver(text, { is_last = true })
+        end))
+      end
       t:check("http:headers:names-any-case"):received(called, work.AWKWARD_RESULT)
     end
   end,

@@ -32,6 +32,7 @@ return scenario {
   cases = { whole = {}, streamed = { transport = "http", stream = true } },
   circumstances = false,
   run = function(t, case)
+    Receiving.demand_driver(t)
     local receiving, shows_code = Receiving.new(t, { stream = case.stream }), nil
     local framing = Receiving.framing(t, receiving.server)
     local all = variations.join(

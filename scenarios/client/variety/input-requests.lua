@@ -38,6 +38,7 @@ return scenario {
   },
   circumstances = false,
   run = function(t, case)
+    Receiving.demand_driver(t)
     local request, is_modern = case.request, protocol.is_modern(t.revision)
     local method, capability = request.method, case.needs[1]
     if not inputs.capabilities(t.revision)[capability] then

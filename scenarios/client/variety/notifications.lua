@@ -76,6 +76,7 @@ return scenario {
   checks = variety.checks(variety.OF_MEMBERS, { "text", "stream" }),
   circumstances = false,
   run = function(t)
+    Receiving.demand_driver(t)
     local receiving, is_modern = Receiving.new(t), protocol.is_modern(t.revision)
     function receiving.prepare(connection)
       if is_modern and t:has("listen") then

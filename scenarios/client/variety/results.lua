@@ -35,7 +35,7 @@ local function try_method(t, receiving, method, params)
       call:default()
     end, timeout_ms)
     sent = values.get(attempt.cited[2], "message", "response", "result")
-    local lost = not attempt.problem and difference(sent, command.result) or nil
+    local lost = not attempt.problem and not t.served and difference(sent, command.result) or nil
     if compares == nil then
       compares = not lost
     end
@@ -47,7 +47,8 @@ local function try_method(t, receiving, method, params)
   if not try({}, t.timeout_ms).problem then
     local framing = Receiving.framing(t, receiving.server)
     local all = variations.join(
-      framing ~= "stream" and members.of(t.revision, method .. " result", "result", sent),
+      framing ~= "stream"
+        and Receiving.without_meaning(t, members.of(t.revision, method .. " result", "result", sent)),
       varied.of_transport(t.revision, framing),
       framing ~= "json" and varied.of_order(t.revision, true)
     )
@@ -74,7 +75,8 @@ return scenario {
     if case.stream and receiving.server.sse then
       t:not_applicable("HTTP+SSE has one stream for all results")
     end
-    for _, request in ipairs(REQUESTS) do
+    -- A program with no driver would have to be started for each form of each listing.
+    for _, request in ipairs(t.served and { REQUESTS[1] } or REQUESTS) do
       if not (request.is_legacy and protocol.is_modern(t.revision)) then
         try_method(t, receiving, request[1], request[2])
       end

@@ -15,6 +15,7 @@ return scenario {
   checks = variety.checks({ "schema" }),
   circumstances = false,
   run = function(t)
+    Receiving.demand_driver(t)
     local receiving = Receiving.new(t)
     local has_output = assert(shapes.schema(t.revision, "Tool")).properties.outputSchema ~= nil
     local constructs = schemas.variations(t.revision)

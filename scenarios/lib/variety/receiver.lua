@@ -1,4 +1,5 @@
--- A driven client that is sent variations, and connects anew after each that it did not take.
+-- A client that is sent variations, and connects anew after each that it did not take.
+local automated = require("scenarios.lib.automated")
 local coroutines = require("harness.lua.core.coroutines")
 local driven = require("scenarios.lib.driven")
 local features = require("peers.server.features")
@@ -18,9 +19,17 @@ Receiving.CALL = { name = "test_simple_text", arguments = {} }
 ---@param t Context
 function Receiving.demand_driver(t)
   driven(t, "say what reached the application")
-  if t.job.official_driver then
-    t:not_applicable("a driver of the official suite cannot repeat a request with fewer differences")
-  end
+end
+
+---An application may rightly stop at what a result says, such as that it is an error or has no content. With
+---no driver, that cannot be told from a client that does not take it.
+---@param t Context
+---@param all? Variation[]|false
+---@return Variation[]
+function Receiving.without_meaning(t, all)
+  return values.filter(all or {}, function(variation)
+    return not t.served or variation.kind ~= "member"
+  end)
 end
 
 ---@param t Context
@@ -40,7 +49,7 @@ end
 ---@param options? ConnectOptions
 ---@return Receiving
 function Receiving.new(t, server_options, options)
-  Receiving.demand_driver(t)
+  automated(t, "repeat a request with fewer differences")
   return setmetatable({ t = t, server = Receiving.server(t, server_options), options = options }, Receiving)
 end
 
@@ -59,6 +68,9 @@ end
 ---@param timeout_ms number
 ---@return Attempt
 function Receiving.outcome_of(command, timeout_ms)
+  if command.hides_result then
+    (command --[[@as HostStep]]):demand_outcome()
+  end
   local report = coroutines.wait(function()
     return command.report
   end, timeout_ms)

@@ -24,6 +24,7 @@ local TRIED_WITH_ERROR = { "tools/list", "tools/call", "prompts/get", "resources
 ---@field status? integer with which it exits, if it does
 ---@field names table<string, string[]> by method, those that it uses though they were not listed
 ---@field calls_each? boolean of the tools that are listed
+---@field fills? boolean it gives a tool the arguments that the schema requires
 ---@field repeats? boolean it makes the very same request twice
 ---@field on_error table<string, { stops?: boolean, status?: boolean }> by method, how its failure shows
 
@@ -44,6 +45,7 @@ local TRIED_WITH_ERROR = { "tools/list", "tools/call", "prompts/get", "resources
 ---@field start fun(t: Context, server: Server): Process
 ---@field server? ServerOptions
 ---@field names? table<string, string[]> to list
+---@field fills? boolean the tools require arguments
 ---@field stays? boolean it is known never to exit
 ---@field prepare? fun(server: Server, t: Context): Server?
 
@@ -128,7 +130,7 @@ function conduct.observe(job, control)
   end)
   server = control.prepare and control.prepare(server, t) or server
   local program = {
-    conduct = conduct.unknown(control.names),
+    conduct = values.merge(conduct.unknown(control.names), { fills = control.fills }),
     start = function()
       return control.start(t, server)
     end,

@@ -9,6 +9,8 @@ local listings = require("harness.lua.mcp.listings")
 local offers = require("harness.lua.commands.client.host.offers")
 local values = require("harness.lua.core.values")
 
+local PROMPT_AFTER_MS = 300
+
 ---@class HostConnection: HostStep
 ---@field server Server
 ---@field options ConnectOptions
@@ -90,9 +92,19 @@ local function take(run, wish)
   if not values.has(run.conduct.methods, wish.method) or run.policy ~= "hold" then
     return nil
   end
-  if not run.process.exit then
-    run.t:prompt(wish)
-  end
+  local taken = run.taken
+  coroutines.spawn(function()
+    local function is_over()
+      return run.taken and run.taken ~= taken or run.process.exit or run.is_stopped
+    end
+    -- A person need not be asked for what the host does by itself.
+    coroutines.wait(function()
+      return run.heard > 0 or is_over()
+    end)
+    if not coroutines.wait(is_over, coroutines.scaled(PROMPT_AFTER_MS)) then
+      run.t:prompt(wish)
+    end
+  end)
   return run:take(function(call)
     local has_arguments = run.wish == wish and not wish.is_exact
       or values.covers(call.params.arguments or {}, wish.params.arguments or {})
@@ -125,7 +137,7 @@ local function play(self, step, is_optional)
   local may_restart = is_new_experiment(self, wish)
   local call = take(self.run, wish)
   -- A person who has reconnected without making such a request wants to go on.
-  local is_declined = t.by_hand and (is_optional or not self.run:has_sent(wish.method))
+  local is_declined = t.by_hand and (is_optional or self.run.wish or not self.run:has_sent(wish.method))
   if not call and may_restart and not is_declined and not self.options.watch then
     self:close()
     t:note("the program is started again, for " .. wish.method)

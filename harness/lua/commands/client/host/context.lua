@@ -135,6 +135,7 @@ function HostContext:skip(reason)
   local is_inconclusive = reason == Context.NOTHING_CHECKED
   local doubt = self.is_in_doubt
     and "needs a program that stops, or exits with another status, when a request fails"
+  doubt = doubt and self.by_hand and "whether the host took the answer does not show on the wire" or doubt
   Context.skip(self, is_inconclusive and (self.lack or doubt) or reason)
 end
 

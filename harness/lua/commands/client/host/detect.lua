@@ -10,6 +10,7 @@ local inputs = require("harness.lua.mcp.inputs")
 local json = require("native.json")
 local lacks = require("harness.lua.commands.client.lacks")
 local launch = require("harness.lua.commands.client.host.launch")
+local offers = require("harness.lua.commands.client.host.offers")
 local protocol = require("harness.lua.mcp.protocol")
 local replies = require("peers.replies")
 local url = require("harness.lua.core.url")
@@ -184,9 +185,21 @@ local function falls_back_to_sse(job, control)
   return observe_with(job, values.merge(control, { prepare = refuse_posts }), { era = "legacy", sse = true })
 end
 
+---@param job Job
+---@param first Observation
+---@return boolean? whether it does as well with tools that require arguments, and gives those
+local function fills_arguments(job, first)
+  local seen = values.has(first.conduct.methods, "tools/list")
+    and values.has(first.conduct.methods, "tools/call")
+    and conduct.observe(job, values.merge(first.control, { fills = true }))
+  local arguments = seen and values.get(seen.run.server:received("tools/call"), 1, "params", "arguments")
+  return seen and progress(seen) >= progress(first) and values.get(arguments, (next(offers.ARGUMENTS))) ~= nil
+    or nil
+end
+
 ---What is the program's own doing, whatever the transport.
 ---@class Traits
----@field on_error table
+---@field conduct { on_error: table, fills?: boolean }
 ---@field features table<string, true>
 
 ---@param job Job
@@ -211,8 +224,7 @@ local function measure(job, first, traits)
       ["mode-auto"] = is_dual or nil,
     })
     -- One that never exits was watched for longest the first time.
-    local learned =
-      values.merge(control.stays and first.conduct or seen.conduct, { on_error = traits.on_error })
+    local learned = values.merge(control.stays and first.conduct or seen.conduct, traits.conduct)
     measured[revision] = {
       conduct = learned,
       features = features.names(shown),
@@ -246,7 +258,11 @@ return function(t)
     first = first and first.revision and first or seen
     if seen.revision then
       table.insert(subject.transports, transport)
-      traits = traits or { on_error = conduct.on_error(job, seen), features = undeclared_input(job, seen) }
+      traits = traits
+        or {
+          conduct = { on_error = conduct.on_error(job, seen), fills = fills_arguments(job, seen) },
+          features = undeclared_input(job, seen),
+        }
       subject.measured[transport], untried = measure(job, seen, traits)
     end
     for revision, measured in pairs(subject.measured[transport] or {}) do

@@ -40,7 +40,7 @@ function features.shown_by(seen)
     ["elicitation-url"] = get(elicitation, "url"),
     ["extensions"] = next(values.object(declared.extensions)),
     ["input-auto"] = is_modern,
-    ["mode-auto"] = seen.opening == "server/discover",
+    ["mode-auto"] = is_modern,
     ["repeats-requests"] = seen.conduct.repeats,
     ["roots"] = declared.roots,
     ["sampling"] = declared.sampling,

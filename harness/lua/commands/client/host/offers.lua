@@ -21,6 +21,9 @@ offers.KINDS = {
   ["resources/read"] = { kind = "resources", plain = "test://static-text" },
 }
 
+---A plain tool requires these of a program that will give them, so that there are some to lose on the way.
+offers.ARGUMENTS = { topic = "birds" }
+
 local USED_BY =
   { ["tools/list"] = "tools/call", ["prompts/list"] = "prompts/get", ["resources/list"] = "resources/read" }
 
@@ -101,6 +104,8 @@ local function entry_for(run, listing, name)
   local entry = values.merge({ name = name }, fixture.listed, { [listing.key] = name })
   if wish and entry.inputSchema and offers.is_particular(wish) and meant == wish.params.name then
     entry.inputSchema = pinned(entry.inputSchema, wish.params.arguments or {})
+  elseif run.conduct.fills and entry.inputSchema and not entry.inputSchema.properties then
+    entry.inputSchema = pinned(entry.inputSchema, offers.ARGUMENTS)
   end
   return entry
 end

@@ -70,6 +70,17 @@ local function has_other_trouble(run, call)
   return false
 end
 
+---@param run HostRun
+---@param call ServerCall
+---@return boolean whether the call became a task, which the program has not asked about
+local function has_left_task(run, call)
+  local result = values.get(call.message, "response", "result")
+  local id = values.get(result, "taskId") or values.get(result, "task", "taskId")
+  return id ~= nil and not run.server:received(function(other)
+    return other.params.taskId == id
+  end)[1]
+end
+
 ---@param self HostStep
 ---@param run HostRun
 ---@param call ServerCall
@@ -81,7 +92,9 @@ local function read_outcome(self, run, call)
   local went_on = run.went_on
     and (listings.BY_METHOD[call.method] or not listings.BY_METHOD[run.went_on.method])
   local has_failed = exit and exit.status ~= (usual or 0)
-  if went_on and sign.stops then
+  if not has_failed and has_left_task(run, call) then
+    return "unknown", "the program did not follow the task"
+  elseif went_on and sign.stops then
     return "succeeded", "the program went on"
   elseif
     has_other_trouble(run, call)

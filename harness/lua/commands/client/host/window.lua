@@ -30,6 +30,9 @@ local USUAL_METHODS = { "tools/list", "tools/call" }
 ---@field revision string
 ---@field conduct Conduct
 ---@field features string[]
+---@field has_checked? boolean a scenario has
+---@field is_filtered? boolean the user has named some scenarios
+---@field attempts table<string, integer> by requirement, how many scenarios have set out to check it
 local Window = {}
 Window.__index = Window
 
@@ -109,34 +112,31 @@ function Window:learn()
 end
 
 ---@param scenario table as described
----@return integer count of its requirements that nothing has judged yet, where a MUST counts twice
+---@return number worth of what it checks and nothing has judged yet. That is less for each attempt so far
 function Window:worth(scenario)
   local judge, worth = self.capture.judge, 0
   for _, id in ipairs(scenario.checks) do
+    local requirement = judge:requirement(id)
     local is_open = not judge.by_key[id .. " client" .. self.revision]
       and not self.capture:missing_profile(id)
-    worth = worth + (not is_open and 0 or judge:requirement(id).level == "MUST" and 2 or 1)
+    local weight = (requirement.level == "MUST" and 2 or 1) / (next(requirement.rules) and 2 or 1)
+    worth = worth + (is_open and weight or weight / 2) / (1 + (self.attempts[id] or 0)) ^ 2
   end
   return worth
 end
 
 ---A person may stop at any time, so the scenario that can show the most goes first.
 ---@param scenarios table[] loses it
----@param played table<string, integer> how many cases of each file have had their turn
----@return table?
-function Window:choose(scenarios, played)
-  local best, best_rank
+---@return table
+function Window:choose(scenarios)
+  local best, best_worth = 1, 0
   for i, scenario in ipairs(scenarios) do
-    local rank = self:worth(scenario) / (1 + (played[scenario.title] or 0)) ^ 2
-    if not best or rank > best_rank then
-      best, best_rank = i, rank
+    local worth = self:worth(scenario)
+    if worth > best_worth then
+      best, best_worth = i, worth
     end
   end
-  local chosen = best and table.remove(scenarios, best)
-  if chosen then
-    played[chosen.title] = (played[chosen.title] or 0) + 1
-  end
-  return chosen
+  return table.remove(scenarios, best)
 end
 
 ---@param scenario table as described
@@ -152,6 +152,9 @@ function Window:play(scenario)
   local is_begun = false
   local t = self:context(run, function()
     if not is_begun then
+      for _, id in ipairs(scenario.checks) do
+        self.attempts[id] = (self.attempts[id] or 0) + 1
+      end
       self.capture.recorder:record({ event = "note", message = "scenario " .. scenario.name })
       self.capture:say(("== %s: %s"):format(scenario.name, scenario.title))
     end
@@ -168,7 +171,7 @@ function Window:play(scenario)
   ) and execute(t, file, function()
     self:watch_for_end()
   end)
-  t:record_passes()
+  self.has_checked = t:has_reached_check() or self.has_checked
   if failure and failure.stop and is_begun and not self.is_over() then
     self.capture:say("The scenario goes no further: " .. failure.stop.reason)
   end
@@ -177,12 +180,14 @@ end
 
 ---@return string? error of a script
 function Window:play_all()
-  local scenarios, played =
-    values.filter(describe(self.job).scenarios, function(scenario)
-      return values.has(self.job.texts, scenario.name) and values.has(scenario.revisions, self.revision)
-    end), {}
+  local scenarios = values.filter(describe(self.job).scenarios, function(scenario)
+    local is_chosen = values.has(self.job.texts, scenario.name)
+    self.is_filtered = self.is_filtered
+      or not is_chosen and values.has(scenario.roles, "client") and values.has(scenario.transports, "http")
+    return is_chosen and values.has(scenario.revisions, self.revision)
+  end)
   while scenarios[1] and not self.is_over() do
-    local trouble = self:play(assert(self:choose(scenarios, played)))
+    local trouble = self:play(self:choose(scenarios))
     if trouble then
       return trouble
     end
@@ -199,6 +204,8 @@ return function(job)
     requirements,
     { scenario = "host", role = "client", revision = protocol.MODERN, transport = "http" }
   )
+  -- What to do next would be lost in the traffic.
+  capture.recorder.traffic_log.stream = job.verbose and io.stderr or nil
   local is_listening, address = pcall(Address.listen, capture.recorder, job.port)
   if not is_listening then
     return { mistake = tostring(address) }
@@ -210,7 +217,10 @@ return function(job)
   capture:say("Ctrl-C ends the session at any time, and reports.")
   local fields = { job = job, capture = capture, address = address, is_over = Capture.watch_signals() }
   local window = setmetatable(
-    values.merge(fields, { revision = protocol.MODERN, conduct = conduct.unknown(), features = {} }),
+    values.merge(
+      fields,
+      { revision = protocol.MODERN, conduct = conduct.unknown(), features = {}, attempts = {} }
+    ),
     Window
   )
   local _, failure = coroutines.run(function()
@@ -221,5 +231,9 @@ return function(job)
   if not trouble and not window.is_over() then
     capture:say("That was the last scenario.")
   end
-  return capture:conclude({ error = trouble })
+  local reason = "the host did not get as far as the checks of a scenario that was asked for"
+  local stop = window.is_filtered
+    and not window.has_checked
+    and { verdict = "not-exercised", reason = reason, control_failed = true }
+  return capture:conclude({ error = trouble, stop = stop or nil })
 end

@@ -51,8 +51,11 @@ end
 ---@return table measured
 local function measure(job, plain, signs)
   local revision, behaviours = assert(plain.revision), {}
-  local shown =
-    values.merge(features.shown_by(plain), PROMISED, { ["mode-legacy"] = plain.opening == "initialize" })
+  local shown = values.merge(
+    features.shown_by(plain),
+    PROMISED,
+    { ["mode-legacy"] = plain.opening == "initialize", ["mode-auto"] = plain.opening == "server/discover" }
+  )
   for _, behaviour in ipairs(contract.BEHAVIOURS) do
     local seen = behaviour == contract.PLAIN and plain or observe(job, behaviour, revision)
     if has_worked(seen, revision) then
