@@ -14,7 +14,11 @@ local ATTEMPTS, PAUSE_MS = 20, 100
 local function visit(address)
   for _ = 1, address and url.is_loopback(address) and ATTEMPTS or 0 do
     ---@cast address string
-    local page = fetch(Recorder.new({ endless = true }), address, { timeout_ms = bounds.DEFAULT_TIMEOUT_MS })
+    local page = fetch(
+      Recorder.new({ endless = true }),
+      address,
+      { timeout_ms = bounds.DEFAULT_TIMEOUT_MS, headers = { ["User-Agent"] = "mcpspar-browser" } }
+    )
     if page.channel.server.ended ~= "refused" then
       return page
     end

@@ -16,8 +16,9 @@ end
 ---@return Reply
 function caches.hinting(hints)
   return function(call)
+    local respond = call.response
     function call.response(_, result)
-      local message = getmetatable(call).response(call, result)
+      local message = respond(call, result)
       for name, hint in pairs(hints) do
         message.result[name] = hint or nil
       end

@@ -36,7 +36,8 @@ class Programs(Host):
         kinds = {"none": "pass", "first-tool": "pass", "one-call": "pass", "tallies": "pass", "at-once": "pass"}
         for quirks, verdict in {**kinds, "careless": "not-exercised"}.items():
             with self.subTest(quirks):
-                found = verdicts(self.host(application(quirks), RESULT_TYPE, STATE, "client/http/posts"))
+                status = 0 if verdict == "pass" else 3
+                found = verdicts(self.host(application(quirks), RESULT_TYPE, STATE, status=status))
                 self.assertEqual(found["jsonrpc:result:unknown-type-invalid"], verdict)
                 self.assertEqual(found["mrtr:retry:echoes-state"], "pass")
                 self.assertNotIn("warn", found.values())

@@ -63,7 +63,8 @@ return scenario {
     local kept = {}
     for _, tool in
       ipairs(
-        listing.hides_result and listing:tool_calls() or values.array(values.get(listing.result, "tools"))
+        listing.hides_result and listing:all_sent("tools/call")
+          or values.array(values.get(listing.result, "tools"))
       )
     do
       kept[#kept + 1] = values.get(tool, "name")

@@ -11,10 +11,12 @@ return scenario {
     local connection = t.subject:connect(server, { watch = case.watch })
 
     t:control(connection:request("tools/list"))
-    t:control(connection:request("tools/call", { name = "test_simple_text", arguments = {} }))
+    t:control(connection:try("tools/call", { name = "test_simple_text", arguments = {} }))
 
-    t:check("prompts:capability:respected")
-      :never(server:methods(), "prompts/list")
-      :never(server:methods(), "prompts/get")
+    local methods = server:methods()
+    for _, method in ipairs(connection.hides_result and { "prompts/list", "prompts/get" } or {}) do
+      methods[#methods + 1] = connection:all_sent(method)[1] and method or nil
+    end
+    t:check("prompts:capability:respected"):never(methods, "prompts/list"):never(methods, "prompts/get")
   end,
 }

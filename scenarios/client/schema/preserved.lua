@@ -7,7 +7,7 @@ local NAME = "json_schema_2020_12_tool"
 ---@param listing HostStep
 ---@return table tool
 local function echoed(t, listing)
-  local echo = calls.find(listing:tool_calls(), "json_schema_echo")
+  local echo = calls.find(listing:all_sent("tools/call"), "json_schema_echo")
     or t:skip("needs a driver, which knows what the application got")
   return { name = NAME, inputSchema = values.get(echo, "arguments", "schema") }
 end

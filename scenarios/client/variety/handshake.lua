@@ -1,10 +1,13 @@
 local Receiving = require("scenarios.lib.variety.receiver")
+local automated = require("scenarios.lib.automated")
 local members = require("harness.lua.mcp.variations.members")
 local variations = require("harness.lua.mcp.variations")
 local varied = require("peers.server.varied")
 local variety = require("scenarios.lib.variety")
 
 local at = variations.at
+
+local STEPS = { { "tools/list", {} }, { "tools/call", Receiving.CALL } }
 
 local VISIBLE = {}
 for code = 0x21, 0x7E do
@@ -76,16 +79,23 @@ return scenario {
   cases = { whole = {}, streamed = { transport = "http", stream = true } },
   circumstances = false,
   run = function(t, case)
-    Receiving.demand_driver(t)
+    automated(t, "do the same each time")
     local is_modern = protocol.is_modern(t.revision)
     local method, server = is_modern and "server/discover" or "initialize", nil
     local function try(group, timeout_ms)
       server = server_for(t, method, case.stream, group)
       local connection = t.subject:begin_connecting(server)
-      local attempt = Receiving.outcome_of(connection, timeout_ms)
-      for _, step in ipairs({ { "tools/list", {} }, { "tools/call", Receiving.CALL } }) do
-        attempt = attempt.problem and attempt
-          or Receiving.outcome_of(connection:send(step[1], step[2]), timeout_ms)
+      -- A program that gives up without a sign has still not gone on as it did with the plain form.
+      local attempt = t.served
+          and { problem = not connection.ok and connection:describe() or nil, cited = { connection } }
+        or Receiving.outcome_of(connection, timeout_ms)
+      for _, step in ipairs(STEPS) do
+        if not attempt.problem and t.served then
+          -- Whatever such a program does of these, it has got past the opening.
+          connection:try(step[1], step[2])
+        elseif not attempt.problem then
+          attempt = Receiving.outcome_of(connection:send(step[1], step[2]), timeout_ms)
+        end
       end
       local has_fallen_back = is_modern and server:received("initialize")[1]
       attempt.problem = has_fallen_back and "the client fell back to initialize"
@@ -100,7 +110,9 @@ return scenario {
     local plain = values.get(server:received(method), 1, "message", "response", "result")
     local framing = Receiving.framing(t, server)
     local of_result = variations.join(
-      plain and framing ~= "stream" and members.of(t.revision, method .. " result", "result", plain),
+      plain
+        and framing ~= "stream"
+        and Receiving.without_meaning(t, members.of(t.revision, method .. " result", "result", plain)),
       plain
         and is_modern
         and at("member", { "result", "supportedVersions" }, {
@@ -110,8 +122,11 @@ return scenario {
       -- Over HTTP a client has no session in which to answer a ping.
       framing ~= "json" and varied.of_order(t.revision, framing == "stdio")
     )
-    local of_conduct =
-      variations.join(framing == "json" and URLS, framing == "json" and not is_modern and SESSIONS)
+    -- The URL of a program with no driver goes through its command line, and perhaps a shell.
+    local of_conduct = variations.join(
+      framing == "json" and not t.served and URLS,
+      framing == "json" and not is_modern and SESSIONS
+    )
     local all = variations.join(
       variations.under("the result", of_result),
       variations.under("the server's conduct", of_conduct)

@@ -9,8 +9,6 @@ local listings = require("harness.lua.mcp.listings")
 local offers = require("harness.lua.commands.client.host.offers")
 local values = require("harness.lua.core.values")
 
-local PROMPT_AFTER_MS = 300
-
 ---@class HostConnection: HostStep
 ---@field server Server
 ---@field options ConnectOptions
@@ -58,6 +56,13 @@ function Connection.open(t, server, options)
   local self = setmetatable(Step.new(t, { method = "connect", params = {} }), Connection) --[[@as HostConnection]]
   self.server, self.options, self.asked, self.replies = server, options, {}, {}
   local program = t:program_for(options) or t:skip("needs a driver, to set the client up for this")
+  local offered = values.filter(program.conduct.methods, function(method)
+    return values.get(server.capabilities, method:match("^%l+"))
+  end)
+  if server.capabilities and program.conduct.methods[1] and not offered[1] then
+    -- Its user, and not the client, would be the one to ask for what is not there.
+    t:skip("needs a program that sends tools/list")
+  end
   self.run = HostRun.start(t, server, program, { policy = options.watch and "show" or nil })
   if t.by_hand then
     -- A person is asked to connect only once there is something to wait for.
@@ -92,19 +97,7 @@ local function take(run, wish)
   if not values.has(run.conduct.methods, wish.method) or run.policy ~= "hold" then
     return nil
   end
-  local taken = run.taken
-  coroutines.spawn(function()
-    local function is_over()
-      return run.taken and run.taken ~= taken or run.process.exit or run.is_stopped
-    end
-    -- A person need not be asked for what the host does by itself.
-    coroutines.wait(function()
-      return run.heard > 0 or is_over()
-    end)
-    if not coroutines.wait(is_over, coroutines.scaled(PROMPT_AFTER_MS)) then
-      run.t:prompt(wish)
-    end
-  end)
+  run.t:prompt(run, wish)
   return run:take(function(call)
     local has_arguments = run.wish == wish and not wish.is_exact
       or values.covers(call.params.arguments or {}, wish.params.arguments or {})
@@ -147,14 +140,8 @@ local function play(self, step, is_optional)
   if call then
     return step:watch(self.run, call)
   end
-  leave_out(
-    self,
-    step,
-    is_optional,
-    t.by_hand and ""
-      or may_restart and offers.is_particular(wish) and " for whatever is listed"
-      or " more than once"
-  )
+  local manner = may_restart and offers.is_particular(wish) and " for whatever is listed" or " more than once"
+  leave_out(self, step, is_optional, t.by_hand and "" or manner)
 end
 
 ---@param self HostConnection

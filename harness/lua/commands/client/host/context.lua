@@ -57,6 +57,7 @@ function HostContext.of(t, program_for, features)
     self.connection = Connection.open(self, server, options or {})
     return self.connection
   end
+  subject.begin_connecting = subject.connect
   self.subject = subject --[[@as Driver]]
   return self
 end
@@ -79,8 +80,8 @@ function HostContext:server(options)
 end
 
 ---For a person who works the host.
----@param _ Wish
-function HostContext:prompt(_) end
+---@type fun(self: HostContext, run: HostRun, wish: Wish)
+HostContext.prompt = function() end
 
 ---@param feature string
 ---@return boolean

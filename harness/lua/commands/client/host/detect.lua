@@ -134,6 +134,7 @@ local function authorization(job, control, revision)
   conduct.observe(job, values.merge(control, { prepare = protect }))
   return {
     ["oauth"] = flow:paths()[1],
+    ["oauth-browser"] = values.get(flow:first("authorize"), "headers", "user-agent") == "mcpspar-browser",
     ["oauth-completes"] = flow:admitted(),
     ["oauth-client-metadata"] = url.parse(values.get(flow:first("authorize"), "params", "client_id")),
   }

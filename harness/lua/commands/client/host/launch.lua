@@ -7,6 +7,7 @@ local json = require("native.json")
 local values = require("harness.lua.core.values")
 
 local SIGTERM = 15
+local TURN_POLL_MS = 20
 -- What a program runs to show a page to its user. One with an xdg-open of its own comes to $BROWSER if the
 -- desktop is a generic one, and xdg-mime names nothing.
 local OPENERS = { "xdg-mime", "open", "xdg-open" }
@@ -87,11 +88,27 @@ end
 local function with_own_browser(job)
   local path = in_scratch(job, OPENERS[#OPENERS])
   -- Detection makes them, before there are other workers that could be running one.
-  for _, name in ipairs(os.rename(path, path) and {} or OPENERS) do
-    executable(job, name, { job.program, "internal", "browser" }, true)
+  if not os.rename(path, path) then
+    for _, name in ipairs(OPENERS) do
+      executable(job, name, { job.program, "internal", "browser" }, true)
+    end
+    host.write_file(in_scratch(job, "turn"), "")
   end
   local search_path = ("PATH=%s:%s"):format(job.scratch, os.getenv("PATH") or "/usr/bin:/bin")
   return { "env", "BROWSER=" .. path, "XDG_CURRENT_DESKTOP=X-Generic", search_path }
+end
+
+---Waits until no other worker runs the program in a scenario that takes turns.
+---@param job Job
+---@return fun() give_back
+function launch.take_turn(job)
+  local free, taken = in_scratch(job, "turn"), in_scratch(job, "turn-taken")
+  while not os.rename(free, taken) do
+    coroutines.pause(TURN_POLL_MS)
+  end
+  return function()
+    os.rename(taken, free)
+  end
 end
 
 ---@param t Context

@@ -29,18 +29,25 @@ return function(job, file, begin)
     or the_command(measured)
   local t = HostContext.of(Context.new(job, begin(), run.revision, run.transport), chooser, measured.features)
   t.streams = measured.streams
+  local give_back
   local failure = execute(t, file, function()
     local lack = not measured.conduct
         and ("the program does not speak %s on %s"):format(run.revision, run.transport)
       or features.lack(t, declared, case)
     if lack then
       t:skip(lack)
-    elseif (measured.conduct.status or 0) ~= 0 then
+    end
+    -- A program that opens a browser awaits the redirect on a port of its own, which is often a fixed one.
+    give_back = t:has("oauth-browser") and run.name:find("^client/auth/") and launch.take_turn(job)
+    if (measured.conduct.status or 0) ~= 0 then
       t:miss(
         ("the program exits with status %d even if the server behaves well"):format(measured.conduct.status)
       )
     end
   end)
+  if give_back then
+    give_back()
+  end
   t:record_passes()
   return failure
 end

@@ -200,34 +200,27 @@ end
 
 ---@return boolean whether the program did more after such a request as its latest, when all went well
 function HostRun:is_more_due()
-  local latest, used = self.work[#self.work], {}
-  for _, call in ipairs(self.work) do
-    used[
-      offers.name_in(call.message --[[@as Wish]]) or false
-    ] = true
-  end
+  local latest, spares = self.work[#self.work], offers.KINDS["tools/call"].spares
   if not latest or latest.method ~= self.conduct.last then
-    return self.conduct.last ~= nil and not self.t.by_hand
+    -- What it did next may need a capability that this server lacks.
+    return self.conduct.last ~= nil and not self.server.capabilities
   end
-  local unused = values.filter(offers.KINDS["tools/call"].spares, function(name)
-    return not used[name]
+  local used_spares = values.filter(self.work, function(call)
+    return values.has(spares, call.message.params.name)
   end)
-  return latest.method == "tools/call" and self.conduct.calls_each == true and unused[1] ~= nil
+  return latest.method == "tools/call" and self.conduct.calls_each == true and #used_spares < #spares
 end
 
 ---@return number milliseconds for which the program may now be silent
 function HostRun:patience()
   local taken, timeout_ms = self.taken, self.t.timeout_ms
+  local may_follow_up = taken and not HostRun.is_settled(taken) and not self.went_on
   if self.conduct.status or taken and taken:is_open() then
     return timeout_ms
-  elseif
-    self:is_more_due()
-    or taken and not HostRun.is_settled(taken) and not self.went_on
-    or not self.work[1]
-  then
+  elseif may_follow_up or not self.work[1] then
     return timeout_ms / 2
   end
-  return coroutines.scaled(QUIET_MS)
+  return self:is_more_due() and timeout_ms or coroutines.scaled(QUIET_MS)
 end
 
 ---@param ready fun(): any

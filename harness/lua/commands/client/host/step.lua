@@ -6,6 +6,9 @@ local coroutines = require("harness.lua.core.coroutines")
 local listings = require("harness.lua.mcp.listings")
 local values = require("harness.lua.core.values")
 
+---A program that has "stopped" runs on without doing more, and may or may not have been told of an error.
+---@alias Ending "succeeded"|"failed"|"stopped"|"hung"|"crashed"|"unknown"
+
 ---@class HostStep: Outcome
 ---@field t HostContext
 ---@field sent { message: Wish }
@@ -39,7 +42,7 @@ function Step.new(t, wish)
   )
 end
 
----@param outcome "succeeded"|"failed"|"hung"|"crashed"|"unknown"
+---@param outcome Ending
 ---@param words string
 function Step:conclude(outcome, words)
   local is_unknown = outcome == "unknown"
@@ -47,7 +50,7 @@ function Step:conclude(outcome, words)
     or is_unknown and (not self.call or values.get(self.call.message, "response", "result") ~= nil)
   self.is_unreported, self.timed_out = is_unknown or nil, outcome == "hung" or nil
   self.words, self.report = words, {}
-  self.error = is_unknown and values.UNKNOWN
+  self.error = (is_unknown or outcome == "stopped") and values.UNKNOWN
     or outcome == "failed" and setmetatable({ message = words }, {
       __index = function()
         self.t:unknown("the error that the application got")
@@ -84,7 +87,7 @@ end
 ---@param self HostStep
 ---@param run HostRun
 ---@param call ServerCall
----@return "succeeded"|"failed"|"hung"|"crashed"|"unknown" outcome
+---@return Ending outcome
 ---@return string words
 local function read_outcome(self, run, call)
   local sign, exit, usual = run.conduct.on_error[call.method] or {}, run.process.exit, run.conduct.status
@@ -108,7 +111,7 @@ local function read_outcome(self, run, call)
   elseif exit and sign.status then
     return "succeeded", "the program " .. TrafficLog.exit(exit)
   elseif sign.stops and not run.went_on and run:is_more_due() then
-    return exit and "failed" or "crashed", "the program went no further"
+    return exit and "failed" or "stopped", "the program went no further"
   end
   self.t.is_in_doubt = true
   return "unknown", "the program did nothing that tells success from failure"
@@ -159,15 +162,16 @@ function Step:calls_each_tool()
   return self.run ~= nil and self.run.conduct.calls_each == true
 end
 
----Lets the program finish, to see what it makes of a listing.
----@return table[] params of each tool call that it has made
-function Step:tool_calls()
+---Lets the program finish, to see all that it does.
+---@param method string
+---@return table[] params of each such request that it has made, asked for or not
+function Step:all_sent(method)
   local run, params = self.run, {}
   if run then
     run:finish()
   end
   for _, call in ipairs(run and run.work or {}) do
-    params[#params + 1] = call.method == "tools/call" and call.message.params or nil
+    params[#params + 1] = call.method == method and call.message.params or nil
   end
   return params
 end

@@ -21,6 +21,7 @@ local values = require("harness.lua.core.values")
 
 -- Any host can be made to do these, whether or not it did on its first connection.
 local USUAL_METHODS = { "tools/list", "tools/call" }
+local PROMPT_AFTER_MS = 300
 
 ---@class Window
 ---@field job Job
@@ -35,6 +36,25 @@ local USUAL_METHODS = { "tools/list", "tools/call" }
 ---@field attempts table<string, integer> by requirement, how many scenarios have set out to check it
 local Window = {}
 Window.__index = Window
+
+---A person need not be asked for what the host does by itself.
+---@param capture Capture
+---@param run HostRun
+---@param wish Wish
+local function prompt(capture, run, wish)
+  local function is_over()
+    return run.taken or run.process.exit or run.is_stopped
+  end
+  coroutines.wait(function()
+    return run.heard > 0 or is_over()
+  end)
+  if not coroutines.wait(is_over, coroutines.scaled(PROMPT_AFTER_MS)) then
+    local name, arguments = offers.name_in(wish), offers.is_particular(wish) and wish.params.arguments
+    local request = table.concat({ wish.method, name }, " ")
+      .. (arguments and " with " .. json.encode(arguments) or "")
+    capture:say(("next: have the host send %s, or reconnect to go on"):format(request))
+  end
+end
 
 ---@param run? Run
 ---@param on_waiting fun()
@@ -55,16 +75,10 @@ function Window:context(run, on_waiting)
   function t.server(_, options)
     return HostContext.adapt(Server.new(capture.recorder, t:server_options(options)))
   end
-  function t.prompt(_, wish)
-    local name, arguments = offers.name_in(wish), wish.params.arguments
-    local given = offers.is_particular(wish) and arguments and " with " .. json.encode(arguments) or ""
-    capture:say(
-      ("next: have the host send %s%s%s, or reconnect to go on"):format(
-        wish.method,
-        name and " " .. name or "",
-        given
-      )
-    )
+  function t.prompt(_, host_run, wish)
+    coroutines.spawn(function()
+      prompt(capture, host_run, wish)
+    end)
   end
   function t.record_check(_, event, chain)
     HostContext.record_check(t, values.merge(event, { revision = self.revision }), chain)
