@@ -51,7 +51,8 @@ class Circumstances(Case):
         self.assertEqual(self.replays(self.serve("plain", "--scenario", file, status=0)), [])
 
     def test_a_request_that_is_refused_only_in_two_circumstances_together_is_no_pass(self):
-        file = self.scenario('t:client():request("tools/list")\ncheck:that(true, "no more")', fields="circumstances = true,")
+        body = 't:client():request("tools/list")\ncheck:that(true, "no more")'
+        file = self.scenario(body, fields="circumstances = true,")
         reason = self.serve("grudge", "--scenario", file, status=3)["scenarios"][0]["reason"]
         self.assertRegex(reason, "on a kept-alive connection.*after an error.*tools/list met with .*-32602")
 
@@ -72,6 +73,7 @@ class Circumstances(Case):
         self.assertEqual(with_replays, detection + recorded)
 
     def test_a_client_is_caught_under_each_circumstance(self):
+        only = ["--revision", "2026-07-28", "--transport", "http", "--scenario", "client/jsonrpc/result-type/empty"]
         for gate, words in [
             ("after-error", "after an error"),
             ("after-cancellation", "after a cancellation"),
@@ -81,10 +83,10 @@ class Circumstances(Case):
             ("streamed", "when answers come as event streams"),
         ]:
             with self.subTest(gate):
-                only = ["--revision", "2026-07-28", "--transport", "http", "--scenario", "client/jsonrpc/result-type/empty"]
                 driver = reference("client", f"takes any resultType for complete under:{gate}")
                 found = broken(self.judge("client", *only, "--", *driver, status=1))
-                self.assertRegex(found["jsonrpc:result:unknown-type-invalid"]["observed"], f"not at first, but {words}$")
+                observed = found["jsonrpc:result:unknown-type-invalid"]["observed"]
+                self.assertRegex(observed, f"not at first, but {words}$")
 
     def test_selftest_prints_the_detection_rate_of_a_sample(self):
         lines = self.mcpspar("selftest", "--sample", "3", "server/logging", status=0).stdout.splitlines()

@@ -45,6 +45,14 @@ ClientPlay.CIRCUMSTANCES = {
       return t.transport == "http" and not protocol.revision(t.revision).http_sse
     end,
   },
+  {
+    name = "get-stream",
+    words = "when the server's requests come on the GET stream",
+    applies = function(t)
+      return t.transport == "http"
+        and not (protocol.is_modern(t.revision) or protocol.revision(t.revision).http_sse)
+    end,
+  },
   { name = "later-page", words = "when the tools are on a later page" },
   {
     name = "retry",

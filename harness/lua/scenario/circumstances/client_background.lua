@@ -102,6 +102,14 @@ function ClientBackground:reply_for(call)
   if call.http and self.has.streamed and not method:find("^tasks/") then
     call.http.stream = true
   end
+  local outlet = self.has["get-stream"] and call:session() and call:session():outlet()
+  if outlet and method == "tools/call" then
+    ---@diagnostic disable-next-line: duplicate-set-field
+    function call.ask(_, ...)
+      outlet.deliberate = call.deliberate
+      return outlet:ask(...)
+    end
+  end
   local word = method == "tools/call" and values.get(params, "arguments", "background")
   if self.replies[word] then
     self.calls[word] = call

@@ -97,9 +97,26 @@ function ServerPlay:is_reusable(client)
   return is_open(client) and not client.fresh and (is_modern or has_session and not self.has_own_ids) or false
 end
 
+---@param t Context
+---@param call Call
+---@return boolean whether it ran a tool that --call names, and that does not say that it only reads
+local function may_have_effects(t, call)
+  local name = call.sent.method == "tools/call" and values.get(call.sent.params, "name")
+  local is_named = name
+    and values.filter(t.job.calls, function(option)
+      return option:match("^[^=]*") == name
+    end)[1]
+  return is_named and values.get(call.client.tools, name, "annotations", "readOnlyHint") ~= true or false
+end
+
 ---How a process starts or ends has no circumstances.
 ---@return boolean
 function ServerPlay:can_be_repeated()
+  for _, sent in ipairs(self.sent) do
+    if may_have_effects(self.t, sent.call) then
+      return false
+    end
+  end
   return self.t.transport == "http"
     or not values.filter(self.clients, function(client)
       return client.fresh or client.handshake == false or not is_open(client)

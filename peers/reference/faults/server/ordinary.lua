@@ -1,5 +1,6 @@
 -- Servers that have no fixtures, and whose tools must not run unasked.
 local builders = require("peers.server.builders")
+local features = require("peers.server.features")
 local json = require("native.json")
 local server_takes = require("peers.reference.faults.server_takes")
 local serving = require("peers.reference.faults.serving")
@@ -42,6 +43,21 @@ end
 
 return {
   { name = "has only ordinary tools", scenario = "server/tools", transport = "http", apply = having(TOOLS) },
+  {
+    -- docs/server.md counts the requests that this one gets.
+    name = "has one tool, one prompt and one resource",
+    scenario = "server/circumstances",
+    transport = "http",
+    apply = function()
+      having({ erase = TOOLS.erase })()
+      serving.with_options({
+        capabilities = { tools = {}, prompts = {}, resources = {} },
+        prompts = { plain = features.fixtures.prompts.test_simple_prompt },
+        resources = { ["test://static-text"] = features.fixtures.resources["test://static-text"] },
+        templates = {},
+      })()
+    end,
+  },
   {
     name = "has one ordinary tool",
     scenario = "server/tools/unknown",
