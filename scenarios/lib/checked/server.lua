@@ -189,15 +189,17 @@ function CheckedServer:break_off(client)
   local call = client:raw(forms.half_a_request(client))
   probes.follow_up(client)
   call:disconnect()
-  self.cancelled[client] = nil
 end
 
 ---@param self CheckedServer
 ---@param noted Noted one that is over
 local function review(self, noted)
   local call = noted.call
-  if call.status == 404 and call.client.session_id and call.channel.client.headers["mcp-session-id"] then
-    self.t:note("the server has ended the session, as it may")
+  if call.status == 404 and call.client.session_id then
+    if noted.follows_cancellation then
+      self.t:check("cancellation:race:survived"):succeeded(call, "the next request")
+    end
+    self.t:note("the server has ended the session, and with it the conversation")
     self.is_over = true
   elseif call.response or call:acknowledgment() then
     self.is_over = self.answers:add(noted)

@@ -3,7 +3,7 @@ local json = require("native.json")
 
 -- Each try starts the subject again.
 local MOST_TRIES = 150
-local MOST_REPEATS = 300
+local MOST_REPEATS, LAST_STEPS = 200, 5
 
 ---@class Search
 ---@field best Replayed
@@ -104,8 +104,15 @@ end
 ---@param search Search
 local function repeat_one_step(search)
   local choices = search.best.choices
-  for _, step in ipairs(#choices > 4 and { json.array(), choices[#choices] } or {}) do
-    replace(search, 2, #search.best.choices, step, MOST_REPEATS)
+  local steps = { json.array(), choices[#choices] }
+  -- The last steps may only have waited for what an earlier one began.
+  for place = #choices, math.max(#choices - LAST_STEPS + 1, 2), -1 do
+    steps[#steps + 1] = json.array({ 0, table.unpack(choices[place], 2) })
+  end
+  for _, step in ipairs(size_of(choices)[1] > LAST_STEPS and steps or {}) do
+    if replace(search, 2, #choices, step, MOST_REPEATS) then
+      return
+    end
   end
 end
 
