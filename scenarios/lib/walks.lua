@@ -35,8 +35,10 @@ end
 ---@param client Client
 ---@param method string
 ---@param key string a resource's URI, or a template
-function walks.fixture(t, client, method, key)
-  if not (t:has_fixture("test_simple_text") and values.has(walks.follow(client, method).keys, key)) then
+---@param other_spelling? string
+function walks.fixture(t, client, method, key, other_spelling)
+  local keys = t:has_fixture("test_simple_text") and walks.follow(client, method).keys or {}
+  if not (values.has(keys, key) or values.has(keys, other_spelling or key)) then
     t:skip(("needs a fixture server that has %s"):format(key))
   end
 end

@@ -167,22 +167,23 @@ function Watched:interrupt(ending)
   self:round_trip("resources/templates/list", SETTLING_MS / 5)
 end
 
----Adds a tool and a prompt, and tells nobody.
----@return string name
+---Adds a tool and a prompt, and tells nobody. Their names differ, since a host may keep both in one list.
+---@return table<string, string> names by list
 function Watched:change()
   self.changes = self.changes + 1
-  local name = "added_" .. self.changes
-  self.server.tools[name] = builders.tool(builders.always(builders.tool_result(name)))
-  self.server.prompts[name] = { serve = builders.always(builders.prompt_result(name)) }
-  return name
+  local tool, prompt = "added_tool_" .. self.changes, "added_prompt_" .. self.changes
+  self.server.tools[tool] = builders.tool(builders.always(builders.tool_result(tool)))
+  self.server.prompts[prompt] = { serve = builders.always(builders.prompt_result(prompt)) }
+  return { tools = tool, prompts = prompt }
 end
 
----Checks that the application comes to have that name in each list that it watches.
+---Checks that the application comes to have the new name in each list that it watches.
 ---@param check Check
----@param name string
+---@param names table<string, string>
 ---@return Check
-function Watched:learns(check, name)
+function Watched:learns(check, names)
   for _, list in ipairs(self:lists()) do
+    local name = names[list]
     local told = not check.broken
       and self.t:wait(function()
         return self:has_learned(list, name)

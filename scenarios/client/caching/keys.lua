@@ -33,6 +33,8 @@ return scenario {
       t:check(KEYED, outcome)
         :that(server:received(listing.method)[1], listing.method .. " reaches the server", "no request")
     end
+    -- A client that gives one page at a time has not been told the last cursor yet.
+    connection:request("prompts/list", { cursor = "second" })
     local page = connection:request("prompts/list", { cursor = "third" })
     t:check(KEYED):received(page, { prompts = { { name = "entry_3" } } })
   end,

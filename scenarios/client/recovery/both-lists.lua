@@ -19,11 +19,11 @@ return scenario {
 
     -- The first change may be found by the fetches that follow connecting.
     for _ = 1, 2 do
-      local name = watch:change()
+      local names = watch:change()
       for _, list in ipairs(watch:lists()) do
         watch.server:publish(("notifications/%s/list_changed"):format(list))
       end
-      watch:learns(check, name)
+      watch:learns(check, names)
     end
 
     check:equal(#watch:listens(), 1, "listen requests:")

@@ -7,8 +7,9 @@ local OUTAGES = 3
 ---@param watch Watched
 ---@param ending Reply
 ---@param number integer
----@return number? waited_ms nil if the host did not recover
-local function play_outage(t, watch, ending, number)
+---@param refetched Check
+---@return number? waited_ms nil if the host did not listen again
+local function play_outage(t, watch, ending, number, refetched)
   local server = watch.server
   local function is_listing(call)
     return values.has(watch:lists(), call.method:match("^(%l+)/list$"))
@@ -28,9 +29,14 @@ local function play_outage(t, watch, ending, number)
     t:check("recovery:catalogue:after-acknowledgment", listen, early)
       :that(not early, "no listing before the acknowledgment", early and early.method)
   end
-  local name = watch:change()
+  local names = watch:change()
   listen:default()
-  return not watch:learns(t:check("recovery:catalogue:refetched", listen), name).broken and waited_ms or nil
+  if refetched.broken then
+    watch:round_trip("resources/list", watching.quiet_ms(t))
+  else
+    watch:learns(refetched:cite(listen), names)
+  end
+  return waited_ms
 end
 
 return scenario {
@@ -46,8 +52,9 @@ return scenario {
   cases = watching.ENDINGS,
   run = function(t, case)
     local watch, waits = watching.begin(t), {}
+    local refetched = t:check("recovery:catalogue:refetched")
     for number = 1, OUTAGES do
-      waits[number] = play_outage(t, watch, case.ending, number)
+      waits[number] = play_outage(t, watch, case.ending, number, refetched)
       if not waits[number] then
         return
       end

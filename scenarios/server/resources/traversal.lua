@@ -9,7 +9,7 @@ return scenario {
   checks = { "resources:read:stays-in-root" },
   run = function(t)
     local client = t:client()
-    walks.fixture(t, client, "resources/templates/list", ROOT .. "{+path}")
+    walks.fixture(t, client, "resources/templates/list", ROOT .. "{+path}", ROOT .. "{path*}")
     t:control(client:obtain("resources/read", { uri = ROOT .. "inside.txt" }))
 
     for _, way in ipairs(WAYS_UP) do

@@ -20,6 +20,12 @@ return scenario {
 
     local outcome = task:settle(task:call(task:connect(server)))
 
-    t:check("tasks:limits:bad-ending-reported"):failed(outcome)
+    -- An SDK may hand the failure on as a tool's error.
+    local check = t:check("tasks:limits:bad-ending-reported", outcome)
+    if values.get(outcome.result, "isError") == true then
+      check:that(true, "an error")
+    else
+      check:failed(outcome)
+    end
   end,
 }
