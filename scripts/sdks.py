@@ -8,9 +8,10 @@ import subprocess
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
+import sdk_grid
 from pages import ROOT, as_text, table, with_part
+from sdk_grid import LEVELS, Results
 
 # Relative to ROOT, where mcpspar runs, so that a rerun command holds in any checkout.
 DRIVERS = Path("peers/drivers")
@@ -19,9 +20,10 @@ BASELINES = Path("tests/interop/baselines")
 OUT = ROOT / "out" / "sdks"
 OPTIONS = ["--profile", "all", "--timeout", "10s", "--jobs", "3", "--set", "recovery_within_ms=2000"]
 ROLES = ["client", "server"]
-LEVELS = ["MUST", "SHOULD", "POLICY"]
 
-Results = dict[str, Any]
+
+# A server that has no fixtures has its tools called only if they are named.
+CALLS = {"agent-framework": ["--call", "agent"]}
 
 
 def runs(sdk: str, role: str) -> dict[Path, list[str]]:
@@ -29,9 +31,10 @@ def runs(sdk: str, role: str) -> dict[Path, list[str]]:
     subject = str(DRIVERS / sdk / role)
     if role == "client":
         return {OUT / f"{sdk}-client": ["--", subject]}
+    calls = CALLS.get(sdk, [])
     return {
-        OUT / f"{sdk}-http": ["--url", "http://127.0.0.1:{port}/mcp", "--start", subject + " --port {port}"],
-        OUT / f"{sdk}-stdio": ["--", subject, "--stdio"],
+        OUT / f"{sdk}-http": [*calls, "--url", "http://127.0.0.1:{port}/mcp", "--start", subject + " --port {port}"],
+        OUT / f"{sdk}-stdio": [*calls, "--", subject, "--stdio"],
     }
 
 
@@ -77,23 +80,15 @@ def counts(role: str, results: Results) -> Iterator[list[str]]:
         yield [role, transports, revision, *map(str, numbers)]
 
 
-def reason(row: Results, results: Results) -> str:
-    """That of the baseline's entry for the row's example."""
-    example = row["example"]
-    for entry in results.get("baseline", []):
-        fits = all(entry.get(key) in (None, example[key]) for key in ("scenario", "transport"))
-        if entry["id"] == row["id"] and fits and entry.get("revision") in (None, row["revision"]) and "reason" in entry:
-            return str(entry["reason"])
-    raise SystemExit(f"the baseline of {results['subject']['name']} has no reason for {row['id']}: {example['rerun']}")
-
-
 def deviations(results: Results) -> Iterator[str]:
     """Each broken MUST, at the newest revision that breaks it."""
     broken = [row for row in results["requirements"] if row["level"] == "MUST" and row["verdict"] == "fail"]
     newest = {row["id"]: row for row in sorted(broken, key=lambda row: row["revision"])}
     for name, row in sorted(newest.items()):
         rerun = shlex.join(["mcpspar", *shlex.split(row["example"]["rerun"])[1:]])
-        yield f"- [`{name}`]({row['link']}): {as_text(reason(row, results))}\n  ```sh\n  {rerun}\n  ```\n"
+        if not (reason := sdk_grid.reason(row, results)):
+            raise SystemExit(f"the baseline has no reason for {name}, which this shows: {rerun}")
+        yield f"- [`{name}`]({row['link']}): {as_text(reason)}\n  ```sh\n  {rerun}\n  ```\n"
 
 
 def write_page(sdk: str, by_role: dict[str, Results]) -> None:
@@ -105,20 +100,6 @@ def write_page(sdk: str, by_role: dict[str, Results]) -> None:
         part += f"\n## What the {role} breaks of the MUSTs\n\n" + ("".join(deviations(results)) or "None.\n")
     page = ROOT / "docs" / "sdks" / f"{sdk}.md"
     page.write_text(with_part(page, part))
-
-
-def write_comparison(program: Path, by_sdk: dict[str, dict[str, Results]]) -> None:
-    """Several SDKs call themselves mcp, so each column is named after its folder."""
-    files = []
-    for sdk, by_role in by_sdk.items():
-        version = next(iter(by_role.values()))["subject"]["version"]
-        for role, results in by_role.items():
-            files.append(OUT / f"{sdk}-{role}.json")
-            subject = {**results["subject"], "name": sdk, "version": version}
-            files[-1].write_text(json.dumps({**results, "subject": subject}))
-    page = OUT / "index.html"
-    page.write_bytes(mcpspar(program, "the results could not be compared", "report", "--format", "html", *files))
-    print(f"Wrote {page}")
 
 
 def main() -> None:
@@ -135,7 +116,8 @@ def main() -> None:
     for sdk in given.sdks:
         judge(given, sdk)
     by_sdk = {sdk: by_role for sdk in known if (by_role := finished(given.program, sdk))}
-    write_comparison(given.program, by_sdk)
+    (OUT / "index.html").write_text(sdk_grid.page(by_sdk), encoding="utf-8")
+    print(f"Wrote {OUT / 'index.html'}")
     for sdk in given.sdks:
         write_page(sdk, by_sdk[sdk])
 

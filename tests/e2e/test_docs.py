@@ -7,7 +7,7 @@ import sys
 
 from tests.support import MCPSPAR, OWN_REQUIREMENT, ROOT, Case, blocks, listed, over_http, reference
 
-PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *(ROOT / "docs").glob("*.md")]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *(ROOT / "docs").rglob("*.md")]
 
 
 class Manual(Case):

@@ -107,7 +107,12 @@ local TASK_FIXTURES = {
   tool("protocol_error_job", {}, '%-32603.*"failed"', TASK),
   tool("confirm_delete", { filename = "f" }, "Deleted f", TASK),
   tool("multi_input", {}, 'sparrow.*"completed"', TASK),
-  tool("test_tool_with_task", {}, "Hello, sparrow", values.merge(TASK, { rounds = { "user_name" } })),
+  tool(
+    "test_tool_with_task",
+    {},
+    "Hello, sparrow",
+    values.merge(TASK, { rounds = { "user_name" }, optional = true })
+  ),
 }
 
 local function finish_task(t, client, call)
@@ -182,7 +187,8 @@ return scenario {
       client:open_stream()
     end
     for _, fixture in ipairs(case.fixtures) do
-      if (fixture.era or era) == era and (not fixture.needs or t:has(fixture.needs)) then
+      local is_offered = not fixture.optional or t:has_fixture(fixture.params.name)
+      if is_offered and (fixture.era or era) == era and (not fixture.needs or t:has(fixture.needs)) then
         try(t, client, fixture)
       end
     end

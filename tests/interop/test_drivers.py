@@ -11,6 +11,9 @@ FIXTURES = ROOT / "tests" / "interop" / "fixtures.lua"
 LEGACY = ["2025-11-25"]
 BOTH_ERAS = ["2026-07-28", *LEGACY]
 
+# Modes bind root only without this capability.
+BOUND = ["setpriv", "--bounding-set", "-dac_override"] if os.geteuid() == 0 else []
+
 
 def run(program, *arguments, **variables):
     environment = {**os.environ, **variables}
@@ -104,21 +107,16 @@ class PythonV2(AnyDriver, Case):
     sdk, revisions = "python-v2", BOTH_ERAS
 
 
-class Installation(Case):
-    def test_an_interpreter_without_the_sdk_is_refused_by_name(self):
-        for major in "12":
-            variable = f"MCPSPAR_PYTHON_V{major}"
-            done = run(DRIVERS / f"python-v{major}" / "client", **{variable: "no-such-python"})
-            self.assertEqual((done.returncode, done.stdout), (1, ""))
-            self.assertRegex(done.stderr, f"{variable} is no-such-python, .* mcp {major}.x")
+class FastMcp(AnyDriver, Case):
+    sdk, revisions = "fastmcp", BOTH_ERAS
 
+
+class Installation(Case):
     def test_a_read_only_driver_installs_in_the_cache(self):
         prefix, cache = self.folder / "drivers", self.folder / "cache"
         shutil.copytree(DRIVERS, prefix, ignore=shutil.ignore_patterns("node_modules", ".[!n]*", ".node"))
         (prefix / "typescript-v2").chmod(0o555)
-        # Modes bind root only without this capability.
-        bound = ["setpriv", "--bounding-set", "-dac_override"] if os.geteuid() == 0 else []
-        first, second = (run(*bound, prefix / "typescript-v2" / "client", XDG_CACHE_HOME=str(cache)) for _ in range(2))
+        first, second = (run(*BOUND, prefix / "typescript-v2" / "client", XDG_CACHE_HOME=str(cache)) for _ in range(2))
         self.assertIn(f"mcpspar: installing the npm packages of {cache}/mcpspar/", first.stderr)
         self.assertEqual(json.loads(first.stdout)["name"], "@modelcontextprotocol/client")
         self.assertEqual((second.stdout, second.stderr), (first.stdout, ""))

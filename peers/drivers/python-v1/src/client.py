@@ -8,11 +8,15 @@ from mcp import ClientSession, types
 from mcp.shared.version import SUPPORTED_PROTOCOL_VERSIONS
 from pydantic import BaseModel
 
+import oauth
 import tasks_client
-from common import connection
-from common.connection import COMMON_FEATURES, completion_arguments, progress_callback, seconds
+from common import answers, connection
+from common.connection import completion_arguments, progress_callback, seconds
 from common.loop import serve
 from common.protocol import Json, Unsupported, plain
+from common.transport import open_streams
+
+FEATURES = ["mode-legacy", "http-sse", "connect-timeout", "tasks", *answers.FEATURES, *oauth.FEATURES]
 
 
 def page(params: Json) -> types.PaginatedRequestParams | None:
@@ -49,7 +53,8 @@ class Connection(connection.Connection[ClientSession]):
     async def open(self) -> AsyncIterator[ClientSession]:
         if self.settings.get("mode", "legacy") != "legacy":
             raise Unsupported(f"the mode {self.settings['mode']}")
-        async with self.transport() as streams, ClientSession(*streams, **self.options()) as session:
+        transport = open_streams(self.settings, oauth.new_auth(self.settings))
+        async with transport as streams, ClientSession(*streams, **self.options()) as session:
             self.handshake = await session.initialize()
             yield session
 
@@ -81,4 +86,4 @@ class Connection(connection.Connection[ClientSession]):
 
 
 if __name__ == "__main__":
-    serve(Connection, SUPPORTED_PROTOCOL_VERSIONS, [*COMMON_FEATURES, "connect-timeout", "tasks"])
+    serve("mcp", Connection, SUPPORTED_PROTOCOL_VERSIONS, FEATURES)

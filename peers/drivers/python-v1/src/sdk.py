@@ -1,21 +1,21 @@
-"""What the shared code needs of the SDK 1.x, under names that 2.x has here too."""
+"""What the shared fixtures need of the SDK 1.x, under the names that they have in the other folders."""
 
-from importlib import metadata
+from collections.abc import Callable
+from typing import Any
 
-import httpx
 from mcp.server.fastmcp import Context
 from mcp.server.fastmcp import FastMCP as Server
 from mcp.server.fastmcp.tools import Tool
 
-__all__ = ["Callback", "Context", "Server", "Tool", "callback", "httpx", "version"]
+from common.protocol import Json
 
-Callback = tuple[str, str | None]
-
-
-def callback(query: dict[str, str]) -> Callback:
-    """What the SDK takes of the authorization server's redirect."""
-    return query["code"], query.get("state")
+__all__ = ["Context", "Server", "Tool", "add_tool", "prompt_messages"]
 
 
-def version() -> str:
-    return metadata.version("mcp")
+def add_tool(server: Server, run: Callable[..., Any], name: str | None = None, description: str | None = None) -> None:
+    """With no output schema."""
+    server.add_tool(run, name, description=description, structured_output=False)
+
+
+def prompt_messages(messages: list[Json]) -> list[Json]:
+    return messages

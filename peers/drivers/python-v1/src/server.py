@@ -5,19 +5,24 @@ from pydantic import AnyUrl
 
 import tasks_server
 from common import asking, prompts_resources, sessions, slow, tools
-from common.hosting import RECONNECT_AFTER_MS, MemoryEventStore, log_plainly, read_port, serve_http
-from sdk import Server
+from common.hosting import RECONNECT_AFTER_MS, Endpoint, MemoryEventStore, log_plainly, read_endpoint
+from common.protection import protection
+from common.rich_tool import rich_tool
+from sdk import Server, add_tool
 
 
-def build() -> Server:
+def build(endpoint: Endpoint | None) -> Server:
     server = Server(
         "mcp",
-        tools=[tools.rich_tool()],
+        tools=[rich_tool()],
         event_store=MemoryEventStore(),
         retry_interval=RECONNECT_AFTER_MS,
+        **protection(endpoint),
     )
     for module in (tools, asking, slow, prompts_resources, tasks_server):
         module.add(server)
+    for function in asking.EITHER_ERA:
+        add_tool(server, function)
 
     # FastMCP has no public way to these methods, and the SDK's own fixture server takes this one.
     lowlevel = server._mcp_server
@@ -35,13 +40,13 @@ def build() -> Server:
 
 
 def main() -> None:
-    port = read_port()
+    endpoint = read_endpoint()
     log_plainly()
-    server = build()
-    if port is None:
+    server = build(endpoint)
+    if endpoint is None:
         server.run("stdio")
     else:
-        serve_http(port, server.streamable_http_app(), server.sse_app())
+        endpoint.serve(server.streamable_http_app(), server.sse_app())
 
 
 if __name__ == "__main__":

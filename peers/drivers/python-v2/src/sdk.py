@@ -1,22 +1,24 @@
-"""What the shared code needs of the SDK 2.x, under names that 1.x has here too."""
+"""What the shared fixtures need of the SDK 2.x, under the names that they have in the other folders."""
 
-from importlib import metadata
+from collections.abc import Callable
+from typing import Any
 
-import httpx2 as httpx
 from mcp.server.mcpserver import Context
 from mcp.server.mcpserver import MCPServer as Server
+from mcp.server.mcpserver.exceptions import ResourceNotFoundError as NotFound
 from mcp.server.mcpserver.tools import Tool
-from mcp.shared.auth import AuthorizationCodeResult as Callback
 
-__all__ = ["Callback", "Context", "Server", "Tool", "callback", "httpx", "version"]
+from common.protocol import Json
 
+__all__ = ["REST_OF_PATH", "Context", "NotFound", "Server", "Tool", "add_tool", "prompt_messages"]
 
-def callback(query: dict[str, str]) -> Callback:
-    """What the SDK takes of the authorization server's redirect."""
-    return Callback.model_validate(query)
+REST_OF_PATH = "{+path}"
 
 
-def version() -> str:
-    """A source tree on PYTHONPATH has none, and may stand in front of an installed 1.x."""
-    installed = (package.version for package in metadata.distributions(name="mcp"))
-    return next((version for version in installed if version.startswith("2.")), "2.x")
+def add_tool(server: Server, run: Callable[..., Any], name: str | None = None, description: str | None = None) -> None:
+    """With no output schema."""
+    server.add_tool(run, name, description=description, structured_output=False)
+
+
+def prompt_messages(messages: list[Json]) -> list[Json]:
+    return messages

@@ -1,16 +1,18 @@
 """The fixture server, in both eras, over stdio, or Streamable HTTP at /mcp and HTTP+SSE at /sse."""
 
 import warnings
+from importlib import metadata
 from typing import Any
 
 from mcp import MCPDeprecationWarning, types
 
-import dual_era_fixtures
-import input_fixtures
-import modern_fixtures
+import changes
 from common import asking, prompts_resources, sessions, slow, tools
-from common.hosting import RECONNECT_AFTER_MS, MemoryEventStore, log_plainly, read_port, serve_http
-from sdk import Server, version
+from common.hosting import RECONNECT_AFTER_MS, Endpoint, MemoryEventStore, log_plainly, read_endpoint
+from common.protection import protection
+from common.rich_tool import rich_tool
+from common.v2 import dual_era_fixtures, input_fixtures, modern_fixtures
+from sdk import Server, add_tool
 
 
 async def set_level(ctx: Any, params: types.SetLevelRequestParams) -> types.EmptyResult:
@@ -18,40 +20,27 @@ async def set_level(ctx: Any, params: types.SetLevelRequestParams) -> types.Empt
     return types.EmptyResult()
 
 
-async def subscribe(ctx: Any, params: types.SubscribeRequestParams) -> types.EmptyResult:
-    sessions.edit(ctx.session).subscribed.add(params.uri)
-    return types.EmptyResult()
-
-
-async def unsubscribe(ctx: Any, params: types.UnsubscribeRequestParams) -> types.EmptyResult:
-    sessions.edit(ctx.session).subscribed.discard(params.uri)
-    return types.EmptyResult()
-
-
-def build() -> Server:
-    server = Server("mcp", version=version(), tools=[tools.rich_tool()])
-    for module in (tools, asking, slow, prompts_resources, input_fixtures, modern_fixtures, dual_era_fixtures):
+def build(endpoint: Endpoint | None) -> Server:
+    options = {"tools": [rich_tool()], "subscriptions": changes.bus, **protection(endpoint)}
+    server = Server("mcp", version=metadata.version("mcp"), **options)
+    for module in (tools, asking, slow, prompts_resources, input_fixtures, modern_fixtures, dual_era_fixtures, changes):
         module.add(server)
-    server.add_tool(tools.test_tool_with_logging, "test_logging_tool", structured_output=False)
-
-    # MCPServer has no public way to these methods, and the SDK's own fixture server takes this one.
-    handle = server._lowlevel_server.add_request_handler
-    handle("logging/setLevel", types.SetLevelRequestParams, set_level)
-    handle("resources/subscribe", types.SubscribeRequestParams, subscribe)
-    handle("resources/unsubscribe", types.UnsubscribeRequestParams, unsubscribe)
+    add_tool(server, tools.test_tool_with_logging, "test_logging_tool")
+    # MCPServer has no public way to this method, and the SDK's own fixture server takes this one.
+    server._lowlevel_server.add_request_handler("logging/setLevel", types.SetLevelRequestParams, set_level)
     return server
 
 
 def main() -> None:
     warnings.simplefilter("ignore", MCPDeprecationWarning)
-    port = read_port()
+    endpoint = read_endpoint()
     log_plainly()
-    server = build()
-    if port is None:
+    server = build(endpoint)
+    if endpoint is None:
         server.run("stdio")
     else:
         streamable = server.streamable_http_app(event_store=MemoryEventStore(), retry_interval=RECONNECT_AFTER_MS)
-        serve_http(port, streamable, server.sse_app())
+        endpoint.serve(streamable, server.sse_app())
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from pydantic import BaseModel
 
 from common.content import FIXED, from_user, text
 from common.protocol import Json, plain
-from sdk import Context, Server
+from sdk import Context, Server, add_tool
 
 MOST_TURNS = 3
 QUESTION = from_user(text("What time is it?"))
@@ -94,14 +94,23 @@ async def test_elicitation_url_required(ctx: Context) -> str:
     raise UrlElicitationRequiredError([visit])
 
 
+async def test_input_required_result_list_roots(ctx: Context) -> str:
+    """Asks the client for its roots"""
+    demand(ctx, roots={})
+    return f"Received {json.dumps(plain(await ctx.session.list_roots()))}"
+
+
+# The SDK 2.x also answers a modern client with these.
+EITHER_ERA = [
+    test_sampling_tools,
+    test_elicitation_url,
+    test_elicitation_url_required,
+    test_input_required_result_list_roots,
+]
+
+
 def add(server: Server) -> None:
     for name, params in FIXED["forms"].items():
-        server.add_tool(showing(params), name, description="Shows the user a form", structured_output=False)
-    for function in (
-        test_sampling,
-        test_sampling_tools,
-        test_elicitation,
-        test_elicitation_url,
-        test_elicitation_url_required,
-    ):
-        server.add_tool(function, structured_output=False)
+        add_tool(server, showing(params), name, description="Shows the user a form")
+    for function in (test_sampling, test_elicitation):
+        add_tool(server, function)

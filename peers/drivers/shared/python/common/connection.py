@@ -1,44 +1,23 @@
-"""One SDK client, and each command as a call on its public API, as far as that is the same in 1.x and 2.x.
+"""One SDK client, and each command as a call on its public API, as far as that is the same in all the SDKs.
 
 Nothing here retries, falls back or touches the wire: what mcpspar sees is the SDK's own doing.
 """
 
 import asyncio
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from collections.abc import Awaitable, Callable
+from contextlib import AbstractAsyncContextManager
 from typing import Any, Generic, TypeVar
 
 import anyio
-from mcp import StdioServerParameters, stdio_client, types
-from mcp.client.sse import sse_client
-from mcp.client.streamable_http import streamable_http_client
-from mcp.shared._httpx_utils import create_mcp_http_client
+from mcp import types
 from pydantic import BaseModel
 
 from common.answers import Answers
-from common.oauth import new_auth
 from common.protocol import Json, Unsupported, describe, plain, say
 
 Client = TypeVar("Client")
 Result = TypeVar("Result")
-
-COMMON_FEATURES = [
-    "mode-legacy",
-    "http-sse",
-    "elicitation",
-    "elicitation-url",
-    "sampling",
-    "sampling-tools",
-    "roots",
-    "roots-change",
-    "input-events",
-    "oauth",
-    "oauth-pre-registered",
-    "oauth-client-metadata",
-    "oauth-client-secret",
-    "oauth-private-key-jwt",
-]
 
 # Enough for the SDKs to end a stdio server that ignores the end of its input.
 FAREWELL_SECONDS = 3
@@ -102,7 +81,7 @@ class Connection(ABC, Generic[Client]):
         say({"event": event, "client": self.settings["client"], **members})
 
     def options(self) -> Json:
-        """Those that the clients of both SDKs take."""
+        """Those that the official SDK's clients take."""
         identity = types.Implementation(name="mcpspar-driver", version="1")
         return {"client_info": identity, "message_handler": self.on_message, **self.answers.callbacks()}
 
@@ -111,25 +90,6 @@ class Connection(ABC, Generic[Client]):
             self.report("error", {"message": describe(message)["message"]})
         elif isinstance(message, BaseModel):
             self.report("notification", plain(message))
-
-    @asynccontextmanager
-    async def transport(self) -> AsyncIterator[Any]:
-        """Gives the SDK's streams for reading and writing."""
-        url, headers = self.settings.get("url"), self.settings.get("headers")
-        if url is None:
-            command, *args = self.settings["argv"]
-            async with stdio_client(StdioServerParameters(command=command, args=args)) as streams:
-                yield streams
-            return
-        auth = new_auth(url, self.settings["credentials"]) if "credentials" in self.settings else None
-        if self.settings.get("transport") == "sse":
-            async with sse_client(url, headers, auth=auth) as streams:
-                yield streams
-            return
-        # This is the client that the SDK makes when it is given none, so redirects and timeouts are its own.
-        async with create_mcp_http_client(headers, auth=auth) as http:
-            async with streamable_http_client(url, http_client=http) as opened:
-                yield opened[:2]
 
     async def keep(self) -> None:
         try:
@@ -167,6 +127,9 @@ class Connection(ABC, Generic[Client]):
 
     async def listen(self, command: Json) -> Json:
         raise Unsupported("the command listen")
+
+    async def reconnect(self, command: Json) -> Json:
+        raise Unsupported("the command reconnect")
 
     async def cancel(self, command: Json) -> None:
         if call := self.calls.get(command["target"]):

@@ -4,6 +4,7 @@ import argparse
 import logging
 import socket
 import sys
+from dataclasses import dataclass
 from uuid import uuid4
 
 from mcp.server.streamable_http import EventCallback, EventMessage, EventStore
@@ -49,25 +50,39 @@ def log_plainly() -> None:
     logging.basicConfig(level=logging.WARNING)
 
 
-def read_port() -> int | None:
+@dataclass
+class Endpoint:
+    listener: socket.socket
+    issuer: str | None
+
+    @property
+    def origin(self) -> str:
+        return f"http://127.0.0.1:{self.listener.getsockname()[1]}"
+
+    def serve(self, streamable: Starlette, sse: Starlette | None = None) -> None:
+        """Serves both of the SDK's applications on one port."""
+        import uvicorn
+
+        streamable.router.routes.extend(sse.routes if sse else [])
+        print(f"listening at {self.origin}/mcp", file=sys.stderr, flush=True)
+        config = uvicorn.Config(streamable, log_level="warning", timeout_graceful_shutdown=0)
+        uvicorn.Server(config).run([self.listener])
+
+
+def read_endpoint() -> Endpoint | None:
     """None means stdio. Ends the process if the command line is wrong."""
     parser = argparse.ArgumentParser(prog="server")
     transport = parser.add_mutually_exclusive_group(required=True)
     transport.add_argument("--stdio", action="store_true")
     transport.add_argument("--port", type=int, metavar="N", help="on 127.0.0.1; 0 for any")
-    port: int | None = parser.parse_args().port
-    if port is not None and not 0 <= port <= 65535:
-        parser.error(f"{port} is not a port")
-    return port
-
-
-def serve_http(port: int, streamable: Starlette, sse: Starlette) -> None:
-    """Serves both of the SDK's applications on one port."""
-    import uvicorn
-
-    streamable.router.routes.extend(sse.routes)
-    listener = socket.create_server(("127.0.0.1", port))
+    parser.add_argument("--issuer", metavar="URL", help="take only its JWTs with the scope mcp; keys are at URL/jwks")
+    given = parser.parse_args()
+    if given.stdio:
+        return parser.error("--issuer needs --port") if given.issuer else None
+    try:
+        listener = socket.create_server(("127.0.0.1", given.port))
+    except (OSError, OverflowError) as error:
+        parser.error(f"cannot listen on port {given.port}: {error}")
     # Accepted connections inherit this, and asyncio does not set it for a socket that it did not make.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    print(f"listening at http://127.0.0.1:{listener.getsockname()[1]}/mcp", file=sys.stderr, flush=True)
-    uvicorn.Server(uvicorn.Config(streamable, log_level="warning", timeout_graceful_shutdown=0)).run([listener])
+    return Endpoint(listener, given.issuer)

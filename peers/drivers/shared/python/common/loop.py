@@ -4,26 +4,27 @@ import json
 import os
 import sys
 from collections.abc import Callable, Sequence
+from importlib import metadata
 from typing import Any
 
 import anyio
 import anyio.to_thread
 
-import sdk
 from common.connection import Connection
 from common.protocol import Json, Unsupported, describe, say
 
-VERBS = ("request", "listen", "cancel", "roots", "close")
+VERBS = ("request", "listen", "reconnect", "cancel", "roots", "close")
 
 
 class Driver:
-    def __init__(self, new_connection: Callable[[Json], Connection[Any]]) -> None:
+    def __init__(self, new_connection: Callable[[Json], Connection[Any]], watches: bool) -> None:
         self.new_connection = new_connection
+        self.watches = watches
         self.connections: dict[str, Connection[Any]] = {}
 
     async def obey(self, command: Json) -> Json:
         verb, handle = command["command"], command.get("client", "")
-        if verb == "connect":
+        if verb == "connect" or (verb == "watch" and self.watches):
             created = self.connections[handle] = self.new_connection(command)
             return {"result": await created.connect()}
         if verb not in VERBS:
@@ -54,9 +55,9 @@ class Driver:
 
 
 def serve(
-    new_connection: Callable[[Json], Connection[Any]], revisions: Sequence[str], features: Sequence[str]
+    package: str, new_connection: Callable[[Json], Connection[Any]], revisions: Sequence[str], features: Sequence[str]
 ) -> None:
     """Obeys commands until the input ends, and then ends the process."""
-    identity = {"protocol": 1, "name": "mcp", "version": sdk.version()}
+    identity = {"protocol": 1, "name": package, "version": metadata.version(package)}
     say({**identity, "revisions": revisions, "transports": ["http", "stdio"], "features": features})
-    anyio.run(Driver(new_connection).run)
+    anyio.run(Driver(new_connection, "watch" in features).run)

@@ -2,23 +2,23 @@
 
 import json
 from base64 import b64decode
+from typing import Any
 
 from mcp.types import Completion
 
 from common.content import FIXED, embedded, from_user, text
-from common.protocol import Json
 from common.tools import giving
-from sdk import Server
+from sdk import Server, prompt_messages
 
 
-async def test_prompt_with_arguments(arg1: str, arg2: str) -> list[Json]:
+async def test_prompt_with_arguments(arg1: str, arg2: str) -> Any:
     """Repeats its arguments"""
-    return from_user(text(f"arg1={arg1}, arg2={arg2}"))
+    return prompt_messages(from_user(text(f"arg1={arg1}, arg2={arg2}")))
 
 
-async def test_prompt_with_embedded_resource(resourceUri: str) -> list[Json]:
+async def test_prompt_with_embedded_resource(resourceUri: str) -> Any:
     """Embeds a resource"""
-    return from_user(embedded(resourceUri), text("Read the resource above."))
+    return prompt_messages(from_user(embedded(resourceUri), text("Read the resource above.")))
 
 
 async def template(id: str) -> str:
@@ -42,7 +42,7 @@ async def complete(*request: object) -> Completion:
 
 def add(server: Server) -> None:
     for name, prompt in FIXED["prompts"].items():
-        server.prompt(name, description=prompt["description"])(giving(prompt["messages"]))
+        server.prompt(name, description=prompt["description"])(giving(prompt_messages(prompt["messages"])))
     for function in (test_prompt_with_arguments, test_prompt_with_embedded_resource, test_unrenderable_prompt):
         server.prompt()(function)
     server.completion()(complete)

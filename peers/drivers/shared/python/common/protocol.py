@@ -22,9 +22,9 @@ def plain(model: BaseModel | None) -> Any:
 
 
 def describe(error: BaseException) -> Json:
-    """What the application would learn from an exception, which a task group may have wrapped."""
-    while wrapped := getattr(error, "exceptions", None):
-        error = wrapped[0]
+    """What the application would learn from an exception, which a task group or a framework may have wrapped."""
+    while isinstance(error, BaseExceptionGroup):
+        error = error.exceptions[0]
     name = type(error).__name__
-    details = getattr(error, "error", None)
+    details = getattr(error, "error", None) or getattr(error.__cause__, "error", None)
     return {"name": name, "message": str(error) or name, **(plain(details) if isinstance(details, BaseModel) else {})}

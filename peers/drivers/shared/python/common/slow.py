@@ -2,7 +2,7 @@
 
 import anyio
 
-from sdk import Context, Server
+from sdk import Context, Server, add_tool
 
 LONGEST_RUN_SECONDS = 30
 
@@ -30,4 +30,4 @@ async def test_slow_tool_state(key: str) -> str:
 
 def add(server: Server) -> None:
     for function in (test_slow_tool, test_slow_tool_state):
-        server.add_tool(function, structured_output=False)
+        add_tool(server, function)

@@ -1,17 +1,18 @@
 """The fixture tools that ask nothing of the client."""
 
-import json
 from collections.abc import Callable
+from contextlib import closing
+from http.client import HTTPConnection
 from typing import Any
+from urllib.parse import urlsplit
 
-import jsonschema
+import anyio.to_thread
 from mcp import types
 from pydantic import BaseModel
 
 from common import sessions
-from common.content import FIXED, text
-from common.protocol import Json
-from sdk import Context, Server, Tool
+from common.content import FIXED
+from sdk import Context, Server, add_tool
 
 
 def giving(value: Any) -> Callable[[], Any]:
@@ -19,21 +20,6 @@ def giving(value: Any) -> Callable[[], Any]:
         return value
 
     return give
-
-
-class RichTool(Tool):
-    """The SDKs derive a schema from a signature, which cannot say all that this one does."""
-
-    async def run(self, arguments: Json, *context: Any, **options: Any) -> Any:
-        jsonschema.validate(arguments, self.parameters)
-        return types.CallToolResult.model_validate({"content": [text(json.dumps(arguments))]})
-
-
-def rich_tool() -> Tool:
-    description = "Has a schema with the keywords of 2020-12"
-    tool = RichTool.from_function(giving(None), "json_schema_2020_12_tool", description=description)
-    tool.parameters = FIXED["richSchema"]
-    return tool
 
 
 async def test_tool_with_progress(ctx: Context) -> str:
@@ -72,13 +58,33 @@ async def test_resource_link() -> types.ResourceLink:
     return types.ResourceLink.model_validate(link)
 
 
+async def test_upstream_request(url: str) -> str:
+    """Fetches a URL on loopback"""
+    parts = urlsplit(url)
+    if parts.hostname not in ("127.0.0.1", "localhost"):
+        raise ValueError("Only loopback is fetched")
+
+    def fetch() -> int:
+        with closing(HTTPConnection(str(parts.hostname), parts.port, timeout=10)) as upstream:
+            upstream.request("GET", parts.path)
+            return upstream.getresponse().status
+
+    return f"HTTP {await anyio.to_thread.run_sync(fetch)}"
+
+
 def add(server: Server) -> None:
     for name, tool in FIXED["tools"].items():
         result = types.CallToolResult.model_validate(tool["result"])
-        server.add_tool(giving(result), name, description=tool["description"], structured_output=False)
-    for function in (test_tool_with_progress, test_reconnection, test_tool_with_logging, test_resource_link):
-        server.add_tool(function, structured_output=False)
-    server.add_tool(test_structured_content)
-    # The SDKs list everything on one page.
+        add_tool(server, giving(result), name, description=tool["description"])
+    for function in (
+        test_tool_with_progress,
+        test_reconnection,
+        test_tool_with_logging,
+        test_resource_link,
+        test_upstream_request,
+    ):
+        add_tool(server, function)
+    server.tool()(test_structured_content)
+    # By default the SDKs list everything on one page.
     for name in ("test_first_page", "test_last_page"):
-        server.add_tool(giving(name), name, description="Marks an end of the listing", structured_output=False)
+        add_tool(server, giving(name), name, description="Marks an end of the listing")

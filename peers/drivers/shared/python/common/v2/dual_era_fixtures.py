@@ -8,8 +8,8 @@ from mcp.types.version import MODERN_PROTOCOL_VERSIONS
 
 from common import asking
 from common.content import FIXED
-from input_fixtures import answers, ask, stateless
-from sdk import Context, Server
+from common.v2.input_fixtures import ROOTS, answers, ask, stateless
+from sdk import Context, Server, add_tool
 
 Handler = Callable[[Context], Any]
 
@@ -26,22 +26,24 @@ async def use_tools(ctx: Context) -> Any:
         if not results or len(messages) > 2 * asking.MOST_TURNS:
             return f"The model said: {json.dumps(content)}"
     params = {"messages": messages, "maxTokens": 100, "tools": [FIXED["samplingTool"]]}
-    return ask({"turn": {"method": "sampling/createMessage", "params": params}}, json.dumps(messages))
+    return ask(ctx, {"turn": {"method": "sampling/createMessage", "params": params}}, json.dumps(messages))
 
 
 def by_era(legacy: Handler, modern: Handler) -> Handler:
     async def handle(ctx: Context) -> Any:
-        return await (modern if ctx.protocol_version in MODERN_PROTOCOL_VERSIONS else legacy)(ctx)
+        return await (modern if ctx.session.protocol_version in MODERN_PROTOCOL_VERSIONS else legacy)(ctx)
 
     return handle
 
 
+MODERN: dict[Handler, Handler] = {
+    asking.test_sampling_tools: use_tools,
+    asking.test_elicitation_url: visit,
+    asking.test_elicitation_url_required: visit,
+    asking.test_input_required_result_list_roots: stateless(ROOTS),
+}
+
+
 def add(server: Server) -> None:
-    """Replaces the legacy tools of the same names."""
-    for legacy, modern in (
-        (asking.test_elicitation_url, visit),
-        (asking.test_elicitation_url_required, visit),
-        (asking.test_sampling_tools, use_tools),
-    ):
-        server.remove_tool(legacy.__name__)
-        server.add_tool(by_era(legacy, modern), legacy.__name__, description=legacy.__doc__, structured_output=False)
+    for legacy in asking.EITHER_ERA:
+        add_tool(server, by_era(legacy, MODERN[legacy]), legacy.__name__, description=legacy.__doc__)

@@ -5,17 +5,14 @@ The SDK seals each requestState, and ties it to its request.
 
 import json
 from collections.abc import Callable
-from typing import Annotated, Any
+from typing import Any
 from uuid import uuid4
 
 from mcp import MCPError, types
-from mcp.server.mcpserver import Resolve, Sample
 
 from common.content import form, from_user, text
 from common.protocol import Json, plain
-from sdk import Context, Server
-
-CAPABILITIES = {"elicitation/create": "elicitation", "sampling/createMessage": "sampling", "roots/list": "roots"}
+from sdk import Context, Server, add_tool, prompt_messages
 
 
 def elicit(field: str, kind: str = "string") -> Json:
@@ -32,13 +29,28 @@ ROOTS = {"client_roots": {"method": "roots/list"}}
 ONE_OF_EACH = {**NAME, "greeting": sample("Say hello."), **ROOTS}
 
 
+def needed(request: Json) -> Json:
+    """The capability that it takes to answer."""
+    params = request.get("params", {})
+    if request["method"] == "elicitation/create":
+        return {"elicitation": {params.get("mode", "form"): {}}}
+    if request["method"] == "sampling/createMessage":
+        return {"sampling": {"tools": {}} if "tools" in params else {}}
+    return {"roots": {}}
+
+
 def can_answer(ctx: Context, request: Json) -> bool:
-    name = CAPABILITIES[request["method"]]
-    declared = (plain(ctx.client_capabilities) or {}).get(name)
-    return declared is not None and (name != "elicitation" or "form" in declared or "url" not in declared)
+    return bool(ctx.session.check_client_capability(types.ClientCapabilities.model_validate(needed(request))))
 
 
-def ask(requests: Json, state: str | None = None) -> types.InputRequiredResult:
+def ask(ctx: Context, requests: Json, state: str | None = None) -> types.InputRequiredResult:
+    """The SDK returns whatever a tool asks for, and offers a test for the tool to make first."""
+    missing: Json = {}
+    for request in requests.values():
+        missing |= {} if can_answer(ctx, request) else needed(request)
+    if missing:
+        details = {"requiredCapabilities": missing}
+        raise MCPError(types.MISSING_REQUIRED_CLIENT_CAPABILITY, "The client lacks a capability", details)
     return types.InputRequiredResult.model_validate({"inputRequests": requests, "requestState": state})
 
 
@@ -51,7 +63,7 @@ def is_answered(ctx: Context, requests: Json) -> bool:
 
 
 def ask_once(ctx: Context, requests: Json) -> Any:
-    return f"Received {json.dumps(answers(ctx))}" if is_answered(ctx, requests) else ask(requests)
+    return f"Received {json.dumps(answers(ctx))}" if is_answered(ctx, requests) else ask(ctx, requests)
 
 
 def stateless(requests: Json) -> Callable[[Context], Any]:
@@ -68,7 +80,9 @@ def stateful(*rounds: Json) -> Callable[[Context], Any]:
         place = int(ctx.request_state or 0)
         if ctx.request_state and is_answered(ctx, rounds[place]):
             place += 1
-        return ask(rounds[place], str(place)) if place < len(rounds) else f"state-ok {json.dumps(answers(ctx))}"
+        if place < len(rounds):
+            return ask(ctx, rounds[place], str(place))
+        return f"state-ok {json.dumps(answers(ctx))}"
 
     return handle
 
@@ -78,7 +92,7 @@ spent: set[str] = set()
 
 async def confirm_once(ctx: Context) -> Any:
     if ctx.request_state is None or not is_answered(ctx, CONFIRM):
-        return ask(CONFIRM, uuid4().hex)
+        return ask(ctx, CONFIRM, uuid4().hex)
     if ctx.request_state in spent:
         raise MCPError(types.INVALID_PARAMS, "That state has been used")
     spent.add(ctx.request_state)
@@ -90,7 +104,7 @@ def filled(ctx: Context, key: str, field: str) -> Any:
 
 
 async def greet(ctx: Context) -> Any:
-    return f"Hello, {filled(ctx, 'user_name', 'name')}!" if is_answered(ctx, NAME) else ask(NAME)
+    return f"Hello, {filled(ctx, 'user_name', 'name')}!" if is_answered(ctx, NAME) else ask(ctx, NAME)
 
 
 async def ask_for_what_is_declared(ctx: Context) -> Any:
@@ -101,7 +115,6 @@ async def ask_for_what_is_declared(ctx: Context) -> Any:
 TOOLS = {
     "elicitation": greet,
     "sampling": stateless({"capital_question": sample("Which city is the capital of France?")}),
-    "list_roots": stateless(ROOTS),
     "request_state": stateful(CONFIRM),
     "multiple_inputs": stateful(ONE_OF_EACH),
     "multi_round": stateful({"step1": elicit("name")}, {"step2": elicit("color")}),
@@ -111,27 +124,17 @@ TOOLS = {
 }
 
 
-def say_anything() -> Sample:
-    return Sample([types.SamplingMessage.model_validate(from_user(text("Say anything."))[0])], max_tokens=100)
-
-
-# For a resolver, the SDK itself gives -32021 when the request did not declare sampling.
-async def test_missing_capability(answer: Annotated[types.CreateMessageResult, Resolve(say_anything)]) -> str:
-    """Needs sampling"""
-    return f"Received {json.dumps(plain(answer))}"
-
-
 async def test_input_required_result_prompt(ctx: Context) -> Any:
     """Asks for input"""
     requests = {"user_context": elicit("context")}
     if not is_answered(ctx, requests):
-        return ask(requests)
-    return from_user(text(f"The context is {filled(ctx, 'user_context', 'context')}"))
+        return ask(ctx, requests)
+    return prompt_messages(from_user(text(f"The context is {filled(ctx, 'user_context', 'context')}")))
 
 
 def add(server: Server) -> None:
     for suffix, handle in TOOLS.items():
         name = f"test_input_required_result_{suffix}"
-        server.add_tool(handle, name, description="Asks for input", structured_output=False)
-    server.add_tool(test_missing_capability, structured_output=False)
+        add_tool(server, handle, name, description="Asks for input")
+    add_tool(server, stateless({"anything": sample("Say anything.")}), "test_missing_capability", "Needs sampling")
     server.prompt()(test_input_required_result_prompt)
