@@ -1,4 +1,5 @@
 -- Ordinary work for a client, in the steps that any driver can take: connect, list, call.
+local builders = require("peers.server.builders")
 local json = require("native.json")
 
 local work = {}
@@ -10,6 +11,14 @@ work.AWKWARD_RESULT = {
     { type = "text", text = "gr\u{FC}\u{DF}e \u{4E16} \u{1F426} \u{85}\u{2028}\u{2029}\r\n\ndata: x" },
   },
 }
+
+---Gives test_simple_text a string argument. A client may leave out those that the schema does not name.
+---@param server Server
+---@param argument string
+function work.declare(server, argument)
+  local schema = { type = "object", properties = { [argument] = { type = "string" } } }
+  server.tools.test_simple_text = builders.tool(server.tools.test_simple_text.serve, { inputSchema = schema })
+end
 
 ---@param t Context
 ---@param server Server

@@ -12,6 +12,7 @@ return scenario {
   run = function(t)
     driven(t, "tell which call gets which result")
     local server = t:server()
+    work.declare(server, "word")
     local connection = work.begin(t, server)
     server:on("tools/call", rpc.silence())
 

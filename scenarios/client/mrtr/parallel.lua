@@ -1,5 +1,6 @@
 local inputs = require("harness.lua.mcp.inputs")
 local mrtr = require("scenarios.lib.mrtr")
+local work = require("scenarios.lib.work")
 
 ---Each flow has a state and an input key of its own name. A bystander has no flow.
 ---@param call ServerCall
@@ -27,6 +28,7 @@ return scenario {
   cases = mrtr.both_ways({ overlapping = {} }),
   run = function(t, case)
     local server, asked, held, released = t:server(), {}, 0, false
+    work.declare(server, "flow")
     server:on(flow_of, function(call)
       local flow = assert(flow_of(call))
       if not asked[flow] then

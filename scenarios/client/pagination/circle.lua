@@ -15,7 +15,8 @@ return scenario {
       call:result({ tools = json.array(), nextCursor = served <= most and cursor or nil })
     end)
 
-    local listing = t:control(t.subject:connect(server)):send("tools/list")
+    -- A client that lists as it connects may give up there.
+    local listing = t.subject:connect(server):send("tools/list")
     -- A client that is still asking is not hanging, however slow the machine.
     local seen
     while seen ~= served and not listing.hides_result and not listing.report do

@@ -13,7 +13,8 @@ return scenario {
       return call.params.cursor ~= nil
     end, rpc.error(protocol.INTERNAL_ERROR))
     driven(t, "end one session before the next begins")
-    local first = t:control(t.subject:connect(server))
+    -- A client that lists as it connects may fail there.
+    local first = t.subject:connect(server)
     pages.gather(first, "tools/list")
     first:close()
     local before = #server:received("tools/list")
