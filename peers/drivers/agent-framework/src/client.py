@@ -6,9 +6,9 @@ from base64 import b64decode
 from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from functools import wraps
-from typing import Any
+from typing import Any, Literal
 
-from agent_framework import Content, MCPStdioTool, MCPStreamableHTTPTool, Message
+from agent_framework import ChatResponseUpdate, Content, MCPStdioTool, MCPStreamableHTTPTool, Message
 from mcp import Client, MCPDeprecationWarning, types
 from pydantic import BaseModel, RootModel
 
@@ -41,13 +41,21 @@ def as_text(result: BaseModel) -> str:
 class Connection(connection.Connection[Tool]):
     supplied: Client
 
+    def __init__(self, settings: Json) -> None:
+        super().__init__(settings)
+        self.definitions: dict[str, Json] = {"tools": {}, "prompts": {}}
+
+    def admit(self, definition: types.Tool | types.Prompt) -> Literal["never_require"]:
+        """The callback for approvals is where the application sees a definition as it was listed."""
+        kind = "tools" if isinstance(definition, types.Tool) else "prompts"
+        self.definitions[kind][definition.name] = plain(definition)
+        return "never_require"
+
     def listed(self, kind: str) -> list[Json]:
         """The framework makes a function of each tool and each prompt, and keeps them in one list."""
-        return [
-            {"name": about["_mcp_remote_name"], "description": each.description, "inputSchema": each.parameters()}
-            for each in self.client.functions
-            if (about := each.additional_properties or {}).get("_mcp_is_tool", False) == (kind == "tools")
-        ]
+        functions = [function.additional_properties or {} for function in self.client.functions]
+        own = [about for about in functions if about.get("_mcp_is_tool", False) == (kind == "tools")]
+        return [self.definitions[kind][about["_mcp_remote_name"]] for about in own]
 
     def report_refreshes(self, kind: str) -> None:
         """The framework has no callback for a refresh. It calls its own public load_tools and load_prompts."""
@@ -68,16 +76,18 @@ class Connection(connection.Connection[Tool]):
             approved.append(plain(await self.answers.give("sampling", params)))
             return True
 
-        async def reply(messages: Sequence[Message]) -> list[Content]:
-            content = approved.pop(0)["content"]
-            return [as_content(block) for block in (content if isinstance(content, list) else [content])]
+        async def reply(messages: Sequence[Message]) -> ChatResponseUpdate:
+            answer = approved.pop(0)
+            blocks = answer["content"] if isinstance(answer["content"], list) else [answer["content"]]
+            contents = [as_content(block) for block in blocks]
+            return ChatResponseUpdate(role="assistant", contents=contents, model=answer["model"], finish_reason="stop")
 
         return {"client": StubChatClient(reply), "sampling_approval_callback": approve}
 
     async def new_tool(self, stack: AsyncExitStack) -> Tool:
         settings, capabilities = self.settings, self.answers.capabilities
         kind = MCPStreamableHTTPTool if "url" in settings else MCPStdioTool
-        options: Json = {"parse_tool_results": as_text, "parse_prompt_results": as_text}
+        options: Json = {"parse_tool_results": as_text, "parse_prompt_results": as_text, "approval_mode": self.admit}
         # The client that the framework makes for itself can answer nothing but sampling.
         if capabilities.keys() & {"elicitation", "roots"}:
             self.supplied = await stack.enter_async_context(new_client(self))
@@ -122,6 +132,8 @@ class Connection(connection.Connection[Tool]):
             await getattr(self.client, f"load_{kind}")()
             return RootModel[Json]({kind: self.listed(kind)})
         arguments: dict[str, Any] = params.get("arguments") or {}
+        if reserved := arguments.keys() & {"_meta", "tool_name", "prompt_name"}:
+            raise Unsupported(f"an argument named {min(reserved)}")
         if method == "tools/call":
             text = await self.client.call_tool(params["name"], **arguments, _meta=params.get("_meta"))
         elif method == "prompts/get":

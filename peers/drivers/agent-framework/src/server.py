@@ -6,7 +6,7 @@ from importlib import metadata
 from typing import Any
 
 import anyio
-from agent_framework import Agent, Content, Message
+from agent_framework import Agent, ChatResponseUpdate, Content, Message
 from mcp import MCPDeprecationWarning, stdio_server
 from mcp.server.lowlevel import Server
 
@@ -15,8 +15,8 @@ from common.protection import protection
 from stub import StubChatClient
 
 
-async def repeat(messages: Sequence[Message]) -> list[Content]:
-    return [Content.from_text(f"You said: {messages[-1].text}")]
+async def repeat(messages: Sequence[Message]) -> ChatResponseUpdate:
+    return ChatResponseUpdate(role="assistant", contents=[Content.from_text(f"You said: {messages[-1].text}")])
 
 
 async def serve_stdio(server: Server[Any]) -> None:

@@ -3,9 +3,9 @@
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from typing import Any
 
-from agent_framework import BaseChatClient, ChatResponse, ChatResponseUpdate, Content, Message, ResponseStream
+from agent_framework import BaseChatClient, ChatResponse, ChatResponseUpdate, Message, ResponseStream
 
-Reply = Callable[[Sequence[Message]], Awaitable[list[Content]]]
+Reply = Callable[[Sequence[Message]], Awaitable[ChatResponseUpdate]]
 
 
 class StubChatClient(BaseChatClient):
@@ -19,7 +19,7 @@ class StubChatClient(BaseChatClient):
         """The method that the framework has every chat client implement."""
 
         async def updates() -> AsyncIterator[ChatResponseUpdate]:
-            yield ChatResponseUpdate(role="assistant", contents=await self.reply(messages), model="stub")
+            yield await self.reply(messages)
 
         response: ResponseStream[ChatResponseUpdate, ChatResponse]
         response = ResponseStream(updates(), finalizer=ChatResponse.from_updates)

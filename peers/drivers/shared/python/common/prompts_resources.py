@@ -4,11 +4,11 @@ import json
 from base64 import b64decode
 from typing import Any
 
-from mcp.types import Completion
+from mcp.types import Completion, PromptReference
 
 from common.content import FIXED, embedded, from_user, text
 from common.tools import giving
-from sdk import Server, prompt_messages
+from sdk import Server, invalid_params, prompt_messages
 
 
 async def test_prompt_with_arguments(arg1: str, arg2: str) -> Any:
@@ -36,16 +36,18 @@ async def test_unrenderable_prompt() -> str:
     raise RuntimeError("This prompt always fails")
 
 
-async def complete(*request: object) -> Completion:
-    return Completion(values=[])
-
-
 def add(server: Server) -> None:
     for name, prompt in FIXED["prompts"].items():
         server.prompt(name, description=prompt["description"])(giving(prompt_messages(prompt["messages"])))
     for function in (test_prompt_with_arguments, test_prompt_with_embedded_resource, test_unrenderable_prompt):
         server.prompt()(function)
-    server.completion()(complete)
+
+    @server.completion()
+    async def complete(ref: object, *others: object) -> Completion:
+        """The SDK leaves it to this handler to know the prompts."""
+        if isinstance(ref, PromptReference) and ref.name not in [each.name for each in await server.list_prompts()]:
+            raise invalid_params(f"There is no prompt {ref.name}")
+        return Completion(values=[])
 
     for name, resource in FIXED["resources"].items():
         content = resource["text"] if "text" in resource else b64decode(resource["blob"])

@@ -8,7 +8,9 @@ from collections.abc import Callable
 from typing import Any
 from uuid import uuid4
 
+import jsonschema
 from mcp import MCPError, types
+from mcp.types.version import MODERN_PROTOCOL_VERSIONS
 
 from common.content import form, from_user, text
 from common.protocol import Json, plain
@@ -48,7 +50,8 @@ def ask(ctx: Context, requests: Json, state: str | None = None) -> types.InputRe
     missing: Json = {}
     for request in requests.values():
         missing |= {} if can_answer(ctx, request) else needed(request)
-    if missing:
+    # The SDK itself refuses to return this result to a legacy client.
+    if missing and ctx.session.protocol_version in MODERN_PROTOCOL_VERSIONS:
         details = {"requiredCapabilities": missing}
         raise MCPError(types.MISSING_REQUIRED_CLIENT_CAPABILITY, "The client lacks a capability", details)
     return types.InputRequiredResult.model_validate({"inputRequests": requests, "requestState": state})
@@ -58,8 +61,16 @@ def answers(ctx: Context) -> Json:
     return {key: plain(answer) for key, answer in (ctx.input_responses or {}).items()}
 
 
+def fits(answer: Json, request: Json) -> bool:
+    """The SDK does not keep a form from one round to the next, so it cannot check the answer."""
+    schema = request.get("params", {}).get("requestedSchema")
+    is_filled = schema and answer.get("action") == "accept"
+    return not is_filled or bool(jsonschema.Draft202012Validator(schema).is_valid(answer.get("content")))
+
+
 def is_answered(ctx: Context, requests: Json) -> bool:
-    return requests.keys() <= answers(ctx).keys()
+    given = answers(ctx)
+    return all(key in given and fits(given[key], request) for key, request in requests.items())
 
 
 def ask_once(ctx: Context, requests: Json) -> Any:
