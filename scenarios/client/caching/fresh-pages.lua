@@ -22,6 +22,7 @@ end
 return scenario {
   title = "Each page of a listing stays fresh for long, and only its cursor tells it from the others",
   added = 3,
+  circumstances = false,
   checks = { "caching:key:method-and-params" },
   run = function(t)
     if not values.has(select(2, list(t, 0)), LAST) then
