@@ -74,15 +74,17 @@ end
 ---@param label string
 ---@param is_mild table<string, true>
 local function measure(review, limits, by_name, thing, label, is_mild)
+  ---@type table<string, Excess>
   local worst = {}
   for _, takes_mild in ipairs({ false, true }) do
+    ---@type table<string, Excess>
     local own = {}
     for _, limit in ipairs(limits) do
       local look = (is_mild[limit.id] or false) == takes_mild and by_name[limit.measure]
       if look then
         look(limit, thing, function(pointer, what)
           local key = limit.id .. " " .. pointer
-          local excess = own[key] or takes_mild and worst[pointer]
+          local excess = own[key] or takes_mild and worst[pointer] or nil
           if not excess then
             excess = { words = ("%s at %s"):format(label, values.clip(pointer)), limits = {} }
             own[key], worst[pointer] = excess, worst[pointer] or not takes_mild and excess or nil
@@ -119,7 +121,9 @@ end
 ---@param is_mild table<string, true>
 ---@return Review
 local function review_of(state, response, is_mild)
-  local request, limits = assert(response.request), state.limits
+  local request = response.request --[[@as Message]]
+  local limits = state.limits
+  ---@type any
   local cursor = request.params.cursor or false
   local review = state.by_cursor[cursor] or { excesses = {}, names = {}, totals = {} }
   state.by_cursor[cursor], review.is_fresh = nil, {}
@@ -188,7 +192,8 @@ function findings.rule(id, expected, is_mild, is_total)
       local excesses, told = review.excesses[id], check.state[check.revision]
       if not told or told.review == review or told.first == excesses[1].words and #excesses > told.count then
         check.state[check.revision] = { review = review, first = excesses[1].words, count = #excesses }
-        check.finding.observed = observed
+        local finding = check.finding --[[@as Finding]]
+        finding.observed = observed
       end
     elseif
       not is_page or next(review.names) and not (is_total and type(response.body.nextCursor) == "string")

@@ -8,8 +8,8 @@ local values = require("harness.lua.core.values")
 
 local get, token = values.get, subschemas.token
 
----@alias Found fun(pointer: string, what?: string)
----@alias Measure fun(limit: HostLimit, thing: any, found: Found)
+---@alias ReportExcess fun(pointer: string, what?: string)
+---@alias Measure fun(limit: HostLimit, thing: any, found: ReportExcess)
 
 ---@class Total
 ---@field noun string
@@ -30,20 +30,20 @@ local function length_of(text)
   return type(text) == "string" and (utf8.len(text, 1, -1, true) or #text) or 0
 end
 
----@class Place: Subschema
+---@class NestedSchema: Subschema
 ---@field depth integer the properties and items that it is within
 
 local EVERYWHERE = subschemas.KEYWORDS
 local NESTS = { properties = 1, items = 1, prefixItems = 1, additionalProperties = 1, patternProperties = 1 }
 
----@type fun(tool: table): table<table, Place[]>
+---@type fun(tool: table): table<table, NestedSchema[]>
 local places_by_reach = values.once_in_a_row(function()
   return {}
 end)
 
 ---@param tool table
 ---@param through? table<string, any> the only keywords to look into
----@return Place[]
+---@return NestedSchema[]
 local function places_in(tool, through)
   local known = places_by_reach(tool)
   through = through or EVERYWHERE
@@ -60,7 +60,7 @@ local function places_in(tool, through)
   return known[through]
 end
 
----@param look fun(limit: HostLimit, node: table, found: Found) its pointers begin at the node
+---@param look fun(limit: HostLimit, node: table, found: ReportExcess) its pointers begin at the node
 ---@return Measure
 local function at_each_place(look)
   return function(limit, tool, found)
@@ -90,7 +90,7 @@ end
 ---@param amount integer
 ---@param noun string
 ---@param pointer string
----@param found Found
+---@param found ReportExcess
 local function bound(limit, amount, noun, pointer, found)
   if amount > limit.most then
     found(pointer, amount .. " " .. noun)

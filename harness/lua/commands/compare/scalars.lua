@@ -100,9 +100,9 @@ local function try_numbers(literals, kind, try)
   for _, step in ipairs({ steps[1] or 1, 0.5, 0.1, 0.001, (high - low) / 8, math.abs(start) }) do
     for i = 0, MOST_COUNTED do
       local offset = i % 2 == 1 and (i + 1) // 2 or -i // 2
-      local value = step > 0 and (start // step + offset) * step or start
+      local near = step > 0 and (start // step + offset) * step or start
       -- Three times 0.1 has to be 0.3.
-      value = math.tointeger(value) or tonumber(("%.15g"):format(value))
+      local value = math.tointeger(near) or tonumber(("%.15g"):format(near))
       if value and try(value) then
         return false
       end

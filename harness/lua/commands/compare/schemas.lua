@@ -30,7 +30,7 @@ local ANNOTATIONS =
 local UNORDERED = { enum = true, required = true, type = true }
 
 ---A difference in the text of two schemas, whatever it does to their meaning.
----@class Edit: Change
+---@class SchemaEdit: Change
 ---@field constrains boolean
 
 ---@param keyword string
@@ -56,8 +56,8 @@ end
 ---@param old any
 ---@param new any
 ---@param place Subschema either of the two
----@param edits Edit[]
----@return Edit[] edits
+---@param edits SchemaEdit[]
+---@return SchemaEdit[] edits
 local function find_edits(old, new, place, edits)
   local function add(pointer, label, before, after, constrains)
     local message = wording(label, before, after)

@@ -19,18 +19,18 @@ local Solver = {}
 Solver.__index = Solver
 
 ---The statements that are taken to hold or not, in the order in which they were.
----@class Search
+---@class Assumptions
 ---@field solver Solver
 ---@field kind Kind
 ---@field truth table<Formula, boolean>
 ---@field trail Formula[]
-local Search = {}
-Search.__index = Search
+local Assumptions = {}
+Assumptions.__index = Assumptions
 
 ---@param formula Formula
 ---@param holds boolean
 ---@return boolean is_consistent
-function Search:assume(formula, holds)
+function Assumptions:assume(formula, holds)
   self.solver.steps = self.solver.steps - 1
   if formula.op == "not" then
     return self:assume(formula.of, not holds)
@@ -51,14 +51,14 @@ function Search:assume(formula, holds)
 end
 
 ---@param length integer that the trail had
-function Search:undo(length)
+function Assumptions:undo(length)
   for i = #self.trail, length + 1, -1 do
     self.truth[self.trail[i]], self.trail[i] = nil, nil
   end
 end
 
 ---@return Solution solution of the plain statements alone
-function Search:solve_literals()
+function Assumptions:solve_literals()
   local literals, is_opaque = {}, false
   for _, atom in ipairs(self.trail) do
     if atom.op == "opaque" then
@@ -76,7 +76,7 @@ end
 ---Without this, each way of missing each other branch of a union would be tried.
 ---@param choice Formula an "all" that is not to hold
 ---@return boolean whether it cannot hold anyway
-function Search:is_settled(choice)
+function Assumptions:is_settled(choice)
   local length, is_possible = #self.trail, true
   for _, part in ipairs(choice.parts) do
     is_possible = is_possible and self:assume(part, true)
@@ -88,7 +88,7 @@ end
 
 ---@param from integer the choices before this place on the trail have been made
 ---@return Solution
-function Search:run(from)
+function Assumptions:run(from)
   local plain = self.solver.steps > 0 and self:solve_literals() or UNKNOWN
   for place = from, plain.is_empty and 0 or #self.trail do
     local choice = self.trail[place]
@@ -132,7 +132,7 @@ function Solver:solve(...)
   local depth, relied_on_before, best = self.depth + 1, self.relied_on, EMPTY
   self.depth, self.depths[formula], self.relied_on = depth, depth, math.huge
   for _, kind in ipairs(Formulas.KINDS) do
-    local search = setmetatable({ solver = self, kind = kind, truth = {}, trail = {} }, Search)
+    local search = setmetatable({ solver = self, kind = kind, truth = {}, trail = {} }, Assumptions)
     if not best.is_sure and search:assume(formula, true) then
       best = solutions.either(best, search:run(1))
     end

@@ -26,7 +26,7 @@ local values = require("harness.lua.core.values")
 local Translation = {}
 Translation.__index = Translation
 
----@alias Keyword fun(self: Translation, value: any, schema: table, add: Add, at: string): Formula?
+---@alias Keyword fun(doc: Translation, value: any, schema: table, add: Add, at: string): Formula?
 ---@alias Add fun(demand: table)
 
 ---@type table<string, Keyword>
@@ -45,35 +45,35 @@ local function is_exact(value)
     and not (type(value) == "string" and Redactor.has_mask(value))
 end
 
----@param self Translation
+---@param doc Translation
 ---@param keyword string
 ---@param value any
 ---@param type_name? string
 ---@return Formula
-local function opaque(self, keyword, value, type_name)
+local function opaque(doc, keyword, value, type_name)
   local text = json.encode(value)
   local is_self_contained = not (text:find('ef"', 1, true) or Redactor.has_mask(text))
-  return self.f:opaque(is_self_contained and keyword .. text or nil, type_name)
+  return doc.f:opaque(is_self_contained and keyword .. text or nil, type_name)
 end
 
-function KEYWORDS.enum(self, list)
-  local f = self.f
+function KEYWORDS.enum(doc, list)
+  local f = doc.f
   return f:one_of(list, function(part)
-    return not is_exact(part) and f:all({ f:type(assert(json.type(part))), opaque(self, "const", part) })
+    return not is_exact(part) and f:all({ f:type(assert(json.type(part))), opaque(doc, "const", part) })
       or nil
   end)
 end
 
-function KEYWORDS.const(self, value)
-  return KEYWORDS.enum(self, { value })
+function KEYWORDS.const(doc, value, schema, add, at)
+  return KEYWORDS.enum(doc, { value }, schema, add, at)
 end
 
-function KEYWORDS.type(self, names)
+function KEYWORDS.type(doc, names)
   local types = {}
   for i, name in ipairs(type(names) == "string" and { names } or names) do
-    types[i] = self.f:type(name)
+    types[i] = doc.f:type(name)
   end
-  return self.f:any(types)
+  return doc.f:any(types)
 end
 
 ---A bound that Lua cannot hold lies between two that it can.
@@ -82,9 +82,7 @@ end
 ---@param is_strict? boolean
 ---@return Formula
 local function above_roughly(f, text, is_strict)
-  local near, between =
-    tonumber(text), --[[@as number]]
-    f:opaque(("above %s %s"):format(text, is_strict), "number")
+  local near, between = assert(tonumber(text)), f:opaque(("above %s %s"):format(text, is_strict), "number")
   local margin = math.abs(near) * 1e-12 + 1e-300
   if math.abs(near) + margin == math.huge then
     return between
@@ -99,7 +97,6 @@ for keyword, how in pairs({
   maximum = { "number", "above", is_strict = true, is_denied = true },
   exclusiveMaximum = { "number", "above", is_denied = true },
   multipleOf = { "number", "multiple" },
-  pattern = { "string", "pattern" },
   format = { "string", "format" },
   minLength = { "string", "size" },
   maxLength = { "string", "size", is_denied = true },
@@ -108,29 +105,38 @@ for keyword, how in pairs({
   minProperties = { "object", "size" },
   maxProperties = { "object", "size", is_denied = true },
 }) do
-  KEYWORDS[keyword] = function(self, value)
+  KEYWORDS[keyword] = function(doc, value)
     local type_name, op = how[1], how[2]
     local is_rough = op == "above" and not is_exact(value)
     if not (is_exact(value) or is_rough) or op == "size" and value >= 2 ^ 53 then
-      return opaque(self, keyword, value, type_name)
+      return opaque(doc, keyword, value, type_name)
     end
     value = op == "size" and math.tointeger(value) + (how.is_denied and 1 or 0) or value
-    local formula = is_rough and above_roughly(self.f, value.text, how.is_strict)
-      or self.f:about(type_name, op, { value = value, is_strict = how.is_strict })
-    return how.is_denied and self.f:unless(type_name, formula) or formula
+    local formula = is_rough and above_roughly(doc.f, value.text, how.is_strict)
+      or doc.f:about(type_name, op, { value = value, is_strict = how.is_strict })
+    return how.is_denied and doc.f:unless(type_name, formula) or formula
   end
 end
+
+---@param doc Translation
+---@param pattern string
+---@return Formula
+local function matching(doc, pattern)
+  return is_exact(pattern) and doc.f:about("string", "pattern", { value = pattern })
+    or doc.f:opaque(nil, "string")
+end
+KEYWORDS.pattern = matching
 
 -- The validator passes over these, and a server need not.
 for _, keyword in ipairs({ "contentEncoding", "contentMediaType", "contentSchema" }) do
-  KEYWORDS[keyword] = function(self, value)
-    return opaque(self, keyword, value, "string")
+  KEYWORDS[keyword] = function(doc, value)
+    return opaque(doc, keyword, value, "string")
   end
 end
 
-function KEYWORDS.required(self, names, _, add)
+function KEYWORDS.required(doc, names, _, add)
   for _, name in ipairs(names) do
-    add({ name = name, formula = self.f:about("object", "has", { value = name }) })
+    add({ name = name, formula = doc.f:about("object", "has", { value = name }) })
   end
 end
 
@@ -149,28 +155,28 @@ local function add_each(add, held, at, wrap)
   end
 end
 
-function KEYWORDS.properties(self, held, _, add, at)
+function KEYWORDS.properties(doc, held, _, add, at)
   add_each(add, held, at, function(name, formula)
-    return self.f:about("object", "member", { value = name, of = formula })
+    return doc.f:about("object", "member", { value = name, of = formula })
   end)
 end
 
-function KEYWORDS.patternProperties(self, held, _, add, at)
+function KEYWORDS.patternProperties(doc, held, _, add, at)
   add_each(add, held, at, function(pattern, formula)
-    return self.f:about("object", "members", { selector = KEYWORDS.pattern(self, pattern), of = formula })
+    return doc.f:about("object", "members", { selector = matching(doc, pattern), of = formula })
   end)
 end
 
----@param self Translation
+---@param doc Translation
 ---@param declaring table[] the schemas whose properties it leaves alone
 ---@param inner Subschema
 ---@return table demand
-local function other_members(self, declaring, inner)
-  local f, names, declared = self.f, {}, {}
+local function other_members(doc, declaring, inner)
+  local f, names, declared = doc.f, {}, {}
   for _, schema in ipairs(declaring) do
     names = values.merge(names, schema.properties)
     for _, pattern in ipairs(values.keys(schema.patternProperties or {})) do
-      table.insert(declared, (KEYWORDS.pattern(self, pattern)))
+      table.insert(declared, matching(doc, pattern))
     end
   end
   local selector = f:no(f:any({ f:enum(values.keys(names)), table.unpack(declared) }))
@@ -180,18 +186,18 @@ local function other_members(self, declaring, inner)
   return { inner = inner, wrap = wrap, selector = selector }
 end
 
-function KEYWORDS.additionalProperties(self, held, schema, add, at)
-  add(other_members(self, { schema }, { schema = held, pointer = at }))
+function KEYWORDS.additionalProperties(doc, held, schema, add, at)
+  add(other_members(doc, { schema }, { schema = held, pointer = at }))
 end
 
 ---What has been evaluated is known only if every subschema that applies always does.
-function KEYWORDS.unevaluatedProperties(self, held, schema, add, at)
+function KEYWORDS.unevaluatedProperties(doc, held, schema, add, at)
   local applied, seen = { schema }, { [schema] = true }
   for _, one in ipairs(applied) do
-    local target = self:resolve(one["$ref"])
+    local target = doc:resolve(one["$ref"])
     local is_conditional = one.anyOf or one.oneOf or one["if"] ~= nil or one.dependentSchemas
     if is_conditional or one["$dynamicRef"] or one["$ref"] and not target then
-      return opaque(self, "unevaluatedProperties", schema, "object")
+      return opaque(doc, "unevaluatedProperties", schema, "object")
     end
     for _, part in ipairs({ target and target.schema or true, table.unpack(one.allOf or {}) }) do
       applied[#applied + 1], seen[part] = type(part) == "table" and not seen[part] and part or nil, true
@@ -202,19 +208,19 @@ function KEYWORDS.unevaluatedProperties(self, held, schema, add, at)
       return nil
     end
   end
-  add(other_members(self, applied, { schema = held, pointer = at }))
+  add(other_members(doc, applied, { schema = held, pointer = at }))
 end
 
-function KEYWORDS.unevaluatedItems(self, _, schema)
-  return opaque(self, "unevaluatedItems", schema, "array")
+function KEYWORDS.unevaluatedItems(doc, _, schema)
+  return opaque(doc, "unevaluatedItems", schema, "array")
 end
 
-function KEYWORDS.propertyNames(self, held)
-  return self.f:about("object", "members", { selector = self.f:no(self:formula(held)), of = self.f.never })
+function KEYWORDS.propertyNames(doc, held)
+  return doc.f:about("object", "members", { selector = doc.f:no(doc:formula(held)), of = doc.f.never })
 end
 
-function KEYWORDS.dependencies(self, held, _, add, at)
-  local f = self.f
+function KEYWORDS.dependencies(doc, held, _, add, at)
+  local f = doc.f
   local schemas = {}
   for name, demanded in pairs(held) do
     schemas[name] = json.type(demanded) == "array" and { required = demanded } or demanded
@@ -225,45 +231,45 @@ function KEYWORDS.dependencies(self, held, _, add, at)
 end
 KEYWORDS.dependentRequired, KEYWORDS.dependentSchemas = KEYWORDS.dependencies, KEYWORDS.dependencies
 
-function KEYWORDS.prefixItems(self, held, _, add, at)
+function KEYWORDS.prefixItems(doc, held, _, add, at)
   add_each(add, held, at, function(position, formula)
-    return self.f:about("array", "item", { value = position, of = formula })
+    return doc.f:about("array", "item", { value = position, of = formula })
   end)
 end
 
----@param self Translation
+---@param doc Translation
 ---@param first integer
 ---@param inner Subschema
 ---@return table demand
-local function items_from(self, first, inner)
+local function items_from(doc, first, inner)
   local function wrap(formula)
-    return self.f:about("array", "items", { value = first, of = formula })
+    return doc.f:about("array", "items", { value = first, of = formula })
   end
   return { inner = inner, wrap = wrap }
 end
 
-function KEYWORDS.items(self, held, schema, add, at)
+function KEYWORDS.items(doc, held, schema, add, at)
   if json.type(held) == "array" then
-    return KEYWORDS.prefixItems(self, held, schema, add, at)
+    return KEYWORDS.prefixItems(doc, held, schema, add, at)
   end
   add(
-    items_from(self, #(not self.is_draft_7 and schema.prefixItems or {}) + 1, { schema = held, pointer = at })
+    items_from(doc, #(not doc.is_draft_7 and schema.prefixItems or {}) + 1, { schema = held, pointer = at })
   )
 end
 
-function KEYWORDS.additionalItems(self, held, schema, add, at)
+function KEYWORDS.additionalItems(doc, held, schema, add, at)
   if json.type(schema.items) == "array" then
-    add(items_from(self, #schema.items + 1, { schema = held, pointer = at }))
+    add(items_from(doc, #schema.items + 1, { schema = held, pointer = at }))
   end
 end
 
-function KEYWORDS.uniqueItems(self, is_demanded)
-  return is_demanded and self.f:about("array", "unique", {}) or nil
+function KEYWORDS.uniqueItems(doc, is_demanded)
+  return is_demanded and doc.f:about("array", "unique", {}) or nil
 end
 
-function KEYWORDS.contains(self, held, schema)
-  local f, wanted = self.f, self:formula(held)
-  local counts = self.is_draft_7 and {} or schema
+function KEYWORDS.contains(doc, held, schema)
+  local f, wanted = doc.f, doc:formula(held)
+  local counts = doc.is_draft_7 and {} or schema
   local least, most = counts.minContains or 1, counts.maxContains
   local counted = f:opaque(json.encode({ "contains", wanted.id, least, most or false }), "array")
   return f:all({
@@ -278,20 +284,20 @@ function KEYWORDS.allOf(_, held, _, add, at)
   end)
 end
 
----@param self Translation
+---@param doc Translation
 ---@param list any[]
 ---@return Formula[]
-local function formulas_of(self, list)
+local function formulas_of(doc, list)
   local formulas = {}
   for i, schema in ipairs(list) do
-    formulas[i] = self:formula(schema)
+    formulas[i] = doc:formula(schema)
   end
   return formulas
 end
 
 ---Generators write an optional value as a choice between it and null. Its demands are told apart still.
-function KEYWORDS.anyOf(self, held, _, add, at)
-  local f, branches = self.f, formulas_of(self, held)
+function KEYWORDS.anyOf(doc, held, _, add, at)
+  local f, branches = doc.f, formulas_of(doc, held)
   local null = f:type("null")
   local other = #branches == 2 and (branches[2] == null and 1 or branches[1] == null and 2)
   if not other then
@@ -302,8 +308,8 @@ function KEYWORDS.anyOf(self, held, _, add, at)
   end)
 end
 
-function KEYWORDS.oneOf(self, held)
-  local f, branches = self.f, formulas_of(self, held)
+function KEYWORDS.oneOf(doc, held)
+  local f, branches = doc.f, formulas_of(doc, held)
   local parts = { f:any(branches) }
   for i, branch in ipairs(branches) do
     parts[#parts + 1] = f:implies(branch, f:no(f:any(table.move(branches, 1, i - 1, 1, {}))))
@@ -311,14 +317,14 @@ function KEYWORDS.oneOf(self, held)
   return f:all(parts)
 end
 
-KEYWORDS["not"] = function(self, held)
-  return self.f:no(self:formula(held))
+KEYWORDS["not"] = function(doc, held)
+  return doc.f:no(doc:formula(held))
 end
 
 for keyword, is_met in pairs({ ["then"] = true, ["else"] = false }) do
-  KEYWORDS[keyword] = function(self, held, schema, add, at)
+  KEYWORDS[keyword] = function(doc, held, schema, add, at)
     if schema["if"] ~= nil then
-      local f, condition = self.f, self:formula(schema["if"])
+      local f, condition = doc.f, doc:formula(schema["if"])
       local function wrap(formula)
         return f:implies(is_met and condition or f:no(condition), formula)
       end
@@ -327,17 +333,17 @@ for keyword, is_met in pairs({ ["then"] = true, ["else"] = false }) do
   end
 end
 
-KEYWORDS["$ref"] = function(self, reference, _, add)
-  local target = self:resolve(reference)
+KEYWORDS["$ref"] = function(doc, reference, _, add)
+  local target = doc:resolve(reference)
   if not target then
-    local is_remote = not self.has_inner_ids and reference:find("^%a+:") and not self.root["$id"]
-    return self.f:opaque(is_remote and "$ref" .. reference or nil)
+    local is_remote = not doc.has_inner_ids and reference:find("^%a+:") and not doc.root["$id"]
+    return doc.f:opaque(is_remote and "$ref" .. reference or nil)
   end
   add({ inner = target, wrap = unchanged })
 end
 
-KEYWORDS["$dynamicRef"] = function(self)
-  return self.f:opaque()
+KEYWORDS["$dynamicRef"] = function(doc)
+  return doc.f:opaque()
 end
 
 ---The keywords that only the other dialect has, by whether this one is draft 7. A server that names no
