@@ -39,6 +39,17 @@ requirement "stream:get:accepts-events" {
   end,
 }
 
+---@param channel Channel
+---@return boolean whether it is a sound request for the standalone stream
+local function asks_for_stream(channel)
+  local asked, conversation = channel.client, channel.conversation
+  return asked.verb == "GET"
+    and not (asked.deliberate or asked.headers["last-event-id"] or conversation.is_leaving)
+    and (asked.headers.accept or ""):find("text/event-stream", 1, true) ~= nil
+    and conversation.is_initialized == true
+    and asked.headers["mcp-session-id"] == conversation.session_id
+end
+
 requirement "stream:get:stream-or-405" {
   level = "MUST",
   role = "server",
@@ -48,26 +59,30 @@ requirement "stream:get:stream-or-405" {
   statements = { LISTENING .. "2", "basic/transports#streamable-http/1" },
   summary = "A GET to the URL that takes the POSTs gets an event stream, or else status 405.",
   on_http_exchange = function(check, channel)
-    local asked, status, conversation = channel.client, channel.server.status, channel.conversation
-    local is_plain = asked.verb == "GET"
-      and not (asked.deliberate or asked.headers["last-event-id"])
-      and (asked.headers.accept or ""):find("text/event-stream", 1, true)
-      and conversation.is_initialized
-      and asked.headers["mcp-session-id"] == conversation.session_id
-      and not (conversation.has_ended or conversation.is_leaving)
-    -- A server may refuse a second stream, and a bad header.
-    local has_other_cause = status >= 300
-      and (
-        check.state[conversation]
-        or values.has(protocol.GATEWAY_STATUSES, status)
-        or asked.headers["mcp-protocol-version"] ~= conversation.agreed_revision and status == 400
-      )
-    if is_plain and not has_other_cause then
-      local observed = ("HTTP %d, Content-Type %s"):format(
-        status,
-        values.show(channel.server.headers["content-type"])
-      )
-      check:that(is_stream_of(channel, "GET") or status == 405, "an event stream, or status 405", observed)
+    local conversation, status, session =
+      channel.conversation, channel.server.status, channel.client.headers["mcp-session-id"]
+    if
+      check.state[session]
+      and status < 300
+      and channel.client.verb == "POST"
+      and channel.client.seq > check.state[session]
+    then
+      check:that(false, "an event stream, or status 405", "HTTP 404 for a GET, in a session that goes on")
+      check.state[session] = nil
+    elseif asks_for_stream(channel) and session and status == 404 then
+      -- The session may have expired, which only a later request shows.
+      check.state[session] = channel.server.seq
+    elseif asks_for_stream(channel) then
+      local has_bad_header = status == 400
+        and channel.client.headers["mcp-protocol-version"] ~= conversation.agreed_revision
+      local is_second = status >= 300 and check.state[conversation]
+      if not (has_bad_header or is_second or values.has(protocol.GATEWAY_STATUSES, status)) then
+        local observed = ("HTTP %d, Content-Type %s"):format(
+          status,
+          values.show(channel.server.headers["content-type"])
+        )
+        check:that(is_stream_of(channel, "GET") or status == 405, "an event stream, or status 405", observed)
+      end
     end
     check.state[conversation] = check.state[conversation] or is_stream_of(channel, "GET")
   end,

@@ -20,5 +20,7 @@ return scenario {
     if not (get.status or get.ended) then
       t:skip("needs an event on the GET stream, whose status the server is holding back")
     end
+    -- This shows that a 404 was not for the session.
+    client:request("ping")
   end,
 }

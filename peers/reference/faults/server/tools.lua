@@ -64,6 +64,16 @@ return {
     serving.lacking("tools")
   ),
   of_tools(
+    SAME,
+    "gives a tool another schema in each process",
+    "same-for-all",
+    edits.server_sends(function(message, call)
+      if call.method == "tools/list" and message.result then
+        message.result.tools[1].inputSchema.title = serving.birth_of(call)
+      end
+    end)
+  ),
+  of_tools(
     "tools:list:served",
     "declares tools and has no tools/list",
     "list",
