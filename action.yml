@@ -4,7 +4,8 @@ description: Judges a Model Context Protocol client or server, and fails the job
 inputs:
   args:
     description: >-
-      The mcpspar command and its arguments, without --out, as in "server -- ./my-server".
+      The mcpspar command and its arguments, without --out, as in "server -- ./my-server"
+      or "client --host -- ./my-app {url}".
       Bash reads them, so they must not hold text from an untrusted source.
     required: true
   out:

@@ -36,7 +36,7 @@ static const record_type test_type =
                 {FIELD(test, requirement)}, {FIELD(test, manner)}, {FIELD(test, control)},
                 {FIELD(test, is_control)}, {FIELD(test, is_repetition)}, {FIELD(test, stalls)},
                 {FIELD_AS(test, is_protected, "protected")}, SCOPE(role), SCOPE(scenarios),
-                SCOPE(requirements), SCOPE(revisions), SCOPE(transports), SCOPE(profiles));
+                SCOPE(revisions), SCOPE(transports), SCOPE(profiles));
 
 static const record_type test_list_type =
     RECORD_TYPE(test_list, {FIELD(test_list, error)},

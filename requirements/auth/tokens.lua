@@ -106,7 +106,7 @@ requirement "auth:token:not-in-query"(client {
     end
     local is_in_query = url.query_of(head.target).access_token ~= nil
     if is_in_query or challenge.token_in(head.headers.authorization) then
-      check:that(not is_in_query, "no access_token in the query", "it is there")
+      check:that(not is_in_query, "no access_token in the query", "the target " .. head.target)
     end
   end,
 })

@@ -144,6 +144,10 @@ function Watched:outage(ending, within_ms)
   local listen = self.t:wait(function()
     return self:listens()[before + 1]
   end, within_ms or watching.within_ms(self.t))
+  local run = self.t.served and (self.connection --[[@as HostConnection]]).run
+  if not listen and run and run.conduct.status and run.process.exit then
+    self.t:skip("needs a program that listens for changes, and keeps running")
+  end
   return listen, event_loop.now() - began
 end
 

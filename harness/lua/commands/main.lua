@@ -65,7 +65,6 @@ local limits = require("harness.lua.core.limits")
 ---@field official_driver? boolean
 ---@field host? boolean the command is a program with no driver
 ---@field texts string[] to mask, or the names of the scenarios for a host that a person works
----@field check_driver? boolean
 ---@field scratch? string a folder for the files that such a program is given
 ---@field out? string the folder for reports
 ---@field format string that of standard output

@@ -104,8 +104,8 @@ return {
     "gives its calls up when a request that it has answered is cancelled",
     "client/cancellation/crossed",
     receiving(CANCELLED, function(application)
-      for _, call in pairs(application.calls) do
-        call:abort()
+      getmetatable(application).report = function()
+        return { error = { message = "cancelled" } }
       end
     end),
     { revision = protocol.LEGACY }
