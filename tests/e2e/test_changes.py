@@ -6,7 +6,7 @@ import json
 from tests.support import Case, subject
 
 MODERN, LEGACY = "2026-07-28", "2025-11-25"
-LIST = ["--scenario", "server/tools/list"]
+LIST = ["--scenario", "server/tools/list", "--circumstances", "none"]
 
 
 def tool(name, properties, **more):

@@ -4,7 +4,7 @@ import json
 
 from tests.support import Case, subject
 
-LIST = ["--scenario", "server/tools/list"]
+LIST = ["--scenario", "server/tools/list", "--circumstances", "none"]
 
 
 def tool(name, **properties):
