@@ -6,6 +6,14 @@ expected:
   - id: auth:challenge:understood
     scenario: client/auth/challenge-spelling/quoted-decoy
     reason: Its pattern for WWW-Authenticate misses another case and spaces, and takes a quoted decoy.
+  - id: auth:challenge:understood
+    scenario: client/auth/variety
+    reason: Its pattern for scope also matches the end of another parameter's name.
+  - id: auth:authorization-request:well-formed
+    scenario: client/auth/variety
+    reason: It adds a second question mark to an authorization_endpoint that has a query.
+  - id: auth:endpoints:keeps-url
+    reason: It adds a second question mark to an authorization_endpoint that has a query.
   - id: auth:pkce:support-verified
     reason: It goes on to authorize when the metadata has no code_challenge_methods_supported.
   - id: auth:resource:no-trailing-slash

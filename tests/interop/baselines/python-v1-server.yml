@@ -7,6 +7,10 @@ expected:
   - id: elicitation:request:declared-mode
     scenario: server/input/undeclared
     reason: check_client_capability does not look at the modes, so an elicitation goes out in one that the client left out.
+  - id: http:accept:reads-any-spelling
+    reason: It reads only the first of two Accept headers.
+  - id: http:media-type:any-case
+    reason: It compares the Content-Type with application/json in lower case only.
   - id: jsonrpc:batch:received
     reason: It agrees to 2025-03-26, but refuses a batch on HTTP and ignores one on stdio.
   - id: jsonrpc:malformed:refused
@@ -35,6 +39,14 @@ expected:
     reason: The transport's errors have the id "server-error", which is neither the request's nor null.
   - id: jsonrpc:response:echoes-id
     scenario: server/sessions/version-header
+    transport: http
+    reason: The transport's errors have the id "server-error", which is neither the request's nor null.
+  - id: jsonrpc:response:echoes-id
+    scenario: server/variety/handshake
+    transport: http
+    reason: The transport's errors have the id "server-error", which is neither the request's nor null.
+  - id: jsonrpc:response:echoes-id
+    scenario: server/variety/requests
     transport: http
     reason: The transport's errors have the id "server-error", which is neither the request's nor null.
   - id: legacy-tasks:errors:unknown-32602

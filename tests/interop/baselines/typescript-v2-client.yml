@@ -3,6 +3,9 @@ expected:
   - id: auth:challenge:understood
     scenario: client/auth/challenge-spelling
     reason: Its pattern for WWW-Authenticate misses a later challenge, another case and spaces, and takes a quoted decoy.
+  - id: auth:challenge:understood
+    scenario: client/auth/variety
+    reason: Its pattern for scope also matches the end of another parameter's name.
   - id: auth:pkce:support-verified
     reason: It goes on to authorize when the metadata has no code_challenge_methods_supported.
   - id: caching:key:retries-not-cached
