@@ -36,7 +36,8 @@ local AGAIN = "when played again"
 ---@field broken string[] IDs
 ---@field setback? Setback
 ---@field stop? Stop a control that failed
----@field has_hung? boolean
+---@field is_silent? boolean
+---@field has_hung? boolean that, or another wait ran out
 
 ---@class Replays
 ---@field t Context
@@ -50,8 +51,14 @@ local Replays = {}
 Replays.__index = Replays
 
 ---A fault that strikes in every scenario would otherwise be searched for, or waited out, in each.
----@type { subject?: string, causes: table<string, Circumstance>, hanging: table<string, true> }
-local learnt = { causes = {}, hanging = {} }
+---@type { subject?: string, causes: table<string, Circumstance>, hangs: table<string, integer> }
+local learnt = { causes = {}, hangs = {} }
+
+---@param name string
+---@return boolean
+local function is_hanging(name)
+  return (learnt.hangs[name] or 0) >= 2
+end
 
 ---@param t Context
 ---@param file ScenarioFile
@@ -109,23 +116,24 @@ local function exceptions(t, file)
 end
 
 ---@param t Context
----@return table<string, integer> counts by ID
+---@return table<string, integer> counts by ID, without those of profiles that were not chosen
 local function breaks(t)
-  local counts = {}
-  for _, finding in ipairs(assert(t.recorder.judge).findings) do
-    counts[finding.id] = (counts[finding.id] or 0) + finding.broken
+  local counts, judge, chosen = {}, t.recorder.judge --[[@as Judge]], t.job.profiles
+  for _, finding in ipairs(judge.findings) do
+    local profile = judge:requirement(finding.id).profile
+    if not profile or values.has(chosen, profile) or values.has(chosen, "all") then
+      counts[finding.id] = (counts[finding.id] or 0) + finding.broken
+    end
   end
   return counts
 end
 
 ---@param t Context
----@return boolean
-local function has_waited_in_vain(t)
-  return t.has_timed_out
-    or values.filter(t.clients, function(client)
-        return client.unanswered and client.unanswered.timed_out
-      end)[1]
-      ~= nil
+---@return boolean whether a request of a scripted client has timed out
+local function has_met_silence(t)
+  return values.filter(t.clients, function(client)
+    return client.unanswered and client.unanswered.timed_out
+  end)[1] ~= nil
 end
 
 ---@param chosen Circumstance[]
@@ -160,7 +168,7 @@ function Replays:play(chosen)
     previous:close()
   end) or self.run() or {}
   self.latest = play
-  local has_hung = has_waited_in_vain(t)
+  local is_silent = has_met_silence(t)
   if failure.stop then
     t:note("this replay went no further: " .. failure.stop.reason)
   end
@@ -175,16 +183,17 @@ function Replays:play(chosen)
     end),
     setback = play:setback(self.first),
     stop = values.get(failure.stop, "control_failed") and failure.stop or nil,
-    has_hung = has_hung,
+    is_silent = is_silent,
+    has_hung = is_silent or t.has_timed_out,
   }
 end
 
 ---@param difference Difference
----@return string[] symptoms what is left of them if a requirement is broken is taken for its consequence
+---@return string[] symptoms beside a broken requirement, all else is taken for its consequence
 local function symptoms(difference)
   local other = difference.setback and difference.setback.what
     or difference.stop and "a control"
-    or difference.has_hung and "a silence"
+    or difference.is_silent and "a silence"
   return difference.broken[1] and difference.broken or { other or nil }
 end
 
@@ -197,7 +206,8 @@ function Replays:narrow(found)
     local is_likeliest = learnt.causes[left[1]] == circumstance
     table.insert(singles, is_likeliest and 1 or #singles + 1, { circumstance })
   end
-  for _, single in ipairs(found.chosen[2] and singles or {}) do
+  -- A server that has died would fail them all.
+  for _, single in ipairs(found.chosen[2] and not self.t.recorder.connection_lost and singles or {}) do
     if not left[1] or self.failure then
       break
     end
@@ -210,10 +220,12 @@ function Replays:narrow(found)
       return not is_seen
     end)
   end
-  for _, circumstance in ipairs(narrowest.has_hung and narrowest.chosen or {}) do
-    learnt.hanging[circumstance.name] = true
+  if narrowest.has_hung then
+    -- A hang that has been seen only once may have been the machine's.
+    for _, circumstance in ipairs(narrowest.chosen[1] and narrowest.chosen or { { name = AGAIN } }) do
+      learnt.hangs[circumstance.name] = (learnt.hangs[circumstance.name] or 0) + (narrowest == found and 1 or 2)
+    end
   end
-  learnt.hanging[AGAIN] = narrowest.has_hung and not narrowest.chosen[1] or learnt.hanging[AGAIN] or nil
   return narrowest
 end
 
@@ -227,7 +239,7 @@ function Replays:judge(chosen)
   local narrowest = self:narrow(found)
   local setback, words = narrowest.setback, words_of(narrowest.chosen)
   if self.failure or found.broken[1] or not (setback or narrowest.stop) then
-    return self.failure
+    return self.failure or found.stop and { stop = found.stop }
   elseif setback and setback.id and not narrowest.chosen[2] then
     t:check(setback.id):succeeded(setback.outcome, setback.what .. ", which worked at first,")
     return nil
@@ -275,11 +287,11 @@ return function(t, file, run)
     return run()
   end
   local subject = t.job.url or table.concat(t.job.command, " ")
-  learnt = learnt.subject == subject and learnt or { subject = subject, causes = {}, hanging = {} }
+  learnt = learnt.subject == subject and learnt or { subject = subject, causes = {}, hangs = {} }
   local kind = require("harness.lua.scenario.circumstances." .. t.job.role)
   local first = kind.new(t, {})
   local failure = run()
-  if failure or t.has_failed_check or has_waited_in_vain(t) or not first:can_be_repeated() then
+  if failure or t.has_failed_check or t.has_timed_out or has_met_silence(t) or not first:can_be_repeated() then
     return failure
   end
 
@@ -290,12 +302,12 @@ return function(t, file, run)
   end
   local possible = values.filter(kind.CIRCUMSTANCES, function(circumstance)
     local name, applies = circumstance.name, circumstance.applies
-    return not values.has(except, name) and not learnt.hanging[name] and (not applies or applies(t, first))
+    return not values.has(except, name) and not is_hanging(name) and (not applies or applies(t, first))
   end)
   failure = run(function()
     first:finish()
   end)
-  for _, chosen in ipairs(not learnt.hanging[AGAIN] and combinations(possible, t.job.circumstances) or {}) do
+  for _, chosen in ipairs(not is_hanging(AGAIN) and combinations(possible, t.job.circumstances) or {}) do
     failure = failure or replays:judge(chosen)
   end
   return failure
