@@ -103,10 +103,12 @@ return {
     "cancellation:race:survived",
     "gives its calls up when a request that it has answered is cancelled",
     "client/cancellation/crossed",
-    receiving(CANCELLED, function(application)
-      getmetatable(application).report = function()
-        return { error = { message = "cancelled" } }
-      end
+    edits.wrapping(cancellation, "request", function(original, application, ...)
+      local report = original(application, ...)
+      local notice = values.filter(application.client.notifications, function(notification)
+        return notification.method == CANCELLED
+      end)[1]
+      return notice and { error = { message = "cancelled" } } or report
     end),
     { revision = protocol.LEGACY }
   ),

@@ -7,6 +7,7 @@ local values = require("harness.lua.core.values")
 
 -- What a program is free to choose, or does anyway. Any other option of `connect` is an order.
 local SUGGESTIONS = { capabilities = true, answers = true, transport = true, watch = true }
+local MOST_CITED = 4
 
 ---One way to run the subject.
 ---@class Program
@@ -93,7 +94,10 @@ end
 ---@param ... any
 ---@return Check
 function HostContext:check(id, ...)
-  self.chain = Context.check(self, id, ...)
+  -- The latest traffic may be of requests that the scenario did not ask for.
+  local calls = select("#", ...) == 0 and self.connection and self.connection.server.calls or {}
+  local cited = calls[1] and { table.unpack(calls, math.max(#calls - MOST_CITED + 1, 1)) }
+  self.chain = cited and Context.check(self, id, table.unpack(cited)) or Context.check(self, id, ...)
   return self.chain
 end
 

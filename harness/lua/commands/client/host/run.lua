@@ -184,6 +184,8 @@ function HostRun:await(ready, patience)
   end
   while not is_over() and (self.silent_after ~= self.heard or self.t.by_hand) do
     local heard, allowed_ms = self.heard, patience()
+    -- One that is still turning pages is not hanging, however slow the machine.
+    began = values.get(self.taken, "params", "cursor") and event_loop.now() or began
     local has_changed = coroutines.wait(function()
       return is_over() or self.heard ~= heard or patience() ~= allowed_ms
     end, allowed_ms)
