@@ -9,6 +9,7 @@ local values = require("harness.lua.core.values")
 ---@field sent table the message as it was meant
 ---@field bent? string how it departs from the usual
 ---@field id any
+---@field has_counted_id? boolean that is a string made from the usual number, so no later request has it
 ---@field channel Channel
 ---@field outlet? Channel where its response is due, if that is not its own exchange
 ---@field retry_ms? number how long the server wants it to wait before resuming

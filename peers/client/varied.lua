@@ -42,7 +42,7 @@ function varied.transmit(client, message, group, timeout_ms)
     result = draft.result,
     error = draft.error,
   }
-  return client:transmit(sent, {
+  local call = client:transmit(sent, {
     body = json_text.encode(sent, draft.text),
     headers = draft.headers,
     reverses_headers = draft.reverses_headers,
@@ -51,6 +51,8 @@ function varied.transmit(client, message, group, timeout_ms)
     -- A silence is for the scenario to report, which can say what caused it.
     deliberate = true,
   })
+  call.has_counted_id = draft.id_format ~= nil
+  return call
 end
 
 ---Varies the next message of a method that the client sends.

@@ -2,6 +2,7 @@
 -- fewer, until the one that it does not take can be named.
 local TrafficLog = require("harness.lua.trace.traffic_log")
 local event_loop = require("native.io")
+local protocol = require("harness.lua.mcp.protocol")
 local traffic = require("scenarios.lib.traffic")
 local values = require("harness.lua.core.values")
 local variations = require("harness.lua.mcp.variations")
@@ -161,6 +162,20 @@ local function surviving(t, try)
   end
 end
 
+---Each attempt on a server can cost the start of a process, and its revisions of one era share their parsers.
+---@param t Context
+---@return boolean whether the first group, which is the fullest form, is enough
+local function is_brief(t)
+  local job, era = t.job, protocol.revision(t.revision).era
+  local newer = values.filter(job.chosen_revisions or job.subject.revisions, function(revision)
+    return protocol.revision(revision).era == era
+      and protocol.is_later(revision, t.revision)
+      and values.has(job.subject.revisions, revision)
+  end)
+  local is_thorough = job.circumstances == "each" or job.circumstances == "all"
+  return job.role == "server" and newer[1] ~= nil and not is_thorough
+end
+
 ---@param t Context
 ---@param what string the message, for the report
 ---@param all Variation[]
@@ -186,6 +201,9 @@ function variety.try(t, what, all, try)
     end
     if not attempt.is_excused then
       report(t, what, group, attempt)
+    end
+    if not attempt.problem and is_brief(t) then
+      return true
     end
   end
 end

@@ -69,7 +69,9 @@ local function is_traceless(call, position, link)
   local request, is_first = call.request, position == 1 and not link.is_inherited
   if call.is_background then
     return call:is_over()
-  elseif not request or (request.id ~= nil and math.type(request.id) ~= "integer") then
+  elseif
+    not request or (request.id ~= nil and math.type(request.id) ~= "integer" and not call.has_counted_id)
+  then
     return false
   elseif call.error and request.kind == "request" and request.method ~= "initialize" then
     -- A server may settle on an era by the first thing that it reads, even if it refuses that.

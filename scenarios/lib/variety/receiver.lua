@@ -90,7 +90,7 @@ end
 
 ---@return Command
 function Receiving:connect()
-  if not self.connection then
+  if not self.connection or self.connection.driver ~= self.t.subject then
     self.connection = self.t:control(self.t.subject:connect(self.server, self.options))
     self.t:control(self.connection:request("tools/list"))
     if self.prepare then
