@@ -88,6 +88,7 @@ end
 ---@param client Client
 function listening.flush(t, client)
   t:fixture("test_trigger_resource_update")
+  local _ = t:has("resources.subscribe") or t:skip("needs a server that takes subscriptions")
   local uri = listening.resource(t, "flush")
   t:control(client:request("resources/subscribe", { uri = uri }))
   local _ = listening.update(t, client, uri) or t:skip("needs a server that tells of updates")

@@ -2,6 +2,7 @@
 local IdSet = require("harness.lua.trace.id_set")
 local crypto = require("native.crypto")
 local errors = require("harness.lua.core.errors")
+local json = require("native.json")
 
 local event_ids = {}
 
@@ -27,6 +28,14 @@ local function remember(log, id, digest)
   log.digests[id], log.ids[slot], log.count = digest, id, log.count + 1
 end
 
+---A server may store a message and write it anew, with its members in another order.
+---@param data string
+---@return string
+local function digest_of(data)
+  local value = json.decode(data)
+  return crypto.sha256(value and json.encode(value) or data)
+end
+
 ---@param channel Channel
 ---@param event SseEvent
 ---@return boolean is_replay whether a resumed stream is sending it again
@@ -41,7 +50,7 @@ function event_ids.note(channel, event)
   local log = conversation.events or { digests = {}, ids = {}, count = 0, older = IdSet.new() }
   conversation.events = log
   local data, resumed_after = event.data or "", channel.client.headers["last-event-id"]
-  local earlier, digest = log.digests[event.id], crypto.sha256(data)
+  local earlier, digest = log.digests[event.id], digest_of(data)
   if not earlier and not log.older:has("", event.id) then
     remember(log, event.id, digest)
   elseif not earlier and resumed_after and data ~= "" and not log.digests[resumed_after] then

@@ -247,7 +247,8 @@ end
 ---Reports progress, if it was asked for, and waits for the application to be told.
 function HeldCall:progress()
   local call = not self.task and open_call(self)
-  if not call or call.meta.progressToken == nil then
+  -- An SDK may send a token with every call, whatever the application wants.
+  if not call or call.meta.progressToken == nil or not self.outcome.sent.message.progress then
     return
   end
   table.insert(self.reported, self.serial * PROGRESS_STEP + #self.reported)
