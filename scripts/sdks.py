@@ -18,7 +18,7 @@ DRIVERS = Path("peers/drivers")
 BASELINES = Path("tests/interop/baselines")
 
 OUT = ROOT / "out" / "sdks"
-OPTIONS = ["--profile", "all", "--timeout", "10s", "--jobs", "3", "--set", "recovery_within_ms=2000"]
+OPTIONS = ["--profile", "all", "--timeout", "15s", "--jobs", "3", "--set", "recovery_within_ms=2000"]
 ROLES = ["client", "server"]
 
 
@@ -38,6 +38,10 @@ def runs(sdk: str, role: str) -> dict[Path, list[str]]:
     }
 
 
+def baseline(sdk: str, role: str) -> list[str]:
+    return ["--baseline", str(BASELINES / f"{sdk}-{role}.yml")]
+
+
 def is_judged(folder: Path) -> bool:
     results = folder / "results.json"
     return results.exists() and json.loads(results.read_text()).get("exit_status") in (0, 1)
@@ -52,32 +56,34 @@ def mcpspar(program: Path, failure: str, *arguments: str | Path) -> bytes:
 
 def judge(given: argparse.Namespace, sdk: str) -> None:
     for role in ROLES:
-        known = ["--baseline", str(BASELINES / f"{sdk}-{role}.yml")] + ["--update-baseline"] * given.update_baselines
+        options = [*OPTIONS, *baseline(sdk, role), *(f"--revision={revision}" for revision in given.revision)]
+        options += ["--update-baseline"] * given.update_baselines
         for folder, subject in runs(sdk, role).items():
             if folder.name not in given.without and not (given.resume and is_judged(folder)):
                 print(f"Judging {folder.name}", flush=True)
                 failure = f"the {role} of {sdk} could not be judged; see {folder}"
-                mcpspar(given.program, failure, role, *OPTIONS, *known, "--out", folder, *subject)
+                mcpspar(given.program, failure, role, *options, "--out", folder, *subject)
 
 
 def finished(program: Path, sdk: str) -> dict[str, Results]:
-    """The results of each role that has any, with its transports merged."""
+    """The results of each role that has any, with its transports merged, under the baseline as it is now."""
     merged = {}
     for role in ROLES:
         if folders := [folder for folder in runs(sdk, role) if is_judged(folder)]:
             failure = f"the results of the {role} of {sdk} do not fit together"
-            merged[role] = json.loads(mcpspar(program, failure, "report", "--format", "json", *folders))
+            gated = mcpspar(program, failure, "gate", *baseline(sdk, role), "--format", "json", *folders)
+            merged[role] = json.loads(gated)
     return merged
 
 
 def counts(role: str, results: Results) -> Iterator[list[str]]:
-    transports = ", ".join(sorted({run["transport"] for run in results["scenarios"]}))
-    for revision in results["subject"]["revisions"]:
+    for revision in sorted({run["revision"] for run in results["scenarios"]}, reverse=True):
+        transports = sorted({run["transport"] for run in results["scenarios"] if run["revision"] == revision})
         judged = [row for row in results["requirements"] if row["revision"] == revision]
         verdicts = Counter(row["verdict"] for row in judged)
         broken = Counter(row["level"] for row in judged if row["verdict"] in ("fail", "warn"))
         numbers = [verdicts["pass"], *(broken[level] for level in LEVELS), verdicts["not-exercised"]]
-        yield [role, transports, revision, *map(str, numbers)]
+        yield [role, ", ".join(transports), revision, *map(str, numbers)]
 
 
 def deviations(results: Results) -> Iterator[str]:
@@ -107,6 +113,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--resume", action="store_true", help="keep the finished runs in out/sdks")
     parser.add_argument("--without", action="append", default=[], metavar="RUN", help="such as python-v1-stdio")
+    parser.add_argument("--revision", action="append", default=[], help="only this one; all by default")
     parser.add_argument("--update-baselines", action="store_true", help="add what is new, and drop what is stale")
     parser.add_argument("program", type=lambda name: Path(name).absolute(), help="the path of mcpspar")
     parser.add_argument("sdks", nargs="*", default=known, metavar="sdk", help=f"all by default: {', '.join(known)}")

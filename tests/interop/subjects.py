@@ -58,7 +58,9 @@ class Subject(Case):
 
 
 class Sdk(Subject):
-    """`sdk` is the folder of its driver and its fixture server."""
+    """`sdk` is the folder of its driver and its fixture server, and `calls` the options that name its tools."""
+
+    calls = []
 
     def assert_client(self, transport, revisions, **expected):
         driver = ["--transport", transport, "--", DRIVERS / self.sdk / "client"]
@@ -66,8 +68,8 @@ class Sdk(Subject):
 
     def assert_http_server(self, revisions, **expected):
         server = over_http([DRIVERS / self.sdk / "server", "--port"])
-        self.assert_as_known("server", f"{self.sdk}-server", server, revisions, **expected)
+        self.assert_as_known("server", f"{self.sdk}-server", [*self.calls, *server], revisions, **expected)
 
     def assert_stdio_server(self, revisions, **expected):
-        command = ["--", DRIVERS / self.sdk / "server", "--stdio"]
+        command = [*self.calls, "--", DRIVERS / self.sdk / "server", "--stdio"]
         self.assert_as_known("server", f"{self.sdk}-server", command, revisions, **expected)

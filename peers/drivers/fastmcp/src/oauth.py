@@ -35,7 +35,11 @@ def interactive(url: str, credentials: Json) -> auth.OAuth:
     if (callback.scheme, callback.hostname, callback.path) != ("http", "localhost", "/callback"):
         raise Unsupported("a redirect URI other than http://localhost:PORT/callback")
     members = credentials.keys() & {"client_metadata_url", "client_id", "client_secret", "issuer"}
-    return Headless(url, callback_port=callback.port, **{key: credentials[key] for key in members})
+    known = {key: credentials[key] for key in members}
+    if "client_secret" in known:
+        # The application has to say how its client was registered, and this is RFC 7591's default.
+        known["additional_client_metadata"] = {"token_endpoint_auth_method": "client_secret_basic"}
+    return Headless(url, callback_port=callback.port, **known)
 
 
 def unattended(url: str, credentials: Json) -> httpx2.Auth:

@@ -1,0 +1,16 @@
+# Where an agent that Agent Framework serves departs from the catalogue.
+expected:
+  - id: http:accept:reads-any-spelling
+    transport: http
+    reason: It reads only the first of two Accept lines, and answers 406.
+  - id: http:headers:version-mismatch-32020
+    transport: http
+    scenario: server/http/version-mismatch/legacy-header
+    reason: A modern request with a legacy version header goes to the legacy transport, which misses a session id.
+  - id: http:media-type:any-case
+    transport: http
+    reason: The legacy transport answers 415 to Application/JSON.
+  - id: jsonrpc:batch:received
+    reason: It agrees to 2025-03-26, but refuses a batch.
+  - id: pagination:cursor:invalid-32602
+    reason: It overlooks the cursor and gives the whole list.
