@@ -3,8 +3,10 @@ local Check = require("harness.lua.rules.check")
 local Client = require("peers.client")
 local Retries = require("peers.client.retries")
 local Server = require("peers.server")
+local bounds = require("native.bounds")
 local coroutines = require("harness.lua.core.coroutines")
 local errors = require("harness.lua.core.errors")
+local event_loop = require("native.io")
 local hangs = require("harness.lua.scenario.hangs")
 local json = require("native.json")
 local protocol = require("harness.lua.mcp.protocol")
@@ -29,6 +31,7 @@ local values = require("harness.lua.core.values")
 ---@field missed? string what the scenario was to judge and could not
 ---@field has_timed_out? boolean one of its own waits
 ---@field reuse? ProcessReuse
+---@field renewed_at? number
 ---@field has_checked? boolean
 ---@field has_failed_check? boolean
 ---@field is_replayable? boolean its subject can be put through the scenario again
@@ -265,6 +268,13 @@ function Context:wait(ready, timeout_ms)
     self.recorder:record({ event = "timeout", waited_ms = timeout_ms })
   end
   return value
+end
+
+---For a long scenario, each time that it gets on: its time counts from now.
+function Context:renew_deadline()
+  self.renewed_at = event_loop.now()
+  self.retries:renew(self.timeout_ms)
+  bounds.renew_deadline()
 end
 
 ---@param ms number what is enough under the default --timeout

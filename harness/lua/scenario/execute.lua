@@ -1,6 +1,7 @@
 -- Runs a scenario's body, and then closes what it left open.
 local coroutines = require("harness.lua.core.coroutines")
 local errors = require("harness.lua.core.errors")
+local event_loop = require("native.io")
 local hangs = require("harness.lua.scenario.hangs")
 local loader = require("harness.lua.scenario.loader")
 local under_circumstances = require("harness.lua.scenario.circumstances")
@@ -46,9 +47,14 @@ end
 ---@param is_over fun(): boolean
 local function stop_if_kept_waiting(t, is_over)
   local allowed_ms = math.max(t.timeout_ms * MOST_TIMEOUTS, LEAST_MS)
-  if coroutines.wait(is_over, allowed_ms) then
-    return
-  elseif t.has_timed_out or next(hangs.waits(t.job).timed_out) or of_clients(t, "awaited") then
+  local left_ms = allowed_ms
+  repeat
+    if coroutines.wait(is_over, left_ms) then
+      return
+    end
+    left_ms = t.renewed_at and t.renewed_at + allowed_ms - event_loop.now() or 0
+  until left_ms <= 0
+  if t.has_timed_out or next(hangs.waits(t.job).timed_out) or of_clients(t, "awaited") then
     local words = "the subject was silent or slow for most of %.1f s, which --timeout raises"
     errors.raise(unjudged(words:format(allowed_ms / 1000)))
   end

@@ -34,6 +34,7 @@ local NAME_A_LIMIT = { "limit", "too many", "busy", "quota", "throttl", "overloa
 ---@class Answers
 ---@field t Context
 ---@field by_key table<string, Noted[]>
+---@field refusals table<string, true> the manners of those that followed no cancellation
 ---@field by_target table<string, Noted[]>
 local Answers = { CHECKS = { SERVED_AGAIN, OWN } }
 Answers.__index = Answers
@@ -41,7 +42,7 @@ Answers.__index = Answers
 ---@param t Context
 ---@return Answers
 function Answers.new(t)
-  return setmetatable({ t = t, by_key = {}, by_target = {} }, Answers)
+  return setmetatable({ t = t, by_key = {}, by_target = {}, refusals = {} }, Answers)
 end
 
 ---@param call Call
@@ -87,6 +88,12 @@ local function outline_of(call)
   return parts and not names_a_limit(call) and { content = kinds, isError = result.isError == true } or nil
 end
 
+---@param noted Noted
+---@return string what its refusal has in common with those of the same cause
+local function manner_of(noted)
+  return noted.target .. noted.call:describe():gsub("73%d+", "")
+end
+
 ---@param self Answers
 ---@param served Noted
 ---@param other Noted
@@ -95,7 +102,8 @@ local function check_alike(self, served, other)
   local t, call = self.t, other.call
   if self:is_baseless(call) then
     local what = ("as in #%d, %s"):format(served.call.request.seq, call.sent.method)
-    local id = other.follows_cancellation and SURVIVED or SERVED_AGAIN
+    local is_usual = self.refusals[manner_of(other)]
+    local id = other.follows_cancellation and not is_usual and SURVIVED or SERVED_AGAIN
     return t:check(id, served.call):succeeded(call, what).broken == true
   elseif not is_served(call) then
     return false
@@ -185,7 +193,9 @@ function Answers:add(noted)
   if noted.key then
     self.by_key[noted.key], alike[#alike + 1] = alike, noted
   end
-  if noted.call.ok then
+  if noted.call.error and not noted.follows_cancellation then
+    self.refusals[manner_of(noted)] = true
+  elseif noted.call.ok then
     noted.repeated = markers.within(noted.call.response.raw)
     self.by_target[noted.target] = self.by_target[noted.target] or {}
     table.insert(self.by_target[noted.target], noted)
@@ -205,22 +215,23 @@ function Answers:add(noted)
 end
 
 ---A refusal shows nothing until the same request has been served.
----@return Noted[] refused the requests that have only ever been refused
+---@return Noted[] refused for each manner of refusal, one request that has never been served
 ---@return Noted[] served one that was served for each tool, prompt or method of those
 function Answers:doubts()
-  local refused, served = {}, {}
+  local refused, served, seen = {}, {}, {}
   for _, key in ipairs(values.keys(self.by_key)) do
     local first = self.by_key[key][1]
     local was_served = values.filter(self.by_key[key], function(noted)
       return is_served(noted.call)
     end)[1]
-    if
-      not was_served
+    local is_doubtful = not was_served
       and self:is_baseless(first.call)
       and first.call.sent.method ~= "subscriptions/listen"
-    then
+      and not key:find("mcpspar-absent", 1, true)
+    local manner = manner_of(first)
+    if is_doubtful and not seen[manner] then
       local sibling = get(self.by_target, first.target, 1)
-      refused[#refused + 1] = first
+      seen[manner], refused[#refused + 1] = true, first
       served[#served + 1] = sibling and sibling.key and not values.has(served, sibling) and sibling or nil
     end
   end

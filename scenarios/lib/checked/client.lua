@@ -134,6 +134,7 @@ function Connection:expect(method, outcome, held)
     return expected.call or outcome.report
   end
   self.expected = expected
+  t:renew_deadline()
   local others = values.filter(self.held, function(other)
     return other ~= held
   end)

@@ -273,7 +273,7 @@ function Flows:cancel_task(task)
   end
 end
 
----Leaves the server with no work for this client.
+---Leaves the server with no work or subscription for this client.
 ---@param client Client
 function Flows:leave_flows(client)
   for _, question in ipairs(self.questions) do
@@ -281,6 +281,12 @@ function Flows:leave_flows(client)
       question.is_answered = true
       respond(question)
     end
+  end
+  for _, noted in ipairs(self.noted) do
+    local _ = noted.call.client == client
+      and noted.call:acknowledgment()
+      and self:review()
+      and noted.call:abort()
   end
   for _, work in ipairs(self.works) do
     local _ = work.client == client and self:review() and work.call:abort()

@@ -11,7 +11,7 @@ local values = require("harness.lua.core.values")
 
 local get = values.get
 
-local MOST_ASKED_AGAIN = 8
+local MOST_ASKED_AGAIN = 12
 local CHANGE_NOTHING = {
   "server/discover",
   "ping",
@@ -125,6 +125,7 @@ function CheckedServer:client(options)
     end
     local call = transmit(client, message, bend, earlier_round)
     if call.id ~= nil and not earlier_round then
+      self.t:renew_deadline()
       note(self, call, bend or {})
     elseif message.method == "notifications/cancelled" then
       self.cancelled[client] = true

@@ -155,6 +155,20 @@ end, function(c)
   c.sent = {}
 end)
 
+---The first request of each method comes again, to show what all that lies between has done.
+local AGAIN = step(0.5, nil, function(c)
+  local seen = {}
+  local request = c.choices:deal(c.served, function(request)
+    local is_first = not seen[request.method] or seen[request.method] == request
+    seen[request.method] = seen[request.method] or request
+    return is_first and 1
+  end, "again")
+  if request then
+    local _ = request.method == "tools/call" and requests.entries(c, c.clients[1], "tools/list")
+    c:call(c.clients[1], "request", request.method, request.params)
+  end
+end)
+
 ---@param c ServerConversation
 local function repeat_request(c)
   local client = some_client(c)
@@ -167,8 +181,12 @@ end
 ---Requests that overlap, as a rule for one tool, prompt or template with different values.
 ---@param c ServerConversation
 local function burst(c)
-  c:queue(2 + c.choices:below(c.is_mix and 6 or 14, 0.3), SEND, SETTLE)
-  c.burst = c.choices:chance(0.75) and { keeps_entry = c.choices:chance(0.7) } or nil
+  -- The mix on HTTP is short, and gets more from many small bursts that each keep to one entry.
+  local is_short = c.is_mix and c.t.transport == "http"
+  c:queue(2 + c.choices:below(is_short and 2 or c.is_mix and 6 or 14, 0.3), SEND, SETTLE)
+  c.burst = c.choices:chance(is_short and 1 or 0.8)
+      and { keeps_entry = c.choices:chance(is_short and 1 or 0.8) }
+    or nil
 end
 
 ---Some servers' own races show only now and then, and a default run has to give the same verdicts each time.
@@ -371,8 +389,9 @@ local KINDS = {
   },
   SEND,
   SETTLE,
+  AGAIN,
   step(1, nil, repeat_request),
-  step(2.5, nil, burst),
+  step(3.5, nil, burst),
   disturbance(3, nil, mistake),
   step(0.7, nil, function(c)
     local listing = assert(c.choices:pick(listings.ALL))
@@ -417,7 +436,7 @@ local KINDS = {
   disturbance(2, function(c)
     return c.is_modern and changing_lists(c)[1] and #c.listens < MOST_SUBSCRIPTIONS
   end, listen),
-  disturbance(1, has("listens"), function(c)
+  disturbance(0.6, has("listens"), function(c)
     c:call(c.checked, "cancel", c:take(c.listens))
   end),
   step(1.5, function(c)
@@ -471,7 +490,8 @@ return {
   CHECKS = CheckedServer.CHECKS,
   module = "scenarios.lib.checked.server",
   kinds = KINDS,
-  plain_steps = 14,
+  closing = AGAIN,
+  plain_steps = 12,
   mix_steps = { http = 140, stdio = 450 },
   most_steps = 130,
   open = function(c)

@@ -5,8 +5,8 @@ local event_loop = require("native.io")
 local protocol = require("harness.lua.mcp.protocol")
 local values = require("harness.lua.core.values")
 
--- A slow or wordy subject gets a shorter conversation, and not one that runs into the scenario's limits.
-local MOST_TIMEOUTS, SHARE_OF_LIMITS = 2, 1 / 16
+-- A very slow or wordy subject gets a shorter conversation.
+local MOST_TIMEOUTS, SHARE_OF_LIMITS = 12, 1 / 16
 -- The mix is long only at the newest revision of each era.
 local BRIEF_STEPS = 6
 local LAST_PART = 0.85
@@ -23,6 +23,7 @@ local LAST_PART = 0.85
 ---@field module string whose `new` makes the peer that checks the answers
 ---@field open fun(conversation: any)
 ---@field kinds StepKind[]
+---@field closing? StepKind of which the mix ends with as many as it opens with
 ---@field plain_steps integer with which the mix opens, to have something to compare with
 ---@field mix_steps table<string, integer> by transport
 ---@field most_steps integer of any other
@@ -190,7 +191,8 @@ function Conversation.play(t, vocabulary)
     end
     local lines_before = #self.lines
     self.may_end = job.choices ~= nil or not self.is_mix or step > steps * LAST_PART
-    local queued = table.remove(self.queued, 1)
+    local is_closing = self.is_mix and step > math.max(steps - plain_steps, plain_steps)
+    local queued = table.remove(self.queued, 1) or is_closing and vocabulary.closing
     local kind = choices:deal(vocabulary.kinds, function(kind)
       local is_due = job.choices
         or kind == queued

@@ -84,7 +84,7 @@ local function prompt(c, client)
   local params = samples.get(listed)
   for _, name in ipairs(params and samples.arguments(listed) or {}) do
     ---@cast params table
-    if not name:lower():find("ur[il]$") and c.choices:chance(0.7) then
+    if not name:lower():find("ur[il]$") and c.choices:chance(c.burst and 0.95 or 0.7) then
       params.arguments[name] = edge_values.text(c.choices)
     end
   end
@@ -194,11 +194,16 @@ end
 function requests.use(c)
   local burst = c.burst or {}
   local kept = burst.use
-  burst.use = c.choices:deal(USES, function(use)
-    return is_offered(c, use)
-      and (not kept or use == kept)
-      and use.weight * (c.burst and not use.draw and 0.1 or 1)
-  end, kept and "" or c.burst and "use in a burst" or "use", "use after " .. c.previous)
+  burst.use = c.choices:deal(
+    USES,
+    function(use)
+      return is_offered(c, use)
+        and (not kept or use == kept)
+        and use.weight * (c.burst and not use.draw and 0.1 or 1)
+    end,
+    kept and "" or c.burst and "use in a burst" or "use",
+    not c.burst and "use after " .. c.previous or nil
+  )
   return burst.use or USES[1]
 end
 

@@ -63,7 +63,10 @@ return {
     "cannot read a resource while a subscription is open",
     MIX,
     serving.method("resources/read", function(usual, call)
-      return open_listens(call)[1] and call:error(protocol.INTERNAL_ERROR) or usual(call)
+      if open_listens(call)[1] then
+        return call:error(protocol.INTERNAL_ERROR)
+      end
+      usual(call)
     end),
     MODERN
   ),
