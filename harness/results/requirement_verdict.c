@@ -20,7 +20,10 @@ static tally *tally_of(arena *a, lookup *tallies, const char *id, const char *re
 }
 
 static void count_verdict(tally *t, verdict v, const scenario_run *run, const finding *f) {
-  if (v > t->verdict) {
+  /* A break that needs no circumstances is the plainer example. */
+  bool is_plainer = v == t->verdict && f && t->finding && t->finding->detail.circumstances &&
+                    !f->detail.circumstances;
+  if (v > t->verdict || is_plainer) {
     t->verdict = v;
     t->run = run;
     t->finding = f;

@@ -24,6 +24,7 @@ static const record_type line_type = RECORD_TYPE(event_line,
 
 static const record_type detail_type = RECORD_TYPE(finding_detail,
     {FIELD(finding_detail, expected)}, {FIELD(finding_detail, observed)},
+    {FIELD(finding_detail, circumstances)},
     {FIELD_OF(finding_detail, events, FIELD_NUMBERS)},
     {RECORDS(finding_detail, evidence, line_type)},
     {FIELD(finding_detail, waiver)});

@@ -17,7 +17,8 @@ typedef LIST(event_line) event_lines;
 /* What lies behind a verdict: its first break, or else the first time that it was met. */
 typedef struct {
   const char *expected, *observed;
-  texts events; /* numbers */
+  const char *circumstances; /* if it took a replay to break it */
+  texts events;              /* numbers */
   event_lines evidence;
   const char *waiver; /* the baseline's reason */
 } finding_detail;

@@ -77,6 +77,9 @@ function protocol.is_between(revision, first, last)
   return place >= (places[rows[first]] or place) and place <= (places[rows[last]] or place)
 end
 
+---In the _meta of a request that only brings a circumstance about. Scenarios of their own judge such answers.
+protocol.CIRCUMSTANCE_KEY = "mcpspar/circumstance"
+
 protocol.META = {
   protocol_version = "io.modelcontextprotocol/protocolVersion",
   client_info = "io.modelcontextprotocol/clientInfo",

@@ -6,6 +6,7 @@ local TrafficLog = require("harness.lua.trace.traffic_log")
 local json = require("native.json")
 local masked_verdicts = require("harness.lua.rules.masked_verdicts")
 local payloads = require("harness.lua.trace.payloads")
+local protocol = require("harness.lua.mcp.protocol")
 local shapes = require("harness.lua.mcp.shapes")
 local values = require("harness.lua.core.values")
 
@@ -25,6 +26,7 @@ local ANSWERED = "jsonrpc:request:answered"
 ---@field events? integer[]
 ---@field expected? string
 ---@field observed? string
+---@field circumstances? string those of the replay that broke it, if the first play did not
 ---@field evidence? Evidence[]
 ---@field if_unrepeated? string what is to blame instead, unless a second attempt breaks it too
 
@@ -42,6 +44,7 @@ local ANSWERED = "jsonrpc:request:answered"
 ---@field states table<Role, table<Requirement, table>>
 ---@field has_lost? boolean the server under test has left a request unanswered, or dropped a connection
 ---@field replay? Event the note that began the latest, with its `circumstances` and their `words`
+---@field is_muted? boolean what the rules are being shown is no part of the scenario
 ---@field broken_in table<Finding, Event> the replay with the fewest circumstances, if the first play met it
 ---@field cited any[] the evidence for what the rules are being shown
 ---@field part? table the part of a message that they are being shown
@@ -99,11 +102,13 @@ end
 ---@param revision string
 ---@param ok boolean
 ---@param detail { expected?: string, observed?: string, evidence: { seq: integer }[], event?: string }
----@return Finding
+---@return Finding? finding nil if there is none, and this does not count
 function Judge:count(id, role, revision, ok, detail)
   local key = id .. " " .. role .. revision
   local finding = self.by_key[key]
-  if not finding then
+  if self.is_muted and not ok then
+    return finding
+  elseif not finding then
     finding = { id = id, role = role, revision = revision, met = 0, broken = 0 }
     self.by_key[key], self.findings[#self.findings + 1] = finding, finding
   end
@@ -116,6 +121,7 @@ function Judge:count(id, role, revision, ok, detail)
     end
     if not ok then
       self.broken_in[finding], finding.expected = replay, detail.expected
+      finding.circumstances = replay and replay.words
       finding.observed = replay and ("%s; not at first, but %s"):format(detail.observed, replay.words)
         or detail.observed
       finding.evidence = json.array(detail.evidence)
@@ -195,9 +201,25 @@ local function show_parts(self, message)
   self.part = nil
 end
 
+---A fault in the answer to such a request would be reported in every scenario, and put down to the circumstance.
+---What else comes on its stream may have leaked from the scenario, and counts.
+---@param self Judge
+---@param message Message
+---@return boolean
+local function is_mere_circumstance(self, message)
+  local cause = message.subscription or message.cause
+  local is_own = message.method == protocol.ACKNOWLEDGED
+    or cause
+      and message.params.progressToken ~= nil
+      and message.params.progressToken == cause.meta.progressToken
+  local request = message.request or is_own and cause or message
+  return self.replay ~= nil and request.from == "client" and request.meta[protocol.CIRCUMSTANCE_KEY] ~= nil
+end
+
 ---@param message Message
 function Judge:message(message)
   local from = message.from
+  self.is_muted = self.replay and from == "server" and is_mere_circumstance(self, message)
   self.cited[1], self.cited[2] = message, message.request or message.subscription
   if self:is_subject(OTHER[from]) then
     self.flawed:received(message)
@@ -210,6 +232,7 @@ function Judge:message(message)
   if self:is_subject(from) then
     self.flawed:sent(message)
   end
+  self.is_muted = nil
 end
 
 ---@param side Side
@@ -247,7 +270,9 @@ function Judge:http_response(channel)
   local opening, side = channel.opening, channel.server
   if opening and not side.deliberate then
     self.cited[1], self.cited[2] = opening, head_of(side, "server")
+    self.is_muted = is_mere_circumstance(self, opening)
     self:show("on_http_response", "server", opening, side, opening)
+    self.is_muted = nil
   end
 end
 

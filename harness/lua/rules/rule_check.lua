@@ -77,7 +77,7 @@ function RuleCheck:report(ok, expected, observed)
     judge.on_break(self.id, self.from, evidence)
   end
   local detail = { expected = expected, observed = observed, evidence = evidence }
-  self.finding = judge:count(self.id, self.from, self.revision, ok, detail)
+  self.finding = judge:count(self.id, self.from, self.revision, ok, detail) or false
   self.tally, self.is_spent = ok and self.finding, self.is_spent or not ok
 end
 

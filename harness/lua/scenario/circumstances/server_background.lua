@@ -53,6 +53,10 @@ function ServerBackground:send(method, params, bend, client)
   -- A server without sessions may look a cancelled id up among the requests of all its users.
   local is_shared = client.url and not (self.is_modern or client.session_id or client.sse)
   bend = values.merge(bend, { id = is_shared and math.random(1 << 29, 1 << 30) or nil })
+  if bend.deliberate or bend.version or bend.is_held then
+    local meta = values.merge(values.get(params, "_meta"), { [protocol.CIRCUMSTANCE_KEY] = true })
+    params = values.merge(params, { _meta = meta })
+  end
   local call = getmetatable(client).send(client, method, params, bend)
   call.is_background, self.calls[call] = true, true
   return call
@@ -160,7 +164,7 @@ function ServerBackground:provoke_errors()
     self:send("server/discover", {}, { version = "2099-01-01" }):wait()
   end
   if t:has_fixture("test_error_handling") then
-    self:send("tools/call", { name = "test_error_handling", arguments = {} }):wait()
+    self:send("tools/call", { name = "test_error_handling", arguments = {} }, { deliberate = true }):wait()
   end
   if t.capabilities.prompts and not exclusions.covers(self.client.excluded, NO_PROMPT) then
     self:send("prompts/get", { name = NO_PROMPT }, { deliberate = true }):wait()
