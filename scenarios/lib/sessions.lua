@@ -49,9 +49,10 @@ function sessions.interrupted_call(t, server, interrupt)
   local outcome = work.call(connection)
   local call = t:arrived(server:received("tools/call")[1])
 
-  -- The first GET of all may be for the standalone stream, however late it comes.
+  -- The first GET of all may be for the standalone stream, however late it comes. So may any other, of a
+  -- client that has already asked for that stream again.
   local resumption = sessions.resumptions(server)[1]
-  local attempt = resumption or earlier_gets and server:fetched("GET")[math.max(earlier_gets, 1) + 1]
+  local attempt = resumption or earlier_gets and earlier_gets <= 1 and server:fetched("GET")[2]
   if attempt then
     t:check("stream:resume:names-last-event", call, attempt)
       :equal(attempt.headers["last-event-id"], last_id, "Last-Event-ID")

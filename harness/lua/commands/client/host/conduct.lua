@@ -103,6 +103,8 @@ function conduct.observed_in(run)
         or revision_of(call)
     end
   end
+  -- A version that nobody knows is for the rules to report.
+  seen.revision = seen.revision and (protocol.is_known(seen.revision) and seen.revision or protocol.MODERN)
   return seen
 end
 
@@ -147,6 +149,25 @@ function conduct.observe(job, control)
   local lingers = event_loop.now() - run.heard_at >= DONE_AFTER_MS
   run:stop()
   return values.merge(conduct.observed_in(run), { control = control, lingers = lingers })
+end
+
+---@param seen Observation
+---@return integer rank of how far it got
+function conduct.progress(seen)
+  local learned = seen.conduct
+  return (seen.revision and 1 or 0)
+    + #learned.methods
+    + (seen.revision and (learned.status or 0) == 0 and 1 or 0)
+end
+
+---@param job Job
+---@param control Control
+---@param server ServerOptions
+---@return Observation? seen if the program goes along with such a server
+function conduct.observe_with(job, control, server)
+  local seen = conduct.observe(job, values.merge(control, { server = values.merge(control.server, server) }))
+  local is_served = values.filter(seen.run.work, HostRun.is_settled)[1]
+  return (is_served or seen.run.server:received("notifications/initialized")[1]) and seen or nil
 end
 
 ---Only a program that shows an error shows, by doing otherwise, that there was none.

@@ -63,14 +63,17 @@ function features.names(set)
 end
 
 ---@param shown string[]
+---@param earlier? string[] what it claims on another transport
 ---@return string[] claimed those and all that the program may have too: what needs them is not exercised
-function features.not_ruled_out(shown)
+function features.not_ruled_out(shown, earlier)
   local claimed = {}
   for name, condition in pairs(UNKNOWABLE) do
     claimed[name] = condition == true or values.has(shown, condition)
   end
-  for _, name in ipairs(shown) do
-    claimed[name] = true
+  for _, names in ipairs({ shown, earlier }) do
+    for _, name in ipairs(names) do
+      claimed[name] = true
+    end
   end
   return features.names(claimed)
 end

@@ -112,7 +112,7 @@ function Window:learn()
   local methods = values.filter(seen.conduct.methods, function(method)
     return not values.has(USUAL_METHODS, method)
   end)
-  self.revision = protocol.is_known(seen.revision) and seen.revision or self.revision
+  self.revision = seen.revision or self.revision
   self.conduct.methods, self.conduct.names =
     table.move(USUAL_METHODS, 1, 2, #methods + 1, methods), seen.conduct.names
   self.conduct.repeats = true
