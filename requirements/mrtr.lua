@@ -18,7 +18,7 @@ local function of_retries(fields)
   function fields.on_request(check, request)
     local round = request.round or request.foreign_round
     if round and not request.channel.conversation.lacks_response then
-      rule(check:cite(round.response), request, request.round)
+      rule(check:cite(round.response.request, round.response), request, request.round)
     end
   end
   return fields
