@@ -43,7 +43,7 @@ local function is_convertible(source, problem)
   elseif is_container and member and words:find("^in one of the forms") then
     -- If some alternative takes such a container, the fault lies inside and is not known.
     local text = json.encode(member)
-    return (text:find(kind, 1, true) or text:find("$ref", 1, true)) ~= nil
+    return (text:find(tostring(kind), 1, true) or text:find("$ref", 1, true)) ~= nil
   end
   return true
 end

@@ -20,7 +20,7 @@ local shapes = {}
 ---@class RevisionShapes
 ---@field named table<string, Shape>
 ---@field compiled table<string, Validator>
----@field walks table<table, table<string, Walk|false>> by the parts that are wanted
+---@field walks table<table, table<string, PartWalk|false>> by the parts that are wanted
 
 ---@type table<string, RevisionShapes>
 local by_revision = {}
@@ -82,7 +82,7 @@ end
 ---@param revision string
 ---@param name string
 ---@param wanted table<string, true> the names of the parts to find; the same table each time
----@return Walk? walk nil if the shape has none. An unknown one still has its _meta
+---@return PartWalk? walk nil if the shape has none. An unknown one still has its _meta
 function shapes.walk(revision, name, wanted)
   local known = of_revision(revision)
   local walks = known.walks[wanted] or {}

@@ -151,13 +151,7 @@ local function new_check(self, requirement, from, revision)
   return RuleCheck.new(self, requirement.id, from, revision, states[requirement])
 end
 
----@class RuleTarget
----@field revision string
----@field channel Channel
----@field method? string
----@field request? Message
----@field body? table
----@field position? Position of a part
+---@alias RuleTarget Message|{ revision: string, channel: Channel, position?: Position }
 
 ---@param hook_or_kind string a hook, or the kind of a message
 ---@param from Role whose conduct is judged

@@ -33,8 +33,8 @@ local PAYLOADS = { "content", "structuredContent", "contents", "messages", "tool
 ---@field cause? Message the client's request in whose course a server sent this notification or request
 ---@field flaws? Flaw[] of a request that the subject received, if they can be told
 ---@field follows_fault? boolean a faulty message before it on its stream was still unanswered
----@field round? Round the input_required result that a retry answers
----@field foreign_round? Round another request's, whose state or answers it has
+---@field round? InputRound the input_required result that a retry answers
+---@field foreign_round? InputRound another request's, whose state or answers it has
 ---@field ms? number when it was recorded, if that is known
 ---@field displaces? boolean an unanswered request had the same id
 ---@field is_finished? boolean it was answered, or is no longer waited for

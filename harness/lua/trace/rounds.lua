@@ -7,18 +7,18 @@ local values = require("harness.lua.core.values")
 -- A proxy may run for days.
 local MOST_KEPT = 256
 
----@class Round
+---@class InputRound
 ---@field response Message the result that asks
 ---@field target string the method of its call, and what that names
 ---@field call string those and the arguments
 ---@field state any
 ---@field asked table<string, any> its input requests
----@field previous? Round the one that its request answered
+---@field previous? InputRound the one that its request answered
 ---@field is_retried? boolean
 ---@field is_over? boolean a retry of it was served
 
 ---@class Rounds
----@field kept Round[] oldest first
+---@field kept InputRound[] oldest first
 local Rounds = {}
 Rounds.__index = Rounds
 
@@ -44,8 +44,8 @@ function Rounds.state_of(holder)
   end
 end
 
----@param accepts fun(round: Round): any
----@return Round? round the latest
+---@param accepts fun(round: InputRound): any
+---@return InputRound? round the latest
 function Rounds:find(accepts)
   for i = #self.kept, 1, -1 do
     if accepts(self.kept[i]) then
@@ -65,8 +65,8 @@ end
 
 ---@param self Rounds
 ---@param request Message
----@return Round? round that it answers
----@return Round? foreign another request's, whose state or answers it has
+---@return InputRound? round that it answers
+---@return InputRound? foreign another request's, whose state or answers it has
 local function match(self, request)
   local state, answers = Rounds.state_of(request.params), values.object(request.params.inputResponses)
   local target, call = call_of(request)

@@ -11,9 +11,9 @@ local walker = {}
 ---@field within? string the innermost params or result that it is in, as "tools/call result"
 
 ---Adds each Position at which it finds an object, followed by that object.
----@alias Walk fun(value: any, found: any[])
+---@alias PartWalk fun(value: any, found: any[])
 
----@alias Compile fun(schema: table, within?: string, member?: string): Walk?
+---@alias Compile fun(schema: table, within?: string, member?: string): PartWalk?
 
 ---@param schema table
 ---@param value table
@@ -33,7 +33,7 @@ end
 ---@param alternatives table[]
 ---@param compile Compile
 ---@param within? string
----@return Walk?
+---@return PartWalk?
 local function of_alternatives(alternatives, compile, within)
   local walks = {}
   for i, alternative in ipairs(alternatives) do
@@ -55,10 +55,11 @@ local function of_alternatives(alternatives, compile, within)
 end
 
 ---@param case table as `notation.tagged` makes them
----@param walk? Walk
----@return Walk?
+---@param walk? PartWalk
+---@return PartWalk?
 local function of_case(case, walk)
-  local member, tag = next(case["if"].properties)
+  local member = assert(next(case["if"].properties))
+  local tag = case["if"].properties[member]
   local default = not case["if"].required and tag.const
   return walk
     and function(value, found)
@@ -69,8 +70,8 @@ local function of_case(case, walk)
 end
 
 ---@param name string
----@param walk? Walk
----@return Walk?
+---@param walk? PartWalk
+---@return PartWalk?
 local function of_member(name, walk)
   return walk and function(value, found)
     if value[name] then
@@ -80,8 +81,8 @@ local function of_member(name, walk)
 end
 
 ---@param is_array boolean or else an object, whose members are taken in the order of their keys
----@param walk? Walk
----@return Walk?
+---@param walk? PartWalk
+---@return PartWalk?
 local function of_each(is_array, walk)
   return walk
     and function(value, found)
@@ -92,7 +93,7 @@ local function of_each(is_array, walk)
 end
 
 ---@param position Position
----@return Walk
+---@return PartWalk
 local function of_position(position)
   return function(value, found)
     if values.is_object(value) then
@@ -104,7 +105,7 @@ end
 ---@param name string
 ---@param named table<string, Shape>
 ---@param wanted table<string, true> the names of the parts to find
----@return Walk? walk nil if the shape has none of them
+---@return PartWalk? walk nil if the shape has none of them
 function walker.new(name, named, wanted)
   ---@type Compile
   local function compile(schema, within, member)

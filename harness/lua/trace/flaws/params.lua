@@ -78,10 +78,10 @@ end
 
 BY_METHOD["prompts/get"] = function(request, params, add)
   local prompt = request.channel.conversation.declared.prompts[params.name]
-  if not prompt then
-    return type(params.name) == "string" and of_unlisted(request, "prompts/list", params.name, add)
+  if not prompt and type(params.name) == "string" then
+    of_unlisted(request, "prompts/list", params.name, add)
   end
-  for _, argument in ipairs(values.array(prompt.arguments)) do
+  for _, argument in ipairs(values.array(get(prompt, "arguments"))) do
     local name = get(argument, "name")
     local value = get(params.arguments, name)
     if value == nil and get(argument, "required") == true and not params.inputResponses then

@@ -144,7 +144,10 @@ end
 ---@param add AddFlaw
 return function(request, add)
   if not protocol.is_modern(request.revision) then
-    return request.method ~= "initialize" and of_session(request, add)
+    if request.method ~= "initialize" then
+      of_session(request, add)
+    end
+    return
   end
   of_envelope(request, add)
   if request.channel.transport == "http" then
