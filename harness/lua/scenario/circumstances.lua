@@ -1,6 +1,5 @@
 -- Plays a scenario again under other circumstances (docs/circumstances.md). One replay under all of them at
 -- once pairs each of its checks with each circumstance. What breaks only then is narrowed down to one.
-local bounds = require("native.bounds")
 local declaration = require("harness.lua.rules.declaration")
 local json = require("native.json")
 local protocol = require("harness.lua.mcp.protocol")
@@ -118,7 +117,10 @@ end
 ---@param t Context
 ---@return table<string, integer> counts by ID, without those of profiles that were not chosen
 local function breaks(t)
-  local counts, judge, chosen = {}, t.recorder.judge --[[@as Judge]], t.job.profiles
+  local counts, judge, chosen =
+    {},
+    t.recorder.judge, --[[@as Judge]]
+    t.job.profiles
   for _, finding in ipairs(judge.findings) do
     local profile = judge:requirement(finding.id).profile
     if not profile or values.has(chosen, profile) or values.has(chosen, "all") then
@@ -153,12 +155,11 @@ function Replays:play(chosen)
   for _, circumstance in ipairs(chosen) do
     has[circumstance.name] = true
   end
-  bounds.renew_deadline()
+  t:renew_deadline()
   local words = words_of(chosen)
   local circumstances = { names = json.array(values.keys(has)), words = words }
   t.recorder:record({ event = "note", message = "the scenario " .. words, circumstances = circumstances })
   t.circumstances, t.has_timed_out, t.recorder.count = has, nil, 0
-  t.retries:renew(t.timeout_ms)
   for _, client in ipairs(t.clients) do
     client.unanswered = nil
   end
@@ -223,7 +224,8 @@ function Replays:narrow(found)
   if narrowest.has_hung then
     -- A hang that has been seen only once may have been the machine's.
     for _, circumstance in ipairs(narrowest.chosen[1] and narrowest.chosen or { { name = AGAIN } }) do
-      learnt.hangs[circumstance.name] = (learnt.hangs[circumstance.name] or 0) + (narrowest == found and 1 or 2)
+      learnt.hangs[circumstance.name] = (learnt.hangs[circumstance.name] or 0)
+        + (narrowest == found and 1 or 2)
     end
   end
   return narrowest
@@ -291,7 +293,13 @@ return function(t, file, run)
   local kind = require("harness.lua.scenario.circumstances." .. t.job.role)
   local first = kind.new(t, {})
   local failure = run()
-  if failure or t.has_failed_check or t.has_timed_out or has_met_silence(t) or not first:can_be_repeated() then
+  if
+    failure
+    or t.has_failed_check
+    or t.has_timed_out
+    or has_met_silence(t)
+    or not first:can_be_repeated()
+  then
     return failure
   end
 

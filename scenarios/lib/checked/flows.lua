@@ -31,6 +31,7 @@ local MOST_ROUNDS = 4
 ---@field client Client
 ---@field id? string
 ---@field arguments table
+---@field is_long boolean no conversation waits it out
 ---@field is_over? boolean
 
 ---@class CheckedServer
@@ -231,7 +232,9 @@ end
 ---@param arguments { seconds: number, label: string } of slow_compute
 ---@return OpenTask task without an id if the server made none
 function Flows:start_task(client, arguments)
-  local task, is_modern = { client = client, arguments = arguments }, protocol.is_modern(client.revision)
+  local task, is_modern =
+    { client = client, arguments = arguments, is_long = arguments.seconds >= polls.LONG.seconds },
+    protocol.is_modern(client.revision)
   local params =
     { name = self.t:fixture("slow_compute"), arguments = arguments, task = not is_modern and {} or nil }
   local result = polls.await_handle(send_for(self, task, "tools/call", params)).result
@@ -250,7 +253,7 @@ function Flows:poll_task(task)
   local poll = task.id and request(nil, "tasks/get")
   if not (poll and poll.response) or task.is_over or poll.status == 404 then
     return
-  elseif task.arguments.seconds >= polls.LONG.seconds then
+  elseif task.is_long then
     local check = t:check(is_modern and "tasks:poll:true-status" or "jsonrpc:response:answers-own-request")
     return stop_if_broken(
       self,
@@ -292,7 +295,11 @@ function Flows:leave_flows(client)
     local _ = work.client == client and self:review() and work.call:abort()
   end
   for _, task in ipairs(self.tasks) do
-    local _ = task.client == client and not task.is_over and self:review() and self:cancel_task(task)
+    local _ = task.client == client
+      and task.is_long
+      and not task.is_over
+      and self:review()
+      and self:cancel_task(task)
   end
 end
 

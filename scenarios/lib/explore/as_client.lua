@@ -477,11 +477,12 @@ local KINDS = {
     local task = assert(c.choices:pick(c.tasks, 0.4))
     c:call(c.checked, "poll_task", task)
     c.tasks = values.filter(c.tasks, function(other)
-      return other ~= task or task.arguments.seconds == polls.LONG.seconds
+      return other ~= task or task.is_long
     end)
   end),
   step(0.5, has("tasks"), function(c)
-    c:call(c.checked, "cancel_task", c:take(c.tasks))
+    local task = c:take(c.tasks)
+    c:call(c.checked, (task.is_long or may_race(c)) and "cancel_task" or "poll_task", task)
   end),
 }
 
