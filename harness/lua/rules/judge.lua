@@ -45,6 +45,7 @@ local ANSWERED = "jsonrpc:request:answered"
 ---@field has_lost? boolean the server under test has left a request unanswered, or dropped a connection
 ---@field replay? Event the note that began the latest, with its `circumstances` and their `words`
 ---@field is_muted? boolean what the rules are being shown is no part of the scenario
+---@field provocations table<integer, true> the events of such requests that are wrong on purpose, which a rule may judge later
 ---@field broken_in table<Finding, Event> the replay with the fewest circumstances, if the first play met it
 ---@field cited any[] the evidence for what the rules are being shown
 ---@field part? table the part of a message that they are being shown
@@ -68,6 +69,7 @@ function Judge.new(requirements, role, revision)
     states = { client = {}, server = {} },
     cited = {},
     broken_in = {},
+    provocations = {},
   }, Judge)
   self.flawed = FlawedRequests.new(function(outcome)
     local request = outcome.request
@@ -106,7 +108,12 @@ end
 function Judge:count(id, role, revision, ok, detail)
   local key = id .. " " .. role .. revision
   local finding = self.by_key[key]
-  if self.is_muted and not ok then
+  if
+    not ok
+    and (
+      self.is_muted or detail.event ~= "check" and self.provocations[values.get(detail.evidence, 1, "seq")]
+    )
+  then
     return finding
   elseif not finding then
     finding = { id = id, role = role, revision = revision, met = 0, broken = 0 }
@@ -214,6 +221,9 @@ end
 function Judge:message(message)
   local from = message.from
   self.is_muted = self.replay and from == "server" and is_mere_circumstance(self, message)
+  if from == "client" and message.deliberate and is_mere_circumstance(self, message) then
+    self.provocations[message.seq] = true
+  end
   self.cited[1], self.cited[2] = message, message.request or message.subscription
   if self:is_subject(OTHER[from]) then
     self.flawed:received(message)
