@@ -45,7 +45,7 @@ local ANSWERED = "jsonrpc:request:answered"
 ---@field has_lost? boolean the server under test has left a request unanswered, or dropped a connection
 ---@field replay? Event the note that began the latest, with its `circumstances` and their `words`
 ---@field is_muted? boolean what the rules are being shown is no part of the scenario
----@field provocations table<integer, true> the events of such requests that are wrong on purpose, which a rule may judge later
+---@field provocations table<integer, true> the events of its requests that are wrong on purpose
 ---@field broken_in table<Finding, Event> the replay with the fewest circumstances, if the first play met it
 ---@field cited any[] the evidence for what the rules are being shown
 ---@field part? table the part of a message that they are being shown

@@ -11,7 +11,7 @@ local values = require("harness.lua.core.values")
 
 local META = protocol.META
 local SLOW, SLOW_STATE = "test_slow_tool", "test_slow_tool_state"
-local EVERY_CHANGE = { toolsListChanged = true, promptsListChanged = true, resourcesListChanged = true }
+local CHANGES = { promptsListChanged = true, resourcesListChanged = true }
 local SECOND_CLIENT = { name = "mcpspar-second-client", version = "2" }
 local OPPOSITE =
   { ["resources/subscribe"] = "resources/unsubscribe", ["resources/unsubscribe"] = "resources/subscribe" }
@@ -153,7 +153,9 @@ end
 
 ---@return Call? listen
 function ServerBackground:listen()
-  local params = { notifications = EVERY_CHANGE, _meta = { [logs.LEVEL_KEY] = "debug" } }
+  -- Other runs change a fixture server's tools, and a client that hears of it forgets their headers.
+  local filter = values.merge(CHANGES, { toolsListChanged = not self.t:is_fixture_server() or nil })
+  local params = { notifications = filter, _meta = { [logs.LEVEL_KEY] = "debug" } }
   return self.is_modern and self:send("subscriptions/listen", params, { is_held = true }) or nil
 end
 
