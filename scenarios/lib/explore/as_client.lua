@@ -28,7 +28,7 @@ local ASKING = {
 }
 
 ---What the steps so far have left open. None of it depends on how fast the server is.
----@class ServerConversation: Conversation
+---@class ServerConversation: GeneratedConversation
 ---@field checked CheckedServer
 ---@field clients Client[]
 ---@field listed table<string|Client, any[]>

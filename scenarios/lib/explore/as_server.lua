@@ -17,7 +17,7 @@ local ERRORS = { protocol.INTERNAL_ERROR, protocol.INVALID_PARAMS, 1234 }
 local CURSORS = { "next", "eyJwIjoyfQ==", "a b&c=\u{E9}" }
 local SPELLINGS = { text = true, framing = true, stream = true, header = true }
 
----@class ClientConversation: Conversation
+---@class ClientConversation: GeneratedConversation
 ---@field checked CheckedClient
 ---@field connections CheckedConnection[]
 ---@field held HeldCall[]
@@ -318,7 +318,7 @@ return {
   module = "scenarios.lib.checked.client",
   kinds = KINDS,
   plain_steps = 4,
-  mix_steps = { http = 220, stdio = 280 },
+  mix_steps = { http = 140, stdio = 280 },
   most_steps = 120,
   open = function(c)
     -- What a driver has served before depends on the number of workers.

@@ -28,7 +28,7 @@ local LAST_PART = 0.85
 ---@field mix_steps table<string, integer> by transport
 ---@field most_steps integer of any other
 
----@class Conversation
+---@class GeneratedConversation
 ---@field t Context
 ---@field choices Choices
 ---@field checked CheckedServer|CheckedClient
@@ -114,7 +114,7 @@ local function is_newest_of_era(t)
   end)[1] == t.revision
 end
 
----@param self Conversation
+---@param self GeneratedConversation
 ---@param vocabulary Vocabulary
 ---@return integer steps
 ---@return integer plain_steps how many of them come before the first disturbance
@@ -129,7 +129,7 @@ local function plan_length(self, vocabulary)
 end
 
 ---A conversation that leaves out some kinds of step has longer runs of the others, and gets deeper into them.
----@param self Conversation
+---@param self GeneratedConversation
 ---@param kinds StepKind[]
 ---@return table<StepKind, number>
 local function weigh(self, kinds)
