@@ -13,7 +13,8 @@ typedef struct {
 
 repeats repeats_in(const results *r);
 
-/* The revisions of the row and of those like it, or none if it repeats an earlier row. */
+/* The revisions of the row and of those like it, or none if it repeats an earlier row or is
+ * reported with another. */
 texts repeats_of_requirement(repeats all, const requirement_row *row);
 texts repeats_of_blocker(repeats all, const blocker *b);
 texts repeats_of_run(repeats all, const scenario_run *run);

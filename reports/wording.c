@@ -161,6 +161,11 @@ void wording_failure(buf *out, const char *indent, const requirement_row *row) {
   const example *e = wording_example(row);
   wording_field(out, indent, "rule", row->summary);
   wording_finding(out, indent, &e->detail);
+  list_each (other, row->also_broken) {
+    const finding_detail *detail = &wording_example(other)->detail;
+    wording_format(out, "%sbreaks    %s too (%s): expected %s; observed %s\n", indent, other->id,
+                   level_names[other->level], detail->expected, detail->observed);
+  }
   wording_output(out, indent, e->output);
   wording_field(out, indent, "scenario", e->scenario);
   wording_field(out, indent, "spec", row->link);

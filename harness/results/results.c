@@ -148,6 +148,7 @@ exit_status results_conclude(results *r) {
       list_add(r->arena, r->problems, problem);
   }
   r->complete = results_are_complete(r);
+  results_mark_overlaps(r);
   bool judged = count(r);
   bool failed = has_failure(r);
   bool has_error = r->counts.scenarios.of[VERDICT_ERROR] > 0;

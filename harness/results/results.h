@@ -107,6 +107,9 @@ example *results_new_example(results *r, const scenario_run *run, const finding 
 /* Marks the attempts of each scenario run that disagree as flaky, and adds a notice for the run. */
 void results_mark_flaky(results *r);
 
+/* Sets `reported_with` and `also_broken`. */
+void results_mark_overlaps(results *r);
+
 /* Sets the counts, the coverage and the exit status. It may be called again. */
 exit_status results_conclude(results *r);
 

@@ -69,7 +69,7 @@ const record_type requirement_row_type = RECORD_TYPE(requirement_row,
     {FIELD(requirement_row, reason)}, {FIELD(requirement_row, deferred)},
     {FIELD(requirement_row, met), .always_if = has_tally},
     {FIELD(requirement_row, broken), .always_if = has_tally},
-    {FIELD(requirement_row, waived)},
+    {FIELD(requirement_row, waived)}, {FIELD(requirement_row, reported_with)},
     {FIELD_OF(requirement_row, example, FIELD_RECORD), .type = &example_type});
 
 const record_type remark_type = RECORD_TYPE(remark,

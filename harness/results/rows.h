@@ -62,7 +62,7 @@ typedef struct {
 } example;
 
 /* The verdict on a requirement, for one role at one revision. */
-typedef struct {
+typedef struct requirement_row {
   const char *id, *role, *revision, *profile, *summary, *link;
   level level;
   bool passive, unobservable;
@@ -72,6 +72,8 @@ typedef struct {
   bool waived;
   bool deferred; /* to other shards */
   example *example;
+  const char *reported_with;                /* an ID that the very same messages break */
+  LIST(struct requirement_row) also_broken; /* those that are reported with this one */
 } requirement_row;
 
 typedef LIST(requirement_row) requirement_rows;

@@ -39,6 +39,7 @@ interface Named {
 
 interface Requirement extends Named, Judged {
   example?: Break;
+  reported_with?: string;
 }
 
 interface Run extends Judged {

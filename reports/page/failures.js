@@ -92,10 +92,28 @@ function failuresOf(requirements) {
   /** @type {Map<string, Requirement[]>} */
   const failures = new Map();
   for (const row of requirements.filter(isBroken).sort(worstFirst)) {
+    if (row.reported_with) continue;
     const key = `${row.id} ${row.role} ${labelOf(row)}`;
     failures.set(key, [...(failures.get(key) ?? []), row]);
   }
   return [...failures.values()];
+}
+
+/**
+ * @param {Requirement[]} rows of one failure
+ * @param {Requirement[]} requirements
+ * @returns {HTMLElement[]} what else the same messages break, with the anchors of that
+ */
+function alsoBroken(rows, requirements) {
+  const others = requirements.filter(({ reported_with, role, revision }) =>
+    rows.some((row) => row.id === reported_with && row.role === role && row.revision === revision),
+  );
+  return others.map((other, index) => {
+    const isFirst = others.findIndex(({ id }) => id === other.id) === index;
+    const { expected, observed } = other.example ?? {};
+    const words = `Breaks ${other.id} too (${other.level}): expected ${expected}; observed ${observed}`;
+    return el("span", { id: anchorOf(other), class: isFirst ? "rule" : "" }, isFirst ? words : "");
+  });
 }
 
 /** @param {Results} results */
@@ -111,6 +129,7 @@ export function failuresSection({ requirements, scenarios }) {
       el("h3", {}, row.id),
       el("span", { class: "muted" }, `${row.level} · ${row.revision}`, ...others, ` · ${row.role}`),
       el("span", { class: "rule" }, row.summary),
+      ...alsoBroken(rows, requirements),
     ];
     const attributes = { id, class: "failure card", ...(open && { open: "" }) };
     const own = rows.flatMap((same) => breaks.get(anchorOf(same)) ?? []);

@@ -15,6 +15,28 @@ from tests.support import MCPSPAR, PINNED, listed, reference, verdicts
 
 
 class Reports(Sampled):
+    def test_what_the_same_messages_break_is_told_once(self):
+        body = """
+            local client = t:client()
+            local first, second = client:request("server/discover"), client:request("server/discover")
+            t:check("test:own:holds", first):that(false, "luck", "none")
+            t:check("jsonrpc:code:avoids-legacy-range", first):that(false, "more luck", "none either")
+            t:check("jsonrpc:method:unknown-32601", second):that(false, "something else")
+        """
+        results = self.judge("server", "--scenario", self.scenario(body), "--", *reference("server"), status=1)
+        told = {row["id"]: row.get("reported_with") for row in results["requirements"] if row.get("broken")}
+        self.assertEqual(
+            told,
+            {
+                "test:own:holds": None,
+                "jsonrpc:code:avoids-legacy-range": "test:own:holds",
+                "jsonrpc:method:unknown-32601": None,
+            },
+        )
+        for report in (self.last.stdout, (self.folder / "out" / "summary.md").read_text()):
+            self.assertEqual(report.count("jsonrpc:code:avoids-legacy-range"), 1)
+            self.assertIn("avoids-legacy-range too (SHOULD): expected more luck; observed none either", report)
+
     def prove(self):
         command = ["prove", "--exec", "cat", "out/results.tap"]
         done = subprocess.run(command, cwd=self.folder, capture_output=True, text=True)
