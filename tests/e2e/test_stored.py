@@ -44,6 +44,12 @@ class FirstRelease(Case):
             checked = json.loads(self.mcpspar("check", path, "--format", "json", status=1).stdout)
             self.assertEqual([id for id, verdict in verdicts(checked).items() if verdict == "fail"], [broken])
 
+    def test_a_later_rule_against_the_scripts_own_traffic_hides_nothing(self):
+        rule = """requirement "house:results:none" { level = "MUST", role = "server", summary = "s",
+          on_result = function(check) check:that(false, "no result") end }"""
+        done = self.mcpspar("check", "client.jsonl", "--include", self.write("rule.lua", rule), status=1)
+        self.assertIn("mrtr:retry:echoes-state", done.stdout)
+
     def test_the_project_and_its_baseline_run_as_they_did(self):
         shutil.copy(ROOT / "tests" / "e2e" / "subjects" / "echo_server.py", self.folder)
         baseline = (self.folder / "known.yml").read_bytes()

@@ -52,14 +52,12 @@ local function note_sender(self, message)
   self.revision = revision ~= self.revision and protocol.is_known(revision) and revision or self.revision
 end
 
----The plain server has no script whose mistakes the rules could find, and takes any number of clients,
----whose faults and interleaving must not end it.
 ---@param judge Judge
 ---@param hook string
 ---@param from Role
 ---@param ... any
-local function show_only_client(judge, hook, from, ...)
-  if from == "client" then
+local function show_only_subject(judge, hook, from, ...)
+  if judge:is_subject(from) then
     Judge.show(judge, hook, from, ...)
   end
 end
@@ -72,8 +70,10 @@ end
 function Capture.new(job, requirements, start, options)
   local judge = Judge.new(requirements, start.role, start.revision)
   judge.profiles = job.profiles[1] and job.profiles or start.profiles
-  if start.role == "client" and values.has({ "serve", "host" }, start.scenario) and not start.checks then
-    judge.show = show_only_client
+  -- The plain server has no script whose mistakes the rules could find, and its clients' faults must not end it.
+  -- A recorded script was held to the rules of its day, and its transcript says how that went.
+  if job.job == "check" or values.has({ "serve", "host" }, start.scenario) and not start.checks then
+    judge.show = show_only_subject
   end
   local omissions = Omissions.new()
   local unscripted = start.role == "both"

@@ -25,7 +25,7 @@ local function sink_for(checked, known)
   return function(event, bytes)
     bounds.note_progress()
     if event.event == "finish" then
-      checked.ending = { error = event.error, stop = event.stop }
+      checked.ending = { error = event.error or values.get(checked.ending, "error"), stop = event.stop }
     elseif event.event == "repeated" then
       checked.repeated = event
     elseif event.event == "check" and not known[event.id] then
