@@ -1,5 +1,6 @@
--- The traffic that surrounds a scripted client's own in a replay. The rules judge it, and the scenario does
--- not see it. It calls no tool but a fixture, and changes nothing for a server's other users.
+-- The traffic that surrounds a scripted client's own in a replay. The scenario does not see it, and the
+-- rules hold only what leaks into it against the server. It calls no tool but a fixture, and changes nothing
+-- for a server's other users.
 local coroutines = require("harness.lua.core.coroutines")
 local event_loop = require("native.io")
 local exclusions = require("peers.client.exclusions")
@@ -36,9 +37,18 @@ local stops_work = {}
 ---@field held Call[] what stays open until the end
 ---@field own Call[] the scenario's
 ---@field overlap? Call
+---@field unwanted? Call to be cancelled before the scenario's first request
+---@field is_disturbing? boolean
 ---@field left table<string, integer>
 local ServerBackground = {}
 ServerBackground.__index = ServerBackground
+
+---@param params? table
+---@return table
+local function marked(params)
+  local meta = values.merge(values.get(params, "_meta"), { [protocol.CIRCUMSTANCE_KEY] = true })
+  return values.merge(params, { _meta = meta })
+end
 
 ---@param method string
 ---@param params? table
@@ -53,11 +63,7 @@ function ServerBackground:send(method, params, bend, client)
   -- A server without sessions may look a cancelled id up among the requests of all its users.
   local is_shared = client.url and not (self.is_modern or client.session_id or client.sse)
   bend = values.merge(bend, { id = is_shared and math.random(1 << 29, 1 << 30) or nil })
-  if bend.deliberate or bend.version or bend.is_held then
-    local meta = values.merge(values.get(params, "_meta"), { [protocol.CIRCUMSTANCE_KEY] = true })
-    params = values.merge(params, { _meta = meta })
-  end
-  local call = getmetatable(client).send(client, method, params, bend)
+  local call = getmetatable(client).send(client, method, marked(params), bend)
   call.is_background, self.calls[call] = true, true
   return call
 end
@@ -103,6 +109,10 @@ function ServerBackground:open_second_session()
   local options = { revision = older, connection = self.client.connection, handshake = false }
   local second = getmetatable(t).client(t, options)
   second.capabilities = next(self:other_capabilities()) and inputs.capabilities(second.revision) or {}
+  ---@diagnostic disable-next-line: duplicate-set-field
+  function second.initialize_params(_, version)
+    return marked(getmetatable(second).initialize_params(second, version))
+  end
   if not second.sse and second:initialize().ok and second.session_id ~= self.client.session_id then
     self.second = second
     second.stream = second:transmit({}, { verb = "GET", is_held = true })
@@ -208,7 +218,8 @@ function ServerBackground:set_up()
   local has, client = self.has, self.client
   self.held[#self.held + 1] = has.subscribed and self:listen() or nil
   self.held[#self.held + 1] = has.overlapping and self:start_slow_work() or nil
-  local unwanted = has["after-cancellation"] and (self:start_slow_work() or self:listen())
+  self.unwanted = has["after-cancellation"] and (self:start_slow_work() or self:listen()) or nil
+  self.held[#self.held + 1] = self.unwanted
   if has.subscribed and not self.is_modern then
     client:open_stream()
   end
@@ -221,9 +232,6 @@ function ServerBackground:set_up()
   -- Its answer shows that what was sent before has arrived.
   if not (has["after-error"] and self.is_modern) then
     self:round_trip()
-  end
-  if unwanted then
-    self:cancel(unwanted)
   end
 end
 
@@ -242,7 +250,10 @@ function ServerBackground:disturb()
     self:other_request(self:other_capabilities(), true):wait()
   end
   local latest = has["after-error"] and self:send("mcpspar/no-such-method", {}, { deliberate = true }):wait()
-  if has["after-cancellation"] and not (self.is_modern and self.client.url) then
+  if self.unwanted then
+    self:cancel(self.unwanted)
+    self.unwanted = nil
+  elseif has["after-cancellation"] and not (self.is_modern and self.client.url) then
     local params = { requestId = (latest or self:round_trip()).id }
     self.client:notify("notifications/cancelled", params, { deliberate = true }).is_background = true
   end
