@@ -137,10 +137,13 @@ local function install(gate, set_open)
     for _, call in ipairs(calls) do
       local scope = call:session() or call.stdio or server
       histories[scope] = histories[scope] or { calls = {}, errors = errors }
+      histories[server] = histories[server] or { calls = {}, errors = errors }
       -- A client's answer belongs to the request that asked for it.
       if call.method then
         set_open(gate.holds(call, histories[scope]))
         table.insert(histories[scope].calls, call)
+        -- A request outside any session has the whole server's history.
+        table.insert(scope ~= server and histories[server].calls or {}, call)
       end
     end
     return dispatch(server, calls)

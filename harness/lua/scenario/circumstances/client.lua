@@ -98,6 +98,10 @@ function ClientPlay.new(t, has, previous)
     end
     return self:server(options)
   end
+  ---@diagnostic disable-next-line: duplicate-set-field
+  function t.arrived(_, call)
+    return self:arrived(call)
+  end
   return self
 end
 
@@ -227,6 +231,17 @@ function ClientPlay:intercept(connection, background)
     end
     return command
   end
+end
+
+---@param call? ServerCall
+---@return ServerCall
+function ClientPlay:arrived(call)
+  for _, background in ipairs(self.backgrounds) do
+    if background.has_cached and not call then
+      self.t:skip("the client had kept an earlier result")
+    end
+  end
+  return getmetatable(self.t).arrived(self.t, call)
 end
 
 ---@param call ServerCall

@@ -40,6 +40,7 @@ local NAMESAKE = {
 ---@field second? Command
 ---@field own Command[] the scenario's
 ---@field disturbed integer
+---@field has_cached? boolean the client answered a request of the scenario's from what it had kept
 local ClientBackground = {}
 ClientBackground.__index = ClientBackground
 
@@ -328,10 +329,12 @@ function ClientBackground:watch(command)
   local has_own_reply = values.filter(server.overrides, function(override)
     return override.selector == method
   end)[1]
-  if has_own_reply and values.has(MAY_BE_CACHED, method) then
+  if values.has(MAY_BE_CACHED, method) then
     ---@diagnostic disable-next-line: duplicate-set-field
     function command.wait(_, timeout_ms)
-      if getmetatable(command).wait(command, timeout_ms).ok and not server:received(method)[1] then
+      local is_kept = getmetatable(command).wait(command, timeout_ms).ok and not server:received(method)[1]
+      self.has_cached = self.has_cached or is_kept
+      if is_kept and has_own_reply then
         self.t:skip("the client had kept an earlier result")
       end
       return command
