@@ -47,13 +47,6 @@ def is_judged(folder: Path) -> bool:
     return results.exists() and json.loads(results.read_text()).get("exit_status") in (0, 1)
 
 
-def mcpspar(program: Path, failure: str, *arguments: str | Path) -> bytes:
-    done = subprocess.run([program, *arguments], cwd=ROOT, stdout=subprocess.PIPE)
-    if done.returncode not in (0, 1):
-        raise SystemExit(failure)
-    return done.stdout
-
-
 def judge(given: argparse.Namespace, sdk: str) -> None:
     for role in ROLES:
         options = [*OPTIONS, *baseline(sdk, role), *(f"--revision={revision}" for revision in given.revision)]
@@ -61,8 +54,9 @@ def judge(given: argparse.Namespace, sdk: str) -> None:
         for folder, subject in runs(sdk, role).items():
             if folder.name not in given.without and not (given.resume and is_judged(folder)):
                 print(f"Judging {folder.name}", flush=True)
-                failure = f"the {role} of {sdk} could not be judged; see {folder}"
-                mcpspar(given.program, failure, role, *options, "--out", folder, *subject)
+                command = [given.program, role, *options, "--out", folder, *subject]
+                if subprocess.run(command, cwd=ROOT, stdout=subprocess.DEVNULL).returncode not in (0, 1):
+                    raise SystemExit(f"the {role} of {sdk} could not be judged; see {folder}")
 
 
 def finished(program: Path, sdk: str) -> dict[str, Results]:
@@ -70,8 +64,9 @@ def finished(program: Path, sdk: str) -> dict[str, Results]:
     merged = {}
     for role in ROLES:
         if folders := [folder for folder in runs(sdk, role) if is_judged(folder)]:
-            failure = f"the results of the {role} of {sdk} do not fit together"
-            gated = mcpspar(program, failure, "gate", *baseline(sdk, role), "--format", "json", *folders)
+            command: list[str | Path] = [program, "gate", *baseline(sdk, role), "--format", "json", *folders]
+            if not (gated := subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE).stdout):
+                raise SystemExit(f"the results of the {role} of {sdk} do not fit together")
             merged[role] = json.loads(gated)
     return merged
 
