@@ -12,11 +12,14 @@ work.AWKWARD_RESULT = {
   },
 }
 
----Gives test_simple_text a string argument. A client may leave out those that the schema does not name.
+---Gives test_simple_text arguments of any type. A client may leave out those that the schema does not name.
 ---@param server Server
----@param argument string
-function work.declare(server, argument)
-  local schema = { type = "object", properties = { [argument] = { type = "string" } } }
+---@param ... string
+function work.declare(server, ...)
+  local schema = { type = "object", properties = {} }
+  for _, argument in ipairs({ ... }) do
+    schema.properties[argument] = {}
+  end
   server.tools.test_simple_text = builders.tool(server.tools.test_simple_text.serve, { inputSchema = schema })
 end
 

@@ -10,6 +10,7 @@ local protocol = require("harness.lua.mcp.protocol")
 local tasks = require("harness.lua.mcp.tasks")
 local traffic = require("scenarios.lib.traffic")
 local values = require("harness.lua.core.values")
+local work = require("scenarios.lib.work")
 
 local SENT = "jsonrpc:request:client:sent"
 local POLL_MS = 20
@@ -110,6 +111,7 @@ function CheckedClient:connect(options)
     { checked = self, t = t, options = options, server = t:server(), held = {}, lost = {}, tasks = {} },
     Connection
   )
+  work.declare(connection.server, "first", "second")
   serve(connection)
   connection.command =
     t.subject:connect(connection.server, { capabilities = capabilities, answers = answers })
