@@ -12,5 +12,12 @@ expected:
     reason: The legacy transport answers 415 to Application/JSON.
   - id: jsonrpc:batch:received
     reason: It agrees to 2025-03-26, but refuses a batch.
+  - id: jsonrpc:malformed:refused
+    transport: stdio
+    reason: On stdio it answers nothing to a line that is JSON but no object.
   - id: pagination:cursor:invalid-32602
     reason: It overlooks the cursor and gives the whole list.
+flaky:
+  - id: stdio:shutdown:answers-before-exit
+    transport: stdio
+    reason: Requests that are still under way when its input ends are cancelled, and may get no response.

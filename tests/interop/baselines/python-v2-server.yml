@@ -18,6 +18,12 @@ expected:
     reason: The legacy transport answers 415 to Application/JSON.
   - id: jsonrpc:batch:received
     reason: It agrees to 2025-03-26, but refuses a batch.
+  - id: jsonrpc:code:avoids-legacy-range
+    transport: stdio
+    reason: When its input ends, it answers open requests with -32000.
+  - id: jsonrpc:malformed:refused
+    transport: stdio
+    reason: On stdio it answers nothing to a line that is JSON but no object.
   - id: pagination:cursor:invalid-32602
     reason: It overlooks the cursor and gives the whole list.
   - id: resources:read:missing-32002
@@ -27,3 +33,7 @@ expected:
     reason: A second request with the same id takes over the stream, and the first is never answered.
   - id: tools:call:unknown-is-protocol-error
     reason: It reports an unknown tool in a result with isError.
+flaky:
+  - id: stdio:shutdown:answers-before-exit
+    transport: stdio
+    reason: Requests that are still under way when its input ends are cancelled, and may get no response.
