@@ -24,7 +24,10 @@ local OF_ANY_REQUEST = {
 function refusals.on(kinds, rule)
   return function(check, outcome)
     local is_telling = outcome.ok or outcome.control and not (outcome.has_other_flaws and outcome.is_refused)
-    if is_telling and values.has(kinds, outcome.flaw.kind) then
+    -- A server that only has the client come back with a state has yet to look at the request.
+    local is_put_off = get(outcome.result, "resultType") == "input_required"
+      and not next(values.object(outcome.result.inputRequests))
+    if is_telling and not is_put_off and values.has(kinds, outcome.flaw.kind) then
       rule(check, outcome)
     end
   end

@@ -75,6 +75,12 @@ local function search()
   return smallest, share == 1
 end
 
+---@param message? string of an error
+---@return string gist without the numbers of events, which shrinking changes
+local function gist_of(message)
+  return ((message or ""):gsub("#%d+", "#"))
+end
+
 ---@param job Job
 ---@param try NextTry
 ---@return Replayed
@@ -99,7 +105,7 @@ local function replay(job, try)
   end
   local replayed = {
     fails = job.played ~= nil
-      and answer.error == sought.error
+      and gist_of(answer.error) == gist_of(sought.error)
       and (not sought.id or values.has(broken, sought.id)),
     broken = broken,
     began = began,

@@ -38,9 +38,10 @@ end
 ---@param put fun(piece: string) writes there
 function forms.write_in_pieces(outlet, bytes, put)
   local length = bytes:find("[\xC2-\xF4]") or #bytes // 2
+  local is_whole = false
   local function put_rest()
-    if rawget(outlet, "write") then
-      outlet.write = nil
+    if not is_whole then
+      outlet.write, is_whole = nil, true
       put(bytes:sub(length + 1))
     end
   end
@@ -66,8 +67,10 @@ function forms.extend(client)
   ---@param bend? CheckedBend
   function client.transmit(_, message, bend, earlier_round)
     link.send = bend and bend.in_pieces and link.handle and send_in_pieces or send
-    if not (bend and bend.varied) or earlier_round then
+    if not (bend and bend.varied) then
       return transmit(client, message, bend, earlier_round)
+    elseif earlier_round then
+      return transmit(client, message, { deliberate = true }, earlier_round)
     end
     local group = forms.named(forms.variations(client, message.method, message.params), bend.varied)
     return varied.transmit(client, message, group)

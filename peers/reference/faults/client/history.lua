@@ -1,4 +1,4 @@
--- Faults that depend on what came before, and that only a generated conversation finds.
+-- Faults that depend on what came before, for the generated conversations to find.
 local Application = require("peers.reference.application")
 local coroutines = require("harness.lua.core.coroutines")
 local edits = require("peers.reference.faults.edits")

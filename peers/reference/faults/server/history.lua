@@ -1,4 +1,4 @@
--- Faults that depend on what came before, and that only a generated conversation finds.
+-- Faults that depend on what came before, for the generated conversations to find.
 local Server = require("peers.server")
 local Store = require("peers.tasks.store")
 local coroutines = require("harness.lua.core.coroutines")
