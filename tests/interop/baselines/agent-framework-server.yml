@@ -15,6 +15,9 @@ expected:
   - id: jsonrpc:malformed:refused
     transport: stdio
     reason: On stdio it answers nothing to a line that is JSON but no object.
+  - id: logging:level:filters
+    transport: stdio
+    reason: logging/setLevel sets only its own logger, and every debug line still goes to the client.
   - id: pagination:cursor:invalid-32602
     reason: It overlooks the cursor and gives the whole list.
 flaky:
