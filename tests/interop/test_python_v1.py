@@ -2,9 +2,8 @@
 
 from tests.interop.subjects import DIFFERENCES, LEGACY, OLDER, STDIO, Sdk
 
-# Races of the server's own over HTTP. A cancellation can end a session, and the end of any session
-# stops the task support that all of them share.
-RACES = ["cancellation/race/at-once", "legacy-tasks"]
+# Races of the server's own over HTTP, which docs/sdks/python-v1.md describes.
+RACES = ["cancellation/race/at-once", "legacy-tasks", "streams/polling", "streams/replay"]
 
 
 class PythonV1(Sdk):

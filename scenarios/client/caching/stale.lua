@@ -21,7 +21,11 @@ return scenario {
       server:on(request[1], rpc.deliberate(caches.hinting({ ttlMs = case.ttl })))
     end
     caches.demand_driver(t)
-    local connection = t:control(t.subject:connect(server))
+    -- A client that lists as it connects may refuse there.
+    local connection = t.subject:connect(server)
+    if case.ttl ~= false then
+      t:control(connection)
+    end
 
     for _, request in ipairs(REQUESTS) do
       local first = connection:request(table.unpack(request))

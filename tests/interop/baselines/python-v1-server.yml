@@ -2,8 +2,6 @@
 expected:
   - id: cancellation:work:stops
     reason: It answers a cancelled request with the error 0.
-  - id: completion:request:standard-errors
-    reason: It completes for an unknown prompt.
   - id: elicitation:request:declared-mode
     scenario: server/input/undeclared
     reason: check_client_capability does not look at the modes, so an elicitation goes out in one that the client left out.
@@ -51,6 +49,8 @@ expected:
     reason: The transport's errors have the id "server-error", which is neither the request's nor null.
   - id: legacy-tasks:errors:unknown-32602
     reason: tasks/list ignores its cursor, so an unknown one gets a result.
+  - id: legacy-tasks:input:server:fetched-with-result
+    reason: create_message_as_task only polls while the task waits for input.
   - id: legacy-tasks:poll:answered-as-json
     reason: The transport answers every request with an event stream, polls included.
   - id: legacy-tasks:state:errors-fail
@@ -77,8 +77,6 @@ expected:
     reason: A task that was asked for without a ttl has none, where null is due.
   - id: stdio:shutdown:answers-before-exit
     reason: Calls that are still under way when the input ends get no response.
-  - id: stream:get:unrelated-messages
-    reason: report_progress names no request, so a tool's progress goes on the standalone stream.
   - id: tools:call:unknown-is-protocol-error
     reason: It reports an unknown tool in a result with isError.
 flaky:
@@ -98,3 +96,7 @@ flaky:
     scenario: server/cancellation/race/at-once
     transport: http
     reason: A cancellation that races the response can end the session or a later stream.
+  - id: progress:report:known-token
+    scenario: [server/streams/polling, server/streams/replay]
+    transport: http
+    reason: The event store is told a request's id but not its session, so a resumed stream can get another session's events.
