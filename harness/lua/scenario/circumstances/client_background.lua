@@ -217,6 +217,16 @@ function ClientBackground:cancel_a_call()
   end
 end
 
+function ClientBackground:fail_a_call()
+  if self.has["after-error"] and self.server:offers(self.t.revision).tools then
+    self
+      :call(function(call)
+        call:error(protocol.INVALID_PARAMS)
+      end)
+      :wait()
+  end
+end
+
 ---Pages are used only with a client that follows them by itself.
 function ClientBackground:try_paging()
   self.is_paging = true
@@ -265,6 +275,7 @@ function ClientBackground:set_up(input)
   if has["later-page"] and offers.tools then
     self:try_paging()
   end
+  self:fail_a_call()
   if has["after-cancellation"] and offers.tools then
     self:cancel_a_call()
   end
@@ -304,13 +315,7 @@ function ClientBackground:precede(fields)
   if self.second and previous and previous.sent.message.method == "tools/list" then
     self.second:try("tools/list")
   end
-  if self.has["after-error"] and self.server:offers(self.t.revision).tools then
-    self
-      :call(function(call)
-        call:error(protocol.INVALID_PARAMS)
-      end)
-      :wait()
-  end
+  self:fail_a_call()
   self.is_speaking = false
 end
 
