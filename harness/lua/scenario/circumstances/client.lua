@@ -32,7 +32,7 @@ end
 ---@field connections PlayedConnection[]
 ---@field backgrounds ClientBackground[]
 ---@field requests Command[] the scenario's
----@field is_hostile? boolean a server broke a rule on purpose, after which a client may give up
+---@field is_hostile? boolean a rule was broken on purpose or a request cancelled, which may end the connection
 local ClientPlay = {}
 ClientPlay.__index = ClientPlay
 
@@ -254,6 +254,11 @@ function ClientPlay:finish()
   local t = self.t
   for _, server in ipairs(self.servers) do
     self.is_hostile = self.is_hostile or values.filter(server.calls, is_hostile)[1] ~= nil
+  end
+  -- A cancellation that races its response ends some clients' sessions now and then, which one scenario is to report.
+  for _, command in pairs(t.subject.commands) do
+    self.is_hostile = self.is_hostile
+      or values.has(self.requests, t.subject.commands[command.sent.message.target])
   end
   for _, background in ipairs(self.backgrounds) do
     background:finish(self.is_hostile)
