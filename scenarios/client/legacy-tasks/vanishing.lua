@@ -19,6 +19,8 @@ return scenario {
     local cancelled = connection:request("tasks/cancel", params)
 
     t:check("legacy-tasks:cancel:task-may-vanish"):succeeded(cancelled, "the cancellation")
-    following:cancel()
+    if t:has("cancel") then
+      following:cancel()
+    end
   end,
 }

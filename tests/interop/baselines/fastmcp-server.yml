@@ -1,5 +1,8 @@
 # Where FastMCP's server departs from the catalogue.
 expected:
+  - id: auth:resource:accepts-upper-case
+    transport: http
+    reason: JWTVerifier compares the audience letter for letter.
   - id: cancellation:work:stops
     transport: http
     reason: The legacy transport answers a cancelled request with -32800.

@@ -1,5 +1,11 @@
 # Where the server of the Python SDK 1.x departs from the catalogue.
 expected:
+  - id: auth:challenge:names-scope
+    transport: http
+    reason: Its challenges never have a scope.
+  - id: auth:scope:insufficient-403
+    transport: http
+    reason: Its challenges never have a scope.
   - id: cancellation:work:stops
     reason: It answers a cancelled request with the error 0.
   - id: elicitation:request:declared-mode

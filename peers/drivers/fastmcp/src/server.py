@@ -66,7 +66,8 @@ def protection(endpoint: Endpoint | None) -> RemoteAuthProvider | None:
     issuer, audience = endpoint.issuer, f"{endpoint.origin}/mcp"
     verifier = JWTVerifier(jwks_uri=f"{issuer}/jwks", issuer=issuer, audience=audience)
     # A verifier that is given the scopes takes a token without them for an invalid one.
-    return RemoteAuthProvider(verifier, [AnyHttpUrl(issuer)], endpoint.origin, ["mcp"], required_scopes=["mcp"])
+    scopes: Json = {"required_scopes": ["mcp"], "scopes_supported": ["mcp"], "challenge_scopes": ["mcp"]}
+    return RemoteAuthProvider(verifier, [AnyHttpUrl(issuer)], endpoint.origin, **scopes)
 
 
 def build(endpoint: Endpoint | None) -> Server:
