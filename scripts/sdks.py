@@ -18,7 +18,9 @@ DRIVERS = Path("peers/drivers")
 BASELINES = Path("tests/interop/baselines")
 
 OUT = ROOT / "out" / "sdks"
-OPTIONS = ["--profile", "all", "--timeout", "15s", "--jobs", "3", "--set", "recovery_within_ms=2000"]
+# It only shortens the wait for a host that never listens again, so a rerun command does without it.
+SHORTCUT = "recovery_within_ms=2000"
+OPTIONS = ["--profile", "all", "--timeout", "15s", "--jobs", "3", "--set", SHORTCUT]
 ROLES = ["client", "server"]
 
 
@@ -86,7 +88,7 @@ def deviations(results: Results) -> Iterator[str]:
     broken = [row for row in results["requirements"] if row["level"] == "MUST" and row["verdict"] == "fail"]
     newest = {row["id"]: row for row in sorted(broken, key=lambda row: row["revision"])}
     for name, row in sorted(newest.items()):
-        rerun = shlex.join(["mcpspar", *shlex.split(row["example"]["rerun"])[1:]])
+        rerun = shlex.join(["mcpspar", *shlex.split(row["example"]["rerun"])[1:]]).replace(f" --set {SHORTCUT}", "")
         if not (reason := sdk_grid.reason(row, results)):
             raise SystemExit(f"the baseline has no reason for {name}, which this shows: {rerun}")
         yield f"- [`{name}`]({row['link']}): {as_text(reason)}\n  ```sh\n  {rerun}\n  ```\n"
