@@ -24,7 +24,9 @@ def reason(row: Row, results: Results) -> str | None:
     """That of the baseline's entry for a broken row's example."""
     where = {**row["example"], "revision": row["revision"]}
     for entry in results.get("baseline", []):
-        fits = all(entry.get(key) in (None, where[key]) for key in ("scenario", "transport", "revision"))
+        fits = all(entry.get(key) in (None, where[key]) for key in ("transport", "revision"))
+        # An entry may name a folder of scenarios.
+        fits &= "scenario" not in entry or where["scenario"] in entry.get("scenarios", [])
         if entry["id"] == row["id"] and fits and "reason" in entry:
             return str(entry["reason"])
     return None
