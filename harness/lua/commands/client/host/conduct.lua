@@ -6,6 +6,7 @@ local Recorder = require("harness.lua.trace.recorder")
 local coroutines = require("harness.lua.core.coroutines")
 local event_loop = require("native.io")
 local json = require("native.json")
+local listings = require("harness.lua.mcp.listings")
 local offers = require("harness.lua.commands.client.host.offers")
 local protocol = require("harness.lua.mcp.protocol")
 local values = require("harness.lua.core.values")
@@ -121,12 +122,13 @@ function conduct.observe(job, control)
   local recorder = Recorder.new({ revision = protocol.MODERN, job = job, endless = true })
   local t = HostContext.of(Context.new(job, recorder, protocol.MODERN, control.transport), function() end, {})
   local server = t:server(values.merge({ era = "dual" }, control.server))
-  -- A client that refreshes a stale listing by itself would seem to be asked for it again and again.
-  server:on("tools/list", function(call)
+  -- A client that refreshes a stale result by itself would seem to be asked for it again and again.
+  server:on(HostRun.is_work, function(call)
     local respond = call.response
+    local is_cached = call.modern and (listings.BY_METHOD[call.method] or call.method == "resources/read")
     ---@diagnostic disable-next-line: duplicate-set-field
     call.response = function(_, result)
-      return respond(call, values.merge(result, call.modern and { ttlMs = FRESH_MS } or nil))
+      return respond(call, values.merge(result, is_cached and { ttlMs = FRESH_MS } or nil))
     end
     call:default()
   end)
