@@ -91,8 +91,9 @@ return scenario {
         or Receiving.outcome_of(connection, timeout_ms)
       for _, step in ipairs(STEPS) do
         if not attempt.problem and t.served then
-          -- Whatever such a program does of these, it has got past the opening.
-          connection:try(step[1], step[2])
+          -- Such a program may leave either out.
+          local tried = connection:try(step[1], step[2])
+          attempt.problem = not tried.ok and not tried.is_unreported and tried:describe() or nil
         elseif not attempt.problem then
           attempt = Receiving.outcome_of(connection:send(step[1], step[2]), timeout_ms)
         end
