@@ -13,13 +13,15 @@ local ANY_OBJECT = { {}, { [samples.UNKNOWN_MEMBER] = { level = 1 } } }
 local KINDS = { extensions = "extension", [samples.UNKNOWN_MEMBER] = "unknown" }
 local TRACE = "00-7d3c1b0e9a8f4c2d8e6f5a4b3c2d1e0f-1a2b3c4d5e6f7081-01"
 
+---@class MemberName
+---@field member string its name; for an item, its tag or else the name of its list
+---@field owner? string the same of what it is in
+
 ---A position in a message.
----@class Place
+---@class Place: MemberName
 ---@field path (string|integer)[]
 ---@field bases table<integer, any>
 ---@field label string the path, for a person
----@field member string its name; for an item, its tag or else the name of its list
----@field owner? string the same of what it is in
 ---@field is_listed? boolean it is in an item of a list
 ---@field found Variation[]
 
@@ -43,7 +45,7 @@ local function below(place, key, base, item)
 end
 
 ---@param by_member table<string, any>
----@param place { member: string, owner?: string }
+---@param place MemberName
 ---@return any
 local function look_up(by_member, place)
   return by_member[("%s.%s"):format(place.owner, place.member)] or by_member[place.member]
@@ -93,7 +95,7 @@ local function branches_of(schema, tag)
 end
 
 ---@param schema table
----@param place { member: string, owner?: string }
+---@param place MemberName
 ---@return any[]? choices nil if its values are made of parts
 local function choices_for(schema, place)
   local has_parts = schema.properties or schema.anyOf or values.get(schema, "items", "properties")
@@ -112,7 +114,7 @@ local function choices_for(schema, place)
 end
 
 ---@param schema table
----@param place { member: string, owner?: string }
+---@param place MemberName
 ---@return any value with only what is required
 local function least(schema, place)
   local branch = branches_of(schema)[1]
