@@ -72,6 +72,7 @@ local OFF_THE_WIRE = {
   ["it has stopped at the error before the fault would act"] = {
     "resources/not-found",
     "stdio/server-exits",
+    "begins a new session only once",
     "carries on after a refused initialize",
     "initializes again with the dead id",
     "keeps using a dead session",
@@ -86,6 +87,7 @@ local OFF_THE_WIRE = {
     "asks the application at each poll",
     "cuts a text at NUL",
     "drops a notification without params",
+    "decodes each piece of a line by itself",
     "does not say what failed",
     "does not say why it cannot validate",
     "drops the blocks that are not text",

@@ -148,8 +148,9 @@ return {
   ),
   fault("refresh:not-assumed", "refresh/not-refreshable")(
     "refreshes with no refresh token",
-    result_of(Agent, "redeem", function(answer)
-      answer.value.refresh_token = answer.value.refresh_token or "undefined"
+    result_of(Agent, "redeem", function(_, agent)
+      local tokens = agent:account().tokens or {}
+      tokens.refresh_token = tokens.refresh_token or "undefined"
     end)
   ),
   fault("refresh:not-assumed", "refresh/not-refreshable")(

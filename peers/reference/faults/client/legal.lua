@@ -53,8 +53,8 @@ return {
         local report = original(application, command)
         local first = application.calls[command.id]
         if undecided and not first.ok and application:next_step(first) == "fall back" then
-          application:handshake()
-          return original(application, command)
+          local greeted = application:handshake()
+          return greeted.error and greeted or original(application, command)
         end
         return report
       end)

@@ -129,6 +129,11 @@ local function play(self, step, is_optional)
   local t, wish = self.t, step.sent.message
   local may_restart = is_new_experiment(self, wish)
   local call = take(self.run, wish)
+  local exit, before = self.run.process.exit, self.run.step
+  if not call and exit and exit.status ~= (self.run.conduct.status or 0) and before and before.ok then
+    -- What the scenario had in store struck a request that it did not ask for. A new process would be spared it.
+    t:skip(("the program %s before it sent %s"):format(TrafficLog.exit(exit), wish.method))
+  end
   -- A person who has reconnected without making such a request wants to go on.
   local is_declined = t.by_hand and (is_optional or self.run.wish or not self.run:has_sent(wish.method))
   if not call and may_restart and not is_declined and not self.options.watch then
