@@ -26,7 +26,7 @@ def reason(row: Row, results: Results) -> str | None:
     for entry in results.get("baseline", []):
         fits = all(entry.get(key) in (None, where[key]) for key in ("transport", "revision"))
         # An entry may name a folder of scenarios.
-        fits &= "scenario" not in entry or where["scenario"] in entry.get("scenarios", [])
+        fits &= "scenario" not in entry or f"{where['scenario']}/".startswith(f"{entry['scenario']}/")
         if entry["id"] == row["id"] and fits and "reason" in entry:
             return str(entry["reason"])
     return None
