@@ -15,7 +15,10 @@ return scenario {
     local renamed = { type = "object", properties = { region = mirroring.property("string", "Area") } }
     server:on("tools/call", function(call)
       server.tools[TOOL] = values.merge(server.tools[TOOL], { listed = { inputSchema = renamed } })
-      if call.headers["mcp-param-area"] then
+      -- A program that picks its own arguments may have none to put in the header.
+      local is_bare_retry = values.get(call.params.arguments, "region") == nil
+        and server:received("tools/call")[2]
+      if call.headers["mcp-param-area"] or is_bare_retry then
         return call:default()
       end
       call:error(protocol.HEADER_MISMATCH, { message = "Mcp-Param-Area is missing" })
