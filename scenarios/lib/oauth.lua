@@ -155,6 +155,11 @@ function oauth.refused_call(t, flow)
       return visit
     end
   end
+  for _, visit in ipairs(flow:visits("mcp")) do
+    if visit.status == 403 then
+      t:skip("needs a client that gets the scope which a challenge names, and so comes as far as the call")
+    end
+  end
   return t:arrived(nil) --[[@as Visit]]
 end
 

@@ -18,9 +18,11 @@ return scenario {
       if case.of_responses then
         return call:send({ call:response(result) }, true)
       end
-      call:send({ ping("b1"), ping("b2") })
+      -- A replay may come in the same session, where an id is used once.
+      local first, second = "b1-" .. tostring(call.id), "b2-" .. tostring(call.id)
+      call:send({ ping(first), ping(second) })
       local pending = call.message.channel.conversation.requests.pending.server
-      asked = { pending.b1, pending.b2 }
+      asked = { pending[first], pending[second] }
       t:wait(function()
         return not call:is_open() or asked[1].response and asked[2].response
       end, t.timeout_ms // 2)

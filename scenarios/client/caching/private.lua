@@ -4,7 +4,8 @@ return scenario {
   title = "Two users of one process ask for private results that stay fresh for long",
   transport = "http",
   checks = { "caching:scope:private-not-shared" },
-  circumstances = { except = { "used", "later-page", "retry" } },
+  -- The wire does not tell the two users apart, so a request that one keeps open would clash with the other's.
+  circumstances = { except = { "used", "later-page", "retry", "subscribed", "overlapping" } },
   run = function(t)
     local server = t:server()
     server:on("*", caches.hinting({ ttlMs = caches.LONG_MS, cacheScope = "private" }))

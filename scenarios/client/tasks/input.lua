@@ -3,12 +3,13 @@ local inputs = require("harness.lua.mcp.inputs")
 
 local function application_answers(t, connection, outcome, task)
   local shown = values.get(outcome:await("task"), "task", "inputRequests")
-  t:check("tasks:input:requests-noticed", outcome):value(
-    values.covers(shown, task.steps[1].inputRequests),
-    "the input requests",
-    "the application got",
-    shown
-  )
+  -- An SDK may leave empty params out.
+  local asked = {}
+  for key, request in pairs(task.steps[1].inputRequests) do
+    asked[key] = next(request.params or {}) and request or { method = request.method }
+  end
+  t:check("tasks:input:requests-noticed", outcome)
+    :value(values.covers(shown, asked), "the input requests", "the application got", shown)
   local responses = {}
   for key, request in pairs(task.steps[1].inputRequests) do
     responses[key] = inputs.ANSWERS[request.method]
