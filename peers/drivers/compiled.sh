@@ -33,19 +33,21 @@ build_rust() {
 
 build_java() {
   needs 'a JDK 17 or later, and Maven,' javac jar mvn && rm -rf "${2:?}"/bin/* "$2/work/classes" &&
-    mvn --quiet --batch-mode --file "$1/pom.xml" -Doutput="$2" dependency:copy-dependencies &&
+    MAVEN_OPTS="$JAVA_OPTIONS ${MAVEN_OPTS-}" mvn --quiet --batch-mode --file "$1/pom.xml" -Doutput="$2" \
+      dependency:copy-dependencies &&
     javac --release 17 -encoding UTF-8 -proc:none -cp "$2/bin/*" -d "$2/work/classes" "$1"/src/mcpspar/*.java \
       "$1"/src/mcpspar/*/*.java && jar -c -f "$2/bin/mcpspar.jar" -C "$2/work/classes" . || return
-  # A short conversation in each era leaves an archive of the classes that it loaded, which halves later starts.
+  # A short conversation in each era leaves an archive of the classes that it loaded, for later starts to map.
   # shellcheck disable=SC2086
   MCPSPAR_FIXTURE_DATA="$1/../shared/fixtures.json" java $JAVA_OPTIONS -XX:ArchiveClassesAtExit="$2/bin/classes.jsa" \
-    -cp "$2/bin/*" mcpspar.server.Main --stdio <"$1/warm-up.jsonl" >/dev/null
+    -cp "$2/bin/*" -Dorg.slf4j.simpleLogger.defaultLogLevel=error mcpspar.server.Main --stdio \
+    <"$1/warm-up.jsonl" >/dev/null
 }
 
 # built LANGUAGE FOLDER: prints where the programs are, and builds them first if the sources are new.
 built() {
-  sources=$(cd "$2" && find . ../compiled.sh "../shared/$1" -name '.?*' -prune -o -type f -exec cat {} + \
-    2>/dev/null | cksum | tr ' ' -)
+  sources=$(cd "$2" && find . ../compiled.sh ../shared -name '.?*' -prune -o \
+    -path '../shared/*' ! -path "../shared/$1*" -prune -o -type f -exec cat {} + | cksum | tr ' ' -)
   output=$2/.build
   if [ -e "$2/../packaged.txt" ] || { [ ! -w "$2" ] && [ ! -e "$output/from-$sources" ]; }; then
     output=${XDG_CACHE_HOME:-$HOME/.cache}/mcpspar/${2##*/}-$sources

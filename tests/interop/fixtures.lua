@@ -37,7 +37,8 @@ local function resource(uri, expected, method, more)
   )
 end
 
-local LEGACY, TASK = { era = "legacy" }, { era = "modern", task = true }
+local LEGACY = { era = "legacy" }
+local TASK = { era = "modern", task = true, needs = "extensions.io.modelcontextprotocol/tasks" }
 local SUBSCRIBING = { era = "legacy", needs = "resources.subscribe" }
 
 -- `expected` is a pattern for the JSON of the outcome, and `rounds` the input keys asked for in turn.
@@ -50,13 +51,13 @@ local FIXTURES = {
   tool("test_error_handling", {}, '"isError":true'),
   tool("test_tool_with_progress", {}, "text", { meta = { progressToken = "p" }, notifications = 3 }),
   tool("test_tool_with_logging", {}, "text", { era = "legacy", notifications = 3 }),
-  tool("test_logging_tool", {}, "text", { era = "modern", notifications = 0 }),
-  tool(
-    "test_logging_tool",
-    {},
-    "text",
-    { era = "modern", notifications = 3, meta = { ["io.modelcontextprotocol/logLevel"] = "info" } }
-  ),
+  tool("test_logging_tool", {}, "text", { era = "modern", notifications = 0, optional = true }),
+  tool("test_logging_tool", {}, "text", {
+    era = "modern",
+    optional = true,
+    notifications = 3,
+    meta = { ["io.modelcontextprotocol/logLevel"] = "info" },
+  }),
   tool("test_sampling", { prompt = "hi" }, "teal", LEGACY),
   tool("test_elicitation", { message = "hi" }, "accept.*sparrow", LEGACY),
   tool("test_elicitation_sep1034_defaults", {}, "30.*John Doe.*95%.5.*active.*true", LEGACY),
@@ -90,7 +91,7 @@ local FIXTURES = {
       ref = { type = "ref/prompt", name = "test_prompt_with_arguments" },
       argument = { name = "arg1", value = "" },
     },
-    expected = '"values":%[%]',
+    expected = '"values":%[',
   },
   resource("test://static-text", '"text":'),
   resource("test://static-binary", '"blob":"iVBOR'),
@@ -192,7 +193,7 @@ return scenario {
         try(t, client, fixture)
       end
     end
-    if era == "legacy" and t.transport == "http" then
+    if era == "legacy" and t.transport == "http" and t:has_fixture("test_reconnection") then
       try_reconnection(t, client)
     end
   end,

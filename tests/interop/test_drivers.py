@@ -53,7 +53,8 @@ class AnyDriver:
               call:notify("notifications/progress", { progressToken = call.meta.progressToken, progress = 1 })
             end)
             local connection = t:control(t.subject:connect(server, { headers = { ["X-Key"] = "k" } }))
-            local slow = connection:send("tools/call", { name = "slow" }, { progress = true, timeout_ms = 1000 })
+            local options = { progress = true, timeout_ms = 1000 }
+            local slow = connection:send("tools/call", { name = "test_simple_text" }, options)
             check:equal(values.get(slow:await("progress"), "params", "progress"), 1)
               :failed(slow:wait())
               :equal(server:await("tools/call").headers["x-key"], t.transport == "http" and "k" or nil)
@@ -65,7 +66,7 @@ class AnyDriver:
             local server = t:server()
             server:on("tools/call", function() end)
             local connection = t:control(t.subject:connect(server))
-            local stuck = connection:send("tools/call", { name = "stuck" })
+            local stuck = connection:send("tools/call", { name = "test_simple_text" })
             local call = server:await("tools/call")
             check:succeeded(connection:close())
               :failed(stuck:wait())

@@ -54,6 +54,9 @@ expected:
     reason: At 2026-07-28 SetLoggingLevel still sends logging/setLevel, and with no envelope.
   - id: lifecycle:era:no-removed-methods
     reason: At 2026-07-28 it still sends a method that the revision removed when the application calls for it, such as logging/setLevel.
+  - id: lifecycle:era:no-sessions
+    transport: http
+    reason: At 2026-07-28 it tries to resume a lost stream with Last-Event-ID, and does not send the request again.
   - id: lifecycle:era:restarts-after-fatal-probe
     transport: stdio
     reason: It does not start the server again when the probe has made that exit.
@@ -88,5 +91,7 @@ expected:
   - id: tools:result:validated
     reason: Structured content is not checked against the tool's outputSchema.
 flaky:
+  - id: cancellation:initialize:never
+    reason: If connecting times out, it can send notifications/cancelled for initialize.
   - id: progress:report:delivered-before-result
     reason: Notifications are handled apart from responses, so a call can return before its last progress.

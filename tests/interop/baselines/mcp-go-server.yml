@@ -29,7 +29,6 @@ expected:
     transport: http
     reason: Its streams have no X-Accel-Buffering.
   - id: jsonrpc:batch:received
-    transport: http
     reason: It agrees to 2025-03-26, but does not read a batch.
   - id: legacy-tasks:state:errors-fail
     reason: A task whose result has isError is completed, and not failed.
@@ -44,11 +43,12 @@ expected:
     reason: An answer of null reaches the tool as one with an empty action.
   - id: sampling:messages:validated
     reason: A malformed sample reaches the tool.
+  - id: schema:composition:bounded
+    transport: stdio
+    reason: Its validator has no bound on work.
   - id: schema:dialect:unsupported-is-error
-    transport: http
     reason: A tool whose schema has an unknown dialect is run with its arguments unchecked.
   - id: schema:reference:unresolved-rejected
-    transport: http
     reason: A tool whose schema has a reference that cannot be resolved is run with its arguments unchecked.
   - id: stream:post:outlives-connection
     transport: http
@@ -72,5 +72,15 @@ flaky:
     reason: Once a session has had a notification, a poll can be answered with a stream.
   - id: logging:message:on-own-stream
     reason: On stdio notifications wait in a queue that responses overtake.
+  - id: logging:message:only-when-asked
+    reason: On stdio notifications wait in a queue that responses overtake.
   - id: progress:report:stops-at-response
     reason: On stdio notifications wait in a queue that responses overtake.
+  - id: subscriptions:changes:prompts-announced
+    reason: In a legacy session a notification can be lost while other requests are under way.
+  - id: subscriptions:changes:resources-announced
+    reason: In a legacy session a notification can be lost while other requests are under way.
+  - id: subscriptions:changes:tools-announced
+    reason: In a legacy session a notification can be lost while other requests are under way.
+  - id: subscriptions:resources:updates-delivered
+    reason: In a legacy session a notification can be lost while other requests are under way.

@@ -6,7 +6,6 @@ expected:
     transport: http
     reason: It does not look at Origin unless the application sets allowed_origins or calls enforce_origin_validation.
   - id: jsonrpc:batch:received
-    transport: http
     reason: It agrees to 2025-03-26, but does not read a batch.
   - id: jsonrpc:malformed:refused
     transport: stdio

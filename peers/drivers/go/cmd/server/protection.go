@@ -45,8 +45,16 @@ func introspect(issuer, resource, token string) (*auth.TokenInfo, error) {
 	if err := json.NewDecoder(response.Body).Decode(&claims); err != nil {
 		return nil, err
 	}
-	audiences, _ := claims.Aud.([]any)
-	if !claims.Active || claims.Iss != issuer || claims.Aud != resource && !slices.Contains(audiences, any(resource)) {
+	audiences, isList := claims.Aud.([]any)
+	if !isList {
+		audiences = []any{claims.Aud}
+	}
+	isForUs := slices.ContainsFunc(audiences, func(audience any) bool {
+		// Parsing puts the scheme in lower case, and the host is a number.
+		parsed, err := url.Parse(fmt.Sprint(audience))
+		return err == nil && parsed.String() == resource
+	})
+	if !claims.Active || claims.Iss != issuer || !isForUs {
 		return nil, auth.ErrInvalidToken
 	}
 	return &auth.TokenInfo{Scopes: strings.Fields(claims.Scope), Expiration: time.Unix(claims.Exp, 0), UserID: claims.Sub}, nil

@@ -74,7 +74,10 @@ record Asking(
   /** The final text, which repeats the answers. */
   static String repeat(Map<String, Object> responses) {
     JsonNode answers = Sdk.JSON.valueToTree(responses);
-    return "Hello, " + answers.at("/user_name/content/name").asString("stranger") + "! state-ok " + answers;
+    return "Hello, "
+        + answers.at("/user_name/content/name").asString("stranger")
+        + "! state-ok "
+        + answers;
   }
 
   /** Gives what to ask for next, or null once all is answered. */

@@ -144,7 +144,10 @@ impl Connection {
         let notice = convert(json!({ "requestId": handle.id }))?;
         let response = or_on_drop(handle.await_response(), async move { peer.notify_cancelled(notice).await }).await;
         self.application.progress.lock().await.remove(&token);
-        Ok(json!(response?))
+        match response? {
+            ServerResult::InputRequiredResult(_) => bail!(Unsupported("input rounds in a call with progress".into())),
+            result => Ok(json!(result)),
+        }
     }
 }
 
