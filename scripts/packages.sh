@@ -64,6 +64,11 @@ zsh                   command zsh
 mandoc                command mandoc
 '
 
+JAVA_NEEDS='
+default-jdk-headless  command javac
+maven                 command mvn
+'
+
 BENCHMARK_NEEDS='
 python3               command python3
 time                  program /usr/bin/time
@@ -97,6 +102,7 @@ install_missing() {
       lint) needs+=$LINT_NEEDS ;;
       fuzz) needs+=$FUZZ_NEEDS ;;
       package) needs+=$PACKAGE_NEEDS ;;
+      java) needs+=$JAVA_NEEDS ;;
       benchmark) needs+=$BENCHMARK_NEEDS ;;
     esac
   done
@@ -132,7 +138,7 @@ ensure_current_node() {
   micromamba create -y -q -p "$own" --override-channels -c conda-forge nodejs=22
 }
 
-# ensure_packages build|test|browser|lint|fuzz|package|benchmark...: those, and Node.js.
+# ensure_packages build|test|browser|lint|fuzz|package|java|benchmark...: those, and Node.js.
 ensure_packages() {
   install_missing node "$@"
   ensure_current_node
