@@ -228,7 +228,8 @@ function Call:evidence()
   end
   add(self.notifications[1])
   add(self.response or (self.timed_out and TrafficLog.cite(self.timed_out)))
-  if self.ended and not self.response then
+  -- On HTTP+SSE it may be the stream that ended, while the POST is still open.
+  if self.ended and not self.response and self.channel.server.end_seq then
     evidence[#evidence + 1] =
       { seq = self.channel.server.end_seq, text = "<- " .. self:describe(), from = "server" }
   end

@@ -43,7 +43,7 @@ class OverHttp(LiveCase):
             heard = json.loads(response.read())["result"]["headers"]
         self.assertEqual(heard, [f"Host: {urlsplit(upstream).netloc}", *kept, f"Content-Length: {len(body)}"])
         self.assertIn(("set-COOKIE", "visit=cookie-s3cret; Path=/"), response.getheaders())
-        self.assertEqual(self.broken(self.stop(0)), [])
+        self.assertEqual(self.broken(self.stop(1)), [("client", "http:request:json-content-type")])
 
     def test_a_stream_is_not_buffered_and_an_abort_reaches_the_server(self):
         url = self.listen("proxy", "--url", self.echo_server())
@@ -56,7 +56,7 @@ class OverHttp(LiveCase):
         mock = """
             local meta = { [protocol.META.server_info] = { name = "mcpspar-server", version = "1" } }
             local untyped = { tools = json.array(), ttlMs = 0, cacheScope = "private", _meta = meta }
-            return scenario { run = function(t) t:server():on("tools/list", rpc.exactly(untyped)) end }
+            return scenario { run = function(t) t:server { strict = true }:on("tools/list", rpc.exactly(untyped)) end }
         """
         url = self.listen("proxy", "--url", self.served(self.write("mock.lua", mock)))
         ask(url, request("server/discover"), **{"MCP-Protocol-Version": "2026-07-27"})
