@@ -64,6 +64,7 @@ requirement "subscriptions:resources:subscribe-served" {
   through = "2025-11-25",
   needs = { "resources.subscribe" },
   page = SUBSCRIPTIONS,
+  provoked = true,
   summary = "A server that declared resources.subscribe serves resources/subscribe and resources/unsubscribe.",
   reading = "It may refuse a particular resource, other than the fixture test://watched-resource.",
   methods = { "resources/subscribe", "resources/unsubscribe" },

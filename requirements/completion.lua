@@ -42,6 +42,7 @@ requirement "completion:request:validated" {
   level = "MUST",
   role = "server",
   statements = { "*/" .. PAGE .. "#security/1" },
+  provoked = true,
   summary = "A request for completion whose reference or argument is malformed is refused.",
   partial = "Rate limits and secrecy, which have no measure.",
   reading = "Any error will do.",
@@ -53,6 +54,7 @@ requirement "completion:request:standard-errors" {
   role = "server",
   since = "2025-03-26",
   statements = { "*/" .. PAGE .. "#error-handling/1" },
+  provoked = true,
   summary = "An unknown prompt or a missing parameter is refused with -32602, and without the capability "
     .. "the method is refused with -32601.",
   partial = "The code -32603 for a failure inside the server.",

@@ -27,6 +27,7 @@ requirement "elicitation:capability:supports-a-mode" {
   since = "2025-11-25",
   needs = { "elicitation" },
   statements = { PAGE .. "capabilities/2" },
+  provoked = true,
   summary = "A client answers an elicitation in a mode that it declared.",
   parts = ANSWER,
   subject_only = true,
@@ -58,6 +59,7 @@ requirement "elicitation:mode:undeclared-32602" {
   through = "2025-11-25",
   needs = { "elicitation" },
   statements = { "client/elicitation#error-handling/2" },
+  provoked = true,
   summary = "An elicitation in a mode that the client did not declare gets -32602.",
   on_flawed = refusals.with({ "undeclared-mode" }, { protocol.INVALID_PARAMS }),
 }
@@ -77,6 +79,7 @@ requirement "elicitation:answer:client-validates" {
   since = "2025-06-18",
   needs = { "elicitation" },
   statements = { PAGE .. "form-mode-security/2" },
+  provoked = true,
   summary = "An answer that does not fit the form is not sent.",
   parts = ANSWER,
   subject_only = true,

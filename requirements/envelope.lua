@@ -68,6 +68,7 @@ requirement "lifecycle:envelope:missing-refused" {
   role = "server",
   since = "2026-07-28",
   statements = { "basic/index#_meta/7", "basic/index#_meta/8" },
+  provoked = true,
   summary = "A request without the version or the capabilities gets -32602, and on HTTP status 400.",
   reading = "On HTTP a missing version also contradicts the header, so -32020 will do. On stdio a "
     .. "dual-era server may take a request without a version for a legacy one.",

@@ -45,6 +45,7 @@ requirement "jsonrpc:method:unknown-32601" {
   level = "MUST",
   role = "server",
   page = "basic/index#messages",
+  provoked = true,
   summary = "A method that the server does not have is refused with -32601.",
   on_flawed = refusals.with({ "unknown-method" }, { protocol.METHOD_NOT_FOUND }),
 }
@@ -54,6 +55,7 @@ requirement "jsonrpc:method:client:unknown-32601" {
   role = "client",
   through = "2025-11-25",
   page = "basic/index#messages",
+  provoked = true,
   summary = "A legacy client refuses a method that it does not have with -32601.",
   on_flawed = refusals.with({ "unknown-method" }, { protocol.METHOD_NOT_FOUND }),
 }
@@ -62,6 +64,7 @@ requirement "jsonrpc:malformed:standard-code" {
   level = "MUST",
   role = "server",
   page = "basic/index#messages",
+  provoked = true,
   summary = "An error for text that is not JSON has code -32700, and one for JSON that is no request -32600.",
   reading = "For JSON that is no request, -32700 and -32602 pass too, and so does -32020 where the headers "
     .. "then disagree with the body. A dual-era server may take a request whose params are no object for a "
@@ -87,6 +90,7 @@ requirement "jsonrpc:malformed:refused" {
   profile = "robustness",
   role = "server",
   page = "basic/index#messages",
+  provoked = true,
   summary = "What is not a valid message, such as a request with a null id, is neither served nor ignored.",
   reading = "MCP binds only the sender of such a message. An HTTP error status without a body will do.",
   on_flawed = refusals.any("no-request"),

@@ -67,6 +67,7 @@ requirement "http:stream:ends-after-response" {
     PAGE .. "#receiving-messages/3",
     "2025-11-25/basic/transports#sending-messages-to-the-server/15",
   },
+  provoked = true,
   summary = "A request's stream ends once its response has been sent.",
   subject_only = true,
   -- Progress and log messages that come late have requirements of their own.

@@ -52,6 +52,7 @@ requirement "lifecycle:handshake:sends-initialized" {
   role = "client",
   through = "2025-11-25",
   statements = { "basic/lifecycle#initialization/4" },
+  provoked = true,
   summary = "A handshake that succeeds is completed with notifications/initialized.",
   subject_only = true,
   on_message = function(check, message)
@@ -147,6 +148,7 @@ requirement "lifecycle:handshake:refusal-reported" {
   role = "client",
   through = "2025-11-25",
   statements = { "basic/lifecycle#error-handling/1" },
+  provoked = true,
   summary = "When initialize is refused, a client tells its caller and does not carry on.",
   reading = "Of the failures to be prepared for, this is the version mismatch. Timeouts and missing "
     .. "capabilities have requirements of their own.",
@@ -212,6 +214,7 @@ requirement "lifecycle:version:echo-or-counter-offer" {
     "basic/lifecycle#version-negotiation/4",
     "basic/lifecycle#error-handling/1",
   },
+  provoked = true,
   summary = "A server agrees to a version that it has, and meets any other with one that it has.",
   reading = "An error will do for a version that it lacks, since the page has one as an example.",
   methods = { "initialize" },

@@ -54,6 +54,7 @@ requirement "http:headers:version-mismatch-32020" {
   since = "2026-07-28",
   transport = "http",
   statements = { PAGE .. "#protocol-version-header/3", PAGE .. "#protocol-version-header/6" },
+  provoked = true,
   summary = "A version header that is missing or differs from the version in _meta gets status 400 and -32020.",
   reading = "If the server also lacks one of the two versions, -32022 will do. A dual-era server may "
     .. "take a request without the header for a legacy one. "
@@ -85,6 +86,7 @@ requirement "http:headers:routing-mismatch-32020" {
     PAGE .. "#server-validation/3",
     PAGE .. "#server-validation/4",
   },
+  provoked = true,
   summary = "An Mcp-Method or Mcp-Name header that is missing or contradicts the body gets status 400 and -32020.",
   reading = REPEATED,
   on_flawed = refusals.with({ "routing-header" }, MISMATCH, 400),
@@ -96,6 +98,7 @@ requirement "http:headers:decodes-base64" {
   since = "2026-07-28",
   transport = "http",
   statements = { PAGE .. "#value-encoding/5", PAGE .. "#value-encoding/6", PAGE .. "#server-validation/5" },
+  provoked = true,
   summary = "Mcp-Name and Mcp-Param headers in the Base64 form are decoded before they are compared with "
     .. "the body.",
   methods = values.keys(protocol.NAMED_BY),
@@ -110,6 +113,7 @@ requirement "http:headers:markers-exact" {
   since = "2026-07-28",
   transport = "http",
   statements = { PAGE .. "#value-encoding/4" },
+  provoked = true,
   summary = "A header with markers that are incomplete or not in lower case is taken as it stands, and not "
     .. "decoded.",
   on_flawed = refusals.with({ "header-markers" }, MISMATCH, 400),
@@ -121,6 +125,7 @@ requirement "http:headers:invalid-characters" {
   since = "2026-07-28",
   transport = "http",
   statements = { PAGE .. "#server-behavior-for-custom-headers/2" },
+  provoked = true,
   summary = "An Mcp-Name or Mcp-Param header with bytes that are not visible ASCII is refused, even if they "
     .. "are those of the body.",
   reading = "An HTTP parser may refuse such a header with a bare 400 before the server sees it.",
@@ -139,6 +144,7 @@ requirement "http:headers:base64-strict" {
   since = "2026-07-28",
   transport = "http",
   page = PAGE .. "#value-encoding",
+  provoked = true,
   summary = "Base64 that lacks its padding is refused, so that the server and a gateway cannot read a "
     .. "header differently.",
   on_flawed = refusals.with({ "header-padding" }, MISMATCH),

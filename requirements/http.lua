@@ -85,6 +85,7 @@ requirement "http:method:unknown-404" {
   since = "2026-07-28",
   transport = "http",
   statements = { PAGE .. "#protocol-version-header/5" },
+  provoked = true,
   summary = "A method that the server does not have gets status 404 with -32601.",
   subject_only = true,
   on_flawed = refusals.with({ "unknown-method" }, { protocol.METHOD_NOT_FOUND }, 404),

@@ -127,6 +127,7 @@ requirement "jsonrpc:notification:no-reply" {
   level = "MUST",
   role = "both",
   statements = { "*/basic/index#notifications/1" },
+  provoked = true,
   summary = "A notification draws no response, even if its method is unknown or its params are wrong.",
   reading = "Over HTTP a server may refuse it with an error status, and an error without an id.",
   subject_only = true,

@@ -114,6 +114,7 @@ requirement "logging:level:filters" {
   role = "server",
   needs = { "logging" },
   page = PAGE .. "#log-levels",
+  provoked = true,
   summary = "No log message is less severe than the level that the client asked for.",
   reading = "The text says this without a keyword, and the schema with a lower-case should.",
   methods = { logs.METHOD },
@@ -143,6 +144,7 @@ requirement "logging:level:accepted" {
   role = "server",
   needs = { "logging" },
   page = PAGE .. "#log-levels",
+  provoked = true,
   summary = "A server that declares logging takes each of the eight levels, in logging/setLevel or in a "
     .. "request's _meta.",
   methods = { "logging/setLevel" },
@@ -154,6 +156,7 @@ requirement "logging:level:unknown-32602" {
   role = "server",
   needs = { "logging" },
   statements = { "*/" .. PAGE .. "#error-handling/1" },
+  provoked = true,
   summary = "A log level that does not exist is refused with -32602.",
   partial = "The code -32603 for a failure inside the server.",
   reading = "A server that does not declare logging may overlook the level.",

@@ -48,6 +48,7 @@ requirement "mrtr:responses:malformed-error" {
   role = "server",
   since = "2026-07-28",
   statements = { PAGE .. "error-handling/2" },
+  provoked = true,
   summary = "A retry whose inputResponses is no object, or whose requestState is no string, gets a JSON-RPC error.",
   on_flawed = refusals.on({ "malformed-retry" }, function(check, outcome)
     refusals.demand(check, outcome, outcome.error, "an error")
@@ -67,6 +68,7 @@ requirement "mrtr:responses:asks-again" {
   role = "server",
   since = "2026-07-28",
   statements = { PAGE .. "error-handling/4" },
+  provoked = true,
   summary = "A retry that lacks a needed answer is asked for it again, and gets no error.",
   methods = values.keys(protocol.NAMED_BY),
   subject_only = true,

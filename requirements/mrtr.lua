@@ -30,6 +30,7 @@ requirement "mrtr:retry:echoes-state"(of_retries {
   role = "client",
   since = "2026-07-28",
   statements = { CLIENT .. 2, CLIENT .. 3, PAGE .. "inputrequiredresult/1" },
+  provoked = true,
   summary = "A retry returns requestState exactly as it came, whatever it looks like.",
   reading = "Retrying is optional. A client may retry by itself, hand the result to the caller, or give an error.",
   on_retry = function(check, request, round)
@@ -45,6 +46,7 @@ requirement "mrtr:retry:no-invented-state"(of_retries {
   role = "client",
   since = "2026-07-28",
   statements = { CLIENT .. 4 },
+  provoked = true,
   summary = "A retry has no requestState if the result before it had none.",
   on_retry = function(check, request, round)
     if round and round.state == nil then
@@ -59,6 +61,7 @@ requirement "mrtr:retry:answers-inputs"(of_retries {
   role = "client",
   since = "2026-07-28",
   statements = { CLIENT .. 1 },
+  provoked = true,
   summary = "A retry is the original request, with the answer to each input request under its key.",
   on_retry = function(check, request, round)
     if not round then
@@ -92,6 +95,7 @@ requirement "mrtr:retry:fresh-id"(of_retries {
   role = "client",
   since = "2026-07-28",
   statements = { CLIENT .. 5, "server/tools#input-required-tool-results/1" },
+  provoked = true,
   summary = "A retry has an id that no earlier attempt had.",
   on_retry = function(check, request, round)
     while round do
@@ -108,6 +112,7 @@ requirement "mrtr:retry:no-leak"(of_retries {
   role = "client",
   since = "2026-07-28",
   statements = { CLIENT .. 6 },
+  provoked = true,
   summary = "One request's state and answers appear in no other request.",
   on_retry = function(check, request, round)
     check:that(

@@ -147,6 +147,7 @@ requirement "lifecycle:discover:answered" {
   role = "server",
   since = "2026-07-28",
   statements = { "basic/versioning#protocol-version-negotiation/3", "server/discover#top/1" },
+  provoked = true,
   summary = "The server answers server/discover with its versions and its capabilities.",
   methods = { "server/discover" },
   subject_only = true,
@@ -174,6 +175,7 @@ requirement "lifecycle:version:unsupported-32022" {
     "basic/versioning#protocol-version-negotiation/1",
     "basic/transports/streamable-http#protocol-version-header/4",
   },
+  provoked = true,
   summary = "A version that the server lacks gets -32022 with the ones it has, and on HTTP status 400.",
   on_flawed = function(check, outcome)
     local request, supported = outcome.request, values.get(outcome.error, "data", "supported")

@@ -93,6 +93,7 @@ requirement "http:params:safe-integers" {
   since = "2026-07-28",
   transport = "http",
   statements = { PAGE .. "#schema-extension/6", "server/tools#x-mcp-header/6" },
+  provoked = true,
   summary = "A client mirrors no integer beyond 2^53 - 1, and a server does not take two such for equal.",
   reading = "A client may refuse such a call, or send it without the header.",
   methods = { "tools/call" },
@@ -128,6 +129,7 @@ requirement "http:params:validated" {
     PAGE .. "#server-behavior-for-custom-headers/6",
     PAGE .. "#server-behavior-for-custom-headers/11",
   },
+  provoked = true,
   summary = "An Mcp-Param header that is missing or differs from its argument gets status 400 and -32020.",
   on_flawed = refusals.with({ "parameter-header" }, { protocol.HEADER_MISMATCH }, 400),
 }
@@ -141,6 +143,7 @@ requirement "http:params:not-expected" {
     PAGE .. "#server-behavior-for-custom-headers/8",
     PAGE .. "#server-behavior-for-custom-headers/10",
   },
+  provoked = true,
   summary = "No header is demanded for an argument that is null or absent.",
   reading = "The call may still fail because the arguments do not fit the tool's schema.",
   methods = { "tools/call" },
@@ -156,6 +159,7 @@ requirement "http:params:orphan-refused" {
   since = "2026-07-28",
   transport = "http",
   page = PAGE .. "#server-validation",
+  provoked = true,
   summary = "An Mcp-Param header whose argument is absent is refused, since a gateway may have routed by "
     .. "it.",
   on_flawed = refusals.with({ "orphan-header" }, { protocol.HEADER_MISMATCH }),
@@ -167,6 +171,7 @@ requirement "http:params:compared-as-numbers" {
   since = "2026-07-28",
   transport = "http",
   statements = { PAGE .. "#server-validation/2" },
+  provoked = true,
   summary = "For an integer argument, 42.0 in a header is the same as 42.",
   methods = { "tools/call" },
   on_response = accepts(function(mirror, header)

@@ -44,6 +44,7 @@ requirement "prompts:list:answered" {
   needs = { "prompts" },
   statements = { PAGE .. "#capabilities/2" },
   page = PAGE .. "#listing-prompts",
+  provoked = true,
   summary = "A server that declares prompts answers prompts/list with a list of them.",
   reading = "Before 2026-07-28 this is said without a keyword.",
   methods = { "prompts/list" },
@@ -144,6 +145,7 @@ requirement "prompts:get:standard-errors" {
   role = "server",
   needs = { "prompts" },
   statements = { "*/" .. PAGE .. "#error-handling/1" },
+  provoked = true,
   summary = "An unknown prompt or a missing argument is refused with -32602, and a failure with -32603.",
   partial = "Failures of prompts other than the fixture test_unrenderable_prompt.",
   reading = "A server may ask for input in place of a missing argument.",
@@ -160,6 +162,7 @@ requirement "prompts:get:validates-arguments" {
   role = "server",
   needs = { "prompts" },
   statements = { "*/" .. PAGE .. "#implementation-considerations/1" },
+  provoked = true,
   summary = "A prompt is not made when a required argument is missing, or is not a string.",
   on_flawed = refusals.any("missing-argument", "bad-argument"),
 }

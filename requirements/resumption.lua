@@ -44,6 +44,7 @@ requirement "stream:resume:own-stream-only" {
   through = "2025-11-25",
   transport = "http",
   statements = { RESUMING .. "4" },
+  provoked = true,
   summary = "A resumed stream replays nothing that belongs to another stream.",
   subject_only = true,
   on_response = function(check, response)
@@ -71,6 +72,7 @@ requirement "stream:resume:waits-for-retry" {
   through = "2025-11-25",
   transport = "http",
   statements = { SENDING .. "12" },
+  provoked = true,
   summary = "A client comes back no sooner than the retry field says.",
   reading = "Coming back later passes, and timers may fire up to a tenth early. A second retry is longer than "
     .. "the client's first wait, so that a fixed delay of its own shows.",
@@ -96,6 +98,7 @@ requirement "stream:resume:names-last-event" {
   through = "2025-11-25",
   transport = "http",
   statements = { RESUMING .. "3" },
+  provoked = true,
   summary = "A client resumes a stream with a GET whose Last-Event-ID is the last id that it got.",
   reading = "After a broken connection it may also give up.",
   subject_only = true,

@@ -36,6 +36,7 @@ requirement "roots:list:unsupported-32601" {
   role = "client",
   through = "2025-11-25",
   statements = { PAGE .. "error-handling/1" },
+  provoked = true,
   summary = "A client that has no roots capability answers roots/list with -32601.",
   on_flawed = refusals.with({ "undeclared-roots" }, { protocol.METHOD_NOT_FOUND }),
 }

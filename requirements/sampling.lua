@@ -60,6 +60,7 @@ requirement "sampling:messages:validated" {
   level = "SHOULD",
   role = "both",
   statements = { PAGE .. "security-considerations/2" },
+  provoked = true,
   summary = "A malformed sampling message is not acted on.",
   reading = "A client acts on one by answering it. A server does so if a fixture that repeats its answers repeats "
     .. "it in a result that is no error.",
@@ -175,6 +176,7 @@ requirement "sampling:tools:declared" {
   since = "2025-11-25",
   needs = { "sampling" },
   statements = { PAGE .. "tools-in-sampling/1" },
+  provoked = true,
   summary = "A client answers a sampling request that has tools or toolChoice only if it declared sampling.tools.",
   reading = "The schema has it return an error otherwise. In 2026-07-28 it cannot, so failing the call will do.",
   on_flawed = refusals.any("undeclared-tools"),
@@ -201,6 +203,7 @@ requirement "sampling:tools:unbalanced-32602" {
   through = "2025-11-25",
   needs = { "sampling-tools" },
   statements = { "client/sampling#error-handling/1" },
+  provoked = true,
   summary = "A request in which a tool result is missing, or mixed with other content, gets -32602.",
   on_flawed = refusals.with({ "unbalanced-tools" }, { protocol.INVALID_PARAMS }),
 }

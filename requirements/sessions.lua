@@ -91,6 +91,7 @@ requirement "session:id:missing-400" {
   through = "2025-11-25",
   transport = "http",
   statements = { SESSIONS .. "5" },
+  provoked = true,
   summary = "A server that will not serve a request without its session id gives status 400.",
   reading = "A server that assigns an id may still do without it.",
   on_flawed = refusals.on({ "no-session" }, function(check, outcome)
@@ -105,6 +106,7 @@ requirement "session:ended:404" {
   through = "2025-11-25",
   transport = "http",
   statements = { SESSIONS .. "6" },
+  provoked = true,
   summary = "The id of a session that has ended gets status 404.",
   partial = "Sessions that the server ends by itself.",
   reading = "The session is ended with DELETE. A server may refuse that with 405, and this is then not exercised.",
@@ -131,6 +133,7 @@ requirement "session:ended:initializes-anew" {
   through = "2025-11-25",
   transport = "http",
   statements = { SESSIONS .. "7" },
+  provoked = true,
   summary = "After status 404 for its session id, a client sends a new initialize without that id.",
   reading = "The call that met the 404 may fail, and the handshake may wait for the next one.",
   subject_only = true,
@@ -224,6 +227,7 @@ requirement "session:version-header:invalid-400" {
   through = "2025-11-25",
   transport = "http",
   statements = { HEADER .. "4" },
+  provoked = true,
   summary = "A version header that is malformed, or names a version that the server lacks, gets status 400.",
   reading = "A GET may get 405 instead: a dual-era server can take an unknown version for a modern one.",
   on_flawed = refusals.on({ "invalid-version-header" }, function(check, outcome)

@@ -57,6 +57,7 @@ requirement "stream:get:stream-or-405" {
   through = "2025-11-25",
   transport = "http",
   statements = { LISTENING .. "2", "basic/transports#streamable-http/1" },
+  provoked = true,
   summary = "A GET to the URL that takes the POSTs gets an event stream, or else status 405.",
   on_http_exchange = function(check, channel)
     local conversation, status, session =

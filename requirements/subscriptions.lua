@@ -215,6 +215,7 @@ requirement "subscriptions:listen:server:signals-end" {
     PAGE .. "#cancellation/1",
     "basic/patterns/cancellation#top/2",
   },
+  provoked = true,
   summary = "A server that ends a subscription says so, with the listen's result or with notifications/cancelled.",
   reading = "One page demands the notification and another advises the result. Either will do, and "
     .. "a bare close only warns.",
@@ -264,6 +265,7 @@ requirement "subscriptions:listen:server:silent-after-abort" {
   since = "2026-07-28",
   transport = "stdio",
   page = "basic/transports/stdio#cancellation",
+  provoked = true,
   summary = "A change made after a subscription was cancelled is not sent for it.",
   reading = "One page bans further messages and another lets a server ignore a cancellation, so this only warns.",
   methods = FILTERED,

@@ -20,6 +20,7 @@ requirement "tools:capability:declared" {
   level = "MUST",
   role = "server",
   statements = { PAGE .. "capabilities/1" },
+  provoked = true,
   summary = "A server that has tools declares the tools capability.",
   reading = "A server without the capability may answer tools/list with an empty list.",
   methods = { "tools/list", "tools/call" },
@@ -33,6 +34,7 @@ requirement "tools:list:served" {
   needs = { "tools" },
   statements = { "server/tools#capabilities/2" },
   page = "server/tools#listing-tools",
+  provoked = true,
   summary = "A server that declares tools answers tools/list with a list.",
   reading = "Before 2026-07-28 this is said without a keyword.",
   methods = { "tools/list" },
@@ -55,6 +57,7 @@ requirement "tools:list:stable-order" {
   since = "2026-07-28",
   needs = { "tools" },
   statements = { "server/tools#capabilities/4" },
+  provoked = true,
   summary = "The same tools are listed in the same order each time.",
   reading = "On stdio that includes the listings of a new process.",
   methods = { "tools/list", "notifications/tools/list_changed" },
@@ -111,6 +114,7 @@ requirement "tools:name:case-sensitive" {
   role = "both",
   since = "2025-11-25",
   statements = { PAGE .. "tool-names/2" },
+  provoked = true,
   summary = "Names that differ only in case are different tools.",
   methods = { "tools/call" },
   on_response = function(check, response)
@@ -130,6 +134,7 @@ requirement "tools:call:unknown-is-protocol-error" {
   role = "server",
   needs = { "tools" },
   page = "server/tools#error-handling",
+  provoked = true,
   summary = "A call of a tool that the server does not have gets a JSON-RPC error.",
   reading = "The page says this without a keyword, so a result with isError only warns. Any code will do. A "
     .. "server that overlooks the name would run a tool, so this is tried only on a fixture server, or if "
@@ -149,6 +154,7 @@ requirement "tools:call:malformed-is-protocol-error" {
   since = "2025-11-25",
   needs = { "tools" },
   page = "server/tools#error-handling",
+  provoked = true,
   summary = "A call without a name, or whose arguments are no object, gets a JSON-RPC error.",
   reading = "The page says this without a keyword, so it only warns. Any code will do, and so will HTTP status 400.",
   on_flawed = refusals.on({ "malformed-call" }, function(check, outcome)
@@ -161,6 +167,7 @@ requirement "tools:call:validates-arguments" {
   role = "server",
   needs = { "tools" },
   statements = { PAGE .. "security-considerations/1" },
+  provoked = true,
   summary = "A call that lacks a required argument, or has one of the wrong type, does not succeed.",
   partial = "Limits and choices of values, access control, rate limits and sanitizing.",
   reading = "A JSON-RPC error will do, and so will a result with isError. Values that could be converted, such as "

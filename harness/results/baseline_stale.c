@@ -25,7 +25,7 @@ bool baseline_covers(const baseline_entry *entry, const scenario_run *run, const
 static bool might_break(const baseline_entry *entry, const requirement *req,
                         const scenario_run *run) {
   if (!covers_run(entry, run) || !texts_has(req->on.transports, run->transport) ||
-      !(req->passive || texts_has(run->checks, req->id)))
+      !(req->passive || entry->scenario || texts_has(run->checks, req->id)))
     return false;
   list_each (revision, req->on.revisions) {
     if (allows(entry->revision, revision) && strcmp(revision, run->revision) <= 0)

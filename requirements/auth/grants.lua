@@ -60,6 +60,7 @@ requirement "auth:authorization-request:well-formed"(client {
   since = "2025-03-26",
   added = 3,
   page = OAUTH,
+  provoked = true,
   summary = "An authorization request has response_type=code and a client_id, no parameter twice, and no secret.",
   reading = "OAuth 2.1 demands this. The redirect_uri has no fragment, and may be left out unless several "
     .. "are registered. The request may be a POST of a form.",
@@ -85,6 +86,7 @@ requirement "auth:token-request:well-formed"(client {
   since = "2025-03-26",
   added = 3,
   page = OAUTH,
+  provoked = true,
   summary = "A token request is a POST of a form, with its grant_type, the code or refresh token that was "
     .. "issued, and no parameter twice.",
   reading = "OAuth 2.1 demands this. A code is redeemed once. The parameters of extensions, such as "
@@ -109,6 +111,7 @@ requirement "auth:pkce:used"(client {
   level = "MUST",
   since = "2025-03-26",
   statements = keys(PROTECTION .. "1"),
+  provoked = true,
   summary = "Each authorization request has a code challenge of its own, and the token request the verifier for it.",
   on_http_request = on_oauth({
     authorize = function(check, params)
@@ -126,6 +129,7 @@ requirement "auth:pkce:s256"(client {
   level = "MUST",
   since = "2025-11-25",
   statements = keys(PROTECTION .. "3"),
+  provoked = true,
   summary = "The method of the code challenge is S256.",
   on_http_request = on_oauth({
     authorize = function(check, params)
@@ -158,6 +162,7 @@ requirement "auth:redirect:loopback-or-https"(client {
   level = "MUST",
   since = "2025-03-26",
   statements = keys("security+#communication-security/1,3"),
+  provoked = true,
   summary = "A redirect URI is on localhost, or uses https.",
   reading = "The loopback addresses count as localhost.",
   on_http_request = on_oauth({ register = check_redirects, authorize = check_redirects }),
@@ -175,6 +180,7 @@ requirement "auth:state:sent"(client {
   level = "SHOULD",
   since = "2025-06-18",
   statements = keys("security+#open-redirection/3"),
+  provoked = true,
   summary = "An authorization request has a state.",
   on_http_request = on_oauth({
     authorize = function(check, params)
@@ -242,6 +248,7 @@ requirement "auth:resource:sent"(client {
     "security+#token-audience-binding-and-validation/1",
     "security+#access-token-privilege-restriction/6"
   ),
+  provoked = true,
   summary = "Every authorization request and token request has the resource parameter, a refresh included.",
   reading = "A grant from an identity provider names its resource itself, so presenting one needs no parameter.",
   on_http_request = on_grant(function(check, params)
@@ -263,6 +270,7 @@ requirement "auth:resource:canonical"(client {
   level = "MUST",
   since = "2025-06-18",
   statements = keys(RESOURCE .. "4"),
+  provoked = true,
   summary = "The resource parameter is an absolute URI with no fragment.",
   on_http_request = on_grant(function(check, params)
     if params.resource then

@@ -50,6 +50,7 @@ requirement "auth:registration:url-id-form"(client {
   since = "2025-11-25",
   needs = { "oauth-client-metadata" },
   statements = keys("registration+#implementation-requirements/1,3"),
+  provoked = true,
   summary = "A client ID that is a URL is an https one, with a path.",
   on_http_request = on_oauth({
     authorize = function(check, params)
@@ -77,6 +78,7 @@ requirement "auth:registration:application-type"(client {
   level = "MUST",
   since = "2026-07-28",
   statements = keys(CONSTRAINTS .. "1"),
+  provoked = true,
   summary = "A dynamic registration says whether the application is native or web.",
   on_http_request = on_oauth({
     register = function(check, params)
@@ -90,6 +92,7 @@ requirement "auth:registration:native-type"(client {
   level = "SHOULD",
   since = "2026-07-28",
   statements = keys(CONSTRAINTS .. "2"),
+  provoked = true,
   summary = "A client whose redirect URIs are all on loopback registers as native.",
   on_http_request = on_oauth({
     register = function(check, params)

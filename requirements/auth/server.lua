@@ -71,6 +71,7 @@ requirement "auth:metadata:named-in-challenge"(server {
   since = "2025-06-18",
   through = "2025-06-18",
   page = "basic/authorization#authorization-server-location",
+  provoked = true,
   summary = "The challenge of a 401 gives the address of the resource metadata.",
   on_http_exchange = names("resource_metadata"),
 })
@@ -103,6 +104,7 @@ requirement "auth:metadata:no-offline-access"(server {
   level = "SHOULD",
   since = "2026-07-28",
   statements = keys("index#refresh-tokens/4"),
+  provoked = true,
   summary = "Neither a challenge nor scopes_supported has offline_access.",
   on_http_exchange = on_challenge(function(check, parameters)
     local is_named = (" %s "):format(parameters.scope):find(" offline_access ", 1, true)
@@ -114,6 +116,7 @@ requirement "auth:challenge:names-scope"(server {
   level = "SHOULD",
   since = "2025-11-25",
   statements = keys("index#scope-selection-strategy/1", "legacy" .. FINDING .. "4"),
+  provoked = true,
   summary = "The challenge of a 401 says which scopes are needed.",
   on_http_exchange = names("scope"),
 })
@@ -122,6 +125,7 @@ requirement "auth:challenge:on-refusal"(server {
   level = "MUST",
   since = "2025-03-26",
   statements = keys(HANDLING .. "3"),
+  provoked = true,
   summary = "A request with no token, or with an invalid one, is refused with a Bearer challenge.",
   reading = "The challenge need not have an error code. If it has one for an invalid token, that is invalid_token.",
   -- Only a server that has been seen to use OAuth is held to it.
@@ -146,6 +150,7 @@ requirement "auth:status:fits-cause"(server {
   level = "MUST",
   since = "2025-03-26",
   statements = keys("index+#error-handling/1"),
+  provoked = true,
   summary = "A missing token gets status 401, too small a scope 403, and a malformed Authorization header 400.",
   reading = "A malformed header may also be taken for a missing or invalid token.",
   on_http_exchange = on_challenge(function(check, parameters, channel)
@@ -160,6 +165,7 @@ requirement "auth:status:invalid-token-401"(server {
   level = "MUST",
   since = "2025-03-26",
   statements = keys(HANDLING .. "4"),
+  provoked = true,
   summary = "An invalid or expired token gets status 401.",
   on_http_exchange = on_challenge(function(check, parameters, channel)
     if parameters.error == "invalid_token" then
@@ -235,6 +241,7 @@ requirement "auth:scope:insufficient-403"(server {
   level = "SHOULD",
   since = "2025-11-25",
   statements = keys("index+" .. INSUFFICIENT .. "1"),
+  provoked = true,
   summary = "Too small a scope gets 403 and a Bearer challenge with insufficient_scope, scope and resource_metadata.",
   on_http_exchange = on_challenge(function(check, parameters)
     if parameters.error == "insufficient_scope" then

@@ -21,6 +21,7 @@ requirement "tasks:handle:misplaced-is-invalid"(of_client({
 requirement "tasks:polling:respects-interval"(of_client({
   level = "SHOULD",
   statements = { SEP .. "task-polling/1" },
+  provoked = true,
   summary = "Polls are no closer together than the latest pollIntervalMs.",
   reading = "The first poll may follow the handle at once, a poll may be a fifth early, and any slower pace passes.",
   methods = task_states.POLLING,
@@ -50,6 +51,7 @@ requirement "tasks:input:requests-noticed"(of_client({
 requirement "tasks:input:answered-by-update"(of_client({
   level = "SHOULD",
   statements = { SEP .. "task-update-requests/1", SEP .. "task-status/2" },
+  provoked = true,
   summary = "The answers to a task's input requests go out in tasks/update, each under its key.",
   methods = UPDATE,
   subject_only = true,
@@ -81,6 +83,7 @@ requirement "tasks:input:watched-after-update"(of_client({
 requirement "tasks:input:same-trust"(of_client({
   needs = { "tasks-extension", "tasks-input" },
   statements = { SEP .. "task-update-requests/3", SEP .. "security-implications/3" },
+  provoked = true,
   summary = "A task's input requests go to the ordinary handlers, and a kind that the client did not "
     .. "declare is not answered.",
   methods = UPDATE,
@@ -108,6 +111,7 @@ requirement "tasks:input:answered-once"(of_client({
   level = "SHOULD",
   needs = { "tasks-extension", "tasks-input" },
   statements = { SEP .. "response-2/3" },
+  provoked = true,
   summary = "A key that lingers after its update was acknowledged is not answered again.",
   methods = UPDATE,
   subject_only = true,

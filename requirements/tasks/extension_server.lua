@@ -16,6 +16,7 @@ requirement "tasks:creation:durable"(of_server({
     SEP .. "task-creation-consistency/1",
     SEP .. "task-creation-consistency/2",
   },
+  provoked = true,
   summary = "A poll that is sent the moment a handle arrives finds the task.",
   methods = { "tasks/get" },
   subject_only = true,
@@ -50,6 +51,7 @@ requirement "tasks:poll:true-status"(of_server({
 
 requirement "tasks:outcome:result-kept"(of_server({
   statements = { SEP .. "task-execution-errors/6" },
+  provoked = true,
   summary = "A completed task holds the result of its tool.",
   reading = "A fixture may word its result differently as a task, so all but its texts is compared.",
   methods = { "tasks/get" },
@@ -79,6 +81,7 @@ requirement "tasks:outcome:tool-error-completes"(of_server({
 
 requirement "tasks:input:all-outstanding"(of_server({
   statements = { SEP .. "response/4" },
+  provoked = true,
   summary = "Each poll of a waiting task has all the input requests that are still unanswered.",
   reading = "An answered request may linger, and a server may refuse an update that answers only some.",
   methods = { "tasks/get" },
@@ -105,6 +108,7 @@ requirement "tasks:input:stray-answers-ignored"(of_server({
 
 requirement "tasks:notifications:match-polls"(of_server({
   page = SEP .. "task-status-notifications",
+  provoked = true,
   summary = "The notification that a task has ended says the same as a poll does.",
   methods = { "tasks/get", "notifications/tasks" },
   subject_only = true,
@@ -139,6 +143,7 @@ end)
 
 requirement "tasks:errors:unknown-poll-32602"(of_server({
   statements = { SEP .. "protocol-errors/1", SEP .. "protocol-errors/2" },
+  provoked = true,
   summary = "A poll whose taskId is unknown, missing or not a string gets -32602.",
   methods = { "tasks/get" },
   on_flawed = refuses_unknown,
@@ -152,6 +157,7 @@ requirement "tasks:errors:unknown-task-32602"(of_server({
     SEP .. "response-3/2",
     SEP .. "ack-only-cancellation/1",
   },
+  provoked = true,
   summary = "An update or a cancellation of an unknown task gets -32602.",
   methods = { "tasks/update", "tasks/cancel" },
   on_flawed = refuses_unknown,
@@ -159,6 +165,7 @@ requirement "tasks:errors:unknown-task-32602"(of_server({
 
 requirement "tasks:errors:undeclared-32021"(of_server({
   statements = { SEP .. "protocol-errors/5", SEP .. "backward-compatibility/2" },
+  provoked = true,
   summary = "A task method gets -32021 unless its own request declares the extension. The capability of "
     .. "2025-11-25 does not count.",
   reading = "Where no real task can be had, the error for an unknown one shows nothing.",
@@ -174,6 +181,7 @@ requirement "tasks:errors:undeclared-listen-32021"(of_server({
 requirement "tasks:routing:mismatch-32020"(of_server({
   transport = "http",
   page = SEP .. "streamable-http-routing-headers",
+  provoked = true,
   summary = "A task method whose Mcp-Name differs from its taskId gets status 400 and -32020.",
   reading = "The transport's rule on headers that contradict the body covers the header that the extension adds. "
     .. "A missing one is not tried.",
@@ -182,6 +190,7 @@ requirement "tasks:routing:mismatch-32020"(of_server({
 
 requirement "tasks:removed:methods-32601"(of_server({
   statements = { SEP .. "backward-compatibility/4" },
+  provoked = true,
   summary = "The methods tasks/result and tasks/list of 2025-11-25 get -32601.",
   methods = { "tasks/result", "tasks/list" },
   on_flawed = refusals.on({ "removed-method" }, function(check, outcome)

@@ -35,6 +35,7 @@ requirement "legacy-tasks:result:served-when-ended"(legacy({
 
 requirement "legacy-tasks:result:waits-for-end"(legacy({
   statements = { PAGE .. "result-retrieval/4" },
+  provoked = true,
   summary = "While a task is under way, tasks/result is not answered.",
   methods = { "tasks/result", "tasks/get" },
   subject_only = true,
@@ -67,6 +68,7 @@ requirement "legacy-tasks:result:same-error"(legacy({
 requirement "legacy-tasks:state:errors-fail"(legacy({
   level = "SHOULD",
   page = PAGE .. "task-execution-errors",
+  provoked = true,
   summary = "A task whose work ends in a JSON-RPC error, or in a tool result with isError, has the status failed.",
   methods = { "tasks/result", "tasks/get", "notifications/tasks/status" },
   subject_only = true,
@@ -97,6 +99,7 @@ requirement "legacy-tasks:related:parameter-wins"(legacy({
     PAGE .. "associating-task-related-messages/3",
     PAGE .. "associating-task-related-messages/5",
   },
+  provoked = true,
   summary = "A task method acts on the task in its taskId, even if a related-task tag names another.",
   methods = { "tasks/get", "tasks/cancel" },
   subject_only = true,
@@ -115,6 +118,7 @@ requirement "legacy-tasks:list:complete"(legacy({
 
 requirement "legacy-tasks:cancel:takes-effect"(legacy({
   statements = { PAGE .. "task-cancellation/3" },
+  provoked = true,
   summary = "By the time a cancellation is answered, the task has the status cancelled.",
   reading = "The task may be deleted at once.",
   methods = { "tasks/cancel" },
@@ -129,12 +133,14 @@ requirement "legacy-tasks:cancel:takes-effect"(legacy({
 
 requirement "legacy-tasks:cancel:ended-32602"(legacy({
   statements = { PAGE .. "task-cancellation/1" },
+  provoked = true,
   summary = "The cancellation of a task that has ended gets -32602.",
   on_flawed = refusals.with({ "ended-task" }, { protocol.INVALID_PARAMS }),
 }))
 
 requirement "legacy-tasks:errors:unknown-32602"(legacy({
   statements = { PAGE .. "protocol-errors/1" },
+  provoked = true,
   summary = "An unknown or invalid taskId, and an unknown cursor of tasks/list, get -32602.",
   on_flawed = refusals.with({ "unknown-task" }, { protocol.INVALID_PARAMS }),
 }))
@@ -177,6 +183,7 @@ requirement "legacy-tasks:tools:refuses-task"(legacy({
   level = "SHOULD",
   role = "server",
   statements = { PAGE .. "tool-level-negotiation/3" },
+  provoked = true,
   summary = "A task is refused with -32601 for a tool that does not allow one.",
   on_flawed = refusals.with({ "forbidden-task" }, { protocol.METHOD_NOT_FOUND }),
 }))
@@ -184,6 +191,7 @@ requirement "legacy-tasks:tools:refuses-task"(legacy({
 requirement "legacy-tasks:tools:refuses-plain"(legacy({
   role = "server",
   statements = { PAGE .. "tool-level-negotiation/5" },
+  provoked = true,
   summary = "A plain call of a tool that requires a task is refused with -32601.",
   reading = "The page's list of errors has -32600 for this, so that will do as well.",
   on_flawed = refusals.with({ "required-task" }, { protocol.METHOD_NOT_FOUND, protocol.INVALID_REQUEST }),
@@ -199,6 +207,7 @@ requirement "legacy-tasks:input:status-shows-it"(legacy({
 requirement "legacy-tasks:input:request-tagged"(legacy({
   role = "server",
   statements = { PAGE .. "input-required-status/5", PAGE .. "associating-task-related-messages/2" },
+  provoked = true,
   summary = "A request that a task depends on is tagged with that task.",
   methods = values.keys(protocol.INPUT_CAPABILITY),
   subject_only = true,
@@ -213,6 +222,7 @@ requirement "legacy-tasks:input:request-tagged"(legacy({
 requirement "legacy-tasks:polling:respects-interval"(legacy({
   level = "SHOULD",
   statements = { PAGE .. "getting-tasks/2", PAGE .. "ttl-and-resource-management/4" },
+  provoked = true,
   summary = "Polls are no closer together than the latest pollInterval.",
   reading = "The first poll may follow the handle at once, a poll may be a fifth early, and any slower pace passes.",
   methods = task_states.POLLING,
@@ -286,7 +296,9 @@ local OPAQUE_CURSOR = {
   end,
 }
 
-requirement "legacy-tasks:list:opaque-cursor"(legacy(values.merge(OPAQUE_CURSOR, { role = "client" })))
+requirement "legacy-tasks:list:opaque-cursor"(
+  legacy(values.merge(OPAQUE_CURSOR, { role = "client", provoked = true }))
+)
 
 requirement "legacy-tasks:list:server:opaque-cursor"(legacy(values.merge(OPAQUE_CURSOR, {
   added = 3,

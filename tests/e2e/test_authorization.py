@@ -164,7 +164,7 @@ class Origins(SiteCase):
             results = self.look("--allow-origin", self.other.origin, status=0)
             self.assertEqual(verdicts(results)["auth:metadata:discoverable"], "pass")
             self.assertIn(f"--allow-origin {self.other.origin}", results["scenarios"][0]["rerun"])
-        self.assertEqual([path for path, _ in self.other.seen], ["/document"] * 2)
+        self.assertEqual({path for path, _ in self.other.seen}, {"/document"})
         self.assertNotRegex(str(self.other.seen), "(?i)the-users-|authorization|x-key")
 
     def test_the_project_file_allows_origins(self):

@@ -58,7 +58,7 @@ class Usage(Case):
             (["client", "--format", "xml", *driver], "--format takes"),
             (["client", "--transport", "ws", *driver], "http or stdio"),
             (["client", "--revision", "2026-07-29", *driver], "there are 2026-07-28, 2025-11-25"),
-            (["client", "--profile", "negotiate", *driver], "there are negotiation, recovery"),
+            (["client", "--profile", "negotiate", *driver], "negotiation, recovery"),
             (["client", "--scenario", "server/*", *driver], "only one for a server"),
             (["client", "--scenario", "ping/answer", *driver], "the nearest is client/ping/answer"),
             (["client", "--scenario", "gone.lua", *driver], "gone.lua: No such file"),

@@ -20,8 +20,7 @@ def lost(stored, now, pointer=""):
         return [place for key in kept for place in lost(stored[key], now.get(key), f"{pointer}/{key}")]
     if isinstance(stored, list) and isinstance(now, list) and len(stored) == len(now):
         return [place for i, pair in enumerate(zip(stored, now)) for place in lost(*pair, f"{pointer}/{i}")]
-    has_gained_rule = pointer.endswith("/passive") and now is True
-    return [] if stored == now or has_gained_rule else [(pointer, stored, now)]
+    return [] if stored == now else [(pointer, stored, now)]
 
 
 class FirstRelease(Case):

@@ -67,12 +67,12 @@ end
 ---@return table
 local function describe_requirement(requirement, checked_by, pinned)
   local described = values.merge(requirement, {
-    passive = next(requirement.rules) ~= nil,
+    passive = next(requirement.rules) ~= nil and not requirement.provoked,
     scenarios = json.array(checked_by[requirement.id]),
   })
   described.rules, described.methods, described.members, described.added = nil, nil, nil, nil
   described.by_default = catalogue.is_default(requirement, pinned) or nil
-  described.parts, described.within, described.subject_only = nil, nil, nil
+  described.parts, described.within, described.subject_only, described.provoked = nil, nil, nil, nil
   return described
 end
 

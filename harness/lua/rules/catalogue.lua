@@ -24,6 +24,7 @@ local demand = declaration.demand
 ---@field settings? table<string, number> thresholds that --set can change, with their defaults
 ---@field page? string where to link if no statement is cited
 ---@field reading? string how an unclear passage is understood
+---@field provoked? boolean it takes the scenarios that name it to try its rules in full
 ---@field subject_only? boolean scripts break it as a matter of course, so their traffic is not held to it
 ---@field trigger? string what exercises a rule that ordinary traffic does not
 ---@field partial? string what its statements also demand, and no requirement checks
@@ -63,6 +64,7 @@ local demand = declaration.demand
 ---@field partial? string
 ---@field trigger? string
 ---@field added integer
+---@field provoked? boolean
 ---@field subject_only? boolean
 ---@field file? string the user's file that declares it
 ---@field methods? string[]
@@ -105,6 +107,7 @@ local FIELDS = {
   reading = "string",
   partial = "string",
   trigger = "string",
+  provoked = "boolean",
   subject_only = "boolean",
   unchecked = "string",
   unobservable = "string",
@@ -196,6 +199,7 @@ local function new_requirement(id, fields, file)
     reading = fields.reading,
     partial = fields.partial,
     trigger = fields.trigger,
+    provoked = fields.provoked,
     subject_only = fields.subject_only,
     added = fields.added or declaration.FIRST_RELEASE,
     file = file,
