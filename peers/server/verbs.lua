@@ -1,5 +1,6 @@
 -- What the scripted server does with an HTTP request that carries no message.
 local Session = require("peers.server.session")
+local protocol = require("harness.lua.mcp.protocol")
 
 local verbs = {}
 
@@ -40,6 +41,8 @@ end
 function verbs.answer(call)
   local server, exchange, session = call.server, assert(call.http), call:session()
   local is_legacy, id = server.era ~= "modern", call.headers["mcp-session-id"]
+  local version = call.headers["mcp-protocol-version"]
+  local may_open_sse = not version or protocol.revision(version).http_sse
   if exchange.channel.client.is_unreadable then
     exchange:respond(415, { ["Accept-Encoding"] = "gzip, deflate" })
   elseif session and call.method == "GET" then
@@ -48,7 +51,7 @@ function verbs.answer(call)
     verbs.delete(call, session)
   elseif is_legacy and id and not session then
     exchange:respond(404)
-  elseif is_legacy and server.sse and call.method == "GET" and not call.headers["mcp-protocol-version"] then
+  elseif is_legacy and server.sse and call.method == "GET" and may_open_sse then
     verbs.open_sse(call)
   else
     exchange:respond(405, { Allow = "POST" })

@@ -14,7 +14,8 @@ return scenario {
     },
   },
   run = function(t, case)
-    local control = { issuer = { metadata = case.metadata } }
+    -- Whether a correct iss that was not promised is taken is judged elsewhere.
+    local control = { issuer = { metadata = case.metadata, redirect = case.metadata and { iss = false } } }
     local bent = values.merge(control, {
       prepare = function(flow)
         flow.issuer.redirect = { iss = not case.is_missing and flow:add_issuer().url }
