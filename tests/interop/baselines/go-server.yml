@@ -56,5 +56,7 @@ flaky:
     reason: When its input ends it exits without answering what it has read.
   - id: subscriptions:listen:server:acknowledges-first
     reason: A change that is announced while a subscription is being opened can come before its acknowledgment, and untagged.
+  - id: subscriptions:listen:server:honours-filter
+    reason: A change that is announced while a subscription is being opened can come before its acknowledgment, and untagged.
   - id: subscriptions:listen:server:tags-notifications
     reason: A change that is announced while a subscription is being opened can come before its acknowledgment, and untagged.

@@ -17,7 +17,6 @@ expected:
     transport: http
     reason: The legacy servlets do not look at Origin unless the application gives them a validator.
   - id: jsonrpc:batch:received
-    transport: stdio
     reason: It agrees to 2025-03-26, but does not read a batch.
   - id: jsonrpc:malformed:refused
     transport: http

@@ -1,8 +1,5 @@
 # Where the client of mcp-go departs from the catalogue.
 expected:
-  - id: auth:authorization-request:well-formed
-    transport: http
-    reason: It appends its parameters to an authorization_endpoint with a second question mark, if that has a query.
   - id: auth:discovery:base-url
     transport: http
     reason: It looks for the issuer's metadata only under the server's path, and never at the root of its origin.
@@ -18,9 +15,6 @@ expected:
   - id: auth:pkce:support-verified
     transport: http
     reason: It authorizes with an issuer that does not advertise PKCE.
-  - id: auth:registration:obtains-client-id
-    transport: http
-    reason: It appends its parameters to an authorization_endpoint with a second question mark, if that has a query.
   - id: auth:scope:falls-back
     transport: http
     reason: It asks only for the scopes in its configuration, and not for scopes_supported.
@@ -53,7 +47,6 @@ expected:
   - id: jsonrpc:batch:received
     reason: It agrees to 2025-03-26, but does not read a batch.
   - id: jsonrpc:direction:no-client-responses
-    transport: stdio
     reason: It answers a request that a modern server wrongly makes.
   - id: jsonrpc:id:per-direction
     revision: "2024-11-05"
@@ -63,6 +56,10 @@ expected:
     revision: "2024-11-05"
     transport: http
     reason: Its HTTP+SSE transport does not handle a server's requests, whatever it declared.
+  - id: jsonrpc:request:fails-when-lost
+    revision: "2024-11-05"
+    transport: http
+    reason: Over HTTP+SSE it leaves a call pending when the stream has ended.
   - id: jsonrpc:response:amid-other-messages
     revision: "2024-11-05"
     transport: http
@@ -111,5 +108,7 @@ expected:
   - id: tools:result:validated
     reason: Structured content is not checked against the tool's outputSchema.
 flaky:
+  - id: lifecycle:era:no-removed-methods
+    reason: It answers a ping that a modern server wrongly sends.
   - id: session:version-header:sent
     reason: It opens the GET stream as soon as it has a session id, often before it knows the version.

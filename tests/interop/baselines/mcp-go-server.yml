@@ -50,6 +50,8 @@ expected:
     reason: A tool whose schema has an unknown dialect is run with its arguments unchecked.
   - id: schema:reference:unresolved-rejected
     reason: A tool whose schema has a reference that cannot be resolved is run with its arguments unchecked.
+  - id: shape:server:tasks
+    reason: A task that was asked for without a ttl has none, where it has to be null.
   - id: stream:post:outlives-connection
     transport: http
     reason: In a legacy session a closed connection cancels its request.
@@ -68,6 +70,8 @@ expected:
 flaky:
   - id: http:notification:202-or-error-status
     reason: A notification gets status 200 if a broadcast reaches its session while it is handled.
+  - id: jsonrpc:response:echoes-id
+    reason: Not shown to be the SDK's fault. On stdio a response was once seen that mcpspar could match with no request.
   - id: legacy-tasks:poll:answered-as-json
     reason: Once a session has had a notification, a poll can be answered with a stream.
   - id: logging:message:on-own-stream
@@ -82,5 +86,7 @@ flaky:
     reason: In a legacy session a notification can be lost while other requests are under way.
   - id: subscriptions:changes:tools-announced
     reason: In a legacy session a notification can be lost while other requests are under way.
+  - id: subscriptions:listen:server:acknowledges-first
+    reason: On stdio notifications wait in a queue that responses overtake.
   - id: subscriptions:resources:updates-delivered
     reason: In a legacy session a notification can be lost while other requests are under way.

@@ -36,8 +36,13 @@ expected:
     reason: It agrees to 2025-03-26, but does not read a batch.
   - id: jsonrpc:direction:no-client-responses
     reason: It answers a request that a modern server wrongly makes, and JSON that is no message.
+  - id: jsonrpc:result:unknown-type-invalid
+    reason: For some methods other than tools/call, a result with an unknown resultType is taken as complete.
   - id: lifecycle:era:no-removed-methods
     reason: At 2026-07-28 set_level still sends logging/setLevel.
+  - id: lifecycle:era:no-sessions
+    transport: http
+    reason: At 2026-07-28 it tries to resume a lost stream with Last-Event-ID, and does not send the request again.
   - id: lifecycle:era:restarts-after-fatal-probe
     transport: stdio
     reason: It does not start the server again when the probe has made that exit.
@@ -57,3 +62,6 @@ expected:
     reason: A task handle that also has the usual members is taken as the result of prompts/get and resources/read.
   - id: tools:result:validated
     reason: Structured content is not checked against the tool's outputSchema.
+flaky:
+  - id: mrtr:retry:answers-inputs
+    reason: Not the SDK's fault. The driver makes no input rounds in a call with progress, and the generated conversation overlooks its saying so.
