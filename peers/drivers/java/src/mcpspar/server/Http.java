@@ -37,7 +37,8 @@ final class Http extends HttpServlet {
   @SuppressWarnings("deprecation") // HTTP+SSE is judged too.
   static void serve(int port) throws IOException, LifecycleException {
     Logger.getLogger("").setLevel(Level.WARNING);
-    // The legacy server cannot cancel, so slow runs would take all the threads that it has by default.
+    // The legacy server cannot cancel, so slow runs would take all the threads that it has by
+    // default.
     System.setProperty("reactor.schedulers.defaultBoundedElasticSize", "500");
     Path scratch = Files.createTempDirectory("mcpspar-tomcat");
     Tomcat tomcat = new Tomcat();
