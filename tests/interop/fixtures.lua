@@ -186,6 +186,8 @@ return scenario {
     -- Which stream a notification takes is the SDK's doing.
     if era == "legacy" then
       client:open_stream()
+      -- Some SDKs log nothing until they are told a level.
+      client:request("logging/setLevel", { level = "info" })
     end
     for _, fixture in ipairs(case.fixtures) do
       local is_offered = not fixture.optional or t:has_fixture(fixture.params.name)
