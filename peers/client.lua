@@ -35,6 +35,9 @@ local values = require("harness.lua.core.values")
 ---@field excluded? string[] globs of the resources and prompts that it may not use
 ---@field known_revision? string one that the server is known to speak
 
+---Gives a result, or nil and an error.
+---@alias RequestHandler fun(request: Message): table?, table?
+
 ---@class Client: ClientOptions
 ---@field revision string
 ---@field timeout_ms number
@@ -48,12 +51,13 @@ local values = require("harness.lua.core.values")
 ---@field unanswered? Call the latest that a script waited for in vain
 ---@field refused? Call the latest that was bent, and refused
 ---@field session_id? string
+---@field had_session? boolean it had a session id when a scenario was last given it
 ---@field agreed_version? string
 ---@field stream? Call its standalone GET stream
 ---@field tools table<string, table> the definitions that it has been sent, by name
 ---@field calls table<Message, Call> by their requests
 ---@field notifications Message[] all that the server sent
----@field handlers table<string, table|fun(request: Message): table>
+---@field handlers table<string, table|RequestHandler>
 ---@field on_notification? fun(notification: Message)
 local Client = values.merge(
   require("peers.client.wrapping"),
@@ -182,7 +186,7 @@ end
 
 ---Sets the answer to a server's request or input request.
 ---@param method string
----@param answer table|fun(request: Message): table
+---@param answer table|RequestHandler
 ---@return Client
 function Client:on(method, answer)
   self.handlers[method] = answer

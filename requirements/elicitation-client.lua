@@ -35,7 +35,7 @@ requirement "elicitation:capability:supports-a-mode" {
   on_part = function(check, answer, message)
     local question = protocol.is_modern(message.revision) and input_messages.question_of(answer, message)
     local declared = question and answer.action == "accept" and input_messages.declared(check, message)
-    if declared and declared.elicitation then
+    if question and declared and declared.elicitation then
       local mode = question.mode or "form"
       check:value(support.has_mode(declared, mode), "a mode that it declared", "an answer in the mode", mode)
     end

@@ -83,6 +83,7 @@ requirement "http:stream:ends-after-response" {
       and message.method ~= "notifications/progress"
       and message.method ~= "notifications/message"
     then
+      ---@cast request -nil
       check:cite(request.response):that(false, "nothing after the response", message:summary())
     end
   end,

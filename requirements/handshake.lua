@@ -193,6 +193,7 @@ requirement "lifecycle:version:leaves-on-unknown" {
 local function on_offer(rule)
   return function(check, response)
     local request, offered = response.request, response.body.protocolVersion
+    ---@cast request -nil
     local server = ("%s%s"):format(request.headers.host, request.channel.client.target)
     local known = check.state[server] or {}
     for revision in pairs(response.channel.conversation.declared.detected or {}) do

@@ -95,6 +95,7 @@ requirement "http:method:unknown-404" {
     local is_unknown = values.get(response.error, "code") == protocol.METHOD_NOT_FOUND
     if
       is_unknown
+      and request
       and refusals.is_sound(request)
       and not protocol.NAMED_BY[request.method]
       and side.media_type ~= "text/event-stream"

@@ -75,8 +75,10 @@ requirement "mrtr:responses:asks-again" {
   on_error = function(check, response)
     local retry = response.request
     local round = retry and retry.flaws and not retry.flaws[1] and retry.round
-    local is_plain = round
-      and retry.params.requestState == round.state
+    if not retry or not round then
+      return
+    end
+    local is_plain = retry.params.requestState == round.state
       and not retry.cancelled
       and values.get(response.error, "code") == protocol.INVALID_PARAMS
     for _, key in ipairs(is_plain and values.keys(round.asked) or {}) do

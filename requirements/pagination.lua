@@ -19,9 +19,14 @@ requirement "pagination:cursor:stable" {
   subject_only = true,
   on_error = function(check, response)
     local request = response.request
-    local walks = refusals.is_sound(request)
-      and response.channel.conversation.declared:walks_of(request.method)
-    local is_next = walks and walks.after[request.params.cursor] == #walks.pages
+    if not request or not refusals.is_sound(request) then
+      return
+    end
+    local walks = response.channel.conversation.declared:walks_of(request.method)
+    if not walks then
+      return
+    end
+    local is_next = walks.after[request.params.cursor] == #walks.pages
     -- A cursor may expire, but not before its page can be asked for.
     local is_fresh = is_next and (not request.ms or request.ms - walks.latest.ms < FRESH_MS)
     if is_fresh and values.get(response.error, "code") == protocol.INVALID_PARAMS then

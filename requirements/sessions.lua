@@ -144,11 +144,12 @@ requirement "session:ended:initializes-anew" {
     local follows_refusal = latest and latest.answer.status == 404 and latest.answer.seq < head.seq
     if latest and (follows_refusal or conversation.has_ended) and channel.opening.method == "initialize" then
       check:equal(id, nil, "Mcp-Session-Id")
-    elseif follows_refusal and latest.count >= MOST_REFUSALS then
+    elseif latest and follows_refusal and latest.count >= MOST_REFUSALS then
       check:that(false, "a new initialize", ("the same session id after %d times 404"):format(latest.count))
     end
     if id and channel.opening and channel.opening.kind == "request" then
-      check.state[id] = { answer = channel.server, count = follows_refusal and latest.count + 1 or 1 }
+      check.state[id] =
+        { answer = channel.server, count = latest and follows_refusal and latest.count + 1 or 1 }
     end
   end,
 }

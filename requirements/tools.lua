@@ -119,8 +119,10 @@ requirement "tools:name:case-sensitive" {
   methods = { "tools/call" },
   on_response = function(check, response)
     local request = response.request
-    local name = values.get(request, "flaws", 1, "kind") == "unknown-tool" and request.params.name
+    local is_unknown = values.get(request, "flaws", 1, "kind") == "unknown-tool"
+    local name = is_unknown and values.get(request, "params", "name")
     for listed in pairs(name and response.channel.conversation.declared.tools or {}) do
+      ---@cast name string
       if listed:lower() == name:lower() then
         local has_run = content.is_final(response) and response.body.isError ~= true
         check:that(not has_run, ("an error, since only %s is listed"):format(values.show(listed)), "a result")

@@ -22,7 +22,7 @@ local gates = {}
 ---@param role Role
 ---@return Gates
 function gates.of(role)
-  return require("peers.reference.gates." .. role)
+  return (require("peers.reference.gates." .. role))
 end
 
 ---@param value any

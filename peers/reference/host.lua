@@ -71,7 +71,7 @@ local function work(application)
         )
       end
       local cursor = not seen[page.nextCursor] and page.nextCursor
-      page, seen[cursor or false] = cursor and request(listing.method, { cursor = cursor }), true
+      page, seen[cursor or false] = cursor and request(listing.method, { cursor = cursor }) or nil, true
     end
   end
   for _, use in ipairs(uses) do

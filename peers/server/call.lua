@@ -31,6 +31,8 @@ local META = protocol.META
 ---@field stdio? Pipe
 ---@field deliberate? boolean set this before breaking a rule on purpose
 ---@field answered? boolean
+---@field is_unasked? boolean a program with no driver made it, and the scenario had not asked for it
+---@field is_background? boolean it is a circumstance of the scenario, and no part of it
 ---@field honoured? table the filter of an acknowledged subscription
 local ServerCall = {}
 ServerCall.__index = ServerCall

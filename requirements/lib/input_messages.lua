@@ -28,7 +28,7 @@ function input_messages.question_of(answer, message)
     end
   end
   local is_of_kind = input_messages.is_answer_to(values.get(request, "method"), answer)
-  return is_of_kind and values.object(request.params) or nil
+  return request and is_of_kind and values.object(request.params) or nil
 end
 
 ---@param object any

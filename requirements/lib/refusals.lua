@@ -141,6 +141,7 @@ function refusals.has_method(...)
       and (is_lacking or response.result)
       and get(response:capabilities("server"), table.unpack(path))
     then
+      ---@cast request -nil
       check:that(
         not is_lacking,
         ("%s, as %s is declared"):format(request.method, table.concat(path, ".")),

@@ -94,6 +94,7 @@ requirement "tasks:input:same-trust"(of_client({
     for _, key in ipairs(declared and values.keys(answers) or {}) do
       local name = protocol.INPUT_CAPABILITY[values.get(request:task(), "asked", key, "method")]
       if name and values.get(answers[key], "content") then
+        ---@cast declared -nil
         check:value(declared[name], name .. " declared, since it is answered", "capabilities", declared)
       end
     end

@@ -11,7 +11,7 @@ local asking = {}
 local KEY = "question"
 
 ---What came back on the wire for an input request.
----@class Answer: Outcome
+---@class InputAnswer: Outcome
 ---@field call ServerCall during which it was asked
 ---@field outcome Command that call's, as the application saw it
 ---@field reply? Message the response, or the retry
@@ -72,7 +72,7 @@ end
 
 ---@param request table
 ---@param is_wrong? boolean it breaks a rule on purpose
----@return Answer
+---@return InputAnswer
 function AskingSession:ask(request, is_wrong)
   local answer, before = setmetatable({}, Answer), #self.server:received("tools/call")
   local is_undeclared
@@ -135,7 +135,7 @@ function asking.visit(t)
 end
 
 ---@param check Check
----@param answer Answer
+---@param answer InputAnswer
 ---@param ... string the path of a capability
 ---@return Check
 function asking.declared(check, answer, ...)

@@ -16,7 +16,7 @@ local calls = {}
 ---@field is_made_up boolean its arguments are not the user's
 
 ---@param tools any[]
----@param name string
+---@param name? string
 ---@return table?
 function calls.find(tools, name)
   return values.filter(tools, function(tool)

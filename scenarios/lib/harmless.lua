@@ -19,7 +19,7 @@ local ASKS_WITH_STATE = "test_input_required_result_request_state"
 ---@field params table
 ---@field control? Call how it was first served
 
----@alias Try fun(method: string, candidates: table[]): Call? sends each until one succeeds
+---@alias TryCandidates fun(method: string, candidates: table[]): Call? sends each until one succeeds
 
 ---@param revision string
 ---@return string
@@ -30,7 +30,7 @@ end
 ---One request for each method that the server serves.
 ---@param t Context
 ---@param client Client
----@param try Try
+---@param try TryCandidates
 function harmless.of_each_method(t, client, try)
   local offers = t.capabilities
   local function first_page(capability, method, member)
@@ -65,7 +65,7 @@ end
 ---A request that names its target, and one other, which differs from scenario to scenario.
 ---@param t Context
 ---@param served Harmless[]
----@param try Try
+---@param try TryCandidates
 function harmless.of_two_methods(t, served, try)
   local named, sum = served[#served], 0
   for _, request in ipairs(served) do
@@ -83,7 +83,7 @@ end
 ---A later page, and a resource that is made from a template.
 ---@param client Client
 ---@param served Harmless[]
----@param try Try
+---@param try TryCandidates
 function harmless.of_other_places(client, served, try)
   local has_page
   for _, request in ipairs(served) do
@@ -116,7 +116,7 @@ end
 ---Requests that a server may take by a path of their own. They suit only a probe that is to be refused.
 ---@param t Context
 ---@param client Client
----@param try Try
+---@param try TryCandidates
 function harmless.of_other_kinds(t, client, try)
   if not protocol.is_modern(t.revision) then
     try(

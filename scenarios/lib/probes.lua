@@ -70,7 +70,7 @@ end
 ---A replay has the first play's findings to go by, and pairs the probe with fewer methods and more places.
 ---@param t Context
 ---@param client Client
----@param try Try
+---@param try TryCandidates
 local function try_in_replay(t, client, try)
   local first = first_plays[t]
   if not first or t.job.circumstances == "each" or t.job.circumstances == "all" then

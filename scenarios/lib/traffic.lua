@@ -42,7 +42,7 @@ function traffic.provoke(t, client, message, bend)
   local responses, receive = {}, client.receive
   function client.receive(_, received)
     local is_response = received.kind == "result" or received.kind == "error"
-    local is_background = values.get(client.calls, received.request or false, "is_background")
+    local is_background = values.get(client.calls[received.request], "is_background")
     responses[#responses + 1] = is_response and not is_background and received or nil
     receive(client, received)
   end

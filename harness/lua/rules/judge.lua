@@ -43,7 +43,7 @@ local ANSWERED = "jsonrpc:request:answered"
 ---@field checks table<Role, table<string, table<Requirement, RuleCheck>>> by revision
 ---@field states table<Role, table<Requirement, table>>
 ---@field has_lost? boolean the server under test has left a request unanswered, or dropped a connection
----@field replay? Event the note that began the latest, with its `circumstances` and their `words`
+---@field replay? { circumstances: string[], words: string } from the note that began the latest
 ---@field is_muted? boolean what the rules are being shown is no part of the scenario
 ---@field provocations table<integer, true> the events of its requests that are wrong on purpose
 ---@field broken_in table<Finding, Event> the replay with the fewest circumstances, if the first play met it

@@ -117,10 +117,8 @@ end
 ---@param t Context
 ---@return table<string, integer> counts by ID, without those of profiles that were not chosen
 local function breaks(t)
-  local counts, judge, chosen =
-    {},
-    t.recorder.judge, --[[@as Judge]]
-    t.job.profiles
+  local counts, judge, chosen = {}, t.recorder.judge, t.job.profiles
+  ---@cast judge -nil
   for _, finding in ipairs(judge.findings) do
     local profile = judge:requirement(finding.id).profile
     if not profile or values.has(chosen, profile) or values.has(chosen, "all") then

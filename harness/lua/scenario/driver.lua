@@ -39,6 +39,7 @@ local WRAPPING_DEPTH, WRAPPING_GROWTH = 4, 2
 ---@field probe_timeout_ms? number
 ---@field transport? "sse"|false by default, "sse" for a server of that kind
 ---@field credentials? table for OAuth
+---@field apply_defaults? boolean fill in a form's defaults
 ---@field watch? boolean keep the catalogue fresh
 ---@field manual? boolean its requests will be manual
 

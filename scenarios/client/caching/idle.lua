@@ -13,6 +13,7 @@ return scenario {
     local connection = t.subject:connect(server)
     t:control(connection:request("tools/list"))
     t:arrived(server:received("tools/list")[1])
+    ---@cast connection +HostConnection
     if connection.hides_result and (t:has("repeats-requests") or connection.run.process.exit) then
       t:skip("needs a driver, to leave the client idle")
     end

@@ -18,10 +18,10 @@ local PARAMS = values.merge(mrtr.PARAMS, {
   },
 })
 
----@alias Attempt fun(reply: Reply, options?: RequestOptions): Command?, ServerCall?
+---@alias MakeRequest fun(reply: Reply, options?: RequestOptions): Command?, ServerCall?
 
 ---@param t Context
----@param attempt Attempt
+---@param attempt MakeRequest
 local function errors(t, attempt)
   local outcome, call = attempt(function(call)
     call:error(protocol.INTERNAL_ERROR)
@@ -38,7 +38,7 @@ local function errors(t, attempt)
 end
 
 ---@param t Context
----@param attempt Attempt
+---@param attempt MakeRequest
 local function progress(t, attempt)
   local outcome, call = attempt(rpc.silence(), { progress = true })
   local token = call and call.meta.progressToken
@@ -58,10 +58,12 @@ local function progress(t, attempt)
 end
 
 ---@param t Context
----@param attempt Attempt
+---@param attempt MakeRequest
 local function cancellation(t, attempt)
   local outcome, call = attempt(function(call)
-    return call.http and not call.sse and call.http:begin()
+    if call.http and not call.sse then
+      call.http:begin()
+    end
   end)
   if outcome and call then
     outcome:cancel()
@@ -70,7 +72,7 @@ local function cancellation(t, attempt)
 end
 
 ---@param t Context
----@param attempt Attempt
+---@param attempt MakeRequest
 local function unknown_type(t, attempt)
   local outcome = attempt(rpc.deliberate(function(call)
     function call.response(_, result)
@@ -87,7 +89,7 @@ end
 ---@param server Server
 ---@param connection Command
 ---@param method string
----@return Attempt attempt gives nothing if the driver cannot make the request, or the client has a result kept
+---@return MakeRequest attempt gives nothing if the driver cannot make the request, or the client has a result kept
 local function attempt_at(t, server, connection, method)
   return function(reply, options)
     local position = #server:received(method) + 1

@@ -57,6 +57,7 @@ return scenario {
     local listing = t:control(t.subject:connect(server)):request("tools/list")
 
     t:arrived(server:received("tools/list")[1])
+    ---@cast listing +HostStep
     if listing.hides_result and not listing:calls_each_tool() then
       t:skip("needs a program that calls each tool that it is offered")
     end

@@ -14,6 +14,7 @@ return scenario {
     t:control(connection:try("tools/call", { name = "test_simple_text", arguments = {} }))
 
     local methods = server:methods()
+    ---@cast connection +HostConnection
     for _, method in ipairs(connection.hides_result and { "prompts/list", "prompts/get" } or {}) do
       methods[#methods + 1] = connection:all_sent(method)[1] and method or nil
     end

@@ -60,6 +60,7 @@ return scenario {
     local again = values.filter(server:received("initialize"), function(call)
       return call.http.channel.client.seq > refused.http.channel.server.seq
     end)[1]
+    ---@cast called +HostStep
     -- A program may give up at an error. Its next run begins with a handshake.
     if
       called.hides_result

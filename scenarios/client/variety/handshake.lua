@@ -40,7 +40,7 @@ local SESSIONS = variations.join(
 ---@return Server
 local function server_for(t, method, stream, group)
   local setting = variations.apply({ refuses = {} }, variations.of_part("the server's conduct", group))
-  local server = Receiving.server(t, { stream = stream, session_id = setting.session_id or nil })
+  local server = Receiving.small_server(t, { stream = stream, session_id = setting.session_id or nil })
   server.url = server.url and server.url .. (setting.query or "")
   for verb in pairs(setting.refuses) do
     server:on(verb, http.status(405, { headers = { Allow = "POST" } }))
@@ -81,7 +81,9 @@ return scenario {
   run = function(t, case)
     automated(t, "do the same each time")
     local is_modern = protocol.is_modern(t.revision)
-    local method, server = is_modern and "server/discover" or "initialize", nil
+    local method = is_modern and "server/discover" or "initialize"
+    ---@type Server
+    local server
     local function try(group, timeout_ms)
       server = server_for(t, method, case.stream, group)
       local connection = t.subject:begin_connecting(server)

@@ -175,7 +175,7 @@ end
 ---@param options? RequestOptions|{ task?: boolean }
 ---@return HeldCall
 function Connection:send(method, params, options)
-  local t, held = self.t, HeldCall.new(self, method, params, options)
+  local t, held = self.t, HeldCall.new(self, method, params)
   held.follows_cancellation, self.follows_cancellation = self.follows_cancellation, nil
   if self.checked.is_over then
     return held

@@ -264,7 +264,7 @@ function Flows:poll_task(task)
   if poll.ok and not is_modern then
     stop_if_broken(self, t:check("legacy-tasks:result:waits-for-end"):succeeded(request(nil, "tasks/result")))
   elseif poll.ok then
-    polls.watch(t, { request = request } --[[@as Client]], task.id)
+    polls.watch(t, { request = request }, task.id)
   end
 end
 

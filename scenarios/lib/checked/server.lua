@@ -153,6 +153,7 @@ end
 ---@return table params of the call that --call gives with its arguments, which may hold credentials
 function CheckedServer:given(name)
   local given = self:arguments_for(name) or self.t:skip(("needs --call '%s={...}'"):format(name))
+  ---@cast given -nil
   return { name = name, arguments = json.decode(given) }
 end
 

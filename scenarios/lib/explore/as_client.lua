@@ -66,6 +66,7 @@ local function awkward_id(c, client)
   -- The number of the request before it, as a string.
   local id = not c.is_mix and c.choices:chance(0.15) and tostring(client.last_id)
     or c.choices:pick(ids.AWKWARD)
+  ---@cast id -nil
   local is_free = not c.used_ids[id] and not CheckedServer.is_anonymous(client)
   c.used_ids[id] = true
   return is_free and id or nil
@@ -335,7 +336,7 @@ local function ask(c)
 end
 
 ---@param c ServerConversation
----@return boolean
+---@return boolean?
 local function has_tasks(c)
   local is_declared = c.is_modern and tasks.has_extension(c.t.capabilities)
     or protocol.revision(c.t.revision).core_tasks and tasks.takes(c.t.capabilities, "tools/call")

@@ -21,7 +21,7 @@ local SPELLINGS = { text = true, framing = true, stream = true, header = true }
 ---@field checked CheckedClient
 ---@field connections CheckedConnection[]
 ---@field held HeldCall[]
----@field subscriptions { connection: CheckedConnection, subscription: CheckedSubscription }[]
+---@field subscriptions { connection: CheckedConnection, subscription: CheckedSubscription, filter: table }[]
 
 ---@param c ClientConversation
 local function connect(c)

@@ -201,7 +201,7 @@ function Conversation.play(t, vocabulary)
     end, "step", "step after " .. self.previous)
     if kind then
       kind.play(self)
-      self.previous, is_disturbed = tostring(kind), self.is_mix and kind.disturbs
+      self.previous, is_disturbed = tostring(kind), self.is_mix and kind.disturbs or false
     end
     if #self.lines == lines_before then
       choices:drop_step()

@@ -46,7 +46,8 @@ function edge_values.text(choices)
     return edge_values.marked_text(choices)
   end
   local place = choices:below(#WHOLE_TEXTS + 1) + 1
-  return WHOLE_TEXTS[place] or ("\u{E9}"):rep(choices:pick({ 600, 5000, LONGEST // 2 }, 0.5))
+  return WHOLE_TEXTS[place]
+    or ("\u{E9}"):rep(choices:pick({ 600, 5000, LONGEST // 2 }, 0.5) --[[@as integer]])
 end
 
 ---@param choices Choices
@@ -61,6 +62,7 @@ function edge_values.any(choices, depth)
   local made = kind == 4 and json.array() or {}
   for i = 1, choices:below(3) do
     local key = kind == 4 and i or choices:pick({ "a", "", "id", "\u{1F426}", "constructor" })
+    ---@cast key -nil
     made[key] = edge_values.any(choices, (depth or 0) + 1)
   end
   return made

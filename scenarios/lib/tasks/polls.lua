@@ -41,7 +41,7 @@ end
 
 ---Polls until the task is as wanted, has ended, or the time is up.
 ---@param t Context
----@param requestor Client|Requestor
+---@param requestor Client|Requestor|{ request: fun(self: any, method: string, params: table): Outcome }
 ---@param id string
 ---@param is_wanted? fun(poll: Outcome): any
 ---@return Outcome poll the last

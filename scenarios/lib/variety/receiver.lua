@@ -35,7 +35,7 @@ end
 ---@param t Context
 ---@param options? ServerOptions
 ---@return Server server with one thing of each kind
-function Receiving.server(t, options)
+function Receiving.small_server(t, options)
   local all = features.fixtures
   return t:server(values.merge({
     tools = { test_simple_text = all.tools.test_simple_text },
@@ -50,7 +50,10 @@ end
 ---@return Receiving
 function Receiving.new(t, server_options, options)
   automated(t, "repeat a request with fewer differences")
-  return setmetatable({ t = t, server = Receiving.server(t, server_options), options = options }, Receiving)
+  return setmetatable(
+    { t = t, server = Receiving.small_server(t, server_options), options = options },
+    Receiving
+  )
 end
 
 ---@param t Context

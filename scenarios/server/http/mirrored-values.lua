@@ -16,7 +16,6 @@ local NEAR_MISSES = {
   boolean = { "false", "True", "1" },
 }
 
----@param t Context
 ---@param parameter Parameter
 local function wrong(_, parameter)
   for _, header in ipairs({ false, table.unpack(NEAR_MISSES[parameter.type]) }) do
@@ -49,7 +48,6 @@ local function encoded(t, parameter)
   call("west", "=?base64?d2VzdA?=")
 end
 
----@param t Context
 ---@param parameter Parameter
 local function unsafe(_, parameter)
   -- A server may read a header's bytes as UTF-8 or as Latin-1, and find either equal to the body.

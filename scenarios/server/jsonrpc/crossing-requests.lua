@@ -9,12 +9,12 @@ local PER_DIRECTION, MATCHED = "jsonrpc:id:per-direction", "jsonrpc:response:ser
 local FIRST_ID = 1 << 20
 
 ---A call of test_sampling, and the server's request for it.
----@class Sampling
+---@class OpenSampling
 ---@field call Call
 ---@field question? Message
 
 ---@param t Context
----@return fun(id?: any, timeout_ms?: number): Sampling ask which leaves the answer to the script
+---@return fun(id?: any, timeout_ms?: number): OpenSampling ask which leaves the answer to the script
 local function connect(t)
   local client, questions = t:client({ capabilities = { sampling = {} }, handshake = false }), {}
   local answer = client.answer
@@ -39,7 +39,7 @@ local function connect(t)
   end
 end
 
----@param sampling Sampling
+---@param sampling OpenSampling
 ---@param text string
 local function answer(sampling, text)
   local client = sampling.call.client
@@ -50,7 +50,7 @@ local function answer(sampling, text)
 end
 
 ---@param check Check
----@param sampling Sampling
+---@param sampling OpenSampling
 ---@param text string
 ---@param expected string
 ---@return boolean is_met
@@ -61,7 +61,7 @@ local function completes_with(check, sampling, text, expected)
 end
 
 ---@param t Context
----@param sampling Sampling
+---@param sampling OpenSampling
 ---@return boolean is_concurrent the server passed, and answered the ping while it waited
 local function ping_across(t, sampling)
   local client, id = sampling.call.client, values.get(sampling.question, "id")

@@ -11,7 +11,6 @@ local function with_arguments(prompt)
   return params and next(params.arguments) and params or nil
 end
 
----@param t Context
 ---@param client Client
 ---@param control Call
 local function bend_arguments(client, control)

@@ -38,7 +38,8 @@ local function announce(t)
   if not newest or not hello.transports[1] then
     error("It announces no transport, or none of the revisions " .. table.concat(protocol.REVISIONS, ", "), 0)
   end
-  t.revision, t.job.subject = newest, { features = { [newest] = hello.features } } --[[@as Subject]]
+  local announced = { features = { [newest] = hello.features } }
+  t.revision, t.job.subject = newest, announced --[[@as Subject]]
 end
 
 ---@param transport "http"|"stdio"

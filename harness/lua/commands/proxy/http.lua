@@ -109,10 +109,8 @@ function ProxiedRequest:begin_response(head)
     ["www-authenticate"] = challenge,
   }
   local start, fields = end_to_end(head, side, dropped)
-  local added = headers.combine(
-    { Location = location, ["WWW-Authenticate"] = challenge },
-    self.is_open_ended and self.exchange:open_ended() or nil
-  )
+  local replaced = { Location = location, ["WWW-Authenticate"] = challenge }
+  local added = headers.combine(replaced, self.is_open_ended and self.exchange:open_ended() or nil)
   table.move(added, 1, #added, #fields + 1, fields)
   local lines = { (start:gsub("^%S+", "HTTP/1.1")) }
   for i, field in ipairs(fields) do

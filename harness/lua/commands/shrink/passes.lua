@@ -66,7 +66,8 @@ local function try(search, choices)
   local replayed = search.replay(choices)
   local is_better = replayed ~= nil and is_smaller(replayed.choices, search.best.choices)
   if is_better then
-    search.best, search.tried[key_of(assert(replayed).choices)] = replayed, true
+    ---@cast replayed -nil
+    search.best, search.tried[key_of(replayed.choices)] = replayed, true
   end
   return is_better
 end

@@ -126,7 +126,9 @@ return {
     "drops a notification without params",
     "client/variety/notifications",
     client_receives("notifications/tools/list_changed", function(_, message, usual)
-      return message.value.params and usual()
+      if message.value.params then
+        usual()
+      end
     end),
     { stalls = true, revision = protocol.LEGACY }
   ),
@@ -279,7 +281,7 @@ return {
     "ends a line of an event at U+2028",
     "client/http/stream-spellings/comments",
     misreading(function(bytes)
-      return bytes:gsub("\u{2028}", "\n")
+      return (bytes:gsub("\u{2028}", "\n"))
     end),
     { transport = "http", revision = protocol.LEGACY, stalls = true, field_bug = "F39" }
   ),
@@ -331,6 +333,7 @@ return {
   oauth.client("refresh:uses-latest", "second-round/rotated")(
     "keeps its first refresh token",
     oauth.token_request(function(form, agent)
+      ---@cast agent Agent|{ first_token?: string }
       agent.first_token = agent.first_token or form.refresh_token
       form.refresh_token = form.refresh_token and agent.first_token
     end)

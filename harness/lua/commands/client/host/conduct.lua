@@ -77,6 +77,7 @@ local function conduct_of(run)
       and not values.has(kind.spares, name)
     learned.methods[#learned.methods + 1] = not values.has(learned.methods, method) and method or nil
     if is_own and not seen[key] then
+      ---@cast method -nil
       learned.names[method] = learned.names[method] or json.array()
       table.insert(learned.names[method], name)
     end

@@ -56,6 +56,7 @@ function Connection.open(t, server, options)
   local self = setmetatable(Step.new(t, { method = "connect", params = {} }), Connection) --[[@as HostConnection]]
   self.server, self.options, self.asked, self.replies = server, options, {}, {}
   local program = t:program_for(options) or t:skip("needs a driver, to set the client up for this")
+  ---@cast program -nil
   local offered = values.filter(program.conduct.methods, function(method)
     return values.get(server.capabilities, method:match("^%l+"))
   end)

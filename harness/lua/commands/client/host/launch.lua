@@ -47,7 +47,7 @@ local function executable(job, name, words, passes_on)
   return path
 end
 
----@param server Server
+---@param server Server|{ url: string }
 ---@param command? string
 ---@return string text of a file that names the server, as most hosts read it
 function launch.config(server, command)

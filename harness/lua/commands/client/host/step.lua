@@ -7,7 +7,7 @@ local listings = require("harness.lua.mcp.listings")
 local values = require("harness.lua.core.values")
 
 ---A program that has "stopped" runs on without doing more, and may or may not have been told of an error.
----@alias Ending "succeeded"|"failed"|"stopped"|"hung"|"crashed"|"unknown"
+---@alias StepEnding "succeeded"|"failed"|"stopped"|"hung"|"crashed"|"unknown"
 
 ---@class HostStep: Outcome
 ---@field t HostContext
@@ -42,7 +42,7 @@ function Step.new(t, wish)
   )
 end
 
----@param outcome Ending
+---@param outcome StepEnding
 ---@param words string
 function Step:conclude(outcome, words)
   local is_unknown = outcome == "unknown"
@@ -87,7 +87,7 @@ end
 ---@param self HostStep
 ---@param run HostRun
 ---@param call ServerCall
----@return Ending outcome
+---@return StepEnding outcome
 ---@return string words
 local function read_outcome(self, run, call)
   local sign, exit, usual = run.conduct.on_error[call.method] or {}, run.process.exit, run.conduct.status
@@ -104,7 +104,7 @@ local function read_outcome(self, run, call)
     or usual and not exit and (run.held[1] or not HostRun.is_settled(call) and run.is_stopped)
   then
     return "unknown", "the program went on, as it does after an error too"
-  elseif has_failed then
+  elseif exit and has_failed then
     return exit.signal and "crashed" or "failed", "the program " .. TrafficLog.exit(exit)
   elseif usual and not exit then
     return "hung", "the program neither went on nor exited in time"

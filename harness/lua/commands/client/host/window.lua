@@ -225,9 +225,7 @@ return function(job)
     return { mistake = tostring(address) }
   end
   capture:publish_url(address.url)
-  capture:say(
-    "For a host that reads its servers from a file: " .. launch.config({ url = address.url } --[[@as Server]])
-  )
+  capture:say("For a host that reads its servers from a file: " .. launch.config({ url = address.url }))
   capture:say("Ctrl-C ends the session at any time, and reports.")
   local fields = { job = job, capture = capture, address = address, is_over = Capture.watch_signals() }
   local window = setmetatable(

@@ -77,7 +77,7 @@ local function give_up(t, seen)
     message = ("given %s and a well-behaved server, the driver %s"):format(
       contract.PLAIN.name,
       not exit and "did not exit in time"
-        or exit.status ~= 0 and TrafficLog.exit(exit)
+        or exit and exit.status ~= 0 and TrafficLog.exit(exit)
         or seen.conduct.last and "spoke no revision that it was told to"
         or "made no request"
     ),
@@ -98,6 +98,7 @@ return function(t)
     end
   end
   local first = plain[revisions[1]] or give_up(t, plain[protocol.MODERN])
+  ---@cast first Observation
   local is_dual = first.opening == "server/discover" and revisions[2] ~= nil
   -- Such a driver disclaims nothing, so what it cannot be made to do is merely not exercised.
   local claimed = features.names(values.merge(features.all(), { ["dual-era"] = is_dual }))
