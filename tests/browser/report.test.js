@@ -62,7 +62,10 @@ testReport("the verdict, the coverage and the gate come first", "failed", async 
     await text(page, ".meter >> nth=0"),
     /^MUST coverage\s+\d+% \d+ of \d+ judged\s+1 fail/,
   );
-  assert.match(await text(page, "#gate"), /mrtr:retry:no-leak \(2026-07-28, client\)[^]*Advice/);
+  assert.match(
+    await text(page, "#gate"),
+    /mrtr:retry:follows-bare-state \(2026-07-28, client\)[^]*Advice/,
+  );
 });
 
 testReport(
@@ -73,7 +76,7 @@ testReport(
       "tools/call (id 2)",
       "tools/call (id 3)✕ offending",
     ]);
-    assert.equal(await page.locator(".from-server").count(), 2);
+    assert.equal(await page.locator(".from-server").count(), 1);
     assert.match(await text(page, ".bytes pre"), /^POST \/mcp HTTP\/1.1\\r\n[^]*"id":3/);
     assert.equal(await text(page, "mark"), '"a b/c=="');
     assert.match((await page.getAttribute(".failure a", "href")) ?? "", /^https:.*\/mrtr#/);

@@ -37,7 +37,7 @@ class Page(Sampled):
         def judge(out, *arguments, status):
             self.mcpspar("client", "--out", out, *arguments, status=status)
 
-        judge("failed", *OPAQUE, "--require", "mrtr:retry:no-leak", "--", *FAULTY, status=1)
+        judge("failed", *OPAQUE, "--require", "mrtr:retry:follows-bare-state", "--", *FAULTY, status=1)
         baseline = self.write("known.yml", f"expected: ['{BROKEN}']")
         judge("known", *OPAQUE, "--baseline", baseline, "--", *FAULTY, status=0)
         judge("good", *OPAQUE, "--name", "good", "--", *reference("client"), status=0)

@@ -26,11 +26,11 @@ class ScriptedServer(Case):
         )
 
     def test_any_bytes(self):
-        self.assert_answers('http.raw("not HTTP")', 'check:equal(got, { text = "not HTTP", ending = "closed" })')
+        self.assert_answers('http.raw("not HTTP")', 'check:equal({ got.text, got.ending }, { "not HTTP", "closed" })')
 
     def test_close_and_reset(self):
-        self.assert_answers("http.close()", 'check:equal(got, { text = "", ending = "closed" })')
-        self.assert_answers("http.reset()", 'check:equal(got, { text = "", ending = "reset" })')
+        self.assert_answers("http.close()", 'check:equal({ got.text, got.ending }, { "", "closed" })')
+        self.assert_answers("http.reset()", 'check:equal({ got.text, got.ending }, { "", "reset" })')
 
     def test_a_stream_with_and_without_its_final_chunk(self):
         for ending, tail, how in [

@@ -144,7 +144,8 @@ class Summaries(Sampled):
         self.assertIn("\n    1 reason 3\n    5 for other reasons", self.last.stdout)
 
     def test_what_blocks_the_gate_is_in_every_format(self):
-        results = self.judge("client", "--require", "mrtr:retry:no-leak", *OPAQUE, "--", *reference("client"), status=1)
+        unplayed = "mrtr:retry:follows-bare-state"
+        results = self.judge("client", "--require", unplayed, *OPAQUE, "--", *reference("client"), status=1)
         caveats = ", with 1 gate blocker, on a part of the scenarios"
         self.assert_everywhere("FAILED", caveats, "error", "failed")
         [blocker] = results["gate"]["blockers"]
@@ -154,7 +155,7 @@ class Summaries(Sampled):
         for text in texts:
             for part in (blocker["id"], blocker["message"], blocker["advice"], results["catalogue"]["version"]):
                 self.assertIn(part, text)
-        self.assertRegex(texts[0], r"\nnot ok \d+ - the gate \(1\): mrtr:retry:no-leak \(2026-07-28, client\)\n")
+        self.assertRegex(texts[0], rf"\nnot ok \d+ - the gate \(1\): {unplayed} \(2026-07-28, client\)\n")
 
     def test_a_subject_that_is_not_reached_is_no_pass(self):
         self.judge("server", "--", "sh", "-c", "echo '::error::@someone' >&2", status=3)

@@ -31,6 +31,8 @@ function Outcome:describe()
     return ("%serror %s %s"):format(status, values.show(code), values.show(words))
   elseif self.ok then
     return status .. (values.get(self.result, "isError") == true and "a result with isError" or "a result")
+  elseif self.response then
+    return status .. self.response:summary()
   end
   return status .. (self.event.event == "timeout" and "no response in time" or "no response")
 end

@@ -25,6 +25,7 @@ def compose(method, params):
     body = json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": {"_meta": META}})
     head = (
         "POST /mcp HTTP/1.1\r\nConnection: close\r\nAccept: application/json, text/event-stream\r\n"
+        "Content-Type: application/json\r\n"
         f"MCP-Protocol-Version: {VERSION}\r\nMcp-Method: {method}\r\n{params.get('head', '')}"
     )
     if params.get("chunked"):
@@ -41,7 +42,7 @@ def exchange(url, method, params):
                 text += piece.decode("latin-1")
         except ConnectionResetError:
             ending = "reset"
-    return {"text": text, "ending": ending}
+    return {"text": text, "ending": ending, "tools": [], "content": []}
 
 
 def main(mood=None):
