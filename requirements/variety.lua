@@ -92,16 +92,19 @@ requirement "http:body:reads-any-spelling"(on_http {
 })
 
 requirement "http:body:reads-any-framing"(on_http {
+  since = "2025-03-26",
   summary = "A body is read whether it has a length, comes in chunks or ends with its connection.",
   reading = "RFC 9112 demands it of every recipient, and lets a server ask for a length with status 411.",
 })
 
 requirement "http:media-type:takes-parameters"(on_http {
+  since = "2025-03-26",
   summary = "A Content-Type of application/json may have a charset.",
   reading = "RFC 9110 lets a media type have parameters, and several HTTP libraries add this one.",
 })
 
 requirement "http:media-type:any-case"(on_http {
+  since = "2025-03-26",
   summary = "The case of a Content-Type makes no difference.",
   reading = "RFC 9110 makes a media type case-insensitive.",
 })
@@ -114,10 +117,12 @@ requirement "http:accept:reads-any-spelling"(on_http {
 })
 
 requirement "http:headers:others-ignored"(on_http {
+  since = "2025-03-26",
   summary = "Headers that MCP does not define make no difference, and neither does the order of headers.",
 })
 
 requirement "http:endpoint:keeps-url"(on_http {
+  since = "2025-03-26",
   role = "client",
   summary = "Requests go to the endpoint as it was given, with its query and its percent-encoding.",
 })

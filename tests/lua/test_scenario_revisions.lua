@@ -31,7 +31,6 @@ local NARROWER = {
   ["server/elicitation/fields"] = "its fixtures are of one revision",
   ["server/elicitation/refusal"] = "it needs elicitation",
   ["server/elicitation/url"] = "it needs the URL mode",
-  ["server/http/split-body"] = "HTTP+SSE answers on another connection",
   ["server/input/undeclared"] = "mrtr/undeclared-input plays the other era",
   ["server/jsonrpc/own-requests"] = "it needs a server's own request",
   ["server/mrtr/undeclared-input"] = "input/undeclared plays the other era",

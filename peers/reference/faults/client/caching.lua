@@ -24,8 +24,8 @@ local function polling(next_delay)
   return edits.wrapping(Application, "request", function(original, application, command)
     local report = original(application, command)
     coroutines.spawn(function()
-      local delay = report.result.ttlMs
-      for _ = 1, 20 do
+      local delay = report.result and report.result.ttlMs
+      for _ = 1, delay and 20 or 0 do
         coroutines.pause(delay)
         application.client:request(command.method)
         delay = next_delay(delay)

@@ -197,8 +197,8 @@ return {
     scenario = { LIFECYCLE .. "handshake", "client/ping/answer" },
     revision = "2025-03-26",
     apply = function()
-      edits.wrapping(Client, "notify", function(_, client, method)
-        return client:transmit({ { jsonrpc = "2.0", method = method } }):wait()
+      edits.wrapping(Client, "notify", function(_, client, method, params)
+        return client:transmit({ { jsonrpc = "2.0", method = method, params = params } }):wait()
       end)()
       answering_pings(function(message)
         message.result._meta = { ["com.example/load"] = 1 }

@@ -69,8 +69,12 @@ return {
     name = "uses an id again once it is answered",
     scenario = BAITED,
     revision = protocol.MODERN,
-    apply = edits.client_requests("tools/call", function(_, _, client)
-      client.last_id = client.last_id - 1
+    apply = edits.wrapping(Client, "send", function(original, client, method, ...)
+      local latest = client.calls[#client.calls]
+      if method == "tools/call" and latest and latest.response and latest.sent.id == client.last_id then
+        client.last_id = client.last_id - 1
+      end
+      return original(client, method, ...)
     end),
   },
   {

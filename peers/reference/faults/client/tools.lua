@@ -22,6 +22,12 @@ local function reporting(edit)
   end)
 end
 
+local function reporting_result(edit)
+  return reporting(function(report)
+    return report.result and edit(report)
+  end)
+end
+
 local function with_meta(key, value)
   return edits.client_requests("tools/call", function(params)
     params._meta[key] = value
@@ -33,7 +39,7 @@ return {
     "tools:content:delivered",
     "drops the blocks that are not text",
     "content",
-    reporting(function(report)
+    reporting_result(function(report)
       report.result.content = values.filter(report.result.content, function(block)
         return block.type == "text"
       end)
@@ -43,7 +49,7 @@ return {
     "tools:content:delivered",
     "takes only objects for structured content",
     "structured",
-    reporting(function(report)
+    reporting_result(function(report)
       return not values.is_object(report.result.structuredContent)
         and { error = { message = "not an object" } }
     end),
