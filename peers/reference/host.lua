@@ -61,7 +61,9 @@ local function work(application)
     return demand(application:request({ id = id, method = method, params = params, task = true }))
   end
   for _, listing in ipairs(listings.ALL) do
-    local page, seen = values.get(declared, listing.capability) and request(listing.method, {}), {}
+    ---@type table|false|nil
+    local page = values.get(declared, listing.capability) and request(listing.method, {})
+    local seen = {}
     while page do
       for _, entry in ipairs(USES[listing.member] and values.array(page[listing.member]) or {}) do
         local arguments = entry.inputSchema and argument_for(entry.inputSchema)
@@ -71,7 +73,7 @@ local function work(application)
         )
       end
       local cursor = not seen[page.nextCursor] and page.nextCursor
-      page, seen[cursor or false] = cursor and request(listing.method, { cursor = cursor }) or nil, true
+      page, seen[cursor or false] = cursor and request(listing.method, { cursor = cursor }), true
     end
   end
   for _, use in ipairs(uses) do

@@ -27,9 +27,8 @@ return scenario {
     local listing = t:control(t.subject:connect(server)):request("tools/list")
 
     t:arrived(server:received("tools/list")[1])
-    local tools = listing.hides_result and {
-      echoed(t, listing --[[@as HostStep]]),
-    } or values.get(listing.result, "tools")
+    local step = listing --[[@as HostStep]]
+    local tools = listing.hides_result and { echoed(t, step) } or values.get(listing.result, "tools")
     local check = t:check("schema:definition:preserved", listing):succeeded(listing)
     local tool = tools == values.UNKNOWN and tools or calls.find(values.array(tools), NAME)
     for _, member in ipairs({ "inputSchema", not listing.hides_result and "outputSchema" or nil }) do
