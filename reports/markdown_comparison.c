@@ -15,7 +15,7 @@ static void add_cell(buf *out, const requirement_row *cell) {
   buf_printf(out, "%s |", cell ? outcome_label(cell) : "-");
 }
 
-static int add_matrix(buf *out, comparison lines, size_t columns, bool differing) {
+static int add_table(buf *out, comparison lines, size_t columns, bool differing) {
   buf_puts(out, "| Requirement |");
   for (size_t i = 1; i <= columns; i++)
     buf_printf(out, " %zu |", i);
@@ -62,9 +62,9 @@ void compare_markdown(buf *out, results_list subjects, report_style style) {
   }
   comparison lines = comparison_of(subjects);
   buf_puts(out, "\n### Where they differ\n\n");
-  int left_out = add_matrix(out, lines, subjects.count, true);
+  int left_out = add_table(out, lines, subjects.count, true);
   buf_puts(out, "\n<details><summary>The other requirements</summary>\n\n");
-  left_out += add_matrix(out, lines, subjects.count, false);
+  left_out += add_table(out, lines, subjects.count, false);
   buf_puts(out, "\n</details>\n");
   markdown_add_left_out(out, left_out);
 }

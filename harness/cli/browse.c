@@ -4,13 +4,13 @@
 #include "harness/base/text.h"
 #include "harness/cli/cli.h"
 #include "harness/results/report.h"
-#include "harness/run/matrix.h"
+#include "harness/run/plan.h"
 
 catalogue *cli_load_catalogue(arena *a, const run_options *run) {
   job describe = job_new(a, run, "describe");
   buf error = {0};
   catalogue *c = NULL;
-  if (matrix_check_files(describe.files, &error)) {
+  if (plan_check_files(describe.files, &error)) {
     /* The user's files run as they are loaded, under the limits that the options set. */
     cJSON *description = job_prepared_description(&describe);
     c = catalogue_new(a, description ? description : job_call(NULL, &describe));
@@ -18,7 +18,7 @@ catalogue *cli_load_catalogue(arena *a, const run_options *run) {
     list_each (sc, c->scenarios)
       buf_puts(&error, error.len ? NULL : sc->error);
     if (!error.len)
-      matrix_check_scope(&run->scope, c, &error);
+      plan_check_scope(&run->scope, c, &error);
   }
   return cli_no_error(&error) ? c : NULL;
 }
@@ -46,7 +46,7 @@ static void list_scenarios(const scope *s, const catalogue *c, cJSON *json, buf 
   LIST(scenario) chosen = {0};
   int width = 0;
   list_each (sc, c->scenarios) {
-    if (matrix_selects(s, c, sc) && is_in_scope(s, &sc->on))
+    if (plan_selects(s, c, sc) && is_in_scope(s, &sc->on))
       width = wider(width, (list_add(c->arena, chosen, sc))->name);
   }
   list_each (sc, chosen) {

@@ -7,8 +7,8 @@
 
 #include "harness/base/text.h"
 #include "harness/cli/cli.h"
-#include "harness/run/matrix.h"
 #include "harness/run/out_folder.h"
+#include "harness/run/plan.h"
 
 static void publish_unfinished(void *context) {
   const options *o = context;
@@ -121,7 +121,7 @@ exit_status cli_serve_host(options *o) {
     return STATUS_USAGE;
   job j = job_new(o->arena, &o->run, "client.host.window");
   list_each (sc, c->scenarios) {
-    if (matrix_selects(&o->run.scope, c, sc) && texts_has(sc->on.transports, "http"))
+    if (plan_selects(&o->run.scope, c, sc) && texts_has(sc->on.transports, "http"))
       list_add(o->arena, j.texts, sc->name);
   }
   /* They are all played in one run, which says itself if it judged none of them. */

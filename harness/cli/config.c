@@ -8,7 +8,7 @@
 
 #include "harness/base/text.h"
 #include "harness/json/yaml_tree.h"
-#include "harness/run/matrix.h"
+#include "harness/run/plan.h"
 
 #define DEFAULT_PATH "mcpspar.yml"
 
@@ -231,7 +231,7 @@ static bool check_names(const options *o, const cJSON *project) {
     buf cause = {0};
     const cJSON *node = json_get(project, option_find(parts[i].option)->key);
     if (node && !option_was_typed(o, parts[i].option) &&
-        !matrix_check_scope(&parts[i].scope, c, &cause))
+        !plan_check_scope(&parts[i].scope, c, &cause))
       yaml_tree_refuse(&(yaml_source){o->config, &error}, node, "%s", arena_take(o->arena, &cause));
   }
   return cli_no_error(&error) && c;

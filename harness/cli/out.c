@@ -5,8 +5,8 @@
 #include "harness/base/text.h"
 #include "harness/cli/cli.h"
 #include "harness/results/report.h"
-#include "harness/run/matrix.h"
 #include "harness/run/out_folder.h"
+#include "harness/run/plan.h"
 
 /* Those of the paths that lie under --out. A file of results stands for its folder. */
 static texts inputs_among(const options *o, texts paths) {
@@ -25,7 +25,7 @@ static texts inputs_among(const options *o, texts paths) {
 
 /* The operands of "run" are no files. */
 static texts inputs_of(const options *o) {
-  texts paths = matrix_user_files(o->arena, &o->run.scope);
+  texts paths = plan_user_files(o->arena, &o->run.scope);
   list_each (operand, o->operands) {
     if (o->command->id != COMMAND_RUN)
       list_add(o->arena, paths, operand);

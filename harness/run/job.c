@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "harness/run/matrix.h"
+#include "harness/run/plan.h"
 #include "harness/script/script.h"
 
 static bool listens(const void *j) {
@@ -72,7 +72,7 @@ static const record_type answer_type = RECORD_TYPE(answer,
 job job_new(arena *a, const run_options *options, const char *kind) {
   job j = {.kind = kind,
            .options = *options,
-           .files = matrix_user_files(a, &options->scope),
+           .files = plan_user_files(a, &options->scope),
            .startup_ms = options->timeout_ms * STARTUP_TIMEOUTS};
   j.options.scope.role = options->scope.role ? options->scope.role : "both";
   return j;

@@ -13,7 +13,7 @@
 #include "harness/run/explore.h"
 #include "harness/run/locked.h"
 #include "harness/run/mask.h"
-#include "harness/run/matrix.h"
+#include "harness/run/plan.h"
 #include "harness/run/schedule.h"
 #include "harness/run/shard.h"
 #include "harness/run/shrink.h"
@@ -68,7 +68,7 @@ void run_gate(const run_options *options, const catalogue *c, const baseline *kn
 }
 
 bool run_prepare(const run_options *o, const catalogue *c, const baseline **known, buf *error) {
-  if (!matrix_check_settings(o->settings, c, error))
+  if (!plan_check_settings(o->settings, c, error))
     return false;
   *known = o->baseline ? baseline_load(o->baseline, c, o->update_baseline, error) : NULL;
   const char *folder =
@@ -168,11 +168,11 @@ static void play(execution *e, bool loaded) {
   verdict_basis basis = {e->catalogue, &o->scope, &r->subject, r->arena};
   scenario_runs *left_out = &(scenario_runs){0};
   if (known) {
-    r->scenarios = matrix_build(&basis, o);
+    r->scenarios = plan_build(&basis, o);
     locked_hold_back(&o->scope, r);
   }
   if (known && !e->hooks->catalogue)
-    left_out = &(list_add(r->arena, r->selections, matrix_selection(&basis)))->left_out;
+    left_out = &(list_add(r->arena, r->selections, plan_selection(&basis)))->left_out;
   if (o->shard.count)
     shard_keep(o->shard, &o->scope, r, left_out);
   if (known)
@@ -193,7 +193,7 @@ results *run_execute(event_loop *loop, arena *a, const run_options *options, con
                      buf *error) {
   execution e = {.options = options, .hooks = hooks, .job = job_new(a, options, NULL)};
   e.job.scratch = driverless(options) ? driverless_scratch(a) : NULL;
-  if (!matrix_check_files(e.job.files, error))
+  if (!plan_check_files(e.job.files, error))
     return NULL;
   double began = loop_now_ms();
   e.results = results_new(a, &options->scope);
@@ -204,7 +204,7 @@ results *run_execute(event_loop *loop, arena *a, const run_options *options, con
   if ((hooks->catalogue || driverless(options)) && options->scope.revisions.count)
     e.job.revisions = options->scope.revisions;
   bool loaded = load_catalogue(&e);
-  bool usable = !loaded || (matrix_check_scope(&options->scope, e.catalogue, error) &&
+  bool usable = !loaded || (plan_check_scope(&options->scope, e.catalogue, error) &&
                             run_prepare(options, e.catalogue, &e.baseline, error));
   if (usable)
     play(&e, loaded);

@@ -4,7 +4,7 @@
 
 #include "harness/base/text.h"
 
-/* Shards fit together only if each was cut from the same matrix and judged by the same measure. */
+/* Shards fit together only if each was cut from the same plan and judged by the same measure. */
 static const char *digest_of_plan(const scope *s, const results *r) {
   buf plan = {0};
   buf_puts(&plan, s->role);

@@ -1,4 +1,4 @@
-/* One part of a run's matrix, so that several machines can share the run. */
+/* One part of a run's plan, so that several machines can share the run. */
 #ifndef MCPSPAR_SHARD_H
 #define MCPSPAR_SHARD_H
 

@@ -113,14 +113,14 @@ interface Cell extends Judged {
   target?: string;
 }
 
-interface MatrixRow extends Named {
+interface RequirementLine extends Named {
   differs?: boolean;
   cells: (Cell | null)[];
 }
 
 interface Comparison {
   subjects: (Overview & { folder: string })[];
-  requirements: MatrixRow[];
+  requirements: RequirementLine[];
 }
 
 type Child = Node | string | false | null | undefined;

@@ -2,7 +2,7 @@
 import { attentionSection, gateSection } from "./attention.js";
 import { el } from "./dom.js";
 import { failuresSection } from "./failures.js";
-import { revisionMatrix, subjectMatrix } from "./matrix.js";
+import { revisionTable, subjectTable } from "./requirements.js";
 import { migrationSection } from "./migration.js";
 import { comparisonOverview, resultsOverview } from "./overview.js";
 import { runsSection } from "./runs.js";
@@ -69,7 +69,7 @@ function resultsParts(results) {
     failuresSection(results),
     gateSection(results),
     migrationSection(results),
-    revisionMatrix(results),
+    revisionTable(results),
     runsSection(results.scenarios),
   ].filter((part) => part !== undefined);
   const main = el("main", {}, resultsOverview(results), ...sections);
@@ -78,8 +78,8 @@ function resultsParts(results) {
 
 /** @param {Comparison} comparison */
 function comparisonParts(comparison) {
-  const matrix = subjectMatrix(comparison);
-  return [navigation([matrix]), el("main", {}, comparisonOverview(comparison), matrix)];
+  const table = subjectTable(comparison);
+  return [navigation([table]), el("main", {}, comparisonOverview(comparison), table)];
 }
 
 /** html.c calls this, after every module. */

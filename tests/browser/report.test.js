@@ -45,7 +45,7 @@ const texts = (page, selector) => page.locator(selector).allTextContents();
 const text = (page, selector) => page.locator(selector).innerText();
 
 /** @param {Page} page */
-const listed = (page) => texts(page, ".matrix [scope=row] code");
+const listed = (page) => texts(page, ".requirements [scope=row] code");
 
 /** @type {(page: Page, selector: string) => Promise<void>} */
 async function tabTo(page, selector) {
@@ -92,19 +92,19 @@ testReport(
   { permissions: ["clipboard-read", "clipboard-write"] },
 );
 
-testReport("the matrix is by page, and can be searched and filtered", "failed", async (page) => {
+testReport("the table is by page, and can be searched and filtered", "failed", async (page) => {
   const all = await listed(page);
-  const matrix = page.locator("#requirements");
-  await matrix.getByRole("searchbox").fill("RETRY exactly");
+  const table = page.locator("#requirements");
+  await table.getByRole("searchbox").fill("RETRY exactly");
   assert.deepEqual(await listed(page), [BROKEN]);
-  assert.deepEqual(await texts(page, ".matrix .page"), ["basic/patterns/mrtr"]);
-  assert.equal(await matrix.getByRole("status").innerText(), `1 of ${all.length} requirements`);
-  await matrix.getByRole("searchbox").fill("");
-  await matrix.getByLabel("Level").selectOption("SHOULD");
-  assert.deepEqual(new Set(await texts(page, ".matrix .tag")), new Set(["SHOULD"]));
-  await matrix.getByRole("checkbox", { name: "fail" }).check();
+  assert.deepEqual(await texts(page, ".requirements .page"), ["basic/patterns/mrtr"]);
+  assert.equal(await table.getByRole("status").innerText(), `1 of ${all.length} requirements`);
+  await table.getByRole("searchbox").fill("");
+  await table.getByLabel("Level").selectOption("SHOULD");
+  assert.deepEqual(new Set(await texts(page, ".requirements .tag")), new Set(["SHOULD"]));
+  await table.getByRole("checkbox", { name: "fail" }).check();
   assert.deepEqual(await listed(page), []);
-  await matrix.getByLabel("Level").selectOption("");
+  await table.getByLabel("Level").selectOption("");
   assert.deepEqual(await listed(page), [BROKEN]);
 });
 
@@ -118,7 +118,7 @@ testReport("the keyboard is enough", "failed", async (page) => {
 
   // The link has to reopen the failure each time, though the address changes only the first time.
   for (let time = 0; time < 2; time++) {
-    await tabTo(page, ".matrix td a");
+    await tabTo(page, ".requirements td a");
     await page.keyboard.press("Enter");
     await page.locator(".failure[open] summary:focus").waitFor();
     await page.keyboard.press("Enter");
@@ -133,7 +133,7 @@ testReport("a failure at four revisions has one card", "repeated", async (page) 
   assert.match(await text(page, ".failure .command"), /--revision 2024-11-05/);
   assert.match((await page.getAttribute(".failure a", "href")) ?? "", /\/2024-11-05\//);
   await page.locator(".failure > summary").click();
-  await page.locator(".matrix td a").last().click();
+  await page.locator(".requirements td a").last().click();
   await page.locator(".failure[open] > summary:focus").waitFor();
 });
 
@@ -192,8 +192,8 @@ testReport("subjects stand side by side", "compared", async (page) => {
   assert.equal(await page.locator("img").count(), 0);
   await page.getByLabel("Agreement").selectOption("Verdicts differ");
   assert.deepEqual(await listed(page), [BROKEN]);
-  assert.deepEqual(await texts(page, ".matrix .chip"), ["✓pass", "✕fail"]);
-  await page.locator(".matrix td a").click();
+  assert.deepEqual(await texts(page, ".requirements .chip"), ["✓pass", "✕fail"]);
+  await page.locator(".requirements td a").click();
   assert.match(await text(page, ".failure:target summary"), new RegExp(BROKEN));
 });
 

@@ -1,4 +1,4 @@
-/* Shards have to add up to the whole, for any matrix. */
+/* Shards have to add up to the whole, for any plan. */
 #include <stdlib.h>
 
 #include "harness/run/shard.h"

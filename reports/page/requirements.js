@@ -5,19 +5,19 @@ import { filterBar } from "./filters.js";
 import { nameOf } from "./overview.js";
 import { chip, isBroken, labelOf, tally } from "./verdicts.js";
 
-/** @param {MatrixRow} row */
+/** @param {RequirementLine} row */
 function pageOf({ link }) {
   const address = link?.split("#")[0];
   return address?.replace(/^.*\/specification\/[^/]+\/?/, "") || "Other requirements";
 }
 
-/** @param {MatrixRow} row */
+/** @param {RequirementLine} row */
 function cellsOf(row) {
   return row.cells.filter((cell) => cell !== null);
 }
 
 /** @param {Cell | null} cell */
-function matrixCell(cell) {
+function verdictCell(cell) {
   if (!cell) return el("td", {}, el("span", { class: "unseen" }, "no such requirement"));
   const label = chip(labelOf(cell));
   const note = cell.observed ? `observed ${cell.observed}` : cell.reason;
@@ -26,10 +26,10 @@ function matrixCell(cell) {
 }
 
 /**
- * @param {MatrixRow} row
+ * @param {RequirementLine} row
  * @param {string} scope
  */
-function matrixLine(row, scope) {
+function tableLine(row, scope) {
   const name = el(
     "th",
     { scope: "row" },
@@ -37,24 +37,24 @@ function matrixLine(row, scope) {
     el("span", { class: "tag" }, scope),
     el("small", {}, row.summary),
   );
-  return el("tr", { class: row.differs ? "differs" : "" }, name, ...row.cells.map(matrixCell));
+  return el("tr", { class: row.differs ? "differs" : "" }, name, ...row.cells.map(verdictCell));
 }
 
 /**
  * @param {string[]} columns
- * @param {MatrixRow[]} rows
- * @param {(row: MatrixRow) => string} scopeOf what tells a row from others of its ID
- * @param {Record<string, (row: MatrixRow) => string>} [moreFacets]
+ * @param {RequirementLine[]} rows
+ * @param {(row: RequirementLine) => string} scopeOf what tells a row from others of its ID
+ * @param {Record<string, (row: RequirementLine) => string>} [moreFacets]
  */
-function matrixSection(columns, rows, scopeOf, moreFacets) {
-  const lines = new Map(rows.map((row) => [row, matrixLine(row, scopeOf(row))]));
+function tableSection(columns, rows, scopeOf, moreFacets) {
+  const lines = new Map(rows.map((row) => [row, tableLine(row, scopeOf(row))]));
   const titles = ["Requirement", ...columns].map((title) => el("th", { scope: "col" }, title));
   const head = el("thead", {}, el("tr", {}, ...titles));
-  const table = el("table", { class: "matrix" });
+  const table = el("table", { class: "requirements" });
 
-  /** @param {MatrixRow[]} shown */
+  /** @param {RequirementLine[]} shown */
   function show(shown) {
-    /** @type {Map<string, MatrixRow[]>} */
+    /** @type {Map<string, RequirementLine[]>} */
     const pages = new Map();
     for (const row of shown) pages.set(pageOf(row), [...(pages.get(pageOf(row)) ?? []), row]);
     const groups = [...pages.keys()].sort().map((page) => {
@@ -76,9 +76,9 @@ function matrixSection(columns, rows, scopeOf, moreFacets) {
 }
 
 /** @param {Results} results */
-export function revisionMatrix({ requirements, role }) {
+export function revisionTable({ requirements, role }) {
   const revisions = [...new Set(requirements.map((row) => row.revision))].sort().reverse();
-  /** @type {Map<string, MatrixRow>} */
+  /** @type {Map<string, RequirementLine>} */
   const rows = new Map();
   for (const row of requirements) {
     const key = `${row.id} ${row.role} ${row.level}`;
@@ -87,13 +87,13 @@ export function revisionMatrix({ requirements, role }) {
     line.cells[revisions.indexOf(row.revision)] = { ...row, target };
     rows.set(key, line);
   }
-  /** @param {MatrixRow} row */
+  /** @param {RequirementLine} row */
   const scopeOf = (row) => (role === "both" ? `${row.level} · ${row.role}` : row.level);
-  return matrixSection(revisions, [...rows.values()], scopeOf);
+  return tableSection(revisions, [...rows.values()], scopeOf);
 }
 
 /** @param {Comparison} comparison */
-export function subjectMatrix({ subjects, requirements }) {
+export function subjectTable({ subjects, requirements }) {
   for (const row of requirements) {
     row.cells.forEach((cell, column) => {
       if (cell && isBroken(cell)) {
@@ -101,7 +101,7 @@ export function subjectMatrix({ subjects, requirements }) {
       }
     });
   }
-  return matrixSection(
+  return tableSection(
     subjects.map((subject, column) => `${column + 1}.\u00a0${nameOf(subject)}`),
     requirements,
     (row) => `${row.level} · ${row.revision} · ${row.role}`,

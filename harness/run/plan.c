@@ -1,4 +1,4 @@
-#include "harness/run/matrix.h"
+#include "harness/run/plan.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -7,7 +7,7 @@
 #include "harness/run/explore.h"
 #include "harness/run/rerun.h"
 
-bool matrix_selects(const scope *s, const catalogue *c, const scenario *sc) {
+bool plan_selects(const scope *s, const catalogue *c, const scenario *sc) {
   if (sc->error)
     return true;
   if (!applies_to_role(&sc->on, s->role) || !scope_list_allows(s->scenarios, sc->name))
@@ -97,10 +97,10 @@ static void add_runs(const verdict_basis *b, const run_options *options, scenari
   }
 }
 
-scenario_runs matrix_build(const verdict_basis *basis, const run_options *options) {
+scenario_runs plan_build(const verdict_basis *basis, const run_options *options) {
   scenario_runs runs = {0};
   list_each (sc, basis->catalogue->scenarios) {
-    if (matrix_selects(basis->scope, basis->catalogue, sc))
+    if (plan_selects(basis->scope, basis->catalogue, sc))
       add_runs(basis, options, &runs, sc);
   }
   conversations generated = explore_plan(basis, options);
@@ -110,7 +110,7 @@ scenario_runs matrix_build(const verdict_basis *basis, const run_options *option
 }
 
 static void add_left_out(const verdict_basis *b, scenario_runs *runs, const scenario *sc) {
-  bool selected = matrix_selects(b->scope, b->catalogue, sc);
+  bool selected = plan_selects(b->scope, b->catalogue, sc);
   list_each (revision, sc->on.revisions) {
     list_each (transport, sc->on.transports) {
       if ((selected && is_chosen(b->scope, revision, transport)) ||
@@ -123,7 +123,7 @@ static void add_left_out(const verdict_basis *b, scenario_runs *runs, const scen
   }
 }
 
-selection *matrix_selection(const verdict_basis *basis) {
+selection *plan_selection(const verdict_basis *basis) {
   const subject *who = basis->subject;
   selection s = {.role = basis->scope->role,
                  .transports = who->transports,

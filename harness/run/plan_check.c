@@ -7,7 +7,7 @@
 #include "harness/base/nearest.h"
 #include "harness/base/text.h"
 #include "harness/run/explore.h"
-#include "harness/run/matrix.h"
+#include "harness/run/plan.h"
 
 /* "mine.lua" names a file, and "mine.lua/slow" a case in it. Returns the file's length, or 0. */
 static size_t file_part(const char *pattern) {
@@ -19,7 +19,7 @@ static size_t file_part(const char *pattern) {
   return len;
 }
 
-texts matrix_user_files(arena *a, const scope *s) {
+texts plan_user_files(arena *a, const scope *s) {
   texts files = {0};
   texts_merge(a, &files, s->included);
   list_each (pattern, s->scenarios) {
@@ -30,7 +30,7 @@ texts matrix_user_files(arena *a, const scope *s) {
   return files;
 }
 
-bool matrix_check_files(texts files, buf *error) {
+bool plan_check_files(texts files, buf *error) {
   list_each (path, files) {
     if (access(path, R_OK) != 0) {
       buf_printf(error, "cannot read the scenario file %s: %s", path, strerror(errno));
@@ -89,7 +89,7 @@ static bool check_requirement(const scope *s, const catalogue *c, const char *pa
   return false;
 }
 
-bool matrix_check_scope(const scope *s, const catalogue *c, buf *error) {
+bool plan_check_scope(const scope *s, const catalogue *c, buf *error) {
   bool ok = s->catalogue <= c->version;
   if (!ok)
     buf_printf(error,
@@ -104,7 +104,7 @@ bool matrix_check_scope(const scope *s, const catalogue *c, buf *error) {
          check_names(s->profiles, c->profiles, "profile", error);
 }
 
-bool matrix_check_settings(named_texts settings, const catalogue *c, buf *error) {
+bool plan_check_settings(named_texts settings, const catalogue *c, buf *error) {
   list_each (setting, settings) {
     if (!named_text_find(c->settings, setting->name)) {
       buf_printf(error, "unknown setting \"%s\"; see \"mcpspar list settings\"", setting->name);
