@@ -2,7 +2,8 @@ std = "lua54"
 max_line_length = 120
 self = false
 
-local words = { "json", "values", "protocol", "META", "rpc", "http", "stdio", "scenario", "requirement" }
+local words =
+  { "json", "values", "protocol", "META", "rpc", "http", "stdio", "scenario", "requirement", "advice" }
 for _, folder in ipairs({ "requirements", "scenarios/client", "scenarios/server", "tests/interop" }) do
   files[folder] = { read_globals = words }
 end

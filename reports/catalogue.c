@@ -31,6 +31,9 @@ void report_explanation(buf *out, const requirement *req) {
     wording_list(out, ", under --profile ",
                  req->chosen_by.count ? req->chosen_by : TEXTS(req->profile), ", ");
   buf_putc(out, '\n');
+  wording_field(out, "  ", "harm", harm_names[req->advice.harm]);
+  wording_field(out, "  ", "matters", advice_matters(&req->advice));
+  wording_field(out, "  ", "mend", req->advice.mend);
   add_list(out, "binds", req->on.roles, ", ");
   add_list(out, "revisions", req->on.revisions, ", ");
   add_list(out, "over", req->on.transports, ", ");

@@ -18,6 +18,7 @@ static const record_type requirement_type = RECORD_TYPE(
     {FIELD(requirement, profile)}, {FIELD(requirement, chosen_by)}, {FIELD(requirement, warns)},
     {FIELD(requirement, by_default)},
     {FIELD_OF(requirement, level, FIELD_ENUM), .names = level_names},
+    {FIELD_OF(requirement, advice, FIELD_FLAT), .type = &advice_type},
     {FIELD_OF(requirement, on, FIELD_FLAT), .type = &applicability_type},
     {FIELD(requirement, status)}, {FIELD(requirement, reason), .always = true},
     {FIELD(requirement, reading)}, {FIELD(requirement, partial)}, {FIELD(requirement, trigger)},

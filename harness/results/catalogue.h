@@ -5,6 +5,7 @@
 
 #include "harness/base/lookup.h"
 #include "harness/json/record.h"
+#include "harness/results/harm.h"
 #include "harness/results/verdict.h"
 
 typedef struct {
@@ -24,6 +25,7 @@ typedef struct {
   bool by_default; /* it is a POLICY that is judged without its profile too */
   bool warns;      /* it is a POLICY that does not fail */
   level level;
+  requirement_advice advice;
   applicability on;
   const char *status; /* "checked", "unchecked" or "unobservable" */
   const char *reason, *reading, *trigger;

@@ -95,7 +95,7 @@ end
 ---@param job Job|{ catalogue?: integer }
 ---@return table
 return function(job)
-  local declared, files = values.merge(catalogue.built_in()), {}
+  local declared, files = values.merge(catalogue.advised()), {}
   for i, name in ipairs(loader.built_in_names()) do
     files[i] = loader.load_built_in(name)
   end

@@ -1,4 +1,5 @@
 -- Loads and validates requirements.
+local advice = require("harness.lua.rules.advice")
 local declaration = require("harness.lua.rules.declaration")
 local host = require("native.host")
 local json = require("native.json")
@@ -7,7 +8,7 @@ local values = require("harness.lua.core.values")
 
 local demand = declaration.demand
 
----@class RequirementDeclaration: Applicability
+---@class RequirementDeclaration: Applicability, Advice
 ---@field level "MUST"|"SHOULD"|"POLICY"
 ---@field summary string
 ---@field profile? string for a POLICY
@@ -44,7 +45,7 @@ local demand = declaration.demand
 ---@field on_flawed? fun(check: Check, outcome: FlawedOutcome)
 ---@field on_unanswered? fun(check: Check, request: Message, why: "ended"|"timeout")
 
----@class Requirement
+---@class Requirement: Advice
 ---@field id string
 ---@field level string
 ---@field summary string
@@ -90,7 +91,7 @@ local HOOKS = {
   "on_unanswered",
 }
 
-local FIELDS = {
+local FIELDS = values.merge(advice.FIELDS, {
   level = "string",
   summary = "string",
   profile = "string",
@@ -111,7 +112,7 @@ local FIELDS = {
   subject_only = "boolean",
   unchecked = "string",
   unobservable = "string",
-}
+})
 for _, hook in ipairs(HOOKS) do
   FIELDS[hook] = "function"
 end
@@ -179,11 +180,15 @@ local function new_requirement(id, fields, file)
   )
   demand(fields.summary and fields.role, "a requirement needs a summary and a role")
   demand(not fields.parts == not fields.on_part, "parts and on_part go together")
+  advice.check(fields)
   ---@type Requirement
   local requirement = {
     id = id,
     level = fields.level,
     summary = fields.summary,
+    harm = fields.harm,
+    matters = fields.matters,
+    mend = fields.mend,
     profile = fields.profile,
     chosen_by = fields.chosen_by,
     by_default = fields.profile and fields.by_default,
@@ -248,19 +253,36 @@ end
 ---@type Requirement[]?
 local loaded
 
+---@type table<string, SharedAdvice>
+local shared_advice = {}
+
 ---@return Requirement[] requirements loaded once for each Lua state
 function catalogue.built_in()
   if not loaded then
     local requirements = {}
-    local requirement = catalogue.declarer(requirements)
+    local words = { requirement = catalogue.declarer(requirements), advice = advice.declarer(shared_advice) }
     for _, path in ipairs(host.files("requirements/")) do
-      if not path:find("^requirements/lib/") then
-        declaration.run_file(path, true, { requirement = requirement })
+      if not path:find("^requirements/lib/") and not path:find("^requirements/advice/") then
+        declaration.run_file(path, true, words)
       end
     end
     loaded = requirements
   end
   return loaded
+end
+
+---Only descriptions need the advice, so the workers that play scenarios never load most of it.
+---@return Requirement[] requirements the built-in ones, each with its advice
+function catalogue.advised()
+  local requirements = catalogue.built_in()
+  local shared = values.merge(shared_advice)
+  for _, path in ipairs(host.files("requirements/advice/")) do
+    declaration.run_file(path, true, { advice = advice.declarer(shared) })
+  end
+  for _, requirement in ipairs(requirements) do
+    advice.complete(requirement, shared)
+  end
+  return requirements
 end
 
 return catalogue

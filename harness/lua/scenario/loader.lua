@@ -1,5 +1,6 @@
 -- Loads and validates scenarios, built-in and the user's.
 local RuleIndex = require("harness.lua.rules.index")
+local advice = require("harness.lua.rules.advice")
 local catalogue = require("harness.lua.rules.catalogue")
 local declaration = require("harness.lua.rules.declaration")
 local errors = require("harness.lua.core.errors")
@@ -102,7 +103,8 @@ function loader.load_user_file(path, requirements)
     line = debug.getinfo(2, "S").source == "@" .. path and current or line
   end, "l")
   local ok, declared = errors.try(function()
-    local words, is_declared = { requirement = catalogue.declarer(requirements, path) }, false
+    local shared, is_declared = {}, false
+    local words = { requirement = catalogue.declarer(requirements, path), advice = advice.declarer(shared) }
     function words.scenario(fields)
       is_declared = true
       return scenario(fields)
@@ -110,6 +112,9 @@ function loader.load_user_file(path, requirements)
     local returned = run_file(file, words)
     if not validated[returned] and (returned ~= nil or is_declared or #requirements == before) then
       error("the file does not end with return scenario { ... }", 0)
+    end
+    for i = before + 1, #requirements do
+      advice.complete(requirements[i], shared)
     end
     return returned
   end)

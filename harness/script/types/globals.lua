@@ -17,3 +17,8 @@ function scenario(declaration) end
 ---@param id string
 ---@return fun(declaration: RequirementDeclaration)
 function requirement(id) end
+
+---Advice for each requirement whose ID begins with one of `starts`, as far as it has none of its own.
+---@param starts string such as "tools:call", or several with spaces between them
+---@return fun(declaration: SharedAdvice)
+function advice(starts) end
