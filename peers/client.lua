@@ -33,6 +33,8 @@ local values = require("harness.lua.core.values")
 ---@field startup_ms? number
 ---@field retries? Retries|false without them, a 429, a 503 or a redirect is an answer like any other
 ---@field excluded? string[] globs of the resources and prompts that it may not use
+---@field balancer? Balancer
+---@field replica? integer the only one that it talks to
 ---@field known_revision? string one that the server is known to speak
 
 ---Gives a result, or nil and an error.
@@ -50,6 +52,8 @@ local values = require("harness.lua.core.values")
 ---@field awaited? Call the one that a script is waiting for
 ---@field unanswered? Call the latest that a script waited for in vain
 ---@field refused? Call the latest that was bent, and refused
+---@field tries_first? integer a replica that gets each request, before the usual one does if it refuses
+---@field not_carried_over? string what the first replica that refused was sent, and what it said
 ---@field session_id? string
 ---@field had_session? boolean it had a session id when a scenario was last given it
 ---@field agreed_version? string

@@ -15,6 +15,7 @@ const command commands[] = {
      "that --call names, and those of a fixture server: one that lists test_simple_text.\n",
    .examples = "-- python server.py\n"
                "--url 'http://127.0.0.1:{port}/mcp' --start 'node app.js --port {port}'\n"
+               "--url http://127.0.0.1:3001/mcp --url http://127.0.0.1:3002/mcp\n"
                "--url http://127.0.0.1:3000/mcp --scenario server/subscriptions -v\n"},
 
   {"client", COMMAND_CLIENT, cli_play, "client", .has_subject = true,

@@ -191,6 +191,8 @@ bool config_subject(const options *o, const project_subject *member, bool secret
   list_each (given, o->given)
     list_add(o->arena, own->given, given);
   own->run.scope.role = own->run.url = own->run.start = NULL;
+  own->run.urls = (texts){0};
+  own->run.replicas = 0;
   own->run.issuer = own->run.issuer_key = own->run.issuer_claims = NULL;
   own->run.command = own->run.headers = own->run.origins = own->run.calls = own->run.excluded =
       own->run.lacks = (texts){0};

@@ -16,10 +16,12 @@ enum {
 
 // clang-format off
 const cli_option option_table[] = {
-  {"url", "URL", "the server's MCP endpoint",
-   TO_A_URL, OF_SUBJECT, AT(run.url), read_text, "a URL", "url", .heading = "The subject"},
+  {"url", "URL", "the server's MCP endpoint; several are replicas of one server (docs/replicas.md)",
+   TO_A_URL, OF_SUBJECT | OPTION_MANY, AT(run), read_url, "a URL", "url", .heading = "The subject"},
   {"start", "COMMAND", "a shell command that starts the server, which is stopped afterwards; {port} in it and in the URL stands for a free port",
    COMMAND_SERVER | COMMAND_REPLAY, OF_SUBJECT, AT(run.start), read_text, "a shell command", .key = "start"},
+  {"replicas", "N", "run that command N times, each on a {port} of its own, and restart one of them",
+   COMMAND_SERVER, OF_SUBJECT, AT(run.replicas), read_replicas, "a whole number from 1 to 16", .key = "replicas"},
   {"header", "'K: V'", "sent with every request, and masked in what is written",
    TO_A_URL, OF_SUBJECT | OPTION_MANY | OPTION_HEADER, AT(run.headers), read_header,
    "one line in the form 'Name: value'", .key = "headers"},

@@ -38,6 +38,19 @@ bool read_jobs(arena *a, void *member, const char *text) {
   return read_number(a, member, text, 1, 256);
 }
 
+bool read_url(arena *a, void *member, const char *text) {
+  run_options *run = member;
+  if (!run->url)
+    return read_text(a, &run->url, text);
+  if (!run->urls.count)
+    list_add(a, run->urls, run->url);
+  return read_item(a, &run->urls, text);
+}
+
+bool read_replicas(arena *a, void *member, const char *text) {
+  return read_number(a, member, text, 1, 16);
+}
+
 bool read_repeat(arena *a, void *member, const char *text) {
   return read_number(a, member, text, 1, 1000);
 }

@@ -16,7 +16,9 @@ option_reader read_circumstances;
 option_reader read_item, read_items, read_header, read_call, read_origin, read_transport;
 /* Into an int64_t. */
 option_reader read_jobs, read_repeat, read_explore, read_version, read_port, read_timeout,
-    read_sample;
+    read_sample, read_replicas;
+/* Into the run_options: the first is their `url`, and several are their `urls`. */
+option_reader read_url;
 /* Into a shard, gate_rules and named_texts. */
 option_reader read_shard, read_thresholds, read_setting;
 

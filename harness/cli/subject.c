@@ -52,16 +52,36 @@ static const char *command_mistake(const options *o, const char *role) {
                                : NULL;
 }
 
-static const char *url_mistake(const run_options *run) {
+static const char *url_mistake(const run_options *run, const char *given) {
   buf url = {0};
-  text_add_replaced(&url, run->url, "{port}", "1");
+  text_add_replaced(&url, given, "{port}", "1");
   url_kind kind = cli_url_kind(buf_text(&url));
   buf_free(&url);
   if (kind == URL_WITH_USER)
     return "--url cannot hold credentials, which would reach the reports; use --header";
   if (kind == URL_INVALID)
     return "--url takes an http:// or https:// URL, such as http://127.0.0.1:3000/mcp";
-  return strstr(run->url, "{port}") && !run->start ? "{port} in --url needs --start" : NULL;
+  return strstr(given, "{port}") && !run->start ? "{port} in --url needs --start" : NULL;
+}
+
+static const char *replicas_mistake(const options *o) {
+  const run_options *run = &o->run;
+  if (run->urls.count && o->command->id & (COMMAND_PROXY | COMMAND_REPLAY))
+    return "this command takes one --url";
+  if (run->urls.count && run->replicas)
+    return "name the replicas in one way: with several --url, or with one and --replicas";
+  if (run->replicas && !(run->start && strstr(run->start, "{port}") && strstr(run->url, "{port}")))
+    return "--replicas needs --start, and {port} both there and in --url";
+  for (size_t i = 0; i < run->urls.count; i++) {
+    const char *url = run->urls.items[i];
+    if (strstr(url, "{port}"))
+      return "{port} goes with one --url, and --replicas says how many to start";
+    if (texts_has((texts){run->urls.items, i}, url))
+      return "each replica needs a --url of its own: one server would agree with itself";
+    if (url_mistake(run, url))
+      return url_mistake(run, url);
+  }
+  return NULL;
 }
 
 static const char *issuer_mistake(const run_options *run) {
@@ -120,11 +140,15 @@ const char *cli_subject_mistake(const options *o, const char *role) {
     return "name one server: either --url URL, or -- COMMAND... for stdio";
   if (has_command && (run->start || run->headers.count))
     return "--start and --header go with --url";
+  if (has_command && run->replicas)
+    return "--replicas goes with --url and --start";
   if (has_command && (run->issuer || run->issuer_key || run->issuer_claims || run->origins.count))
     return "--issuer and --allow-origin go with --url";
   if (!scope_list_allows(run->scope.transports, has_command ? "stdio" : "http"))
     return "--transport contradicts the way the server is named: --url is http, a command is stdio";
   if (has_command)
     return NULL;
-  return url_mistake(run) ? url_mistake(run) : issuer_mistake(run);
+  const char *mistake = replicas_mistake(o);
+  mistake = mistake ? mistake : url_mistake(run, run->url);
+  return mistake ? mistake : issuer_mistake(run);
 }

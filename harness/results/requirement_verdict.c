@@ -49,7 +49,7 @@ static void count_run(arena *a, lookup *tallies, const scenario_run *run) {
 
 static void explain_unexercised(const verdict_basis *b, const requirement *req,
                                 const scenario_run *closest, requirement_row *row) {
-  bool whole_matrix = !b->scope->scenarios.count && !b->scope->transports.count;
+  bool whole_plan = !b->scope->scenarios.count && !b->scope->transports.count;
   row->verdict = VERDICT_NOT_EXERCISED;
   if (text_is(req->status, "unchecked")) {
     row->reason = arena_format(b->arena, "has no check yet: %s", req->reason);
@@ -59,7 +59,7 @@ static void explain_unexercised(const verdict_basis *b, const requirement *req,
     row->reason = "needs a subject that can be reached";
   } else if (closest && text_has_any(closest->reason) && !(req->passive && req->trigger)) {
     row->reason = closest->reason;
-    if (whole_matrix && closest->verdict == VERDICT_NOT_APPLICABLE)
+    if (whole_plan && closest->verdict == VERDICT_NOT_APPLICABLE)
       row->verdict = VERDICT_NOT_APPLICABLE;
   } else if (req->trigger) {
     row->reason = arena_format(b->arena, "needs %s", req->trigger);

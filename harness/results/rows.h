@@ -41,6 +41,7 @@ typedef struct {
   texts checks;
   int64_t attempt;    /* from 1, under --repeat */
   int64_t shard;      /* if it was left to another */
+  bool is_alone;      /* it is played before the others, and beside none */
   bool first_attempt; /* it went wrong among other traffic, and by itself it did not */
   texts after;        /* the runs that its process had served */
   const char *transcript, *recording, *rerun;

@@ -36,6 +36,7 @@ typedef struct {
   subject *subject;
   scenario_run *run;
   bool fresh_process;
+  bool is_alone; /* no other job runs beside it */
   shrinking *shrinking;
   const char *scratch; /* see driverless.h */
   texts hung;          /* see hangs.h */

@@ -10,6 +10,8 @@ typedef struct {
 
   texts command; /* the driver, or a stdio server */
   const char *url, *start, *name;
+  texts urls;       /* of all the replicas, of which `url` is the first; none for a single server */
+  int64_t replicas; /* how many --start is to start */
   texts headers, calls, origins, excluded;
   const char *issuer, *issuer_key, *issuer_claims;
   bool fixtures, official_driver, host, check_driver;

@@ -18,6 +18,8 @@ typedef struct {
   double deadline;
   int64_t allowed_ms;
   bool killed;
+  int64_t restart; /* the replica that it has asked for */
+  bool awaits_restart;
   int *groups;
   size_t group_count;
 } worker;
@@ -69,6 +71,16 @@ static cJSON *finish_job(worker *w, cJSON *reply) {
   return reply;
 }
 
+/* Takes over `message`. */
+static void send_line(pool *p, const worker *w, cJSON *message) {
+  buf line = {0};
+  json_print(&line, message);
+  cJSON_Delete(message);
+  buf_putc(&line, '\n');
+  loop_write(p->loop, w->handle, line.data, line.len);
+  buf_free(&line);
+}
+
 int pool_submit(pool *p, int number, const job *j, cJSON **reply) {
   worker *w = number == POOL_ANY ? find_idle(p) : &p->workers[number];
   w->reply = reply;
@@ -81,15 +93,30 @@ int pool_submit(pool *p, int number, const job *j, cJSON **reply) {
                     loop_strerror(w->handle));
     w->handle = 0;
   } else {
-    buf line = {0};
-    cJSON *request = job_write(j);
-    json_print(&line, request);
-    cJSON_Delete(request);
-    buf_putc(&line, '\n');
-    loop_write(p->loop, w->handle, line.data, line.len);
-    buf_free(&line);
+    send_line(p, w, job_write(j));
   }
   return (int)(w - p->workers);
+}
+
+int64_t pool_take_restart(pool *p, int *number) {
+  for (worker *w = p->workers; w < p->workers + p->size; w++) {
+    if (w->restart && !w->awaits_restart) {
+      w->awaits_restart = true;
+      *number = (int)(w - p->workers);
+      return w->restart;
+    }
+  }
+  return 0;
+}
+
+void pool_end_restart(pool *p, int number, const char *problem) {
+  worker *w = &p->workers[number];
+  w->restart = 0;
+  w->awaits_restart = false;
+  w->deadline = loop_now_ms() + (double)w->allowed_ms;
+  cJSON *message = cJSON_CreateObject();
+  json_set_format(message, "problem", "%s", problem);
+  send_line(p, w, message);
 }
 
 static void track_group(pool *p, worker *w, int group, bool started) {
@@ -115,6 +142,8 @@ static void read_lines(pool *p, worker *w, const buf *data) {
       track_group(p, w, (int)json_integer(message, "group"), json_flag(message, "started"));
     else if (json_flag(message, "renewed"))
       w->deadline = loop_now_ms() + (double)w->allowed_ms;
+    else if (json_get(message, "restart"))
+      w->restart = json_integer(message, "restart");
     else if (json_get(message, "answer") && w->reply && !w->killed)
       finish_job(w, cJSON_DetachItemFromObjectCaseSensitive(message, "answer"));
     cJSON_Delete(message);
@@ -177,7 +206,7 @@ double pool_enforce_deadlines(pool *p) {
   double soonest = -1;
   for (worker *w = p->workers; w < p->workers + p->size; w++) {
     double left = w->deadline - loop_now_ms();
-    if (!w->reply || w->killed)
+    if (!w->reply || w->killed || w->restart)
       continue;
     double until_spare = until_long(w);
     double next = until_spare > 0 && until_spare < left ? until_spare : left;

@@ -27,6 +27,11 @@ int pool_submit(pool *p, int number, const job *j, cJSON **reply);
 /* Takes the event if it is a worker's. */
 void pool_handle(pool *p, const loop_event *event);
 
+/* The replica, from 1, that a worker has asked to have restarted, or else 0. That worker has no
+ * deadline until it is told how it went: `problem` is empty if the replica listens again. */
+int64_t pool_take_restart(pool *p, int *number);
+void pool_end_restart(pool *p, int number, const char *problem);
+
 /* Kills the workers that are overdue. Returns the time until the next deadline or until a spare may
  * begin, or -1. */
 double pool_enforce_deadlines(pool *p);

@@ -200,6 +200,8 @@ results *run_execute(event_loop *loop, arena *a, const run_options *options, con
   supervisor_begin(&e.supervisor, loop, options, hooks->workers);
   if (e.supervisor.service)
     e.job.options.url = service_url(e.supervisor.service);
+  if (options->replicas)
+    e.job.options.urls = service_urls(a, e.supervisor.service);
   /* Each revision that these two look for costs them a process. */
   if ((hooks->catalogue || driverless(options)) && options->scope.revisions.count)
     e.job.revisions = options->scope.revisions;

@@ -39,6 +39,7 @@ typedef struct {
   size_t count, settled;
   size_t submitted; /* the slots before this one are of batches that have begun */
   hangs hangs;
+  texts notices;
   double wasted_ms;
   bool abandoned;
 } schedule;
@@ -48,17 +49,19 @@ static void submit(schedule *s, slot *t, int worker) {
   t->begun = true;
   t->began_ms = loop_now_ms();
   s->job->run = t->run;
+  s->job->is_alone = t->run->is_alone;
   s->job->fresh_process = !t->follows || t->tried;
   t->worker = pool_submit(s->supervisor->pool, worker, s->job, &t->reply);
 }
 
-static answer *answer_of(const schedule *s, slot *t) {
+static answer *answer_of(schedule *s, slot *t) {
   if (t->reply) {
     t->answer = job_read_answer(s->results->arena, t->reply);
     t->reply = NULL;
     if (t->answer->subject)
       migration_merge(s->results->arena, &s->results->subject.migration,
                       &t->answer->subject->migration);
+    texts_merge(s->results->arena, &s->notices, t->answer->notices);
     if (s->hooks->answered)
       s->hooks->answered(s->hooks->context, t->answer);
   }
@@ -218,6 +221,13 @@ static void investigate(schedule *s) {
   find_culprit(s, "during the run the driver exited", first->answer->report.seen.output);
 }
 
+/* The runs that are played alone come first. */
+static bool has_room(const schedule *s) {
+  const pool *workers = s->supervisor->pool;
+  bool is_taken = s->submitted && s->slots[s->submitted - 1].run->is_alone;
+  return is_taken ? pool_is_idle(workers) : pool_has_room(workers);
+}
+
 static void play(schedule *s) {
   pool *workers = s->supervisor->pool;
   const service *server = s->supervisor->service;
@@ -225,7 +235,7 @@ static void play(schedule *s) {
     bool suspicious = settle_trusted(s) || (server && service_has_exited(server));
     if (!can_go_on(s))
       return;
-    if (!suspicious && s->submitted < s->count && pool_has_room(workers))
+    if (!suspicious && s->submitted < s->count && has_room(s))
       begin_batch(s);
     else if (!pool_is_idle(workers))
       supervisor_pump(s->supervisor, -1);
@@ -239,10 +249,14 @@ static void play(schedule *s) {
 static void plan(schedule *s) {
   bool has_batches = text_is(s->basis->scope->role, "server") && !s->supervisor->service;
   s->slots = arena_alloc(s->results->arena, s->results->scenarios.count * sizeof *s->slots);
+  list_each (run, s->results->scenarios) {
+    if (!run->verdict && run->is_alone)
+      s->slots[s->count++] = (slot){.run = run};
+  }
   list_each (revision, s->basis->catalogue->revisions) {
     size_t place = 0;
     list_each (run, s->results->scenarios) {
-      if (!run->verdict && text_is(run->revision, revision))
+      if (!run->verdict && !run->is_alone && text_is(run->revision, revision))
         s->slots[s->count++] = (slot){.run = run, .follows = has_batches && place++ % BATCH_LENGTH};
     }
   }
@@ -309,6 +323,8 @@ void schedule_play(supervisor *sup, const verdict_basis *basis, const run_option
   for (slot *t = s.slots; t < s.slots + s.count; t++)
     close_slot(&s, t);
   add_first_attempts(&s);
+  list_each (notice, s.notices)
+    results_add_notice(r, "%s", notice);
   if (sup->service && !sup->interrupted && !service_stop(sup->service))
     results_add_problem(r,
                         "something still listens at the URL after the --start command was stopped, "

@@ -19,6 +19,7 @@ typedef struct {
   scope scope;
   bool is_control; /* requirements have to pass on it */
   bool is_repetition, stalls, is_protected;
+  int64_t replicas;
 } test;
 
 enum { CHECK_DEADLINE_MS = 300000 };
@@ -35,7 +36,7 @@ static const record_type test_type =
     RECORD_TYPE(test, {FIELD(test, name)}, {FIELD(test, file)}, {FIELD(test, mutation)},
                 {FIELD(test, requirement)}, {FIELD(test, manner)}, {FIELD(test, control)},
                 {FIELD(test, is_control)}, {FIELD(test, is_repetition)}, {FIELD(test, stalls)},
-                {FIELD_AS(test, is_protected, "protected")}, SCOPE(role), SCOPE(scenarios),
+                {FIELD_AS(test, is_protected, "protected")}, {FIELD(test, replicas)}, SCOPE(role), SCOPE(scenarios),
                 SCOPE(revisions), SCOPE(transports), SCOPE(profiles));
 
 static const record_type test_list_type =
@@ -77,6 +78,8 @@ static const results *run_reference(const selftest *s, arena *a, const test *t, 
     buf_printf(failure, "cannot write %s: %s", fault.flag, strerror(errno));
   const char *mutation =
       t->requirement ? arena_format(a, "%s while %s", t->mutation, fault.flag) : t->mutation;
+  const char *shared = arena_format(a, "%s/shared", s->folder); /* among replicas */
+  o.replicas = t->replicas;
   o.scope = t->scope;
   o.is_part = true;
   o.out = s->folder;
@@ -85,6 +88,9 @@ static const results *run_reference(const selftest *s, arena *a, const test *t, 
   texts host = TEXTS(o.program, "internal", "reference", "host", mutation, "{config}", t->manner);
   if (text_is(t->scope.role, "server") && texts_has(t->scope.transports, "http")) {
     buf start = {0};
+    buf_puts(&start, "MCPSPAR_SHARED_FILE=");
+    text_add_shell_word(&start, shared);
+    buf_putc(&start, ' ');
     list_each (word, command) {
       text_add_shell_word(&start, word);
       buf_putc(&start, ' ');
@@ -103,6 +109,7 @@ static const results *run_reference(const selftest *s, arena *a, const test *t, 
                      .until_broken = t->requirement};
   const results *r = failure->len ? NULL : run_execute(s->loop, a, &o, &hooks, failure);
   unlink(fault.flag);
+  unlink(shared);
   return r;
 }
 

@@ -24,7 +24,9 @@ void supervisor_begin(supervisor *s, event_loop *loop, const run_options *option
   if (options->url)
     s->service = service_new(loop, &(service_options){
                                        .url = options->url,
-                                       .start = options->start,
+                                       .urls = options->urls,
+ .replicas = (size_t)options->replicas,
+ .start = options->start,
                                        .startup_ms = (double)options->timeout_ms * STARTUP_TIMEOUTS,
                                        .pump = pump_for_service,
                                        .context = s,
@@ -36,6 +38,18 @@ void supervisor_end(supervisor *s) {
     pool_free(s->pool, s->interrupted != 0);
   service_free(s->service);
   issuer_stop(&s->issuer, s->loop);
+}
+
+/* The worker waits meanwhile, and no other has a job. */
+static void restart_if_asked(supervisor *s) {
+  int worker = 0;
+  int64_t replica = pool_take_restart(s->pool, &worker);
+  buf problem = {0};
+  if (replica && !service_restart(s->service, (size_t)replica - 1, &problem) && !problem.len)
+    buf_puts(&problem, "the run was interrupted");
+  if (replica)
+    pool_end_restart(s->pool, worker, buf_text(&problem));
+  buf_free(&problem);
 }
 
 bool supervisor_pump(supervisor *s, double timeout_ms) {
@@ -52,6 +66,7 @@ bool supervisor_pump(supervisor *s, double timeout_ms) {
     issuer_handle(&s->issuer, event);
     if (s->service)
       service_handle(s->service, event);
+    restart_if_asked(s);
   }
   return !s->interrupted;
 }

@@ -17,6 +17,22 @@ static void send_line(int fd, cJSON *message) {
   cJSON_Delete(message);
 }
 
+/* The pipes from and to the supervisor. */
+typedef struct {
+  FILE *jobs;
+  int answers;
+} pipes;
+
+/* The caller owns the tree, which is NULL once the supervisor has no more to say. */
+static cJSON *read_line(FILE *from) {
+  char *line = NULL;
+  size_t capacity = 0;
+  ssize_t len = getline(&line, &capacity, from);
+  cJSON *message = len > 0 ? json_parse(line, (size_t)len, NULL) : NULL;
+  free(line);
+  return message;
+}
+
 static void report_group(void *context, int group, bool started) {
   cJSON *message = cJSON_CreateObject();
   json_set_integer(message, "group", group);
@@ -27,7 +43,17 @@ static void report_group(void *context, int group, bool started) {
 static void report_renewal(void *context) {
   cJSON *message = cJSON_CreateObject();
   json_set_flag(message, "renewed", true);
-  send_line(*(int *)context, message);
+  send_line(((pipes *)context)->answers, message);
+}
+
+static void ask_for_restart(void *context, int64_t replica, buf *problem) {
+  const pipes *supervisor = context;
+  cJSON *message = cJSON_CreateObject();
+  json_set_integer(message, "restart", replica);
+  send_line(supervisor->answers, message);
+  cJSON *reply = read_line(supervisor->jobs);
+  buf_puts(problem, reply ? cJSON_GetStringValue(json_get(reply, "problem")) : "the run has ended");
+  cJSON_Delete(reply);
 }
 
 /* What one job leaves for the next. */
@@ -36,7 +62,7 @@ typedef struct {
   cJSON *kept; /* a driver or a stdio server that is still running */
 } leftovers;
 
-static cJSON *do_job(event_loop *loop, cJSON *job, leftovers *left, int *answers) {
+static cJSON *do_job(event_loop *loop, cJSON *job, leftovers *left, pipes *supervisor) {
   /* Detection is of a new subject. */
   if (json_text_is(job, "job", "detect")) {
     loop_close_others(loop, 0);
@@ -45,7 +71,7 @@ static cJSON *do_job(event_loop *loop, cJSON *job, leftovers *left, int *answers
     json_set(job, "kept", left->kept);
   }
   left->script = left->script ? left->script : script_new(loop);
-  script_observe_renewals(left->script, report_renewal, answers);
+  script_supervise(left->script, (script_supervisor){report_renewal, ask_for_restart, supervisor});
   cJSON *answer = script_run(left->script, SCRIPT_MAIN, job);
   /* Loading the catalogue costs more than most scenarios, and the built-in files keep no state of
    * their own. A user's may, and so may a job that broke off. */
@@ -70,18 +96,13 @@ int worker_main(void) {
   event_loop *loop = loop_new();
   loop_observe_groups(loop, report_group, &answers);
   leftovers left = {0};
-  char *line = NULL;
-  size_t capacity = 0;
-  for (ssize_t len; (len = getline(&line, &capacity, jobs)) > 0;) {
-    cJSON *job = json_parse(line, (size_t)len, NULL);
-    if (!job)
-      break;
+  pipes supervisor = {jobs, answers};
+  for (cJSON *job; (job = read_line(jobs));) {
     cJSON *message = cJSON_CreateObject();
-    json_set(message, "answer", do_job(loop, job, &left, &answers));
+    json_set(message, "answer", do_job(loop, job, &left, &supervisor));
     send_line(answers, message);
     cJSON_Delete(job);
   }
-  free(line);
   cJSON_Delete(left.kept);
   script_free(left.script);
   loop_free(loop);

@@ -43,8 +43,8 @@ static int bounds_note_progress(lua_State *L) {
 
 static int bounds_renew_deadline(lua_State *L) {
   const script_host *host = bind_host_of(L);
-  if (host->renew_deadline)
-    host->renew_deadline(host->renewal_context);
+  if (host->supervisor.renew_deadline)
+    host->supervisor.renew_deadline(host->supervisor.context);
   return 0;
 }
 

@@ -9,6 +9,7 @@
 #include "harness/base/file.h"
 #include "harness/base/text.h"
 #include "harness/script/bindings.h"
+#include "harness/script/watchdog.h"
 
 static int host_open_transcript(lua_State *L) {
   const char *path = luaL_checkstring(L, 1);
@@ -114,6 +115,15 @@ static int host_fingerprint(lua_State *L) {
   return bind_push_scratch(L);
 }
 
+static int host_restart_replica(lua_State *L) {
+  const script_supervisor *supervisor = &bind_host_of(L)->supervisor;
+  lua_Integer replica = luaL_checkinteger(L, 1);
+  luaL_argcheck(L, supervisor->restart_replica && replica > 0, 1, "no such replica");
+  supervisor->restart_replica(supervisor->context, replica, bind_scratch(L));
+  watchdog_note_progress();
+  return bind_push_scratch(L);
+}
+
 int bind_open_host(lua_State *L) {
   static const luaL_Reg functions[] = {
       {"open_transcript", host_open_transcript},
@@ -123,6 +133,7 @@ int bind_open_host(lua_State *L) {
       {"write_file", host_write_file},
       {"files", host_files},
       {"load", host_load},
+      {"restart_replica", host_restart_replica},
       {"printable", host_printable},
       {"base64", host_base64},
       {"unbase64", host_unbase64},

@@ -9,14 +9,14 @@
 #include "harness/io/loop.h"
 #include "harness/json/json.h"
 #include "harness/script/heap.h"
+#include "harness/script/script.h"
 #include "harness/script/transcript.h"
 
 /* What one state owns outside Lua. A Lua error unwinds past C code, so whatever a binding needs to
  * hold while it calls Lua is kept here, and freed with the state. */
 typedef struct {
   event_loop *loop; /* lent */
-  void (*renew_deadline)(void *context);
-  void *renewal_context;
+  script_supervisor supervisor; /* all NULL outside a worker */
   transcript *transcript;
   cJSON *tree;
   buf scratch;

@@ -98,9 +98,8 @@ void script_free(script *s) {
   free(s);
 }
 
-void script_observe_renewals(script *s, void (*renew)(void *context), void *context) {
-  s->host.renew_deadline = renew;
-  s->host.renewal_context = context;
+void script_supervise(script *s, script_supervisor supervisor) {
+  s->host.supervisor = supervisor;
 }
 
 static int call_module(lua_State *L) {

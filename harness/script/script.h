@@ -14,8 +14,15 @@ typedef struct script script;
 script *script_new(event_loop *loop);
 void script_free(script *s);
 
-/* Has `renew` called when a script asks for its job's time anew. */
-void script_observe_renewals(script *s, void (*renew)(void *context), void *context);
+/* What a script in a worker can ask of the supervisor. */
+typedef struct {
+  void (*renew_deadline)(void *context);
+  /* Returns once the replica, counted from 1, listens again, or with the cause in `problem`. */
+  void (*restart_replica)(void *context, int64_t replica, buf *problem);
+  void *context;
+} script_supervisor;
+
+void script_supervise(script *s, script_supervisor supervisor);
 
 /* Calls the function that the embedded `module` returns, with `input`. The caller owns the answer,
  * which is {"error": message} if the script raised one. */

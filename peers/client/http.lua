@@ -135,9 +135,13 @@ end
 ---@param call Call
 ---@param handle integer
 ---@param on_io fun(event: IoEvent)
-function HttpLink:attach(call, handle, on_io)
-  call.channel = self.client.recorder:open("http", self.id)
+---@param route? Route
+function HttpLink:attach(call, handle, on_io, route)
+  call.channel = self.client.recorder:open("http", self.id, route and { replica = route.replica })
   call.channel.on_message = function(message)
+    if route then
+      route:observe(message)
+    end
     call:receive(message)
     if message.from == "server" then
       self.client:receive(message)
@@ -187,23 +191,19 @@ end
 ---@param attempts Attempts
 function HttpLink:attempt(call, outgoing, attempts)
   local recorder, body = self.client.recorder, outgoing.body
-  local kept = self.client.connection
-  local connection = kept and not outgoing.is_held and outgoing.verb ~= "GET" and kept:take(call) or nil
+  local kept, route = self.client.connection, attempts.route
+  local is_elsewhere = route and route:url() ~= self.client.url
+  local connection = kept and not (outgoing.is_held or is_elsewhere or outgoing.verb == "GET") and kept:take(call) or nil
   if kept and not connection then
     kept:give_way_to(call)
   end
   local has_body = body ~= "" or outgoing.verb == "POST"
-  local handle = assert(
-    event_loop.fetch(
-      self:address_of(attempts.address),
-      outgoing.verb,
-      headers.for_curl(outgoing.headers),
-      has_body and body or nil,
-      true,
-      connection
-    )
-  )
-  self:attach(call, handle, function(event)
+  local function fetch(over)
+    attempts.address = route and route:url() or attempts.address
+    local address, fields = self:address_of(attempts.address), headers.for_curl(outgoing.headers)
+    return assert(event_loop.fetch(address, outgoing.verb, fields, has_body and body or nil, true, over))
+  end
+  local function on_io(event)
     if event.how == "dropped" then
       -- A server may close an idle connection at any time, even as a request sets out on it.
       self.client.recorder:record({ event = "note", message = "the server closed the kept-alive connection" })
@@ -224,14 +224,22 @@ function HttpLink:attempt(call, outgoing, attempts)
       recorder:bytes("data", call.channel, "client", body)
     end
     recorder:ending(call.channel, "client", "clean")
-  end)
+  end
+  local function send_onward(on_onward_io)
+    self:release(call)
+    self.handles[call] = fetch()
+    coroutines.watch(self.handles[call], on_onward_io)
+  end
+  self:attach(call, fetch(connection), route and route:watch(call, on_io, send_onward) or on_io, route)
 end
 
 ---@param call Call
 ---@param outgoing Outgoing
 ---@param address? string
 function HttpLink:send(call, outgoing, address)
+  local balancer = not self.client.sse and self.client.balancer
   self:attempt(call, outgoing, {
+    route = balancer and balancer:route(self.client, call.sent, outgoing.deliberate) or nil,
     address = address or assert(self.client.url),
     what = tostring(call.sent.method or ("a " .. outgoing.verb)),
     -- All that follows the closing is the DELETE of the session.

@@ -19,6 +19,7 @@ local MONTHS = "JanFebMarAprMayJunJulAugSepOctNovDec"
 ---@field address string where it was meant to go
 ---@field what string its method, or its verb
 ---@field is_optional? boolean nothing is judged by it
+---@field route? Route among replicas
 ---@field pauses? integer
 ---@field redirects? integer
 

@@ -28,6 +28,7 @@ local function behind(test, name, gate)
   end)
   local fits = revisions[1]
     and not gate.is_control
+    and not test.replicas
     and test.transports[1] == (gate.transport or test.transports[1])
   return fits
       and values.merge(test, {

@@ -15,6 +15,7 @@ local host = require("native.host")
 ---@field profiles? string[] to judge it by, if not "all". Such a variant stands in for the plain peer, which
 ---does not meet them
 ---@field public protected? boolean the server demands tokens, and trusts the run's issuer
+---@field replicas? integer how many of the server are started
 ---@field apply? fun()
 
 local mutations = {}

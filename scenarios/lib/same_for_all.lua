@@ -1,47 +1,11 @@
 -- Checks that what a server lists depends neither on the connection nor on the requests made before.
 local event_loop = require("native.io")
-local json = require("native.json")
-local listings = require("harness.lua.mcp.listings")
 local probes = require("scenarios.lib.probes")
-local values = require("harness.lua.core.values")
-local walks = require("scenarios.lib.walks")
+local snapshots = require("scenarios.lib.snapshots")
 
 local TRIALS = 3
 
----@alias Snapshot { set: table<any, true>, call: Call }
-
----@param t Context
----@param client Client
----@param method string
----@return Snapshot
-local function snapshot(t, client, method)
-  local walk, set = walks.follow(client, method), {}
-  t:control(walk.last)
-  for _, key in ipairs(walk.keys) do
-    set[tostring(key)] = true
-  end
-  for _, entry in ipairs(walk.entries) do
-    local key = values.get(entry, listings.BY_METHOD[method].key)
-    if set[key] then
-      -- These may tell of the moment, as a size or a time of change does.
-      local lasting = values.merge(entry)
-      lasting._meta, lasting.size, lasting.annotations = nil, nil, entry.inputSchema and entry.annotations
-      set[key] = json.encode(lasting)
-    end
-  end
-  return { set = set, call = walk.last }
-end
-
----@param a Snapshot
----@param b Snapshot
----@return string? key one that only one of them has
-local function odd_one(a, b)
-  for _, key in ipairs(values.keys(values.merge(a.set, b.set))) do
-    if a.set[key] ~= b.set[key] then
-      return key
-    end
-  end
-end
+local odd_one = snapshots.odd_one
 
 ---A list that changes over time changes for both, so they are asked in turn.
 ---@param check Check
@@ -88,10 +52,10 @@ end
 return function(t, check, method)
   local busy, idle = t:client(), t:client()
   local function look()
-    return snapshot(t, busy, method)
+    return snapshots.take(t, busy, method)
   end
   local function look_elsewhere()
-    return snapshot(t, idle, method)
+    return snapshots.take(t, idle, method)
   end
   look()
   look_elsewhere()

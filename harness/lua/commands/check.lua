@@ -62,6 +62,9 @@ local function add_runs(path, checked, answer)
   for _, omitted in ipairs(capture:problems()) do
     table.insert(answer.problems, path .. ": " .. omitted)
   end
+  for _, told in ipairs(capture.recorder.notices or {}) do
+    answer.notices[#answer.notices + 1] = not values.has(answer.notices, told) and told or nil
+  end
   local gaps, transport = checked.gaps, capture.start.transport
   local notice, problem = gaps and gaps:notice(transport), gaps and gaps:problem(transport)
   answer.notices[#answer.notices + 1] = notice and path .. ": " .. notice

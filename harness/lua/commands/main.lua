@@ -33,6 +33,8 @@ local limits = require("harness.lua.core.limits")
 ---@field program string this executable
 ---@field command string[]
 ---@field url? string
+---@field urls? string[] those of its replicas, of which `url` is the first
+---@field is_alone? boolean no other scenario is being played
 ---@field start? string the shell command of --start
 ---@field headers string[]
 ---@field origins string[] those that may be contacted, beside the URL's

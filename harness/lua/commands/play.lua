@@ -122,6 +122,7 @@ return function(job)
   local answer = recorder.redactor:scrub({
     error = failure.message,
     stop = failure.stop,
+    notices = recorder.notices,
     output = (is_troubled or failure.stop) and recorder.output ~= "" and recorder.output or nil,
     traffic = recorder.traffic_log.traffic
       and recorder.traffic_log.traffic[1]

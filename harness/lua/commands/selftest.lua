@@ -57,6 +57,7 @@ local function add_tests(mutation, place, tests)
       is_repetition = mutation.apply and transports[2] and (i + place) % 2 == 0 or nil,
       stalls = mutation.stalls,
       protected = mutation.protected,
+      replicas = mutation.replicas,
     }
   end
 end

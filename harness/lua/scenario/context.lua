@@ -1,4 +1,5 @@
 -- The `t` that a scenario is given.
+local Balancer = require("peers.client.balancer")
 local Check = require("harness.lua.rules.check")
 local Client = require("peers.client")
 local Retries = require("peers.client.retries")
@@ -8,6 +9,7 @@ local coroutines = require("harness.lua.core.coroutines")
 local errors = require("harness.lua.core.errors")
 local event_loop = require("native.io")
 local hangs = require("harness.lua.scenario.hangs")
+local host = require("native.host")
 local json = require("native.json")
 local protocol = require("harness.lua.mcp.protocol")
 local values = require("harness.lua.core.values")
@@ -28,6 +30,7 @@ local values = require("harness.lua.core.values")
 ---@field recorder Recorder
 ---@field clients Client[]
 ---@field retries Retries
+---@field balancer? Balancer
 ---@field missed? string what the scenario was to judge and could not
 ---@field has_timed_out? boolean one of its own waits
 ---@field reuse? ProcessReuse
@@ -57,6 +60,7 @@ function Context.new(job, recorder, revision, transport)
     transport = transport,
     timeout_ms = job.timeout_ms,
     clients = {},
+    balancer = Balancer.of(job, recorder),
     retries = Retries.new(job.subject and Retries.IN_SCENARIOS or Retries.IN_DETECTION, job.timeout_ms),
     capabilities = values.object(values.get(job.subject, "capabilities", revision)),
   }, Context)
@@ -105,12 +109,13 @@ end
 ---@return Client
 function Context:client(options)
   demand_role(self, "server", "t:client")
-  local job = self.job
+  local job, balancer = self.job, self.balancer
   local client = Client.new(
     self.recorder,
     values.merge({
       revision = self.revision,
-      url = job.url,
+      url = balancer and balancer.urls[values.get(options, "replica") or balancer.home] or job.url,
+      balancer = balancer,
       command = job.command,
       headers = job.headers,
       timeout_ms = job.timeout_ms,
@@ -292,6 +297,25 @@ end
 ---@param text string an observation for the transcript
 function Context:note(text)
   self.recorder:record({ event = "note", message = tostring(text) })
+end
+
+---@param text string for the user, among the run's notices
+function Context:notice(text)
+  self.recorder:record({ event = "note", message = tostring(text), notice = true })
+end
+
+---Stops a replica and starts it again. Only a scenario that needs "restart" is played alone, and so may.
+---@param replica integer
+function Context:restart(replica)
+  assert(self.job.is_alone and self:has("restart"), 't:restart is for a scenario that needs "restart"')
+  assert(self.job.urls[replica], "there is no such replica")
+  self:note(("replica %d is restarted"):format(replica))
+  local problem = host.restart_replica(replica)
+  self:renew_deadline()
+  if problem ~= "" then
+    local reason = ("replica %d could not be started again: %s"):format(replica, problem)
+    errors.raise({ stop = { verdict = "not-exercised", reason = reason, control_failed = true } })
+  end
 end
 
 return Context

@@ -47,6 +47,7 @@ local values = require("harness.lua.core.values")
 ---@field server Side
 ---@field is_aside? boolean it is HTTP, but not to an MCP endpoint
 ---@field peer? integer
+---@field replica? integer the one that answers it
 ---@field is_sse? boolean it is the stream of an HTTP+SSE connection, or posts to its endpoint
 ---@field endpoint? string the target that such a stream names
 ---@field outlet? Channel the stream that answers such a POST
@@ -99,6 +100,7 @@ function Decoder:open(event)
     id = event.channel,
     transport = event.transport,
     peer = event.peer,
+    replica = event.replica,
     conversation = self.router:open(event),
     is_aside = event.aside,
     client = new_side(event.transport),
@@ -309,6 +311,8 @@ function Decoder:feed(event, bytes, written)
     self:timeout(channel, event)
   elseif kind == "abort" then
     self:close(channel, event)
+  elseif kind == "note" then
+    channel.replica = event.replica
   end
 end
 

@@ -183,10 +183,11 @@ end
 ---@return Evidence[]
 function Message:evidence()
   local side = self.channel[self.from]
-  local text = ("%s %s%s"):format(
+  local text = ("%s %s%s%s"):format(
     Message.arrow(self.from),
     side.status and side.status .. " " or "",
-    self:summary()
+    self:summary(),
+    self.from == "server" and self.channel.replica and " from replica " .. self.channel.replica or ""
   )
   local raw = #self.raw > LONGEST_QUOTED and self.raw:sub(1, LONGEST_QUOTED) .. "..." or self.raw
   return { { seq = self.seq, text = text, from = self.from, raw = (side.head or "") .. raw } }

@@ -49,6 +49,7 @@ local NEVER_EVIDENCE = { start = true, open = true, data = true, check = true, u
 ---@field output string the end of the subject's standard error
 ---@field installing? boolean the subject has asked for time to install itself
 ---@field connection_lost? boolean
+---@field notices? string[] the notes that are for the user
 local Recorder = {}
 Recorder.__index = Recorder
 
@@ -164,6 +165,9 @@ function Recorder:take(event, bytes, is_live)
     limits.demand("limit_head_bytes", #(bytes or ""), "the size of an HTTP head")
   elseif kind == "end" and event.how == "overlong" then
     limits.refuse_overlong_head()
+  elseif kind == "note" and event.notice then
+    self.notices = self.notices or {}
+    table.insert(self.notices, event.message)
   end
   if not self.endless and kind ~= "finish" then
     use_room(self, bytes and #bytes or 0)
@@ -197,7 +201,7 @@ end
 
 ---@param transport "http"|"stdio"
 ---@param peer? integer HTTP exchanges with the same peer are one conversation
----@param more? { aside?: boolean, partial?: boolean, session?: table } members of the event
+---@param more? { aside?: boolean, partial?: boolean, replica?: integer, session?: table } members of the event
 ---@return Channel
 function Recorder:open(transport, peer, more)
   local id = self:new_id()

@@ -45,4 +45,9 @@ function host.unbase64(text) end
 ---@return string digits that are the same for the same text, within one Lua state only
 function host.fingerprint(text) end
 
+---Has the supervisor stop the replica and start it again. Nothing else happens meanwhile.
+---@param replica integer
+---@return string problem empty if it listens again
+function host.restart_replica(replica) end
+
 return host

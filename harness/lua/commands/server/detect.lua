@@ -276,6 +276,8 @@ return function(t)
   local is_legacy = hello.ok or not protocol.is_modern(subject.revisions[#subject.revisions])
   for _, features in pairs(subject.features) do
     table.insert(features, not is_modern and "legacy-only" or is_legacy and "dual-era" or "modern-only")
+    features[#features + 1] = values.get(t.job.urls, 2) and "replicas" or nil
+    features[#features + 1] = t.job.urls and t.job.start and "restart" or nil
   end
   subject.name = subject.name or t.job.url or t.job.command[1]
   subject.version, subject.record = subject.version or "", nil

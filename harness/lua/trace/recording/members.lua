@@ -85,6 +85,7 @@ local MEMBERS = {
     channel = WHOLE,
     transport = either("http", "stdio"),
     peer = optional(WHOLE),
+    replica = optional(WHOLE),
     session = optional(form("an object with a known revision", function(value)
       return protocol.is_known(values.get(value, "revision"))
     end)),
@@ -102,7 +103,7 @@ local MEMBERS = {
   unreachable = { channel = WHOLE, detail = TEXT },
   unreadable = { channel = WHOLE, from = SIDE, detail = TEXT },
   unmasked = { met = list("a list of strings", TEXT.fits), broken = FINDINGS },
-  note = { message = TEXT },
+  note = { message = TEXT, replica = optional(WHOLE) },
   repeated = { broken = list("a list of strings", TEXT.fits), has_culprit = optional(FLAG) },
   finish = { error = optional(TEXT), stop = optional(OBJECT) },
 }

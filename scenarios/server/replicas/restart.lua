@@ -1,0 +1,87 @@
+local calls = require("scenarios.lib.calls")
+local replicas = require("scenarios.lib.replicas")
+local walks = require("scenarios.lib.walks")
+
+-- Other rules are not to judge what the new process makes of the old one's state.
+local PROBE = { deliberate = true }
+
+---@param step NextStep
+---@param call Call
+---@return boolean
+local function goes_on(step, call)
+  if not step.params.cursor then
+    return calls.worked(call)
+  end
+  local key = call.ok and walks.keys_of(call)[1]
+  return call.ok and key ~= nil and not values.same(key, walks.keys_of(step.first)[1]) or false
+end
+
+---@param t Context
+---@param client Client
+---@param served Harmless[]
+---@param where string
+local function check_ordinary(t, client, served, where)
+  for _, request in ipairs(served) do
+    local function send()
+      return client:request(request.method, request.params, PROBE)
+    end
+    local call = send()
+    call = call.ok and call or send()
+    if not call.ok then
+      replicas.ordinary_requests(t, client)
+      t:control(send())
+    end
+    t:check("replicas:restart:serves-at-once", request.control, call):that(
+      call.ok,
+      request.method .. " is served as before the restart",
+      ("%s answered with %s, until discovery and the listings were repeated"):format(where, call:describe())
+    )
+  end
+end
+
+---@param t Context
+---@param client Client
+---@param steps NextStep[]
+---@param where string
+local function check_state(t, client, steps, where)
+  local answered = {}
+  for i, step in ipairs(steps) do
+    answered[i] = client:request(step.method, step.params, PROBE)
+  end
+  local works_anew = {}
+  for _, step in ipairs(replicas.begin_exchanges(t, client)) do
+    works_anew[step.method] = goes_on(step, client:request(step.method, step.params))
+  end
+  for i, step in ipairs(steps) do
+    local call, id = answered[i], step.params.taskId and "replicas:restart:keeps-task" or "replicas:restart:keeps-state"
+    if works_anew[step.method] then
+      local answer = call.ok and "the result " .. values.show(call.result, 120) or call:describe()
+      t:check(id, step.first, call):that(
+        goes_on(step, call),
+        ("the %s is still good"):format(step.state),
+        ("%s gave it out, and after its restart answered %s with %s"):format(where, step.method, answer)
+      )
+    end
+  end
+end
+
+return scenario {
+  title = "A replica is restarted between two steps of each exchange",
+  added = 3,
+  transport = "http",
+  needs = { "restart" },
+  circumstances = false,
+  checks = { "replicas:restart:keeps-state", "replicas:restart:keeps-task", "replicas:restart:serves-at-once" },
+  run = function(t)
+    local replica = #t.job.urls
+    local before = replicas.client(t, replica)
+    local served, steps = replicas.ordinary_requests(t, before), replicas.begin_exchanges(t, before)
+
+    t:restart(replica)
+
+    local after, where = replicas.client(t, replica), replicas.name(t, replica)
+    after.tools = before.tools
+    check_ordinary(t, after, served, where)
+    check_state(t, after, steps, where)
+  end,
+}
