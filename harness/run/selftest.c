@@ -36,8 +36,8 @@ static const record_type test_type =
     RECORD_TYPE(test, {FIELD(test, name)}, {FIELD(test, file)}, {FIELD(test, mutation)},
                 {FIELD(test, requirement)}, {FIELD(test, manner)}, {FIELD(test, control)},
                 {FIELD(test, is_control)}, {FIELD(test, is_repetition)}, {FIELD(test, stalls)},
-                {FIELD_AS(test, is_protected, "protected")}, {FIELD(test, replicas)}, SCOPE(role), SCOPE(scenarios),
-                SCOPE(revisions), SCOPE(transports), SCOPE(profiles));
+                {FIELD_AS(test, is_protected, "protected")}, {FIELD(test, replicas)}, SCOPE(role),
+                SCOPE(scenarios), SCOPE(revisions), SCOPE(transports), SCOPE(profiles));
 
 static const record_type test_list_type =
     RECORD_TYPE(test_list, {FIELD(test_list, error)},

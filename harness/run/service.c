@@ -253,7 +253,8 @@ static bool spawn(service *s, replica *owner, buf *problem) {
   return owner->process > 0;
 }
 
-/* With a NULL `only`, all of them: one after another, so that each has the machine while it starts. */
+/* With a NULL `only`, all of them: one after another, so that each has the machine while it starts.
+ */
 static bool start(service *s, const replica *only, buf *problem) {
   for (replica *r = s->replicas; r < s->end; r++) {
     if (only && r->owner != only)

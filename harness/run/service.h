@@ -1,5 +1,5 @@
-/* The HTTP server under test: whether its replicas listen, and with --start their processes. The caller owns the
- * service, which borrows the loop. */
+/* The HTTP server under test: whether its replicas listen, and with --start their processes. The
+ * caller owns the service, which borrows the loop. */
 #ifndef MCPSPAR_SERVICE_H
 #define MCPSPAR_SERVICE_H
 

@@ -25,8 +25,8 @@ void supervisor_begin(supervisor *s, event_loop *loop, const run_options *option
     s->service = service_new(loop, &(service_options){
                                        .url = options->url,
                                        .urls = options->urls,
- .replicas = (size_t)options->replicas,
- .start = options->start,
+                                       .replicas = (size_t)options->replicas,
+                                       .start = options->start,
                                        .startup_ms = (double)options->timeout_ms * STARTUP_TIMEOUTS,
                                        .pump = pump_for_service,
                                        .context = s,

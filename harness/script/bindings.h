@@ -15,7 +15,7 @@
 /* What one state owns outside Lua. A Lua error unwinds past C code, so whatever a binding needs to
  * hold while it calls Lua is kept here, and freed with the state. */
 typedef struct {
-  event_loop *loop; /* lent */
+  event_loop *loop;             /* lent */
   script_supervisor supervisor; /* all NULL outside a worker */
   transcript *transcript;
   cJSON *tree;

@@ -193,7 +193,10 @@ function HttpLink:attempt(call, outgoing, attempts)
   local recorder, body = self.client.recorder, outgoing.body
   local kept, route = self.client.connection, attempts.route
   local is_elsewhere = route and route:url() ~= self.client.url
-  local connection = kept and not (outgoing.is_held or is_elsewhere or outgoing.verb == "GET") and kept:take(call) or nil
+  local connection = kept
+      and not (outgoing.is_held or is_elsewhere or outgoing.verb == "GET")
+      and kept:take(call)
+    or nil
   if kept and not connection then
     kept:give_way_to(call)
   end

@@ -33,10 +33,14 @@ Route.__index = Route
 ---@param issued? IssuedState
 ---@return Route
 function Route.new(balancer, client, request, replica, issued)
-  return setmetatable(
-    { balancer = balancer, client = client, request = request, replica = replica, issued = issued, onward = {} },
-    Route
-  )
+  return setmetatable({
+    balancer = balancer,
+    client = client,
+    request = request,
+    replica = replica,
+    issued = issued,
+    onward = {},
+  }, Route)
 end
 
 ---@param replicas integer[]
@@ -79,7 +83,8 @@ function Route:what()
     return method
   end
   local is_named = issued.kind.words ~= "requestState" or issued.response.body.requestState
-  local state = is_named and ("%s %s"):format(issued.kind.words, values.show(issued.value, 60)) or "input round"
+  local state = is_named and ("%s %s"):format(issued.kind.words, values.show(issued.value, 60))
+    or "input round"
   return ("%s with the %s from replica %d"):format(method, state, issued.replica)
 end
 

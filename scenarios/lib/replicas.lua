@@ -63,7 +63,8 @@ function replicas.begin_exchanges(t, client)
   local steps = {}
   local function add(first, method, params, words, value)
     local state = ("%s %s"):format(words, values.show(value, 60))
-    steps[#steps + 1] = type(value) == "string" and { first = first, method = method, params = params, state = state }
+    steps[#steps + 1] = type(value) == "string"
+        and { first = first, method = method, params = params, state = state }
       or nil
   end
   for _, listing in ipairs(listings.ALL) do

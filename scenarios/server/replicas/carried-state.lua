@@ -6,7 +6,11 @@ return scenario {
   transport = "http",
   needs = { "replicas" },
   circumstances = false,
-  checks = { "replicas:cursor:carries-over", "replicas:input-round:carries-over", "replicas:task:carries-over" },
+  checks = {
+    "replicas:cursor:carries-over",
+    "replicas:input-round:carries-over",
+    "replicas:task:carries-over",
+  },
   run = function(t)
     local client, count, has_any = replicas.client(t), #t.job.urls, false
     for replica = 1, count do

@@ -15,7 +15,8 @@ return scenario {
     t:fixture("test_trigger_resource_update")
     local uri, listens = listening.resource(t, "replicas"), {}
     for replica in ipairs(t.job.urls) do
-      listens[replica] = listening.acknowledged(t, t:client({ replica = replica }), { resourceSubscriptions = { uri } })
+      listens[replica] =
+        listening.acknowledged(t, t:client({ replica = replica }), { resourceSubscriptions = { uri } })
     end
     local told = listening.update(t, listens[1].client, uri) or t:skip("needs a server that tells of updates")
 

@@ -9,7 +9,8 @@ local url = require("harness.lua.core.url")
 ---@return Look
 local function declared(t)
   return function(client)
-    local call = t:control(protocol.is_modern(t.revision) and client:request("server/discover") or client:initialize())
+    local call =
+      t:control(protocol.is_modern(t.revision) and client:request("server/discover") or client:initialize())
     local set = { protocolVersion = json.encode({ values.get(call.result, "protocolVersion") }) }
     for _, revision in ipairs(values.array(values.get(call.result, "supportedVersions"))) do
       set["the revision " .. values.show(revision)] = true
@@ -59,7 +60,9 @@ local function compare(t, id, look, replica)
   local odd = snapshots.odd_one(first, other)
   if
     odd
-    and (first.set[odd] ~= look_at(t, look, 1).set[odd] or other.set[odd] ~= look_at(t, look, replica).set[odd])
+    and (
+      first.set[odd] ~= look_at(t, look, 1).set[odd] or other.set[odd] ~= look_at(t, look, replica).set[odd]
+    )
   then
     return t:note(("%s changes by itself, so the replicas were not compared"):format(first.call.sent.method))
   end
@@ -79,7 +82,8 @@ end
 ---@param replica integer
 local function compare_listing(t, method, replica)
   local is_modern, look = protocol.is_modern(t.revision), listed(t, method)
-  local first, other = compare(t, is_modern and "replicas:listings:agree" or "replicas:offer:same", look, replica)
+  local first, other =
+    compare(t, is_modern and "replicas:listings:agree" or "replicas:offer:same", look, replica)
   if first and other and is_modern and method == "tools/list" then
     local is_same = values.same(first.keys, other.keys)
     -- An order that changes by itself is another requirement's.

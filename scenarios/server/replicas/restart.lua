@@ -34,7 +34,7 @@ local function check_ordinary(t, client, served, where)
     t:check("replicas:restart:serves-at-once", request.control, call):that(
       call.ok,
       request.method .. " is served as before the restart",
-      ("%s answered with %s, until discovery and the listings were repeated"):format(where, call:describe())
+      ("on %s it met with %s, until discovery and the listings were repeated"):format(where, call:describe())
     )
   end
 end
@@ -53,13 +53,14 @@ local function check_state(t, client, steps, where)
     works_anew[step.method] = goes_on(step, client:request(step.method, step.params))
   end
   for i, step in ipairs(steps) do
-    local call, id = answered[i], step.params.taskId and "replicas:restart:keeps-task" or "replicas:restart:keeps-state"
+    local call, id =
+      answered[i], step.params.taskId and "replicas:restart:keeps-task" or "replicas:restart:keeps-state"
     if works_anew[step.method] then
       local answer = call.ok and "the result " .. values.show(call.result, 120) or call:describe()
       t:check(id, step.first, call):that(
         goes_on(step, call),
         ("the %s is still good"):format(step.state),
-        ("%s gave it out, and after its restart answered %s with %s"):format(where, step.method, answer)
+        ("%s gave it out, and after its restart %s met with %s"):format(where, step.method, answer)
       )
     end
   end
@@ -71,7 +72,11 @@ return scenario {
   transport = "http",
   needs = { "restart" },
   circumstances = false,
-  checks = { "replicas:restart:keeps-state", "replicas:restart:keeps-task", "replicas:restart:serves-at-once" },
+  checks = {
+    "replicas:restart:keeps-state",
+    "replicas:restart:keeps-task",
+    "replicas:restart:serves-at-once",
+  },
   run = function(t)
     local replica = #t.job.urls
     local before = replicas.client(t, replica)

@@ -96,9 +96,14 @@ return {
     "server/mrtr",
     "server/tasks/lifecycle",
   }, { profiles = { "replicas" } }),
-  replicas("replicas:request:any-replica", "needs a discovery on each replica", "server/replicas/any-replica", {
-    edit = needs_discovery,
-  }),
+  replicas(
+    "replicas:request:any-replica",
+    "needs a discovery on each replica",
+    "server/replicas/any-replica",
+    {
+      edit = needs_discovery,
+    }
+  ),
   replicas("replicas:cursor:carries-over", "refuses another replica's cursor", "server/pagination/walk", {
     edit = own_cursors(refuse),
   }),
