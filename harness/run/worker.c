@@ -74,8 +74,8 @@ static cJSON *do_job(event_loop *loop, cJSON *job, leftovers *left, pipes *super
   script_supervise(left->script, (script_supervisor){report_renewal, ask_for_restart, supervisor});
   cJSON *answer = script_run(left->script, SCRIPT_MAIN, job);
   /* Loading the catalogue costs more than most scenarios, and the built-in files keep no state of
-   * their own. A user's may, and so may a job that broke off. */
-  if (json_first(json_get(job, "files")) || json_get(answer, "error")) {
+   * their own. A user's may leave some behind, and so may a job that broke off. */
+  if (json_flag(answer, "needs_new_state") || json_get(answer, "error")) {
     script_free(left->script);
     left->script = NULL;
   }

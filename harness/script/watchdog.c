@@ -100,8 +100,10 @@ static void set_timer(int ms) {
 }
 
 void watchdog_start(lua_State *L, double most_ms) {
-  replace(L, "resume", watched_resume);
-  replace(L, "wrap", watched_wrap);
+  if (!running) {
+    replace(L, "resume", watched_resume);
+    replace(L, "wrap", watched_wrap);
+  }
   snprintf(complaint, sizeof complaint,
            "the script loops: its time on one event is beyond mcpspar's limit of %.0f, which --set "
            "limit_script_ms=N changes",

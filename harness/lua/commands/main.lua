@@ -82,9 +82,13 @@ return function(job)
   coroutines.reset()
   coroutines.pace(job.timeout_ms)
   limits.choose(job.settings)
-  if job.inject or job.files and job.files[1] then
+  local has_files = job.files and job.files[1]
+  if job.inject or has_files then
     bounds.watch_for_loops(limits.get("limit_script_ms"))
   end
+  local undo = has_files and job.job == "play" and not job.run.file and require("harness.lua.scenario.isolation")()
   local ok, answer = errors.try(require("harness.lua.commands." .. job.job), job)
-  return ok and answer or { error = answer.message }
+  answer = ok and answer or { error = answer.message }
+  answer.needs_new_state = has_files and not (undo and undo()) or nil
+  return answer
 end

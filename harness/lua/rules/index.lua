@@ -25,40 +25,65 @@ end
 ---@field parts table<string, true> those that some rule looks at
 ---@field settings table<string, number> their defaults
 ---@field by_hook table<string, Requirement[]>
+---@field built_in? RuleIndex if this one has only the rules of the user's files
 ---@field found table what `binding` has returned
 local RuleIndex = {}
 RuleIndex.__index = RuleIndex
 
----@type table<Requirement[], RuleIndex>
+---By the last requirement of a list, since the user's are added to the built-in ones for each job.
+---@type table<Requirement, RuleIndex>
 local indexed = setmetatable({}, { __mode = "k" })
 
----@param requirements Requirement[] it must not change afterwards
----@return RuleIndex
-function RuleIndex.of(requirements)
-  if not indexed[requirements] then
-    local self = { by_id = {}, by_hook = {}, methods = {}, members = {}, parts = {}, settings = {} }
-    self.found = setmetatable({}, TREE)
-    for _, requirement in ipairs(requirements) do
-      self.by_id[requirement.id] = requirement
-      self.settings = requirement.settings and values.merge(self.settings, requirement.settings)
-        or self.settings
-      for hook in pairs(requirement.rules) do
-        self.by_hook[hook] = self.by_hook[hook] or {}
-        table.insert(self.by_hook[hook], requirement)
-      end
-      for _, method in ipairs(requirement.methods or {}) do
-        self.methods[method] = true
-      end
-      for _, part in ipairs(requirement.parts or {}) do
-        self.parts[part] = true
-      end
-      for _, member in ipairs(requirement.members or {}) do
-        self.members[#self.members + 1] = not values.has(self.members, member) and member or nil
-      end
-    end
-    indexed[requirements] = setmetatable(self, RuleIndex)
+---@param self RuleIndex
+---@param requirement Requirement
+local function add(self, requirement)
+  self.by_id[requirement.id] = requirement
+  self.settings = requirement.settings and values.merge(self.settings, requirement.settings) or self.settings
+  for hook in pairs(requirement.rules) do
+    self.by_hook[hook] = self.by_hook[hook] or {}
+    table.insert(self.by_hook[hook], requirement)
   end
-  return indexed[requirements]
+  for _, method in ipairs(requirement.methods or {}) do
+    self.methods[method] = true
+  end
+  for _, part in ipairs(requirement.parts or {}) do
+    -- The walks of the shapes are kept by this table, so it is replaced only for a new part.
+    self.parts = self.parts[part] and self.parts or values.merge(self.parts, { [part] = true })
+  end
+  for _, member in ipairs(requirement.members or {}) do
+    self.members[#self.members + 1] = not values.has(self.members, member) and member or nil
+  end
+end
+
+---@param requirements Requirement[] the built-in ones first
+---@param last? integer how many of them to take, if not all
+---@return RuleIndex
+function RuleIndex.of(requirements, last)
+  last = last or #requirements
+  local key = requirements[last] or requirements
+  if not indexed[key] then
+    local first = last + 1
+    while requirements[first - 1] and requirements[first - 1].file do
+      first = first - 1
+    end
+    local built_in = first <= last and RuleIndex.of(requirements, first - 1) or nil
+    local base = built_in or { methods = {}, members = {}, parts = {}, settings = {} }
+    local self = setmetatable({
+      built_in = built_in,
+      by_id = values.merge(base.by_id),
+      by_hook = {},
+      methods = values.merge(base.methods),
+      members = values.merge(base.members),
+      parts = base.parts,
+      settings = base.settings,
+      found = setmetatable({}, TREE),
+    }, RuleIndex)
+    for i = built_in and first or 1, last do
+      add(self, requirements[i])
+    end
+    indexed[key] = self
+  end
+  return indexed[key]
 end
 
 ---HTTP+SSE can carry any legacy revision, so the revision does not tell which HTTP rules apply.
@@ -137,6 +162,8 @@ function RuleIndex:binding(hook_or_kind, role, is_subject, about)
   local found = rawget(branch, 0)
   if not found then
     found = find(self, HOOKS_OF[hook_or_kind] or { hook_or_kind }, role, is_subject, about)
+    local earlier = self.built_in and self.built_in:binding(hook_or_kind, role, is_subject, about) or {}
+    found = table.move(found, 1, #found, #earlier + 1, { table.unpack(earlier) })
     branch[0] = found
   end
   return found
