@@ -10,6 +10,8 @@
 #include "harness/script/bindings.h"
 #include "harness/script/watchdog.h"
 
+enum { GC_PAUSE_PERCENT = 200, GC_STEP_PERCENT = 400 };
+
 buf *bind_scratch(lua_State *L) {
   buf *scratch = &bind_host_of(L)->scratch;
   buf_clear(scratch);
@@ -79,8 +81,8 @@ script *script_new(event_loop *loop) {
   if (!s->state)
     abort();
   *(script_host **)lua_getextraspace(s->state) = &s->host;
-  /* The catalogue is large and stays, and the traffic is soon garbage. */
-  lua_gc(s->state, LUA_GCGEN, 0, 0);
+  /* The generational mode goes through every rule's weak table in each minor collection. */
+  lua_gc(s->state, LUA_GCINC, GC_PAUSE_PERCENT, GC_STEP_PERCENT, 0);
   open_modules(s->state);
   lua_settop(s->state, 0);
   return s;

@@ -10,7 +10,7 @@ class Server(Sdk):
         self.assert_http_server(MODERN + LEGACY, passes=335)
 
     def test_stdio(self):
-        self.assert_stdio_server(MODERN, only=STDIO, without=["lifecycle/missing-envelope"], passes=78)
+        self.assert_stdio_server(MODERN, only=STDIO, passes=78)
 
     def test_a_legacy_session_on_stdio(self):
         self.assert_stdio_server(LEGACY, only=["stdio", "eras", "lifecycle/handshake", "ping"], passes=23)

@@ -12,7 +12,7 @@ local MOST_CALLERS = 256
 ---@field detected? table<string, table> the capabilities of the server under test, by revision
 ---@field peers table<integer, Conversation>
 ---@field sessions table<string, Conversation> by session id
----@field streams table<string, Channel> the open ones of HTTP+SSE, by the target that they name
+---@field streams table<string, Channel> those of HTTP+SSE, by the target that they name
 ---@field callers table<string, Conversation> the latest of each real client that has no session
 ---@field caller_count integer
 ---@field deleted IdSet the sessions that the server agreed to end
@@ -147,6 +147,14 @@ function Router:follow(channel)
   conversation.is_leaving = conversation.is_leaving and not (is_deletion and status >= 300)
 end
 
+---@param self Router
+---@param channel Channel
+local function forget_endpoint(self, channel)
+  if self.streams[channel.endpoint] == channel then
+    self.streams[channel.endpoint] = nil
+  end
+end
+
 ---@param channel Channel a stream that has sent an `endpoint` event
 ---@param reference? string
 function Router:take_endpoint(channel, reference)
@@ -154,17 +162,18 @@ function Router:take_endpoint(channel, reference)
   if not channel.is_sse then
     channel.conversation, channel.is_sse = self:begin(), true
   end
-  self:release(channel)
+  forget_endpoint(self, channel)
   channel.endpoint, channel.server.endpoint = target, reference
   if target then
     self.streams[target] = channel
   end
 end
 
+---A POST may cross the end of its stream, and must not be taken for the beginning of its peer's next session.
 ---@param channel Channel one that is over
 function Router:release(channel)
-  if self.streams[channel.endpoint] == channel then
-    self.streams[channel.endpoint] = nil
+  if not channel.peer then
+    forget_endpoint(self, channel)
   end
 end
 

@@ -282,6 +282,9 @@ local function ask_by_round(self, call, question, has_state)
   local check = t:check("mrtr:retry:answers-inputs", call, retry or self.outcome)
   if not retry then
     release(self)
+    if get(self.outcome.report, "message", "unsupported") then
+      return check
+    end
     -- A client need not retry, but one that has done so before is stuck.
     checked.retries = checked.retries or false
     local is_excused = self.outcome.report and (self.connection.may_give_up or not checked.retries)

@@ -8,7 +8,8 @@ return scenario {
   run = function(t)
     local uri = listening.resource(t, "ending")
     local params = { name = t:fixture("test_trigger_subscription_end"), arguments = { uri = uri } }
-    local client = t:client()
+    -- A process that shuts down can be neither replayed on nor reused.
+    local client = t:client({ fresh = t.transport == "stdio" or nil })
     local listen = listening.acknowledged(t, client, { resourceSubscriptions = { uri } })
     local function cancellation()
       return values.filter(listening.heard(client, "notifications/cancelled"), function(notification)

@@ -57,10 +57,6 @@ expected:
   - id: tools:result:validated
     reason: The modern client does not check structured content against the tool's outputSchema.
 flaky:
-  - id: jsonrpc:response:client:echoes-id
-    reason: Not the SDK's fault. An answer that is posted just after its HTTP+SSE stream was closed is taken for a new conversation.
-  - id: lifecycle:handshake:initialize-first
-    reason: Not the SDK's fault. An answer that is posted just after its HTTP+SSE stream was closed is taken for a new conversation.
   - id: session:ended:initializes-anew
     reason: A 404 for the GET stream during the handshake races with it, so that connecting fails or two sessions are begun.
   - id: session:id:sent-back

@@ -62,6 +62,3 @@ expected:
     reason: A task handle that also has the usual members is taken as the result of prompts/get and resources/read.
   - id: tools:result:validated
     reason: Structured content is not checked against the tool's outputSchema.
-flaky:
-  - id: mrtr:retry:answers-inputs
-    reason: Not the SDK's fault. The driver makes no input rounds in a call with progress, and the generated conversation overlooks its saying so.

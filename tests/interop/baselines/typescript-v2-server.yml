@@ -1,5 +1,9 @@
 # Where the server of the TypeScript SDK 2.x departs from the catalogue.
 expected:
+  - id: caching:hints:present
+    scenario: server/lifecycle/missing-envelope
+    transport: stdio
+    reason: A request without an envelope right after server/discover pins the process to the legacy era.
   - id: cancellation:race:survived
     scenario: server/cancellation/race
     transport: stdio
@@ -24,12 +28,20 @@ expected:
     reason: A line that is not a valid message, such as a request with a null id, draws no error.
   - id: jsonrpc:response:echoes-large-id
     reason: An integer id beyond 2^53 comes back rounded on HTTP, and draws no reply on stdio.
+  - id: jsonrpc:result:states-type
+    scenario: server/lifecycle/missing-envelope
+    transport: stdio
+    reason: A request without an envelope right after server/discover pins the process to the legacy era.
+  - id: lifecycle:envelope:names-server
+    scenario: server/lifecycle/missing-envelope
+    transport: stdio
+    reason: A request without an envelope right after server/discover pins the process to the legacy era.
   - id: lifecycle:stateless:no-carry-over
     scenario: server/stateless/carry-over/version
     transport: stdio
     reason: serveStdio checks the version of the opening requests only, and serves any version after that.
   - id: lifecycle:version:unsupported-32022
-    scenario: server/lifecycle/unsupported-version/later
+    scenario: server/lifecycle/unsupported-version
     transport: stdio
     reason: serveStdio checks the version of the opening requests only, and serves any version after that.
   - id: mrtr:responses:malformed-error
