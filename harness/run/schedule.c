@@ -10,7 +10,7 @@
 /* A stdio server's process can serve one run after another. The runs are cut into batches of this
  * length, each played in order by one worker and begun on a new process, so that what a process has
  * seen before a run depends neither on timing nor on the number of workers. */
-enum { BATCH_LENGTH = 24 };
+enum { BATCH_LENGTH = 36 };
 /* The run ends once those that broke off have taken this many deadlines in all. */
 enum { MOST_WASTED_DEADLINES = 2 };
 /* With more workers than this to a processor, subjects get twice the time. */

@@ -169,7 +169,10 @@ end
 ---@param call Call
 ---@param outgoing Outgoing
 function StdioLink:send(call, outgoing)
-  if not self.handle and not outgoing.deliberate and protocol.is_modern(self.client.revision) then
+  -- A server may treat the first thing that it reads in a way of its own, so that is where a bent request goes.
+  local has_envelope = values.get(call.sent.params, "_meta", protocol.META.protocol_version)
+  local is_ordinary = not outgoing.deliberate or has_envelope and not call.bent
+  if not self.handle and is_ordinary and protocol.is_modern(self.client.revision) then
     self:inherit(false)
   end
   self:write(call, outgoing.body .. "\n", outgoing.deliberate)

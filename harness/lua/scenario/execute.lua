@@ -144,6 +144,9 @@ return function(t, file, begin)
     if t.subject then
       t.subject:close_all()
     end
+    if t.reuse then
+      t.reuse:settle()
+    end
     end_sessions(t.clients)
   end)
   return closed and failure or trouble

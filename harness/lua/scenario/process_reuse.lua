@@ -16,8 +16,12 @@ local values = require("harness.lua.core.values")
 ---@field name string of this run
 ---@field served? string[] the earlier runs of the process that this one took over
 ---@field link? StdioLink the latest to have a process
+---@field is_settled? boolean that is a modern server's, and nothing more is to come from it
 local ProcessReuse = {}
 ProcessReuse.__index = ProcessReuse
+
+-- A server may do that by shutting down.
+local ENDS_SUBSCRIPTIONS = "test_trigger_subscription_end"
 
 local TRACELESS = {
   ["server/discover"] = true,
@@ -92,15 +96,60 @@ local function is_traceless(call, position, link)
   return TRACELESS[request.method] and call.response ~= nil
 end
 
+---A modern server has no session to change, as on HTTP, where one serves all scenarios. So what matters is that
+---nothing more can come for the call.
+---@param call Call
+---@return boolean
+local function is_done_with(call)
+  local request = call.request
+  if not request or request.method == "initialize" or request.params.name == ENDS_SUBSCRIPTIONS then
+    return false
+  end
+  return call.response ~= nil
+    or request.method == "subscriptions/listen" and call.aborted == true
+    or request.method == "notifications/cancelled"
+end
+
+---@param link StdioLink
+---@return boolean
+local function is_open(link)
+  return not (link.ended or link.exit or link.channel.client.ended)
+end
+
+---Ends the subscriptions that a scenario has left, and shows that the server has read all and still serves it.
+function ProcessReuse:settle()
+  local link = self.link
+  if not (link and is_open(link) and protocol.is_modern(link.client.revision)) or link.client.unanswered then
+    return
+  end
+  local is_needed = false
+  for position, call in ipairs({ table.unpack(link.sent) }) do
+    if call.sent.method == "subscriptions/listen" then
+      call:abort()
+    end
+    if not is_traceless(call, position, link) then
+      is_needed = true
+      if not is_done_with(call) then
+        return
+      end
+    end
+  end
+  if is_needed then
+    local meta = { [protocol.CIRCUMSTANCE_KEY] = true }
+    local call = link.client:request("server/discover", { _meta = meta }, { deliberate = true })
+    self.is_settled = values.get(call.result, "supportedVersions") ~= nil
+  end
+end
+
 ---@return KeptServer?
 function ProcessReuse:keep()
   local link = self.link
   if not link then
     return self.kept
-  elseif link.ended or link.exit or link.channel.client.ended or link.channel.server.size > 0 then
+  elseif not is_open(link) or link.channel.server.size > 0 then
     return nil
   end
-  for position, call in ipairs(link.sent) do
+  for position, call in ipairs(self.is_settled and {} or link.sent) do
     if not is_traceless(call, position, link) then
       return nil
     end
