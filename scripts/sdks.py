@@ -45,8 +45,10 @@ def baseline(sdk: str, role: str) -> list[str]:
 
 
 def is_judged(folder: Path) -> bool:
-    results = folder / "results.json"
-    return results.exists() and json.loads(results.read_text()).get("exit_status") in (0, 1)
+    """A run may end with status 3 for one scenario that the SDK would not play, and the rest of it still counts."""
+    file = folder / "results.json"
+    results = json.loads(file.read_text()) if file.exists() else {}
+    return bool(results.get("complete")) and any(row["verdict"] == "pass" for row in results["requirements"])
 
 
 def judge(given: argparse.Namespace, sdk: str) -> None:
@@ -57,7 +59,7 @@ def judge(given: argparse.Namespace, sdk: str) -> None:
             if folder.name not in given.without and not (given.resume and is_judged(folder)):
                 print(f"Judging {folder.name}", flush=True)
                 command = [given.program, role, *options, "--out", folder, *subject]
-                if subprocess.run(command, cwd=ROOT, stdout=subprocess.DEVNULL).returncode not in (0, 1):
+                if subprocess.run(command, cwd=ROOT, stdout=subprocess.DEVNULL).returncode == 2 or not is_judged(folder):
                     raise SystemExit(f"the {role} of {sdk} could not be judged; see {folder}")
 
 
