@@ -51,7 +51,11 @@ requirement "mrtr:responses:malformed-error" {
   provoked = true,
   summary = "A retry whose inputResponses is no object, or whose requestState is no string, gets a JSON-RPC error.",
   on_flawed = refusals.on({ "malformed-retry" }, function(check, outcome)
-    refusals.demand(check, outcome, outcome.error, "an error")
+    -- A server that only has the client come back later has not looked at the request yet.
+    local result = values.object(outcome.result)
+    if result.resultType ~= "input_required" or result.inputRequests then
+      refusals.demand(check, outcome, outcome.error, "an error")
+    end
   end),
 }
 

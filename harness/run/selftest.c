@@ -19,6 +19,7 @@ typedef struct {
   scope scope;
   bool is_control; /* requirements have to pass on it */
   bool is_repetition, stalls, is_protected;
+  bool breaks_policy; /* it keeps to the specification, and no more */
   int64_t replicas;
 } test;
 
@@ -36,8 +37,9 @@ static const record_type test_type =
     RECORD_TYPE(test, {FIELD(test, name)}, {FIELD(test, file)}, {FIELD(test, mutation)},
                 {FIELD(test, requirement)}, {FIELD(test, manner)}, {FIELD(test, control)},
                 {FIELD(test, is_control)}, {FIELD(test, is_repetition)}, {FIELD(test, stalls)},
-                {FIELD_AS(test, is_protected, "protected")}, {FIELD(test, replicas)}, SCOPE(role),
-                SCOPE(scenarios), SCOPE(revisions), SCOPE(transports), SCOPE(profiles));
+                {FIELD(test, breaks_policy)}, {FIELD_AS(test, is_protected, "protected")},
+                {FIELD(test, replicas)}, SCOPE(role), SCOPE(scenarios), SCOPE(revisions),
+                SCOPE(transports), SCOPE(profiles));
 
 static const record_type test_list_type =
     RECORD_TYPE(test_list, {FIELD(test_list, error)},
@@ -159,12 +161,13 @@ static void expect_caught(const results *r, const char *id, buf *failure) {
     buf_printf(failure, "the fault was missed: the verdict is %s", seen);
 }
 
-static void expect_quiet(selftest *s, const results *r, buf *failure) {
+static void expect_quiet(selftest *s, const test *t, const results *r, buf *failure) {
   list_each (row, r->requirements) {
     /* These texts outlast the results, since they are the catalogue's and the test's. */
     if (row->verdict == VERDICT_PASS && !lookup_first(s->passed, ROW_KEY(row)))
       lookup_add(s->passed, ROW_KEY(row), row->id);
-    if (verdict_is_broken(row->verdict) && !failure->len)
+    bool is_excused = t->breaks_policy && row->level == LEVEL_POLICY;
+    if (verdict_is_broken(row->verdict) && !is_excused && !failure->len)
       buf_printf(failure, "false alarm from %s in %s: expected %s, observed %s", row->id,
                  row->example->scenario, text_or_empty(row->example->detail.expected),
                  text_or_empty(row->example->detail.observed));
@@ -196,7 +199,7 @@ static void run_test(selftest *s, const test *t) {
     if (t->requirement)
       expect_caught(r, t->requirement, &failure);
     else
-      expect_quiet(s, r, &failure);
+      expect_quiet(s, t, r, &failure);
     s->interrupted = r->interrupted;
     if (!s->interrupted && !failure.len)
       expect_same_when_checked(s, t, r, &failure);

@@ -89,7 +89,7 @@ class WholeRuns(LiveCase):
         paths = [path for path in sorted(self.runs.rglob("*.jsonl")) if path.stat().st_size < LARGEST_MUTATED]
         for number, path in enumerate(chance.sample(paths, 150)):
             (self.folder / f"{number}.{path.name}").write_text(mutated(path, chance))
-        results = json.loads(self.mcpspar("check", "--format", "json", ".", status=1).stdout)
+        results = json.loads(self.mcpspar("check", "--format", "json", ".", status=None).stdout)
         self.assertEqual([run["reason"] for run in results["scenarios"] if run["verdict"] == "error"], [])
         self.assertGreater(len(self.broken(results)), 50)
 

@@ -86,7 +86,10 @@ return function(job)
   if job.inject or has_files then
     bounds.watch_for_loops(limits.get("limit_script_ms"))
   end
-  local undo = has_files and job.job == "play" and not job.run.file and require("harness.lua.scenario.isolation")()
+  local undo = has_files
+    and job.job == "play"
+    and not job.run.file
+    and require("harness.lua.scenario.isolation")()
   local ok, answer = errors.try(require("harness.lua.commands." .. job.job), job)
   answer = ok and answer or { error = answer.message }
   answer.needs_new_state = has_files and not (undo and undo()) or nil

@@ -56,6 +56,7 @@ local function add_tests(mutation, place, tests)
       profiles = mutation.profiles or json.array({ not mutation.breaks_policy and "all" or nil }),
       is_repetition = mutation.apply and transports[2] and (i + place) % 2 == 0 or nil,
       stalls = mutation.stalls,
+      breaks_policy = mutation.breaks_policy,
       protected = mutation.protected,
       replicas = mutation.replicas,
     }

@@ -56,6 +56,8 @@ return scenario {
 
     if call:wait().status == 429 or call.status == 503 or probes.is_forbidden(call) then
       t:skip("the request was turned away with " .. call:describe())
+    elseif not call.response and call.channel.server.last_event_id then
+      t:skip("needs the response on the request's own stream, and the server has the client poll for it")
     end
     t:check("http:body:reads-any-framing", control)
       :succeeded(call, "a request in pieces")

@@ -17,7 +17,8 @@ return scenario {
     local bent = client:get({ version = "1999-01-01" })
     local was_opened = bent:is_streaming()
     bent:disconnect()
-    if was_opened or bent.status ~= 405 and client:open_stream() then
+    -- A server may refuse a second stream. One that has none may take the GET for an HTTP+SSE client's.
+    if bent.status ~= 405 and (client:open_stream() or was_opened and client.stream.status ~= 405) then
       t:check("session:version-header:invalid-400"):status(bent, 400)
     end
   end,
