@@ -59,7 +59,8 @@ def judge(given: argparse.Namespace, sdk: str) -> None:
             if folder.name not in given.without and not (given.resume and is_judged(folder)):
                 print(f"Judging {folder.name}", flush=True)
                 command = [given.program, role, *options, "--out", folder, *subject]
-                if subprocess.run(command, cwd=ROOT, stdout=subprocess.DEVNULL).returncode == 2 or not is_judged(folder):
+                done = subprocess.run(command, cwd=ROOT, stdout=subprocess.DEVNULL)
+                if done.returncode == 2 or not is_judged(folder):
                     raise SystemExit(f"the {role} of {sdk} could not be judged; see {folder}")
 
 

@@ -30,7 +30,7 @@ requirement "tasks:handle:tagged-task"(of_server({
   on_result = function(check, response)
     local result = values.object(response.result)
     local task = values.is_object(result.task) and result.task or result
-    if task.taskId ~= nil and task.status ~= nil and result.content == nil then
+    if task.taskId ~= nil and task.status ~= nil and not values.get(result.content, 1) then
       check:equal(result.resultType, "task", "resultType")
     end
   end,
