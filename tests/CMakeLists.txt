@@ -56,5 +56,8 @@ foreach(role client server)
 endforeach()
 add_test(NAME selftest.sanitized COMMAND mcpspar selftest client/subscriptions server/messages)
 
-add_test(NAME selftest.reference COMMAND "${plain}" selftest reference)
-set_tests_properties(selftest.reference PROPERTIES COST 40 LABELS quick)
+# For the quick tier. In the whole, the first two have this.
+if(NOT MCPSPAR_PLAIN)
+  add_test(NAME selftest.reference COMMAND "${plain}" selftest reference)
+  set_tests_properties(selftest.reference PROPERTIES COST 40 LABELS quick)
+endif()

@@ -126,13 +126,16 @@ def be_client(is_driver=False):
         elif command.get("method") == "tools/list":
             write(output, POST + sized(LIST) if is_http else LIST)
             replies.readline()
+        elif command.get("method") == "tools/call":
+            print(json.dumps({"id": command["id"], "unsupported": "tools"}), flush=True)
+            continue
         elif "method" in command and is_driver:
             write(sys.stdout.buffer, *misdeed(command, ON_PIPES))
         elif "method" in command:
             once, repeated = misdeed(command, AFTER_START_LINE if is_http else ON_PIPES)
             write(output, POST * is_http + once, repeated)
             replies.readline()
-        print(json.dumps({"id": command["id"], "result": {}}), flush=True)
+        print(json.dumps({"id": command["id"], "result": RESULTS.get(command.get("method"), {})}), flush=True)
 
 
 PARTS = {"stdio": serve_stdio, "http": serve_http, "client": be_client, "driver": lambda: be_client(is_driver=True)}
