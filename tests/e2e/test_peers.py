@@ -113,7 +113,7 @@ class ScriptedClient(Case):
               check:that(values.has(echo.headers, line), line, heard)
             end
         """
-        self.assert_holds("server", body, *ECHO)
+        self.assert_holds("server", body, "--requirement", "test:*", *ECHO)
 
     def test_a_raw_request(self):
         body = r"""

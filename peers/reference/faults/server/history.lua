@@ -122,7 +122,7 @@ return {
     MIX,
     edits.server_sends(function(message, call)
       local memory = memory_of(call)
-      if call.method == "tools/call" and message.result then
+      if call.method == "tools/call" and values.get(message.result, "resultType") == "complete" then
         memory.calls = (memory.calls or 0) + 1
         message.result.resultType = memory.calls ~= 40 and message.result.resultType or nil
       end
