@@ -1,11 +1,11 @@
 name: mcpspar
-description: Judges a Model Context Protocol client or server, and fails the job if it does not conform.
+description: Judges a Model Context Protocol client, server or gateway, and fails the job if it does not conform.
 
 inputs:
   args:
     description: >-
-      The mcpspar command and its arguments, without --out, as in "server -- ./my-server"
-      or "client --host -- ./my-app {url}".
+      The mcpspar command and its arguments, without --out, as in "server -- ./my-server",
+      "client --host -- ./my-app {url}" or "gateway -- ./my-bridge {upstream}".
       Bash reads them, so they must not hold text from an untrusted source.
     required: true
   out:

@@ -4,7 +4,13 @@ self = false
 
 local words =
   { "json", "values", "protocol", "META", "rpc", "http", "stdio", "scenario", "requirement", "advice" }
-for _, folder in ipairs({ "requirements", "scenarios/client", "scenarios/server", "tests/interop" }) do
+for _, folder in ipairs({
+  "requirements",
+  "scenarios/client",
+  "scenarios/gateway",
+  "scenarios/server",
+  "tests/interop",
+}) do
   files[folder] = { read_globals = words }
 end
 

@@ -170,7 +170,8 @@ requirement "http:intermediary:forwards-and-refuses" {
   statements = { PAGE .. "#server-behavior-for-custom-headers/1", PAGE .. "#server-validation/6" },
   summary = "An intermediary passes on Mcp-Param headers that it does not know, and refuses a bad header "
     .. "with an error status.",
-  unobservable = "It binds intermediaries, of which mcpspar sees only one side.",
+  unobservable = "It binds intermediaries, of which a run of a server sees only one side. A run of a gateway "
+    .. "judges it, as gateway:headers:params-forwarded and gateway:headers:mismatch-refused.",
 }
 
 requirement "http:intermediary:trusts-only-validated" {

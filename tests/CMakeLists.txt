@@ -49,7 +49,7 @@ foreach(source IN LISTS python_tests)
 endforeach()
 set_tests_properties(e2e.test_html PROPERTIES SKIP_REGULAR_EXPRESSION "The browser test is skipped")
 
-foreach(role client server)
+foreach(role client server gateway)
   add_test(NAME selftest.${role} COMMAND "${plain}" selftest --brief --role ${role})
   # The costliest tests start first.
   set_tests_properties(selftest.${role} PROPERTIES COST 100 TIMEOUT 800)

@@ -31,6 +31,17 @@ const command commands[] = {
                "--scenario 'client/*/bare-404' -v -- ./driver\n"
                "--scenario my-case.lua --transport http -- ./driver\n"},
 
+  {"gateway", COMMAND_GATEWAY, cli_play, "gateway", .has_subject = true,
+   .summary = "judge a gateway, a proxy or a bridge, from both sides",
+   .usage = "[OPTION]... --url URL --start COMMAND\n"
+            "[OPTION]... -- COMMAND...\n",
+   .description =
+     "Plays a client in front of a gateway and a server behind it, and judges what passes through.\n"
+     "In the command, {upstream} stands for that server's URL, or {upstream_command} for an\n"
+     "executable that is the server on stdio. It is started for each scenario (docs/gateways.md).\n",
+   .examples = "--url 'http://127.0.0.1:{port}/mcp' --start './gateway --port {port} --to {upstream}'\n"
+               "-- ./bridge {upstream}\n"},
+
   {"serve", COMMAND_SERVE, cli_serve, "client", .operands = CHOOSE_SCENARIO,
    .summary = "be a scenario's server for any client",
    .usage = "[SCENARIO|FILE.lua] [--port N | --stdio] [OPTION]...\n",

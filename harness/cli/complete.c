@@ -39,7 +39,7 @@ static texts choices(choice_kind kind, const command *cmd, const catalogue *c) {
   case CHOOSE_TRANSPORT:
     return words(a, "http stdio");
   case CHOOSE_ROLE:
-    return words(a, "client server");
+    return words(a, "client server gateway");
   case CHOOSE_LIST:
     return words(a, "scenarios requirements profiles revisions settings");
   case CHOOSE_REVISION:

@@ -169,10 +169,16 @@ static bool check_subject(const yaml_source *in, const cJSON *node, options own)
   if (!*name || name[strspn(name, plain)])
     return yaml_tree_refuse(in, node, "a subject's name has only letters, digits, - and _");
   if (!run->scope.role)
-    return yaml_tree_refuse(in, node, "%s needs \"role: client\" or \"role: server\"", name);
+    return yaml_tree_refuse(
+        in, node, "%s needs \"role: client\", \"role: server\" or \"role: gateway\"", name);
   bool is_client = text_is(run->scope.role, "client");
   if (is_client && (!run->command.count || !has_only_keys_of(node, COMMAND_CLIENT)))
     return yaml_tree_refuse(in, node, "%s is a client, so it has a \"command\" and no more", name);
+  if (is_gateway(run) && !has_only_keys_of(node, COMMAND_GATEWAY))
+    return yaml_tree_refuse(
+        in, node,
+        "%s is a gateway, so it has only a \"command\", or a \"url\", \"start\" and \"headers\"",
+        name);
   if (!is_client && !has_only_keys_of(node, COMMAND_SERVER))
     return yaml_tree_refuse(in, node, "%s is a server, so it has no driver", name);
   if (!run->command.count == !run->url)

@@ -32,8 +32,8 @@ static bool has_rows_of(const results *r, const requirement *req) {
   list_each (row, r->requirements) {
     if (text_is(row->id, req->id))
       return true;
-    has_role = has_role ||
-               (texts_has(req->on.roles, row->role) && texts_has(req->on.revisions, row->revision));
+    has_role = has_role || (applies_to_role(&req->on, row->role) &&
+                            texts_has(req->on.revisions, row->revision));
   }
   return !has_role;
 }

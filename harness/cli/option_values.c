@@ -144,7 +144,7 @@ bool read_header(arena *a, void *member, const char *text) {
 }
 
 bool read_role(arena *a, void *member, const char *text) {
-  return read_text(a, member, text) && (text_is(text, "client") || text_is(text, "server"));
+  return read_text(a, member, text) && texts_has(ROLES, text);
 }
 
 bool read_transport(arena *a, void *member, const char *text) {

@@ -20,7 +20,8 @@ typedef enum {
   COMMAND_LIST = 1 << 10,
   COMMAND_EXPLAIN = 1 << 11,
   COMMAND_SELFTEST = 1 << 12,
-  COMMAND_ANY = (1 << 13) - 1,
+  COMMAND_GATEWAY = 1 << 13,
+  COMMAND_ANY = (1 << 14) - 1,
 } command_set;
 
 typedef struct options options;

@@ -1,4 +1,4 @@
-/* The "server" and "client" commands. */
+/* The "server", "client" and "gateway" commands. */
 #include <stdio.h>
 #include <sys/ioctl.h>
 #include <unistd.h>

@@ -54,6 +54,7 @@ static results *play(event_loop *loop, const options *o, const project_subject *
     return NULL;
   own.run.out = o->run.out ? arena_format(o->arena, "%s/%s", o->run.out, member->name) : NULL;
   own.run.is_part = true;
+  own.run.explore = is_gateway(&own.run) ? 0 : own.run.explore;
   own.run.baseline = NULL;
   own.run.update_baseline = false;
   own.run.rules = (gate_rules){0};

@@ -21,6 +21,8 @@ static bool has_subject(const options *o) {
 
 static const char *mistake_in(const options *o) {
   const char *role = o->run.scope.role;
+  if (is_gateway(&o->run))
+    return "a replay is against a client or a server";
   if (o->emit && (strlen(o->emit) < 4 || !text_is(o->emit + strlen(o->emit) - 4, ".lua")))
     return "--emit takes a file whose name ends in .lua";
   if (o->emit && access(o->emit, F_OK) == 0)

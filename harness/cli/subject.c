@@ -41,7 +41,7 @@ static const char *command_mistake(const options *o, const char *role) {
   const char *first = operand ? operand : list_first(o->run.command);
   if (!first)
     return NULL;
-  if (text_is(role, "server") &&
+  if (!text_is(role, "client") &&
       (strncasecmp(first, "http://", 7) == 0 || strncasecmp(first, "https://", 8) == 0))
     return "a server's URL goes after --url";
   if (operand)
@@ -124,6 +124,23 @@ static const char *client_mistake(const options *o) {
                "stdio, and {config} is either";
 }
 
+static bool command_has(const run_options *run, const char *placeholder) {
+  list_each (word, run->command) {
+    if (strstr(word, placeholder))
+      return true;
+  }
+  return run->start && strstr(run->start, placeholder);
+}
+
+static const char *gateway_mistake(const run_options *run) {
+  if (run->url ? !run->start || run->urls.count || run->command.count : !run->command.count)
+    return "name one gateway: either --url URL --start COMMAND, or -- COMMAND... for stdio";
+  if (command_has(run, "{upstream}") == command_has(run, "{upstream_command}"))
+    return "the gateway has to be told of the server behind it: put either {upstream}, which is "
+           "its URL, or {upstream_command}, which is it on stdio, in the command";
+  return NULL;
+}
+
 const char *cli_subject_mistake(const options *o, const char *role) {
   const run_options *run = &o->run;
   bool has_command = run->command.count > 0;
@@ -133,6 +150,8 @@ const char *cli_subject_mistake(const options *o, const char *role) {
     return command_mistake(o, role);
   if (text_is(role, "client"))
     return client_mistake(o);
+  if (text_is(role, "gateway") && gateway_mistake(run))
+    return gateway_mistake(run);
   if (has_command && run->url)
     return "name one server: --url is on HTTP, and -- COMMAND... on stdio. To have a server "
            "on HTTP started for a run, use --start";

@@ -33,7 +33,7 @@ static bool is_date(const char *text) {
 static bool is_unknown_scenario(const catalogue *c, const char *pattern) {
   return !scope_pattern_matches_any(pattern, catalogue_scenario_names(c, NULL)) &&
          !strstr(pattern, ".lua") && !strstr(pattern, "/explore/seed-") &&
-         (scope_pattern_matches("client", pattern) || scope_pattern_matches("server", pattern));
+         scope_list_allows(ROLES, pattern);
 }
 
 static bool check_field(const loader *l, const char *name, const cJSON *member) {
@@ -43,8 +43,8 @@ static bool check_field(const loader *l, const char *name, const cJSON *member) 
     return yaml_tree_refuse(in, member, "\"%s\" takes one piece of text", name);
   if (text_is(name, "transport") && !text_is(value, "http") && !text_is(value, "stdio"))
     return yaml_tree_refuse(in, member, "the transport is http or stdio, not \"%s\"", value);
-  if (text_is(name, "role") && !text_is(value, "client") && !text_is(value, "server"))
-    return yaml_tree_refuse(in, member, "the role is client or server, not \"%s\"", value);
+  if (text_is(name, "role") && !texts_has(ROLES, value))
+    return yaml_tree_refuse(in, member, "the role is client, server or gateway, not \"%s\"", value);
   if (text_is(name, "revision") && !texts_has(l->catalogue->revisions, value))
     return yaml_tree_refuse(in, member, "unknown revision \"%s\"", value);
   if (text_is(name, "expires") && !is_date(value))

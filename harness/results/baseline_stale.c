@@ -51,7 +51,7 @@ static bool selection_hides(const selection *s, const baseline_entry *entry,
 }
 
 static bool concerns(const selection *s, const baseline_entry *entry, const requirement *req) {
-  return allows(entry->role, s->role) && texts_has(req->on.roles, s->role) &&
+  return allows(entry->role, s->role) && applies_to_role(&req->on, s->role) &&
          (!entry->transport || scope_list_allows(s->transports, entry->transport));
 }
 

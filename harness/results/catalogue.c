@@ -11,7 +11,8 @@ const record_type setting_type =
 
 const record_type applicability_type =
     RECORD_TYPE(applicability, {FIELD(applicability, roles)}, {FIELD(applicability, revisions)},
-                {FIELD(applicability, transports)}, {FIELD(applicability, needs)});
+                {FIELD(applicability, transports)}, {FIELD(applicability, of_gateways)},
+                {FIELD(applicability, needs)});
 
 static const record_type requirement_type = RECORD_TYPE(
     requirement, {FIELD(requirement, id)}, {FIELD(requirement, summary)},
@@ -105,7 +106,7 @@ void catalogue_adopt(catalogue *c, const char *id, level its_level) {
     return;
   /* Where it applies is not known, so it is taken to apply everywhere. */
   requirement req = {.id = id, .level = its_level, .passive = true, .on.revisions = c->revisions};
-  texts_merge(c->arena, &req.on.roles, TEXTS("client", "server"));
+  texts_merge(c->arena, &req.on.roles, ROLES);
   texts_merge(c->arena, &req.on.transports, TEXTS("http", "stdio"));
   lookup_add(c->by_id, TEXTS(id), list_add(c->arena, c->requirements, ARENA_COPY(c->arena, &req)));
 }

@@ -4,6 +4,7 @@
 #define MCPSPAR_CATALOGUE_H
 
 #include "harness/base/lookup.h"
+#include "harness/base/text.h"
 #include "harness/json/record.h"
 #include "harness/results/harm.h"
 #include "harness/results/verdict.h"
@@ -14,9 +15,12 @@ typedef struct {
 
 typedef LIST(named_text) named_texts;
 
+#define ROLES TEXTS("client", "server", "gateway")
+
 /* Whom and where a requirement or a scenario is for. Revisions are newest first. */
 typedef struct {
   texts roles, revisions, transports, needs;
+  bool of_gateways; /* it is for a client or a server, and for a gateway as one */
 } applicability;
 
 typedef struct {
@@ -96,7 +100,7 @@ void catalogue_add_unknown(const catalogue *c, buf *out, const char *id);
 void catalogue_adopt(catalogue *c, const char *id, level its_level);
 
 static inline bool applies_to_role(const applicability *on, const char *role) {
-  return !role || texts_has(on->roles, role);
+  return !role || texts_has(on->roles, role) || (on->of_gateways && text_is(role, "gateway"));
 }
 
 #endif

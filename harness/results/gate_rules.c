@@ -75,8 +75,10 @@ static int64_t demand_coverage(results *r, const char *role, const threshold *le
 
 /* Each role has to reach the figure, so that a well covered client cannot carry its server. */
 static void apply_coverage(results *r, const threshold *least) {
-  int64_t applicable = demand_coverage(r, "client", least);
-  applicable += demand_coverage(r, "server", least);
+  int64_t applicable = 0;
+  texts roles = ROLES;
+  list_each (role, roles)
+    applicable += demand_coverage(r, role, least);
   if (!applicable && least->hundredths && text_is(least->level, "POLICY"))
     results_add_blocker(
         r, (blocker){.kind = "coverage",
@@ -97,12 +99,12 @@ static bool is_excused(pointers at_each_revision, const requirement_row *row) {
 
 /* A filter on revisions leaves a requirement of the others with no row at all. */
 static void demand_rows(results *r, const catalogue *c, texts patterns, const lookup *by_id) {
+  texts roles = text_is(r->role, "both") ? TEXTS("client", "server") : TEXTS(r->role);
   list_each (req, c->requirements) {
     if (!scope_list_allows(patterns, req->id) || text_is(req->status, "unobservable"))
       continue;
-    list_each (role, req->on.roles) {
-      if ((text_is(r->role, role) || text_is(r->role, "both")) &&
-          !lookup_first(by_id, TEXTS(req->id, role)))
+    list_each (role, roles) {
+      if (applies_to_role(&req->on, role) && !lookup_first(by_id, TEXTS(req->id, role)))
         results_add_blocker(
             r, (blocker){"required", req->id, role, NULL,
                          "is not in these results, but --require says that it must pass",

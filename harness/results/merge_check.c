@@ -7,7 +7,8 @@
 const subject *merge_identity(const results *part, const char *role) {
   const subject *who = text_is(part->role, role) ? &part->subject
                        : text_is(role, "client") ? part->subject.client
-                                                 : part->subject.server;
+                       : text_is(role, "server") ? part->subject.server
+                                                 : NULL;
   return who && who->name ? who : NULL;
 }
 
@@ -18,7 +19,7 @@ static bool is_same(const subject *one, const subject *other) {
 /* An SDK's client and server have names of their own, so each role is compared apart. Returns the
  * role in which the subjects differ, or NULL. */
 static const char *conflict(const results *part, const results *other) {
-  texts roles = TEXTS("client", "server");
+  texts roles = ROLES;
   list_each (role, roles) {
     const subject *one = merge_identity(part, role);
     const subject *two = merge_identity(other, role);

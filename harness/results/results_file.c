@@ -39,7 +39,7 @@ static bool is_name(const char *text) {
 }
 
 static bool is_role(const char *text) {
-  return text_is(text, "client") || text_is(text, "server");
+  return texts_has(ROLES, text);
 }
 
 /* These give the first member that is not valid, or NULL. */

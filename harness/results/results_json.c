@@ -20,7 +20,7 @@ static bool was_run(const void *part) {
 // clang-format off
 static const record_type line_type = RECORD_TYPE(event_line,
     {FIELD(event_line, seq), .always = true},
-    {FIELD(event_line, text)}, {FIELD(event_line, from)}, {FIELD(event_line, raw)});
+    {FIELD(event_line, text)}, {FIELD(event_line, from)}, {FIELD(event_line, raw)}, {FIELD(event_line, upstream)});
 
 static const record_type detail_type = RECORD_TYPE(finding_detail,
     {FIELD(finding_detail, expected)}, {FIELD(finding_detail, observed)},

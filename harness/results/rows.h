@@ -10,6 +10,7 @@
 typedef struct {
   int64_t seq;
   const char *text, *from, *raw;
+  bool upstream; /* it is between a gateway and the server behind that */
 } event_line;
 
 typedef LIST(event_line) event_lines;

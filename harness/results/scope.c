@@ -55,6 +55,15 @@ const char *scope_subject_lacks(arena *a, const subject *who, const applicabilit
   return NULL;
 }
 
+static const char *why_unbound(arena *a, const subject *who, const requirement *req,
+                               const char *revision) {
+  list_each (transport, req->on.transports) {
+    if (texts_has(who->transports, transport))
+      return scope_subject_lacks(a, who, &req->on, revision);
+  }
+  return arena_format(a, "binds only the %s transport", req->on.transports.items[0]);
+}
+
 const char *scope_exemption(arena *a, const scope *s, const subject *who, const requirement *req,
                             const char *revision) {
   if (text_is(req->status, "unobservable"))
@@ -64,9 +73,10 @@ const char *scope_exemption(arena *a, const scope *s, const subject *who, const 
                         req->chosen_by.count ? req->chosen_by.items[0] : req->profile);
   if (!subject_was_reached(who))
     return NULL;
-  list_each (transport, req->on.transports) {
-    if (texts_has(who->transports, transport))
-      return scope_subject_lacks(a, who, &req->on, revision);
-  }
-  return arena_format(a, "binds only the %s transport", req->on.transports.items[0]);
+  const char *reason = why_unbound(a, who, req, revision);
+  if (!who->upstream || !texts_has(req->on.roles, "client"))
+    return reason;
+  bool binds_in_front = !reason && texts_has(req->on.roles, "server");
+  reason = binds_in_front ? NULL : why_unbound(a, who->upstream, req, revision);
+  return reason ? arena_format(a, "towards its upstream, %s", reason) : NULL;
 }

@@ -18,6 +18,7 @@ const record_type subject_type = RECORD_TYPE(
     {FIELD_OF(subject, locked, FIELD_RECORD), .type = &lock_type},
     {FIELD_OF(subject, client, FIELD_RECORD), .type = &subject_type},
     {FIELD_OF(subject, server, FIELD_RECORD), .type = &subject_type},
+    {FIELD_OF(subject, upstream, FIELD_RECORD), .type = &subject_type},
     {FIELD_OF(subject, offers, FIELD_RECORDS), .type = &offer_type},
     {FIELD_OF(subject, migration, FIELD_STRUCT), .type = &migration_type},
     {FIELD(subject, capabilities)}, {FIELD(subject, fixtures)}, {FIELD(subject, measured)});
@@ -42,6 +43,10 @@ void subject_merge(arena *a, subject *s, const subject *more) {
   }
   texts_merge(a, &s->revisions, more->revisions);
   texts_merge(a, &s->transports, more->transports);
+  if (more->upstream) {
+    s->upstream = s->upstream ? s->upstream : arena_alloc(a, sizeof *s);
+    subject_merge(a, s->upstream, more->upstream);
+  }
   list_each (added, more->features) {
     revision_features *own = features_at(s, added->revision);
     if (!own)

@@ -33,6 +33,7 @@ typedef struct subject {
   offers offers; /* none, unless it is a server that a run reached */
   migration migration;
   struct subject *client, *server;           /* where both sides were judged */
+  struct subject *upstream;                  /* what a gateway speaks as a client */
   cJSON *capabilities, *fixtures, *measured; /* for the scenarios */
 } subject;
 

@@ -63,7 +63,13 @@ results *capture_results(arena *a, const run_options *options, const catalogue *
   list_each (one, captured->runs)
     texts_merge(r->arena, &r->profiles, options->scope.profiles.count ? (texts){0} : one->profiles);
   subject *client = add_role(options, c, captured, "client", r);
-  set_subjects(r, client, add_role(options, c, captured, "server", r));
+  subject *server = add_role(options, c, captured, "server", r);
+  subject *gateway = add_role(options, c, captured, "gateway", r);
+  set_subjects(r, client, server);
+  if (gateway) {
+    r->role = client || server ? "both" : "gateway";
+    r->subject = client || server ? r->subject : *gateway;
+  }
   if (captured->report.error)
     results_add_problem(r, "%s", captured->report.error);
   list_each (problem, captured->problems)

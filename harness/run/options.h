@@ -44,4 +44,8 @@ typedef struct {
   const char *recording;   /* what the scenario was written from, if its file will not stay */
 } run_options;
 
+static inline bool is_gateway(const run_options *o) {
+  return text_is(o->scope.role, "gateway");
+}
+
 #endif

@@ -71,8 +71,14 @@ static bool check_scenario(const scope *s, const catalogue *c, const char *patte
       explore_is_name(s->role, pattern))
     return true;
   buf_printf(error, "no scenario for a %s matches \"%s\"", role_of(s), pattern);
-  if (scope_pattern_matches_any(pattern, catalogue_scenario_names(c, NULL)))
-    buf_printf(error, ", only one for a %s", text_is(s->role, "client") ? "server" : "client");
+  const char *other = NULL;
+  texts roles = ROLES;
+  list_each (role, roles) {
+    if (!other && scope_pattern_matches_any(pattern, catalogue_scenario_names(c, role)))
+      other = role;
+  }
+  if (other)
+    buf_printf(error, ", only one for a %s", other);
   else
     buf_printf(error, "; the nearest is %s", nearest_name(names, pattern));
   buf_puts(error, "; see \"mcpspar list scenarios\"");

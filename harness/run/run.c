@@ -192,7 +192,7 @@ static void play(execution *e, bool loaded) {
 results *run_execute(event_loop *loop, arena *a, const run_options *options, const run_hooks *hooks,
                      buf *error) {
   execution e = {.options = options, .hooks = hooks, .job = job_new(a, options, NULL)};
-  e.job.scratch = driverless(options) ? driverless_scratch(a) : NULL;
+  e.job.scratch = driverless(options) || is_gateway(options) ? driverless_scratch(a) : NULL;
   if (!plan_check_files(e.job.files, error))
     return NULL;
   double began = loop_now_ms();

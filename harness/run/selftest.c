@@ -16,6 +16,8 @@ typedef struct {
   const char *name, *file, *mutation, *requirement;
   const char *manner;  /* of the reference host */
   const char *control; /* the same fault behind a wider gate, if it is confined to a circumstance */
+  const char *upstream; /* of the reference gateway: the placeholder that it is given */
+  named_texts settings;
   scope scope;
   bool is_control; /* requirements have to pass on it */
   bool is_repetition, stalls, is_protected;
@@ -33,13 +35,14 @@ typedef struct {
 #define SCOPE(member)                                                                              \
   { FIELD_AS(test, scope.member, #member) }
 
-static const record_type test_type =
-    RECORD_TYPE(test, {FIELD(test, name)}, {FIELD(test, file)}, {FIELD(test, mutation)},
-                {FIELD(test, requirement)}, {FIELD(test, manner)}, {FIELD(test, control)},
-                {FIELD(test, is_control)}, {FIELD(test, is_repetition)}, {FIELD(test, stalls)},
-                {FIELD(test, breaks_policy)}, {FIELD_AS(test, is_protected, "protected")},
-                {FIELD(test, replicas)}, SCOPE(role), SCOPE(scenarios), SCOPE(revisions),
-                SCOPE(transports), SCOPE(profiles));
+static const record_type test_type = RECORD_TYPE(
+    test, {FIELD(test, name)}, {FIELD(test, file)}, {FIELD(test, mutation)},
+    {FIELD(test, requirement)}, {FIELD(test, manner)}, {FIELD(test, control)},
+    {FIELD(test, upstream)}, {FIELD_OF(test, settings, FIELD_MAP), .type = &setting_type},
+    {FIELD(test, is_control)}, {FIELD(test, is_repetition)}, {FIELD(test, stalls)},
+    {FIELD(test, breaks_policy)}, {FIELD_AS(test, is_protected, "protected")},
+    {FIELD(test, replicas)}, SCOPE(role), SCOPE(scenarios), SCOPE(revisions), SCOPE(transports),
+    SCOPE(profiles));
 
 static const record_type test_list_type =
     RECORD_TYPE(test_list, {FIELD(test_list, error)},
@@ -87,8 +90,11 @@ static const results *run_reference(const selftest *s, arena *a, const test *t, 
   o.out = s->folder;
   o.timeout_ms /= t->stalls ? 4 : 1;
   texts command = TEXTS(o.program, "internal", "reference", t->scope.role, mutation);
+  texts gateway = TEXTS(o.program, "internal", "reference", "gateway", mutation, t->upstream);
+  command = t->upstream ? gateway : command;
+  o.settings = t->settings;
   texts host = TEXTS(o.program, "internal", "reference", "host", mutation, "{config}", t->manner);
-  if (text_is(t->scope.role, "server") && texts_has(t->scope.transports, "http")) {
+  if (!text_is(t->scope.role, "client") && texts_has(t->scope.transports, "http")) {
     buf start = {0};
     buf_puts(&start, "MCPSPAR_SHARED_FILE=");
     text_add_shell_word(&start, shared);

@@ -1,5 +1,6 @@
 #include "harness/run/supervisor.h"
 
+#include <string.h>
 #include <unistd.h>
 
 enum { MOST_DEFAULT_JOBS = 8 };
@@ -10,6 +11,9 @@ static pool *pool_for(event_loop *loop, const run_options *options) {
   int usual = processors > MOST_DEFAULT_JOBS ? MOST_DEFAULT_JOBS
               : processors > 1               ? (int)processors
                                              : 1;
+  /* Each worker starts a gateway of its own, and two cannot have one port. */
+  if (is_gateway(options) && options->url && !strstr(options->url, "{port}"))
+    return pool_new(loop, options->program, 1, 0);
   return options->jobs ? pool_new(loop, options->program, (int)options->jobs, 0)
                        : pool_new(loop, options->program, usual, usual);
 }
@@ -21,7 +25,7 @@ static bool pump_for_service(void *context, double timeout_ms) {
 void supervisor_begin(supervisor *s, event_loop *loop, const run_options *options, pool *lent) {
   *s = (supervisor){.loop = loop, .borrows_pool = lent != NULL};
   s->pool = lent ? lent : pool_for(loop, options);
-  if (options->url)
+  if (options->url && !is_gateway(options))
     s->service = service_new(loop, &(service_options){
                                        .url = options->url,
                                        .urls = options->urls,

@@ -68,7 +68,7 @@ static int io_keep_connection(lua_State *L) {
 }
 
 static int io_fetch(lua_State *L) {
-  loop_request request = {.url = luaL_checkstring(L, 1), .method = luaL_checkstring(L, 2)};
+  loop_request request = {.url = luaL_checkstring(L, 1), .method = luaL_optstring(L, 2, NULL)};
   request.body = luaL_optlstring(L, 4, NULL, &request.body_len);
   request.decode = lua_toboolean(L, 5);
   request.connection = (int)luaL_optinteger(L, 6, 0);

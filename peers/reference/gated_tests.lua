@@ -45,8 +45,10 @@ end
 return function(tests)
   local gated, ranks = json.array(), {}
   for _, test in ipairs(tests) do
-    local of_role = gates.of(test.role)
-    for name, gate in pairs(test.requirement and not of_role.OPENING[test.file] and of_role.BY_NAME or {}) do
+    local of_role = test.role ~= "gateway" and gates.of(test.role)
+    for name, gate in
+      pairs(of_role and test.requirement and not of_role.OPENING[test.file] and of_role.BY_NAME or {})
+    do
       local one = behind(test, name, gate)
       gated[#gated + 1], ranks[one or false] = one, one and hash(one.name .. one.file)
     end

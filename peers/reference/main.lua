@@ -1,6 +1,7 @@
 -- The reference peers as processes of their own, so that selftest judges them as it would any
 -- subject. The arguments are the role, a mutation's name or "", and for an HTTP server its port and,
 -- to protect it, the URL of an issuer. The role "host" is the client with no driver; see peers/reference/host.lua.
+-- The role "gateway" takes its upstream before the port.
 local Protection = require("peers.reference.oauth.protection")
 local Recorder = require("harness.lua.trace.recorder")
 local Server = require("peers.server")
@@ -42,6 +43,8 @@ return function(arguments)
   local ok, failure = coroutines.run(role == "client" and driver.run or function()
     if role == "host" then
       return require("peers.reference.host")(table.unpack(arguments, 3))
+    elseif role == "gateway" then
+      return require("peers.reference.gateway").run(table.unpack(arguments, 3))
     end
     serve(port and math.tointeger(port), issuer)
   end)

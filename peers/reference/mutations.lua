@@ -4,7 +4,7 @@ local host = require("native.host")
 
 ---@class Mutation: Applicability
 ---@field name string
----@field role? Role this and the next are set as it is loaded
+---@field role? SubjectRole this and the next are set as it is loaded
 ---@field file? string under peers/reference/faults/
 ---@field requirement? string what a fault breaks; a variant breaks nothing
 ---@field scenario? string|string[] the scenarios to play, as for --scenario
@@ -16,6 +16,8 @@ local host = require("native.host")
 ---does not meet them
 ---@field public protected? boolean the server demands tokens, and trusts the run's issuer
 ---@field replicas? integer how many of the server are started
+---@field upstream? "http"|"stdio" of a gateway, if not on HTTP
+---@field settings? table<string, number> as for --set
 ---@field apply? fun()
 
 local mutations = {}
@@ -37,7 +39,7 @@ function mutations.load(only)
   local all = {}
   for _, path in ipairs(host.files("peers/reference/faults/" .. (only and only .. ".lua" or ""))) do
     local file, role = path:match("^peers/reference/faults/((%l+)/.*)%.lua$")
-    local is_mutation = role == "client" or role == "server"
+    local is_mutation = role == "client" or role == "server" or role == "gateway"
     for _, mutation in ipairs(is_mutation and require("peers.reference.faults." .. file:gsub("/", ".")) or {}) do
       mutation.role, mutation.file = role, file
       all[#all + 1] = mutation

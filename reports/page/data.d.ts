@@ -11,6 +11,8 @@ interface Evidence {
   text: string;
   from?: string;
   raw?: string;
+  /** It is between a gateway and the server behind that. */
+  upstream?: boolean;
 }
 
 /** One break of a requirement, and the scenario run in which it happened. */

@@ -7,14 +7,60 @@ function quotedIn(observed) {
 }
 
 /**
+ * Who sent a line and who got it, if it went over the wire.
+ * @param {Evidence} line
+ * @param {string} role the subject's
+ */
+function partiesOf({ from, upstream }, role) {
+  if (from !== "client" && from !== "server") return undefined;
+  const ends = upstream
+    ? ["gateway", "upstream"]
+    : ["client", role === "gateway" ? role : "server"];
+  return from === "client" ? ends : ends.reverse();
+}
+
+/**
+ * What a gateway sent to the end that the verdict names. With lines of both sides and no such
+ * end, the fault may be that it sent nothing.
+ * @param {Evidence[]} evidence
+ * @param {string | undefined} observed
+ */
+function sentByGateway(evidence, observed) {
+  const end = observed?.match(/ at the (client|upstream)$/)?.[1];
+  const hasOneSide = evidence.every((line) => line.upstream === evidence[0].upstream);
+  return evidence.filter((line) => {
+    const [sender, receiver] = partiesOf(line, "gateway") ?? [];
+    return sender === "gateway" && (hasOneSide || receiver === end);
+  });
+}
+
+/**
+ * The same message on the gateway's other side: the nearest in its direction, before it if the
+ * gateway sent it, and else after it.
+ * @param {Evidence[]} evidence
+ * @param {number} index
+ */
+function counterpartOf(evidence, index) {
+  const line = evidence[index];
+  const isOutgoing = partiesOf(line, "gateway")?.[0] === "gateway";
+  const others = isOutgoing ? evidence.slice(0, index).reverse() : evidence.slice(index + 1);
+  const next = others.find((other) => other.from === line.from);
+  return next?.upstream !== line.upstream && next?.raw ? next : undefined;
+}
+
+/**
  * The subject's last message, or its last that holds the value which the verdict quotes: evidence
  * may run on past the fault, to messages that are in order.
  * @param {Evidence[]} evidence
  * @param {string} role
- * @param {string | undefined} quoted
+ * @param {string | undefined} observed
  */
-function findOffending(evidence, role, quoted) {
-  const own = evidence.filter((line) => line.from === role);
+function findOffending(evidence, role, observed) {
+  const quoted = quotedIn(observed);
+  const own =
+    role === "gateway"
+      ? sentByGateway(evidence, observed)
+      : evidence.filter((line) => line.from === role);
   const holder = own.findLast((line) => quoted && line.raw?.includes(quoted));
   return evidence.indexOf(holder ?? own[own.length - 1]);
 }
@@ -32,23 +78,25 @@ function markedBytes(raw, quoted) {
 
 /**
  * @param {Evidence} line
+ * @param {string} role
  * @param {boolean} offends
  */
-function stepButton({ seq, text, from }, offends) {
-  const side = from === "client" || from === "server" ? from : undefined;
-  const direction = side === "client" ? "client to server" : "server to client";
+function stepButton(line, role, offends) {
+  const { seq, text, from, upstream } = line;
+  const side = partiesOf(line, role) && from;
+  const direction = partiesOf(line, role)?.join(" to ");
   return el(
     "button",
     {
       type: "button",
-      class: `step ${side ? `from-${side}` : "aside"}${offends ? " offends" : ""}`,
+      class: `step ${side ? `from-${side}` : "aside"}${upstream ? " upstream" : ""}${offends ? " offends" : ""}`,
     },
     el("span", { class: "seq" }, `#${seq}`),
     side && el("span", { class: "unseen" }, ` ${direction}: `),
     el(
       "span",
       { class: "said" },
-      side ? text.replace(/^(->|<-) /, "") : text,
+      side ? text.replace(/^(->|<-) (upstream: )?/, "") : text,
       offends && el("b", {}, "✕ offending"),
     ),
   );
@@ -81,10 +129,11 @@ function wireSteps(buttons, choose) {
 export function exchange({ evidence = [], observed }, role) {
   if (!evidence.length) return undefined;
   const quoted = quotedIn(observed);
-  const offending = findOffending(evidence, role, quoted);
-  const buttons = evidence.map((line, index) => stepButton(line, index === offending));
+  const offending = findOffending(evidence, role, observed);
+  const buttons = evidence.map((line, index) => stepButton(line, role, index === offending));
   const caption = el("figcaption", { class: "caption", "aria-live": "polite" });
   const bytes = el("pre", { tabindex: "0" });
+  const otherSide = el("div", { class: "other-side" });
 
   /** @param {number} chosen */
   function choose(chosen) {
@@ -95,6 +144,15 @@ export function exchange({ evidence = [], observed }, role) {
     });
     caption.textContent = raw === undefined ? `Event #${seq}` : `Raw bytes of #${seq}`;
     bytes.replaceChildren(...markedBytes(raw ?? text, chosen === offending ? quoted : undefined));
+    const other = role === "gateway" && counterpartOf(evidence, chosen);
+    otherSide.replaceChildren();
+    if (other) {
+      const way = partiesOf(other, role)?.join(" to ");
+      otherSide.append(
+        el("div", { class: "caption" }, `On the other side: #${other.seq}, ${way}`),
+        el("pre", { tabindex: "0" }, verbatim(other.raw ?? "")),
+      );
+    }
     // At first the pane is not yet in the page, and so has no layout.
     requestAnimationFrame(() => {
       const mark = bytes.querySelector("mark");
@@ -104,7 +162,8 @@ export function exchange({ evidence = [], observed }, role) {
   wireSteps(buttons, choose);
   choose(offending < 0 ? evidence.length - 1 : offending);
 
-  const actors = ["client", "server"].map((side) =>
+  const lanes = role === "gateway" ? ["client", role, "upstream"] : ["client", "server"];
+  const actors = lanes.map((side) =>
     el("span", { class: side === role ? "judged" : "" }, side === role ? `${side} (judged)` : side),
   );
   return el(
@@ -112,10 +171,10 @@ export function exchange({ evidence = [], observed }, role) {
     { class: "exchange" },
     el(
       "div",
-      { class: "diagram", role: "group", "aria-label": "The exchange" },
+      { class: `diagram lanes-${lanes.length}`, role: "group", "aria-label": "The exchange" },
       el("div", { class: "actors" }, ...actors),
       el("div", { class: "steps" }, ...buttons),
     ),
-    el("figure", { class: "bytes" }, caption, bytes),
+    el("figure", { class: "bytes" }, caption, bytes, otherSide),
   );
 }

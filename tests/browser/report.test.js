@@ -126,6 +126,20 @@ testReport("the keyboard is enough", "failed", async (page) => {
   }
 });
 
+testReport(
+  "a gateway's failure has three lanes, and the message on both sides",
+  "gateway",
+  async (page) => {
+    const lanes = await page.locator(".actors span").allTextContents();
+    assert.deepEqual(lanes, ["client", "gateway (judged)", "upstream"]);
+    const front = await page.locator(".step .said").first().boundingBox();
+    const behind = await page.locator(".step.offends .said").boundingBox();
+    assert.ok(front && behind && Math.abs(front.x + front.width - behind.x) < 2);
+    assert.match(await text(page, ".bytes > pre"), /9007199254740992/);
+    assert.match(await text(page, ".other-side"), /client to gateway[^]*9007199254740993/);
+  },
+);
+
 testReport("a failure at four revisions has one card", "repeated", async (page) => {
   assert.equal(await page.locator(".failure").count(), 1);
   assert.match(await text(page, ".verdict"), /1 requirement broken/);

@@ -45,6 +45,9 @@ class Page(Sampled):
         nameless = reference("server", "answers initialize without serverInfo")
         handshake = ["--scenario", "server/lifecycle/handshake", *PINNED]
         self.mcpspar("server", "--out", "repeated", *handshake, "--", *nameless, status=1)
+        rounding = [*reference("gateway", "reads each number as a double"), "{upstream}"]
+        messages = ["--scenario", "gateway/messages/same-era", "--revision", "2026-07-28"]
+        self.mcpspar("gateway", "--out", "gateway", *messages, "--", *rounding, status=1)
         self.hostile("hostile")
         self.edited("failed", "large", make_large)
         self.edited("failed", "odd", make_odd)

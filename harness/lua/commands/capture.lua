@@ -1,5 +1,6 @@
 -- Traffic that is judged outside a scenario run: served, proxied or read from a
 -- file. It learns who the subjects are from what they say, and gives the engine its runs.
+local GatewayJudge = require("harness.lua.rules.gateway_judge")
 local Judge = require("harness.lua.rules.judge")
 local Omissions = require("harness.lua.trace.omissions")
 local Recorder = require("harness.lua.trace.recorder")
@@ -18,7 +19,7 @@ local META, get = protocol.META, values.get
 ---The members of a transcript's first event.
 ---@class Start
 ---@field scenario string
----@field role Role|"both"
+---@field role SubjectRole|"both"
 ---@field transport "http"|"stdio"
 ---@field revision? string
 ---@field origin? string
@@ -68,12 +69,15 @@ end
 ---@param options RecorderOptions
 ---@return Capture
 function Capture.new(job, requirements, start, options)
-  local judge = Judge.new(requirements, start.role, start.revision)
+  local kind = start.role == "gateway" and GatewayJudge or Judge
+  local judge = kind.new(requirements, start.role, start.revision)
   judge.profiles = job.profiles[1] and job.profiles or start.profiles
   -- The plain server has no script whose mistakes the rules could find, and its clients' faults must not end it.
   -- A recorded script was held to the rules of its day, and its transcript says how that went.
   if job.job == "check" or values.has({ "serve", "host" }, start.scenario) and not start.checks then
-    judge.show = show_only_subject
+    for _, side in pairs(judge.sides or { judge }) do
+      side.show = show_only_subject
+    end
   end
   local omissions = Omissions.new()
   local unscripted = start.role == "both"

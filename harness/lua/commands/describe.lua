@@ -2,6 +2,7 @@
 local catalogue = require("harness.lua.rules.catalogue")
 local counterparts = require("harness.lua.commands.client.official.counterparts")
 local declaration = require("harness.lua.rules.declaration")
+local gateway_scope = require("harness.lua.commands.gateway.scope")
 local json = require("native.json")
 local limits = require("harness.lua.core.limits")
 local loader = require("harness.lua.scenario.loader")
@@ -39,6 +40,7 @@ local function describe_case(file, checks, case_name, pinned)
     case = case_name,
     title = case.title or declared.title,
     roles = declaration.roles(declared),
+    of_gateways = not declared.role or nil,
     revisions = declaration.revisions(revisions_of(file, pinned)),
     transports = declaration.transports({ transport = case.transport or declared.transport }),
     needs = needs,
@@ -56,6 +58,7 @@ local function describe_broken(file)
     file = file.path,
     error = file.error,
     roles = declaration.roles({}),
+    of_gateways = true,
     revisions = declaration.revisions({}),
     transports = declaration.transports({}),
   }
@@ -137,6 +140,7 @@ return function(job)
   for _, scenario in ipairs(kept) do
     scenario.added = nil
   end
+  gateway_scope.mark(described, kept)
   return {
     version = math.max(requirements_version, scenarios_version),
     official = counterparts(kept),

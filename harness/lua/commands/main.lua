@@ -14,6 +14,7 @@ local limits = require("harness.lua.core.limits")
 ---@field features table<string, string[]>
 ---@field measured? table<string, table<string, Measured>> of a program with no driver, by transport and revision
 ---@field locked? { presumed: string[] } it answered only with 401; these revisions are taken for granted
+---@field upstream? Subject what a gateway speaks as a client
 ---@field capabilities? table<string, table> a server's
 ---@field fixtures? table<string, string[]> the fixture tools and prompts that may be used
 
@@ -29,7 +30,7 @@ local limits = require("harness.lua.core.limits")
 ---@class Job
 ---@field job string the module in this folder that does it, such as "play" or "server.token"
 ---@field files string[] the user's Lua files
----@field role Role
+---@field role SubjectRole
 ---@field program string this executable
 ---@field command string[]
 ---@field url? string

@@ -1,6 +1,7 @@
 -- The "play" job: one scenario, in one case, revision and transport.
 local Context = require("harness.lua.scenario.context")
 local Driver = require("harness.lua.scenario.driver")
+local GatewayJudge = require("harness.lua.rules.gateway_judge")
 local Judge = require("harness.lua.rules.judge")
 local Migration = require("harness.lua.commands.server.migration")
 local ProcessReuse = require("harness.lua.scenario.process_reuse")
@@ -97,8 +98,10 @@ end
 return function(job)
   local requirements = catalogue.built_in()
   local file = assert(loader.load_for(job, requirements))
-  local judge, recorder = Judge.new(requirements, job.role, job.run.revision), nil
+  local kind = job.role == "gateway" and GatewayJudge or Judge
+  local judge, recorder = kind.new(requirements, job.role, job.run.revision), nil
   local play = (job.host or job.official_driver) and require("harness.lua.commands.client.host.play")
+    or job.role == "gateway" and require("harness.lua.commands.gateway.play")
     or job.role == "client" and play_client
     or play_server
   local migration = job.role == "server" and Migration.of(job.subject, job.run.revision) or nil

@@ -9,6 +9,8 @@ local mutations = require("peers.reference.mutations")
 local protocol = require("harness.lua.mcp.protocol")
 local values = require("harness.lua.core.values")
 
+local UPSTREAMS = { http = "{upstream}", stdio = "{upstream_command}" }
+
 ---The plain peers play every revision. A mutation plays the newest of each era that it can concern.
 ---@param mutation Mutation
 ---@param requirement? Requirement
@@ -59,6 +61,8 @@ local function add_tests(mutation, place, tests)
       breaks_policy = mutation.breaks_policy,
       protected = mutation.protected,
       replicas = mutation.replicas,
+      upstream = mutation.role == "gateway" and UPSTREAMS[mutation.upstream or "http"] or nil,
+      settings = mutation.settings,
     }
   end
 end
@@ -76,6 +80,10 @@ return function(job)
     1,
     tests
   )
+  local gateway = { name = "reference gateway", role = "gateway", file = "gateway/reference" }
+  -- That is how long peers/reference/gateway.lua waits.
+  gateway.transport, gateway.settings = "http", { gateway_timeout_ms = 3000 }
+  add_tests(gateway, 1, tests)
   for _, mutation in ipairs(mutations.load()) do
     places[mutation.file] = (places[mutation.file] or 0) + 1
     add_tests(mutation, places[mutation.file], tests)

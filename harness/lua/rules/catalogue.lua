@@ -53,7 +53,7 @@ local demand = declaration.demand
 ---@field chosen_by? string[]
 ---@field by_default? integer
 ---@field warns? boolean
----@field roles Role[]
+---@field roles SubjectRole[]
 ---@field revisions string[]
 ---@field transports string[]
 ---@field needs string[]

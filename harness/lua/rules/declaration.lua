@@ -12,7 +12,7 @@ local declaration = {}
 declaration.FIRST_RELEASE = 2
 
 ---@class Applicability
----@field role? Role|"both"
+---@field role? SubjectRole|"both" of which the last is the client and the server
 ---@field since? string the first revision
 ---@field through? string the last revision
 ---@field transport? "http"|"stdio"
@@ -38,14 +38,14 @@ function declaration.demand(ok, format, ...)
 end
 local demand = declaration.demand
 
-local ROLES = { client = true, server = true, both = true }
+local ROLES = { client = true, server = true, gateway = true, both = true }
 local TRANSPORTS = { http = true, stdio = true }
 local UNKNOWN_REVISION = "%s is one of " .. table.concat(protocol.REVISIONS, ", ")
 
 ---@param declared Applicability
 function declaration.check_applicability(declared)
   local since, through = declared.since, declared.through
-  demand(ROLES[declared.role or "both"], 'role is "client", "server" or "both"')
+  demand(ROLES[declared.role or "both"], 'role is "client", "server", "both" or "gateway"')
   demand(TRANSPORTS[declared.transport or "http"], 'transport is "http" or "stdio"')
   demand(not since or protocol.is_known(since), UNKNOWN_REVISION, "since")
   demand(not through or protocol.is_known(through), UNKNOWN_REVISION, "through")
@@ -71,7 +71,7 @@ function declaration.check_fields(fields, types)
 end
 
 ---@param declared Applicability
----@return Role[]
+---@return SubjectRole[]
 function declaration.roles(declared)
   return (declared.role or "both") == "both" and { "client", "server" } or { declared.role }
 end

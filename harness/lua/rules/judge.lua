@@ -239,19 +239,23 @@ function Judge:message(message)
   self.is_muted = nil
 end
 
----@param side Side
+---@param channel Channel
 ---@param from Role
 ---@return table citable
-local function head_of(side, from)
+local function head_of(channel, from)
+  local side = channel[from]
   local line = from == "server" and "HTTP " .. side.status or values.clip(side.head:match("^%S* ?%S*"))
-  return TrafficLog.cite({ event = "head", from = from, seq = side.seq }, line)
+  return TrafficLog.cite(
+    { event = "head", from = from, seq = side.seq, upstream = channel.is_upstream },
+    line
+  )
 end
 
 ---@param channel Channel
 function Judge:http_request(channel)
   local side = channel.client
   if side.seq and not side.deliberate then
-    self.cited[1], self.cited[2] = channel.opening or head_of(side, "client"), nil
+    self.cited[1], self.cited[2] = channel.opening or head_of(channel, "client"), nil
     local about = channel.opening or { revision = channel.conversation.revision, channel = channel }
     self:show("on_http_request", "client", about, side, channel)
   end
@@ -261,8 +265,7 @@ end
 function Judge:http_exchange(channel)
   local side = channel.server
   if self:is_subject("server") and channel.client.seq and not side.deliberate then
-    self.cited[1], self.cited[2] =
-      channel.opening or head_of(channel.client, "client"), head_of(side, "server")
+    self.cited[1], self.cited[2] = channel.opening or head_of(channel, "client"), head_of(channel, "server")
     local about = channel.opening or { revision = channel.conversation.revision, channel = channel }
     self:show("on_http_exchange", "server", about, channel)
   end
@@ -273,7 +276,7 @@ function Judge:http_response(channel)
   self:http_exchange(channel)
   local opening, side = channel.opening, channel.server
   if opening and not side.deliberate then
-    self.cited[1], self.cited[2] = opening, head_of(side, "server")
+    self.cited[1], self.cited[2] = opening, head_of(channel, "server")
     self.is_muted = is_mere_circumstance(self, opening)
     self:show("on_http_response", "server", opening, side, opening)
     self.is_muted = nil

@@ -150,6 +150,17 @@ function Context:has_reached_check()
   return self.has_checked == true
 end
 
+---@param requirement Requirement
+---@return boolean binds whether it does at this revision and on this transport
+---@return string? revision that it is judged at, if that may not be the run's
+function Context:is_bound_by(requirement)
+  if not values.has(requirement.roles, self.job.role) then
+    error(("%s does not bind a %s"):format(requirement.id, self.job.role), 0)
+  end
+  return values.has(requirement.revisions, self.revision)
+    and values.has(requirement.transports, self.transport)
+end
+
 ---Begins a chain of assertions. With nothing cited, the evidence is the latest traffic. A
 ---requirement that does not bind this revision or transport is passed over.
 ---@param id string
@@ -157,12 +168,7 @@ end
 ---@return Check
 function Context:check(id, ...)
   local judge = self.recorder.judge --[[@as Judge]]
-  local requirement = judge:requirement(id)
-  if not values.has(requirement.roles, self.job.role) then
-    error(("%s does not bind a %s"):format(id, self.job.role), 0)
-  end
-  local binds = values.has(requirement.revisions, self.revision)
-    and values.has(requirement.transports, self.transport)
+  local binds, revision = self:is_bound_by(judge:requirement(id))
   local cites_own = select("#", ...) > 0
   return Check.new(function(check, ok, expected, observed)
     if binds then
@@ -174,6 +180,7 @@ function Context:check(id, ...)
       self:record_check({
         event = "check",
         id = id,
+        revision = revision,
         ok = ok,
         expected = not ok and expected or nil,
         observed = not ok and observed or nil,

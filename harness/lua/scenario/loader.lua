@@ -83,7 +83,7 @@ end
 ---@return string[]
 function loader.built_in_names()
   local names = {}
-  for _, role in ipairs({ "client", "server" }) do
+  for _, role in ipairs({ "client", "server", "gateway" }) do
     for _, path in ipairs(host.files("scenarios/" .. role .. "/")) do
       names[#names + 1] = path:sub(#"scenarios/" + 1, -#".lua" - 1)
     end

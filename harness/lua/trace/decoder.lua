@@ -46,6 +46,8 @@ local values = require("harness.lua.core.values")
 ---@field client Side
 ---@field server Side
 ---@field is_aside? boolean it is HTTP, but not to an MCP endpoint
+---@field is_upstream? boolean it is between a gateway and the server behind that
+---@field router Router
 ---@field peer? integer
 ---@field replica? integer the one that answers it
 ---@field is_sse? boolean it is the stream of an HTTP+SSE connection, or posts to its endpoint
@@ -70,6 +72,7 @@ local values = require("harness.lua.core.values")
 ---@field sink DecoderSink
 ---@field channels table<integer, Channel> those that are not over
 ---@field router Router
+---@field upstream_router? Router behind a gateway, which is a real client and chooses its own revisions
 local Decoder = {}
 Decoder.__index = Decoder
 
@@ -96,12 +99,16 @@ end
 ---@param event Event
 function Decoder:open(event)
   self.last_opened = event.channel
+  self.upstream_router = self.upstream_router or event.upstream and Router.new()
+  local router = event.upstream and self.upstream_router or self.router
   self.channels[event.channel] = {
     id = event.channel,
     transport = event.transport,
     peer = event.peer,
     replica = event.replica,
-    conversation = self.router:open(event),
+    router = router,
+    conversation = router:open(event),
+    is_upstream = event.upstream,
     is_aside = event.aside,
     client = new_side(event.transport),
     server = new_side(event.transport),
@@ -127,7 +134,7 @@ function Decoder:deliver(channel, event, message)
     end
     return
   elseif message.method == "initialize" and event.from == "client" then
-    self.router:greet(channel)
+    channel.router:greet(channel)
   end
   channel.conversation:relate(message)
   self.sink:message(message)
@@ -162,12 +169,12 @@ function Decoder:head(channel, event, bytes, written)
   end)
   if event.from == "client" then
     side.verb, side.target = start:match("^(%S*) ?(%S*)")
-    self.router:place(channel)
+    channel.router:place(channel)
     return
   end
   side.status = math.tointeger(start:match("^%S* (%d%d%d)")) or 0
   side.reader = side.media_type == "text/event-stream" and not channel.is_aside and framing.sse() or nil
-  self.router:follow(channel)
+  channel.router:follow(channel)
   self.sink:http_response(channel)
 end
 
@@ -183,7 +190,7 @@ function Decoder:framed(channel, event, item)
       and channel.client.verb == "GET"
       and not channel.client.headers["mcp-session-id"]
     then
-      self.router:take_endpoint(channel, item.data)
+      channel.router:take_endpoint(channel, item.data)
     end
     text = (item.type or "message") == "message" and item.data or ""
   end
@@ -239,7 +246,7 @@ function Decoder:close(channel, event)
     end
     conversation:detach(request, channel)
   end
-  self.router:release(channel)
+  channel.router:release(channel)
   if channel.transport == "http" and channel.server.reader then
     -- The old one's buffer is as large as the largest event, and rules may keep the channel for long.
     channel.server.reader = framing.sse()

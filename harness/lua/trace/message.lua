@@ -8,6 +8,7 @@ local LONGEST_QUOTED = 4096
 local PAYLOADS = { "content", "structuredContent", "contents", "messages", "tools", "prompts", "resources" }
 
 ---@alias Role "client"|"server"
+---@alias SubjectRole Role|"gateway"
 
 ---@class Message
 ---@field seq integer the event that completed it
@@ -161,9 +162,10 @@ function Message:place_of(part)
 end
 
 ---@param from Role
+---@param is_upstream? boolean it is between a gateway and the server behind that
 ---@return string
-function Message.arrow(from)
-  return from == "client" and "->" or "<-"
+function Message.arrow(from, is_upstream)
+  return (from == "client" and "->" or "<-") .. (is_upstream and " upstream:" or "")
 end
 
 ---@return string
@@ -182,15 +184,17 @@ end
 
 ---@return Evidence[]
 function Message:evidence()
-  local side = self.channel[self.from]
+  local side, upstream = self.channel[self.from], self.channel.is_upstream
   local text = ("%s %s%s%s"):format(
-    Message.arrow(self.from),
+    Message.arrow(self.from, upstream),
     side.status and side.status .. " " or "",
     self:summary(),
     self.from == "server" and self.channel.replica and " from replica " .. self.channel.replica or ""
   )
   local raw = #self.raw > LONGEST_QUOTED and self.raw:sub(1, LONGEST_QUOTED) .. "..." or self.raw
-  return { { seq = self.seq, text = text, from = self.from, raw = (side.head or "") .. raw } }
+  return {
+    { seq = self.seq, text = text, from = self.from, upstream = upstream, raw = (side.head or "") .. raw },
+  }
 end
 
 return Message

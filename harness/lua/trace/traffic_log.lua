@@ -9,6 +9,7 @@ local LONGEST_IN_FULL = 2000
 ---@field seq integer
 ---@field text string
 ---@field from? Role the side that it came from, if it went over the wire
+---@field upstream? boolean it is between a gateway and the server behind that
 ---@field raw? string a message's bytes, after its HTTP head
 
 ---@class TrafficLog
@@ -75,13 +76,15 @@ end
 function TrafficLog.line(event, bytes)
   local kind, said = event.event, event.message
   if kind == "head" and event.from == "server" and bytes then
-    return "<- " .. values.clip(bytes:match("^[^\r\n]*"))
+    return Message.arrow("server", event.upstream) .. " " .. values.clip(bytes:match("^[^\r\n]*"))
   elseif kind == "end" and event.how ~= "clean" then
-    return Message.arrow(event.from) .. " " .. TrafficLog.ending(event.how, event.detail)
+    return Message.arrow(event.from, event.upstream) .. " " .. TrafficLog.ending(event.how, event.detail)
+  elseif kind == "abort" and event.upstream then
+    return "the gateway closed its stream from the upstream"
   elseif kind == "abort" then
     return event.unsaved and "the recording has no more of this response" or "-> the client closed the stream"
   elseif kind == "exit" then
-    return "the process " .. TrafficLog.exit(event)
+    return (event.upstream and "the upstream " or "the process ") .. TrafficLog.exit(event)
   elseif kind == "timeout" then
     return ("nothing within %g s"):format(event.waited_ms / 1000)
   elseif kind == "command" and said.command == "ping" then
@@ -106,7 +109,7 @@ end
 local function full_lines(event, bytes)
   local lines = {}
   if bytes and event.event ~= "data" and event.event ~= "inject" then
-    local prefix = event.event == "stderr" and "stderr" or Message.arrow(event.from)
+    local prefix = event.event == "stderr" and "stderr" or Message.arrow(event.from, event.upstream)
     for line in bytes:gmatch("[^\r\n]+") do
       lines[#lines + 1] = prefix .. " " .. values.clip(line, LONGEST_IN_FULL)
       prefix = event.event == "head" and "    " or prefix
@@ -138,7 +141,8 @@ function TrafficLog.cite(event, bytes)
   return {
     seq = event.seq,
     evidence = function()
-      return { { seq = event.seq, text = TrafficLog.line(event, bytes) or event.event, from = event.from } }
+      local text = TrafficLog.line(event, bytes) or event.event
+      return { { seq = event.seq, text = text, from = event.from, upstream = event.upstream } }
     end,
   }
 end
@@ -177,7 +181,7 @@ function TrafficLog:message(message, redactor)
   remember(self, message)
   if self.verbose then
     local text = values.clip(redactor:scrub(message.raw), LONGEST_IN_FULL)
-    self:write(message.seq, Message.arrow(message.from) .. " " .. text)
+    self:write(message.seq, Message.arrow(message.from, message.channel.is_upstream) .. " " .. text)
   elseif self.stream then
     self:write(message.seq, redactor:scrub(message:evidence()[1].text))
   end

@@ -31,7 +31,7 @@ function event_loop.stdio() end
 function event_loop.spawn(argv) end
 
 ---@param url string
----@param method string
+---@param method? string none to connect and do no more
 ---@param headers string[] in libcurl's notation
 ---@param body? string
 ---@param decode? boolean undo the response's Content-Encoding; a body that defies that ends as "undecodable"

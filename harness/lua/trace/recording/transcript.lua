@@ -18,7 +18,7 @@ local function check_start(file, start)
     )
   end
   local is_whole = type(start.scenario) == "string"
-    and values.has({ "client", "server", "both" }, start.role)
+    and values.has({ "client", "server", "gateway", "both" }, start.role)
     and values.has({ "http", "stdio" }, start.transport)
     and (start.role == "both" or protocol.is_known(start.revision))
   if not is_whole then

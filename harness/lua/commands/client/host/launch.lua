@@ -33,7 +33,7 @@ end
 ---@param words string[]
 ---@param passes_on? boolean its own arguments follow the words
 ---@return string path of an executable that runs the words
-local function executable(job, name, words, passes_on)
+function launch.executable(job, name, words, passes_on)
   local quoted = {}
   for i, word in ipairs(words) do
     quoted[i] = "'" .. word:gsub("'", [['\'']]) .. "'"
@@ -71,7 +71,7 @@ end
 ---@return string[] argv
 function launch.filled_in(job, server)
   local port = server.url and server.url:match(":(%d+)/") or server.argv[#server.argv]
-  local command = server.argv and executable(job, "server-" .. port, server.argv)
+  local command = server.argv and launch.executable(job, "server-" .. port, server.argv)
   local meanings =
     { url = server.url or "", command = command or "", config = in_scratch(job, port .. ".json") }
   host.write_file(meanings.config, launch.config(server, command) .. "\n")
@@ -90,7 +90,7 @@ local function with_own_browser(job)
   -- Detection makes them, before there are other workers that could be running one.
   if not os.rename(path, path) then
     for _, name in ipairs(OPENERS) do
-      executable(job, name, { job.program, "internal", "browser" }, true)
+      launch.executable(job, name, { job.program, "internal", "browser" }, true)
     end
     host.write_file(in_scratch(job, "turn"), "")
   end
