@@ -112,7 +112,7 @@ void report_html(buf *out, const results *r, report_style style) {
 
   cJSON *data = outcome_write(r, TEXTS("tool", "catalogue", "started", "duration_ms", "role",
                                        "profiles", "strict", "subject", "problems", "notices",
-                                       "gate", "counts", "coverage", "requirements"));
+                                       "gate", "counts", "coverage", "requirements", "matrix"));
   cJSON *stale = json_set(data, "stale", cJSON_CreateArray());
   list_each (entry, r->stale) {
     buf message = {0};

@@ -3,6 +3,7 @@
 
 #include "harness/base/text.h"
 #include "reports/markdown_parts.h"
+#include "reports/matrix.h"
 #include "reports/migration.h"
 #include "reports/outcome.h"
 #include "reports/points.h"
@@ -106,6 +107,18 @@ static int add_unexercised(buf *out, const results *r, repeats all) {
   return left_out;
 }
 
+static int add_matrix(buf *out, const results *r) {
+  buf lines = {0};
+  buf item = {0};
+  matrix_add_text(&lines, r, (report_style){0});
+  if (lines.len) {
+    buf_puts(&item, "\n### Clients against servers\n\n");
+    markdown_add_block(&item, buf_text(&lines) + 1);
+  }
+  buf_free(&lines);
+  return markdown_add_if_room(out, &item);
+}
+
 void report_markdown(buf *out, const results *r, report_style style) {
   (void)style;
   buf_puts(out, "## MCP conformance: ");
@@ -132,6 +145,7 @@ void report_markdown(buf *out, const results *r, report_style style) {
     buf_putc(&item, '\n');
     left_out += markdown_add_if_room(out, &item);
   }
+  left_out += add_matrix(out, r);
   left_out += markdown_add_migration(out, r);
   left_out += add_unexercised(out, r, all);
   markdown_add_left_out(out, left_out);

@@ -6,6 +6,7 @@
 
 #include "harness/base/mem.h"
 #include "harness/base/text.h"
+#include "reports/matrix.h"
 #include "reports/outcome.h"
 #include "reports/repeats.h"
 #include "reports/wording.h"
@@ -142,6 +143,14 @@ static void add_scenario(point_list *list, const results *r, const scenario_run 
   }
 }
 
+static void add_cell(point_list *list, const results *r, const matrix_cell *cell) {
+  point *p = add_point(list, "matrix", cell->client);
+  matrix_add_name(&p->name, cell);
+  set_outcome(p, r, cell->verdict, cell->waived, NULL);
+  matrix_add_outcome(&p->message, cell);
+  matrix_add_steps(&p->detail, "", cell, true);
+}
+
 /* Rows of two roles may alternate. This keeps the order within each group. */
 static void gather_groups(point_list *list) {
   for (size_t next = 1; next < list->count; next++) {
@@ -160,10 +169,12 @@ static void gather_groups(point_list *list) {
 point_list points_of(const results *r) {
   /* Completeness and the gate have a point each, beyond their lists. */
   size_t total = 2 + results_blockers(r).count + r->problems.count + r->stale.count +
-                 r->requirements.count + r->scenarios.count;
+                 r->requirements.count + r->scenarios.count + r->matrix.count;
   point_list list = {mem_alloc(total * sizeof(point)), 0};
   repeats all = repeats_in(r);
   add_run_points(&list, r);
+  list_each (cell, r->matrix)
+    add_cell(&list, r, cell);
   list_each (row, r->requirements)
     add_requirement(&list, r, row, all);
   if (r->gate)

@@ -3,6 +3,7 @@
 
 #include "harness/base/text.h"
 #include "reports/color.h"
+#include "reports/matrix.h"
 #include "reports/migration.h"
 #include "reports/outcome.h"
 #include "reports/text_requirements.h"
@@ -163,6 +164,7 @@ void report_text(buf *out, const results *r, report_style style) {
   wording_format(out, "mcpspar %s judged ", r->tool.version);
   wording_judged(out, r);
   buf_putc(out, '\n');
+  matrix_add_text(out, r, style);
   if (style.verbose) {
     add_traffic(&p);
     text_list_requirements(out, r, style);

@@ -68,7 +68,9 @@ static void add_identity(buf *out, const subject *who, const char *nameless) {
 }
 
 void wording_judged(buf *out, const results *r) {
-  if (!text_is(r->role, "both")) {
+  if (r->matrix.count) {
+    wording_text(out, r->subject.name);
+  } else if (!text_is(r->role, "both")) {
     wording_format(out, "the %s ", r->role);
     add_identity(out, &r->subject, "(unnamed)");
   } else if (r->subject.client && r->subject.server) {

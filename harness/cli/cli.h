@@ -90,6 +90,7 @@ void cli_add_help(arena *a, buf *out, const command *cmd);
 void cli_describe_options(arena *a, buf *out);
 
 typedef exit_status command_runner(options *o);
+command_runner cli_matrix;
 command_runner cli_play, cli_run, cli_gate, cli_report, cli_diff, cli_serve, cli_proxy, cli_check,
     cli_replay, cli_list, cli_explain, cli_selftest;
 

@@ -92,6 +92,16 @@ const command commands[] = {
    .examples = "--shard 2/4 --out shard-2\n"
                "http --update-baseline\n"},
 
+  {"matrix", COMMAND_MATRIX, cli_matrix,
+   .summary = "try real clients against real servers",
+   .usage = "[OPTION]... [SUBJECT]...\n",
+   .description =
+     "Has each client in mcpspar.yml make a fixed tour of each server there, through the proxy and\n"
+     "in each era, and says what worked and which side was at fault (docs/matrix.md). Naming a\n"
+     "client leaves the other clients out, and naming a server the other servers.\n",
+   .examples = "--out reports\n"
+               "--config sdks.yml --transport http my-client\n"},
+
   {"gate", COMMAND_GATE, cli_gate,
    .summary = "merge results, and say what blocks a release",
    .usage = "[OPTION]... RESULTS...\n",

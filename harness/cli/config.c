@@ -245,6 +245,21 @@ static bool check_names(const options *o, const cJSON *project) {
   return cli_no_error(&error) && c;
 }
 
+bool config_check_operands(const options *o) {
+  texts names = {0};
+  list_each (member, o->subjects)
+    list_add(o->arena, names, member->name);
+  buf error = {0};
+  list_each (name, o->operands) {
+    if (!texts_has(names, name) && !error.len) {
+      buf_printf(&error, "%s has no subject \"%s\"%s", o->config, name,
+                 names.count ? "; there are " : "");
+      texts_join(&error, names, ", ", ", ");
+    }
+  }
+  return cli_no_error(&error);
+}
+
 bool config_exists(const options *o) {
   return o->config || access(DEFAULT_PATH, F_OK) == 0;
 }

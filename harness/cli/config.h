@@ -12,6 +12,9 @@ bool config_exists(const options *o);
  * after printing what is wrong. */
 bool config_read(options *o, bool plays);
 
+/* Whether each operand names a subject. Returns false after printing what is wrong. */
+bool config_check_operands(const options *o);
+
 /* Makes `own` the options of one of the subjects. With `secrets`, the variables in its headers are
  * taken from the environment. Returns false after printing what is wrong. */
 bool config_subject(const options *o, const project_subject *member, bool secrets, options *own);

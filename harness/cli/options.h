@@ -21,7 +21,8 @@ typedef enum {
   COMMAND_EXPLAIN = 1 << 11,
   COMMAND_SELFTEST = 1 << 12,
   COMMAND_GATEWAY = 1 << 13,
-  COMMAND_ANY = (1 << 14) - 1,
+  COMMAND_MATRIX = 1 << 14,
+  COMMAND_ANY = (1 << 15) - 1,
 } command_set;
 
 typedef struct options options;

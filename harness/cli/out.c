@@ -23,11 +23,11 @@ static texts inputs_among(const options *o, texts paths) {
   return inputs;
 }
 
-/* The operands of "run" are no files. */
+/* The operands of "run" and "matrix" are no files. */
 static texts inputs_of(const options *o) {
   texts paths = plan_user_files(o->arena, &o->run.scope);
   list_each (operand, o->operands) {
-    if (o->command->id != COMMAND_RUN)
+    if (!(o->command->id & (COMMAND_RUN | COMMAND_MATRIX)))
       list_add(o->arena, paths, operand);
   }
   return inputs_among(o, paths);

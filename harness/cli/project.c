@@ -13,21 +13,6 @@ static bool is_chosen(const options *o, const project_subject *member) {
          (!member->transport || scope_list_allows(s->transports, member->transport));
 }
 
-static bool check_operands(const options *o) {
-  texts names = {0};
-  list_each (member, o->subjects)
-    list_add(o->arena, names, member->name);
-  buf error = {0};
-  list_each (name, o->operands) {
-    if (!texts_has(names, name) && !error.len) {
-      buf_printf(&error, "%s has no subject \"%s\"%s", o->config, name,
-                 names.count ? "; there are " : "");
-      texts_join(&error, names, ", ", ", ");
-    }
-  }
-  return cli_no_error(&error);
-}
-
 /* Finds what is wrong before the first subject has taken its time. If the subjects have one role,
  * that becomes the role of the whole. */
 static bool choose_subjects(options *o) {
@@ -109,7 +94,8 @@ exit_status cli_run(options *o) {
           "--%s is set for each subject, in its entry, or goes with --url or -- COMMAND",
           given->option->name);
   }
-  if (!config_read(o, true) || !check_operands(o) || !choose_subjects(o) || !inputs_prepare_gate(o))
+  if (!config_read(o, true) || !config_check_operands(o) || !choose_subjects(o) ||
+      !inputs_prepare_gate(o))
     return STATUS_USAGE;
   const catalogue *c = cli_load_catalogue(o->arena, &o->run);
   const baseline *known = NULL;

@@ -45,6 +45,8 @@ static void merge_rows(merge *m, const results *part) {
   }
   list_each (run, part->scenarios)
     list_add(a, m->whole->scenarios, run);
+  list_each (cell, part->matrix)
+    list_add(a, m->whole->matrix, cell);
 }
 
 static int compare(const char *left, const char *right) {

@@ -149,6 +149,7 @@ exit_status results_conclude(results *r) {
   }
   r->complete = results_are_complete(r);
   results_mark_overlaps(r);
+  cells_conclude(r->arena, r->matrix, r->scenarios, r->strict);
   bool judged = count(r);
   bool failed = has_failure(r);
   bool has_error = r->counts.scenarios.of[VERDICT_ERROR] > 0;

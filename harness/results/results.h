@@ -3,6 +3,7 @@
 #define MCPSPAR_RESULTS_H
 
 #include "harness/base/status.h"
+#include "harness/results/cells.h"
 #include "harness/results/rows.h"
 #include "harness/results/scope.h"
 
@@ -40,6 +41,7 @@ typedef struct {
   remarks problems, notices;
   requirement_rows requirements;
   scenario_runs scenarios;
+  matrix_cells matrix;
   baseline baseline, stale;
   LIST(selection) selections;
   shard *shard;
@@ -57,8 +59,8 @@ results *results_new(arena *a, const scope *s);
  * `error`, if they cannot be used. */
 results *results_load(arena *a, const char *path, buf *error);
 
-extern const record_type results_type, requirement_row_type, example_type, scenario_run_type,
-    finding_type, selection_type, baseline_entry_type, remark_type;
+extern const record_type event_line_type, results_type, requirement_row_type, example_type,
+    scenario_run_type, finding_type, selection_type, baseline_entry_type, remark_type;
 
 /* Each returns what it added, for its other members. */
 PRINTF_LIKE(2) remark *results_add_problem(results *r, const char *format, ...);

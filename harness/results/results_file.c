@@ -69,6 +69,14 @@ static const char *invalid_in_finding(const finding *f) {
                                  : NULL;
 }
 
+static const char *invalid_in_cell(const matrix_cell *cell) {
+  list_each (step, cell->steps) {
+    if (!step->verdict)
+      return "steps";
+  }
+  return cell->verdict ? NULL : "verdict";
+}
+
 static void check_row(buf *cause, const char *list, size_t place, const char *invalid) {
   if (invalid && !cause->len)
     buf_printf(cause, "row %zu of \"%s\" has no valid \"%s\"", place + 1, list, invalid);
@@ -86,6 +94,8 @@ static void check(const results *r, buf *cause) {
     buf_puts(cause, "\"shard\" has no valid \"index\" and \"count\"");
   for (size_t i = 0; i < r->requirements.count; i++)
     check_row(cause, "requirements", i, invalid_in_row(r->requirements.items[i]));
+  for (size_t i = 0; i < r->matrix.count; i++)
+    check_row(cause, "matrix", i, invalid_in_cell(r->matrix.items[i]));
   for (size_t i = 0; i < r->scenarios.count; i++) {
     const scenario_run *run = r->scenarios.items[i];
     check_row(cause, "scenarios", i, invalid_in_run(run));

@@ -18,7 +18,7 @@ static bool was_run(const void *part) {
 }
 
 // clang-format off
-static const record_type line_type = RECORD_TYPE(event_line,
+const record_type event_line_type = RECORD_TYPE(event_line,
     {FIELD(event_line, seq), .always = true},
     {FIELD(event_line, text)}, {FIELD(event_line, from)}, {FIELD(event_line, raw)}, {FIELD(event_line, upstream)});
 
@@ -26,7 +26,7 @@ static const record_type detail_type = RECORD_TYPE(finding_detail,
     {FIELD(finding_detail, expected)}, {FIELD(finding_detail, observed)},
     {FIELD(finding_detail, circumstances)},
     {FIELD_OF(finding_detail, events, FIELD_NUMBERS)},
-    {RECORDS(finding_detail, evidence, line_type)},
+    {RECORDS(finding_detail, evidence, event_line_type)},
     {FIELD(finding_detail, waiver)});
 
 const record_type finding_type = RECORD_TYPE(finding,
@@ -50,7 +50,7 @@ const record_type scenario_run_type = RECORD_TYPE(scenario_run,
     {"duration_ms", offsetof(scenario_run, was_timed), .kind = FIELD_PRESENT},
     {FIELD(scenario_run, transcript)}, {FIELD(scenario_run, recording)},
     {FIELD(scenario_run, rerun)}, {FIELD(scenario_run, output)},
-    {RECORDS(scenario_run, traffic, line_type)},
+    {RECORDS(scenario_run, traffic, event_line_type)},
     {RECORDS(scenario_run, findings, finding_type)});
 
 const record_type example_type = RECORD_TYPE(example,
@@ -154,6 +154,7 @@ const record_type results_type = RECORD_TYPE(results,
     {RECORDS(results, stale, baseline_entry_type), .always = true},
     {RECORDS(results, requirements, requirement_row_type), .always = true},
     {RECORDS(results, scenarios, scenario_run_type), .always = true},
+    {RECORDS(results, matrix, cell_type)},
     {RECORDS(results, baseline, baseline_entry_type)},
     {RECORDS(results, selections, selection_type)});
 // clang-format on

@@ -24,7 +24,7 @@ static subject *add_role(const run_options *options, const catalogue *c, const a
     scenario_run *run = list_add(r->arena, runs, ARENA_COPY(r->arena, &one->report.seen));
     run->findings.items = NULL;
     run->findings.count = 0;
-    run->rerun = rerun_by_check(r->arena, run, options);
+    run->rerun = run->rerun ? run->rerun : rerun_by_check(r->arena, run, options);
     verdict_of_run(&basis, list_add(r->arena, r->scenarios, run), &one->report);
   }
   if (!runs.count)

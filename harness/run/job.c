@@ -39,6 +39,7 @@ static const record_type job_type = RECORD_TYPE(job,
     {FIELD_OF(job, issuer, FIELD_RECORD), .type = &issuer_type},
     {FIELD_OF(job, shrinking, FIELD_RECORD), .type = &shrinking_type},
     {FIELD_OF(job, subject, FIELD_RECORD), .type = &subject_type},
+    {FIELD_OF(job, client, FIELD_RECORD), .type = &subject_type}, {FIELD(job, driver)},
     {FIELD_OF(job, run, FIELD_RECORD), .type = &scenario_run_type});
 
 static const record_type stop_type = RECORD_TYPE(scenario_stop,
@@ -66,6 +67,7 @@ static const record_type answer_type = RECORD_TYPE(answer,
     {FIELD_OF(answer, shrinking, FIELD_RECORD), .type = &shrinking_type},
     {FIELD_OF(answer, subject, FIELD_RECORD), .type = &subject_type},
     {FIELD_OF(answer, waits, FIELD_STRUCT), .type = &waits_type},
+    {FIELD_OF(answer, cells, FIELD_RECORDS), .type = &cell_type},
     {FIELD_OF(answer, runs, FIELD_RECORDS), .type = &answer_type});
 // clang-format on
 

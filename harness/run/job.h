@@ -34,6 +34,8 @@ typedef struct {
   texts revisions; /* the only ones that detection need look for */
   trusted_issuer *issuer;
   subject *subject;
+  subject *client; /* of a matrix, whose subject is the server, */
+  texts driver;    /* and its command */
   scenario_run *run;
   bool fresh_process;
   bool is_alone; /* no other job runs beside it */
@@ -64,6 +66,7 @@ typedef struct answer {
   const char *header; /* with a token, and that token's claims */
   cJSON *claims;
   LIST(struct answer) runs; /* of a capture */
+  matrix_cells cells;
   texts profiles, notices;
   texts problems;     /* what a capture was to judge, and could not */
   texts texts;        /* masked */

@@ -189,6 +189,13 @@ static void play(execution *e, bool loaded) {
   conclude(e);
 }
 
+static void lend_subject(execution *e) {
+  if (detect(e))
+    e->hooks->instead(e->hooks->context, &e->supervisor, &e->job);
+  e->results->interrupted = e->supervisor.interrupted;
+  mask_results(e->options, e->results);
+}
+
 results *run_execute(event_loop *loop, arena *a, const run_options *options, const run_hooks *hooks,
                      buf *error) {
   execution e = {.options = options, .hooks = hooks, .job = job_new(a, options, NULL)};
@@ -208,7 +215,9 @@ results *run_execute(event_loop *loop, arena *a, const run_options *options, con
   bool loaded = load_catalogue(&e);
   bool usable = !loaded || (plan_check_scope(&options->scope, e.catalogue, error) &&
                             run_prepare(options, e.catalogue, &e.baseline, error));
-  if (usable)
+  if (usable && hooks->instead)
+    lend_subject(&e);
+  else if (usable)
     play(&e, loaded);
   e.results->duration_ms = (int64_t)(loop_now_ms() - began);
   supervisor_end(&e.supervisor);

@@ -2,7 +2,10 @@
 #ifndef MCPSPAR_RUN_H
 #define MCPSPAR_RUN_H
 
-#include "harness/run/pool.h"
+#include "harness/run/supervisor.h"
+
+/* Gets a subject that is up and has been detected, as a job for the supervisor's workers. */
+typedef void run_user(void *context, supervisor *s, job *j);
 
 /* How a run is followed, and how selftest makes many short ones. Any member may be NULL. */
 typedef struct {
@@ -12,6 +15,8 @@ typedef struct {
   void (*progress)(void *context, const scenario_run *run, size_t done, size_t total);
   /* As each attempt ends. */
   void (*answered)(void *context, const answer *played);
+  /* In place of the scenarios. The results then have only the subject, or the problems. */
+  run_user *instead;
   void *context;
 
   const catalogue *catalogue; /* selftest's, which is then not loaded again */

@@ -8,6 +8,7 @@
 #include "harness/base/file.h"
 #include "harness/base/text.h"
 #include "harness/run/capture.h"
+#include "harness/run/matrix.h"
 #include "harness/run/out_folder.h"
 #include "harness/run/supervisor.h"
 
@@ -23,6 +24,7 @@ typedef struct {
   bool is_repetition, stalls, is_protected;
   bool breaks_policy; /* it keeps to the specification, and no more */
   int64_t replicas;
+  texts partners; /* for a matrix: the variants of the other side */
 } test;
 
 enum { CHECK_DEADLINE_MS = 300000 };
@@ -41,8 +43,8 @@ static const record_type test_type = RECORD_TYPE(
     {FIELD(test, upstream)}, {FIELD_OF(test, settings, FIELD_MAP), .type = &setting_type},
     {FIELD(test, is_control)}, {FIELD(test, is_repetition)}, {FIELD(test, stalls)},
     {FIELD(test, breaks_policy)}, {FIELD_AS(test, is_protected, "protected")},
-    {FIELD(test, replicas)}, SCOPE(role), SCOPE(scenarios), SCOPE(revisions), SCOPE(transports),
-    SCOPE(profiles));
+    {FIELD(test, replicas)}, {FIELD(test, partners)}, SCOPE(role), SCOPE(scenarios),
+    SCOPE(revisions), SCOPE(transports), SCOPE(profiles));
 
 static const record_type test_list_type =
     RECORD_TYPE(test_list, {FIELD(test_list, error)},
@@ -73,6 +75,22 @@ static void heal_once_seen(void *context, const answer *played) {
     if (f->broken && !f->if_unrepeated && text_is(f->id, fault->requirement))
       unlink(fault->flag);
   }
+}
+
+static const results *run_matrix(const selftest *s, arena *a, const test *t, run_options o,
+                                 buf *failure) {
+  matrix_subjects subjects = {0};
+  o.name = t->scope.role;
+  list_add(a, subjects, ARENA_COPY(a, &o));
+  o.scope.role = text_is(o.name, "client") ? "server" : "client";
+  o.url = o.start = NULL;
+  list_each (variant, t->partners) {
+    o.name = arena_format(a, "%s-%zu", o.scope.role, subjects.count);
+    o.command = (texts){0};
+    texts_merge(a, &o.command, TEXTS(o.program, "internal", "reference", o.scope.role, variant));
+    list_add(a, subjects, ARENA_COPY(a, &o));
+  }
+  return matrix_execute(s->loop, a, &o, subjects, &(run_hooks){.catalogue = s->catalogue}, failure);
 }
 
 /* Judges the reference peer, with the test's mutation, as any other subject is judged. */
@@ -115,7 +133,9 @@ static const results *run_reference(const selftest *s, arena *a, const test *t, 
                      .catalogue = s->catalogue,
                      .workers = t->requirement ? s->worker : NULL,
                      .until_broken = t->requirement};
-  const results *r = failure->len ? NULL : run_execute(s->loop, a, &o, &hooks, failure);
+  const results *r = failure->len        ? NULL
+                     : t->partners.count ? run_matrix(s, a, t, o, failure)
+                                         : run_execute(s->loop, a, &o, &hooks, failure);
   unlink(fault.flag);
   unlink(shared);
   return r;

@@ -28,7 +28,7 @@ local function behind(test, name, gate)
   end)
   local fits = revisions[1]
     and not gate.is_control
-    and not test.replicas
+    and not (test.replicas or test.partners)
     and test.transports[1] == (gate.transport or test.transports[1])
   return fits
       and values.merge(test, {

@@ -122,7 +122,7 @@ return function(tests)
       scenarios[i] = name:gsub("/manual$", "/auto")
     end
     local is_watching = test.file == "client/recovery" or (scenarios[1] or ""):find("watching$")
-    if test.role == "client" and not is_off_the_wire(test) then
+    if test.role == "client" and not test.partners and not is_off_the_wire(test) then
       kept[#kept + 1] =
         values.merge(test, { scenarios = scenarios, manner = is_watching and "watch" or "work" })
     end

@@ -18,6 +18,7 @@ local host = require("native.host")
 ---@field replicas? integer how many of the server are started
 ---@field upstream? "http"|"stdio" of a gateway, if not on HTTP
 ---@field settings? table<string, number> as for --set
+---@field partners? string[] it is tried in a matrix, with the other side in each of these variants, or "" as it is
 ---@field apply? fun()
 
 local mutations = {}

@@ -81,6 +81,9 @@ function Pipe:take(kind, payload)
     return
   elseif kind == "i" then
     recorder:bytes("data", self.channel, "client", payload)
+  elseif kind == "gone" then
+    -- SIGKILL gives the relay no chance to report it.
+    self.closed, self.killed_at = true, event_loop.now()
   elseif kind == "s" then
     self.closed, self.killed_at = true, event_loop.now()
     recorder:exit(-(math.tointeger(payload) or 0), self.channel)
@@ -96,15 +99,16 @@ function Pipe:take(kind, payload)
   end
 end
 
----@param server Receiver
+---What reads a relay's frames. The last has the type "gone", and comes when the relay has.
+---@alias RelayEnd { take: fun(self: any, kind: string, payload: string) }
+
 ---@param handle integer
-local function accept_relay(server, handle)
-  local pipe, pending = new_pipe(server, handle, true), ""
+---@param pipe RelayEnd
+local function accept_relay(handle, pipe)
+  local pending = ""
   coroutines.watch(handle, function(event)
     if event.type ~= "data" then
-      -- SIGKILL gives the relay no chance to report it.
-      pipe.killed_at = pipe.killed_at or not pipe.closed and event_loop.now() or nil
-      pipe.closed = true
+      pipe:take("gone", "")
       coroutines.close(handle)
       return
     end
@@ -119,14 +123,29 @@ end
 
 local stdio = {}
 
+---@param relay integer
+---@param kind string
+---@param payload string
+function stdio.send_frame(relay, kind, payload)
+  event_loop.write(relay, FRAME:pack(kind, payload))
+end
+
+---@param open fun(relay: integer): RelayEnd
+---@return integer port
+function stdio.listen_for_frames(open)
+  local listener, port = event_loop.listen(0, true)
+  coroutines.watch(assert(listener, port), function(accepted)
+    accept_relay(accepted.number, open(accepted.number))
+  end)
+  return port --[[@as integer]]
+end
+
 ---@param server Receiver
 ---@return integer port
 function stdio.listen_for_relay(server)
-  local listener, port = event_loop.listen(0, true)
-  coroutines.watch(assert(listener, port), function(accepted)
-    accept_relay(server, accepted.number)
+  return stdio.listen_for_frames(function(relay)
+    return new_pipe(server, relay, true)
   end)
-  return port --[[@as integer]]
 end
 
 ---@param server Receiver

@@ -94,6 +94,24 @@ interface Overview {
   coverage?: Record<string, { judged: number; applicable: number }>;
 }
 
+interface TourStep extends Judged {
+  name: string;
+  at_fault?: string;
+  exchange?: Evidence[];
+}
+
+interface MatrixCell extends Judged {
+  client: string;
+  server: string;
+  era: string;
+  revision?: string;
+  transport: string;
+  scenario?: string;
+  worked: boolean;
+  at_fault: string[];
+  steps: TourStep[];
+}
+
 interface Results extends Overview {
   tool?: { version: string };
   started?: string;
@@ -106,6 +124,7 @@ interface Results extends Overview {
   gate?: { passed: boolean; blockers?: Blocker[] };
   requirements: Requirement[];
   scenarios: Run[];
+  matrix?: MatrixCell[];
 }
 
 interface Cell extends Judged {

@@ -3,6 +3,7 @@ import { attentionSection, gateSection } from "./attention.js";
 import { el } from "./dom.js";
 import { failuresSection } from "./failures.js";
 import { revisionTable, subjectTable } from "./requirements.js";
+import { matrixSections } from "./matrix.js";
 import { migrationSection } from "./migration.js";
 import { comparisonOverview, resultsOverview } from "./overview.js";
 import { runsSection } from "./runs.js";
@@ -66,6 +67,7 @@ function resultsParts(results) {
   results.requirements ??= [];
   const sections = [
     attentionSection(results),
+    ...matrixSections(results),
     failuresSection(results),
     gateSection(results),
     migrationSection(results),

@@ -230,3 +230,17 @@ testReport(
   },
   { colorScheme: "dark" },
 );
+
+testReport(
+  "a cell of a matrix names the side at fault, and opens to each exchange",
+  "matrix",
+  async (page) => {
+    const words = ["worked", "list failed; server at fault"];
+    assert.deepEqual(await texts(page, ".matrix td small"), [...words, ...words]);
+    await page.locator(".matrix td a").nth(1).click();
+    await page.locator("#tours .stop[open] .step").last().waitFor();
+    assert.match(await text(page, "#tours .stop[open]"), /prompts\/list[^]*error -32603/);
+    await page.locator("#tours .stop summary", { hasText: "cancellation" }).click();
+    await page.locator("#tours .step", { hasText: "notifications/cancelled" }).waitFor();
+  },
+);

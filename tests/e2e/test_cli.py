@@ -106,7 +106,8 @@ class Browsing(Case):
         for row in listed("requirements"):
             with self.subTest(row["id"]):
                 self.assertEqual(set(row["links"]), set(row["revisions"]))
-                self.assertEqual(row["status"] == "checked", bool(row["passive"] or row["scenarios"]))
+                has_check = row["passive"] or row["scenarios"] or "matrix" in row["needs"]
+                self.assertEqual(row["status"] == "checked", bool(has_check))
 
     def test_each_case_is_a_scenario_and_filters_apply(self):
         names = [row["name"] for row in listed("scenarios", "--scenario", "client/lifecycle/fallback")]

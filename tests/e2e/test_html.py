@@ -1,11 +1,13 @@
 """report.html in headless Chromium. This makes the reports, and tests/browser/ uses them."""
 
+import json
 import os
 import shutil
 import subprocess
 import unittest
 
 from tests.e2e.samples import BROKEN, FAULTY, OPAQUE, Sampled
+from tests.e2e.test_matrix import client, server
 from tests.support import PINNED, ROOT, reference
 
 CHROMIUM = shutil.which("chromium") or ""
@@ -49,6 +51,9 @@ class Page(Sampled):
         messages = ["--scenario", "gateway/messages/same-era", "--revision", "2026-07-28"]
         self.mcpspar("gateway", "--out", "gateway", *messages, "--", *rounding, status=1)
         self.hostile("hostile")
+        subjects = {"c": client(), "plain": server(), "broken": server("fails every prompts/list")}
+        self.write("mcpspar.yml", json.dumps({"subjects": subjects}))
+        self.mcpspar("matrix", "--out", "matrix", status=1)
         self.edited("failed", "large", make_large)
         self.edited("failed", "odd", make_odd)
         self.mcpspar("report", "good", "failed", "hostile", "--out", "compared", status=1)

@@ -51,6 +51,8 @@ local limits = require("harness.lua.core.limits")
 ---@field timeout_ms number
 ---@field startup_ms number
 ---@field subject Subject
+---@field client? Subject of a matrix, whose subject is the server
+---@field driver? string[] that client's command
 ---@field run Run
 ---@field shrinking? Shrinking
 ---@field choices? ChoiceList what a generated conversation is to be made from, in place of its seed

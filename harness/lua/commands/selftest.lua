@@ -63,6 +63,7 @@ local function add_tests(mutation, place, tests)
       replicas = mutation.replicas,
       upstream = mutation.role == "gateway" and UPSTREAMS[mutation.upstream or "http"] or nil,
       settings = mutation.settings,
+      partners = mutation.partners,
     }
   end
 end

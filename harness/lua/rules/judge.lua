@@ -302,7 +302,7 @@ function Judge:event(event)
   elseif event.event == "check" then
     self:count(
       event.id,
-      self.role --[[@as Role]],
+      event.role or self.role --[[@as Role]],
       assert(event.revision or self.revision),
       event.ok,
       event --[[@as table]]

@@ -109,7 +109,14 @@ function Redactor.for_job(job, hides_content)
   local self = Redactor.new(job and job.headers, job and job.keep_secrets)
   self.hides_content = hides_content
   for _, words in
-    ipairs(job and { job.command or {}, job.calls or {}, job.urls or {}, { job.url }, { job.start } } or {})
+    ipairs(job and {
+      job.command or {},
+      job.calls or {},
+      job.urls or {},
+      job.driver or {},
+      { job.url },
+      { job.start },
+    } or {})
   do
     mask_words(words, function(secret)
       self:know(secret)

@@ -189,7 +189,7 @@ end
 ---@param event Event
 function UnscriptedFilter:event(event)
   local channel = self.decoder.channels[event.channel]
-  if event.event == "unmasked" then
+  if event.event == "unmasked" or event.event == "check" and event.role then
     self.judge:event(event)
   elseif not channel then
     return

@@ -98,7 +98,7 @@ local MEMBERS = {
   command = { message = OBJECT },
   report = { message = OBJECT },
   timeout = { waited_ms = NUMBER },
-  check = { id = TEXT, ok = FLAG, evidence = EVIDENCE },
+  check = { id = TEXT, ok = FLAG, evidence = EVIDENCE, role = optional(SIDE) },
   inject = { channel = WHOLE, from = SIDE, action = TEXT, of = WHOLE },
   unreachable = { channel = WHOLE, detail = TEXT },
   unreadable = { channel = WHOLE, from = SIDE, detail = TEXT },
