@@ -66,10 +66,9 @@ class Official(Case):
         run = self.run_of("", 't:not_applicable("the driver lacks it")', status=3)
         self.assertEqual(run["verdict"], "not-exercised")
 
-    def test_a_bend_that_the_driver_would_not_meet_is_no_pass(self):
-        bend = 'server:on(function(call) return call.params.name == "test_simple_text" end, { content = json.array() })'
-        run = self.run_of(bend, "check:succeeded(called)", quirk="basic", status=3)
-        self.assertEqual(run["verdict"], "not-exercised")
+    def test_a_bend_for_one_tool_meets_the_tool_that_the_driver_calls(self):
+        bend = 'server:on(function(call) return call.params.name == "test_simple_text" end, rpc.error(-32603))'
+        self.assertEqual(self.run_of(bend, "check:failed(called)", quirk="basic")["verdict"], "pass")
 
     def test_the_driver_is_started_no_more_than_the_chosen_revision_needs(self):
         noting = ["sh", "-c", 'echo "$MCP_CONFORMANCE_PROTOCOL_VERSION" >> starts; exec "$@"', "sh"]

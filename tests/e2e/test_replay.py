@@ -52,8 +52,8 @@ class Replay(LiveCase):
         recording, _ = self.record("server", "server/lifecycle/discover", "stdio")
         scratch = {**os.environ, "TMPDIR": str(self.folder / "out")}
         done = self.mcpspar("replay", recording, "--", *reference("server", "lists no versions"), status=1, env=scratch)
-        self.assertIn('expected  /result/supportedVersions ["2026-07-28"]', done.stdout)
-        self.assertIn("observed  /result/supportedVersions absent", done.stdout)
+        self.assertRegex(done.stdout, r'expected +/result/supportedVersions \["2026-07-28"\]')
+        self.assertRegex(done.stdout, "observed +/result/supportedVersions absent")
         self.assertEqual(list((self.folder / "out").glob("mcpspar-*")), [])
         again = subprocess.run(
             done.stdout.split("rerun ")[1].splitlines()[0], shell=True, cwd=self.folder, capture_output=True

@@ -128,7 +128,17 @@ local function gather(job)
     })
     gaps, transport = not recordings[1].is_transcript and GapFilter.install(recorder) or nil, start.transport
     local redactor = Redactor.new(nil, job.keep_secrets)
+    local is_over = false
     return function(event, bytes)
+      if event.circumstances and not is_over then
+        is_over = true
+        draft:line(
+          "-- The recorded scenario went on under other circumstances, which its rerun command plays."
+        )
+      end
+      if is_over then
+        return
+      end
       local scrub = event.event == "head" and redactor.scrub_head or redactor.scrub
       is_unsaved = event.unsaved
       recorder:take(event, bytes and scrub(redactor, bytes))
