@@ -4,6 +4,7 @@
 local Route = require("peers.client.route")
 local STATE_KINDS = require("peers.client.carried_state")
 local protocol = require("harness.lua.mcp.protocol")
+local values = require("harness.lua.core.values")
 
 ---@type StateKind
 local NO_STATE = { words = "request", id = "replicas:request:any-replica" }
@@ -71,20 +72,31 @@ function Balancer:note(route, response)
   end
 end
 
----@param client Client
----@param request table as it was meant
----@param is_deliberate? boolean it is to be refused, which another replica might do for its own reasons
+---@param call Call
+---@param outgoing Outgoing
+---@return boolean whether another replica might refuse it for more than its state
+local function is_for_one_replica(call, outgoing)
+  return call.bent ~= nil
+    or values.filter(outgoing.headers, function(field)
+        return values.has({ "host", "origin" }, field.name:lower())
+      end)[1]
+      ~= nil
+end
+
+---@param call Call
+---@param outgoing Outgoing
 ---@return Route
-function Balancer:route(client, request, is_deliberate)
+function Balancer:route(call, outgoing)
+  local client, request = call.client, call.sent
   local issued = not client.replica and self:brought_by(request) or nil
   local usual = client.replica or issued and issued.replica or self.home
   local route = Route.new(self, client, request, usual, issued)
   if client.tries_first and request.method and request.id ~= nil then
     -- A second refusal shows that the first was no accident.
     route:try_first({ client.tries_first, client.tries_first }, issued and issued.kind or NO_STATE)
-  elseif issued and protocol.is_modern(client.revision) and not (is_deliberate or issued.is_local) then
+  elseif issued and protocol.is_modern(client.revision) and not issued.is_local then
     local kind = issued.kind
-    if not kind.moves or kind.moves(request) then
+    if (not kind.moves or kind.moves(request)) and not is_for_one_replica(call, outgoing) then
       issued.latest = (issued.latest or usual) % #self.urls + 1
       route:try_first({ issued.latest ~= usual and issued.latest or nil }, kind)
     end

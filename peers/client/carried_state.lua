@@ -14,6 +14,7 @@ local get = values.get
 ---@field brought? fun(request: table): any likewise, what a request brings back
 ---@field moves? fun(request: table): boolean whether another replica may be sent that; by default it may
 ---@field is_lost? fun(result: table, request: table, issued: IssuedState): boolean though there is no error
+---@field shows_nothing? fun(result: table): boolean a replica could give it with or without knowing the state
 ---@field may_be_stale? fun(result: table): boolean the scenario is then given the issuer's answer
 
 ---@param result any
@@ -63,6 +64,9 @@ return {
       local asked = values.object(result.inputRequests)
       return result.isError == true
         or next(asked) ~= nil and values.same(asked, issued.response.body.inputRequests)
+    end,
+    shows_nothing = function(result)
+      return result.resultType == "input_required" and not next(values.object(result.inputRequests))
     end,
   },
   {

@@ -242,7 +242,7 @@ end
 function HttpLink:send(call, outgoing, address)
   local balancer = not self.client.sse and self.client.balancer
   self:attempt(call, outgoing, {
-    route = balancer and balancer:route(self.client, call.sent, outgoing.deliberate) or nil,
+    route = balancer and balancer:route(call, outgoing) or nil,
     address = address or assert(self.client.url),
     what = tostring(call.sent.method or ("a " .. outgoing.verb)),
     -- All that follows the closing is the DELETE of the session.

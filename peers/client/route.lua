@@ -125,7 +125,8 @@ function Route:observe(message)
     return
   end
   local issued, refusal = self.issued, self.refusal
-  local is_elsewhere = self.onward[1] and not refusal
+  local shows_nothing = values.get(self.kind, "shows_nothing")
+  local is_elsewhere = self.onward[1] and not refusal and not (shows_nothing and shows_nothing(message.body))
   local is_control = refusal and refusal.replica ~= self.replica
   if (is_elsewhere or is_control) and not self:refusal_in(message, 200) then
     self:conclude(message.request, message, issued and issued.response)

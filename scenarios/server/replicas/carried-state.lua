@@ -16,11 +16,13 @@ return scenario {
     for replica = 1, count do
       t.balancer.home = replica
       for _, step in ipairs(replicas.begin_exchanges(t, client)) do
-        has_any = t:control(client:request(step.method, step.params)).ok
+        has_any = client:request(step.method, step.params).ok or has_any
       end
     end
     if not has_any then
-      t:skip("needs a listing of several pages, or a fixture that asks for input or makes a task")
+      t:skip(
+        "needs a listing of several pages, or a fixture or a read-only --call tool that asks for input or makes a task"
+      )
     end
   end,
 }

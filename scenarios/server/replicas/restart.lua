@@ -1,20 +1,7 @@
-local calls = require("scenarios.lib.calls")
 local replicas = require("scenarios.lib.replicas")
-local walks = require("scenarios.lib.walks")
 
 -- Other rules are not to judge what the new process makes of the old one's state.
 local PROBE = { deliberate = true }
-
----@param step NextStep
----@param call Call
----@return boolean
-local function goes_on(step, call)
-  if not step.params.cursor then
-    return calls.worked(call)
-  end
-  local key = call.ok and walks.keys_of(call)[1]
-  return call.ok and key ~= nil and not values.same(key, walks.keys_of(step.first)[1]) or false
-end
 
 ---@param t Context
 ---@param client Client
@@ -50,15 +37,17 @@ local function check_state(t, client, steps, where)
   end
   local works_anew = {}
   for _, step in ipairs(replicas.begin_exchanges(t, client)) do
-    works_anew[step.method] = goes_on(step, client:request(step.method, step.params))
+    works_anew[step.first.sent.params.name or step.method] =
+      replicas.goes_on(step, client:request(step.method, step.params))
   end
   for i, step in ipairs(steps) do
     local call, id =
       answered[i], step.params.taskId and "replicas:restart:keeps-task" or "replicas:restart:keeps-state"
-    if works_anew[step.method] then
+    local shows_nothing = step.kind.shows_nothing and step.kind.shows_nothing(values.object(call.result))
+    if works_anew[step.first.sent.params.name or step.method] and not shows_nothing then
       local answer = call.ok and "the result " .. values.show(call.result, 120) or call:describe()
       t:check(id, step.first, call):that(
-        goes_on(step, call),
+        replicas.goes_on(step, call),
         ("the %s is still good"):format(step.state),
         ("%s gave it out, and after its restart %s met with %s"):format(where, step.method, answer)
       )
