@@ -22,7 +22,7 @@ local LONGEST_QUOTED = 4096
 ---@field onward integer[] those that it goes to if it is refused
 ---@field issued? IssuedState what it brings back
 ---@field kind? StateKind if it is tried elsewhere
----@field refusal? { replica: integer, words: string, evidence: fun(): Evidence[] }
+---@field refusal? { replica: integer, words: string, status?: integer, evidence: fun(): Evidence[] }
 local Route = {}
 Route.__index = Route
 
@@ -101,7 +101,10 @@ function Route:conclude(...)
       self.replica,
       urls[self.replica]
     )
-  if protocol.is_modern(self.client.revision) then
+  if refusal and refusal.status == 401 then
+    self.client.missed = observed .. "; each replica has to take the same credentials"
+    return
+  elseif protocol.is_modern(self.client.revision) then
     local evidence = json.array(Check.evidence_of(refusal and { refusal, ... } or { ... }))
     for _, line in ipairs(refusal and {} or evidence) do
       line.raw = nil
@@ -195,6 +198,7 @@ function Route:moves_on(held, first, channel)
     and {
       replica = from,
       words = words,
+      status = held.status,
       evidence = function()
         return { { seq = note.seq, text = "<- " .. text, from = "server", raw = raw:sub(1, LONGEST_QUOTED) } }
       end,

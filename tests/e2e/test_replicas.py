@@ -89,6 +89,13 @@ class Replicas(LiveCase):
         self.assertIn(STATE, broken(results))
         self.assertNotIn("secret-of-the-second", self.written())
 
+    def test_one_token_serves_replicas_that_are_each_a_resource(self):
+        start = f"exec {shlex.join(reference('server'))} {{port}} {{issuer}}"
+        protected = ["--url", URL, "--start", start, "--replicas", "2", "--issuer", "0"]
+        chosen = ["--scenario", "server/replicas/any-replica"]
+        results = self.judge("server", *protected, *chosen, status=0)
+        self.assertEqual(verdicts(results)["replicas:request:any-replica"], "pass")
+
     def test_wrong_usage(self):
         one, other = "http://127.0.0.1:1/mcp", "http://127.0.0.1:2/mcp"
         for words, arguments in {

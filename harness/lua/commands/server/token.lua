@@ -7,6 +7,7 @@ local coroutines = require("harness.lua.core.coroutines")
 local lookup = require("peers.oauth.lookup")
 local protocol = require("harness.lua.mcp.protocol")
 local scopes = require("peers.oauth.scopes")
+local url = require("harness.lua.core.url")
 local values = require("harness.lua.core.values")
 
 -- The one token has to outlast the run.
@@ -45,6 +46,20 @@ local function find_claims(t)
   )
 end
 
+---Replicas that each take their own address for the resource need a token that names them all.
+---@param job Job
+---@param audience any that of the first
+---@return string[]?
+local function audiences_of_replicas(job, audience)
+  local own, all = assert(url.split(job.url)).origin, {}
+  if type(audience) == "string" and values.get(url.split(audience), "origin") == own then
+    for i, address in ipairs(job.urls or {}) do
+      all[i] = assert(url.split(address)).origin .. audience:sub(#own + 1)
+    end
+  end
+  return all[2] and all or nil
+end
+
 ---@param job Job
 ---@return table
 return function(job)
@@ -56,6 +71,9 @@ return function(job)
   if not ok then
     return { error = recorder.redactor:scrub(failure.message or failure.stop.reason) }
   end
-  local token = Issuer.sign(assert(job.issuer), values.merge({ exp = os.time() + LIFETIME_S }, claims))
+  local token = Issuer.sign(
+    assert(job.issuer),
+    values.merge({ exp = os.time() + LIFETIME_S }, claims, { aud = audiences_of_replicas(job, claims.aud) })
+  )
   return { claims = claims, header = "Authorization: Bearer " .. token }
 end
