@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "reports/outcome.h"
+#include "reports/own_tests.h"
 #include "reports/writers.h"
 
 #define LABEL "MCP conformance"
@@ -35,6 +36,8 @@ static void add_message(buf *out, const results *r, outcome o) {
   add_count(out, o.warnings, "warning");
   if (o.kind <= OUTCOME_QUALIFIED && must.applicable)
     buf_printf(out, ", %" PRId64 "/%" PRId64 " MUST judged", must.judged, must.applicable);
+  if (own_tests_count(r, "counted"))
+    buf_printf(out, ", %d more by own tests", own_tests_count(r, "counted"));
 }
 
 static void add_text(buf *out, int left, const char *text) {

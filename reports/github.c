@@ -1,5 +1,6 @@
 /* GitHub Actions' workflow commands, which its runner turns into annotations. */
 #include "reports/outcome.h"
+#include "reports/own_tests.h"
 #include "reports/points.h"
 #include "reports/wording.h"
 #include "reports/writers.h"
@@ -38,6 +39,7 @@ static void add_outcome(buf *out, const results *r, int left_out) {
   outcome_add_counts(&message, r->counts.requirements);
   buf_puts(&message, "\nCoverage: ");
   outcome_add_coverage(&message, r, ", ");
+  wording_own_tests(&message, "\nOwn tests: ", r);
   wording_catalogue(&message, "\nCatalogue: ", r);
   if (left_out)
     buf_printf(&message, "\nThere was no room for %d more annotations; report.html has them all.",

@@ -6,6 +6,7 @@
 #include "reports/matrix.h"
 #include "reports/migration.h"
 #include "reports/outcome.h"
+#include "reports/own_tests.h"
 #include "reports/points.h"
 #include "reports/repeats.h"
 #include "reports/wording.h"
@@ -146,6 +147,7 @@ void report_markdown(buf *out, const results *r, report_style style) {
     left_out += markdown_add_if_room(out, &item);
   }
   left_out += add_matrix(out, r);
+  left_out += markdown_add_own_tests(out, r);
   left_out += markdown_add_migration(out, r);
   left_out += add_unexercised(out, r, all);
   markdown_add_left_out(out, left_out);

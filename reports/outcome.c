@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "reports/own_tests.h"
+
 static outcome_kind kind_of(const results *r, const outcome *o) {
   if (r->exit_status == STATUS_UNJUDGED)
     return OUTCOME_UNJUDGED;
@@ -10,6 +12,8 @@ static outcome_kind kind_of(const results *r, const outcome *o) {
     return OUTCOME_FAILED;
   if (!o->complete)
     return OUTCOME_INCOMPLETE;
+  if (own_tests_count(r, "failed"))
+    return OUTCOME_QUALIFIED;
   return o->known || o->warnings || r->filtered ? OUTCOME_QUALIFIED : OUTCOME_CLEAN;
 }
 
@@ -37,6 +41,7 @@ void outcome_add_caveats(buf *out, const results *r) {
     buf_printf(out, ", with %d known from the baseline", o.known);
   if (o.warnings)
     buf_printf(out, ", with %d warning%s", o.warnings, o.warnings > 1 ? "s" : "");
+  own_tests_add_caveats(out, r);
   if (blocking)
     buf_printf(out, ", with %zu gate blocker%s", blocking, blocking > 1 ? "s" : "");
   if (results_are_one_shard(r))

@@ -8,6 +8,7 @@
 #include "harness/base/text.h"
 #include "reports/matrix.h"
 #include "reports/outcome.h"
+#include "reports/own_tests.h"
 #include "reports/repeats.h"
 #include "reports/wording.h"
 
@@ -83,6 +84,17 @@ static void add_gate_points(point_list *list, const results *r, repeats all) {
   buf_puts(&p->name, "the gate is met");
   if (r->gate->passed)
     settle(p, VERDICT_PASS, POINT_PASSED);
+}
+
+/* The project's own report has its failures, so here they only say why nothing was counted. */
+static void add_own_tests(point_list *list, const results *r) {
+  list_each (entry, r->gate->own_tests->requirements) {
+    point *p = add_point(list, r->role, "own-tests");
+    wording_format(&p->name, "own tests of %s", entry->requirement);
+    wording_tested(&p->message, entry);
+    p->verdict = entry->effect;
+    p->outcome = text_is(entry->effect, "counted") ? POINT_PASSED : POINT_SKIPPED;
+  }
 }
 
 static void set_outcome(point *p, const results *r, verdict v, bool waived, const char *reason) {
@@ -170,6 +182,8 @@ point_list points_of(const results *r) {
   /* Completeness and the gate have a point each, beyond their lists. */
   size_t total = 2 + results_blockers(r).count + r->problems.count + r->stale.count +
                  r->requirements.count + r->scenarios.count + r->matrix.count;
+  const tested_requirements *tested = r->gate ? r->gate->own_tests : NULL;
+  total += tested ? tested->requirements.count : 0;
   point_list list = {mem_alloc(total * sizeof(point)), 0};
   repeats all = repeats_in(r);
   add_run_points(&list, r);
@@ -177,6 +191,8 @@ point_list points_of(const results *r) {
     add_cell(&list, r, cell);
   list_each (row, r->requirements)
     add_requirement(&list, r, row, all);
+  if (tested)
+    add_own_tests(&list, r);
   if (r->gate)
     add_gate_points(&list, r, all);
   list_each (run, r->scenarios)

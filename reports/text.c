@@ -6,6 +6,7 @@
 #include "reports/matrix.h"
 #include "reports/migration.h"
 #include "reports/outcome.h"
+#include "reports/own_tests.h"
 #include "reports/text_requirements.h"
 #include "reports/wording.h"
 #include "reports/writers.h"
@@ -146,6 +147,7 @@ static void add_totals(buf *out, const results *r, report_style style) {
   buf_puts(out, "\nCoverage      ");
   outcome_add_coverage(out, r, " ");
   buf_puts(out, " (judged/applicable, in this release's catalogue)");
+  wording_own_tests(out, "\nOwn tests     ", r);
   wording_catalogue(out, "\nCatalogue     ", r);
   if (r->gate)
     buf_printf(out, "\nGate          %s", r->gate->passed ? "met" : "not met");
@@ -174,6 +176,7 @@ void report_text(buf *out, const results *r, report_style style) {
   add_failures(&p);
   add_errors(&p);
   add_remarks(&p);
+  text_list_own_tests(out, r, style);
   add_blockers(&p);
   if (!style.verbose && !r->filtered && outcome_of(r).complete)
     text_list_gaps(out, r);

@@ -11,6 +11,18 @@
 
 #include "harness/base/text.h"
 
+bool file_read(const char *path, buf *text) {
+  FILE *file = fopen(path, "rb");
+  if (!file)
+    return false;
+  char block[BUFSIZ];
+  while (!feof(file) && !ferror(file))
+    buf_add(text, block, fread(block, 1, sizeof block, file));
+  bool ok = !ferror(file);
+  fclose(file);
+  return ok;
+}
+
 bool file_write_all(int fd, const void *bytes, size_t len) {
   const char *at = bytes;
   while (len) {

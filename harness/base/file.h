@@ -7,6 +7,9 @@
 
 #include "harness/base/arena.h"
 
+/* Appends all of it. */
+bool file_read(const char *path, buf *text);
+
 bool file_write_all(int fd, const void *bytes, size_t len);
 
 /* A reader sees the old content or the new, never a part. */

@@ -10,15 +10,13 @@ typedef struct group {
 
 struct lookup {
   arena *arena;
-  size_t size;
-  group *buckets[];
+  size_t size, count;
+  group **buckets;
 };
 
 lookup *lookup_new(arena *a, size_t expected) {
-  lookup *l = arena_alloc(a, sizeof *l + (expected + 1) * sizeof(group *));
-  l->arena = a;
-  l->size = expected + 1;
-  return l;
+  return ARENA_COPY(
+      a, &(lookup){a, expected + 1, 0, arena_alloc(a, (expected + 1) * sizeof(group *))});
 }
 
 /* FNV-1a. */
@@ -38,12 +36,31 @@ static group *find(const lookup *l, texts key) {
   return g;
 }
 
+static group *insert(lookup *l, group *g) {
+  group **bucket = &l->buckets[bucket_of(l, g->key)];
+  g->next = *bucket;
+  return *bucket = g;
+}
+
+static void grow(lookup *l) {
+  lookup old = *l;
+  l->size = 2 * old.size + 1;
+  l->buckets = arena_alloc(l->arena, l->size * sizeof(group *));
+  for (size_t i = 0; i < old.size; i++) {
+    for (group *g = old.buckets[i], *next; g; g = next) {
+      next = g->next;
+      insert(l, g);
+    }
+  }
+}
+
 bool lookup_add(lookup *l, texts key, const void *thing) {
   group *g = find(l, key);
   if (!g) {
-    group **bucket = &l->buckets[bucket_of(l, key)];
+    if (++l->count > l->size)
+      grow(l);
     key.items = arena_copy(l->arena, key.items, key.count * sizeof(char *));
-    g = *bucket = ARENA_COPY(l->arena, &(group){.key = key, .next = *bucket});
+    g = insert(l, ARENA_COPY(l->arena, &(group){.key = key}));
   }
   list_add(l->arena, g->things, (void *)thing);
   return g->things.count == 1;

@@ -7,7 +7,7 @@
 
 typedef struct lookup lookup;
 
-/* It takes more than `expected` keys, but then slows down. */
+/* It grows once it has more than `expected` keys. */
 lookup *lookup_new(arena *a, size_t expected);
 
 /* Returns whether it is the first with that key. */

@@ -9,6 +9,7 @@
 #include "harness/cli/config.h"
 #include "harness/cli/inputs.h"
 #include "harness/results/merge.h"
+#include "harness/results/own_tests.h"
 #include "harness/results/report.h"
 
 static results_list load_operands(const options *o) {
@@ -93,6 +94,8 @@ exit_status cli_gate(options *o) {
   bool gathered = !o->run.out || inputs_gather_transcripts(parts, o->run.out);
   results *r = merge_results(parts, NULL);
   r->strict = r->strict || o->run.scope.strict;
+  if (o->tests.count)
+    own_tests_add_rows(r, c);
   demand_settings(o, c, r);
   /* No shard was held to its profiles. */
   list_each (part, parts)

@@ -10,6 +10,8 @@
 #include "harness/base/text.h"
 #include "harness/results/baseline.h"
 #include "harness/results/merge.h"
+#include "harness/results/own_tests.h"
+#include "harness/run/mask.h"
 
 static bool is_loaded(results_list parts, const char *path) {
   struct stat one;
@@ -58,7 +60,26 @@ static bool read_against(options *o, results_list parts) {
   return false;
 }
 
+/* The name of a test with parameters may hold a credential. */
+static bool read_tests(options *o) {
+  own_tests *tests = o->run.rules.tests = ARENA_COPY(o->arena, &(own_tests){.files = o->tests});
+  buf error = {0};
+  list_each (path, o->tests) {
+    if (!error.len)
+      own_tests_read_junit(o->arena, path, tests, &error);
+  }
+  texts names = {0};
+  list_each (test, tests->cases)
+    list_add(o->arena, names, test->name);
+  const char **masked = mask_texts(o->arena, &o->run, names).items;
+  list_each (test, tests->cases)
+    test->name = *masked++;
+  return cli_no_error(&error);
+}
+
 bool inputs_prepare_gate(options *o) {
+  if (o->tests.count && !read_tests(o))
+    return false;
   if (o->run.update_baseline && !o->run.baseline) {
     cli_usage_error("--update-baseline needs --baseline FILE, the file to write");
     return false;

@@ -22,7 +22,8 @@ typedef enum {
   COMMAND_SELFTEST = 1 << 12,
   COMMAND_GATEWAY = 1 << 13,
   COMMAND_MATRIX = 1 << 14,
-  COMMAND_ANY = (1 << 15) - 1,
+  COMMAND_DRIVER = 1 << 15,
+  COMMAND_ANY = (1 << 16) - 1,
 } command_set;
 
 typedef struct options options;
@@ -48,6 +49,7 @@ struct command {
   exit_status (*run)(options *o);
   const char *role;      /* that of the scenarios which it takes */
   bool has_subject;      /* whose command follows "--" */
+  bool passes_on;        /* all that follows its first operand, options too */
   bool writes_no_report; /* so its formats are text and json */
   choice_kind operands;
   const char *summary, *usage, *description,
@@ -107,7 +109,7 @@ struct options {
   texts operands;
   given_options given; /* on the command line, and then in the project's file */
   size_t typed;        /* how many of those are from the command line */
-  texts against;
+  texts against, tests;
   const char *config, *emit;
   LIST(project_subject) subjects; /* of `config`, once that is read */
   bool brief, help;

@@ -5,6 +5,7 @@
 
 #include "harness/base/text.h"
 #include "harness/results/baseline.h"
+#include "harness/results/own_tests.h"
 #include "harness/results/unjudged.h"
 
 threshold *gate_threshold(arena *a, gate_rules *rules, const char *level_name) {
@@ -29,6 +30,10 @@ void gate_inherit_rules(results *merged, const results *part) {
   texts_merge(a, &rules->require, own->require);
   rules->no_breaking_changes |= own->no_breaking_changes;
   offers_merge(a, &rules->offers, own->offers);
+  if (own->tests) {
+    rules->tests = rules->tests ? rules->tests : arena_alloc(a, sizeof *rules->tests);
+    own_tests_merge(a, rules->tests, own->tests);
+  }
   const lookup *held = results_index(a, rules->against);
   list_each (row, own->against) {
     if (!lookup_first(held, ROW_KEY(row)))
@@ -100,6 +105,8 @@ void gate_conclude(const gate *g, results *r) {
     results_gate(r)->rules.min_coverage = g->rules.min_coverage;
   if (g->rules.require.count)
     results_gate(r)->rules.require = g->rules.require;
+  if (g->rules.tests)
+    results_gate(r)->rules.tests = g->rules.tests;
   if (g->rules.against.count) {
     gate_rules *rules = &results_gate(r)->rules;
     rules->against = g->rules.against;
@@ -115,6 +122,7 @@ void gate_conclude(const gate *g, results *r) {
     return;
 
   gate_outcome *outcome = results_gate(r);
+  own_tests_apply(r, g->catalogue);
   block_unjudged(r);
   gate_block_changes(r, changed);
   block_failures(r);

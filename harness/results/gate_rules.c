@@ -2,6 +2,7 @@
 #include "harness/base/nearest.h"
 #include "harness/base/text.h"
 #include "harness/results/gate.h"
+#include "harness/results/own_tests.h"
 
 /* A run that sets out to check the requirement, or failing that any run that its rule would watch.
  */
@@ -47,7 +48,11 @@ void gate_block_row(results *r, const char *kind, const requirement_row *row, co
 
 static bool is_counted(const requirement_row *row, const char *role, const threshold *least) {
   return text_is(row->role, role) && text_is(level_names[row->level], least->level) &&
-         row->verdict != VERDICT_NOT_APPLICABLE;
+         (row->verdict != VERDICT_NOT_APPLICABLE || row->by_own_tests);
+}
+
+static bool is_covered(const requirement_row *row) {
+  return verdict_is_judged(row->verdict) || row->by_own_tests;
 }
 
 /* Returns how many requirements apply. */
@@ -56,7 +61,7 @@ static int64_t demand_coverage(results *r, const char *role, const threshold *le
   int64_t applicable = 0;
   list_each (row, r->requirements) {
     applicable += is_counted(row, role, least);
-    judged += is_counted(row, role, least) && verdict_is_judged(row->verdict);
+    judged += is_counted(row, role, least) && is_covered(row);
   }
   /* Rounded down, so that a shortfall never reads as the figure that was asked for. */
   int64_t reached = applicable ? judged * 10000 / applicable : least->hundredths;
@@ -67,7 +72,7 @@ static int64_t demand_coverage(results *r, const char *role, const threshold *le
       (double)reached / 100, (int)judged, (int)applicable, (double)least->hundredths / 100);
   const char *why = arena_format(r->arena, ", which %s coverage needs", least->level);
   list_each (row, r->requirements) {
-    if (is_counted(row, role, least) && !verdict_is_judged(row->verdict))
+    if (is_counted(row, role, least) && !is_covered(row))
       gate_block_row(r, "coverage", row, why);
   }
   return applicable;
@@ -119,7 +124,8 @@ static void apply_required(results *r, const catalogue *c, texts patterns) {
   texts observable = {0};
   lookup *by_id = lookup_new(a, r->requirements.count);
   list_each (row, r->requirements) {
-    if (lookup_add(by_id, TEXTS(row->id, row->role), row) && !row->unobservable)
+    lookup_add(by_id, TEXTS(row->id, row->role), row);
+    if (!row->unobservable || row->own_tests)
       list_add(a, observable, row->id);
   }
   list_each (pattern, patterns) {
@@ -134,8 +140,10 @@ static void apply_required(results *r, const catalogue *c, texts patterns) {
   if (c)
     demand_rows(r, c, patterns, by_id);
   list_each (row, r->requirements) {
-    if (scope_list_allows(patterns, row->id) && row->verdict != VERDICT_PASS &&
-        !row->unobservable && !is_excused(lookup_all(by_id, TEXTS(row->id, row->role)), row))
+    if (!scope_list_allows(patterns, row->id) || own_tests_settle_required(r, row))
+      continue;
+    if (row->verdict != VERDICT_PASS && !row->unobservable &&
+        !is_excused(lookup_all(by_id, TEXTS(row->id, row->role)), row))
       gate_block_row(r, "required", row, ", but --require says that it must pass");
   }
 }

@@ -1,23 +1,11 @@
 /* Reading results.json back. */
 #include <errno.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 
+#include "harness/base/file.h"
 #include "harness/base/text.h"
 #include "harness/results/results.h"
-
-static bool read_file(const char *path, buf *text) {
-  FILE *file = fopen(path, "rb");
-  if (!file)
-    return false;
-  char block[BUFSIZ];
-  while (!feof(file) && !ferror(file))
-    buf_add(text, block, fread(block, 1, sizeof block, file));
-  bool ok = !ferror(file);
-  fclose(file);
-  return ok;
-}
 
 static cJSON *parse(const char *path, buf *text, buf *error) {
   if (strncmp(buf_text(text), "\xEF\xBB\xBF", 3) == 0)
@@ -112,7 +100,7 @@ results *results_load(arena *a, const char *path, buf *error) {
   buf text = {0};
   buf cause = {0};
   cJSON *json = NULL;
-  if (read_file(path, &text))
+  if (file_read(path, &text))
     json = parse(path, &text, error);
   else
     buf_printf(error, "cannot read the results %s: %s", path, strerror(errno));

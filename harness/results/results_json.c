@@ -102,6 +102,7 @@ static const record_type threshold_type = RECORD_TYPE(threshold,
 static const record_type rules_type = RECORD_TYPE(gate_rules,
     {FIELD_OF(gate_rules, min_coverage, FIELD_MAP), .type = &threshold_type},
     {FIELD(gate_rules, require)},
+    {FIELD_OF(gate_rules, tests, FIELD_RECORD), .type = &own_tests_type},
     {RECORDS(gate_rules, against, requirement_row_type)},
     {FIELD(gate_rules, no_breaking_changes)}, {RECORDS(gate_rules, offers, offer_type)});
 
@@ -112,6 +113,7 @@ static const record_type blocker_type = RECORD_TYPE(blocker,
 static const record_type gate_type = RECORD_TYPE(gate_outcome,
     {STRUCT(gate_outcome, rules, rules_type), .always = true},
     {RECORDS(gate_outcome, blockers, blocker_type), .always = true},
+    {FIELD_OF(gate_outcome, own_tests, FIELD_RECORD), .type = &tested_requirements_type},
     {FIELD(gate_outcome, passed), .always = true});
 
 static const record_type shard_type = RECORD_TYPE(shard,

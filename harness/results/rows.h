@@ -5,6 +5,7 @@
 
 #include "harness/results/catalogue.h"
 #include "harness/results/offer.h"
+#include "harness/results/own_test_rows.h"
 
 /* An event of a transcript, in words. */
 typedef struct {
@@ -72,7 +73,9 @@ typedef struct requirement_row {
   const char *reason;
   int64_t met, broken;
   bool waived;
-  bool deferred; /* to other shards */
+  bool deferred;          /* to other shards */
+  test_outcome own_tests; /* of the project's tests that name it, */
+  bool by_own_tests;      /* and whether they stand in for a pass */
   example *example;
   const char *reported_with;                /* an ID that the very same messages break */
   LIST(struct requirement_row) also_broken; /* those that are reported with this one */
@@ -124,6 +127,7 @@ typedef struct {
   requirement_rows against; /* the id, role and revision of what passed before */
   bool no_breaking_changes;
   offers offers; /* what the server offered before, for that */
+  own_tests *tests;
 } gate_rules;
 
 typedef struct {
@@ -135,6 +139,7 @@ typedef LIST(blocker) blockers;
 typedef struct {
   gate_rules rules;
   blockers blockers;
+  tested_requirements *own_tests;
   bool passed;
 } gate_outcome;
 

@@ -67,3 +67,17 @@ export function attentionSection({ problems = [], notices = [], stale = [], scen
 export function gateSection({ gate }) {
   return remarksSection("gate", "Gate", (gate?.blockers ?? []).map(blockerItem));
 }
+
+/** @param {Results} results */
+export function ownTestsSection({ gate }) {
+  if (!gate?.own_tests) return undefined;
+  /** @type {Record<string, string>} */
+  const tones = { counted: "pass", failed: "fail", overruled: "fail", unknown: "warn" };
+  const items = gate.own_tests.requirements.map(({ requirement, effect, reason, tests = [] }) => {
+    const words = el("span", {}, el("b", {}, requirement), reason && ` ${reason}`);
+    return remarkItem(tones[effect] ?? "not-exercised", effect, words, { Tests: tests.join("; ") });
+  });
+  const about = `mcpspar did not run these, and they are in none of the figures above. Coverage with them is ${gate.own_tests.coverage}.`;
+  const list = items.length > 0 && el("ul", { class: "remarks card" }, ...items);
+  return section("own-tests", "Own tests", el("p", { class: "muted" }, about), list);
+}

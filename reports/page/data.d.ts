@@ -73,6 +73,11 @@ interface Blocker {
   advice?: string;
 }
 
+interface OwnTests {
+  requirements: { requirement: string; effect: string; reason?: string; tests?: string[] }[];
+  coverage: string;
+}
+
 interface MigrationStep {
   title?: string;
   seen?: string[];
@@ -121,7 +126,7 @@ interface Results extends Overview {
   problems?: Remark[];
   notices?: Remark[];
   stale?: string[];
-  gate?: { passed: boolean; blockers?: Blocker[] };
+  gate?: { passed: boolean; blockers?: Blocker[]; own_tests?: OwnTests };
   requirements: Requirement[];
   scenarios: Run[];
   matrix?: MatrixCell[];

@@ -1,5 +1,5 @@
 // The page as a whole: its sections, and getting about in them.
-import { attentionSection, gateSection } from "./attention.js";
+import { attentionSection, gateSection, ownTestsSection } from "./attention.js";
 import { el } from "./dom.js";
 import { failuresSection } from "./failures.js";
 import { revisionTable, subjectTable } from "./requirements.js";
@@ -70,6 +70,7 @@ function resultsParts(results) {
     ...matrixSections(results),
     failuresSection(results),
     gateSection(results),
+    ownTestsSection(results),
     migrationSection(results),
     revisionTable(results),
     runsSection(results.scenarios),
