@@ -8,6 +8,10 @@ inputs:
       "client --host -- ./my-app {url}" or "gateway -- ./my-bridge {upstream}".
       Bash reads them, so they must not hold text from an untrusted source.
     required: true
+  package:
+    description: >-
+      The .tar.gz that scripts/package made, or a pattern that matches only that. Without it, mcpspar is compiled.
+    default: ""
   out:
     description: The folder for the reports.
     default: mcpspar-reports
@@ -28,5 +32,6 @@ runs:
       run: '"$GITHUB_ACTION_PATH/scripts/action"'
       env:
         MCPSPAR_ARGS: ${{ inputs.args }}
+        MCPSPAR_PACKAGE: ${{ inputs.package }}
         MCPSPAR_OUT: ${{ inputs.out }}
         MCPSPAR_ANNOTATE: ${{ inputs.annotate }}

@@ -28,6 +28,10 @@ nodejs                command node
 npm                   command npm
 '
 
+PYTHON_NEEDS='
+python3               command python3
+'
+
 TEST_NEEDS='
 check                 library check
 python3               command python3
@@ -62,6 +66,8 @@ dpkg-dev              command dpkg-shlibdeps
 file                  command file
 zsh                   command zsh
 mandoc                command mandoc
+git                   command git
+util-linux            command unshare
 '
 
 JAVA_NEEDS='
@@ -97,6 +103,7 @@ install_missing() {
     case $group in
       build) needs+=$BUILD_NEEDS ;;
       node) needs+=$NODE_NEEDS ;;
+      python) needs+=$PYTHON_NEEDS ;;
       browser) needs+=$BROWSER_NEEDS ;;
       test) needs+=$TEST_NEEDS ;;
       lint) needs+=$LINT_NEEDS ;;
@@ -152,6 +159,13 @@ install_sdks() {
   for pins in "$PWD"/peers/drivers/*/requirements.txt; do
     find_python "${pins%/*}" >/dev/null
   done
+}
+
+# Installs what the tests take from npm and PyPI.
+install_test_tools() {
+  install_packages "$PWD/tests"
+  install_packages "$PWD/tests/packages"
+  find_python "$PWD/tests/packages" >/dev/null
 }
 
 processors() {

@@ -52,6 +52,12 @@ def listed(*arguments):
     return json.loads(subprocess.check_output([MCPSPAR, "list", *arguments, "--format", "json"]))
 
 
+def tool_python(folder=ROOT / "tests" / "packages"):
+    """An interpreter that has what the folder pins: by default, pip and pytest."""
+    find = ["sh", "-c", '. peers/drivers/python.sh && find_python "$0"', folder]
+    return subprocess.check_output(find, cwd=ROOT, text=True).strip()
+
+
 def blocks(page, language):
     """The examples in a page of the manual."""
     return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)

@@ -111,6 +111,7 @@ const command commands[] = {
      "What no option sets comes from mcpspar.yml, if there is one, and then from the runs.\n" RESULTS,
    .examples = "shard-*/results.json --min-coverage must=100,should=80\n"
                "http stdio --baseline known.yml --require 'jsonrpc:*'\n"
+               "reports --tests junit.xml --require 'house:*'\n"
                "reports --against last-release.json\n"},
 
   {"report", COMMAND_REPORT, cli_report,
@@ -131,6 +132,15 @@ const command commands[] = {
      "holds one. The exit status is 0 whatever changed: to refuse a regression, use\n"
      "\"mcpspar gate NEW --against OLD\", and for a breaking change add --no-breaking-changes.\n",
    .examples = "last-release.json reports\n"},
+
+  {"driver", COMMAND_DRIVER, cli_driver, .passes_on = true, .writes_no_report = true,
+   .summary = "run an included driver or fixture server of a real SDK",
+   .usage = "[SDK/client | SDK/server --stdio | SDK/server --port N]\n",
+   .description =
+     "Runs the driver or the fixture server of a real SDK, which installs that SDK on first use\n"
+     "(docs/drivers.md). With no name it lists them. It is meant as the subject of another command,\n"
+     "as in: mcpspar client -- mcpspar driver typescript-v2/client\n",
+   .examples = "python-v2/server --port 3000\n"},
 
   {"list", COMMAND_LIST, cli_list, .writes_no_report = true, .operands = CHOOSE_LIST,
    .summary = "show the scenarios, requirements, profiles, revisions or settings",

@@ -111,9 +111,11 @@ bool options_parse(options *o, int argc, char **argv) {
   bool ok = true;
   for (int at = 1, code; (code = getopt_long(argc, argv, letters, known, NULL)) != -1;
        at = optind) {
-    if (code == 1)
+    if (code == 1) {
       list_add(o->arena, o->operands, optarg);
-    else if (ok)
+      if (o->command->passes_on)
+        break;
+    } else if (ok)
       ok = read_option(o, code, argv[at]);
     else if (option_for(code)->commands & o->command->id) /* for --out and --against */
       option_store(o, option_for(code), optarg);

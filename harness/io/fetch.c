@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 #include "harness/base/mem.h"
 #include "harness/io/loop_internal.h"
@@ -313,6 +314,22 @@ static void describe_request(transfer *t, const loop_request *request) {
   }
 }
 
+/* libcurl does not look at the variable by itself, and a bundled one knows only the place of the
+ * system that built it. NULL leaves it to libcurl. */
+static const char *trusted_certificates(void) {
+  const char *named = getenv("SSL_CERT_FILE");
+  if (named && *named)
+    return named;
+  const char *const usual[] = {curl_version_info(CURLVERSION_NOW)->cainfo,
+                               "/etc/pki/tls/certs/ca-bundle.crt", "/etc/ssl/ca-bundle.pem",
+                               "/etc/ssl/cert.pem"};
+  for (size_t i = 0; usual[0] && i < sizeof usual / sizeof *usual; i++) {
+    if (access(usual[i], R_OK) == 0)
+      return usual[i];
+  }
+  return NULL;
+}
+
 int loop_fetch(event_loop *loop, const loop_request *request) {
   static const handle_kind kind = {.pause = transfer_pause, .close = transfer_close};
   need_fetcher(loop);
@@ -323,9 +340,8 @@ int loop_fetch(event_loop *loop, const loop_request *request) {
   /* A proxy from the environment would be judged in the subject's place. */
   curl_easy_setopt(t->easy, CURLOPT_PROXY, "");
   curl_easy_setopt(t->easy, CURLOPT_HTTP_VERSION, (long)CURL_HTTP_VERSION_1_1);
-  /* libcurl, unlike most programs that use OpenSSL, does not look at this by itself. */
-  const char *trusted = getenv("SSL_CERT_FILE");
-  if (trusted && *trusted)
+  const char *trusted = trusted_certificates();
+  if (trusted)
     curl_easy_setopt(t->easy, CURLOPT_CAINFO, trusted);
   curl_easy_setopt(t->easy, CURLOPT_NOSIGNAL, 1L);
   curl_easy_setopt(t->easy, CURLOPT_PRIVATE, t);

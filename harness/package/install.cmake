@@ -10,6 +10,14 @@ add_custom_command(OUTPUT mcpspar.1.gz
   DEPENDS mcpspar "${here}/manual.cmake" "${here}/mcpspar.1.in" VERBATIM)
 add_custom_target(manual ALL DEPENDS mcpspar.1.gz)
 
+# A self-contained package has its libraries in lib/mcpspar/; the second path is that inside a wheel. Unlike RUNPATH,
+# an RPATH also holds for what those libraries load, and needs no variable that a subject would inherit.
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+  set_target_properties(mcpspar PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON
+    INSTALL_RPATH "$ORIGIN/../lib/mcpspar;$ORIGIN/../data/lib/mcpspar")
+  target_link_options(mcpspar PRIVATE LINKER:--disable-new-dtags)
+endif()
+
 install(TARGETS mcpspar)
 install(FILES "${PROJECT_BINARY_DIR}/mcpspar.1.gz" DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
 install(FILES "${here}/completion.bash" RENAME mcpspar

@@ -131,6 +131,8 @@ if len(sys.argv) > 2:
         context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
         context.load_cert_chain(HABITS["pem"])
         server.socket = context.wrap_socket(server.socket, server_side=True)
+    if HABITS.get("tells_port"):
+        print(server.server_port, flush=True)
     server.serve_forever()
 else:
     over_stdio()
