@@ -28,7 +28,7 @@ def setUpModule():
     scratch = tempfile.TemporaryDirectory()
     unittest.addModuleCleanup(scratch.cleanup)
     source, prefix = Path(scratch.name, "source"), Path(scratch.name, "prefix")
-    built = shutil.ignore_patterns(".*", "build", "build-*", "node_modules")
+    built = shutil.ignore_patterns(".*", "build", "build-*", "dist", "node_modules")
     shutil.copytree(ROOT, source, symlinks=True, ignore=built)
     # The optimiser would take most of the time.
     for command in (
