@@ -32,8 +32,12 @@ void report_explanation(buf *out, const requirement *req) {
                  req->chosen_by.count ? req->chosen_by : TEXTS(req->profile), ", ");
   buf_putc(out, '\n');
   wording_field(out, "  ", "harm", harm_names[req->advice.harm]);
-  wording_field(out, "  ", "matters", advice_matters(&req->advice));
-  wording_field(out, "  ", "mend", req->advice.mend);
+  wording_wrapped(out, "  ", "matters", advice_matters(&req->advice));
+  wording_wrapped(out, "  ", "mend", req->advice.mend);
+  list_each (known, req->sdk_defaults) {
+    wording_wrapped(out, "  ", "SDK", known->cause);
+    wording_wrapped(out, "  ", "", known->setting);
+  }
   add_list(out, "binds", req->on.roles, ", ");
   add_list(out, "revisions", req->on.revisions, ", ");
   add_list(out, "over", req->on.transports, ", ");

@@ -36,7 +36,7 @@ static void add_outcome(buf *out, const results *r, int left_out) {
   buf_puts(&message, "Judged ");
   wording_judged(&message, r);
   buf_puts(&message, "\nRequirements: ");
-  outcome_add_counts(&message, r->counts.requirements);
+  outcome_add_requirement_counts(&message, r);
   buf_puts(&message, "\nCoverage: ");
   outcome_add_coverage(&message, r, ", ");
   wording_own_tests(&message, "\nOwn tests: ", r);
@@ -63,11 +63,12 @@ void report_github(buf *out, const results *r, report_style style) {
   buf commands = {0};
   int counts[2] = {0};
   int left_out = 0;
-  for (const point *p = list.items; p < list.items + list.count; p++) {
-    if (p->is_news && counts[point_blocks(p)]++ < MOST_OF_A_LEVEL)
+  point_news news = points_news(r->arena, &list);
+  list_each (p, news) {
+    if (counts[point_blocks(p)]++ < MOST_OF_A_LEVEL)
       add_point(&commands, p);
     else
-      left_out += p->is_news;
+      left_out++;
   }
   add_outcome(out, r, left_out);
   buf_puts(out, buf_text(&commands));

@@ -6,7 +6,10 @@
 #include "harness/base/embedded.h"
 #include "harness/base/text.h"
 #include "reports/comparison.h"
+#include "reports/findings.h"
 #include "reports/outcome.h"
+#include "reports/repeats.h"
+#include "reports/subject_facts.h"
 #include "reports/wording.h"
 #include "reports/writers.h"
 
@@ -86,6 +89,12 @@ static void add_page(buf *out, buf *title, buf *plain, cJSON *data) {
   cJSON_Delete(data);
 }
 
+static void set_texts(cJSON *object, const char *key, texts list) {
+  cJSON *array = json_set(object, key, cJSON_CreateArray());
+  list_each (text, list)
+    json_push(array, cJSON_CreateString(text_or_empty(text)));
+}
+
 /* Most of a large run's results are findings that passed, which the page does not show. */
 static cJSON *write_run(const scenario_run *run) {
   cJSON *row =
@@ -101,6 +110,34 @@ static cJSON *write_run(const scenario_run *run) {
   return row;
 }
 
+/* Its requirements are named, and the page has their rows. */
+static cJSON *write_finding(arena *a, const report_finding *f) {
+  requirement_advice advice = f->advice;
+  advice.matters = advice_matters(&advice);
+  cJSON *json = record_write(&advice_type, &advice);
+  cJSON *broken = json_set(json, "broken", cJSON_CreateArray());
+  list_each (one, f->broken) {
+    cJSON *named = record_write_some(cJSON_CreateObject(), &requirement_row_type, one->shown,
+                                     TEXTS("id", "role"));
+    set_texts(named, "revisions", finding_revisions(a, one));
+    json_push(broken, named);
+  }
+  return json;
+}
+
+static void write_blockers(cJSON *list, const results *r) {
+  repeats all = repeats_in(r);
+  list_each (b, results_blockers(r)) {
+    texts revisions = repeats_of_blocker(all, b);
+    if (!revisions.count)
+      continue;
+    cJSON *json = record_write_some(cJSON_CreateObject(), &blocker_type, b,
+                                    TEXTS("kind", "id", "role", "message", repeats_finding(b) ? "" : "advice"));
+    set_texts(json, "revisions", b->revision ? revisions : (texts){0});
+    json_push(list, json);
+  }
+}
+
 void report_html(buf *out, const results *r, report_style style) {
   (void)style;
   buf title = {0};
@@ -113,6 +150,15 @@ void report_html(buf *out, const results *r, report_style style) {
   cJSON *data = outcome_write(r, TEXTS("tool", "catalogue", "started", "duration_ms", "role",
                                        "profiles", "strict", "subject", "problems", "notices",
                                        "gate", "counts", "coverage", "requirements", "matrix"));
+  cJSON *facts = json_set(data, "facts", cJSON_CreateObject());
+  named_texts known = subject_facts(r);
+  list_each (fact, known)
+    json_set_text(facts, fact->name, fact->value);
+  cJSON *told = json_set(data, "findings", cJSON_CreateArray());
+  report_findings findings = findings_of(r, false);
+  list_each (f, findings)
+    json_push(told, write_finding(r->arena, f));
+  write_blockers(json_set(data, "blockers", cJSON_CreateArray()), r);
   cJSON *stale = json_set(data, "stale", cJSON_CreateArray());
   list_each (entry, r->stale) {
     buf message = {0};

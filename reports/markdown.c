@@ -9,6 +9,7 @@
 #include "reports/own_tests.h"
 #include "reports/points.h"
 #include "reports/repeats.h"
+#include "reports/subject_facts.h"
 #include "reports/wording.h"
 #include "reports/writers.h"
 
@@ -18,55 +19,86 @@ static bool is_plain_link(const char *link) {
   return link && strncmp(link, "https://", strlen("https://")) == 0 && !link[strspn(link, plain)];
 }
 
+static void add_facts(buf *out, const results *r) {
+  named_texts facts = subject_facts(r);
+  list_each (fact, facts) {
+    buf_printf(out, "**%s** ", fact->name);
+    markdown_add_text(out, fact->value);
+    buf_puts(out, fact == facts.items[facts.count - 1] ? "\n\n" : "\\\n");
+  }
+}
+
 static void add_totals(buf *out, const results *r) {
   buf_puts(out,
            "| Requirements | Scenario runs | Coverage (judged/applicable) |\n|---|---|---|\n| ");
-  outcome_add_counts(out, r->counts.requirements);
+  outcome_add_requirement_counts(out, r);
   buf_puts(out, " | ");
-  outcome_add_counts(out, r->counts.scenarios);
+  outcome_add_run_counts(out, r);
   buf_puts(out, " | ");
   outcome_add_coverage(out, r, ", ");
+  outcome_add_coverage_scope(out, r);
   buf_puts(out, " |\n");
 }
 
-static int add_point(buf *out, const point *p) {
-  buf item = {0};
+static void write_point(buf *item, const point *p) {
   buf lines = {0};
-  buf_printf(&item, "\n**%s** ", point_label(p));
-  markdown_add_span(&item, &p->name);
+  buf_printf(item, "\n**%s** ", point_label(p));
+  markdown_add_span(item, &p->name);
   if (is_plain_link(p->link))
-    buf_printf(&item, " ([specification](%s))", p->link);
-  buf_puts(&item, "\n\n");
+    buf_printf(item, " ([specification](%s))", p->link);
+  buf_puts(item, "\n\n");
   /* The detail of a broken requirement already says what its message does. */
   if (!p->link || !p->detail.len)
     buf_printf(&lines, "%-9s %s\n", "message", buf_text(&p->message));
   buf_puts(&lines, buf_text(&p->detail));
-  markdown_add_block(&item, buf_text(&lines));
+  markdown_add_block(item, buf_text(&lines));
   buf_free(&lines);
-  return markdown_add_if_room(out, &item);
 }
 
-static int add_points(buf *out, const point_list *list, bool blocking, const char *heading) {
+static size_t size_of(const point *p) {
+  buf item = {0};
+  write_point(&item, p);
+  size_t size = item.len;
+  buf_free(&item);
+  return size;
+}
+
+/* A warning leaves room for each failure that follows it. */
+static int add_points(buf *out, point_news news, bool known, const char *heading) {
+  size_t reserved = 0;
+  list_each (p, news)
+    reserved += !known && !p->is_blocker && point_blocks(p) ? size_of(p) : 0;
   int left_out = 0;
-  for (const point *p = list->items; p < list->items + list->count; p++) {
-    if (!p->is_news || p->is_blocker || point_blocks(p) != blocking)
+  list_each (p, news) {
+    if (p->is_blocker || (p->outcome == POINT_WAIVED) != known)
       continue;
     buf_puts(out, heading);
     heading = "";
-    left_out += add_point(out, p);
+    buf item = {0};
+    write_point(&item, p);
+    if (point_blocks(p))
+      reserved -= item.len;
+    if (point_blocks(p) || markdown_has_room(out, item.len + reserved))
+      left_out += markdown_add_if_room(out, &item);
+    else
+      left_out++;
+    buf_free(&item);
   }
   return left_out;
 }
 
-/* Empties `line`, which becomes an item of a list. `advice` may be NULL. */
-static int add_item(buf *out, buf *line, const char *advice) {
+/* Empties `line`, which becomes an item of a list. Each line of `advice` becomes one under it. */
+static int add_item(buf *out, arena *a, buf *line, const char *advice) {
   buf item = {0};
   buf_puts(&item, "- ");
   markdown_add_span(&item, line);
   buf_free(line);
-  if (advice) {
+  texts pieces = {0};
+  if (advice)
+    texts_split(a, &pieces, advice, '\n');
+  list_each (piece, pieces) {
     buf_puts(&item, "\n  - ");
-    markdown_add_text(&item, advice);
+    markdown_add_text(&item, piece);
   }
   buf_putc(&item, '\n');
   return markdown_add_if_room(out, &item);
@@ -83,7 +115,7 @@ static int add_blockers(buf *out, const results *r, repeats all) {
     wording_blocker(&line, b);
     if (b->revision)
       wording_list(&line, "; also at ", (texts){revisions.items + 1, revisions.count - 1}, ", ");
-    left_out += add_item(out, &line, b->advice);
+    left_out += add_item(out, r->arena, &line, repeats_finding(b) ? NULL : b->advice);
   }
   return left_out;
 }
@@ -101,7 +133,7 @@ static int add_unexercised(buf *out, const results *r, repeats all) {
     wording_format(&line, ", %s): %s", row->role, row->reason);
     buf_puts(out, heading);
     heading = "";
-    left_out += add_item(out, &line, NULL);
+    left_out += add_item(out, r->arena, &line, NULL);
   }
   if (!*heading)
     buf_puts(out, "\n</details>\n");
@@ -133,12 +165,14 @@ void report_markdown(buf *out, const results *r, report_style style) {
     markdown_add_text(out, r->catalogue.version);
   }
   buf_puts(out, r->gate && r->gate->passed ? ". The gate is met.\n\n" : ".\n\n");
+  add_facts(out, r);
   add_totals(out, r);
   point_list list = points_of(r);
   repeats all = repeats_in(r);
-  int left_out = add_points(out, &list, true, "\n### What to fix\n");
+  point_news news = points_news(r->arena, &list);
+  int left_out = add_points(out, news, false, "\n### What to fix, the most harmful first\n");
   left_out += add_blockers(out, r, all);
-  left_out += add_points(out, &list, false, "\n### Warnings and known failures\n");
+  left_out += add_points(out, news, true, "\n### Known failures\n");
   list_each (notice, r->notices) {
     buf item = {0};
     buf_puts(&item, "\n**note** ");

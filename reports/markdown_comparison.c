@@ -55,7 +55,7 @@ void compare_markdown(buf *out, results_list subjects, report_style style) {
     buf_puts(out, " | ");
     markdown_add_headline(out, r);
     buf_puts(out, " | ");
-    outcome_add_counts(out, r->counts.requirements);
+    outcome_add_requirement_counts(out, r);
     buf_puts(out, " | ");
     outcome_add_coverage(out, r, ", ");
     buf_puts(out, " |\n");

@@ -73,8 +73,12 @@ void markdown_add_subject(buf *out, const results *r) {
   buf_free(&line);
 }
 
+bool markdown_has_room(const buf *out, size_t size) {
+  return out->len + size <= MOST_BYTES;
+}
+
 int markdown_add_if_room(buf *out, buf *item) {
-  bool fits = out->len + item->len <= MOST_BYTES;
+  bool fits = markdown_has_room(out, item->len);
   if (fits)
     buf_puts(out, buf_text(item));
   buf_free(item);

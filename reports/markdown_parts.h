@@ -17,6 +17,8 @@ void markdown_add_block(buf *out, const char *lines);
 void markdown_add_headline(buf *out, const results *r);
 void markdown_add_subject(buf *out, const results *r);
 
+bool markdown_has_room(const buf *out, size_t size);
+
 /* Empties `item`, and adds it if a comment has room for it. Returns 1 if it was left out. */
 int markdown_add_if_room(buf *out, buf *item);
 void markdown_add_left_out(buf *out, int count);

@@ -6,20 +6,7 @@
 #include "reports/markdown_parts.h"
 #include "reports/wording.h"
 
-enum { WIDTH = 90, MOST_SEEN = 8 };
-
-/* A field whose text goes on in further lines. */
-static void add_wrapped(buf *out, arena *a, const char *indent, const char *label,
-                        const char *text) {
-  for (text = text_or_empty(text); *text; label = "") {
-    size_t len = strnlen(text, WIDTH);
-    /* A line that began with "::" would be a command to GitHub's runner. */
-    while (text[len] && (text[len] != ' ' || strchr(" :", text[len + 1])))
-      len++;
-    wording_field(out, indent, label, arena_format(a, "%.*s", (int)len, text));
-    text += len + (text[len] != '\0');
-  }
-}
+enum { MOST_SEEN = 8 };
 
 static void add_step(buf *out, arena *a, const char *indent, const migration_step *step) {
   size_t shown = step->seen.count > MOST_SEEN ? MOST_SEEN : step->seen.count;
@@ -27,8 +14,8 @@ static void add_step(buf *out, arena *a, const char *indent, const migration_ste
   texts_join(&seen, (texts){step->seen.items, shown}, "; ", "; ");
   if (shown < step->seen.count)
     buf_printf(&seen, "; and %zu more", step->seen.count - shown);
-  add_wrapped(out, a, indent, "seen", arena_take(a, &seen));
-  add_wrapped(out, a, indent, "change", step->change);
+  wording_wrapped(out, indent, "seen", arena_take(a, &seen));
+  wording_wrapped(out, indent, "change", step->change);
   wording_field(out, indent, "spec", step->link);
 }
 

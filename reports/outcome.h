@@ -17,7 +17,7 @@ typedef enum {
 typedef struct {
   outcome_kind kind;
   const char *headline; /* "PASSED", "FAILED" and so on */
-  int failed, known, warnings;
+  int failed, known, warnings; /* requirements, each once however many revisions it is broken at */
   bool complete;
 } outcome;
 
@@ -29,8 +29,13 @@ void outcome_add_caveats(buf *out, const results *r);
 /* Appends "MUST 9/20 SHOULD 1/5", for the levels that apply, with `separator` between them. */
 void outcome_add_coverage(buf *out, const results *r, const char *separator);
 
-/* Appends "9 pass, 1 fail". */
-void outcome_add_counts(buf *out, verdict_counts counts);
+/* Appends ", summed over 4 revisions", if coverage counts a requirement at more than one. */
+void outcome_add_coverage_scope(buf *out, const results *r);
+
+/* Append "9 pass, 1 fail, 2 known". As in the lists, a requirement counts once for each verdict that
+ * it has, at however many revisions. */
+void outcome_add_requirement_counts(buf *out, const results *r);
+void outcome_add_run_counts(buf *out, const results *r);
 
 /* Those members of the results, and "outcome": {"kind", "headline", "caveats"}. The caller owns it.
  */

@@ -6,6 +6,7 @@
 
 #include "harness/base/mem.h"
 #include "harness/base/text.h"
+#include "reports/finding_text.h"
 #include "reports/matrix.h"
 #include "reports/outcome.h"
 #include "reports/own_tests.h"
@@ -14,6 +15,7 @@
 
 static point *add_point(point_list *list, const char *role, const char *kind) {
   point *p = &list->items[list->count++];
+  p->place = list->count;
   wording_format(&p->group, "%s.%s", role, kind);
   return p;
 }
@@ -72,7 +74,7 @@ static void add_gate_points(point_list *list, const results *r, repeats all) {
     buf_printf(&p->name, "the gate (%d): ", ++count);
     wording_blocked(&p->name, b);
     wording_text(&p->message, b->message);
-    wording_field(&p->detail, "", "advice", b->advice);
+    wording_blocker_advice(&p->detail, "", b);
     texts revisions = repeats_of_blocker(all, b);
     wording_also_at(&p->detail, "", revisions);
     /* These kinds restate what has a point of its own. */
@@ -115,19 +117,34 @@ static void add_contrast(buf *out, const finding_detail *detail) {
   wording_format(out, "expected %s; observed %s", detail->expected, detail->observed);
 }
 
-static void add_requirement(point_list *list, const results *r, const requirement_row *row,
-                            repeats all) {
+static point *add_requirement(point_list *list, const results *r, const requirement_row *row) {
   point *p = add_point(list, row->role, "requirements");
   wording_format(&p->name, "%s (%s, %s", row->id, level_names[row->level], row->revision);
   wording_close_brackets(&p->name, r, row->role);
   p->link = row->link;
   set_outcome(p, r, row->verdict, row->waived, row->reason);
-  if (verdict_is_broken(row->verdict)) {
-    texts revisions = repeats_of_requirement(all, row);
-    p->is_news = revisions.count > 0;
+  if (verdict_is_broken(row->verdict))
     add_contrast(&p->message, &wording_example(row)->detail);
-    wording_failure(&p->detail, "", row);
-    wording_also_at(&p->detail, "", revisions);
+  return p;
+}
+
+/* Each broken row is a test that is read by itself. The one that a finding shows speaks for all. */
+static void add_requirements(point_list *list, const results *r) {
+  report_findings findings = findings_of(r, false);
+  lookup *by_row = lookup_new(r->arena, findings.count);
+  for (size_t i = 0; i < findings.count; i++)
+    lookup_add(by_row, ROW_KEY(finding_row(findings.items[i])), &findings.items[i]);
+  size_t first_place = list->count + 1;
+  list_each (row, r->requirements) {
+    point *p = add_requirement(list, r, row);
+    report_finding **told = lookup_first(by_row, ROW_KEY(row));
+    if (told && finding_row(*told) == row) {
+      p->is_news = true;
+      p->place = first_place + (size_t)(told - findings.items);
+      finding_text(&p->detail, r->arena, "", *told);
+    } else if (verdict_is_broken(row->verdict)) {
+      finding_text_of_row(&p->detail, r->arena, "", row);
+    }
   }
 }
 
@@ -147,7 +164,7 @@ static void add_scenario(point_list *list, const results *r, const scenario_run 
     wording_format(&p->message, p->message.len ? " | %s: " : "%s: ", f->id);
     add_contrast(&p->message, &f->detail);
     wording_field(&p->detail, "", verdict_names[f->verdict], f->id);
-    wording_finding(&p->detail, "", &f->detail);
+    finding_text_of_break(&p->detail, "", &f->detail);
   }
   if (run->verdict > VERDICT_PASS) {
     wording_output(&p->detail, "", run->output);
@@ -189,8 +206,7 @@ point_list points_of(const results *r) {
   add_run_points(&list, r);
   list_each (cell, r->matrix)
     add_cell(&list, r, cell);
-  list_each (row, r->requirements)
-    add_requirement(&list, r, row, all);
+  add_requirements(&list, r);
   if (tested)
     add_own_tests(&list, r);
   if (r->gate)
@@ -199,6 +215,23 @@ point_list points_of(const results *r) {
     add_scenario(&list, r, run, all);
   gather_groups(&list);
   return list;
+}
+
+static int compare_places(const void *left, const void *right) {
+  size_t one = (*(const point *const *)left)->place;
+  size_t other = (*(const point *const *)right)->place;
+  return (one > other) - (one < other);
+}
+
+point_news points_news(arena *a, const point_list *list) {
+  point_news news = {0};
+  for (const point *p = list->items; p < list->items + list->count; p++) {
+    if (p->is_news)
+      list_add(a, news, p);
+  }
+  if (news.count)
+    qsort(news.items, news.count, sizeof(void *), compare_places);
+  return news;
 }
 
 void points_free(point_list *list) {

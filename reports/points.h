@@ -16,6 +16,7 @@ typedef struct {
   int64_t duration_ms;
   bool is_blocker; /* of the gate */
   bool is_news;    /* something is amiss, and no other point says the same */
+  size_t place;    /* among the news, where the most harmful finding comes first */
 } point;
 
 /* Points of one group are neighbours. The caller ends the list with points_free. */
@@ -25,6 +26,11 @@ typedef struct {
 } point_list;
 
 point_list points_of(const results *r);
+
+/* Those that are news, by their `place`. The list lives in the arena. */
+typedef LIST(const point) point_news;
+point_news points_news(arena *a, const point_list *list);
+
 void points_free(point_list *list);
 
 static inline bool point_blocks(const point *p) {

@@ -1,23 +1,13 @@
 #include "reports/repeats.h"
 
-#define REQUIREMENT_KEY(a, row)                                                                    \
-  TEXTS((row)->id, (row)->role, verdict_names[(row)->verdict], (row)->waived ? "waived" : "",      \
-        (row)->reason, (row)->reported_with, others_of(a, row))
 #define BLOCKER_KEY(b) TEXTS((b)->id, (b)->role, (b)->kind, (b)->message)
 #define RUN_KEY(run) TEXTS(verdict_names[(run)->verdict], (run)->reason)
-
-static const char *others_of(arena *a, const requirement_row *row) {
-  const char *ids = "";
-  list_each (other, row->also_broken)
-    ids = arena_format(a, "%s %s", ids, other->id);
-  return ids;
-}
 
 /* A row of any type stands in the index as the address of its revision. */
 repeats repeats_in(const results *r) {
   lookup *alike = lookup_new(r->arena, r->requirements.count + r->scenarios.count);
   list_each (row, r->requirements)
-    lookup_add(alike, REQUIREMENT_KEY(r->arena, row), &row->revision);
+    lookup_add(alike, REPEAT_KEY(row), &row->revision);
   list_each (b, results_blockers(r))
     lookup_add(alike, BLOCKER_KEY(b), &b->revision);
   list_each (run, r->scenarios)
@@ -34,8 +24,7 @@ static texts revisions_of(repeats all, texts key, const char *const *own) {
 }
 
 texts repeats_of_requirement(repeats all, const requirement_row *row) {
-  return row->reported_with ? (texts){0}
-                            : revisions_of(all, REQUIREMENT_KEY(all.arena, row), &row->revision);
+  return revisions_of(all, REPEAT_KEY(row), &row->revision);
 }
 
 texts repeats_of_blocker(repeats all, const blocker *b) {

@@ -4,6 +4,7 @@
 #ifndef MCPSPAR_REPEATS_H
 #define MCPSPAR_REPEATS_H
 
+#include "harness/base/text.h"
 #include "harness/results/results.h"
 
 typedef struct {
@@ -11,12 +12,19 @@ typedef struct {
   lookup *alike;
 } repeats;
 
+/* What the rows of a requirement that fares alike have in common. */
+#define REPEAT_KEY(row) TEXTS((row)->id, (row)->role, verdict_names[(row)->verdict], (row)->waived ? "waived" : "")
+
 repeats repeats_in(const results *r);
 
-/* The revisions of the row and of those like it, or none if it repeats an earlier row or is
- * reported with another. */
+/* The revisions of the row and of those like it, or none if it repeats an earlier row. */
 texts repeats_of_requirement(repeats all, const requirement_row *row);
 texts repeats_of_blocker(repeats all, const blocker *b);
 texts repeats_of_run(repeats all, const scenario_run *run);
+
+/* Whether a finding has all that the blocker's advice would say. */
+static inline bool repeats_finding(const blocker *b) {
+  return text_is(b->kind, "failure");
+}
 
 #endif

@@ -3,10 +3,12 @@
 
 #include "harness/base/text.h"
 #include "reports/color.h"
+#include "reports/finding_text.h"
 #include "reports/matrix.h"
 #include "reports/migration.h"
 #include "reports/outcome.h"
 #include "reports/own_tests.h"
+#include "reports/subject_facts.h"
 #include "reports/text_requirements.h"
 #include "reports/wording.h"
 #include "reports/writers.h"
@@ -21,6 +23,7 @@ typedef struct {
   const results *results;
   report_style style;
   repeats repeats;
+  report_findings findings;
 } page;
 
 static void add_verdict(const page *p, verdict v, bool waived) {
@@ -34,7 +37,7 @@ static void add_run_heading(const page *p, const scenario_run *run) {
   wording_close_brackets(p->out, p->results, run->role);
   buf_putc(p->out, '\n');
   /* Without the bar, a line that began with "::" would be a command to GitHub's runner. */
-  wording_lines(p->out, INDENT "| ", run->reason, 0);
+  wording_lines(p->out, INDENT "| ", run->reason);
 }
 
 static void add_traffic(const page *p) {
@@ -49,7 +52,7 @@ static void add_traffic(const page *p) {
 
 /* Counts one more item unless it is a repeat, and says whether it is to be told. */
 static bool is_told(const page *p, texts revisions, int *count) {
-  return p->style.verbose ? ++*count : revisions.count && ++*count <= MOST_TOLD;
+  return revisions.count && (++*count <= MOST_TOLD || p->style.verbose);
 }
 
 static void add_left_out(const page *p, int count, const char *noun) {
@@ -58,45 +61,36 @@ static void add_left_out(const page *p, int count, const char *noun) {
                count - MOST_TOLD, noun);
 }
 
-static void add_also_at(const page *p, texts revisions) {
-  if (!p->style.verbose)
-    wording_also_at(p->out, INDENT, revisions);
-}
-
-static void add_failure(const page *p, const requirement_row *row, texts revisions, size_t runs) {
+static void add_finding(const page *p, const report_finding *f) {
+  const requirement_row *row = finding_row(f);
   add_verdict(p, row->verdict, row->waived);
   wording_format(p->out, " %s  (%s, %s, %s", row->id, level_names[row->level], row->revision,
                  wording_example(row)->transport);
   wording_close_brackets(p->out, p->results, row->role);
   buf_putc(p->out, '\n');
-  wording_failure(p->out, INDENT, row);
-  add_also_at(p, revisions);
-  if (runs > 1)
-    buf_printf(p->out, INDENT "also in   %zu other scenario run%s\n", runs - 1,
-               runs > 2 ? "s" : "");
+  finding_text(p->out, p->results->arena, INDENT, f);
 }
 
-static void add_failures(const page *p) {
-  const results *r = p->results;
-  const lookup *breaks = results_breaks(r->arena, r);
+/* If there are too many, those that fail the run have the room before any warning. */
+static void add_findings(const page *p) {
+  int blocking = 0;
+  list_each (f, p->findings)
+    blocking += f->blocks;
+  int room[] = {MOST_TOLD - blocking, MOST_TOLD};
   int count = 0;
-  for (int urgency = 0; urgency < TEXT_KNOWN + p->style.verbose; urgency++) {
-    list_each (row, r->requirements) {
-      if (!verdict_is_broken(row->verdict) || text_urgency(r, row) != urgency)
-        continue;
-      texts revisions = repeats_of_requirement(p->repeats, row);
-      if (is_told(p, revisions, &count))
-        add_failure(p, row, revisions, lookup_all(breaks, ROW_KEY(row)).count);
-    }
+  list_each (f, p->findings) {
+    count += !finding_row(f)->waived;
+    if (p->style.verbose || (!finding_row(f)->waived && room[f->blocks]-- > 0))
+      add_finding(p, f);
   }
-  add_left_out(p, count, "broken");
+  add_left_out(p, count, "findings");
 }
 
 static void add_errors(const page *p) {
   int count = 0;
   list_each (run, p->results->scenarios) {
     texts revisions = run->verdict == VERDICT_ERROR ? repeats_of_run(p->repeats, run) : (texts){0};
-    if (!revisions.count || !is_told(p, revisions, &count))
+    if (!is_told(p, revisions, &count))
       continue;
     add_run_heading(p, run);
     wording_output(p->out, INDENT, run->output);
@@ -118,7 +112,7 @@ static void add_remarks(const page *p) {
                text_is(notice->kind, "found") ? "FOUND" : "NOTE");
     wording_format(p->out, "%s\n", notice->message);
     wording_output(p->out, INDENT, notice->output);
-    wording_lines(p->out, INDENT "| ", notice->steps, 0);
+    wording_lines(p->out, INDENT "| ", notice->steps);
     wording_field(p->out, INDENT, "rerun", notice->rerun);
   }
 }
@@ -133,20 +127,23 @@ static void add_blockers(const page *p) {
     color_text(p->out, p->style, RED, LABEL_WIDTH, "BLOCK");
     wording_blocker(p->out, b);
     buf_putc(p->out, '\n');
-    wording_field(p->out, INDENT, "advice", b->advice);
-    add_also_at(p, revisions);
+    if (!repeats_finding(b))
+      wording_blocker_advice(p->out, INDENT, b);
+    wording_also_at(p->out, INDENT, revisions);
   }
   add_left_out(p, count, "blockers");
 }
 
 static void add_totals(buf *out, const results *r, report_style style) {
   buf_puts(out, "\nRequirements  ");
-  outcome_add_counts(out, r->counts.requirements);
+  outcome_add_requirement_counts(out, r);
   buf_puts(out, "\nScenario runs ");
-  outcome_add_counts(out, r->counts.scenarios);
+  outcome_add_run_counts(out, r);
   buf_puts(out, "\nCoverage      ");
   outcome_add_coverage(out, r, " ");
-  buf_puts(out, " (judged/applicable, in this release's catalogue)");
+  buf_puts(out, " (judged/applicable");
+  outcome_add_coverage_scope(out, r);
+  buf_puts(out, ", in this release's catalogue)");
   wording_own_tests(out, "\nOwn tests     ", r);
   wording_catalogue(out, "\nCatalogue     ", r);
   if (r->gate)
@@ -162,24 +159,27 @@ void report_text(buf *out, const results *r, report_style style) {
   /* With no subject there is only the problem to tell, and that goes to standard error. */
   if (!subject_was_reached(&r->subject) && !r->scenarios.count && r->problems.count)
     return;
-  page p = {out, r, style, repeats_in(r)};
+  page p = {out, r, style, repeats_in(r), findings_of(r, style.verbose)};
   wording_format(out, "mcpspar %s judged ", r->tool.version);
   wording_judged(out, r);
   buf_putc(out, '\n');
+  named_texts facts = subject_facts(r);
+  list_each (fact, facts)
+    wording_wrapped(out, "", fact->name, fact->value);
   matrix_add_text(out, r, style);
   if (style.verbose) {
     add_traffic(&p);
     text_list_requirements(out, r, style);
   } else {
-    text_list_troubled(out, r, style, p.repeats);
+    text_list_troubled(out, r, style, p.findings, p.repeats);
   }
-  add_failures(&p);
+  add_findings(&p);
   add_errors(&p);
   add_remarks(&p);
   text_list_own_tests(out, r, style);
   add_blockers(&p);
   if (!style.verbose && !r->filtered && outcome_of(r).complete)
-    text_list_gaps(out, r);
+    text_list_gaps(out, r, p.repeats);
   text_list_migration(out, r);
   add_totals(out, r, style);
 }

@@ -15,7 +15,7 @@ static void add_subject(buf *out, report_style style, const results *r, int posi
   color_headline(out, style, r);
   outcome_add_caveats(out, r);
   buf_puts(out, "\n    ");
-  outcome_add_counts(out, r->counts.requirements);
+  outcome_add_requirement_counts(out, r);
   buf_puts(out, "; coverage ");
   outcome_add_coverage(out, r, " ");
   buf_putc(out, '\n');

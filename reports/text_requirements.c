@@ -7,7 +7,7 @@
 #include "reports/color.h"
 #include "reports/wording.h"
 
-enum { MOST_GAPS = 5, LEVEL_WIDTH = 8 };
+enum { MOST_GAPS = 5, LEVEL_WIDTH = 8, HARM_WIDTH = 15 };
 
 static size_t id_width(const results *r, verdict least) {
   size_t width = 0;
@@ -35,32 +35,34 @@ void text_list_requirements(buf *out, const results *r, report_style style) {
   }
 }
 
-int text_urgency(const results *r, const requirement_row *row) {
-  if (row->verdict <= VERDICT_PASS)
-    return -1;
-  return row->waived ? TEXT_KNOWN : row->verdict == VERDICT_WARN && !r->strict;
+/* `width` is that of the IDs, and `note` may be NULL. */
+static void add_troubled(buf *out, const results *r, report_style style, const requirement_row *row,
+                         size_t width, const char *note, texts revisions) {
+  color_verdict(out, style, row->verdict, row->waived, NARROW_VERDICT);
+  buf_putc(out, ' ');
+  wording_padded(out, row->id, width);
+  wording_padded(out, level_names[row->level], LEVEL_WIDTH);
+  wording_padded(out, note, HARM_WIDTH);
+  wording_list(out, "", revisions, ", ");
+  if (text_is(r->role, "both"))
+    wording_format(out, " (%s)", row->role);
+  buf_putc(out, '\n');
 }
 
-void text_list_troubled(buf *out, const results *r, report_style style, repeats all) {
+void text_list_troubled(buf *out, const results *r, report_style style, report_findings findings,
+                        repeats all) {
   size_t width = id_width(r, VERDICT_ERROR);
-  const char *separator = "\n";
-  for (int urgency = 0; urgency <= TEXT_KNOWN; urgency++) {
-    list_each (row, r->requirements) {
-      texts revisions =
-          text_urgency(r, row) == urgency ? repeats_of_requirement(all, row) : (texts){0};
-      if (!revisions.count)
-        continue;
-      buf_puts(out, separator);
-      separator = "";
-      color_verdict(out, style, row->verdict, row->waived, NARROW_VERDICT);
-      buf_putc(out, ' ');
-      wording_padded(out, row->id, width);
-      wording_padded(out, level_names[row->level], LEVEL_WIDTH);
-      wording_list(out, "", revisions, ", ");
-      if (text_is(r->role, "both"))
-        wording_format(out, " (%s)", row->role);
-      buf_putc(out, '\n');
-    }
+  buf_puts(out, findings.count || r->counts.requirements.of[VERDICT_ERROR] ? "\n" : "");
+  list_each (f, findings) {
+    list_each (one, f->broken)
+      add_troubled(out, r, style, one->shown, width,
+                   one == f->broken.items[0] ? harm_names[f->advice.harm] : "  same cause",
+                   finding_revisions(r->arena, one));
+  }
+  list_each (row, r->requirements) {
+    texts revisions = row->verdict == VERDICT_ERROR ? repeats_of_requirement(all, row) : (texts){0};
+    if (revisions.count)
+      add_troubled(out, r, style, row, width, NULL, revisions);
   }
 }
 
@@ -75,12 +77,12 @@ static int compare_gaps(const void *left, const void *right) {
   return a->count != b->count ? b->count - a->count : strcmp(a->reason, b->reason);
 }
 
-void text_list_gaps(buf *out, const results *r) {
+void text_list_gaps(buf *out, const results *r, repeats all) {
   lookup *by_reason = lookup_new(r->arena, r->requirements.count);
   gap *gaps = arena_alloc(r->arena, r->requirements.count * sizeof *gaps);
   size_t count = 0;
   list_each (row, r->requirements) {
-    if (row->verdict == VERDICT_NOT_EXERCISED && lookup_add(by_reason, TEXTS(row->reason), row))
+    if (row->verdict == VERDICT_NOT_EXERCISED && repeats_of_requirement(all, row).count && lookup_add(by_reason, TEXTS(row->reason), row))
       gaps[count++].reason = text_or_empty(row->reason);
   }
   for (size_t i = 0; i < count; i++)

@@ -1,11 +1,11 @@
 #include "reports/wording.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 #include "harness/base/text.h"
 
-enum { OUTPUT_LINES = 10 };
+/* A stack trace has its error at one end or the other, by its language. */
+enum { FIRST_LINES = 4, LAST_LINES = 6, WIDEST_QUOTED = 160, WRAP_WIDTH = 90 };
 
 void wording_add_inert(buf *out, const char *text) {
   text_add_replaced(out, text, "##[", "##\\u005b");
@@ -106,72 +106,70 @@ void wording_field(buf *out, const char *indent, const char *label, const char *
   wording_format(out, "%s\n", text);
 }
 
-void wording_lines(buf *out, const char *prefix, const char *text, int most) {
-  text = text_or_empty(text);
-  int count = 0;
-  for (const char *at = text + strspn(text, "\r\n"); *at; at += strspn(at, "\r\n")) {
-    at += strcspn(at, "\r\n");
-    count++;
-  }
+void wording_wrapped(buf *out, const char *indent, const char *label, const char *text) {
   buf line = {0};
-  for (const char *at = text + strspn(text, "\r\n"); *at; at += strspn(at, "\r\n")) {
-    buf_clear(&line);
-    buf_add(&line, at, strcspn(at, "\r\n"));
-    at += line.len;
-    if (most <= 0 || count-- <= most)
-      wording_format(out, "%s%s\n", prefix, buf_text(&line));
+  for (text = text_or_empty(text); *text; label = "") {
+    size_t len = strnlen(text, WRAP_WIDTH);
+    /* A line that began with "::" would be a command to GitHub's runner. */
+    while (text[len] && (text[len] != ' ' || strchr(" :", text[len + 1])))
+      len++;
+    buf_add(&line, text, len);
+    wording_field(out, indent, label, buf_text(&line));
+    buf_free(&line);
+    text += len + (text[len] != '\0');
   }
-  buf_free(&line);
+}
+
+void wording_clipped(buf *out, const char *text) {
+  size_t start = out->len;
+  wording_text(out, text);
+  size_t end = start;
+  for (int width = 0; end < out->len && width < WIDEST_QUOTED; width++)
+    while (++end < out->len && (out->data[end] & 0xC0) == 0x80)
+      continue;
+  if (end < out->len) {
+    out->len = end;
+    buf_puts(out, "...");
+  }
+}
+
+static texts lines_of(arena *a, const char *text) {
+  texts lines = {0};
+  text = text_or_empty(text);
+  for (const char *at = text + strspn(text, "\r\n"); *at; at += strspn(at, "\r\n")) {
+    size_t len = strcspn(at, "\r\n");
+    list_add(a, lines, arena_format(a, "%.*s", (int)len, at));
+    at += len;
+  }
+  return lines;
+}
+
+void wording_lines(buf *out, const char *prefix, const char *text) {
+  arena scratch = {0};
+  texts lines = lines_of(&scratch, text);
+  list_each (line, lines)
+    wording_format(out, "%s%s\n", prefix, line);
+  arena_free(&scratch);
 }
 
 void wording_output(buf *out, const char *indent, const char *output) {
-  buf prefix = {0};
-  buf_printf(&prefix, "%sstderr  | ", indent);
-  wording_lines(out, buf_text(&prefix), output, OUTPUT_LINES);
-  buf_free(&prefix);
-}
-
-/* What was observed may be a list, with bars between its items. Each then begins a line. */
-static void add_observed(buf *out, const char *indent, const char *text) {
-  buf item = {0};
-  for (const char *label = "observed"; *text; label = "") {
-    const char *bar = strstr(text, " | ");
-    size_t len = bar ? (size_t)(bar - text) : strlen(text);
-    buf_add(&item, text, len);
-    wording_field(out, indent, label, buf_text(&item));
-    buf_free(&item);
-    text += len + (bar != NULL);
+  arena scratch = {0};
+  texts lines = lines_of(&scratch, output);
+  for (size_t i = 0; i < lines.count; i++) {
+    if (i == FIRST_LINES && lines.count > FIRST_LINES + 1 + LAST_LINES) {
+      i = lines.count - LAST_LINES;
+      buf_printf(out, "%sstderr  : %zu more lines\n", indent, i - FIRST_LINES);
+    }
+    buf_printf(out, "%sstderr  | ", indent);
+    wording_clipped(out, lines.items[i]);
+    buf_putc(out, '\n');
   }
-}
-
-void wording_finding(buf *out, const char *indent, const finding_detail *detail) {
-  wording_field(out, indent, "expected", detail->expected);
-  add_observed(out, indent, text_or_empty(detail->observed));
-  list_each (line, detail->evidence) {
-    buf_printf(out, "%s#%" PRId64, indent, line->seq);
-    wording_format(out, " %s\n", line->text);
-  }
-  wording_field(out, indent, "baseline", detail->waiver);
+  arena_free(&scratch);
 }
 
 const example *wording_example(const requirement_row *row) {
   static const example none;
   return row->example ? row->example : &none;
-}
-
-void wording_failure(buf *out, const char *indent, const requirement_row *row) {
-  const example *e = wording_example(row);
-  wording_field(out, indent, "rule", row->summary);
-  wording_finding(out, indent, &e->detail);
-  list_each (other, row->also_broken) {
-    const finding_detail *detail = &wording_example(other)->detail;
-    wording_format(out, "%sbreaks    %s too (%s): expected %s; observed %s\n", indent, other->id,
-                   level_names[other->level], detail->expected, detail->observed);
-  }
-  wording_output(out, indent, e->output);
-  wording_field(out, indent, "scenario", e->scenario);
-  wording_field(out, indent, "spec", row->link);
-  wording_field(out, indent, "rerun", e->rerun);
 }
 
 void wording_blocked(buf *out, const blocker *b) {
@@ -183,6 +181,14 @@ void wording_blocked(buf *out, const blocker *b) {
 void wording_blocker(buf *out, const blocker *b) {
   wording_blocked(out, b);
   wording_format(out, ": %s", b->message);
+}
+
+void wording_blocker_advice(buf *out, const char *indent, const blocker *b) {
+  arena scratch = {0};
+  texts lines = lines_of(&scratch, b->advice);
+  for (size_t i = 0; i < lines.count; i++)
+    wording_field(out, indent, i ? "" : "advice", lines.items[i]);
+  arena_free(&scratch);
 }
 
 void wording_stale(buf *out, const baseline_entry *entry) {

@@ -43,26 +43,29 @@ void wording_close_brackets(buf *out, const results *r, const char *role);
 /* "label  text" on a line of its own, if there is a text. */
 void wording_field(buf *out, const char *indent, const char *label, const char *text);
 
-/* The text's lines, each behind `prefix`; with `most` above 0, only the last so many. */
-void wording_lines(buf *out, const char *prefix, const char *text, int most);
+/* The same, over as many lines as a terminal needs for it. */
+void wording_wrapped(buf *out, const char *indent, const char *label, const char *text);
 
-/* The last lines that the subject wrote, if any. */
+/* A text, of which no more is shown than a wide terminal has room for. */
+void wording_clipped(buf *out, const char *text);
+
+/* The text's lines, each behind `prefix`. */
+void wording_lines(buf *out, const char *prefix, const char *text);
+
+/* The first and the last lines that the subject wrote, if any, each clipped. */
 void wording_output(buf *out, const char *indent, const char *output);
-
-/* What was expected and observed, and the events behind it. */
-void wording_finding(buf *out, const char *indent, const finding_detail *detail);
 
 /* A requirement's example, which is empty if it has none. */
 const example *wording_example(const requirement_row *row);
-
-/* All that a reader needs to act on a broken requirement. */
-void wording_failure(buf *out, const char *indent, const requirement_row *row);
 
 /* What a gate's blocker is about: "ID (revision, role)", or its kind if it has no ID. */
 void wording_blocked(buf *out, const blocker *b);
 
 /* That, and its message. */
 void wording_blocker(buf *out, const blocker *b);
+
+/* A line for each piece of its advice. */
+void wording_blocker_advice(buf *out, const char *indent, const blocker *b);
 
 void wording_stale(buf *out, const baseline_entry *entry);
 

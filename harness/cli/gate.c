@@ -8,6 +8,7 @@
 #include "harness/base/text.h"
 #include "harness/cli/config.h"
 #include "harness/cli/inputs.h"
+#include "harness/results/advise.h"
 #include "harness/results/merge.h"
 #include "harness/results/own_tests.h"
 #include "harness/results/report.h"
@@ -96,6 +97,7 @@ exit_status cli_gate(options *o) {
   r->strict = r->strict || o->run.scope.strict;
   if (o->tests.count)
     own_tests_add_rows(r, c);
+  advise_results(c, r);
   demand_settings(o, c, r);
   /* No shard was held to its profiles. */
   list_each (part, parts)
@@ -110,7 +112,8 @@ exit_status cli_gate(options *o) {
 
 exit_status cli_report(options *o) {
   results_list parts = load_operands(o);
-  if (!parts.count || !cli_claim_out(o))
+  const catalogue *c = parts.count ? cli_load_catalogue(o->arena, &o->run) : NULL;
+  if (!c || !cli_claim_out(o))
     return STATUS_USAGE;
   results_groups groups = merge_group_by_subject(parts);
   results_list subjects = {0};
@@ -123,6 +126,7 @@ exit_status cli_report(options *o) {
           groups.count > 1 ? cli_subject_folder(o, r, (int)subjects.count) : o->run.out;
       gathered = inputs_gather_transcripts(*group, folder) && gathered;
     }
+    advise_results(c, r);
     gate_conclude(&(gate){.catalogue = r->gate ? catalogue_of(o, r) : NULL}, r);
   }
   exit_status status = subjects.count == 1 ? cli_publish(o, subjects.items[0], STDOUT_FILENO)

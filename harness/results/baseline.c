@@ -39,9 +39,10 @@ static bool is_run_waived(const scenario_run *run, bool strict) {
 /* A requirement is waived if every break of it is. If not, its example is one that is not. */
 static void waive_requirement(results *r, requirement_row *row, pointers breaks) {
   const run_finding *shown = list_first(breaks);
-  for (size_t i = 0; i < breaks.count && shown->finding->waived; i++) {
+  for (size_t i = 0; i < breaks.count; i++) {
     const run_finding *other = breaks.items[i];
-    shown = other->finding->waived ? shown : other;
+    bool is_alike = other->finding->waived == shown->finding->waived;
+    shown = (is_alike ? results_is_plainer(*other, *shown) : shown->finding->waived) ? other : shown;
   }
   row->waived = shown && shown->finding->waived;
   if (shown)

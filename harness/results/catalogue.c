@@ -14,12 +14,17 @@ const record_type applicability_type =
                 {FIELD(applicability, transports)}, {FIELD(applicability, of_gateways)},
                 {FIELD(applicability, needs)});
 
+static const record_type sdk_default_type = RECORD_TYPE(
+    sdk_default, {FIELD(sdk_default, sdk)}, {FIELD(sdk_default, transport)},
+    {FIELD(sdk_default, cause)}, {FIELD(sdk_default, setting)}, {FIELD(sdk_default, observed)});
+
 static const record_type requirement_type = RECORD_TYPE(
     requirement, {FIELD(requirement, id)}, {FIELD(requirement, summary)},
     {FIELD(requirement, profile)}, {FIELD(requirement, chosen_by)}, {FIELD(requirement, warns)},
     {FIELD(requirement, by_default)},
     {FIELD_OF(requirement, level, FIELD_ENUM), .names = level_names},
     {FIELD_OF(requirement, advice, FIELD_FLAT), .type = &advice_type},
+    {FIELD_OF(requirement, sdk_defaults, FIELD_RECORDS), .type = &sdk_default_type},
     {FIELD_OF(requirement, on, FIELD_FLAT), .type = &applicability_type},
     {FIELD(requirement, status)}, {FIELD(requirement, reason), .always = true},
     {FIELD(requirement, reading)}, {FIELD(requirement, partial)}, {FIELD(requirement, trigger)},

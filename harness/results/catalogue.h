@@ -23,6 +23,12 @@ typedef struct {
   bool of_gateways; /* it is for a client or a server, and for a gateway as one */
 } applicability;
 
+/* What a known SDK does by itself that breaks a requirement. */
+typedef struct {
+  const char *sdk, *transport, *cause, *setting;
+  texts observed; /* a break that it causes has one of these, if there are any */
+} sdk_default;
+
 typedef struct {
   const char *id, *summary, *profile;
   texts chosen_by; /* the values of --profile that have it judged, if not its profile and all */
@@ -30,6 +36,7 @@ typedef struct {
   bool warns;      /* it is a POLICY that does not fail */
   level level;
   requirement_advice advice;
+  LIST(sdk_default) sdk_defaults;
   applicability on;
   const char *status; /* "checked", "unchecked" or "unobservable" */
   const char *reason, *reading, *trigger;

@@ -20,19 +20,27 @@ static const scenario_run *find_left_out(const results *r, const requirement_row
   return row->passive ? watched : NULL;
 }
 
-static const char *advice_on(const results *r, const requirement_row *row) {
+/* How to have a requirement judged that was not. */
+static const char *way_to_exercise(const results *r, const requirement_row *row) {
   arena *a = r->arena;
   const char *reason = text_or_empty(row->reason);
-  if (row->example && text_has_any(row->example->rerun))
-    return arena_format(a, "see it again with: %s", row->example->rerun);
   const scenario_run *run = row->verdict == VERDICT_NOT_EXERCISED ? find_left_out(r, row) : NULL;
   if (!run)
-    return arena_format(a, "%s%ssee \"mcpspar explain %s\"", reason, *reason ? "; " : "", row->id);
+    return NULL;
   if (texts_has(run->checks, row->id))
     return arena_format(a, "%s; add a run with --scenario %s --transport %s", reason, run->name,
                         run->transport);
   return arena_format(a, "%s; play the scenarios that were left out, such as %s", reason,
                       run->name);
+}
+
+static const char *advice_on(const results *r, const requirement_row *row) {
+  arena *a = r->arena;
+  const char *reason = text_or_empty(row->reason);
+  if (row->example && text_has_any(row->example->rerun))
+    return arena_format(a, "see it again with: %s", row->example->rerun);
+  const char *way = way_to_exercise(r, row);
+  return way ? way : arena_format(a, "%s%ssee \"mcpspar explain %s\"", reason, *reason ? "; " : "", row->id);
 }
 
 void gate_block_row(results *r, const char *kind, const requirement_row *row, const char *why) {
@@ -55,26 +63,57 @@ static bool is_covered(const requirement_row *row) {
   return verdict_is_judged(row->verdict) || row->by_own_tests;
 }
 
+/* A line for each of the commonest reasons why the rows were not judged, until they make up for what
+ * is `short_by`. */
+static const char *advice_on_coverage(const results *r, requirement_rows rows, int64_t short_by) {
+  enum { MOST_REASONS = 5 };
+  lookup *by_reason = lookup_new(r->arena, rows.count);
+  requirement_rows firsts = {0};
+  list_each (row, rows) {
+    if (lookup_add(by_reason, TEXTS(row->reason), row))
+      list_add(r->arena, firsts, row);
+  }
+  buf advice = {0};
+  for (int told = 0; told < MOST_REASONS && short_by > 0 && firsts.count; told++) {
+    size_t best = 0;
+    size_t most = 0;
+    for (size_t i = 0; i < firsts.count; i++) {
+      size_t count = lookup_all(by_reason, TEXTS(firsts.items[i]->reason)).count;
+      best = count > most ? i : best;
+      most = count > most ? count : most;
+    }
+    const requirement_row *row = firsts.items[best];
+    const char *way = way_to_exercise(r, row);
+    buf_printf(&advice, "%s%zu%s %s: %s", told ? "\n" : "", most, most > 1 ? " like" : ",", row->id,
+               way ? way : text_or_empty(row->reason));
+    firsts.items[best] = firsts.items[--firsts.count];
+    short_by -= (int64_t)most;
+  }
+  return arena_take(r->arena, &advice);
+}
+
 /* Returns how many requirements apply. */
 static int64_t demand_coverage(results *r, const char *role, const threshold *least) {
-  int64_t judged = 0;
   int64_t applicable = 0;
+  requirement_rows unjudged = {0};
   list_each (row, r->requirements) {
     applicable += is_counted(row, role, least);
-    judged += is_counted(row, role, least) && is_covered(row);
+    if (is_counted(row, role, least) && !is_covered(row))
+      list_add(r->arena, unjudged, row);
   }
+  int64_t judged = applicable - (int64_t)unjudged.count;
   /* Rounded down, so that a shortfall never reads as the figure that was asked for. */
   int64_t reached = applicable ? judged * 10000 / applicable : least->hundredths;
   if (reached >= least->hundredths)
     return applicable;
-  results_add_blocker(r, (blocker){.kind = "coverage", .role = role})->message = arena_format(
-      r->arena, "%s coverage is %g%% (%d of %d), and %g%% is needed", least->level,
-      (double)reached / 100, (int)judged, (int)applicable, (double)least->hundredths / 100);
-  const char *why = arena_format(r->arena, ", which %s coverage needs", least->level);
-  list_each (row, r->requirements) {
-    if (is_counted(row, role, least) && !is_covered(row))
-      gate_block_row(r, "coverage", row, why);
-  }
+  /* Stored rules can hold any number. */
+  int64_t asked = least->hundredths < 10000 ? least->hundredths : 10000;
+  int64_t short_by = (applicable * asked + 9999) / 10000 - judged;
+  const char *message = arena_format(
+      r->arena, "%s coverage is %g%% (%d of %d), and %g%% is needed: %d more", least->level,
+      (double)reached / 100, (int)judged, (int)applicable, (double)least->hundredths / 100, (int)short_by);
+  results_add_blocker(r, (blocker){.kind = "coverage", .role = role, .message = message,
+                                   .advice = advice_on_coverage(r, unjudged, short_by)});
   return applicable;
 }
 

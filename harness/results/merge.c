@@ -186,6 +186,7 @@ static void merge_subjects(results *r, results_list parts) {
       r->subject = part->subject;
     texts_merge(a, &revisions, part->subject.revisions);
     texts_merge(a, &transports, part->subject.transports);
+    r->subject.sdk = r->subject.sdk.name ? r->subject.sdk : part->subject.sdk;
     offers_merge(a, &offered, part->subject.offers);
     migration_merge(a, &moving, &part->subject.migration);
   }

@@ -33,8 +33,6 @@ void results_mark_overlaps(results *r) {
   LIST(requirement_rows) groups = {0};
   list_each (row, r->requirements) {
     row->reported_with = NULL;
-    row->also_broken.items = NULL;
-    row->also_broken.count = 0;
     const char *places = places_of(&scratch, lookup_all(breaks, ROW_KEY(row)));
     if (!places || !verdict_is_broken(row->verdict))
       continue;
@@ -49,10 +47,8 @@ void results_mark_overlaps(results *r) {
     requirement_row *chosen = group->items[0];
     list_each (row, *group)
       chosen = says_more(row, chosen) ? row : chosen;
-    list_each (row, *group) {
-      if (row != chosen)
-        list_add(r->arena, chosen->also_broken, row)->reported_with = chosen->id;
-    }
+    list_each (row, *group)
+      row->reported_with = row == chosen ? NULL : chosen->id;
   }
   arena_free(&scratch);
 }

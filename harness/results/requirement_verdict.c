@@ -20,9 +20,8 @@ static tally *tally_of(arena *a, lookup *tallies, const char *id, const char *re
 }
 
 static void count_verdict(tally *t, verdict v, const scenario_run *run, const finding *f) {
-  /* A break that needs no circumstances is the plainer example. */
-  bool is_plainer = v == t->verdict && f && t->finding && t->finding->detail.circumstances &&
-                    !f->detail.circumstances;
+  bool is_plainer = v == t->verdict && verdict_is_broken(v) &&
+                    results_is_plainer((run_finding){run, f}, (run_finding){t->run, t->finding});
   if (v > t->verdict || is_plainer) {
     t->verdict = v;
     t->run = run;

@@ -77,9 +77,19 @@ lookup *results_breaks(arena *a, const results *r) {
   return breaks;
 }
 
+/* A break that needs no circumstances is plainest, and then one in a scenario that is about it. */
+static int plainness(run_finding one) {
+  return 2 * !one.finding->detail.circumstances + texts_has(one.run->checks, one.finding->id);
+}
+
+bool results_is_plainer(run_finding one, run_finding other) {
+  return plainness(one) > plainness(other);
+}
+
 example *results_new_example(results *r, const scenario_run *run, const finding *f) {
-  example e = {run->name,  run->transport, run->transcript,
-               run->rerun, run->output,    f ? f->detail : (finding_detail){0}};
+  const char *output = f && f->output ? f->output : run->output;
+  example e = {run->name, run->transport, run->transcript, run->rerun,
+               text_has_any(output) ? output : NULL, f ? f->detail : (finding_detail){0}};
   return ARENA_COPY(r->arena, &e);
 }
 

@@ -60,7 +60,7 @@ results *results_new(arena *a, const scope *s);
 results *results_load(arena *a, const char *path, buf *error);
 
 extern const record_type event_line_type, results_type, requirement_row_type, example_type,
-    scenario_run_type, finding_type, selection_type, baseline_entry_type, remark_type;
+    scenario_run_type, finding_type, selection_type, baseline_entry_type, remark_type, blocker_type;
 
 /* Each returns what it added, for its other members. */
 PRINTF_LIKE(2) remark *results_add_problem(results *r, const char *format, ...);
@@ -103,13 +103,16 @@ typedef struct {
 /* Each run_finding that is broken, by the ROW_KEY of its requirement. */
 lookup *results_breaks(arena *a, const results *r);
 
+/* Whether the first makes the plainer example of the two, which have one verdict. */
+bool results_is_plainer(run_finding one, run_finding other);
+
 /* `f` may be NULL. */
 example *results_new_example(results *r, const scenario_run *run, const finding *f);
 
 /* Marks the attempts of each scenario run that disagree as flaky, and adds a notice for the run. */
 void results_mark_flaky(results *r);
 
-/* Sets `reported_with` and `also_broken`. */
+/* Sets `reported_with`. */
 void results_mark_overlaps(results *r);
 
 /* Sets the counts, the coverage and the exit status. It may be called again. */

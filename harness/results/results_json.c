@@ -34,7 +34,7 @@ const record_type finding_type = RECORD_TYPE(finding,
     {VERDICT(finding)},
     {FIELD(finding, met), .always = true}, {FIELD(finding, broken), .always = true},
     {FIELD_OF(finding, detail, FIELD_FLAT), .type = &detail_type},
-    {FIELD(finding, waived)}, {FIELD(finding, if_unrepeated)});
+    {FIELD(finding, output)}, {FIELD(finding, waived)}, {FIELD(finding, if_unrepeated)});
 
 const record_type scenario_run_type = RECORD_TYPE(scenario_run,
     {FIELD(scenario_run, name), .always = true}, {FIELD(scenario_run, role)},
@@ -70,6 +70,7 @@ const record_type requirement_row_type = RECORD_TYPE(requirement_row,
     {FIELD(requirement_row, met), .always_if = has_tally},
     {FIELD(requirement_row, broken), .always_if = has_tally},
     {FIELD(requirement_row, waived)}, {FIELD(requirement_row, reported_with)},
+    {FIELD_OF(requirement_row, advice, FIELD_FLAT), .type = &advice_type},
     {FIELD_OF(requirement_row, example, FIELD_RECORD), .type = &example_type});
 
 const record_type remark_type = RECORD_TYPE(remark,
@@ -106,7 +107,7 @@ static const record_type rules_type = RECORD_TYPE(gate_rules,
     {RECORDS(gate_rules, against, requirement_row_type)},
     {FIELD(gate_rules, no_breaking_changes)}, {RECORDS(gate_rules, offers, offer_type)});
 
-static const record_type blocker_type = RECORD_TYPE(blocker,
+const record_type blocker_type = RECORD_TYPE(blocker,
     {FIELD(blocker, kind)}, {FIELD(blocker, id)}, {FIELD(blocker, role)}, {FIELD(blocker, revision)},
     {FIELD(blocker, message)}, {FIELD(blocker, advice)});
 

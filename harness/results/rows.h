@@ -32,6 +32,7 @@ typedef struct {
   bool waived;
   int64_t met, broken;
   finding_detail detail;
+  const char *output; /* the standard error of its own exchange, if that can be told from the rest */
   const char
       *if_unrepeated; /* the ID that takes the blame, unless a second attempt breaks it too */
 } finding;
@@ -65,7 +66,7 @@ typedef struct {
 } example;
 
 /* The verdict on a requirement, for one role at one revision. */
-typedef struct requirement_row {
+typedef struct {
   const char *id, *role, *revision, *profile, *summary, *link;
   level level;
   bool passive, unobservable;
@@ -77,8 +78,8 @@ typedef struct requirement_row {
   test_outcome own_tests; /* of the project's tests that name it, */
   bool by_own_tests;      /* and whether they stand in for a pass */
   example *example;
+  requirement_advice advice; /* if it is broken */
   const char *reported_with;                /* an ID that the very same messages break */
-  LIST(struct requirement_row) also_broken; /* those that are reported with this one */
 } requirement_row;
 
 typedef LIST(requirement_row) requirement_rows;

@@ -10,6 +10,9 @@ static const record_type lock_type = RECORD_TYPE(subject_lock, {FIELD(subject_lo
 static const record_type lack_type = RECORD_TYPE(missing_feature, {FIELD(missing_feature, reason)},
                                                  {FIELD(missing_feature, requirements)});
 
+static const record_type sdk_type =
+    RECORD_TYPE(subject_sdk, {FIELD(subject_sdk, name)}, {FIELD(subject_sdk, parts)});
+
 const record_type subject_type = RECORD_TYPE(
     subject, {FIELD(subject, name)}, {FIELD(subject, version)}, {FIELD(subject, revisions)},
     {FIELD(subject, transports)}, {FIELD_AS(subject, untried, "unsurveyed")},
@@ -21,6 +24,7 @@ const record_type subject_type = RECORD_TYPE(
     {FIELD_OF(subject, upstream, FIELD_RECORD), .type = &subject_type},
     {FIELD_OF(subject, offers, FIELD_RECORDS), .type = &offer_type},
     {FIELD_OF(subject, migration, FIELD_STRUCT), .type = &migration_type},
+    {FIELD_OF(subject, sdk, FIELD_STRUCT), .type = &sdk_type},
     {FIELD(subject, capabilities)}, {FIELD(subject, fixtures)}, {FIELD(subject, measured)});
 
 static revision_features *features_at(const subject *s, const char *revision) {

@@ -23,6 +23,12 @@ typedef struct {
 
 typedef LIST(missing_feature) missing_features;
 
+/* What a server was found to be built on, if that could explain a failure. */
+typedef struct {
+  const char *name;
+  texts parts; /* the entries of known_sdks.lua whose defaults it has */
+} subject_sdk;
+
 typedef struct subject {
   const char *name, *version;
   texts revisions, transports;
@@ -32,6 +38,7 @@ typedef struct subject {
   subject_lock *locked;
   offers offers; /* none, unless it is a server that a run reached */
   migration migration;
+  subject_sdk sdk;
   struct subject *client, *server;           /* where both sides were judged */
   struct subject *upstream;                  /* what a gateway speaks as a client */
   cJSON *capabilities, *fixtures, *measured; /* for the scenarios */

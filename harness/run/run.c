@@ -7,6 +7,7 @@
 #include "harness/base/file.h"
 #include "harness/base/limits.h"
 #include "harness/base/text.h"
+#include "harness/results/advise.h"
 #include "harness/results/baseline.h"
 #include "harness/results/gate.h"
 #include "harness/run/driverless.h"
@@ -61,6 +62,7 @@ static bool load_catalogue(execution *e) {
 
 void run_gate(const run_options *options, const catalogue *c, const baseline *known, bool always,
               results *r) {
+  advise_results(c, r);
   const char *update = options->update_baseline ? options->baseline : NULL;
   gate_conclude(&(gate){options->rules, known, update, c, c,
                         options->is_part ? NULL : &options->scope, always},
@@ -147,6 +149,24 @@ static bool detect(execution *e) {
   return e->job.subject != NULL;
 }
 
+/* It costs a process, and so is asked only if the answer could explain a failure. */
+static void recognise_sdk(execution *e) {
+  results *r = e->results;
+  if (!text_is(e->options->scope.role, "server") || e->hooks->catalogue ||
+      e->supervisor.interrupted || !advise_needs_sdk(e->catalogue, r->scenarios))
+    return;
+  const subject *found = ask(e, "server.sdk", 0)->subject;
+  r->subject.sdk = found ? found->sdk : r->subject.sdk;
+}
+
+static void stop_server(execution *e) {
+  supervisor *s = &e->supervisor;
+  if (s->service && !s->interrupted && !service_stop(s->service))
+    results_add_problem(e->results,
+                        "something still listens at the URL after the --start command was stopped, "
+                        "so what was judged may not be what that started");
+}
+
 static void conclude(execution *e) {
   const run_options *o = e->options;
   results *r = e->results;
@@ -175,8 +195,11 @@ static void play(execution *e, bool loaded) {
     left_out = &(list_add(r->arena, r->selections, plan_selection(&basis)))->left_out;
   if (o->shard.count)
     shard_keep(o->shard, &o->scope, r, left_out);
-  if (known)
+  if (known) {
     schedule_play(&e->supervisor, &basis, o, e->hooks, job_for(e, "play", 0), r);
+    recognise_sdk(e);
+    stop_server(e);
+  }
   if (known && !e->hooks->catalogue) {
     shrink_findings(&e->supervisor, &e->job, e->catalogue, e->baseline, e->hooks, r);
     explore_report_unjudged(o, r);

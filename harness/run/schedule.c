@@ -325,8 +325,4 @@ void schedule_play(supervisor *sup, const verdict_basis *basis, const run_option
   add_first_attempts(&s);
   list_each (notice, s.notices)
     results_add_notice(r, "%s", notice);
-  if (sup->service && !sup->interrupted && !service_stop(sup->service))
-    results_add_problem(r,
-                        "something still listens at the URL after the --start command was stopped, "
-                        "so what was judged may not be what that started");
 }

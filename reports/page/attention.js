@@ -23,11 +23,12 @@ function remarksSection(id, title, items) {
 }
 
 /** @param {Blocker} blocker */
-function blockerItem({ kind, id, role, revision, message, advice }) {
-  const scope = [revision, role].filter(Boolean).join(", ");
+function blockerItem({ kind, id, role, revisions, message, advice }) {
+  const scope = [...revisions, role].filter(Boolean).join(", ");
   const what = `${id ?? kind}${scope && ` (${scope})`}`;
   const words = el("span", {}, el("b", {}, what), ` ${message}`);
-  return remarkItem("fail", "blocked", words, { Advice: advice && el("small", {}, advice) });
+  const lines = advice?.split("\n").map((line) => el("div", {}, line));
+  return remarkItem("fail", "blocked", words, { Advice: lines && el("small", {}, ...lines) });
 }
 
 /**
@@ -64,8 +65,8 @@ export function attentionSection({ problems = [], notices = [], stale = [], scen
 }
 
 /** @param {Results} results */
-export function gateSection({ gate }) {
-  return remarksSection("gate", "Gate", (gate?.blockers ?? []).map(blockerItem));
+export function gateSection({ blockers }) {
+  return remarksSection("gate", "Gate", blockers.map(blockerItem));
 }
 
 /** @param {Results} results */

@@ -41,7 +41,6 @@ interface Named {
 
 interface Requirement extends Named, Judged {
   example?: Break;
-  reported_with?: string;
 }
 
 interface Run extends Judged {
@@ -59,6 +58,15 @@ interface Run extends Judged {
   findings: (Break & Judged & { id: string; revision: string })[];
 }
 
+/** Broken requirements with one cause. It is told under the first, at the first of its revisions. */
+interface Finding {
+  harm?: string;
+  matters?: string;
+  cause?: string;
+  mend?: string;
+  broken: { id: string; role: string; revisions: string[] }[];
+}
+
 interface Remark {
   message: string;
   output?: string;
@@ -68,7 +76,7 @@ interface Blocker {
   kind: string;
   id?: string;
   role?: string;
-  revision?: string;
+  revisions: string[];
   message: string;
   advice?: string;
 }
@@ -126,7 +134,10 @@ interface Results extends Overview {
   problems?: Remark[];
   notices?: Remark[];
   stale?: string[];
-  gate?: { passed: boolean; blockers?: Blocker[]; own_tests?: OwnTests };
+  facts: Record<string, string>;
+  findings: Finding[];
+  blockers: Blocker[];
+  gate?: { passed: boolean; own_tests?: OwnTests };
   requirements: Requirement[];
   scenarios: Run[];
   matrix?: MatrixCell[];

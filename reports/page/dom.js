@@ -3,6 +3,8 @@
 /** Controls, direction overrides and halves of surrogate pairs: what would hide or move text. */
 const UNPRINTABLE = /[\p{Cc}\p{Cs}\u2028-\u202e\u2066-\u2069\ufeff\ufffe\uffff]/gu;
 
+const LONG_LINE = /^([^\n]{300})[^\n]+/gmu;
+
 /** @type {Record<string, string>} */
 const SHORT_ESCAPES = { "\n": "\\n", "\r": "\\r", "\t": "\\t" };
 
@@ -93,7 +95,8 @@ export function transcript(path) {
 
 /** @param {string | undefined} text what the subject wrote to standard error */
 export function stderr(text) {
-  return text && el("pre", { class: "output", tabindex: "0" }, verbatim(text));
+  const clipped = text?.replace(LONG_LINE, "$1...");
+  return clipped && el("pre", { class: "output", tabindex: "0" }, verbatim(clipped));
 }
 
 /** @param {string | undefined} text */

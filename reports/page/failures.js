@@ -1,4 +1,4 @@
-// A card for each broken requirement, with all that is needed to act on it.
+// A card for each finding, with all that is needed to act on it.
 import {
   code,
   command,
@@ -11,7 +11,7 @@ import {
   webLink,
 } from "./dom.js";
 import { exchange } from "./exchange.js";
-import { chip, isBroken, labelOf, worstFirst } from "./verdicts.js";
+import { chip, labelOf } from "./verdicts.js";
 
 const OPEN_AT_FIRST = 5;
 
@@ -60,10 +60,11 @@ function breakView(row, broken) {
 }
 
 /**
+ * @param {Finding} finding
  * @param {Requirement[]} rows
  * @param {Break[]} breaks
  */
-function failureBody(rows, breaks) {
+function failureBody(finding, rows, breaks) {
   const [row] = rows;
   const { example = {} } = row;
   let view = breakView(row, example);
@@ -81,59 +82,47 @@ function failureBody(rows, breaks) {
     breaks.length > 1
       ? el("label", {}, `Broken in ${breaks.length} scenario runs `, choice)
       : el("p", {}, "Broken in ", code(runName({ ...example, revision: row.revision })));
-  return el("div", { class: "body" }, el("div", { class: "where" }, where), view);
+  return el("div", { class: "body" }, adviceView(finding), el("div", { class: "where" }, where), view);
+}
+
+/** @param {Finding} finding */
+function adviceView({ matters, cause, mend }) {
+  return facts({ "Why it matters": matters, Cause: cause, "How to mend it": mend }, "facts advice");
 }
 
 /**
- * A requirement that fares alike at several revisions is one failure.
- * @param {Requirement[]} requirements
+ * @param {Requirement[]} rows of a further requirement that the same cause breaks
+ * @returns {HTMLElement} with the anchors of those
  */
-function failuresOf(requirements) {
-  /** @type {Map<string, Requirement[]>} */
-  const failures = new Map();
-  for (const row of requirements.filter(isBroken).sort(worstFirst)) {
-    if (row.reported_with) continue;
-    const key = `${row.id} ${row.role} ${labelOf(row)}`;
-    failures.set(key, [...(failures.get(key) ?? []), row]);
-  }
-  return [...failures.values()];
-}
-
-/**
- * @param {Requirement[]} rows of one failure
- * @param {Requirement[]} requirements
- * @returns {HTMLElement[]} what else the same messages break, with the anchors of that
- */
-function alsoBroken(rows, requirements) {
-  const others = requirements.filter(({ reported_with, role, revision }) =>
-    rows.some((row) => row.id === reported_with && row.role === role && row.revision === revision),
-  );
-  return others.map((other, index) => {
-    const isFirst = others.findIndex(({ id }) => id === other.id) === index;
-    const { expected, observed } = other.example ?? {};
-    const words = `Breaks ${other.id} too (${other.level}): expected ${expected}; observed ${observed}`;
-    return el("span", { id: anchorOf(other), class: isFirst ? "rule" : "" }, isFirst ? words : "");
-  });
+function alsoBroken(rows) {
+  const [{ id, level, example = {} }] = rows;
+  const words = `Breaks ${id} too (${level}): expected ${example.expected}; observed ${example.observed}`;
+  const anchors = rows.map((row) => el("span", { id: anchorOf(row) }));
+  return el("span", { class: "rule muted" }, ...anchors, words);
 }
 
 /** @param {Results} results */
-export function failuresSection({ requirements, scenarios }) {
+export function failuresSection({ findings, requirements, scenarios }) {
   const breaks = breaksByAnchor(scenarios);
-  const cards = failuresOf(requirements).map((rows, index) => {
+  const byAnchor = new Map(requirements.map((row) => [anchorOf(row), row]));
+  const cards = findings.map((finding, index) => {
+    const [rows, ...others] = finding.broken.map((one) =>
+      one.revisions.flatMap((revision) => byAnchor.get(anchorOf({ ...one, revision })) ?? []),
+    );
     const [row, ...repeats] = rows;
-    const id = anchorOf(row);
     const open = index < OPEN_AT_FIRST && !row.waived;
-    const others = repeats.map((same) => el("span", { id: anchorOf(same) }, `, ${same.revision}`));
+    const later = repeats.map((same) => el("span", { id: anchorOf(same) }, `, ${same.revision}`));
     const summary = [
       chip(labelOf(row)),
       el("h3", {}, row.id),
-      el("span", { class: "muted" }, `${row.level} · ${row.revision}`, ...others, ` · ${row.role}`),
+      finding.harm && el("span", { class: `harm ${finding.harm}` }, finding.harm),
+      el("span", { class: "muted" }, `${row.level} · ${row.revision}`, ...later, ` · ${row.role}`),
       el("span", { class: "rule" }, row.summary),
-      ...alsoBroken(rows, requirements),
+      ...others.map(alsoBroken),
     ];
-    const attributes = { id, class: "failure card", ...(open && { open: "" }) };
+    const attributes = { id: anchorOf(row), class: "failure card", ...(open && { open: "" }) };
     const own = rows.flatMap((same) => breaks.get(anchorOf(same)) ?? []);
-    return disclosure(attributes, summary, () => failureBody(rows, own));
+    return disclosure(attributes, summary, () => failureBody(finding, rows, own));
   });
-  return cards.length ? section("failures", "Failures", ...cards) : undefined;
+  return cards.length ? section("failures", "Findings", ...cards) : undefined;
 }

@@ -76,7 +76,6 @@ export function resultsOverview(results) {
   const remark = remarks.filter(Boolean).join(", ");
   const about = {
     Judged: sideOf(results),
-    Revisions: results.subject?.revisions?.join(", "),
     Profiles: [...(results.profiles ?? []), ...(results.strict ? ["strict"] : [])].join(", "),
     Catalogue: results.catalogue?.version,
     Started: results.started?.replace("T", " ").replace("Z", " UTC"),
@@ -86,6 +85,7 @@ export function resultsOverview(results) {
     "header",
     {},
     el("h1", {}, nameOf(results)),
+    facts(results.facts, "about subject-facts"),
     facts(about, "about"),
     el(
       "div",

@@ -37,6 +37,7 @@ local META, get = protocol.META, values.get
 ---@field recorder Recorder
 ---@field identities table<Role, any>
 ---@field revision string the latest that a message was judged by
+---@field spoken table<Role, table<string, true>> the revisions of its messages, other than refusals
 ---@field transcript? string its path under the folder for reports
 local Capture = {}
 Capture.__index = Capture
@@ -50,6 +51,7 @@ local function note_sender(self, message)
       or message.body[from .. "Info"]
     self.identities[from] = type(get(identity, "name")) == "string" and identity or nil
   end
+  self.spoken[from][revision] = self.spoken[from][revision] or message.kind ~= "error" or nil
   self.revision = revision ~= self.revision and protocol.is_known(revision) and revision or self.revision
 end
 
@@ -85,6 +87,7 @@ function Capture.new(job, requirements, start, options)
     or nil
   local self = setmetatable({ job = job, start = start, judge = judge, unscripted = unscripted }, Capture)
   self.omissions, self.identities, self.revision = omissions, {}, protocol.MODERN
+  self.spoken = { client = {}, server = {} }
   self.recorder = Recorder.new(values.merge(options, {
     revision = start.revision,
     judge = unscripted or judge,
@@ -184,6 +187,26 @@ function Capture.watch_signals()
   end
 end
 
+---A side that only refused a revision, as a legacy server does a probe, does not speak it. What it broke
+---in doing so still counts.
+---@param self Capture
+---@param role Role
+---@return string[] revisions newest first
+local function revisions_of(self, role)
+  local counted, judged = values.merge(self.spoken[role]), {}
+  counted[self.start.revision or ""] = true
+  for _, finding in ipairs(self.judge:findings_of(role)) do
+    counted[finding.revision] = counted[finding.revision] or finding.broken > 0
+    judged[finding.revision] = true
+  end
+  local function among(set)
+    return values.filter(protocol.REVISIONS, function(revision)
+      return set[revision]
+    end)
+  end
+  return among(counted)[1] and among(counted) or among(judged)
+end
+
 ---Nothing says what such a subject claims, so whatever it did not show is merely not exercised.
 ---@param role Role
 ---@return Subject
@@ -198,7 +221,7 @@ function Capture:subject_of(role)
     or {
       name = get(identity, "name") or "",
       version = type(version) == "string" and version or "",
-      revisions = protocol.REVISIONS,
+      revisions = revisions_of(self, role),
       transports = { self.start.transport },
       features = features,
     }

@@ -4,6 +4,7 @@ local counterparts = require("harness.lua.commands.client.official.counterparts"
 local declaration = require("harness.lua.rules.declaration")
 local gateway_scope = require("harness.lua.commands.gateway.scope")
 local json = require("native.json")
+local known_sdks = require("harness.lua.commands.server.known_sdks")
 local limits = require("harness.lua.core.limits")
 local loader = require("harness.lua.scenario.loader")
 local protocol = require("harness.lua.mcp.protocol")
@@ -62,6 +63,29 @@ local function describe_broken(file)
     revisions = declaration.revisions({}),
     transports = declaration.transports({}),
   }
+end
+
+---@return table<string, table[]> defaults of the known SDKs, by the ID that they break
+local function describe_sdk_defaults()
+  local by_id = {}
+  for _, sdk in ipairs(known_sdks) do
+    for _, default in ipairs(sdk.defaults) do
+      local cause = default.setting and "A default of %s. %s"
+        or "This comes from %s. %s It has no setting for that, so unless you work around it, it belongs in a "
+          .. "baseline (--baseline FILE --update-baseline)."
+      for _, id in ipairs(default.ids) do
+        by_id[id] = by_id[id] or json.array()
+        table.insert(by_id[id], {
+          sdk = sdk.id,
+          cause = cause:format(sdk.name, default.does),
+          setting = default.setting,
+          transport = default.transport,
+          observed = default.observed,
+        })
+      end
+    end
+  end
+  return by_id
 end
 
 ---@param requirement Requirement
@@ -129,8 +153,10 @@ return function(job)
   end
 
   local described, profiles, settings = json.array(), {}, limits.DEFAULTS
+  local sdk_defaults = describe_sdk_defaults()
   for i, requirement in ipairs(requirements) do
     described[i] = describe_requirement(requirement, checked_by, pinned)
+    described[i].sdk_defaults = sdk_defaults[requirement.id]
     for _, profile in ipairs(requirement.chosen_by or { requirement.profile }) do
       profiles[profile] = true
     end

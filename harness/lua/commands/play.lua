@@ -119,6 +119,7 @@ return function(job)
   local is_troubled = failure.message or has_failed_control
   for i, finding in ipairs(judge.findings) do
     is_troubled = is_troubled or finding.broken > 0
+    finding.output = recorder.stderr_log:around(finding.evidence, recorder.has_crashed)
     judge.findings[i] = finding.broken > 0 and recorder.redactor:scrub(finding) or finding
   end
   local may_keep = reusable and not failure.message and not (has_failed_control and job.role == "server")

@@ -28,6 +28,7 @@ local ANSWERED = "jsonrpc:request:answered"
 ---@field observed? string
 ---@field circumstances? string those of the replay that broke it, if the first play did not
 ---@field evidence? Evidence[]
+---@field output? string the standard error that belongs to the break
 ---@field if_unrepeated? string what is to blame instead, unless a second attempt breaks it too
 
 ---@class Judge

@@ -188,7 +188,7 @@ function Message:evidence()
   local text = ("%s %s%s%s"):format(
     Message.arrow(self.from, upstream),
     side.status and side.status .. " " or "",
-    self:summary(),
+    self:summary() .. (self.batch and (", in a batch of %d"):format(#self.batch) or ""),
     self.from == "server" and self.channel.replica and " from replica " .. self.channel.replica or ""
   )
   local raw = #self.raw > LONGEST_QUOTED and self.raw:sub(1, LONGEST_QUOTED) .. "..." or self.raw

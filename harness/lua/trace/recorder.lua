@@ -3,6 +3,7 @@
 local Decoder = require("harness.lua.trace.decoder")
 local HeldLines = require("harness.lua.trace.held_lines")
 local Redactor = require("harness.lua.trace.redactor")
+local StderrLog = require("harness.lua.trace.stderr_log")
 local TrafficLog = require("harness.lua.trace.traffic_log")
 local bounds = require("native.bounds")
 local event_loop = require("native.io")
@@ -47,6 +48,8 @@ local NEVER_EVIDENCE = { start = true, open = true, data = true, check = true, u
 ---@field size integer of the traffic
 ---@field stderr_size integer
 ---@field output string the end of the subject's standard error
+---@field stderr_log StderrLog
+---@field has_crashed? boolean a process of the subject has exited in failure
 ---@field installing? boolean the subject has asked for time to install itself
 ---@field connection_lost? boolean
 ---@field notices? string[] the notes that are for the user
@@ -72,6 +75,7 @@ function Recorder.new(options)
     size = 0,
     stderr_size = 0,
     output = "",
+    stderr_log = StderrLog.new(options.job and options.job.role),
   }, Recorder)
   self.decoder = Decoder.new(options.revision, self)
   return self
@@ -246,6 +250,7 @@ function Recorder:stderr(bytes)
   local output = self.output .. bytes
   self.installing = self.installing or output:find(bounds.INSTALL_MARK, 1, true) ~= nil
   self.output = output:sub(-bounds.OUTPUT_KEPT)
+  self.stderr_log:write(bytes)
   local room = limits.get("limit_stderr_bytes") - self.stderr_size
   self.stderr_size = self.stderr_size + #bytes
   if #bytes <= room then
@@ -259,6 +264,7 @@ end
 ---@param channel? Channel
 ---@return Event
 function Recorder:exit(status, channel)
+  self.has_crashed = self.has_crashed or status ~= 0
   return self:record({
     event = "exit",
     channel = channel and channel.id,
@@ -274,6 +280,7 @@ function Recorder:message(message)
   end
   limits.demand("limit_message_bytes", #message.raw, "the size of a message")
   self.traffic_log:message(message, self.redactor)
+  self.stderr_log:message(message)
   if self.on_message then
     self.on_message(message)
   end

@@ -1,0 +1,84 @@
+-- What a subject wrote to standard error, in the pieces between the messages that it was sent, so that a
+-- finding can have the lines of its own exchange.
+local bounds = require("native.bounds")
+
+local MOST_PIECES = 1000
+
+---@class StderrPiece
+---@field from integer the event of the message that came before it, or 0
+---@field to? integer that of the next
+---@field text string
+
+---@class StderrLog
+---@field peer Role the side that the subject talks to
+---@field pieces StderrPiece[]
+---@field latest integer the event of the peer's latest message
+local StderrLog = {}
+StderrLog.__index = StderrLog
+
+---@param role? Role|"both" the subject's
+---@return StderrLog
+function StderrLog.new(role)
+  return setmetatable({ peer = role == "client" and "server" or "client", pieces = {}, latest = 0 }, StderrLog)
+end
+
+---@param message Message
+function StderrLog:message(message)
+  if message.from == self.peer then
+    local open = self.pieces[#self.pieces]
+    if open and not open.to then
+      open.to = message.seq
+    end
+    self.latest = message.seq
+  end
+end
+
+---@param bytes string
+function StderrLog:write(bytes)
+  local pieces = self.pieces
+  if not pieces[1] or pieces[#pieces].to then
+    pieces[#pieces + 1] = { from = self.latest, text = "" }
+    if #pieces > MOST_PIECES then
+      table.remove(pieces, 1)
+    end
+  end
+  pieces[#pieces].text = (pieces[#pieces].text .. bytes):sub(-bounds.OUTPUT_KEPT)
+end
+
+---@param evidence Evidence[]
+---@return integer first the last message that the subject was sent before it went wrong
+---@return integer last
+---@return boolean is_answered whether the subject is seen to send a message after that
+function StderrLog:span_of(evidence)
+  local first, last, is_answered = nil, evidence[#evidence].seq, false
+  for i = #evidence, 1, -1 do
+    local line = evidence[i]
+    if line.from == self.peer then
+      first = line.seq
+      break
+    end
+    is_answered = is_answered or line.raw ~= nil
+  end
+  return first or evidence[1].seq, last, is_answered
+end
+
+---@param evidence? Evidence[] of a break
+---@param has_crashed? boolean the subject has exited in failure
+---@return string? text nil if it cannot be told from the rest
+function StderrLog:around(evidence, has_crashed)
+  if not (self.pieces[1] and evidence and evidence[1]) then
+    return nil
+  end
+  local first, last, is_answered = self:span_of(evidence)
+  -- What killed it may have come before the request that was left without an answer.
+  if has_crashed and not is_answered then
+    return nil
+  end
+  local texts = {}
+  for _, piece in ipairs(self.pieces) do
+    texts[#texts + 1] = piece.from <= last and (piece.to or math.huge) > first and piece.text or nil
+  end
+  return table.concat(texts):sub(-bounds.OUTPUT_KEPT)
+end
+
+return StderrLog
