@@ -85,7 +85,8 @@ static void check_catalogues(results_list parts, results *merged) {
 }
 
 static void check_part(const results *part, results *merged) {
-  bool is_empty = true;
+  /* As in the run, an error is reason enough why nothing was. */
+  bool is_empty = !part->counts.scenarios.of[VERDICT_ERROR];
   list_each (row, part->requirements)
     is_empty = is_empty && row->verdict < VERDICT_PASS;
   if (!results_are_complete(part))

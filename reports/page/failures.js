@@ -87,7 +87,7 @@ function failureBody(finding, rows, breaks) {
 
 /** @param {Finding} finding */
 function adviceView({ matters, cause, mend }) {
-  return facts({ "Why it matters": matters, Cause: cause, "How to mend it": mend }, "facts advice");
+  return facts({ Matters: matters, Cause: cause, Mend: mend }, "facts advice");
 }
 
 /**

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -68,13 +69,22 @@ class Rules(OnResults):
         self.have("part", "whole")
         self.gate("whole", "--min-coverage", "must=100,should=100", status=0)
         blocked = self.gate("part", "--min-coverage", "must=100", status=1)
-        rows = [row for row in self.results("part")["requirements"] if row["level"] == "MUST"]
-        self.assertEqual(blocked[1:], [("coverage", row["id"]) for row in rows if row["verdict"] == "not-exercised"])
+        must = self.results("part")["coverage"]["MUST"]
+        self.assertEqual(blocked, [("coverage", None)])
+        self.assertRegex(self.blockers[0]["message"], f"is needed: {must['applicable'] - must['judged']} more$")
 
-        advice = next(b["advice"] for b in self.blockers if b.get("id") == "mrtr:round:completes")
-        self.mcpspar("server", "--out", "more", *advice.split("a run with ")[1].split(), *GOOD, status=0)
-        blocked = self.gate("part", "more", "--min-coverage", "must=100", status=1)
-        self.assertNotIn(("coverage", "mrtr:round:completes"), blocked)
+        name, options = re.search(r"(\S+): .*a run with (.*)", self.blockers[0]["advice"]).groups()
+        self.mcpspar("server", "--out", "more", *options.split(), *GOOD, status=0)
+        self.gate("part", "more", "--min-coverage", "must=100", status=1)
+        self.assertIn("pass", [row["verdict"] for row in self.merged["requirements"] if row["id"] == name])
+
+    def test_a_gate_that_is_two_short_says_so_once(self):
+        self.have("part")
+        must = self.results("part")["coverage"]["MUST"]
+        asked = f"must={(must['judged'] + 2) * 10000 // must['applicable'] / 100}"
+        text = self.mcpspar("gate", "part", "--min-coverage", asked, status=1).stdout
+        self.assertEqual(text.count("BLOCK"), 1)
+        self.assertRegex(text, r"is needed: 2 more\n      advice    \d+.*\n\n")
 
     def test_coverage_is_not_rounded_up(self):
         self.have("part")

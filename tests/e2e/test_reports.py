@@ -33,7 +33,9 @@ class Reports(Sampled):
                 "jsonrpc:method:unknown-32601": None,
             },
         )
-        for report in (self.last.stdout, (self.folder / "out" / "summary.md").read_text()):
+        _, index, findings = self.last.stdout.split("\n\n", 2)
+        self.assertRegex(index, r"FAIL  test:own:holds .*\nWARN  jsonrpc:code:avoids-legacy-range +SHOULD +same cause")
+        for report in (findings, (self.folder / "out" / "summary.md").read_text()):
             self.assertEqual(report.count("jsonrpc:code:avoids-legacy-range"), 1)
             self.assertIn("avoids-legacy-range too (SHOULD): expected more luck; observed none either", report)
 

@@ -120,7 +120,7 @@ class Summaries(Sampled):
         arguments = [*PINNED, "--scenario", "server/lifecycle/handshake", "--require", name]
         arguments += ["--", *reference("server", "answers initialize without serverInfo")]
         self.judge("server", *arguments, status=1)
-        self.assertEqual(self.last.stdout.splitlines()[2], f"FAIL  {name}  MUST    2025-11-25, {others}")
+        self.assertIn(f"\n\nFAIL  {name}  MUST    outage         2025-11-25, {others}\n\n", self.last.stdout)
         self.assertNotIn("\npass ", self.last.stdout)
         self.assertEqual(self.last.stdout.count("\nBLOCK "), 2)
         for text in (self.last.stdout, self.read("summary.md"), self.read("annotations.txt")):
@@ -225,7 +225,7 @@ class Summaries(Sampled):
         self.assertIn("no room for 292 more annotations", commands[0][2])
         self.assertEqual(self.last.stdout.count("observed  "), 20)
         self.assertEqual(len(re.findall(r"\nFAIL  many:more:\d+ +MUST", self.last.stdout)), 300)
-        self.assertIn("and 281 more broken", self.last.stdout)
+        self.assertIn("and 281 more findings", self.last.stdout)
 
     def test_subjects_side_by_side(self):
         self.hostile("odd")

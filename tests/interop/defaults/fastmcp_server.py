@@ -1,10 +1,14 @@
 import sys
 
 from fastmcp import FastMCP
+from fastmcp.tools import Tool
+
+from common.content import FIXED
 
 variant, *port = sys.argv[1:]
 is_mended = variant == "mended"
-server = FastMCP("least", **({"list_page_size": 1000} if is_mended else {}))
+server = FastMCP("least", **({"list_page_size": 1000, "dereference_schemas": False} if is_mended else {}))
+server.add_tool(Tool(name="json_schema_2020_12_tool", parameters=FIXED["richSchema"]))
 
 
 @server.tool

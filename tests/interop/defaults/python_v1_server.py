@@ -15,7 +15,8 @@ if variant == "mended":
 server = FastMCP("least", host="0.0.0.0", transport_security=security)
 
 
-@server.tool()
+# FastMCP 2 is built on this SDK, tags its tools so, and has other settings.
+@server.tool(meta={"_fastmcp": {"tags": []}} if variant == "tagged" else None)
 def echo(text: str) -> str:
     return text
 

@@ -5,7 +5,8 @@ local values = require("harness.lua.core.values")
 ---@class SdkDefault
 ---@field ids string[] the requirements that it breaks
 ---@field transport? "http"|"stdio"
----@field observed? string[] it is the cause only if every break has one of these in what was observed
+---@field observed? string[] it is the cause only if every break has one of these in what was expected
+---or observed
 ---@field does string a sentence whose subject is the SDK
 ---@field setting? string what mends it, if the SDK has a way
 
@@ -204,7 +205,7 @@ return {
       },
       {
         ids = { "schema:definition:preserved" },
-        observed = { "$defs", "$ref" },
+        observed = { "$defs in the inputSchema" },
         does = "It writes what each $ref names in its place, and drops $defs.",
         setting = "Give FastMCP() the argument dereference_schemas=False.",
       },
