@@ -131,8 +131,9 @@ static void write_blockers(cJSON *list, const results *r) {
     texts revisions = repeats_of_blocker(all, b);
     if (!revisions.count)
       continue;
-    cJSON *json = record_write_some(cJSON_CreateObject(), &blocker_type, b,
-                                    TEXTS("kind", "id", "role", "message", repeats_finding(b) ? "" : "advice"));
+    cJSON *json = record_write_some(
+        cJSON_CreateObject(), &blocker_type, b,
+        TEXTS("kind", "id", "role", "message", repeats_finding(b) ? "" : "advice"));
     set_texts(json, "revisions", b->revision ? revisions : (texts){0});
     json_push(list, json);
   }

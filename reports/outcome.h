@@ -16,7 +16,7 @@ typedef enum {
 /* The text is static. */
 typedef struct {
   outcome_kind kind;
-  const char *headline; /* "PASSED", "FAILED" and so on */
+  const char *headline;        /* "PASSED", "FAILED" and so on */
   int failed, known, warnings; /* requirements, each once however many revisions it is broken at */
   bool complete;
 } outcome;
@@ -32,8 +32,8 @@ void outcome_add_coverage(buf *out, const results *r, const char *separator);
 /* Appends ", summed over 4 revisions", if coverage counts a requirement at more than one. */
 void outcome_add_coverage_scope(buf *out, const results *r);
 
-/* Append "9 pass, 1 fail, 2 known". As in the lists, a requirement counts once for each verdict that
- * it has, at however many revisions. */
+/* Append "9 pass, 1 fail, 2 known". As in the lists, a requirement counts once for each verdict
+ * that it has, at however many revisions. */
 void outcome_add_requirement_counts(buf *out, const results *r);
 void outcome_add_run_counts(buf *out, const results *r);
 

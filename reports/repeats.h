@@ -13,7 +13,8 @@ typedef struct {
 } repeats;
 
 /* What the rows of a requirement that fares alike have in common. */
-#define REPEAT_KEY(row) TEXTS((row)->id, (row)->role, verdict_names[(row)->verdict], (row)->waived ? "waived" : "")
+#define REPEAT_KEY(row)                                                                            \
+  TEXTS((row)->id, (row)->role, verdict_names[(row)->verdict], (row)->waived ? "waived" : "")
 
 repeats repeats_in(const results *r);
 

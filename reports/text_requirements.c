@@ -82,7 +82,8 @@ void text_list_gaps(buf *out, const results *r, repeats all) {
   gap *gaps = arena_alloc(r->arena, r->requirements.count * sizeof *gaps);
   size_t count = 0;
   list_each (row, r->requirements) {
-    if (row->verdict == VERDICT_NOT_EXERCISED && repeats_of_requirement(all, row).count && lookup_add(by_reason, TEXTS(row->reason), row))
+    if (row->verdict == VERDICT_NOT_EXERCISED && repeats_of_requirement(all, row).count &&
+        lookup_add(by_reason, TEXTS(row->reason), row))
       gaps[count++].reason = text_or_empty(row->reason);
   }
   for (size_t i = 0; i < count; i++)

@@ -8,7 +8,7 @@ static bool shows(const sdk_default *known, const scenario_run *run, const findi
   bool is_seen = !known->observed.count;
   list_each (sign, known->observed)
     is_seen = is_seen || strstr(text_or_empty(f->detail.observed), sign) ||
- strstr(text_or_empty(f->detail.expected), sign);
+              strstr(text_or_empty(f->detail.expected), sign);
   return is_seen && (!known->transport || text_is(known->transport, run->transport));
 }
 

@@ -42,7 +42,8 @@ static void waive_requirement(results *r, requirement_row *row, pointers breaks)
   for (size_t i = 0; i < breaks.count; i++) {
     const run_finding *other = breaks.items[i];
     bool is_alike = other->finding->waived == shown->finding->waived;
-    shown = (is_alike ? results_is_plainer(*other, *shown) : shown->finding->waived) ? other : shown;
+    shown =
+        (is_alike ? results_is_plainer(*other, *shown) : shown->finding->waived) ? other : shown;
   }
   row->waived = shown && shown->finding->waived;
   if (shown)

@@ -40,7 +40,9 @@ static const char *advice_on(const results *r, const requirement_row *row) {
   if (row->example && text_has_any(row->example->rerun))
     return arena_format(a, "see it again with: %s", row->example->rerun);
   const char *way = way_to_exercise(r, row);
-  return way ? way : arena_format(a, "%s%ssee \"mcpspar explain %s\"", reason, *reason ? "; " : "", row->id);
+  return way ? way
+             : arena_format(a, "%s%ssee \"mcpspar explain %s\"", reason, *reason ? "; " : "",
+                            row->id);
 }
 
 void gate_block_row(results *r, const char *kind, const requirement_row *row, const char *why) {
@@ -63,8 +65,8 @@ static bool is_covered(const requirement_row *row) {
   return verdict_is_judged(row->verdict) || row->by_own_tests;
 }
 
-/* A line for each of the commonest reasons why the rows were not judged, until they make up for what
- * is `short_by`. */
+/* A line for each of the commonest reasons why the rows were not judged, until they make up for
+ * what is `short_by`. */
 static const char *advice_on_coverage(const results *r, requirement_rows rows, int64_t short_by) {
   enum { MOST_REASONS = 5 };
   lookup *by_reason = lookup_new(r->arena, rows.count);
@@ -109,10 +111,13 @@ static int64_t demand_coverage(results *r, const char *role, const threshold *le
   /* Stored rules can hold any number. */
   int64_t asked = least->hundredths < 10000 ? least->hundredths : 10000;
   int64_t short_by = (applicable * asked + 9999) / 10000 - judged;
-  const char *message = arena_format(
-      r->arena, "%s coverage is %g%% (%d of %d), and %g%% is needed: %d more", least->level,
-      (double)reached / 100, (int)judged, (int)applicable, (double)least->hundredths / 100, (int)short_by);
-  results_add_blocker(r, (blocker){.kind = "coverage", .role = role, .message = message,
+  const char *message =
+      arena_format(r->arena, "%s coverage is %g%% (%d of %d), and %g%% is needed: %d more",
+                   least->level, (double)reached / 100, (int)judged, (int)applicable,
+                   (double)least->hundredths / 100, (int)short_by);
+  results_add_blocker(r, (blocker){.kind = "coverage",
+                                   .role = role,
+                                   .message = message,
                                    .advice = advice_on_coverage(r, unjudged, short_by)});
   return applicable;
 }

@@ -88,8 +88,12 @@ bool results_is_plainer(run_finding one, run_finding other) {
 
 example *results_new_example(results *r, const scenario_run *run, const finding *f) {
   const char *output = f && f->output ? f->output : run->output;
-  example e = {run->name, run->transport, run->transcript, run->rerun,
-               text_has_any(output) ? output : NULL, f ? f->detail : (finding_detail){0}};
+  example e = {run->name,
+               run->transport,
+               run->transcript,
+               run->rerun,
+               text_has_any(output) ? output : NULL,
+               f ? f->detail : (finding_detail){0}};
   return ARENA_COPY(r->arena, &e);
 }
 

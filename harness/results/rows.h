@@ -32,7 +32,8 @@ typedef struct {
   bool waived;
   int64_t met, broken;
   finding_detail detail;
-  const char *output; /* the standard error of its own exchange, if that can be told from the rest */
+  const char
+      *output; /* the standard error of its own exchange, if that can be told from the rest */
   const char
       *if_unrepeated; /* the ID that takes the blame, unless a second attempt breaks it too */
 } finding;
@@ -79,7 +80,7 @@ typedef struct {
   bool by_own_tests;      /* and whether they stand in for a pass */
   example *example;
   requirement_advice advice; /* if it is broken */
-  const char *reported_with;                /* an ID that the very same messages break */
+  const char *reported_with; /* an ID that the very same messages break */
 } requirement_row;
 
 typedef LIST(requirement_row) requirement_rows;

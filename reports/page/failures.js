@@ -82,7 +82,13 @@ function failureBody(finding, rows, breaks) {
     breaks.length > 1
       ? el("label", {}, `Broken in ${breaks.length} scenario runs `, choice)
       : el("p", {}, "Broken in ", code(runName({ ...example, revision: row.revision })));
-  return el("div", { class: "body" }, adviceView(finding), el("div", { class: "where" }, where), view);
+  return el(
+    "div",
+    { class: "body" },
+    adviceView(finding),
+    el("div", { class: "where" }, where),
+    view,
+  );
 }
 
 /** @param {Finding} finding */

@@ -19,7 +19,10 @@ StderrLog.__index = StderrLog
 ---@param role? Role|"both" the subject's
 ---@return StderrLog
 function StderrLog.new(role)
-  return setmetatable({ peer = role == "client" and "server" or "client", pieces = {}, latest = 0 }, StderrLog)
+  return setmetatable(
+    { peer = role == "client" and "server" or "client", pieces = {}, latest = 0 },
+    StderrLog
+  )
 end
 
 ---@param message Message

@@ -59,8 +59,11 @@ local function with(signs, ...)
   return table.move({ ... }, 1, select("#", ...), #signs + 1, values.merge(signs))
 end
 
-local OVERLOOKS_CURSORS =
-  { ids = CURSOR, observed = { "a result" }, does = "It checks no cursor, and its own listings overlook one." }
+local OVERLOOKS_CURSORS = {
+  ids = CURSOR,
+  observed = { "a result" },
+  does = "It checks no cursor, and its own listings overlook one.",
+}
 local SERVES_BATCHES = {
   ids = { "jsonrpc:batch:refused-since-removed" },
   transport = "http",
@@ -87,8 +90,10 @@ local LOWER_CASE = {
   observed = { "HTTP 415" },
   does = "Its transport for legacy sessions takes application/json only in lower case.",
 }
-local PYTHON_ORIGIN = "It checks Origin and Host by itself only if its high-level server is given a loopback host."
-local PYTHON_SETTINGS = "transport_security=TransportSecuritySettings(allowed_hosts=[...], allowed_origins=[...])"
+local PYTHON_ORIGIN =
+  "It checks Origin and Host by itself only if its high-level server is given a loopback host."
+local PYTHON_SETTINGS =
+  "transport_security=TransportSecuritySettings(allowed_hosts=[...], allowed_origins=[...])"
 
 ---@type KnownSdk[]
 return {
