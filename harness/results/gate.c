@@ -114,7 +114,7 @@ void gate_conclude(const gate *g, results *r) {
     rules->offers = rules->no_breaking_changes ? g->rules.offers : (offers){0};
   }
   offer_changes changed = gate_find_changes(r);
-  if (results_conclude(r) == STATUS_PASSED && g->asked && !results_are_one_shard(r)) {
+  if (results_conclude(r) != STATUS_UNJUDGED && g->asked && !results_are_one_shard(r)) {
     unjudged_report(g->asked, g->known_ids, r);
     results_conclude(r);
   }

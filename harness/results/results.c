@@ -153,6 +153,15 @@ static void report_empty(results *r) {
   results_add_problem(r, "nothing was exercised, so nothing was judged%s", why)->kind = "empty";
 }
 
+static void raise_unjudged(results *r) {
+  remarks earlier = r->notices;
+  r->notices = (remarks){0};
+  list_each (notice, earlier) {
+    remarks *list = text_is(notice->kind, "unjudged") ? &r->problems : &r->notices;
+    list_add(r->arena, *list, notice);
+  }
+}
+
 exit_status results_conclude(results *r) {
   /* Whether a failure explains a failed control may have changed since an earlier conclusion. */
   remarks earlier = r->problems;
@@ -169,6 +178,8 @@ exit_status results_conclude(results *r) {
   bool has_error = r->counts.scenarios.of[VERDICT_ERROR] > 0;
   if (!failed && !has_error && !r->problems.count)
     report_failed_controls(r);
+  if (!failed)
+    raise_unjudged(r);
   if (!judged && !has_error && !r->problems.count)
     report_empty(r);
   r->exit_status = has_error || r->problems.count ? STATUS_UNJUDGED

@@ -13,11 +13,18 @@ static void count(tally *t, verdict v, const char *reason) {
     *t = (tally){v, reason};
 }
 
-static void report(results *r, const char *option, const char *name, tally t) {
-  if (t.best < VERDICT_PASS)
-    results_add_problem(r, "nothing of --%s %s was judged: %s", option, name,
-                        t.reason ? t.reason : "none of it is for this subject, with these options")
-        ->kind = "unjudged";
+/* Returns whether nothing was judged. */
+static bool report(results *r, const char *option, const char *name, tally t) {
+  if (t.best >= VERDICT_PASS)
+    return false;
+  const char *message = arena_format(r->arena, "nothing of --%s %s was judged: %s", option, name,
+                        t.reason ? t.reason : "none of it is for this subject, with these options");
+  list_each (notice, r->notices) {
+    if (text_is(notice->message, message))
+      return true;
+  }
+  results_add_notice(r, "%s", message)->kind = "unjudged";
+  return true;
 }
 
 /* A NULL allows any. */
@@ -45,12 +52,13 @@ static tally of_rows(const results *r, const char *id, const char *profile) {
 
 void unjudged_report(const scope *s, const catalogue *c, results *r) {
   texts known = catalogue_scenario_names(c, NULL);
+  bool any = false;
   list_each (pattern, s->scenarios) {
     /* A user's file may hold only requirements. */
     if (scope_pattern_matches_any(pattern, known))
-      report(r, "scenario", pattern, of_runs(r, pattern, NULL, NULL));
+      any |= report(r, "scenario", pattern, of_runs(r, pattern, NULL, NULL));
   }
-  if (r->problems.count)
+  if (any)
     return;
   list_each (pattern, s->requirements)
     report(r, "requirement", pattern, of_rows(r, pattern, NULL));

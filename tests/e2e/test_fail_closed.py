@@ -20,6 +20,16 @@ class Asked(Case):
                 self.assertIn(f"nothing of {named} was judged", done.stderr)
         self.mcpspar("server", *DISCOVER, *MODERN_ONLY, status=0)
 
+    def test_a_gate_agrees_with_a_run_that_failed_and_left_something_unjudged(self):
+        baseline = ["--baseline", self.write("known.yml", "expected: ['lifecycle:discover:answered']")]
+        asked = [*DISCOVER, "--profile", "negotiation", "--", *reference("server", "lists no versions")]
+        self.judge("server", *asked, status=1)
+        self.assertIn("NOTE  nothing of --profile negotiation was judged", self.last.stdout)
+        self.mcpspar("gate", "out", "--out", "gated", status=1)
+        for results in ("out", "gated"):
+            self.assertIn("--profile negotiation", self.mcpspar("gate", results, *baseline, status=3).stderr)
+        self.mcpspar("server", *baseline, *asked, status=3)
+
     def test_a_required_glob_needs_a_row_for_each_of_its_ids(self):
         rules = """
             requirement "house:tools:new" { level = "MUST", role = "server", summary = "s", since = "2026-07-28",

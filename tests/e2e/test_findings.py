@@ -73,7 +73,8 @@ class Findings(Sampled):
     def test_counts_agree_with_the_lists(self):
         self.judge("server", "--min-coverage", "must=100", *NAMELESS, status=1)
         text, summary = self.last.stdout, self.read("summary.md")
-        counts = {verdict: int(n) for n, verdict in re.findall(r"(\d+) ([\w-]+)", text.split("\nRequirements ")[1].split("\n")[0])}
+        totals = re.search(r"\nRequirements (.*)", text)[1]
+        counts = {verdict: int(n) for n, verdict in re.findall(r"(\d+) ([\w-]+)", totals)}
         self.assertEqual(counts["fail"], len(re.findall(r"^FAIL  \S+ +[A-Z]+ ", text, re.MULTILINE)))
         self.assertLess(counts["fail"], self.results()["counts"]["requirements"]["fail"])
         self.assertIn(f"failed, {counts['fail']} failure", self.read("badge.svg"))
@@ -91,12 +92,13 @@ class Findings(Sampled):
 
     def test_results_of_the_first_release_get_advice_too(self):
         shutil.copytree(ROOT / "tests" / "stored" / "0.1.0" / "gate", self.folder / "old")
-        self.assertIn("\n      mend      Check the version of every request", self.mcpspar("report", "old", "-v").stdout)
+        text = self.mcpspar("report", "old", "-v", status=1).stdout
+        self.assertIn("\n      mend      Check the version of every request", text)
 
 
 class StandardError(Sampled):
-    def shown(self, body, status=1):
-        self.judge("server", "--scenario", self.scenario("local client = t:client()\n" + body), *TALKATIVE, status=status)
+    def shown(self, body):
+        self.judge("server", "--scenario", self.scenario("local client = t:client()\n" + body), *TALKATIVE, status=1)
         return re.findall(r"^      stderr  (.*)", self.last.stdout, re.MULTILINE)
 
     def test_only_the_lines_of_the_exchange_are_shown_and_cut(self):

@@ -83,8 +83,8 @@ class OverHttp(LiveCase):
         results = self.stop(0)
         self.assertEqual(self.judged(results)["server", "lifecycle:handshake:result-shape", "2025-11-25"], "pass")
         self.assertEqual(results["subject"]["client"]["revisions"], ["2026-07-28", "2025-11-25"])
-        counted = {row["revision"] for row in results["requirements"] if row["role"] == "server" and row["verdict"] != "not-applicable"}
-        self.assertEqual(counted, {"2025-11-25"})
+        counted = [row for row in results["requirements"] if row["verdict"] != "not-applicable"]
+        self.assertEqual({row["revision"] for row in counted if row["role"] == "server"}, {"2025-11-25"})
 
     def test_a_server_that_dies_is_blamed_and_one_that_is_gone_is_not(self):
         url = self.listen("proxy", "--url", self.echo_server())

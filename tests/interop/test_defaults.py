@@ -4,6 +4,7 @@ from tests.support import ROOT, Case, listed, over_http, subject
 
 SERVER = ROOT / "tests" / "interop" / "defaults" / "server"
 DEFAULTS = [(row["id"], known) for row in listed("requirements") for known in row.get("sdk_defaults", [])]
+ORIGIN = "http:origin:validated"
 
 # Where each shows, at one of these revisions.
 REVISIONS = ["2026-07-28", "2025-11-25", "2025-03-26"]
@@ -52,7 +53,8 @@ class Defaults(Case):
 
     def assert_defaults(self, sdk, transport):
         """A default of any transport is tried on HTTP, where one process serves all scenarios."""
-        known = {id: one for id, one in DEFAULTS if one["sdk"] in PARTS[sdk] and one.get("transport", "http") == transport}
+        own = [(id, one) for id, one in DEFAULTS if one["sdk"] in PARTS[sdk]]
+        known = {id: one for id, one in own if one.get("transport", "http") == transport}
         who, rows = self.play([SERVER, sdk, "default"], transport, known)
         self.assertEqual(who["sdk"]["parts"], PARTS[sdk])
         for id, one in known.items():
@@ -97,11 +99,11 @@ class Defaults(Case):
         self.assert_defaults("fastmcp", "http")
 
     def test_a_setting_is_not_named_to_a_server_that_has_another_layer_on_top(self):
-        who, rows = self.play([SERVER, "python-v1", "tagged"], "http", ["http:origin:validated"])
+        who, rows = self.play([SERVER, "python-v1", "tagged"], "http", [ORIGIN])
         self.assertEqual(who["sdk"]["parts"], ["python-v1"])
-        self.assertEqual({(row["verdict"], row.get("cause")) for row in rows["http:origin:validated"]}, {("fail", None)})
+        self.assertEqual({(row["verdict"], row.get("cause")) for row in rows[ORIGIN]}, {("fail", None)})
 
     def test_the_same_failure_of_another_server_is_put_down_to_no_sdk(self):
-        who, rows = self.play(subject("echo_server", '"@modelcontextprotocol/sdk"'), "http", ["http:origin:validated"])
+        who, rows = self.play(subject("echo_server", '"@modelcontextprotocol/sdk"'), "http", [ORIGIN])
         self.assertNotIn("sdk", who)
-        self.assertEqual({(row["verdict"], row.get("cause")) for row in rows["http:origin:validated"]}, {("fail", None)})
+        self.assertEqual({(row["verdict"], row.get("cause")) for row in rows[ORIGIN]}, {("fail", None)})
