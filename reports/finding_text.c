@@ -21,6 +21,27 @@ static const event_line *find_sent(event_lines evidence, const char *role) {
   return NULL;
 }
 
+enum { LONGEST_IN_FULL = 150, LONGEST_MEMBER = 50 };
+
+/* One long member must not push the others off the line. */
+static void add_in_brief(buf *out, const cJSON *content) {
+  buf part = {0};
+  json_print(&part, content);
+  if (part.len <= LONGEST_IN_FULL || !cJSON_IsObject(content) || !content->child->next) {
+    buf_puts(out, buf_text(&part));
+    buf_free(&part);
+    return;
+  }
+  for (const cJSON *member = content->child; member; member = member->next) {
+    buf_clear(&part);
+    json_print(&part, member);
+    buf_printf(out, "%s\"%s\":%s", member == content->child ? "{" : ",", member->string,
+               part.len > LONGEST_MEMBER ? "..." : buf_text(&part));
+  }
+  buf_putc(out, '}');
+  buf_free(&part);
+}
+
 /* What the message says beyond its summary. The envelope is long, and seldom the point. */
 static void add_content(buf *out, const char *raw, bool keeps_meta) {
   const char *head_end = strstr(raw, "\r\n\r\n");
@@ -35,7 +56,7 @@ static void add_content(buf *out, const char *raw, bool keeps_meta) {
       cJSON_DeleteItemFromObjectCaseSensitive(content, "_meta");
     if (content && !out->len && (content->child || !cJSON_IsObject(content))) {
       buf_printf(out, "%s ", name);
-      json_print(out, content);
+      add_in_brief(out, content);
     }
   }
   cJSON_Delete(message);

@@ -5,7 +5,7 @@
 #include "harness/base/text.h"
 
 /* A stack trace has its error at one end or the other, by its language. */
-enum { FIRST_LINES = 4, LAST_LINES = 6, WIDEST_QUOTED = 160, WRAP_WIDTH = 90 };
+enum { FIRST_LINES = 4, LAST_LINES = 6, WIDEST_QUOTED = 160, WRAP_WIDTH = 94 };
 
 void wording_add_inert(buf *out, const char *text) {
   text_add_replaced(out, text, "##[", "##\\u005b");
@@ -106,12 +106,18 @@ void wording_field(buf *out, const char *indent, const char *label, const char *
   wording_format(out, "%s\n", text);
 }
 
+/* A line that began with "::" would be a command to GitHub's runner. */
+static bool can_break(const char *at) {
+  return !*at || (*at == ' ' && !strchr(" :", at[1]));
+}
+
 void wording_wrapped(buf *out, const char *indent, const char *label, const char *text) {
   buf line = {0};
   for (text = text_or_empty(text); *text; label = "") {
     size_t len = strnlen(text, WRAP_WIDTH);
-    /* A line that began with "::" would be a command to GitHub's runner. */
-    while (text[len] && (text[len] != ' ' || strchr(" :", text[len + 1])))
+    while (len && !can_break(text + len))
+      len--;
+    while (!len || !can_break(text + len))
       len++;
     buf_add(&line, text, len);
     wording_field(out, indent, label, buf_text(&line));

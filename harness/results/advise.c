@@ -35,12 +35,12 @@ static bool explains(const sdk_default *known, pointers breaks) {
   return breaks.count > 0;
 }
 
-static requirement_advice advice_on(const requirement *req, const subject *who, pointers breaks) {
+static requirement_advice advice_on(const results *r, const requirement *req, pointers breaks) {
   requirement_advice advice = req->advice;
   list_each (known, req->sdk_defaults) {
-    if (texts_has(who->sdk.parts, known->sdk) && explains(known, breaks)) {
+    if (texts_has(r->subject.sdk.parts, known->sdk) && explains(known, breaks)) {
       advice.cause = known->cause;
-      advice.mend = known->setting ? known->setting : advice.mend;
+      advice.mend = known->setting ? known->setting : arena_format(r->arena, "%s Or accept it for now, with --baseline FILE --update-baseline.", advice.mend);
       break;
     }
   }
@@ -53,7 +53,7 @@ void advise_results(const catalogue *c, results *r) {
   list_each (row, r->requirements) {
     const requirement *req = verdict_is_broken(row->verdict) ? catalogue_find(c, row->id) : NULL;
     if (req && !row->advice.harm && !row->advice.matters && !row->advice.mend)
-      row->advice = advice_on(req, &r->subject, lookup_all(breaks, ROW_KEY(row)));
+      row->advice = advice_on(r, req, lookup_all(breaks, ROW_KEY(row)));
   }
   arena_free(&scratch);
 }

@@ -46,6 +46,15 @@ static void count_run(arena *a, lookup *tallies, const scenario_run *run) {
   }
 }
 
+/* A requirement that binds both sides is checked by scenarios of each. */
+static const char *scenario_for(const requirement *req, const char *role) {
+  list_each (name, req->scenarios) {
+    if (scope_pattern_matches(role, name))
+      return name;
+  }
+  return req->scenarios.items[0];
+}
+
 static void explain_unexercised(const verdict_basis *b, const requirement *req,
                                 const scenario_run *closest, requirement_row *row) {
   bool whole_plan = !b->scope->scenarios.count && !b->scope->transports.count;
@@ -63,7 +72,7 @@ static void explain_unexercised(const verdict_basis *b, const requirement *req,
   } else if (req->trigger) {
     row->reason = arena_format(b->arena, "needs %s", req->trigger);
   } else if (req->scenarios.count) {
-    row->reason = arena_format(b->arena, "needs scenario %s", req->scenarios.items[0]);
+    row->reason = arena_format(b->arena, "needs scenario %s", scenario_for(req, b->scope->role));
   } else {
     row->reason = "needs traffic that its rule looks at";
   }

@@ -31,18 +31,20 @@ function bar(rows) {
 
 /**
  * @param {Overview} overview
- * @param {(Judged & { level: string })[]} rows
+ * @param {(Judged & { level: string, revision: string })[]} rows
  */
 function meters({ coverage = {} }, rows) {
   return Object.entries(coverage).map(([level, { judged, applicable }]) => {
     const own = rows.filter((row) => row.level === level && row.verdict !== "not-applicable");
     // Rounding down keeps 100% for when nothing is missing.
     const figure = applicable ? `${Math.floor((100 * judged) / applicable)}%` : "–";
+    const revisions = new Set(own.map((row) => row.revision)).size;
+    const summed = revisions > 1 ? `, summed over ${revisions} revisions` : "";
     const detail = applicable ? `${judged} of ${applicable} judged` : "none applies";
     return el(
       "div",
       { class: "meter" },
-      el("p", { class: "caption" }, `${level} coverage`),
+      el("p", { class: "caption" }, `${level} coverage${summed}`),
       el("p", {}, el("strong", {}, figure), " ", el("span", { class: "muted" }, detail)),
       ...bar(own),
     );
@@ -70,12 +72,12 @@ export function resultsOverview(results) {
   );
   const failed = new Set(broken.map((row) => `${row.id} ${row.role}`)).size;
   const remarks = [
-    failed && `${failed} requirement${failed > 1 ? "s" : ""} broken`,
+    failed && `${failed} requirement${failed > 1 ? "s" : ""} failed`,
     results.gate && (results.gate.passed ? "gate met" : "gate not met"),
   ];
   const remark = remarks.filter(Boolean).join(", ");
   const about = {
-    Judged: sideOf(results),
+    Judged: results.role === "both" ? "client and server" : results.role,
     Profiles: [...(results.profiles ?? []), ...(results.strict ? ["strict"] : [])].join(", "),
     Catalogue: results.catalogue?.version,
     Started: results.started?.replace("T", " ").replace("Z", " UTC"),
@@ -99,9 +101,9 @@ export function resultsOverview(results) {
 /** @param {Comparison} comparison */
 export function comparisonOverview({ subjects, requirements }) {
   const cards = subjects.map((subject, column) => {
-    const rows = requirements.flatMap(({ level, cells }) => {
+    const rows = requirements.flatMap(({ level, revision, cells }) => {
       const cell = cells[column];
-      return cell ? [{ ...cell, level }] : [];
+      return cell ? [{ ...cell, level, revision }] : [];
     });
     const own = el("a", { href: `${subject.folder}/report.html` }, nameOf(subject));
     const catalogue = subject.catalogue ? `, catalogue ${subject.catalogue.version}` : "";

@@ -33,7 +33,7 @@ advice "auth:client-credentials auth:enterprise" {
   harm = "outage",
   matters = "A deployment that relies on this grant gets no token, and so cannot use the server.",
   mend = "Compare the token request in the transcript with the grant's specification, and send the "
-    .. "member that is named above.",
+    .. "member that is named.",
 }
 
 advice "auth:credentials auth:documents" {

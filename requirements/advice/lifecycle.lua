@@ -211,6 +211,11 @@ advice "lifecycle:version" {
     .. "newest legacy one.",
 }
 
+advice "lifecycle:version:counter-offers-latest" {
+  harm = "compatibility",
+  matters = "The two sides go on in an older version than they could, or the client leaves.",
+}
+
 advice "lifecycle:version:unsupported-32022" {
   harm = "compatibility",
   matters = "A client of a later revision cannot learn which version to use, or is served under rules that "

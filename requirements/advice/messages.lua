@@ -233,10 +233,9 @@ advice "meta:trace" {
 
 advice "shape" {
   harm = "outage",
-  matters = "Peers that validate messages, as the official SDKs do, refuse the whole message over this one "
-    .. "member.",
-  mend = "Give the member that is named above the type that the revision's schema has for it. Leave an "
-    .. "optional one out, and do not send null.",
+  matters = "Peers that validate messages, as most SDKs do, may refuse the whole message over this one member.",
+  mend = "Send the member that is named, with the type that the revision's schema has for it. If an optional "
+    .. "one has no value, leave it out, and do not send null.",
 }
 
 advice "icons:definition" {

@@ -217,7 +217,7 @@ advice "schema:definition:preserved" {
 advice "schema:definition:references-resolve schema:definition:valid" {
   harm = "outage",
   matters = "Hosts and model APIs that compile the schema refuse the tool, and some the whole request.",
-  mend = "Correct the keyword that is named above. Check the schema against its meta-schema, and ship "
+  mend = "Correct the keyword that is named. Check the schema against its meta-schema, and ship "
     .. "each definition that a $ref names.",
 }
 
@@ -287,6 +287,11 @@ advice "caching:hints" {
   matters = "Clients that validate results refuse this one.",
   mend = "Give each complete result of discovery, a listing or a read a whole ttlMs of 0 or more, and a "
     .. "cacheScope of public or private.",
+}
+
+advice "caching:hints:valid-if-early" {
+  harm = "compatibility",
+  mend = "Leave ttlMs and cacheScope out of a legacy session's results, or give them valid values.",
 }
 
 advice "caching:hints:none-on-interim" {

@@ -74,7 +74,7 @@ advice "progress:token" {
 
 advice "progress:token:accepted" {
   harm = "outage",
-  matters = "Calls fail from hosts that ask for progress, which many always do.",
+  matters = "Calls fail from hosts that ask for progress.",
   mend = "Allow _meta in the params of every request, with a progressToken that is a string or an "
     .. "integer.",
 }

@@ -57,10 +57,10 @@ async function tabTo(page, selector) {
 
 testReport("the verdict, the coverage and the gate come first", "failed", async (page) => {
   assert.match(await page.title(), /^FAILED: the client mcpspar-reference/);
-  assert.match(await text(page, ".verdict"), /^FAILED\s+1 requirement broken, gate not met/);
+  assert.match(await text(page, ".verdict"), /^FAILED\s+1 requirement failed, gate not met/);
   assert.match(
     await text(page, ".meter >> nth=0"),
-    /^MUST coverage\s+\d+% \d+ of \d+ judged\s+1 fail/,
+    /^MUST coverage, summed over 5 revisions\s+\d+% \d+ of \d+ judged\s+1 fail/,
   );
   assert.match(
     await text(page, "#gate"),
@@ -142,7 +142,7 @@ testReport(
 
 testReport("a failure at four revisions has one card", "repeated", async (page) => {
   assert.equal(await page.locator(".failure").count(), 1);
-  assert.match(await text(page, ".verdict"), /1 requirement broken/);
+  assert.match(await text(page, ".verdict"), /1 requirement failed/);
   await page.selectOption(".where select", { index: 3 });
   assert.match(await text(page, ".failure .command"), /--revision 2024-11-05/);
   assert.match((await page.getAttribute(".failure a", "href")) ?? "", /\/2024-11-05\//);

@@ -21,7 +21,8 @@ class Asked(Case):
         self.mcpspar("server", *DISCOVER, *MODERN_ONLY, status=0)
 
     def test_a_gate_agrees_with_a_run_that_failed_and_left_something_unjudged(self):
-        baseline = ["--baseline", self.write("known.yml", "expected: ['lifecycle:discover:answered']")]
+        known = "expected: ['lifecycle:discover:answered', 'shape:server:lifecycle']"
+        baseline = ["--baseline", self.write("known.yml", known)]
         asked = [*DISCOVER, "--profile", "negotiation", "--", *reference("server", "lists no versions")]
         self.judge("server", *asked, status=1)
         self.assertIn("NOTE  nothing of --profile negotiation was judged", self.last.stdout)

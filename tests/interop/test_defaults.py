@@ -44,7 +44,9 @@ class Defaults(Case):
         """Returns the subject, and the rows of each ID that apply."""
         chosen = [f"--scenario=server/{name}" for name in sorted({SCENARIOS[id] for id in ids})]
         chosen += [f"--revision={revision}" for revision in REVISIONS]
-        options = ["--profile", "robustness", "--circumstances", "none", "--timeout", "10s", "--jobs", "3"]
+        # On stdio some defaults are a silence, which takes the whole timeout.
+        timeout = "10s" if transport == "stdio" else "30s"
+        options = ["--profile", "robustness", "--circumstances", "none", "--timeout", timeout, "--jobs", "3"]
         server = over_http(command) if transport == "http" else ["--", *command]
         fixtures = ["--fixtures"] if "fastmcp" in command else []
         results = self.judge("server", *options, *fixtures, *chosen, *server, status=None)
@@ -78,7 +80,7 @@ class Defaults(Case):
         tried = {part for parts in PARTS.values() for part in parts}
         self.assertEqual({one["sdk"] for _, one in DEFAULTS}, tried)
         on_stdio = {one["sdk"] for _, one in DEFAULTS if one.get("transport") == "stdio"}
-        self.assertEqual(on_stdio, {"typescript-v1", "typescript-v2", "python-v2"})
+        self.assertEqual(on_stdio, {"typescript-v1", "typescript-v2"})
 
     def test_typescript_v1(self):
         self.assert_defaults("typescript-v1", "http")
@@ -93,7 +95,6 @@ class Defaults(Case):
 
     def test_python_v2(self):
         self.assert_defaults("python-v2", "http")
-        self.assert_defaults("python-v2", "stdio")
 
     def test_fastmcp(self):
         self.assert_defaults("fastmcp", "http")

@@ -70,9 +70,7 @@ local function describe_sdk_defaults()
   local by_id = {}
   for _, sdk in ipairs(known_sdks) do
     for _, default in ipairs(sdk.defaults) do
-      local cause = default.setting and "A default of %s. %s"
-        or "This comes from %s. %s It has no setting for that, so unless you work around it, it belongs in a "
-          .. "baseline (--baseline FILE --update-baseline)."
+      local cause = default.setting and "A default of %s. %s" or "This comes from %s, which has no setting for it. %s"
       for _, id in ipairs(default.ids) do
         by_id[id] = by_id[id] or json.array()
         table.insert(by_id[id], {

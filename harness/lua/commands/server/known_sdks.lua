@@ -235,7 +235,6 @@ return {
       },
       ONE_ACCEPT,
       LOWER_CASE,
-      DROPS_LINES,
     },
   },
   {
@@ -289,7 +288,9 @@ return {
       },
       {
         ids = { "jsonrpc:malformed:refused" },
-        does = "It takes a request with a null id for a notification, and on stdio answers no invalid line.",
+        transport = "http",
+        observed = { "a null id" },
+        does = "It takes a request with a null id for a notification.",
       },
       OVERLOOKS_CURSORS,
       ONE_ACCEPT,
