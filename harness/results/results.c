@@ -118,11 +118,12 @@ static bool has_failure(const results *r) {
     if (results_fail_by(r, row))
       return true;
   }
-  return r->stale.count || (r->gate && r->gate->blockers.count);
+  return false;
 }
 
-/* A subject that cannot do the ordinary thing must not pass by making every probe pointless. */
-static void report_failed_controls(results *r) {
+/* A subject that cannot do the ordinary thing must not pass by making every probe pointless. Beside a
+ * failure, which may be the reason, that is only noted. */
+static void report_failed_controls(results *r, bool is_explained) {
   const scenario_run *first = NULL;
   int failed = 0;
   list_each (run, r->scenarios) {
@@ -130,8 +131,9 @@ static void report_failed_controls(results *r) {
       first = run;
   }
   if (first)
-    results_add_problem(r, "%d scenario run(s) could not be judged; in the first, %s, %s", failed,
-                        first->name, text_or_empty(first->reason))
+    (is_explained ? results_add_notice : results_add_problem)(
+        r, "%d scenario run(s) could not be judged; in the first, %s, %s", failed, first->name,
+        text_or_empty(first->reason))
         ->kind = "control";
 }
 
@@ -153,37 +155,43 @@ static void report_empty(results *r) {
   results_add_problem(r, "nothing was exercised, so nothing was judged%s", why)->kind = "empty";
 }
 
-static void raise_unjudged(results *r) {
-  remarks earlier = r->notices;
-  r->notices = (remarks){0};
-  list_each (notice, earlier) {
-    remarks *list = text_is(notice->kind, "unjudged") ? &r->problems : &r->notices;
-    list_add(r->arena, *list, notice);
+static remarks without_kind(arena *a, remarks all, const char *kind) {
+  remarks others = {0};
+  list_each (one, all) {
+    if (!text_is(one->kind, kind))
+      list_add(a, others, one);
   }
+  return others;
+}
+
+static void raise_unjudged(results *r) {
+  list_each (notice, r->notices) {
+    if (text_is(notice->kind, "unjudged"))
+      list_add(r->arena, r->problems, notice);
+  }
+  r->notices = without_kind(r->arena, r->notices, "unjudged");
 }
 
 exit_status results_conclude(results *r) {
   /* Whether a failure explains a failed control may have changed since an earlier conclusion. */
-  remarks earlier = r->problems;
-  r->problems = (remarks){0};
-  list_each (problem, earlier) {
-    if (!text_is(problem->kind, "control"))
-      list_add(r->arena, r->problems, problem);
-  }
+  r->problems = without_kind(r->arena, r->problems, "control");
+  r->notices = without_kind(r->arena, r->notices, "control");
   r->complete = results_are_complete(r);
   results_mark_overlaps(r);
   cells_conclude(r->arena, r->matrix, r->scenarios, r->strict);
   bool judged = count(r);
+  /* A stale entry or an unmet rule explains nothing, and may be gone when results are merged. */
   bool failed = has_failure(r);
   bool has_error = r->counts.scenarios.of[VERDICT_ERROR] > 0;
-  if (!failed && !has_error && !r->problems.count)
-    report_failed_controls(r);
+  if (!has_error && !r->problems.count)
+    report_failed_controls(r, failed);
   if (!failed)
     raise_unjudged(r);
   if (!judged && !has_error && !r->problems.count)
     report_empty(r);
+  bool is_blocked = failed || r->stale.count || results_blockers(r).count;
   r->exit_status = has_error || r->problems.count ? STATUS_UNJUDGED
-                   : failed                       ? STATUS_FAILED
+                   : is_blocked                   ? STATUS_FAILED
                                                   : STATUS_PASSED;
   return (exit_status)r->exit_status;
 }

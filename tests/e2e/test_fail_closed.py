@@ -1,6 +1,6 @@
 """What was asked for and not judged is no pass, and a folder or a baseline says no more than its run did."""
 
-from tests.support import Case, reference, subject
+from tests.support import Case, over_http, reference, subject
 
 SERVER = ["--", *reference("server")]
 DISCOVER = ["--scenario", "server/lifecycle/discover"]
@@ -30,6 +30,20 @@ class Asked(Case):
         for results in ("out", "gated"):
             self.assertIn("--profile negotiation", self.mcpspar("gate", results, *baseline, status=3).stderr)
         self.mcpspar("server", *baseline, *asked, status=3)
+
+    def test_a_stale_entry_does_not_stand_in_for_what_was_not_judged(self):
+        lost = "return scenario { run = function(t) t:control(t:client():request('mcpspar/absent')) end }"
+        body = 'check:that(t.transport == "stdio", "stdio")'
+        asked = ["--scenario", self.scenario(body), "--scenario", self.write("lost.lua", lost)]
+        self.judge("server", *asked, *over_http(reference("server")), status=1)
+        self.assertIn("NOTE  1 scenario run(s) could not be judged", self.last.stdout)
+        self.mcpspar("gate", "out", status=1)
+
+        known = "expected: [{ id: 'test:own:holds', scenario: test.lua }]"
+        baseline = ["--baseline", self.write("known.yml", known)]
+        self.mcpspar("server", *asked, *baseline, "--out", "stdio", *SERVER, status=3)
+        self.assertEqual(len(self.results("stdio")["stale"]), 1)
+        self.mcpspar("gate", "out", "stdio", *baseline, "--include", "test.lua", status=3)
 
     def test_a_required_glob_needs_a_row_for_each_of_its_ids(self):
         rules = """

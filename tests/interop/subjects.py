@@ -51,7 +51,7 @@ class Subject(Case):
         kinds = {problem.get("kind") for problem in results["problems"]}
         output = self.last.stdout[-6000:] + self.last.stderr[-3000:]
         self.assertIn((self.last.returncode, kinds), [(0, set()), (3, {"unjudged"})], output)
-        self.assertEqual(results["notices"], [])
+        self.assertEqual((results["notices"], results["stale"]), ([], []))
         passed = [row["revision"] for row in results["requirements"] if row["verdict"] == "pass"]
         self.assertGreaterEqual(len(passed), passes)
         self.assertLessEqual(set(revisions), set(passed))
