@@ -47,8 +47,8 @@ static void add_content(buf *out, const char *raw, bool keeps_meta) {
   const char *head_end = strstr(raw, "\r\n\r\n");
   const char *body = head_end ? head_end + strlen("\r\n\r\n") : raw;
   cJSON *message = json_parse(body, strlen(body), NULL);
-  if (!cJSON_IsObject(message))
-    buf_puts(out, body);
+  if (!cJSON_IsObject(message) && *body)
+    buf_printf(out, "bytes %s", body);
   texts names = TEXTS("params", "result", "error");
   list_each (name, names) {
     cJSON *content = cJSON_GetObjectItemCaseSensitive(message, name);

@@ -4,18 +4,24 @@
 
 #include "harness/base/text.h"
 
-enum { MOST_NAMED = 12 };
+enum { MOST_NAMED = 12, LONGEST_NAME = 60 };
 
 static void add_fact(arena *a, named_texts *facts, const char *label, buf *value) {
   if (value->len)
     list_add(a, *facts, ARENA_COPY(a, &(named_text){label, arena_take(a, value)}));
 }
 
+/* The names are the subject's, and an odd one is only counted. */
 static void add_names(buf *out, texts names) {
-  size_t shown = names.count > MOST_NAMED ? MOST_NAMED : names.count;
-  texts_join(out, (texts){names.items, shown}, ", ", ", ");
+  static const char plain[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-._/";
+  size_t shown = 0;
+  list_each (name, names) {
+    size_t len = strspn(name, plain);
+    if (shown < MOST_NAMED && len && !name[len] && len <= LONGEST_NAME)
+      buf_printf(out, "%s%s", shown++ ? ", " : "", name);
+  }
   if (shown < names.count)
-    buf_printf(out, " and %zu more", names.count - shown);
+    buf_printf(out, shown ? " and %zu more" : "%zu with odd names", names.count - shown);
 }
 
 /* A server may offer other things at another revision, so the longest listing counts. */
@@ -32,12 +38,12 @@ static void add_listing(buf *out, offers all, size_t offset, const char *member,
                most > 1 ? "s" : "");
 }
 
-static void add_capabilities(arena *a, texts *names, const cJSON *declared) {
+static void add_capabilities(arena *a, lookup *seen, texts *names, const cJSON *declared) {
   for (const cJSON *one = cJSON_IsObject(declared) ? declared->child : NULL; one; one = one->next) {
     if (texts_has(TEXTS("extensions", "experimental"), one->string))
-      add_capabilities(a, names, one);
-    else
-      texts_merge(a, names, TEXTS(one->string));
+      add_capabilities(a, seen, names, one);
+    else if (lookup_add(seen, TEXTS(one->string), one))
+      list_add(a, *names, one->string);
   }
 }
 
@@ -50,8 +56,9 @@ static void add_offers(arena *a, named_texts *facts, offers all) {
   buf_puts(&value, all.count && !value.len ? "no tools, prompts or resources" : "");
   add_fact(a, facts, "Offers", &value);
   texts names = {0};
+  lookup *seen = lookup_new(a, MOST_NAMED);
   list_each (o, all)
-    add_capabilities(a, &names, o->capabilities);
+    add_capabilities(a, seen, &names, o->capabilities);
   add_names(&value, names);
   add_fact(a, facts, "Declares", &value);
 }

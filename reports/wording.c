@@ -192,8 +192,8 @@ void wording_blocker(buf *out, const blocker *b) {
 void wording_blocker_advice(buf *out, const char *indent, const blocker *b) {
   arena scratch = {0};
   texts lines = lines_of(&scratch, b->advice);
-  for (size_t i = 0; i < lines.count; i++)
-    wording_field(out, indent, i ? "" : "advice", lines.items[i]);
+  list_each (line, lines)
+    wording_field(out, indent, "advice", line);
   arena_free(&scratch);
 }
 

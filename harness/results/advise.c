@@ -40,7 +40,12 @@ static requirement_advice advice_on(const results *r, const requirement *req, po
   list_each (known, req->sdk_defaults) {
     if (texts_has(r->subject.sdk.parts, known->sdk) && explains(known, breaks)) {
       advice.cause = known->cause;
-      advice.mend = known->setting ? known->setting : arena_format(r->arena, "%s Or accept it for now, with --baseline FILE --update-baseline.", advice.mend);
+      advice.mend =
+          known->setting
+              ? known->setting
+              : arena_format(r->arena,
+                             "%s Or accept it for now, with --baseline FILE --update-baseline.",
+                             advice.mend);
       break;
     }
   }

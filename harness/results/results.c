@@ -121,8 +121,8 @@ static bool has_failure(const results *r) {
   return false;
 }
 
-/* A subject that cannot do the ordinary thing must not pass by making every probe pointless. Beside a
- * failure, which may be the reason, that is only noted. */
+/* A subject that cannot do the ordinary thing must not pass by making every probe pointless. Beside
+ * a failure, which may be the reason, that is only noted. */
 static void report_failed_controls(results *r, bool is_explained) {
   const scenario_run *first = NULL;
   int failed = 0;

@@ -17,8 +17,9 @@ static void count(tally *t, verdict v, const char *reason) {
 static bool report(results *r, const char *option, const char *name, tally t) {
   if (t.best >= VERDICT_PASS)
     return false;
-  const char *message = arena_format(r->arena, "nothing of --%s %s was judged: %s", option, name,
-                        t.reason ? t.reason : "none of it is for this subject, with these options");
+  const char *message =
+      arena_format(r->arena, "nothing of --%s %s was judged: %s", option, name,
+                   t.reason ? t.reason : "none of it is for this subject, with these options");
   list_each (notice, r->notices) {
     if (text_is(notice->message, message))
       return true;

@@ -70,7 +70,8 @@ local function describe_sdk_defaults()
   local by_id = {}
   for _, sdk in ipairs(known_sdks) do
     for _, default in ipairs(sdk.defaults) do
-      local cause = default.setting and "A default of %s. %s" or "This comes from %s, which has no setting for it. %s"
+      local cause = default.setting and "A default of %s. %s"
+        or "This comes from %s, which has no setting for it. %s"
       for _, id in ipairs(default.ids) do
         by_id[id] = by_id[id] or json.array()
         table.insert(by_id[id], {

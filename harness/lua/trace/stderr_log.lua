@@ -16,6 +16,13 @@ local MOST_PIECES = 1000
 local StderrLog = {}
 StderrLog.__index = StderrLog
 
+---@param text string
+---@return string kept from the start of a line, unless one line is too long for that
+local function end_of(text)
+  local from = #text > bounds.OUTPUT_KEPT and text:find("\n.", -bounds.OUTPUT_KEPT)
+  return text:sub(from and from + 1 or -bounds.OUTPUT_KEPT)
+end
+
 ---@param role? Role|"both" the subject's
 ---@return StderrLog
 function StderrLog.new(role)
@@ -36,16 +43,21 @@ function StderrLog:message(message)
   end
 end
 
+---A line stays in one piece, so that no credential is cut in two before it is masked.
 ---@param bytes string
 function StderrLog:write(bytes)
   local pieces = self.pieces
-  if not pieces[1] or pieces[#pieces].to then
-    pieces[#pieces + 1] = { from = self.latest, text = "" }
-    if #pieces > MOST_PIECES then
-      table.remove(pieces, 1)
-    end
+  local last = pieces[#pieces]
+  if last and (not last.to or last.text:sub(-1) ~= "\n") then
+    local ends = last.to and bytes:find("\n", 1, true) or #bytes
+    last.text, bytes = end_of(last.text .. bytes:sub(1, ends)), bytes:sub(ends + 1)
   end
-  pieces[#pieces].text = (pieces[#pieces].text .. bytes):sub(-bounds.OUTPUT_KEPT)
+  if bytes ~= "" then
+    pieces[#pieces + 1] = { from = self.latest, text = end_of(bytes) }
+  end
+  if #pieces > MOST_PIECES then
+    table.remove(pieces, 1)
+  end
 end
 
 ---@param evidence Evidence[]
@@ -81,7 +93,7 @@ function StderrLog:around(evidence, has_crashed)
   for _, piece in ipairs(self.pieces) do
     texts[#texts + 1] = piece.from <= last and (piece.to or math.huge) > first and piece.text or nil
   end
-  return table.concat(texts):sub(-bounds.OUTPUT_KEPT)
+  return end_of(table.concat(texts))
 end
 
 return StderrLog
