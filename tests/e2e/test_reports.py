@@ -61,7 +61,9 @@ class Reports(Sampled):
         self.assertRegex(
             self.last.stdout,
             r"FAIL  mrtr:retry:echoes-state  \(MUST, 2026-07-28, http\)\n.*\n"
+            r'      sent      200 input_required \(id 2\)\n +result {.*"requestState":"a\+b/c==".*\n'
             r'      expected  requestState "a\+b/c=="\n      observed  requestState "a b/c=="\n'
+            r"      matters   outage: .*\n( {16}.*\n)*      mend      Copy requestState .*\n"
             r"(      #\d+ .*\n)+.*\n      spec      https://modelcontextprotocol.io/\S+mrtr#\S+\n      rerun ",
         )
         self.assertIn("mcpspar-reference", self.last.stdout.splitlines()[0])
