@@ -54,12 +54,13 @@ static broken_list gather(const results *r, bool by_revision, lookup *by_row) {
   return all;
 }
 
-/* The finding is as harmful as the worst of what it breaks. */
+/* The first is the most specific, and so knows the harm best. Only a matter of security is never
+ * told as less. */
 static void join(const results *r, report_finding *f, broken_requirement *one) {
   const requirement_advice *own = &one->shown->advice;
   if (!f->broken.count) {
     f->advice = *own;
-  } else if (own->harm && harm_rank(own->harm) < harm_rank(f->advice.harm)) {
+  } else if (own->harm == HARM_SECURITY && f->advice.harm != HARM_SECURITY) {
     f->advice.harm = own->harm;
     f->advice.matters = own->matters;
   }

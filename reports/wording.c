@@ -164,7 +164,7 @@ void wording_output(buf *out, const char *indent, const char *output) {
   for (size_t i = 0; i < lines.count; i++) {
     if (i == FIRST_LINES && lines.count > FIRST_LINES + 1 + LAST_LINES) {
       i = lines.count - LAST_LINES;
-      buf_printf(out, "%sstderr  : %zu more lines\n", indent, i - FIRST_LINES);
+      buf_printf(out, "%sstderr  | ...\n", indent);
     }
     buf_printf(out, "%sstderr  | ", indent);
     wording_clipped(out, lines.items[i]);

@@ -4,12 +4,22 @@
 
 #include "harness/base/text.h"
 
+static bool has_sent(const finding_detail *detail, const char *sign) {
+  list_each (line, detail->evidence) {
+    if (strstr(text_or_empty(line->raw), sign) && !text_is(line->from, "client"))
+      return true;
+  }
+  return false;
+}
+
 static bool shows(const sdk_default *known, const scenario_run *run, const finding *f) {
+  const finding_detail *detail = &f->detail;
   bool is_seen = !known->observed.count;
   list_each (sign, known->observed)
-    is_seen = is_seen || strstr(text_or_empty(f->detail.observed), sign) ||
-              strstr(text_or_empty(f->detail.expected), sign);
-  return is_seen && (!known->transport || text_is(known->transport, run->transport));
+    is_seen = is_seen || strstr(text_or_empty(detail->observed), sign) ||
+              strstr(text_or_empty(detail->expected), sign);
+  return is_seen && (!known->sends || has_sent(detail, known->sends)) &&
+         (!known->transport || text_is(known->transport, run->transport));
 }
 
 bool advise_needs_sdk(const catalogue *c, scenario_runs runs) {

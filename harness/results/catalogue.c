@@ -14,9 +14,10 @@ const record_type applicability_type =
                 {FIELD(applicability, transports)}, {FIELD(applicability, of_gateways)},
                 {FIELD(applicability, needs)});
 
-static const record_type sdk_default_type = RECORD_TYPE(
-    sdk_default, {FIELD(sdk_default, sdk)}, {FIELD(sdk_default, transport)},
-    {FIELD(sdk_default, cause)}, {FIELD(sdk_default, setting)}, {FIELD(sdk_default, observed)});
+static const record_type sdk_default_type =
+    RECORD_TYPE(sdk_default, {FIELD(sdk_default, sdk)}, {FIELD(sdk_default, transport)},
+                {FIELD(sdk_default, cause)}, {FIELD(sdk_default, setting)},
+                {FIELD(sdk_default, sends)}, {FIELD(sdk_default, observed)});
 
 static const record_type requirement_type = RECORD_TYPE(
     requirement, {FIELD(requirement, id)}, {FIELD(requirement, summary)},

@@ -26,7 +26,8 @@ typedef struct {
 /* What a known SDK does by itself that breaks a requirement. */
 typedef struct {
   const char *sdk, *transport, *cause, *setting;
-  texts observed; /* a break that it causes has one of these, if there are any */
+  const char *sends; /* what a message of the server in the evidence has, or NULL */
+  texts observed;    /* a break that it causes has one of these, if there are any */
 } sdk_default;
 
 typedef struct {

@@ -108,7 +108,7 @@ class StandardError(Sampled):
             t:check("test:own:holds", control, probe):that(false, "better")
         """)
         first = ["| handling test/trace", "| Error: " + "é" * 153 + "...", "| frame 0", "| frame 1"]
-        self.assertEqual(lines, [*first, ": 22 more lines", *(f"| frame {n}" for n in range(24, 30))])
+        self.assertEqual(lines, [*first, "| ...", *(f"| frame {n}" for n in range(24, 30))])
         self.assertIn("handling test/after", self.results()["scenarios"][0]["output"])
 
     def test_a_crash_comes_with_its_last_words(self):

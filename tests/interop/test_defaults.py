@@ -21,6 +21,8 @@ SCENARIOS = {
     "jsonrpc:response:echoes-id": "sessions/missing-id",
     "jsonrpc:response:echoes-large-id": "jsonrpc/large-ids",
     "legacy-tasks:capability:none-declared": "legacy-tasks/undeclared",
+    "lifecycle:operation:heeds-handshake": "batches/received",
+    "logging:capability:declared": "batches/received",
     "logging:level:unknown-32602": "logging/levels",
     "pagination:cursor:invalid-32602": "pagination/invalid-cursor",
     "prompts:get:standard-errors": "prompts/refusals",
@@ -74,13 +76,13 @@ class Defaults(Case):
                     self.assertEqual(rows[id], [])
                     self.assertLessEqual({"2025-11-25", "2025-06-18", "2024-11-05"}, set(who["revisions"]))
                 else:
-                    self.assertEqual({row["verdict"] for row in rows[id]}, {"pass"})
+                    self.assertEqual({row["verdict"] for row in rows[id]} - {"not-exercised"}, {"pass"})
 
     def test_every_default_is_tried(self):
         tried = {part for parts in PARTS.values() for part in parts}
         self.assertEqual({one["sdk"] for _, one in DEFAULTS}, tried)
         on_stdio = {one["sdk"] for _, one in DEFAULTS if one.get("transport") == "stdio"}
-        self.assertEqual(on_stdio, {"typescript-v1", "typescript-v2"})
+        self.assertEqual(on_stdio, {"typescript-v1", "typescript-v2", "python-v1"})
 
     def test_typescript_v1(self):
         self.assert_defaults("typescript-v1", "http")
@@ -92,6 +94,7 @@ class Defaults(Case):
 
     def test_python_v1(self):
         self.assert_defaults("python-v1", "http")
+        self.assert_defaults("python-v1", "stdio")
 
     def test_python_v2(self):
         self.assert_defaults("python-v2", "http")

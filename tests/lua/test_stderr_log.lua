@@ -33,9 +33,9 @@ function tests.a_line_is_not_cut_by_a_message()
   expect({ log:around(exchange(10)), log:around(exchange(20)) }, { "token=abcdefghi\n", "next\n" })
 end
 
-function tests.much_output_is_cut_at_a_line()
+function tests.much_output_keeps_whole_lines_from_both_ends()
   local line = ("x"):rep(999) .. "\n"
-  expect(log_of(10, line:rep(9)):around(exchange(10)), line:rep(4))
+  expect(log_of(10, line:rep(9)):around(exchange(10)), line .. "...\n" .. line:rep(3))
 end
 
 return tests

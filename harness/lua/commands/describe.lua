@@ -80,6 +80,7 @@ local function describe_sdk_defaults()
           setting = default.setting,
           transport = default.transport,
           observed = default.observed,
+          sends = default.sends,
         })
       end
     end

@@ -2,7 +2,8 @@
 -- finding can have the lines of its own exchange.
 local bounds = require("native.bounds")
 
-local MOST_PIECES = 1000
+local MOST_PIECES, HEAD_BYTES = 1000, 1024
+local GAP = "...\n"
 
 ---@class StderrPiece
 ---@field from integer the event of the message that came before it, or 0
@@ -16,11 +17,16 @@ local MOST_PIECES = 1000
 local StderrLog = {}
 StderrLog.__index = StderrLog
 
+---A stack trace has its error at one end or the other.
 ---@param text string
----@return string kept from the start of a line, unless one line is too long for that
-local function end_of(text)
-  local from = #text > bounds.OUTPUT_KEPT and text:find("\n.", -bounds.OUTPUT_KEPT)
-  return text:sub(from and from + 1 or -bounds.OUTPUT_KEPT)
+---@return string kept whole lines from both ends, unless the last is too long for that
+local function ends_of(text)
+  if #text <= bounds.OUTPUT_KEPT then
+    return text
+  end
+  local head = text:sub(1, HEAD_BYTES):match("^.*\n") or ""
+  local tail = text:sub(HEAD_BYTES - bounds.OUTPUT_KEPT + #GAP)
+  return head .. GAP .. (tail:match("^[^\n]*\n(.+)") or tail)
 end
 
 ---@param role? Role|"both" the subject's
@@ -50,10 +56,10 @@ function StderrLog:write(bytes)
   local last = pieces[#pieces]
   if last and (not last.to or last.text:sub(-1) ~= "\n") then
     local ends = last.to and bytes:find("\n", 1, true) or #bytes
-    last.text, bytes = end_of(last.text .. bytes:sub(1, ends)), bytes:sub(ends + 1)
+    last.text, bytes = ends_of(last.text .. bytes:sub(1, ends)), bytes:sub(ends + 1)
   end
   if bytes ~= "" then
-    pieces[#pieces + 1] = { from = self.latest, text = end_of(bytes) }
+    pieces[#pieces + 1] = { from = self.latest, text = ends_of(bytes) }
   end
   if #pieces > MOST_PIECES then
     table.remove(pieces, 1)
@@ -93,7 +99,7 @@ function StderrLog:around(evidence, has_crashed)
   for _, piece in ipairs(self.pieces) do
     texts[#texts + 1] = piece.from <= last and (piece.to or math.huge) > first and piece.text or nil
   end
-  return end_of(table.concat(texts))
+  return ends_of(table.concat(texts))
 end
 
 return StderrLog

@@ -7,6 +7,7 @@ local values = require("harness.lua.core.values")
 ---@field transport? "http"|"stdio"
 ---@field observed? string[] it is the cause only if every break has one of these in what was expected
 ---or observed
+---@field sends? string ... and if the evidence of each has a message of the server with this in it
 ---@field does string a sentence whose subject is the SDK
 ---@field setting? string what mends it, if the SDK has a way
 
@@ -269,6 +270,15 @@ return {
         setting = 'Before the server runs, remove "2025-03-26" from the list SUPPORTED_PROTOCOL_VERSIONS of '
           .. "mcp.shared.version."
           .. COST,
+      },
+      {
+        ids = { "logging:capability:declared", "lifecycle:operation:heeds-handshake" },
+        transport = "stdio",
+        sends = '"logger":"mcp.server.exception_handler"',
+        does = "It answers a line that it cannot read, such as a batch, with a log message, also if the server has "
+          .. "not declared logging.",
+        setting = "Register a handler with the decorator set_logging_level() of the low-level Server, which "
+          .. "declares logging. In mcp.server.fastmcp, that Server is _mcp_server.",
       },
       {
         ids = { "jsonrpc:method:unknown-32601" },
