@@ -6,6 +6,11 @@
 #include "harness/base/text.h"
 #include "reports/wording.h"
 
+static bool is_to_subject(const event_line *line, const char *role) {
+  bool hears_server = text_is(role, "client") || line->upstream;
+  return line->raw && text_is(line->from, hears_server ? "server" : "client");
+}
+
 /* The last message that the subject was sent before it went wrong, or NULL. */
 static const event_line *find_sent(event_lines evidence, const char *role) {
   size_t end = evidence.count;
@@ -14,9 +19,8 @@ static const event_line *find_sent(event_lines evidence, const char *role) {
       !strstr(text_or_empty(evidence.items[end - 1]->raw), "\"method\""))
     end -= text_is(evidence.items[end - 1]->from, "server");
   while (end--) {
-    const event_line *line = evidence.items[end];
-    if (line->from && line->raw && !text_is(line->from, role))
-      return line;
+    if (is_to_subject(evidence.items[end], role))
+      return evidence.items[end];
   }
   return NULL;
 }

@@ -8,7 +8,7 @@ local function log_of(...)
   local log = StderrLog.new("server")
   for _, step in ipairs({ ... }) do
     if type(step) == "number" then
-      log:message({ from = "client", seq = step })
+      log:message({ from = "client", seq = step, channel = {} })
     else
       log:write(step)
     end

@@ -40,7 +40,7 @@ end
 
 ---@param message Message
 function StderrLog:message(message)
-  if message.from == self.peer then
+  if message.from == self.peer and not message.channel.is_upstream then
     local open = self.pieces[#self.pieces]
     if open and not open.to then
       open.to = message.seq
@@ -74,7 +74,7 @@ function StderrLog:span_of(evidence)
   local first, last, is_answered = nil, evidence[#evidence].seq, false
   for i = #evidence, 1, -1 do
     local line = evidence[i]
-    if line.from == self.peer then
+    if line.from == self.peer and not line.upstream then
       first = line.seq
       break
     end
