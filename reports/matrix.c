@@ -30,7 +30,21 @@ void matrix_add_outcome(buf *out, const matrix_cell *cell) {
   wording_list(out, "; at fault: ", cell->at_fault, " and ");
 }
 
-void matrix_add_steps(buf *out, const char *indent, const matrix_cell *cell, bool all) {
+static void add_broken(buf *out, const char *indent, const results *r, const scenario_run *run) {
+  texts ids = {0};
+  list_each (f, run->findings) {
+    if (verdict_is_broken(f->verdict))
+      texts_merge(r->arena, &ids, TEXTS(f->id));
+  }
+  if (!ids.count)
+    return;
+  wording_format(out, "%sthe %s", indent, run->role);
+  wording_list(out, " broke ", ids, ", ");
+  buf_putc(out, '\n');
+}
+
+void matrix_add_details(buf *out, const char *indent, const results *r, const matrix_cell *cell,
+                        bool all) {
   list_each (step, cell->steps) {
     if (!all && step->verdict != VERDICT_FAIL)
       continue;
@@ -40,6 +54,10 @@ void matrix_add_steps(buf *out, const char *indent, const matrix_cell *cell, boo
     if (step->reason)
       wording_format(out, ": %s", step->reason);
     buf_putc(out, '\n');
+  }
+  list_each (run, r->scenarios) {
+    if (cell_has_run(cell, run))
+      add_broken(out, indent, r, run);
   }
 }
 
@@ -58,7 +76,7 @@ void matrix_add_text(buf *out, const results *r, report_style style) {
     buf_printf(out, " %-*s", (int)width, buf_text(&name));
     matrix_add_outcome(out, cell);
     buf_putc(out, '\n');
-    matrix_add_steps(out, "      ", cell, style.verbose);
+    matrix_add_details(out, "      ", r, cell, style.verbose);
     buf_free(&name);
   }
 }

@@ -177,7 +177,7 @@ static void add_cell(point_list *list, const results *r, const matrix_cell *cell
   matrix_add_name(&p->name, cell);
   set_outcome(p, r, cell->verdict, cell->waived, NULL);
   matrix_add_outcome(&p->message, cell);
-  matrix_add_steps(&p->detail, "", cell, true);
+  matrix_add_details(&p->detail, "", r, cell, true);
 }
 
 /* Rows of two roles may alternate. This keeps the order within each group. */

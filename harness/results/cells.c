@@ -25,6 +25,14 @@ bool cell_has_run(const matrix_cell *cell, const scenario_run *run) {
          text_is(run->transport, cell->transport);
 }
 
+static bool is_blamed(const matrix_cell *cell, const char *role) {
+  list_each (step, cell->steps) {
+    if (text_is(step->at_fault, role))
+      return true;
+  }
+  return false;
+}
+
 static void conclude(arena *a, matrix_cell *cell, scenario_runs runs, bool strict) {
   bool has_failed_step = false;
   bool blocks = false;
@@ -39,7 +47,7 @@ static void conclude(arena *a, matrix_cell *cell, scenario_runs runs, bool stric
     cell->verdict = run->verdict > cell->verdict ? run->verdict : cell->verdict;
     blocks = blocks || verdict_blocks(run->verdict, run->waived, strict);
     is_any_waived = is_any_waived || run->waived;
-    if (verdict_blocks(run->verdict, false, strict))
+    if (verdict_blocks(run->verdict, false, strict) || is_blamed(cell, run->role))
       list_add(a, cell->at_fault, run->role);
   }
   /* What was left unjudged is no pass. */

@@ -96,6 +96,11 @@ class Matrix(Case):
         self.assertEqual((cell["worked"], cell["at_fault"]), (False, ["client"]))
         self.assertRegex(steps_of(cell)["task"]["reason"], "the server answered .*the client had broken ")
 
+    def test_a_cancellation_that_never_reaches_the_server_did_not_work(self):
+        results = self.matrix({"c": client("only stops waiting"), "s": server()}, "--revision", MODERN, status=1)
+        self.assertEqual(steps_of(results["matrix"][0])["cancellation"]["at_fault"], "client")
+        self.assertIn("the client broke cancellation:signal:notice-on-stdio", self.last.stdout)
+
     def test_a_server_that_dies_is_at_fault_only_where_it_did(self):
         subjects = {"c": client(), "web": http_server(DIES), "pipe": server(DIES)}
         results = self.matrix(subjects, status=1)

@@ -1,5 +1,20 @@
+local held_calls = require("scenarios.lib.held_calls")
+local values = require("harness.lua.core.values")
+
 -- How long a side may take to pass on what it has done.
 local TELLING_MS = 500
+
+---@param step TourStep
+---@param options? RequestOptions
+---@return Command slow once its request has been sent, or it has ended
+local function begin_slow_call(step, options)
+  local params = { name = "test_slow_tool", arguments = { key = "tour " .. math.random(1 << 30) } }
+  local slow = step:send("tools/call", params, options)
+  step.t:wait(function()
+    return slow.report or step:seen("client", "request", "tools/call")[1]
+  end)
+  return slow
+end
 
 ---@param step TourStep
 ---@return StepEnding?
@@ -9,6 +24,27 @@ local function call_again(step)
     return step.lacks("the server goes on with cancelled work, and takes no other call meanwhile")
   end
   return step:trouble_with(outcome)
+end
+
+---@param step TourStep
+---@param request Message one that the application has cancelled
+---@return StepEnding? ending nil if the client has told the server
+local function check_told(step, request)
+  local t = step.t
+  local requirement = step.tour.capture.judge:requirement(held_calls.signal_of(t))
+  local is_due = values.has(requirement.revisions, t.revision)
+    and values.has(requirement.transports, t.transport)
+  t:wait(function()
+    return request.cancelled or request.response
+  end, not is_due and t:scaled(TELLING_MS) or nil)
+  if request.cancelled then
+    return nil
+  elseif request.response then
+    return step.skips("needs test_slow_tool to run until it is cancelled")
+  end
+  local words = "the client did not tell the server of the cancellation"
+  return is_due and { verdict = "fail", reason = words, side = "client", id = requirement.id }
+    or step.lacks(words .. ", which it need not here")
 end
 
 ---@type StepDeclaration
@@ -21,11 +57,8 @@ return {
     elseif not step:has_fixture("test_slow_tool") then
       return step.skips("needs a server with the fixture test_slow_tool")
     end
-    local params = { name = "test_slow_tool", arguments = { key = "tour " .. math.random(1 << 30) } }
-    local slow = step:send("tools/call", params, { progress = true })
-    t:wait(function()
-      return slow.report or step:seen("client", "request", "tools/call")[1]
-    end)
+    local slow = begin_slow_call(step, { progress = true })
+    slow = values.get(slow.report, "message", "unsupported") and begin_slow_call(step) or slow
     -- Progress shows that the server has begun.
     t:wait(function()
       return slow.report or step:seen("server", "notification", "notifications/progress")[1]
@@ -35,13 +68,9 @@ return {
       return step:trouble_with(slow:wait()) or step.skips("needs test_slow_tool to run until it is cancelled")
     end
 
-    local trouble = step:trouble_with(step:cancel(slow))
-    local function is_told()
-      return request.cancelled
-    end
-    if not trouble and not t:wait(is_told, t:scaled(TELLING_MS)) then
-      return step.lacks("the client does not tell the server of a cancellation")
-    end
-    return trouble or step:has_fixture("test_simple_text") and call_again(step) or nil
+    return step:trouble_with(step:cancel(slow))
+      or check_told(step, request)
+      or step:has_fixture("test_simple_text") and call_again(step)
+      or nil
   end,
 }

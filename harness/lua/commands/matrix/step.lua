@@ -19,6 +19,7 @@ local REQUIREMENT = { client = "matrix:client:completes-step", server = "matrix:
 ---@field verdict "pass"|"fail"|"not-applicable"|"not-exercised"
 ---@field reason? string
 ---@field side? Role the one that did not do its part, if the step can tell
+---@field id? string the requirement that this breaks, if there is one for just that
 
 ---@class TourStep
 ---@field tour Tour
@@ -190,11 +191,12 @@ end
 ---@param role Role
 ---@param exchange Evidence[]
 ---@param observed? string
-function Step:record(role, exchange, observed)
+---@param id? string
+function Step:record(role, exchange, observed, id)
   local evidence = observed and exchange or json.array({ { seq = exchange[1].seq, text = exchange[1].text } })
   self.t.recorder:record({
     event = "check",
-    id = REQUIREMENT[role],
+    id = id or REQUIREMENT[role],
     role = role,
     revision = self.t.revision,
     ok = not observed,
@@ -227,6 +229,9 @@ function Step.play(tour, declared, connecting)
   if ending.verdict == "pass" then
     self:record("client", step.exchange)
     self:record("server", step.exchange)
+  elseif ending.id then
+    step.at_fault = ending.side
+    self:record(assert(ending.side), step.exchange, ending.reason, ending.id)
   elseif ending.verdict == "fail" then
     local at_fault, why, is_unexplained = blame(self, ending)
     step.at_fault, step.reason = at_fault, why
