@@ -75,8 +75,8 @@ end
 ---@return string? line nil for what is not worth a line of evidence
 function TrafficLog.line(event, bytes)
   local kind, said = event.event, event.message
-  if kind == "head" and event.from == "server" and bytes then
-    return Message.arrow("server", event.upstream) .. " " .. values.clip(bytes:match("^[^\r\n]*"))
+  if kind == "head" and bytes then
+    return Message.arrow(event.from, event.upstream) .. " " .. values.clip(bytes:match("^[^\r\n]*"))
   elseif kind == "end" and event.how ~= "clean" then
     return Message.arrow(event.from, event.upstream) .. " " .. TrafficLog.ending(event.how, event.detail)
   elseif kind == "abort" and event.upstream then
