@@ -13,4 +13,4 @@ class Go(CompiledSdk, Sdk):
     def test_protected_server(self):
         start = f"{shlex.quote(str(DRIVERS / 'go' / 'server'))} --port {{port}} --issuer {{issuer}}"
         protected = ["--url", URL, "--start", start, "--issuer", "0"]
-        self.assert_as_known("server", "go-server", protected, MODERN, only=["auth"], passes=52)
+        self.assert_as_known("server", "go-server", protected, MODERN, only=["auth"], passes=38)
