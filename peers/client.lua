@@ -35,6 +35,9 @@ local values = require("harness.lua.core.values")
 ---@field excluded? string[] globs of the resources and prompts that it may not use
 ---@field balancer? Balancer
 ---@field replica? integer the only one that it talks to
+---@field substitute? false|fun(params: table): (table, StandIn?) gives a fixture's call to the tool that stands in for it
+---@field known_tools? table<string, table> definitions to mirror parameters by, until it has been sent any
+---@field form_values? table what it puts in the fields of these names
 ---@field known_revision? string one that the server is known to speak
 
 ---Gives a result, or nil and an error.
@@ -108,9 +111,14 @@ end
 function Client:send(method, params, bend)
   bend = bend or {}
   self.last_id = self.last_id + 1
+  local stand_in
+  if self.substitute and method == "tools/call" and params then
+    params, stand_in = self.substitute(params)
+  end
   params = self:stamp(method, params or {}, bend)
   local call =
     self:transmit({ jsonrpc = "2.0", id = bend.id or self.last_id, method = method, params = params }, bend)
+  call.stand_in = stand_in
   if self.completes or bend.completes then
     completion.follow_rounds(call, bend)
   end

@@ -96,7 +96,7 @@ requirement "http:method:unknown-404" {
     if
       is_unknown
       and request
-      and refusals.is_sound(request)
+      and (refusals.is_sound(request) or values.get(request.flaws, 1, "kind") == "removed-method")
       and not protocol.NAMED_BY[request.method]
       and side.media_type ~= "text/event-stream"
     then

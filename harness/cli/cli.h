@@ -92,6 +92,6 @@ void cli_describe_options(arena *a, buf *out);
 typedef exit_status command_runner(options *o);
 command_runner cli_matrix;
 command_runner cli_play, cli_run, cli_gate, cli_report, cli_diff, cli_serve, cli_proxy, cli_check,
-    cli_replay, cli_list, cli_explain, cli_selftest, cli_driver;
+    cli_replay, cli_init, cli_list, cli_explain, cli_selftest, cli_driver;
 
 #endif

@@ -9,10 +9,12 @@ const command commands[] = {
   {"server", COMMAND_SERVER, cli_play, "server", .has_subject = true,
    .summary = "judge a server, over Streamable HTTP or stdio",
    .usage = "[OPTION]... --url URL\n"
+            "[OPTION]... --mcp-config FILE\n"
             "[OPTION]... -- COMMAND...\n",
    .description =
      "Plays a client against a server, over Streamable HTTP or stdio. It calls no tools but those\n"
-     "that --call names, and those of a fixture server: one that lists test_simple_text.\n",
+     "that --call, --call-read-only or --tools allow, and those of a fixture server: one that lists\n"
+     "test_simple_text.\n",
    .examples = "-- python server.py\n"
                "--url 'http://127.0.0.1:{port}/mcp' --start 'node app.js --port {port}'\n"
                "--url http://127.0.0.1:3001/mcp --url http://127.0.0.1:3002/mcp\n"
@@ -82,6 +84,18 @@ const command commands[] = {
      "recording's requests are really sent, tool calls too.\n",
    .examples = "bug.har --url http://127.0.0.1:3000/mcp\n"
                "bug.jsonl --role client --emit tests/bug.lua\n"},
+
+  {"init", COMMAND_INIT, cli_init, "server", .has_subject = true, .writes_no_report = true,
+   .summary = "write mcpspar.yml and a first baseline for a server",
+   .usage = "[OPTION]... --url URL\n"
+            "[OPTION]... --mcp-config FILE\n"
+            "[OPTION]... -- COMMAND...\n",
+   .description =
+     "Judges a server once, and writes a commented mcpspar.yml and mcpspar-baseline.yml, with which\n"
+     "\"mcpspar run\" fails only on what is new. It overwrites nothing, and in place of a credential\n"
+     "it writes a variable. It calls the tools that \"mcpspar server\" would.\n",
+   .examples = "-- node server.js\n"
+               "--mcp-config .mcp.json --mcp-server notes --call-read-only\n"},
 
   {"run", COMMAND_RUN, cli_run,
    .summary = "judge and gate what mcpspar.yml names",

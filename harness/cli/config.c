@@ -7,10 +7,8 @@
 #include <unistd.h>
 
 #include "harness/base/text.h"
-#include "harness/json/yaml_tree.h"
+#include "harness/cli/own_tools.h"
 #include "harness/run/plan.h"
-
-#define DEFAULT_PATH "mcpspar.yml"
 
 /* One option that is being read. */
 typedef struct {
@@ -28,8 +26,13 @@ static bool check_keys(arena *a, const yaml_source *in, const cJSON *mapping, bo
   const char *owner = of_subject ? "a subject" : "a project";
   if (!cJSON_IsObject(mapping) && !cJSON_IsNull(mapping))
     return yaml_tree_refuse(in, mapping, "%s is a mapping of keys to values", owner);
+  const cJSON *misplaced = of_subject ? own_tools_find(mapping) : NULL;
+  if (misplaced)
+    return yaml_tree_refuse(in, misplaced, "\"%s\" is for every subject, so it goes beside \"subjects\"",
+                            misplaced->string);
   texts keys = {0};
   list_add(a, keys, of_subject ? "command" : "subjects");
+  texts_merge(a, &keys, of_subject ? (texts){0} : OWN_TOOLS_KEYS);
   for (const cli_option *opt = option_table; opt->name; opt++) {
     if (is_key_of(opt, of_subject))
       list_add(a, keys, opt->key);
@@ -37,10 +40,32 @@ static bool check_keys(arena *a, const yaml_source *in, const cJSON *mapping, bo
   return yaml_tree_check_keys(in, mapping, owner, keys);
 }
 
+/* A secret belongs in the environment, not in a file that is committed. Replaces each variable that
+ * begins with `opening`. NULL if one is not set. */
+static const char *expand(const setting *s, const cJSON *node, const char *opening) {
+  arena *a = s->to->arena;
+  const char *done = "";
+  const char *text = node->valuestring;
+  for (const char *at; (at = strstr(text, opening)) && strchr(at, '}');
+       text = strchr(at, '}') + 1) {
+    const char *start = at + strlen(strstr(at, "${env:") == at ? "${env:" : "${");
+    const char *name = arena_format(a, "%.*s", (int)strcspn(start, "}"), start);
+    const char *value = s->secrets ? getenv(name) : "0";
+    if (!value) {
+      yaml_tree_refuse(s->in, node, "the environment has no variable %s", name);
+      return NULL;
+    }
+    if (s->secrets && *value != '/')
+      list_add(a, s->to->run.secrets, value);
+    done = arena_format(a, "%s%.*s%s", done, (int)(at - text), text, value);
+  }
+  return arena_format(a, "%s%s", done, text);
+}
+
 static bool store(const setting *s, const cJSON *node, const char *value) {
   return option_store(s->to, s->opt, value) ||
          yaml_tree_refuse(s->in, node, "\"%s\" takes %s, not \"%s\"", s->opt->key, s->opt->takes,
-                          value);
+                          strstr(node->valuestring, "${env:") ? node->valuestring : value);
 }
 
 static bool store_matches(const setting *s, const cJSON *node, const char *pattern) {
@@ -71,37 +96,21 @@ static bool store_value(const setting *s, const cJSON *node, const char *name) {
                             form & OPTION_MANY ? "a value or a list of them" : "one value");
   if (!s->opt->read)
     return store_flag(s, node);
-  const char *value =
-      name ? arena_format(s->to->arena, "%s=%s", name, node->valuestring) : node->valuestring;
+  const char *value = form & OPTION_SUBJECT ? expand(s, node, "${env:") : node->valuestring;
+  if (!value)
+    return false;
+  value = name ? arena_format(s->to->arena, "%s=%s", name, value) : value;
   const char *slash = strrchr(s->in->path, '/');
   if (form & OPTION_PATH && slash && *value != '/')
     value = arena_format(s->to->arena, "%.*s/%s", (int)(slash - s->in->path), s->in->path, value);
   return form & OPTION_GLOB ? store_matches(s, node, value) : store(s, node, value);
 }
 
-/* A secret belongs in the environment, not in a file that is committed. NULL if it is not there. */
-static const char *expand(const setting *s, const cJSON *node) {
-  arena *a = s->to->arena;
-  const char *done = "";
-  const char *text = node->valuestring;
-  for (const char *at; s->secrets && (at = strstr(text, "${")) && strchr(at, '}');
-       text = strchr(at, '}') + 1) {
-    const char *name = arena_format(a, "%.*s", (int)strcspn(at + 2, "}"), at + 2);
-    const char *value = getenv(name);
-    if (!value) {
-      yaml_tree_refuse(s->in, node, "the environment has no variable %s", name);
-      return NULL;
-    }
-    done = arena_format(a, "%s%.*s%s", done, (int)(at - text), text, value);
-  }
-  return arena_format(a, "%s%s", done, text);
-}
-
 /* The messages do not repeat a value. */
 static bool store_headers(const setting *s, const cJSON *node) {
   const cJSON *wrong = cJSON_IsObject(node) ? NULL : node;
   for (const cJSON *header = node->child; header && !wrong; header = header->next) {
-    const char *value = cJSON_IsString(header) ? expand(s, header) : "";
+    const char *value = cJSON_IsString(header) ? expand(s, header, "${") : "";
     if (!value)
       return false;
     if (!cJSON_IsString(header) ||
@@ -138,18 +147,51 @@ static bool store_settings(setting s, const cJSON *mapping, bool of_subject, con
   return true;
 }
 
-static bool read_command(const yaml_source *in, const cJSON *node, options *own) {
+static bool add_word(const setting *s, const cJSON *word) {
+  return list_add(s->to->arena, s->to->run.command, expand(s, word, "${env:")) != NULL;
+}
+
+static bool read_command(const setting *s, const cJSON *node) {
   /* One piece of text is for the shell, as it is in a CI system's file. */
   if (cJSON_IsString(node)) {
-    texts_split(own->arena, &own->run.command, "sh -c", ' ');
-    list_add(own->arena, own->run.command, node->valuestring);
+    texts_split(s->to->arena, &s->to->run.command, "sh -c", ' ');
+    return add_word(s, node);
   }
   json_each (word, node) {
     if (!cJSON_IsArray(node) || !cJSON_IsString(word))
-      return yaml_tree_refuse(in, word, "\"command\" takes a shell command or a list of words");
-    list_add(own->arena, own->run.command, word->valuestring);
+      return yaml_tree_refuse(s->in, word, "\"command\" takes a shell command or a list of words");
+    if (!add_word(s, word))
+      return false;
   }
   return true;
+}
+
+/* Without `secrets`, no variable has to be set. */
+static bool take_listed_server(options *o, bool secrets, buf *error) {
+  run_options *run = &o->run;
+  if (!run->mcp_config && !run->mcp_server)
+    return true;
+  if (!run->mcp_config || run->url || run->command.count) {
+    buf_puts(error, run->mcp_config
+                        ? "--mcp-config names the server, so it goes with no URL and no command"
+                        : "--mcp-server needs --mcp-config FILE, the file that has it");
+    return false;
+  }
+  job j = job_new(o->arena, run, "server.mcp_config");
+  j.lacks_variables = !secrets;
+  const answer *found = job_read_answer(o->arena, job_call(NULL, &j));
+  buf_puts(error, found->report.error);
+  run->url = found->listed.url;
+  run->command = found->listed.command;
+  run->headers = found->listed.headers;
+  texts_merge(o->arena, &run->secrets, found->listed.secrets);
+  return !found->report.error;
+}
+
+bool config_take_listed_server(options *o) {
+  buf error = {0};
+  take_listed_server(o, true, &error);
+  return cli_no_error(&error);
 }
 
 /* Whether each of the subject's keys is an option of the command for its role. */
@@ -202,9 +244,16 @@ bool config_subject(const options *o, const project_subject *member, bool secret
   own->run.issuer = own->run.issuer_key = own->run.issuer_claims = NULL;
   own->run.command = own->run.headers = own->run.origins = own->run.calls = own->run.excluded =
       own->run.lacks = (texts){0};
-  if (store_settings((setting){in, own, .secrets = secrets}, member->node, true, "") &&
-      read_command(in, json_get(member->node, "command"), own))
+  own->run.mcp_config = own->run.mcp_server = NULL;
+  own->run.secrets = (texts){0};
+  setting s = {in, own, .secrets = secrets};
+  buf cause = {0};
+  if (store_settings(s, member->node, true, "") &&
+      read_command(&s, json_get(member->node, "command")) &&
+      take_listed_server(own, secrets, &cause))
     check_subject(in, member->node, *own);
+  else if (cause.len)
+    yaml_tree_refuse(in, member->node, "%s", arena_take(o->arena, &cause));
   return cli_no_error(&error);
 }
 
@@ -260,12 +309,37 @@ bool config_check_operands(const options *o) {
   return cli_no_error(&error);
 }
 
+bool config_read_tools(options *o) {
+  buf error = {0};
+  const yaml_source *in = &(yaml_source){o->run.tools, &error};
+  const cJSON *file = json_adopt(o->arena, yaml_tree_load(in, "file of tests and stand-ins"));
+  if (file && !own_tools_find(file))
+    buf_printf(&error, "%s has neither \"tests\" nor \"stand-ins\"", in->path);
+  else if (file && check_keys(o->arena, in, file, false))
+    own_tools_read(o, in, file);
+  return cli_no_error(&error);
+}
+
+/* A rerun command then names the project's file with --tools. */
+static bool read_own_tools(options *o, const cJSON *project) {
+  if (option_was_typed(o, "tools") || !(option_find("tools")->commands & o->command->id))
+    return true;
+  const cJSON *own = own_tools_find(project);
+  buf error = {0};
+  if (own && o->run.tools)
+    yaml_tree_refuse(&(yaml_source){o->config, &error}, own,
+                     "\"%s\" belongs in %s, which \"tools\" names", own->string, o->run.tools);
+  else if (own)
+    option_store(o, option_find("tools"), o->config);
+  return cli_no_error(&error) && (!o->run.tools || config_read_tools(o));
+}
+
 bool config_exists(const options *o) {
-  return o->config || access(DEFAULT_PATH, F_OK) == 0;
+  return o->config || access(CONFIG_PATH, F_OK) == 0;
 }
 
 bool config_read(options *o, bool plays) {
-  o->config = o->config ? o->config : DEFAULT_PATH;
+  o->config = o->config ? o->config : CONFIG_PATH;
   buf error = {0};
   const yaml_source *in = &(yaml_source){o->config, &error};
   const cJSON *project = json_adopt(o->arena, yaml_tree_load(in, "project's file"));
@@ -273,5 +347,5 @@ bool config_read(options *o, bool plays) {
   if (project && store_settings((setting){.in = in, .to = o}, project, false, plays ? "" : "out") &&
       subjects && !cJSON_IsObject(subjects))
     yaml_tree_refuse(in, subjects, "\"subjects\" maps a name of your choosing to each subject");
-  return cli_no_error(&error) && read_subjects(o, subjects) && check_names(o, project);
+  return cli_no_error(&error) && read_own_tools(o, project) && read_subjects(o, subjects) && check_names(o, project);
 }

@@ -7,7 +7,7 @@
 
 #include "harness/base/nearest.h"
 #include "harness/base/text.h"
-#include "harness/cli/cli.h"
+#include "harness/cli/config.h"
 #include "harness/io/relay.h"
 #include "harness/run/worker.h"
 #include "harness/script/script.h"
@@ -56,7 +56,7 @@ static exit_status run_command(arena *a, const command *cmd, int argc, char **ar
   o.run.program = uv_exepath(program, &size) == 0 ? program : argv[0];
   o.run.description = (const char *)description_file[0].source;
   o.run.invoked_as = argv[0];
-  bool is_parsed = options_parse(&o, argc - 1, argv + 1);
+  bool is_parsed = options_parse(&o, argc - 1, argv + 1) && (!o.run.tools || config_read_tools(&o));
   exit_status status = !is_parsed ? STATUS_USAGE : o.help ? print_help(a, cmd) : cmd->run(&o);
   if (status == STATUS_USAGE)
     cli_withdraw_out(&o);

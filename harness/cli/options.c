@@ -170,7 +170,7 @@ const char *options_repeat(const options *o, command_set by) {
     else if (opt->read)
       list_add(a, words, given->value);
   }
-  texts subject_words = by == COMMAND_CHECK ? (texts){0} : o->run.command;
+  texts subject_words = by == COMMAND_CHECK || o->run.mcp_config ? (texts){0} : o->run.command;
   if (subject_words.count)
     list_add(a, words, "--");
   list_each (word, subject_words)

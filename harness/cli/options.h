@@ -23,7 +23,8 @@ typedef enum {
   COMMAND_GATEWAY = 1 << 13,
   COMMAND_MATRIX = 1 << 14,
   COMMAND_DRIVER = 1 << 15,
-  COMMAND_ANY = (1 << 16) - 1,
+  COMMAND_INIT = 1 << 16,
+  COMMAND_ANY = (1 << 17) - 1,
 } command_set;
 
 typedef struct options options;

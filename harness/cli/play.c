@@ -82,6 +82,8 @@ static void warn_of_misplaced(texts words) {
 
 exit_status cli_play(options *o) {
   const char *role = o->run.scope.role = o->command->role;
+  if (!config_take_listed_server(o))
+    return STATUS_USAGE;
   bool is_named =
       o->run.url || o->run.command.count || o->operands.count || o->run.host || o->run.check_driver;
   if (!is_named && config_exists(o))

@@ -1,6 +1,7 @@
 #include "harness/json/yaml_tree.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 #include <yaml.h>
 
@@ -51,7 +52,36 @@ static cJSON *new_node(const yaml_node_t *node) {
   if (node->data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
       (!*text || text_is(text, "null") || text_is(text, "~")))
     return cJSON_CreateNull();
-  return json_new_string(text, node->data.scalar.length);
+  cJSON *scalar = json_new_string(text, node->data.scalar.length);
+  scalar->valuedouble = node->data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
+  return scalar;
+}
+
+static cJSON *typed_scalar(const char *text) {
+  if (texts_has(TEXTS("true", "True", "TRUE", "false", "False", "FALSE"), text))
+    return cJSON_CreateBool(strchr("tT", *text) != NULL);
+  /* YAML also has +1 and .5. */
+  const char *digits = text + (*text == '+' || *text == '-');
+  char *spelt = text_format("%s%s%s", *text == '-' ? "-" : "", *digits == '.' ? "0" : "", digits);
+  cJSON *number = json_parse(spelt, strlen(spelt), NULL);
+  free(spelt);
+  if (cJSON_IsRaw(number))
+    return number;
+  cJSON_Delete(number);
+  return cJSON_CreateString(text);
+}
+
+cJSON *yaml_tree_typed(const cJSON *node) {
+  if (cJSON_IsString(node) && node->valuedouble > 0)
+    return typed_scalar(node->valuestring);
+  cJSON *copy = cJSON_Duplicate(node, false);
+  json_each (part, node) {
+    if (cJSON_IsObject(node))
+      json_set(copy, part->string, yaml_tree_typed(part));
+    else
+      json_push(copy, yaml_tree_typed(part));
+  }
+  return copy;
 }
 
 static bool fill(reader *r, cJSON *tree, const yaml_node_t *node, int depth);

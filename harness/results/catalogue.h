@@ -59,6 +59,7 @@ typedef struct {
   const char *error; /* why its file cannot be loaded */
   applicability on;
   texts checks;
+  bool alone; /* it changes the subject, so nothing is played beside it */
   const cJSON *description;
 } scenario;
 

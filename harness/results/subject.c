@@ -25,7 +25,7 @@ const record_type subject_type = RECORD_TYPE(
     {FIELD_OF(subject, offers, FIELD_RECORDS), .type = &offer_type},
     {FIELD_OF(subject, migration, FIELD_STRUCT), .type = &migration_type},
     {FIELD_OF(subject, sdk, FIELD_STRUCT), .type = &sdk_type}, {FIELD(subject, capabilities)},
-    {FIELD(subject, fixtures)}, {FIELD(subject, measured)});
+    {FIELD(subject, fixtures)}, {FIELD(subject, stand_ins)}, {FIELD(subject, measured)});
 
 static revision_features *features_at(const subject *s, const char *revision) {
   list_each (features, s->features) {

@@ -41,7 +41,7 @@ typedef struct subject {
   subject_sdk sdk;
   struct subject *client, *server;           /* where both sides were judged */
   struct subject *upstream;                  /* what a gateway speaks as a client */
-  cJSON *capabilities, *fixtures, *measured; /* for the scenarios */
+  cJSON *capabilities, *fixtures, *stand_ins, *measured; /* for the scenarios */
 } subject;
 
 extern const record_type subject_type;

@@ -56,9 +56,12 @@ conversations explore_plan(const verdict_basis *b, const run_options *o) {
       texts_merge(b->arena, &names, TEXTS(pattern));
   }
   conversations planned = {0};
+  bool alone = false;
+  list_each (sc, b->catalogue->scenarios)
+    alone = alone || (sc->alone && strstr(sc->name, "/explore/"));
   list_each (name, names) {
     if (revisions.count && transports.count)
-      list_add(b->arena, planned, deal(b->arena, name, revisions, transports));
+      (list_add(b->arena, planned, deal(b->arena, name, revisions, transports)))->alone = alone;
   }
   return planned;
 }

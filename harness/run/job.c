@@ -29,6 +29,8 @@ static const record_type job_type = RECORD_TYPE(job,
     {OPTION(command), .always = true}, {OPTION(headers), .always = true},
     {OPTION(origins), .always = true}, {OPTION(calls), .always = true}, {OPTION(excluded), .always = true},
     {OPTION(program)}, {OPTION(url)}, {OPTION(fixtures)}, {OPTION(official_driver)},
+    {OPTION(mcp_config)}, {OPTION(mcp_server)}, {OPTION(tools)}, {OPTION(own_tools)}, {OPTION(call_read_only)},
+    {OPTION(secrets)}, {FIELD(job, entries)}, {FIELD(job, lacks_variables)},
     {OPTION(host)}, {FIELD(job, scratch)}, {OPTION(urls)}, {FIELD(job, is_alone)},
     {OPTION(timeout_ms)}, {OPTION(out)}, {OPTION(format)}, {OPTION(verbose)}, {OPTION(keep_secrets)},
     {OPTION(port), .always_if = listens}, {OPTION(inject)}, {OPTION(keep_content)},
@@ -58,12 +60,17 @@ static const record_type report_type = RECORD_TYPE(run_report,
 static const record_type waits_type = RECORD_TYPE(waits,
     {FIELD(waits, answered)}, {FIELD(waits, timed_out)}, {FIELD(waits, hung)});
 
+static const record_type listed_type = RECORD_TYPE(listed_server,
+    {FIELD(listed_server, url)}, {FIELD(listed_server, command)}, {FIELD(listed_server, headers)},
+    {FIELD(listed_server, secrets)});
+
 static const record_type answer_type = RECORD_TYPE(answer,
     {FIELD_OF(answer, report, FIELD_FLAT), .type = &report_type},
     {FIELD(answer, mistake)}, {FIELD(answer, subject_lost)}, {FIELD(answer, reused_after)},
     {FIELD(answer, header)}, {FIELD(answer, claims)},
     {FIELD(answer, profiles)}, {FIELD(answer, notices)}, {FIELD(answer, problems)}, {FIELD(answer, source)},
-    {FIELD(answer, texts)},
+    {FIELD(answer, texts)}, {FIELD(answer, own_tools)},
+    {FIELD_OF(answer, listed, FIELD_STRUCT), .type = &listed_type},
     {FIELD_OF(answer, shrinking, FIELD_RECORD), .type = &shrinking_type},
     {FIELD_OF(answer, subject, FIELD_RECORD), .type = &subject_type},
     {FIELD_OF(answer, waits, FIELD_STRUCT), .type = &waits_type},
@@ -100,5 +107,5 @@ cJSON *job_call(event_loop *loop, const job *j) {
 
 cJSON *job_prepared_description(const job *j) {
   const char *text = j->options.description;
-  return j->files.count || j->options.scope.catalogue ? NULL : json_parse(text, strlen(text), NULL);
+  return j->files.count || j->options.scope.catalogue || j->options.own_tools ? NULL : json_parse(text, strlen(text), NULL);
 }

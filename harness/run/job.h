@@ -46,7 +46,15 @@ typedef struct {
   const char *transcript;    /* of a live capture, under --out */
   texts texts;               /* to mask, or the scenarios for a host with a window */
   const char *scenario_file; /* that a replay is to be saved as */
+  cJSON *entries;            /* of the user's, to be read or to be written as a project's file */
+  bool lacks_variables;      /* those of a host's file need not be set */
 } job;
+
+/* A server as a host's file has it. */
+typedef struct {
+  const char *url;
+  texts command, headers, secrets;
+} listed_server;
 
 /* What came of a scenario run's waits. A use is a method, with the tool, prompt or resource that it
  * names. */
@@ -71,6 +79,8 @@ typedef struct answer {
   texts problems;     /* what a capture was to judge, and could not */
   texts texts;        /* masked */
   const char *source; /* of a replay */
+  cJSON *own_tools;
+  listed_server listed;
 } answer;
 
 extern const record_type issuer_type, second_attempt_type;

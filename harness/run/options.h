@@ -16,6 +16,10 @@ typedef struct {
   const char *issuer, *issuer_key, *issuer_claims;
   bool fixtures, official_driver, host, check_driver;
   texts lacks;
+  const char *mcp_config, *mcp_server, *tools;
+  bool call_read_only;
+  cJSON *own_tools; /* what was read from `tools` */
+  texts secrets;    /* to mask, whatever names they go by */
 
   named_texts settings;
   int64_t timeout_ms, jobs, repeat;

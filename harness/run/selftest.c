@@ -20,6 +20,7 @@ typedef struct {
   const char *upstream; /* of the reference gateway: the placeholder that it is given */
   named_texts settings;
   scope scope;
+  texts calls;
   bool is_control; /* requirements have to pass on it */
   bool is_repetition, stalls, is_protected;
   bool breaks_policy; /* it keeps to the specification, and no more */
@@ -43,7 +44,7 @@ static const record_type test_type = RECORD_TYPE(
     {FIELD(test, upstream)}, {FIELD_OF(test, settings, FIELD_MAP), .type = &setting_type},
     {FIELD(test, is_control)}, {FIELD(test, is_repetition)}, {FIELD(test, stalls)},
     {FIELD(test, breaks_policy)}, {FIELD_AS(test, is_protected, "protected")},
-    {FIELD(test, replicas)}, {FIELD(test, partners)}, SCOPE(role), SCOPE(scenarios),
+    {FIELD(test, replicas)}, {FIELD(test, calls)}, {FIELD(test, partners)}, SCOPE(role), SCOPE(scenarios),
     SCOPE(revisions), SCOPE(transports), SCOPE(profiles));
 
 static const record_type test_list_type =
@@ -104,6 +105,7 @@ static const results *run_reference(const selftest *s, arena *a, const test *t, 
   const char *shared = arena_format(a, "%s/shared", s->folder); /* among replicas */
   o.replicas = t->replicas;
   o.scope = t->scope;
+  o.calls = t->calls;
   o.is_part = true;
   o.out = s->folder;
   o.timeout_ms /= t->stalls ? 4 : 1;

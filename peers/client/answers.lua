@@ -20,6 +20,11 @@ local function content_for(client, params)
       content[name] = nil
     end
   end
+  for name, value in pairs(client.form_values or {}) do
+    if values.get(params, "requestedSchema", "properties", name) then
+      content[name] = value
+    end
+  end
   return content
 end
 

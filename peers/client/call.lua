@@ -25,6 +25,7 @@ local values = require("harness.lua.core.values")
 ---@field is_held? boolean a GET whose head the server was slow to send
 ---@field aborted? boolean
 ---@field is_background? boolean it is a circumstance of the scenario, and no part of it
+---@field stand_in? StandIn that it went to, in place of a fixture
 ---@field goes_on? fun(): boolean told of each response, and says whether a further round follows
 ---@field is_between_rounds? boolean
 local Call = {}

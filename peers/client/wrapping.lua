@@ -72,7 +72,7 @@ function Client:usual_headers(message, bend)
     ["Mcp-Method"] = is_modern and message.method or nil,
     ["Mcp-Name"] = type(name) == "string" and routing_headers.encode(name) or nil,
     ["Mcp-Session-Id"] = self.session_id,
-  }, is_modern and mirroring.headers(self.tools, message) or nil)
+  }, is_modern and mirroring.headers(self.known_tools and values.merge(self.known_tools, self.tools) or self.tools, message) or nil)
 end
 
 ---@param bend Bend

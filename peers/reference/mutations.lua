@@ -8,6 +8,7 @@ local host = require("native.host")
 ---@field file? string under peers/reference/faults/
 ---@field requirement? string what a fault breaks; a variant breaks nothing
 ---@field scenario? string|string[] the scenarios to play, as for --scenario
+---@field calls? string[] as for --call
 ---@field revision? string the only one to play
 ---@field field_bug? string the case of the list of field bugs that it reproduces
 ---@field stalls? boolean it is caught by a timeout, so a short one is used

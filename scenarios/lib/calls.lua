@@ -1,8 +1,10 @@
 -- The tools that a scenario may call: fixtures, and those that the user names with --call.
 local arguments = require("scenarios.lib.arguments")
 local errors = require("harness.lua.core.errors")
+local exclusions = require("peers.client.exclusions")
 local json = require("native.json")
 local protocol = require("harness.lua.mcp.protocol")
+local stand_ins = require("harness.lua.scenario.stand_ins")
 local values = require("harness.lua.core.values")
 local walks = require("scenarios.lib.walks")
 
@@ -72,6 +74,49 @@ function calls.needs_task(t, tool)
   return protocol.revision(t.revision).core_tasks and get(tool, "execution", "taskSupport") == "required"
 end
 
+---@param t Context
+---@param name string
+---@return boolean whether --call names it
+function calls.is_named(t, name)
+  return values.filter(t.job.calls, function(option)
+    return option:match("^[^=]*") == name
+  end)[1] ~= nil
+end
+
+---@param t Context
+---@param name string
+---@return boolean whether one of the user's tests expects a result of it
+function calls.is_tested(t, name)
+  for _, test in ipairs(get(t.job.own_tools, "tests") or {}) do
+    for _, step in ipairs(test.steps) do
+      if step.tool == name and not (step.error or step.refused) then
+        return true
+      end
+    end
+  end
+  return false
+end
+
+---@param t Context
+---@param tool any
+---@return boolean whether it only reads, and the user lets it run on arguments that are made up
+function calls.takes_any_arguments(t, tool)
+  local name = get(tool, "name")
+  return get(tool, "annotations", "readOnlyHint") == true
+    and (
+      values.has(t.job.calls, name)
+      or t.job.call_read_only == true and not calls.is_named(t, name) and not exclusions.covers(t.job.excluded, name)
+    )
+end
+
+---The user's own arguments are sent once, unless the tool says that it only reads.
+---@param allowed AllowedCall
+---@return boolean whether it may run a few more times
+function calls.may_repeat(allowed)
+  local hints = values.object(get(allowed.tool, "annotations"))
+  return hints.readOnlyHint == true or allowed.is_made_up and hints.destructiveHint ~= true
+end
+
 ---For probes, which repeat a request many times: the calls of --call whose tools say that they only read.
 ---@param t Context
 ---@param client Client
@@ -94,9 +139,9 @@ end
 ---A server that does not look at the name runs one of its tools for a call that names none of them.
 ---@param t Context
 ---@param client Client
----@return boolean is_safe it is a fixture server, or --call lets each of its tools run on made-up arguments
+---@return boolean is_safe it is a fixture server, the user says so, or --call lets each of its tools run on made-up arguments
 function calls.may_misname(t, client)
-  if t:is_fixture_server() then
+  if t:is_fixture_server() or stand_ins.in_role(t.job, t.revision, "unknown") then
     return true
   end
   local walk = walks.follow(client, "tools/list")

@@ -56,7 +56,9 @@ function harmless.of_each_method(t, client, try)
       or try("completion/complete", samples.take(templates, samples.complete_template, 1))
   end
   if t:has_fixture("test_simple_text") then
-    try("tools/call", { { name = "test_simple_text", arguments = {} } })
+    -- A probe bends what is really sent.
+    local own = values.get(t:stand_in("test_simple_text"), "calls", 1)
+    try("tools/call", { { name = own and own.tool or "test_simple_text", arguments = own and own.arguments or {} } })
   else
     try("tools/call", calls.repeatable(t, client))
   end
@@ -108,8 +110,9 @@ local function retry_of_fixture(client)
   local asking = values.merge(client, { capabilities = inputs.capabilities(client.revision) })
   local meta = { [protocol.META.client_capabilities] = asking.capabilities }
   local params = { name = ASKS_WITH_STATE, arguments = {}, _meta = meta }
-  local round = client:request("tools/call", params).result
-  local retry = values.get(round, "requestState") and answers.retry_params(asking, params, round)
+  local asked = client:request("tools/call", params)
+  local sent = values.merge(asked.sent.params, { _meta = meta })
+  local retry = values.get(asked.result, "requestState") and answers.retry_params(asking, sent, asked.result)
   return retry and calls.worked(client:request("tools/call", retry)) and retry or nil
 end
 

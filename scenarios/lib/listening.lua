@@ -1,9 +1,40 @@
 -- For scenarios that subscribe to a server's changes.
+local json = require("native.json")
+local probes = require("scenarios.lib.probes")
+local protocol = require("harness.lua.mcp.protocol")
+local stand_ins = require("harness.lua.scenario.stand_ins")
 local values = require("harness.lua.core.values")
 
 local listening = {}
 
 listening.UPDATED = "notifications/resources/updated"
+
+local UPDATE = "test_trigger_resource_update"
+local SETTLING_MS, MOST_WATCHED = 200, 12
+
+---Subscribes to all that the server offers, so that the rules see whatever it announces.
+---@param t Context
+---@param client Client
+---@return boolean is_listening
+function listening.to_everything(t, client)
+  local filter, uris, page = {}, {}, t:has("resources.subscribe") and client:request("resources/list")
+  for _, resource in ipairs(page and client:entries_of(page, "resources") or {}) do
+    local uri = values.get(resource, "uri")
+    uris[#uris + 1] = #uris < MOST_WATCHED and type(uri) == "string" and uri or nil
+  end
+  if not protocol.is_modern(t.revision) then
+    for _, uri in ipairs(probes.has_own_state(t, client) and uris or {}) do
+      client:request("resources/subscribe", { uri = uri })
+    end
+    return client:open_stream()
+  end
+  for _, list in ipairs({ "tools", "prompts", "resources" }) do
+    filter[list .. "ListChanged"] = t:has(list .. ".listChanged") or nil
+  end
+  filter.resourceSubscriptions = uris[1] and uris
+  -- A server that declares no changes may keep a subscription open all the same.
+  return client:listen(next(filter) and filter or { toolsListChanged = true }):acknowledgment() ~= nil
+end
 
 ---Opens a subscription, or ends the scenario if the server has no changes to tell and refuses.
 ---@param t Context
@@ -43,13 +74,65 @@ function listening.honours(listen, member)
   return values.get(listen:acknowledgment(), "params", "notifications", member) == true
 end
 
+---@param client Client
+---@param stand_in StandIn
+---@return string state of what it changes
+local function observe(client, stand_in)
+  local list = stand_ins.ROLES[stand_in.role].list
+  if not list then
+    return json.encode({ values.get(client:request("resources/read", { uri = stand_in.uri }).result, "contents") })
+  end
+  local entries = client:list(list .. "/list", list)
+  for i, entry in ipairs(entries) do
+    entries[i] = json.encode(entry)
+  end
+  table.sort(entries)
+  return table.concat(entries)
+end
+
+---A fixture announces a change whenever it is called. A stand-in has to only if it is seen to make one.
+---@param t Context
+---@param client Client
+---@param name string the fixture's
+---@param uri? string
+---@return Call
+---@return boolean has_changed
+function listening.change(t, client, name, uri)
+  local stand_in = t:stand_in(t:fixture(name))
+  if not stand_in then
+    local call = client:request("tools/call", { name = name, arguments = { uri = uri } })
+    return call, call.ok == true and values.get(call.result, "isError") ~= true
+  end
+  local before, first, has_changed = observe(client, stand_in), nil, false
+  for _, own in ipairs(stand_in.calls) do
+    t:renew_deadline()
+    local call = client:request("tools/call", { name = own.tool, arguments = own.arguments })
+    call.stand_in, first = stand_in, first or call
+    has_changed = has_changed or call.ok == true and observe(client, stand_in) ~= before
+  end
+  return assert(first), has_changed
+end
+
+---The official suite's fixtures promise a notification only to a listen.
+---@param t Context
+---@param name string of a fixture that makes a change
+---@return boolean whether a legacy session that calls it has to be told
+function listening.reaches_session(t, name)
+  return t:stand_in(name) ~= nil or t:has_fixture(UPDATE) and not t:stand_in(UPDATE)
+end
+
+---As `change`, but ends the scenario unless that was made.
 ---@param t Context
 ---@param client Client
 ---@param name string
 ---@param uri? string
 ---@return Call
 function listening.trigger(t, client, name, uri)
-  return t:control(client:request("tools/call", { name = t:fixture(name), arguments = { uri = uri } }))
+  local call, has_changed = listening.change(t, client, name, uri)
+  if t:control(call).stand_in and not has_changed then
+    t:skip(('needs the stand-in "%s" to make a change each time'):format(call.stand_in.role))
+  end
+  return call
 end
 
 ---@param client Client
@@ -67,7 +150,7 @@ end
 ---@param word string
 ---@return string uri
 function listening.resource(t, word)
-  return ("test://template/%s-%s/data"):format(word, t.revision)
+  return values.get(t:stand_in(UPDATE), "uri") or ("test://template/%s-%s/data"):format(word, t.revision)
 end
 
 ---Updates a resource, and waits for the client to be told.
@@ -77,7 +160,7 @@ end
 ---@return Message? notification
 function listening.update(t, client, uri)
   local before = #listening.heard(client, listening.UPDATED, uri)
-  listening.trigger(t, client, "test_trigger_resource_update", uri)
+  listening.trigger(t, client, UPDATE, uri)
   return t:wait(function()
     return listening.heard(client, listening.UPDATED, uri)[before + 1]
   end)
@@ -87,7 +170,12 @@ end
 ---@param t Context
 ---@param client Client
 function listening.flush(t, client)
-  t:fixture("test_trigger_resource_update")
+  -- A stand-in has no second resource.
+  if t:stand_in(t:fixture(UPDATE)) then
+    t:pause(t:scaled(SETTLING_MS))
+    t:control(probes.follow_up(client))
+    return
+  end
   local _ = t:has("resources.subscribe") or t:skip("needs a server that takes subscriptions")
   local uri = listening.resource(t, "flush")
   t:control(client:request("resources/subscribe", { uri = uri }))

@@ -1,4 +1,5 @@
--- For scenarios that bend the Mcp-Param headers of a fixture tool.
+-- For scenarios that bend the Mcp-Param headers of a fixture, or of a tool that only reads.
+local calls = require("scenarios.lib.calls")
 local mirroring = require("harness.lua.mcp.mirroring")
 local protocol = require("harness.lua.mcp.protocol")
 local values = require("harness.lua.core.values")
@@ -12,6 +13,7 @@ local SAMPLES = { string = "west", integer = 42, number = 42, boolean = true }
 ---@field header string
 ---@field type string
 ---@field sample any
+---@field is_fixture? boolean
 ---@field control Call with the sample, and its header
 ---@field call fun(value: any, header: string|string[]|false): Call
 
@@ -62,6 +64,16 @@ function mirrored.is_mismatch(call)
   return call.status == 400 and values.get(call.error, "code") == protocol.HEADER_MISMATCH
 end
 
+---A tool of the server's own may refuse the value, but not for its header.
+---@param check Check
+---@param parameter Parameter
+---@param call Call
+function mirrored.is_taken(check, parameter, call)
+  if parameter.is_fixture or not call.error or values.get(call.error, "code") == protocol.HEADER_MISMATCH then
+    check:succeeded(call)
+  end
+end
+
 ---Tries a probe on each mirrored parameter of the fixtures, after a call that is as it should be.
 ---@param t Context
 ---@param type_name? string only those of this type
@@ -69,14 +81,18 @@ end
 function mirrored.each(t, type_name, probe)
   local client, has_probed = t:client(), false
   for _, tool in ipairs(client:list("tools/list", "tools")) do
-    local may_call = t:has_fixture(values.get(tool, "name"))
+    local name = values.get(tool, "name")
+    local may_call = t:has_fixture(name) and not t:stand_in(name) or calls.takes_any_arguments(t, tool)
     for _, annotation in ipairs(may_call and mirroring.valid_annotations(tool) or {}) do
       local declared = annotation.schema.type
       if SAMPLES[declared] and declared == (type_name or declared) then
         local parameter = parameter_of(client, tool, annotation)
-        t:control(parameter.control)
-        probe(parameter)
-        has_probed = true
+        parameter.is_fixture = t:has_fixture(name) and not t:stand_in(name)
+        -- A tool of the server's own may refuse arguments that are made up.
+        if parameter.is_fixture and t:control(parameter.control) or calls.worked(parameter.control) then
+          probe(parameter)
+          has_probed = true
+        end
       end
     end
   end

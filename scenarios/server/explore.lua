@@ -8,6 +8,7 @@ return scenario {
   added = 3,
   circumstances = false,
   cases = { mix = {} },
+  alone = "with-changes",
   run = function(t)
     Conversation.play(t, as_client)
   end,

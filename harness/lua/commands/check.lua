@@ -49,7 +49,7 @@ local function add_runs(path, checked, answer)
     ending.stop = { verdict = "not-exercised", reason = "the recording ends before the scenario did" }
   end
   if unknown[1] then
-    ending.error = ("it checks %s, which is not declared; add its file with --include"):format(
+    ending.error = ("it checks %s, which is not declared; add its file with --include or --tools"):format(
       values.show(unknown[1])
     )
   end

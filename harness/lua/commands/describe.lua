@@ -7,7 +7,9 @@ local json = require("native.json")
 local known_sdks = require("harness.lua.commands.server.known_sdks")
 local limits = require("harness.lua.core.limits")
 local loader = require("harness.lua.scenario.loader")
+local own_tests = require("harness.lua.scenario.own_tests")
 local protocol = require("harness.lua.mcp.protocol")
+local stand_ins = require("harness.lua.scenario.stand_ins")
 local values = require("harness.lua.core.values")
 
 ---A scenario that names no revision is for 2026-07-28. A built-in one is kept up to date, and so is
@@ -126,6 +128,9 @@ return function(job)
   for i, name in ipairs(loader.built_in_names()) do
     files[i] = loader.load_built_in(name)
   end
+  for _, file in ipairs(own_tests.declare(job, declared)) do
+    files[#files + 1] = file
+  end
   for _, path in ipairs(job.files) do
     files[#files + 1] = loader.load_user_file(path, declared)
   end
@@ -148,6 +153,8 @@ return function(job)
       local case_names = values.keys(file.declared.cases or {})
       for i = 1, math.max(#case_names, 1) do
         scenarios[#scenarios + 1] = describe_case(file, checks, case_names[i], pinned)
+        local alone = file.declared.alone
+        scenarios[#scenarios].alone = alone == "always" or alone and stand_ins.make_changes(job) or nil
       end
     end
   end

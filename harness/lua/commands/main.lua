@@ -17,6 +17,7 @@ local limits = require("harness.lua.core.limits")
 ---@field upstream? Subject what a gateway speaks as a client
 ---@field capabilities? table<string, table> a server's
 ---@field fixtures? table<string, string[]> the fixture tools and prompts that may be used
+---@field stand_ins? table<string, table<string, StandInListing>> those that it lists, by role
 
 ---@class Run
 ---@field name string
@@ -62,6 +63,14 @@ local limits = require("harness.lua.core.limits")
 ---@field kept? KeptDriver|KeptServer what the worker's previous job left running
 ---@field revisions? string[] the only ones that detection need look for
 ---@field calls string[] the tools that the user allows, as NAME or NAME=JSON
+---@field call_read_only? boolean
+---@field tools? string the file that has the next
+---@field own_tools? OwnTools
+---@field mcp_config? string
+---@field mcp_server? string
+---@field lacks_variables? boolean those of that file need not be set
+---@field secrets? string[] to mask, whatever names they go by
+---@field entries table[] of the user's, to be read or to be written as a project's file
 ---@field excluded string[] globs of the resources and prompts that may not be used
 ---@field keep_content? boolean
 ---@field settings table<string, number> those that the user changed

@@ -59,6 +59,7 @@ local function add_tests(mutation, place, tests)
       is_repetition = mutation.apply and transports[2] and (i + place) % 2 == 0 or nil,
       stalls = mutation.stalls,
       breaks_policy = mutation.breaks_policy,
+      calls = mutation.calls,
       protected = mutation.protected,
       replicas = mutation.replicas,
       upstream = mutation.role == "gateway" and UPSTREAMS[mutation.upstream or "http"] or nil,

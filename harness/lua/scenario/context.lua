@@ -12,6 +12,7 @@ local hangs = require("harness.lua.scenario.hangs")
 local host = require("native.host")
 local json = require("native.json")
 local protocol = require("harness.lua.mcp.protocol")
+local stand_ins = require("harness.lua.scenario.stand_ins")
 local values = require("harness.lua.core.values")
 
 ---@class Stop
@@ -126,7 +127,7 @@ function Context:client(options)
       completes = self.completes,
       known_revision = values.get(job.subject, "revisions", 1),
       sse = job.url and self:has("http-sse", values.get(options, "revision")) or nil,
-    }, options)
+    }, stand_ins.client_options(self), options)
   )
   table.insert(self.clients, client)
   if not protocol.is_modern(client.revision) and client.handshake ~= false then
@@ -240,6 +241,15 @@ function Context:has(feature, revision)
   return values.has(values.get(self.job.subject, "features", revision or self.revision), feature)
 end
 
+---@return boolean whether no newer revision of this era is judged
+function Context:is_newest_of_era()
+  return values.filter(protocol.REVISIONS, function(revision)
+    return values.has(self.job.subject.revisions, revision)
+      and values.has(self.job.chosen_revisions or { revision }, revision)
+      and protocol.is_modern(revision) == protocol.is_modern(self.revision)
+  end)[1] == self.revision
+end
+
 ---@param name string
 ---@return number value what --set gave, or else the default that a requirement declares
 function Context:setting(name)
@@ -248,9 +258,16 @@ function Context:setting(name)
 end
 
 ---@param name string
----@return boolean
+---@return boolean whether the server has that fixture, or a tool that stands in for it
 function Context:has_fixture(name)
-  return values.has(values.get(self.job.subject, "fixtures", self.revision), name)
+  return values.has(values.get(self.job.subject, "fixtures", self.revision), name) or self:stand_in(name) ~= nil
+end
+
+---A call of such a fixture goes to that tool, whose texts are its own.
+---@param name string a fixture's
+---@return StandIn?
+function Context:stand_in(name)
+  return stand_ins.for_fixture(self.job, self.revision, name)
 end
 
 ---@return boolean whether the server exists to be tested, and so has no other users
@@ -263,7 +280,8 @@ end
 ---@return string name
 function Context:fixture(name)
   if not self:has_fixture(name) then
-    self:skip(("needs a fixture server that has %s"):format(name))
+    local role = stand_ins.ROLE_OF[name]
+    self:skip(("needs a fixture server that has %s%s"):format(name, role and (', or the stand-in "%s"'):format(role) or ""))
   end
   return name
 end

@@ -5,6 +5,7 @@ local catalogue = require("harness.lua.rules.catalogue")
 local declaration = require("harness.lua.rules.declaration")
 local errors = require("harness.lua.core.errors")
 local host = require("native.host")
+local own_tests = require("harness.lua.scenario.own_tests")
 local replies = require("peers.replies")
 local values = require("harness.lua.core.values")
 
@@ -16,6 +17,7 @@ local demand = declaration.demand
 ---@field official? string[] the scenarios of the official suite that it is a counterpart of
 ---@field checks? string[] the IDs that it sets out to check. A user's file may just quote them
 ---@field circumstances? boolean|{ except: string[] } whether it is replayed under them; a case may say so too
+---@field alone? "always"|"with-changes" nothing is played beside it, or nothing if a stand-in makes changes
 ---@field widened? { added: integer, since: string } an earlier first revision, from that version of the catalogue
 ---@field run fun(t: Context, case: any)
 
@@ -29,6 +31,7 @@ local demand = declaration.demand
 
 local FIELDS = {
   title = "string",
+  alone = "string",
   cases = "table",
   checks = "table",
   official = "table",
@@ -135,6 +138,9 @@ end
 ---@return ScenarioFile? file of the scenario that the job runs, if it runs one
 function loader.load_for(job, requirements)
   local run, found = job.run, nil
+  for _, file in ipairs(own_tests.declare(job, requirements)) do
+    found = run and run.name == file.name and file or found
+  end
   for _, path in ipairs(job.files) do
     local file = loader.load_user_file(path, requirements)
     found = run and path == run.file and file or found

@@ -71,7 +71,9 @@ end
 ---@return boolean
 local function is_traceless(call, position, link)
   local request, is_first = call.request, position == 1 and not link.is_inherited
-  if call.is_background then
+  if call.stand_in and call.stand_in.leaves_trace then
+    return false
+  elseif call.is_background then
     return call:is_over()
   elseif
     not request or (request.id ~= nil and math.type(request.id) ~= "integer" and not call.has_counted_id)

@@ -23,6 +23,7 @@ local MOST_SEEN = 64
 ---@class Redactor
 ---@field is_off? boolean
 ---@field hides_content? boolean
+---@field hides_results? boolean those of tools too
 ---@field has_masked? boolean
 ---@field headers table<string, true> the user's own, whatever their names
 ---@field known string[] first the user's own credentials
@@ -107,11 +108,16 @@ end
 ---@return Redactor
 function Redactor.for_job(job, hides_content)
   local self = Redactor.new(job and job.headers, job and job.keep_secrets)
-  self.hides_content = hides_content
+  self.hides_content, self.hides_results = hides_content, hides_content and job and job.call_read_only
+  for _, secret in ipairs(job and job.secrets or {}) do
+    self:know(secret)
+    self.own_count = #self.known
+  end
   for _, words in
     ipairs(job and {
       job.command or {},
       job.calls or {},
+      values.get(job.own_tools, "arguments") or {},
       job.urls or {},
       job.driver or {},
       { job.url },
@@ -131,6 +137,7 @@ end
 ---@return string
 function Redactor:scrub_text(text)
   text = self.hides_content and secrets.mask_content(text, self.mask) or text
+  text = self.hides_results and secrets.mask_results(text, self.mask) or text
   if self.is_off then
     return text
   end

@@ -188,4 +188,47 @@ function secrets.mask_content(text, mask)
   return text
 end
 
+local HOLD_RESULTS, KEPT_IN_RESULTS = { content = true, structuredContent = true }, { type = true, mimeType = true }
+local DEEPER = { ["{"] = 1, ["["] = 1, ["}"] = -1, ["]"] = -1 }
+
+---Masks the strings in the content of tools' results. Names and the shape stay.
+---@param text string messages, or the beginning of one
+---@param mask Mask
+---@return string
+function secrets.mask_results(text, mask)
+  local pieces, kept, name, depth = {}, 1, nil, 0
+  local at = text:find('"result"%s*:')
+  while at do
+    local character, close = text:sub(at, at), at
+    if character == '"' then
+      repeat
+        close = text:find('["\\\n]', close + (text:byte(close) == BACKSLASH and 2 or 1)) or #text + 1
+      until text:byte(close) ~= BACKSLASH
+      local inner = text:sub(at + 1, close - 1)
+      if text:find("^%s*:", close + 1) then
+        name = inner
+      elseif (depth > 0 or HOLD_RESULTS[name]) and not KEPT_IN_RESULTS[name] then
+        pieces[#pieces + 1], kept = text:sub(kept, at) .. mask(inner), close
+      end
+    elseif depth > 0 or HOLD_RESULTS[name] and DEEPER[character] > 0 then
+      depth, name = depth + DEEPER[character], nil
+    end
+    at = text:find('["%[%]{}]', close + 1)
+  end
+  return table.concat(pieces) .. text:sub(kept)
+end
+
+---For where no name tells, as in the environment that a host gives its server.
+---@param value string
+---@return boolean whether it is long and mixed enough to be a key, and is no path or URL
+function secrets.looks_like_one(value)
+  local run = value:match("^[%w][%w_+=.:/-]*$") and not value:find("://", 1, true) and value or ""
+  for word in run:gmatch("[%w+=]+") do
+    if #word >= SHORTEST_CODE and word:find("%d") and word:find("%a") then
+      return true
+    end
+  end
+  return run:find("^%x+%-%x+%-%x+%-%x+%-%x+$") ~= nil and #run == 36
+end
+
 return secrets

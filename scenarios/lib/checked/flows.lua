@@ -7,9 +7,11 @@ local coroutines = require("harness.lua.core.coroutines")
 local input_messages = require("requirements.lib.input_messages")
 local inputs = require("harness.lua.mcp.inputs")
 local listening = require("scenarios.lib.listening")
+local logs = require("harness.lua.mcp.logs")
 local markers = require("scenarios.lib.checked.markers")
 local polls = require("scenarios.lib.tasks.polls")
 local protocol = require("harness.lua.mcp.protocol")
+local stand_ins = require("harness.lua.scenario.stand_ins")
 local tasks = require("harness.lua.mcp.tasks")
 local values = require("harness.lua.core.values")
 
@@ -49,10 +51,11 @@ end
 
 ---@param self CheckedServer
 ---@param client Client
+---@param fixture string
 ---@param method string
 ---@param uri? string
 ---@return { notifications: Message[], is_over: fun(self: any): boolean }[] watchers that have to be told
-local function watchers_of(self, client, method, uri)
+local function watchers_of(self, client, fixture, method, uri)
   local watchers, is_subscribed = {}, false
   for _, noted in ipairs(self.noted) do
     local call, member = noted.call, protocol.FILTER_MEMBER[method]
@@ -65,8 +68,7 @@ local function watchers_of(self, client, method, uri)
   end
   -- In a legacy revision the fixtures promise a change only to the session that makes it.
   local is_wanted = is_subscribed or not uri and self.t:has(method:match("/(%l+)/") .. ".listChanged")
-  local is_due = not protocol.is_modern(client.revision)
-    and self.t:has_fixture("test_trigger_resource_update")
+  local is_due = not protocol.is_modern(client.revision) and listening.reaches_session(self.t, fixture)
   if is_due and is_wanted and client:open_stream() then
     local function is_over()
       return client.stream ~= nil and client.stream:is_over()
@@ -85,18 +87,28 @@ function Flows:change(client, what)
   local fixture = uri and "test_trigger_resource_update" or ("test_trigger_%s_change"):format(what:sub(1, -2))
   local id = uri and "subscriptions:resources:updates-delivered"
     or ("subscriptions:changes:%s-announced"):format(what)
-  local watchers, before = watchers_of(self, client, method, uri), {}
+  local watchers, before = watchers_of(self, client, fixture, method, uri), {}
   for i, watcher in ipairs(watchers) do
     before[i] = #listening.heard(watcher --[[@as Client]], method, uri)
   end
-  local trigger = client:request("tools/call", { name = t:fixture(fixture), arguments = { uri = uri } })
-  for i, watcher in ipairs(answering.completed(trigger) and watchers or {}) do
+  local trigger, has_changed = listening.change(t, client, fixture, uri)
+  for i, watcher in ipairs(has_changed and answering.completed(trigger) and watchers or {}) do
     local told = self.is_over
       or t:wait(function()
         return listening.heard(watcher --[[@as Client]], method, uri)[before[i] + 1] or watcher:is_over()
       end)
     stop_if_broken(self, t:check(id, trigger, get(watcher, "sent") and watcher):that(told, method, "none"))
   end
+end
+
+---Calls a stand-in with a progress token, and does not wait.
+---@param client Client
+---@param role string
+---@return Call
+function Flows:use_stand_in(client, role)
+  local meta = { progressToken = "own-" .. self.t.recorder:new_id() }
+  meta[logs.LEVEL_KEY] = role == "logs" and protocol.is_modern(client.revision) and "debug" or nil
+  return client:send("tools/call", { name = self.t:fixture(stand_ins.ROLES[role].fixtures[1]), _meta = meta })
 end
 
 ---Starts work that runs until it is cancelled.
@@ -159,7 +171,7 @@ function Flows:answer_with(question)
     for name, field in pairs(values.object(get(request, "params", "requestedSchema", "properties"))) do
       local is_free = get(field, "type") == "string"
         and not (field.enum or field.oneOf or field.format or field.maxLength)
-      if is_free and result.content then
+      if is_free and result.content and values.get(client.form_values, name) == nil then
         result.content[name] = question.text
       end
     end
@@ -233,7 +245,7 @@ end
 ---@return OpenTask task without an id if the server made none
 function Flows:start_task(client, arguments)
   local task, is_modern =
-    { client = client, arguments = arguments, is_long = arguments.seconds >= polls.LONG.seconds },
+    { client = client, arguments = arguments, is_long = arguments.seconds >= polls.LONG.seconds and not self.t:stand_in("slow_compute") },
     protocol.is_modern(client.revision)
   local params =
     { name = self.t:fixture("slow_compute"), arguments = arguments, task = not is_modern and {} or nil }

@@ -14,6 +14,7 @@ local polls = require("scenarios.lib.tasks.polls")
 local probes = require("scenarios.lib.probes")
 local protocol = require("harness.lua.mcp.protocol")
 local requests = require("scenarios.lib.explore.requests")
+local stand_ins = require("harness.lua.scenario.stand_ins")
 local tasks = require("harness.lua.mcp.tasks")
 local values = require("harness.lua.core.values")
 
@@ -21,6 +22,9 @@ local step, disturbance = Conversation.step, Conversation.disturbance
 
 local MOST_CLIENTS, MOST_SUBSCRIPTIONS, MOST_FLOWS = 3, 4, 3
 local LISTS = { "tools", "prompts", "resources" }
+-- A stand-in does real work, so a conversation takes only so many steps with each.
+local STAND_IN_STEPS = { plain = 12, error = 4, progress = 6, logs = 4, slow = 2, task = 2 }
+local OTHER_STAND_IN_STEPS = 3
 local ABSENT = "mcpspar-absent"
 local ASKING = {
   modern = { "elicitation", "sampling", "request_state", "multi_round", "multiple_inputs", "list_roots" },
@@ -44,6 +48,28 @@ local ASKING = {
 ---@field tasks OpenTask[]
 ---@field used_ids table<any, true>
 ---@field tokens integer
+---@field spent table<string, integer> the steps so far with each stand-in
+
+---@param c ServerConversation
+---@param fixture string
+---@return boolean whether the server has it, or a stand-in for it that has steps left
+local function can_use(c, fixture)
+  local role = values.get(c.t:stand_in(fixture), "role")
+  return c.t:has_fixture(fixture) and (not role or (c.spent[role] or 0) < (STAND_IN_STEPS[role] or OTHER_STAND_IN_STEPS))
+end
+
+---@param c ServerConversation
+---@param fixture string
+local function spend(c, fixture)
+  local role = stand_ins.ROLE_OF[fixture] or fixture
+  c.spent[role] = (c.spent[role] or 0) + 1
+end
+
+---@param c ServerConversation
+---@return boolean
+local function has_tools_to_act(c)
+  return c.t:is_fixture_server() or next(values.object(values.get(c.t.job.subject, "stand_ins", c.t.revision))) ~= nil
+end
 
 ---@param c ServerConversation
 local function add_client(c)
@@ -298,13 +324,16 @@ end
 ---@param c ServerConversation
 local function change(c)
   local lists = values.filter(changing_lists(c), function(list)
-    return c.t:has_fixture(("test_trigger_%s_change"):format(list:sub(1, -2)))
+    return can_use(c, ("test_trigger_%s_change"):format(list:sub(1, -2)))
   end)
   local watched = c.subscribed[1] and c.choices:chance(0.6) and c.choices:pick(c.subscribed)
   local what = watched and watched.uri
     or c.choices:chance(0.4) and watched_uri(c)
     or c.choices:pick(lists, 0.3)
-  if what and (not watched or c.t:has_fixture("test_trigger_resource_update")) then
+  local fixture = what
+    and (what:find(":") and "test_trigger_resource_update" or ("test_trigger_%s_change"):format(what:sub(1, -2)))
+  if fixture and can_use(c, fixture) then
+    spend(c, fixture)
     c:call(c.checked, "change", watched and watched.client or some_client(c), what)
   end
 end
@@ -317,7 +346,7 @@ local function asking_fixtures(c, client)
   for _, suffix in ipairs(c.is_modern and ASKING.modern or values.keys(ASKING.legacy)) do
     local name = c.is_modern and "test_input_required_result_" .. suffix or ASKING.legacy[suffix]
     names[#names + 1] = client.capabilities[c.is_modern and "elicitation" or suffix]
-        and c.t:has_fixture(name)
+        and can_use(c, name)
         and name
       or nil
   end
@@ -330,6 +359,7 @@ local function ask(c)
   local fixture = c.choices:pick(asking_fixtures(c, client), 0.4)
   -- Two at once show whether the server keeps their answers apart.
   for _ = fixture and 0 or 2, c.choices:below(2) do
+    spend(c, assert(fixture))
     local text = tostring(edge_values.marker(c.choices))
     table.insert(c.questions, c:make("question", c.checked, "ask", client, fixture, text))
   end
@@ -340,13 +370,15 @@ end
 local function has_tasks(c)
   local is_declared = c.is_modern and tasks.has_extension(c.t.capabilities)
     or protocol.revision(c.t.revision).core_tasks and tasks.takes(c.t.capabilities, "tools/call")
-  return is_declared and c.t:has_fixture("slow_compute")
+  return is_declared and can_use(c, "slow_compute")
 end
 
 ---@param c ServerConversation
 local function start_task(c)
   local client = some_client(c)
-  local tool = not c.is_modern and calls.find(requests.entries(c, client, "tools/list"), "slow_compute")
+  local name = values.get(c.t:stand_in("slow_compute"), "calls", 1, "tool") or "slow_compute"
+  local tool = not c.is_modern and calls.find(requests.entries(c, client, "tools/list"), name)
+  spend(c, "slow_compute")
   -- A server that makes no task of a long call may keep it waiting.
   local is_long = values.get(c.checked.tasks, 1, "id") and c.choices:chance(0.6)
   local arguments = {
@@ -355,6 +387,25 @@ local function start_task(c)
   }
   if c.is_modern or tasks.support_of(tool) ~= "forbidden" then
     table.insert(c.tasks, c:make("task", c.checked, "start_task", client, arguments))
+  end
+end
+
+---@param c ServerConversation
+---@return string[] roles of the stand-ins that are simply called
+local function callable_stand_ins(c)
+  return values.filter({ "plain", "progress", "slow", "logs", "error" }, function(role)
+    local fixture = stand_ins.ROLES[role].fixtures[1]
+    return c.t:stand_in(fixture) and can_use(c, fixture)
+  end)
+end
+
+---Leaves one or two calls under way, for later steps to cancel, cut off or wait for.
+---@param c ServerConversation
+local function use_stand_in(c)
+  local role = assert(c.choices:pick(callable_stand_ins(c)))
+  spend(c, stand_ins.ROLES[role].fixtures[1])
+  for _ = 0, role == "slow" and 0 or c.choices:below(2) do
+    table.insert(c.sent, c:make("call", c.checked, "use_stand_in", some_client(c), role))
   end
 end
 
@@ -448,7 +499,7 @@ local KINDS = {
     c:call(watched.client, "request", "resources/unsubscribe", { uri = watched.uri })
   end),
   step(3, function(c)
-    return c.t:is_fixture_server() and (c.listens[1] or not c.is_modern)
+    return has_tools_to_act(c) and (c.listens[1] or not c.is_modern)
   end, change),
   step(0.6, function(c)
     return not c.is_modern and c.t:has("logging") and probes.has_own_state(c.t, c.clients[1])
@@ -466,7 +517,7 @@ local KINDS = {
     c:call(c.checked, "cancel_work", c:take(c.works))
   end),
   step(1.2, function(c)
-    return c.t:is_fixture_server() and #c.questions < MOST_FLOWS
+    return has_tools_to_act(c) and #c.questions < MOST_FLOWS
   end, ask),
   step(2, has("questions"), function(c)
     c:call(c.checked, "answer", c:take(c.questions))
@@ -485,6 +536,9 @@ local KINDS = {
     local task = c:take(c.tasks)
     c:call(c.checked, (task.is_long or may_race(c)) and "cancel_task" or "poll_task", task)
   end),
+  step(3, function(c)
+    return callable_stand_ins(c)[1]
+  end, use_stand_in),
 }
 
 ---@type Vocabulary
@@ -499,6 +553,7 @@ return {
   open = function(c)
     c.clients, c.listed, c.given, c.served, c.used_ids, c.tokens = {}, {}, {}, {}, {}, 0
     c.sent, c.listens, c.subscribed, c.works, c.questions, c.tasks = {}, {}, {}, {}, {}, {}
+    c.spent = {}
     add_client(c)
   end,
 }

@@ -30,6 +30,7 @@ end
 local function cancel(t, requestor, task)
   local cancelled = requestor:request("tasks/cancel", task)
   local poll = requestor:request("tasks/get", task)
+  polls.demand_unfinished(t, poll)
   local check = t:check("legacy-tasks:cancel:takes-effect", poll)
     :succeeded(cancelled, "tasks/cancel")
     :equal(polls.status(cancelled), "cancelled", "the status in the answer")

@@ -15,7 +15,7 @@ end
 ---@param case { request?: table }
 return function(t, case)
   local requestor = Requestor.new(t, "brief", case)
-  local plain = t:control(requestor:request(requestor.work.method, requestor.work.params))
+  local plain = not requestor.is_stand_in and t:control(requestor:request(requestor.work.method, requestor.work.params))
   local id = requestor:start()
   local task = { taskId = id }
 
@@ -26,7 +26,7 @@ return function(t, case)
   t:check("legacy-tasks:result:served-when-ended", ended):succeeded(late, "tasks/result")
   t:check("legacy-tasks:result:waits-for-end"):succeeded(early, "a tasks/result that is sent at once")
   for _, fetched in ipairs({ early, late }) do
-    if fetched.ok then
+    if plain and fetched.ok then
       t:check("legacy-tasks:result:same-as-plain", plain, fetched)
         :equal(without_meta(fetched), without_meta(plain), "the result")
     end

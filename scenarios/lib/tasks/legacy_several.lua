@@ -56,7 +56,11 @@ return function(t)
   local requestor, made = Requestor.new(t, "short"), {}
   for i = 1, ids.SAMPLE_SIZE do
     made[i] = requestor:start()
-    polls.to_end(t, requestor, made[i])
+    local _ = requestor.is_stand_in or polls.to_end(t, requestor, made[i])
+  end
+  for _, id in ipairs(requestor.is_stand_in and made or {}) do
+    t:renew_deadline()
+    polls.to_end(t, requestor, id)
   end
 
   if is_bound(t, made[1]) then

@@ -39,6 +39,15 @@ function polls.has_ended(poll)
   return tasks.TERMINAL[polls.status(poll)] or false
 end
 
+---A stand-in's task is as long as it is, and may end while a scenario counts on its going on.
+---@param t Context
+---@param poll Outcome
+function polls.demand_unfinished(t, poll)
+  if t:stand_in("slow_compute") and (polls.status(poll) == "completed" or polls.status(poll) == "failed") then
+    t:skip('needs the task of the stand-in "task" to take a second or more')
+  end
+end
+
 ---Polls until the task is as wanted, has ended, or the time is up.
 ---@param t Context
 ---@param requestor Client|Requestor|{ request: fun(self: any, method: string, params: table): Outcome }

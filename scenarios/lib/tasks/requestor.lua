@@ -12,6 +12,7 @@ local values = require("harness.lua.core.values")
 ---@field t Context
 ---@field offer table the subject's tasks capability
 ---@field work { method: string, params: table } the request that it runs as a task
+---@field is_stand_in? boolean its result may differ each time, and it may run only as a task
 ---@field client? Client if the subject is a server
 ---@field call? ServerCall if it is a client: a request of its own, within which it is asked
 local Requestor = {}
@@ -116,12 +117,13 @@ function Requestor.new(t, kind, options)
   local params = values.merge(FIXTURES[kind], { name = t:fixture(options.fixture or FIXTURES[kind].name) })
   params.arguments = params.arguments or { seconds = t:scaled(BRIEF_MS) / 1000, label = "brief" }
   local client = t:client({ capabilities = { elicitation = {}, tasks = {} }, headers = options.headers })
-  local support = support_of(client, params.name)
-  if support == "forbidden" or (support == "required" and IS_ALSO_CALLED_PLAINLY[kind]) then
-    t:skip(('needs %s to have the taskSupport "optional"'):format(params.name))
+  local own = values.get(t:stand_in(params.name), "calls", 1, "tool")
+  local support = support_of(client, own or params.name)
+  if support == "forbidden" or (support == "required" and IS_ALSO_CALLED_PLAINLY[kind] and not own) then
+    t:skip(('needs %s to have the taskSupport "optional"'):format(own or params.name))
   end
   local work = { method = "tools/call", params = params }
-  return setmetatable({ t = t, offer = t.capabilities.tasks, work = work, client = client }, Requestor)
+  return setmetatable({ t = t, offer = t.capabilities.tasks, work = work, client = client, is_stand_in = own ~= nil }, Requestor)
 end
 
 ---@param method string

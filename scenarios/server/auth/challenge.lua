@@ -30,7 +30,7 @@ return scenario {
     if not refusals[1] then
       local answer = prober:bare(prober:probes()[1])
       -- Any other server may guard tools that could not be tried.
-      if answer.ok and t.job.issuer and t:has_fixture("test_simple_text") then
+      if answer.ok and t.job.issuer and t:is_fixture_server() and t:has_fixture("test_simple_text") then
         t:check("auth:status:fits-cause"):status(answer, 401)
       end
       t:skip(protected.NO_REFUSAL)

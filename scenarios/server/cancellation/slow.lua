@@ -1,4 +1,5 @@
 local SlowWork = require("scenarios.lib.slow_work")
+local cancelling = require("scenarios.lib.own.cancelling")
 local probes = require("scenarios.lib.probes")
 
 local STOPS = "cancellation:work:stops"
@@ -23,6 +24,16 @@ local function progress_since(client, work)
   end)[1]
 end
 
+---@param t Context
+local function with_stand_in(t)
+  local client = t:client()
+  if not cancelling.is_visible(t, client) then
+    t:skip("needs the fixture test_slow_tool_state, since nothing can be seen here of a cancelled call")
+  end
+  local cancelled = cancelling.try(t, client, { name = "test_slow_tool" }, cancelling.IDS)
+  cancelling.judge(t, cancelled or t:skip('needs the stand-in "slow" to take a second or more, and to end in time'))
+end
+
 return scenario {
   title = "Three slow calls, whose ids are a number, a string and zero, are cancelled one by one",
   since = "2024-11-05",
@@ -32,10 +43,12 @@ return scenario {
     "cancellation:work:stops",
   },
   run = function(t)
-    t:fixture("test_slow_tool")
+    if t:stand_in(t:fixture("test_slow_tool")) then
+      return with_stand_in(t)
+    end
     t:fixture("test_slow_tool_state")
     local client, works = t:client(), {}
-    for i, id in ipairs({ 900001, "slow", 0 }) do
+    for i, id in ipairs(cancelling.IDS) do
       works[i] = SlowWork.start(t, client, id)
     end
 

@@ -1,14 +1,39 @@
 local SlowWork = require("scenarios.lib.slow_work")
+local cancelling = require("scenarios.lib.own.cancelling")
 local listening = require("scenarios.lib.listening")
 local probes = require("scenarios.lib.probes")
 
 local ID = 700001
 
+---Of a stand-in, it can only be seen that the others' calls come to their end.
+---@param t Context
+---@param clients Client[]
+local function cancel_stand_in(t, clients)
+  local params, calls = { name = "test_slow_tool" }, {}
+  for i, client in ipairs(clients) do
+    calls[i] = cancelling.start(client, params, ID)
+  end
+  cancelling.await_start(t, calls[#calls])
+  calls[2]:abort()
+  if not cancelling.await_end(cancelling.start(clients[2], params)) then
+    t:skip('needs the stand-in "slow" to end in time, also beside other calls')
+  end
+  for _, call in ipairs({ calls[1], calls[3] }) do
+    t:renew_deadline()
+    if not cancelling.await_end(call) then
+      t:check("cancellation:work:stops", calls[2], call)
+        :that(false, "another client's call with that id comes to its end", call:describe())
+    end
+  end
+end
+
 ---@param t Context
 ---@param one Client
 ---@param other Client
 local function cancel(t, one, other)
-  t:fixture("test_slow_tool")
+  if t:stand_in(t:fixture("test_slow_tool")) then
+    return cancel_stand_in(t, { one, other, t:client() })
+  end
   t:fixture("test_slow_tool_state")
   local works =
     { SlowWork.start(t, one, ID), SlowWork.start(t, other, ID), SlowWork.start(t, t:client(), ID) }
@@ -79,6 +104,7 @@ return scenario {
     subscription = { run = subscribe, needs = { "resources.subscribe" } },
   },
   circumstances = false,
+  alone = "with-changes",
   run = function(t, case)
     local one, other = t:client(), t:client()
     if not (protocol.is_modern(t.revision) or one.session_id) then

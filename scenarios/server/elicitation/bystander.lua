@@ -2,6 +2,8 @@ local answering = require("scenarios.lib.answering")
 local inputs = require("harness.lua.mcp.inputs")
 local listening = require("scenarios.lib.listening")
 
+local UNPROMISED_MS = 200
+
 return scenario {
   title = "One client completes an elicitation in URL mode while another has its stream open",
   since = "2025-11-25",
@@ -15,8 +17,8 @@ return scenario {
       t:not_applicable("without sessions and a GET stream, the server has no way to another client")
     end
 
-    answering.control(t, client, params)
-    local _ = client:await(inputs.COMPLETED) or t:skip("needs the fixture to send a notice of completion")
+    local is_optional = answering.control(t, client, params).stand_in
+    local _ = client:await(inputs.COMPLETED, 1, is_optional and t:scaled(UNPROMISED_MS) or nil) or t:skip("needs the fixture to send a notice of completion")
     listening.flush(t, bystander)
 
     local stray = listening.heard(bystander, inputs.COMPLETED)[1]

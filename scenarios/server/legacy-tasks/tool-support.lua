@@ -1,3 +1,4 @@
+local calls = require("scenarios.lib.calls")
 local tasks = require("harness.lua.mcp.tasks")
 
 return scenario {
@@ -10,16 +11,17 @@ return scenario {
     if not tasks.takes(t.capabilities, "tools/call") then
       t:not_applicable("the server does not declare tasks for tools/call")
     end
-    t:fixture("test_simple_text")
+    local _ = t:stand_in("slow_compute") or t:fixture("test_simple_text")
     local client = t:client({ capabilities = { tasks = {} } })
-    for _, tool in ipairs(client:list("tools/list", "tools")) do
-      local name, support = values.get(tool, "name"), tasks.support_of(tool)
-      local plain = { name = name, arguments = {} }
+    local tools = client:list("tools/list", "tools")
+    for _, name in ipairs({ "test_simple_text", "failing_job", t:stand_in("slow_compute") and "slow_compute" }) do
+      local tool = t:has_fixture(name) and calls.find(tools, values.get(t:stand_in(name), "calls", 1, "tool") or name)
+      local support, plain = tool and tasks.support_of(tool), { name = name, arguments = {} }
       local as_task = values.merge(plain, { task = { ttl = 60000 } })
       if name == "test_simple_text" and support == "forbidden" then
         t:control(client:request("tools/call", plain))
         client:request("tools/call", as_task, { deliberate = true })
-      elseif name == "failing_job" and t:has_fixture(name) and support == "required" then
+      elseif name ~= "test_simple_text" and support == "required" then
         t:control(client:request("tools/call", as_task))
         client:request("tools/call", plain, { deliberate = true })
       end

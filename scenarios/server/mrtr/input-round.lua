@@ -36,6 +36,6 @@ return scenario {
       call = client:request(method, answers.retry_params(client, params, call.result))
     end
 
-    answering.completes(t:check("mrtr:round:completes", asked), call)
+    answering.completes(t:check("mrtr:round:completes", asked), answering.finish(params, call))
   end,
 }

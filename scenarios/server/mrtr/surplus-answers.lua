@@ -17,6 +17,6 @@ return scenario {
     end
     local call = client:request("tools/call", values.merge(retry, { inputResponses = responses }))
 
-    answering.completes(t:check("mrtr:responses:ignores-surplus"), call)
+    answering.completes(t:check("mrtr:responses:ignores-surplus"), answering.finish(params, call))
   end,
 }

@@ -1,4 +1,8 @@
+local listening = require("scenarios.lib.listening")
 local probes = require("scenarios.lib.probes")
+
+-- The version of the catalogue.
+local WATCHES_ALL_SINCE = 3
 
 return scenario {
   title = "The server's input ends right after some requests, and no signal follows",
@@ -14,7 +18,9 @@ return scenario {
     local link = client.link --[[@as StdioLink]]
     t:control(probes.follow_up(client))
     local is_modern = protocol.is_modern(t.revision)
-    if is_modern and values.get(t.capabilities, "tools", "listChanged") then
+    if (t.job.catalogue or WATCHES_ALL_SINCE) >= WATCHES_ALL_SINCE then
+      listening.to_everything(t, client)
+    elseif is_modern and values.get(t.capabilities, "tools", "listChanged") then
       client:listen({ toolsListChanged = true })
     end
     -- A tool that takes a moment is what a hasty exit cuts off.

@@ -1,3 +1,4 @@
+local listening = require("scenarios.lib.listening")
 local traffic = require("scenarios.lib.traffic")
 
 return scenario {
@@ -6,6 +7,7 @@ return scenario {
   through = "2025-11-25",
   transport = "http",
   checks = { "stream:get:stream-or-405" },
+  alone = "with-changes",
   run = function(t)
     local client = t:client()
     t:control(client:request("ping"))
@@ -14,7 +16,7 @@ return scenario {
 
     local get = assert(client.stream)
     if get.is_held and t:has_fixture("test_trigger_tool_change") and t:has("tools.listChanged") then
-      client:request("tools/call", { name = "test_trigger_tool_change", arguments = {} })
+      listening.change(t, client, "test_trigger_tool_change")
       client:await("notifications/tools/list_changed", 1, traffic.grace_ms(t))
     end
     if not (get.status or get.ended) then

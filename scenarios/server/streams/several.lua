@@ -1,3 +1,4 @@
+local listening = require("scenarios.lib.listening")
 local sessions = require("scenarios.lib.sessions")
 local traffic = require("scenarios.lib.traffic")
 
@@ -39,7 +40,7 @@ local function check_changes(t, client)
   local rounds_with_copies, seen = 0, 0
   for _ = 1, ROUNDS do
     local from = #client.notifications + 1
-    t:control(client:request("tools/call", { name = "test_trigger_tool_change", arguments = {} }))
+    t:control((listening.change(t, client, "test_trigger_tool_change")))
     if not client:await(CHANGED, seen + 1, traffic.grace_ms(t)) then
       return
     end
@@ -55,6 +56,11 @@ local function check_changes(t, client)
     :that(rounds_with_copies < ROUNDS, "each change announced on one stream", "on several")
 end
 
+-- Two changes may well be announced on two streams.
+local function makes_one_change(t)
+  return not values.get(t:stand_in("test_trigger_tool_change"), "calls", 2)
+end
+
 return scenario {
   title = "A client has two GET streams and several requests open at once",
   since = "2025-03-26",
@@ -67,6 +73,7 @@ return scenario {
     "stream:messages:sent-once",
     "stream:resume:names-last-event",
   },
+  alone = "with-changes",
   run = function(t)
     local client = t:client()
     local has_stream = client:open_stream()
@@ -77,11 +84,11 @@ return scenario {
       t:control(ping:wait())
     end
 
-    t:fixture("test_simple_text")
+    local _ = t:has_fixture("test_trigger_tool_change") or t:has_fixture("test_tool_with_progress") or t:fixture("test_simple_text")
     if t:has_fixture("test_tool_with_progress") then
       check_progress(t, client)
     end
-    if has_stream and t:has("tools.listChanged") and t:has_fixture("test_trigger_tool_change") then
+    if has_stream and t:has("tools.listChanged") and t:has_fixture("test_trigger_tool_change") and makes_one_change(t) then
       check_changes(t, client)
     end
   end,

@@ -9,19 +9,19 @@ return scenario {
     "subscriptions:listen:server:silent-after-abort",
     "subscriptions:listen:server:survives-abort",
   },
+  alone = "with-changes",
   run = function(t)
     local client = t:client()
     t:control(client:request("server/discover"))
     local aborted = listening.acknowledged(t, client, FILTER)
     local control = listening.acknowledged(t, client, FILTER)
     local function make_change()
-      client:request("tools/call", { name = "test_trigger_tool_change", arguments = {} })
+      return select(2, listening.change(t, client, "test_trigger_tool_change"))
     end
     local can_change = t:has_fixture("test_trigger_tool_change")
       and listening.honours(control, "toolsListChanged")
     if can_change then
-      make_change()
-      can_change = control:await(CHANGED) ~= nil and aborted:await(CHANGED) ~= nil
+      can_change = make_change() and control:await(CHANGED) ~= nil and aborted:await(CHANGED) ~= nil
     end
 
     aborted:abort()
@@ -32,7 +32,9 @@ return scenario {
     check:that(again:acknowledgment(), "a new subscription is acknowledged", again:describe())
     if can_change and not check.broken then
       local heard, seen_by_control = #aborted.notifications, #control.notifications
-      make_change()
+      if not make_change() then
+        return
+      end
       local told = t:wait(function()
         return control.notifications[seen_by_control + 1]
       end)

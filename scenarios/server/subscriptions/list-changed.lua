@@ -23,14 +23,14 @@ return scenario {
     prompts = of("prompts", "subscriptions:changes:prompts-announced"),
     resources = of("resources", "subscriptions:changes:resources-announced"),
   },
+  alone = "with-changes",
   run = function(t, case)
     t:fixture(case.fixture)
     local client, method = t:client(), ("notifications/%s/list_changed"):format(case.list)
     local is_modern = protocol.is_modern(t.revision)
     local listen = is_modern and listening.acknowledged(t, client, { [case.list .. "ListChanged"] = true })
       or nil
-    -- The official suite's fixtures promise the notification only to a listen.
-    local is_due = is_modern or client:open_stream() and t:has_fixture("test_trigger_resource_update")
+    local is_due = is_modern or client:open_stream() and listening.reaches_session(t, case.fixture)
 
     local trigger = listening.trigger(t, client, case.fixture)
     local told = client:await(method, 1, not is_due and t:scaled(UNPROMISED_MS) or nil)

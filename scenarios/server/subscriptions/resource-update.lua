@@ -5,6 +5,7 @@ return scenario {
   since = "2024-11-05",
   needs = { "resources.subscribe" },
   checks = { "subscriptions:resources:updates-delivered" },
+  alone = "with-changes",
   run = function(t)
     t:fixture("test_trigger_resource_update")
     local client, uri = t:client(), listening.resource(t, "wanted")
@@ -16,7 +17,8 @@ return scenario {
     end
 
     -- The rules judge an update of this one, which would come before that of the other.
-    listening.trigger(t, client, "test_trigger_resource_update", listening.resource(t, "unwanted"))
+    local unwanted = listening.resource(t, "unwanted")
+    local _ = unwanted ~= uri and listening.trigger(t, client, "test_trigger_resource_update", unwanted)
     local told = listening.update(t, client, uri)
 
     t:check("subscriptions:resources:updates-delivered"):that(told, "an update of " .. uri, "none")

@@ -5,6 +5,7 @@ return scenario {
   through = "2025-11-25",
   needs = { "resources.subscribe" },
   checks = { "subscriptions:resources:subscribed-only" },
+  alone = "with-changes",
   run = function(t)
     t:fixture("test_trigger_resource_update")
     local client, uri = t:client(), listening.resource(t, "dropped")

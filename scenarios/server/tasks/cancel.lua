@@ -12,6 +12,7 @@ return scenario {
     local task = { taskId = id }
 
     local before = t:control(client:request("tasks/get", task))
+    polls.demand_unfinished(t, before)
     t:check("tasks:poll:true-status", handle, before):equal(polls.status(before), "working", "status")
 
     local cancelled = client:request("tasks/cancel", task)
@@ -20,6 +21,7 @@ return scenario {
     for _ = 1, 3 do
       local after = client:request("tasks/get", task)
       local status = polls.status(after)
+      polls.demand_unfinished(t, after)
       if after.ok then
         t:check("tasks:poll:true-status", cancelled, after)
           :value(

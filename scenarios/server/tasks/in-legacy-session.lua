@@ -1,4 +1,5 @@
 local polls = require("scenarios.lib.tasks.polls")
+local stand_ins = require("harness.lua.scenario.stand_ins")
 local tasks = require("harness.lua.mcp.tasks")
 
 return scenario {
@@ -11,10 +12,16 @@ return scenario {
     if not tasks.has_extension(values.get(t.job.subject, "capabilities", protocol.MODERN)) then
       t:not_applicable("the server does not have the extension at any revision")
     end
-    local params = { name = t:fixture("slow_compute"), arguments = polls.SHORT }
+    local own = values.get(stand_ins.in_role(t.job, protocol.MODERN, "task"), "calls", 1)
+    local params = own and { name = own.tool, arguments = own.arguments }
+      or { name = t:fixture("slow_compute"), arguments = polls.SHORT }
     local client = t:client({ capabilities = tasks.DECLARING })
 
-    local call = t:control(client:request("tools/call", params))
+    local call = client:request("tools/call", params)
+    if own and call.error then
+      t:skip('needs the stand-in "task" to run without a task too')
+    end
+    t:control(call)
 
     local id = values.get(call.result, "taskId") or values.get(call.result, "task", "taskId")
     t:check("tasks:eras:extension-is-modern", call)

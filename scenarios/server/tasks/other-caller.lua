@@ -18,6 +18,7 @@ return scenario {
       for _, method in ipairs(extension.METHODS) do
         local attempt = stranger:request(method, requests[method])
         local own = t:control(owner:request("tasks/get", requests["tasks/get"]))
+        polls.demand_unfinished(t, own)
         -- A server may acknowledge what it does not act on, so as not to give the task away.
         t:check("tasks:security:bound-to-caller", handle, attempt, own)
           :that(not polls.status(attempt), "a refusal", "the task's state")

@@ -8,12 +8,12 @@ return scenario {
   checks = { "tasks:creation:needs-extension-32021" },
   run = function(t)
     local client = extension.client(t)
-    local _, handle = extension.start(t, client, "failing_job")
+    local _, handle = extension.start(t, client, not t:has_fixture("failing_job") and t:stand_in("slow_compute") and "slow_compute" or "failing_job")
 
     local refusal = client:request("tools/call", handle.sent.params, extension.declaring({}))
 
     if values.get(refusal.result, "content") then
-      t:skip("the server finished failing_job without a task")
+      t:skip(("the server finished %s without a task"):format(handle.sent.params.name))
     end
     local required = values.get(refusal.error, "data", "requiredCapabilities")
     t:check("tasks:creation:needs-extension-32021", handle)

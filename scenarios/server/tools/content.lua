@@ -22,6 +22,9 @@ return scenario {
       t:not_applicable(("%s has no %s content"):format(t.revision, wanted.kinds[1]))
     end
     local name = t:fixture(wanted.tool)
+    if t:stand_in(name) then
+      t:skip(("needs the fixture %s itself, since a stand-in's content is its own"):format(name))
+    end
     local call = t:client():obtain("tools/call", { name = name, arguments = {} })
 
     local kinds = json.array()

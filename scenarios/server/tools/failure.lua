@@ -9,6 +9,9 @@ return scenario {
     t:control(client:request("tools/list"))
 
     local call = client:obtain("tools/call", { name = name, arguments = {} })
+    if call.stand_in and call.ok and values.get(call.result, "isError") ~= true then
+      t:skip('needs the stand-in "error" to fail')
+    end
 
     t:check("tools:call:failure-in-result", call)
       :succeeded(call)

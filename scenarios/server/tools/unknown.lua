@@ -1,5 +1,6 @@
 local calls = require("scenarios.lib.calls")
 local probes = require("scenarios.lib.probes")
+local stand_ins = require("harness.lua.scenario.stand_ins")
 local walks = require("scenarios.lib.walks")
 
 local function try(t, client, params, bend)
@@ -21,24 +22,26 @@ return scenario {
   run = function(t)
     local client, has_fixture = t:client(), t:has_fixture("test_simple_text")
     if not calls.may_misname(t, client) then
-      t:skip("needs --call NAME for every tool, since a server that overlooks the name would run one")
+      t:skip('needs the stand-in "unknown", or --call NAME for every tool: a server that overlooks the name would run one')
     end
     t:control(walks.follow(client, "tools/list").pages[1])
-    if has_fixture then
-      t:control(client:obtain("tools/call", { name = "test_simple_text", arguments = {} }))
-    end
+    local plain = has_fixture and t:control(client:obtain("tools/call", { name = "test_simple_text", arguments = {} }))
 
     try(t, client, { name = "mcpspar_no_such_tool", arguments = {} })
+    local own = stand_ins.in_role(t.job, t.revision, "unknown")
+    if own then
+      try(t, client, { name = own.calls[1].tool, arguments = own.calls[1].arguments })
+    end
     if not protocol.revision(t.revision).tool_name_rules then
       return
     end
 
-    if has_fixture then
+    if has_fixture and not t:stand_in("test_simple_text") then
       try(t, client, { name = "Test_Simple_Text", arguments = {} })
     end
 
     local malformed = { { arguments = {} }, { name = 7, arguments = {} } }
-    malformed[3] = has_fixture and { name = "test_simple_text", arguments = "none" } or nil
+    malformed[3] = plain and { name = plain.sent.params.name, arguments = "none" } or nil
     for _, params in ipairs(malformed) do
       try(t, client, params, { deliberate = true })
     end

@@ -15,6 +15,13 @@ local function suits_fixture(variation)
   return #path > 2 or path[2] ~= "roots" and path[2] ~= "content"
 end
 
+---A stand-in has a form of its own, and may fail on an answer that it cannot use.
+---@param variation Variation
+---@return boolean
+local function suits_stand_in(variation)
+  return not values.has({ "action", "content", "roots" }, variation.path[2])
+end
+
 ---@param client Client
 ---@param params table
 ---@param group Variation[]
@@ -35,7 +42,7 @@ local function call_and_answer(client, params, group, timeout_ms)
   for key, answer in pairs(retry.inputResponses or {}) do
     retry.inputResponses[key] = variations.apply({ result = answer }, group).result
   end
-  return asked.ok and client:request("tools/call", retry, bend) or asked
+  return asked.ok and answering.finish(params, client:request("tools/call", retry, bend)) or asked
 end
 
 return scenario {
@@ -60,7 +67,7 @@ return scenario {
         local all = variations.join(
           values.filter(
             members.of(t.revision, method .. " result", "result", inputs.ANSWERS[method]),
-            suits_fixture
+            t:stand_in(params.name) and suits_stand_in or suits_fixture
           ),
           not protocol.is_modern(t.revision) and kind == "sampling" and varied.of_transport(sender.client)
         )

@@ -6,6 +6,7 @@ local detect_protection = require("harness.lua.commands.server.protection")
 local errors = require("harness.lua.core.errors")
 local offers = require("harness.lua.commands.server.offers")
 local protocol = require("harness.lua.mcp.protocol")
+local stand_ins = require("harness.lua.scenario.stand_ins")
 local values = require("harness.lua.core.values")
 
 local get = values.get
@@ -26,7 +27,11 @@ local function add_revision(t, subject, client, greeting, identity)
   local revision, capabilities = client.revision, values.object(get(greeting, "capabilities"))
   subject.capabilities[revision] = capabilities
   subject.features[revision] = offers.features(capabilities)
-  subject.fixtures[revision] = offers.fixtures(subject.record:add(client, greeting), t.job.fixtures)
+  local listed = subject.record:add(client, greeting)
+  subject.fixtures[revision] = offers.fixtures(listed, t.job.fixtures)
+  if subject.stand_ins then
+    subject.stand_ins[revision] = stand_ins.listed(t.job, revision, capabilities, listed.tools)
+  end
   for _, key in ipairs({ "name", "version" }) do
     subject[key] = subject[key] or (type(get(identity, key)) == "string" and identity[key] or nil)
   end
@@ -254,7 +259,7 @@ return function(t)
   local subject = { transports = { t.transport }, features = {}, capabilities = {}, fixtures = {} }
   ---@cast subject Subject
   local record = OfferRecord.new(t.transport)
-  subject.record = record
+  subject.record, subject.stand_ins = record, t.job.own_tools and {}
 
   local prober = t:client()
   local discover = discover_or_give_up(t, prober)
@@ -273,6 +278,7 @@ return function(t)
   if not subject.revisions[1] then
     errors.raise({ message = why_unjudgeable(discover, hello) })
   end
+  stand_ins.demand_listed(t.job, subject)
   local is_legacy = hello.ok or not protocol.is_modern(subject.revisions[#subject.revisions])
   for _, features in pairs(subject.features) do
     table.insert(features, not is_modern and "legacy-only" or is_legacy and "dual-era" or "modern-only")

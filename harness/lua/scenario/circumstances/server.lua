@@ -103,6 +103,7 @@ end
 local function may_have_effects(t, call)
   local name = call.sent.method == "tools/call" and values.get(call.sent.params, "name")
   local is_named = name
+    and not call.stand_in
     and values.filter(t.job.calls, function(option)
       return option:match("^[^=]*") == name
     end)[1]

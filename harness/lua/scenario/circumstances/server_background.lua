@@ -1,6 +1,6 @@
 -- The traffic that surrounds a scripted client's own in a replay. The scenario does not see it, and the
--- rules hold only what leaks into it against the server. It calls no tool but a fixture, and changes nothing
--- for a server's other users.
+-- rules hold only what leaks into it against the server. It calls no tool but a fixture or its stand-in, and
+-- changes nothing for a server's other users.
 local coroutines = require("harness.lua.core.coroutines")
 local event_loop = require("native.io")
 local exclusions = require("peers.client.exclusions")
@@ -18,6 +18,8 @@ local OPPOSITE =
   { ["resources/subscribe"] = "resources/unsubscribe", ["resources/unsubscribe"] = "resources/subscribe" }
 local NO_PROMPT = "mcpspar-no-such-prompt"
 local STATE_POLL_MS = 10
+-- A stand-in does real work, and costs a stdio process, so it runs only beside these scenarios.
+local BESIDE_SLOW_STAND_IN = { "server/circumstances/every-request", "server/progress/any-request" }
 
 -- Of the scenario's requests, so many are each preceded or accompanied by others.
 local MOST_DISTURBED =
@@ -138,7 +140,9 @@ end
 ---@return Call? call nil unless there is a fixture that runs until it is cancelled
 function ServerBackground:start_slow_work()
   local t = self.t
-  if t:has_fixture(SLOW) and t:has_fixture(SLOW_STATE) and stops_work[self:subject()] ~= false then
+  local can_start = t:stand_in(SLOW) and values.has(BESIDE_SLOW_STAND_IN, t.job.run.name)
+    or t:has_fixture(SLOW) and t:has_fixture(SLOW_STATE) and stops_work[self:subject()] ~= false
+  if can_start then
     local key = ("background %d %.6f"):format(t.recorder:new_id(), event_loop.now())
     local params = { name = SLOW, arguments = { key = key }, _meta = { progressToken = key } }
     return self:send("tools/call", params, { is_held = true })

@@ -10,20 +10,18 @@ import {
   WebStandardStreamableHTTPServerTransport,
 } from "@modelcontextprotocol/server";
 import { listen, sessionOptions } from "../../../shared/javascript/hosting.js";
-import { buildServer } from "./build.js";
 
 /** @import { AuthInfo, McpHttpHandler } from "@modelcontextprotocol/server" */
 
 /** @typedef {(request: Request, caller?: { authInfo: AuthInfo }) => Promise<Response>} Handler */
 
+/** @typedef {typeof import("./build.js").buildServer} Builder */
+
 /** @type {Map<string, WebStandardStreamableHTTPServerTransport>} */
 const sessions = new Map();
 
-/** @type {McpHttpHandler} */
-const modern = createMcpHandler(() => buildServer("modern", modern.notify), { legacy: "reject" });
-
-/** @type {Handler} */
-async function serveLegacy(request, caller) {
+/** @type {(buildServer: Builder, ...rest: Parameters<Handler>) => Promise<Response>} */
+async function serveLegacy(buildServer, request, caller) {
   const id = request.headers.get("mcp-session-id");
   if (id !== null) {
     return (
@@ -51,21 +49,30 @@ function asLongLived(response, { signal }) {
   return new Response(response.body?.pipeThrough(eager, { signal }), response);
 }
 
-/** @type {Handler} */
-async function serveMcp(request, caller) {
-  if (new URL(request.url).pathname !== "/mcp") {
-    return new Response(null, { status: 404 });
-  }
-  return (await isLegacyRequest(request))
-    ? asLongLived(await serveLegacy(request, caller), request)
-    : modern.fetch(request, caller);
+/**
+ * @param {Builder} buildServer
+ * @returns {Handler}
+ */
+function handlerOf(buildServer) {
+  /** @type {McpHttpHandler} */
+  const modern = createMcpHandler(() => buildServer("modern", modern.notify), { legacy: "reject" });
+  return async (request, caller) => {
+    if (new URL(request.url).pathname !== "/mcp") {
+      return new Response(null, { status: 404 });
+    }
+    return (await isLegacyRequest(request))
+      ? asLongLived(await serveLegacy(buildServer, request, caller), request)
+      : modern.fetch(request, caller);
+  };
 }
 
 /**
+ * @param {Builder} buildServer
  * @param {number} port 0 for any
  * @param {string} [issuer] whose tokens to demand
  */
-export async function serveHttp(port, issuer) {
+export async function serveHttp(buildServer, port, issuer) {
+  const serveMcp = handlerOf(buildServer);
   const guards = [localhostHostValidation(), localhostOriginValidation()];
   const protection = issuer && (await import("./protection.js"));
   await listen(port, (endpoint) => {

@@ -10,5 +10,5 @@ if (port === undefined) {
   );
 } else {
   const { serveHttp } = await import("./http.js");
-  await serveHttp(port, issuer);
+  await serveHttp(buildServer, port, issuer);
 }
