@@ -28,7 +28,8 @@ static bool check_keys(arena *a, const yaml_source *in, const cJSON *mapping, bo
     return yaml_tree_refuse(in, mapping, "%s is a mapping of keys to values", owner);
   const cJSON *misplaced = of_subject ? own_tools_find(mapping) : NULL;
   if (misplaced)
-    return yaml_tree_refuse(in, misplaced, "\"%s\" is for every subject, so it goes beside \"subjects\"",
+    return yaml_tree_refuse(in, misplaced,
+                            "\"%s\" is for every subject, so it goes beside \"subjects\"",
                             misplaced->string);
   texts keys = {0};
   list_add(a, keys, of_subject ? "command" : "subjects");
@@ -347,5 +348,6 @@ bool config_read(options *o, bool plays) {
   if (project && store_settings((setting){.in = in, .to = o}, project, false, plays ? "" : "out") &&
       subjects && !cJSON_IsObject(subjects))
     yaml_tree_refuse(in, subjects, "\"subjects\" maps a name of your choosing to each subject");
-  return cli_no_error(&error) && read_own_tools(o, project) && read_subjects(o, subjects) && check_names(o, project);
+  return cli_no_error(&error) && read_own_tools(o, project) && read_subjects(o, subjects) &&
+         check_names(o, project);
 }

@@ -6,8 +6,8 @@
 
 #define CONFIG_PATH "mcpspar.yml"
 
-/* Each of these two returns false after printing what is wrong. The first reads the file of --tools,
- * and the second takes the server that --mcp-config names, if that is given. */
+/* Each of these two returns false after printing what is wrong. The first reads the file of
+ * --tools, and the second takes the server that --mcp-config names, if that is given. */
 bool config_read_tools(options *o);
 bool config_take_listed_server(options *o);
 

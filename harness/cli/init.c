@@ -43,9 +43,10 @@ static bool write_project(const options *o, const results *r) {
   j.entries = settings_of(o);
   j.subject = ARENA_COPY(o->arena, &r->subject);
   const level_coverage *must = &r->coverage.of[LEVEL_MUST];
-  j.texts = TEXTS(r->catalogue.version, BASELINE_PATH,
-                  arena_format(o->arena, "%d",
-                               must->applicable ? (int)(100 * must->judged / must->applicable) : 0));
+  j.texts =
+      TEXTS(r->catalogue.version, BASELINE_PATH,
+            arena_format(o->arena, "%d",
+                         must->applicable ? (int)(100 * must->judged / must->applicable) : 0));
   const answer *draft = job_read_answer(o->arena, job_call(NULL, &j));
   if (!draft->source)
     fprintf(stderr, "mcpspar: %s\n", draft->report.error);

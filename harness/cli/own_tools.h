@@ -11,7 +11,8 @@
 /* The first member of the mapping that has one of those keys, or NULL. */
 const cJSON *own_tools_find(const cJSON *mapping);
 
-/* Sets `o->run.own_tools` from the mapping. Returns false after telling the source what is wrong. */
+/* Sets `o->run.own_tools` from the mapping. Returns false after telling the source what is wrong.
+ */
 bool own_tools_read(options *o, const yaml_source *in, const cJSON *mapping);
 
 #endif

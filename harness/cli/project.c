@@ -89,7 +89,8 @@ static void record_skipped(options *o, results *r) {
 
 exit_status cli_run(options *o) {
   list_each (given, o->given) {
-    if (given->option->form & OPTION_SUBJECT && !texts_has(TEXTS("fixtures", "call-read-only"), given->option->name))
+    if (given->option->form & OPTION_SUBJECT &&
+        !texts_has(TEXTS("fixtures", "call-read-only"), given->option->name))
       return cli_usage_error(
           "--%s is set for each subject, in its entry, or goes with --url or -- COMMAND",
           given->option->name);

@@ -16,7 +16,8 @@ typedef struct {
  * `what` names the kind of file. */
 cJSON *yaml_tree_load(const yaml_source *source, const char *what);
 
-/* A copy in which each plain scalar that spells a number, true or false is one. The caller owns it. */
+/* A copy in which each plain scalar that spells a number, true or false is one. The caller owns it.
+ */
 cJSON *yaml_tree_typed(const cJSON *node);
 
 /* For a member of a mapping, this is the line of its key. */

@@ -36,8 +36,7 @@ static const record_type requirement_type = RECORD_TYPE(
 static const record_type scenario_type = RECORD_TYPE(
     scenario, {FIELD(scenario, name)}, {FIELD(scenario, title)}, {FIELD(scenario, file)},
     {FIELD_AS(scenario, case_name, "case")}, {FIELD(scenario, error)}, {FIELD(scenario, checks)},
-    {FIELD(scenario, alone)},
-    {FIELD_OF(scenario, on, FIELD_FLAT), .type = &applicability_type});
+    {FIELD(scenario, alone)}, {FIELD_OF(scenario, on, FIELD_FLAT), .type = &applicability_type});
 
 static const record_type counterpart_type =
     RECORD_TYPE(counterpart, {FIELD(counterpart, name)}, {FIELD(counterpart, requirements)},

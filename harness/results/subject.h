@@ -39,8 +39,8 @@ typedef struct subject {
   offers offers; /* none, unless it is a server that a run reached */
   migration migration;
   subject_sdk sdk;
-  struct subject *client, *server;           /* where both sides were judged */
-  struct subject *upstream;                  /* what a gateway speaks as a client */
+  struct subject *client, *server;                       /* where both sides were judged */
+  struct subject *upstream;                              /* what a gateway speaks as a client */
   cJSON *capabilities, *fixtures, *stand_ins, *measured; /* for the scenarios */
 } subject;
 

@@ -107,5 +107,7 @@ cJSON *job_call(event_loop *loop, const job *j) {
 
 cJSON *job_prepared_description(const job *j) {
   const char *text = j->options.description;
-  return j->files.count || j->options.scope.catalogue || j->options.own_tools ? NULL : json_parse(text, strlen(text), NULL);
+  return j->files.count || j->options.scope.catalogue || j->options.own_tools
+             ? NULL
+             : json_parse(text, strlen(text), NULL);
 }

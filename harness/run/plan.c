@@ -63,8 +63,8 @@ static void add_run(const verdict_basis *b, const run_options *options, scenario
                       .file = sc->file,
                       .case_name = sc->case_name,
                       .checks = sc->checks,
-                      .is_alone =
-                          sc->alone || texts_has(sc->on.needs, "replicas") || texts_has(sc->on.needs, "restart"),
+                      .is_alone = sc->alone || texts_has(sc->on.needs, "replicas") ||
+                                  texts_has(sc->on.needs, "restart"),
                       .reason = sc->error ? sc->error : why_not_applicable(b, sc, revision)};
   if (run.reason) {
     run.verdict = sc->error ? VERDICT_ERROR : VERDICT_NOT_APPLICABLE;

@@ -44,8 +44,8 @@ static const record_type test_type = RECORD_TYPE(
     {FIELD(test, upstream)}, {FIELD_OF(test, settings, FIELD_MAP), .type = &setting_type},
     {FIELD(test, is_control)}, {FIELD(test, is_repetition)}, {FIELD(test, stalls)},
     {FIELD(test, breaks_policy)}, {FIELD_AS(test, is_protected, "protected")},
-    {FIELD(test, replicas)}, {FIELD(test, calls)}, {FIELD(test, partners)}, SCOPE(role), SCOPE(scenarios),
-    SCOPE(revisions), SCOPE(transports), SCOPE(profiles));
+    {FIELD(test, replicas)}, {FIELD(test, calls)}, {FIELD(test, partners)}, SCOPE(role),
+    SCOPE(scenarios), SCOPE(revisions), SCOPE(transports), SCOPE(profiles));
 
 static const record_type test_list_type =
     RECORD_TYPE(test_list, {FIELD(test_list, error)},

@@ -63,8 +63,7 @@ return function(client, tool, params, send)
   send = send or function(round)
     return client:request("tools/call", round, { deliberate = true })
   end
-  local needs_task = protocol.revision(client.revision).core_tasks
-    and tasks.support_of(tool) == "required"
+  local needs_task = protocol.revision(client.revision).core_tasks and tasks.support_of(tool) == "required"
   local first = send(values.merge(params, { task = needs_task and {} or nil }))
   local self = setmetatable({ first = first, last = first, asked = {} }, Outcome)
   for _ = 1, MOST_ROUNDS do

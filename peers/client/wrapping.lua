@@ -63,16 +63,24 @@ function Client:usual_headers(message, bend)
     local is_too_old = protocol.is_known(agreed) and not protocol.revision(assert(agreed)).version_header
     version = is_modern and self.revision or not is_too_old and agreed or nil
   end
-  return values.merge({
-    ["Content-Type"] = (next(message) or not bend.verb) and "application/json" or nil,
-    Accept = bend.verb == "GET" and "text/event-stream"
-      or self.prefers_streams and "text/event-stream, application/json"
-      or "application/json, text/event-stream",
-    ["MCP-Protocol-Version"] = version,
-    ["Mcp-Method"] = is_modern and message.method or nil,
-    ["Mcp-Name"] = type(name) == "string" and routing_headers.encode(name) or nil,
-    ["Mcp-Session-Id"] = self.session_id,
-  }, is_modern and mirroring.headers(self.known_tools and values.merge(self.known_tools, self.tools) or self.tools, message) or nil)
+  return values.merge(
+    {
+      ["Content-Type"] = (next(message) or not bend.verb) and "application/json" or nil,
+      Accept = bend.verb == "GET" and "text/event-stream"
+        or self.prefers_streams and "text/event-stream, application/json"
+        or "application/json, text/event-stream",
+      ["MCP-Protocol-Version"] = version,
+      ["Mcp-Method"] = is_modern and message.method or nil,
+      ["Mcp-Name"] = type(name) == "string" and routing_headers.encode(name) or nil,
+      ["Mcp-Session-Id"] = self.session_id,
+    },
+    is_modern
+        and mirroring.headers(
+          self.known_tools and values.merge(self.known_tools, self.tools) or self.tools,
+          message
+        )
+      or nil
+  )
 end
 
 ---@param bend Bend

@@ -105,7 +105,9 @@ function calls.takes_any_arguments(t, tool)
   return get(tool, "annotations", "readOnlyHint") == true
     and (
       values.has(t.job.calls, name)
-      or t.job.call_read_only == true and not calls.is_named(t, name) and not exclusions.covers(t.job.excluded, name)
+      or t.job.call_read_only == true
+        and not calls.is_named(t, name)
+        and not exclusions.covers(t.job.excluded, name)
     )
 end
 

@@ -58,7 +58,10 @@ function harmless.of_each_method(t, client, try)
   if t:has_fixture("test_simple_text") then
     -- A probe bends what is really sent.
     local own = values.get(t:stand_in("test_simple_text"), "calls", 1)
-    try("tools/call", { { name = own and own.tool or "test_simple_text", arguments = own and own.arguments or {} } })
+    try(
+      "tools/call",
+      { { name = own and own.tool or "test_simple_text", arguments = own and own.arguments or {} } }
+    )
   else
     try("tools/call", calls.repeatable(t, client))
   end

@@ -80,7 +80,9 @@ end
 local function observe(client, stand_in)
   local list = stand_ins.ROLES[stand_in.role].list
   if not list then
-    return json.encode({ values.get(client:request("resources/read", { uri = stand_in.uri }).result, "contents") })
+    return json.encode({
+      values.get(client:request("resources/read", { uri = stand_in.uri }).result, "contents"),
+    })
   end
   local entries = client:list(list .. "/list", list)
   for i, entry in ipairs(entries) do

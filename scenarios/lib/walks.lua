@@ -37,7 +37,10 @@ end
 ---@param key string a resource's URI, or a template
 ---@param other_spelling? string
 function walks.fixture(t, client, method, key, other_spelling)
-  local keys = t:is_fixture_server() and t:has_fixture("test_simple_text") and walks.follow(client, method).keys or {}
+  local keys = t:is_fixture_server()
+      and t:has_fixture("test_simple_text")
+      and walks.follow(client, method).keys
+    or {}
   if not (values.has(keys, key) or values.has(keys, other_spelling or key)) then
     t:skip(("needs a fixture server that has %s"):format(key))
   end

@@ -260,7 +260,8 @@ end
 ---@param name string
 ---@return boolean whether the server has that fixture, or a tool that stands in for it
 function Context:has_fixture(name)
-  return values.has(values.get(self.job.subject, "fixtures", self.revision), name) or self:stand_in(name) ~= nil
+  return values.has(values.get(self.job.subject, "fixtures", self.revision), name)
+    or self:stand_in(name) ~= nil
 end
 
 ---A call of such a fixture goes to that tool, whose texts are its own.
@@ -281,7 +282,12 @@ end
 function Context:fixture(name)
   if not self:has_fixture(name) then
     local role = stand_ins.ROLE_OF[name]
-    self:skip(("needs a fixture server that has %s%s"):format(name, role and (', or the stand-in "%s"'):format(role) or ""))
+    self:skip(
+      ("needs a fixture server that has %s%s"):format(
+        name,
+        role and (', or the stand-in "%s"'):format(role) or ""
+      )
+    )
   end
   return name
 end

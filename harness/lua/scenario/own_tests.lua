@@ -66,7 +66,8 @@ end
 local function check_kind(check, step, outcome)
   local has_failed, kinds = get(outcome.result, "isError") == true, {}
   kinds[1] = step.error and "a result with isError" or nil
-  kinds[#kinds + 1] = step.refused and (step.refused == true and "a refusal" or "error " .. step.refused) or nil
+  kinds[#kinds + 1] = step.refused and (step.refused == true and "a refusal" or "error " .. step.refused)
+    or nil
   local is_met = step.error and has_failed
     or step.refused and is_refused(outcome, step.refused)
     or not kinds[1] and outcome.ok and not has_failed
@@ -148,7 +149,9 @@ local function play(t, test, id)
       check:that(false, ("tools/list %s %s"):format(is_listed and "lacks" or "has", step.tool), "it does not")
       return
     end
-    local action = step.answer == nil and "cancel" or type(step.answer) == "string" and step.answer or "accept"
+    local action = step.answer == nil and "cancel"
+      or type(step.answer) == "string" and step.answer
+      or "accept"
     client.form_values = values.object(step.answer)
     client.handlers[inputs.ELICITATION] = action ~= "accept" and { action = action } or nil
 
@@ -179,7 +182,9 @@ function own_tests.declare(job, requirements)
     local id, revisions = "tests:call:" .. test.slug, test.revisions or protocol.REVISIONS
     local scope = { role = "server", since = revisions[#revisions], through = revisions[1], added = 1 }
     if requirement then
-      requirement(id)(values.merge(scope, { level = "POLICY", profile = "tests", by_default = 1, summary = test.name }))
+      requirement(id)(
+        values.merge(scope, { level = "POLICY", profile = "tests", by_default = 1, summary = test.name })
+      )
     end
     local declared = values.merge(scope, { title = test.name, circumstances = false, alone = "always" })
     function declared.run(t)

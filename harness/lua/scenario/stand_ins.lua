@@ -178,7 +178,8 @@ end
 ---@return StandIn?
 function stand_ins.for_fixture(job, revision, fixture)
   local stand_in = job.own_tools and stand_ins.in_role(job, revision, stand_ins.ROLE_OF[fixture])
-  return stand_in and not values.has(values.get(job.subject, "fixtures", revision), fixture) and stand_in or nil
+  return stand_in and not values.has(values.get(job.subject, "fixtures", revision), fixture) and stand_in
+    or nil
 end
 
 ---@param t Context

@@ -188,7 +188,8 @@ function secrets.mask_content(text, mask)
   return text
 end
 
-local HOLD_RESULTS, KEPT_IN_RESULTS = { content = true, structuredContent = true }, { type = true, mimeType = true }
+local HOLD_RESULTS, KEPT_IN_RESULTS =
+  { content = true, structuredContent = true }, { type = true, mimeType = true }
 local DEEPER = { ["{"] = 1, ["["] = 1, ["}"] = -1, ["]"] = -1 }
 
 ---Masks the strings in the content of tools' results. Names and the shape stay.

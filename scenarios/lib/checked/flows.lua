@@ -245,7 +245,11 @@ end
 ---@return OpenTask task without an id if the server made none
 function Flows:start_task(client, arguments)
   local task, is_modern =
-    { client = client, arguments = arguments, is_long = arguments.seconds >= polls.LONG.seconds and not self.t:stand_in("slow_compute") },
+    {
+      client = client,
+      arguments = arguments,
+      is_long = arguments.seconds >= polls.LONG.seconds and not self.t:stand_in("slow_compute"),
+    },
     protocol.is_modern(client.revision)
   local params =
     { name = self.t:fixture("slow_compute"), arguments = arguments, task = not is_modern and {} or nil }

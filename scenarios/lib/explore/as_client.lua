@@ -55,7 +55,8 @@ local ASKING = {
 ---@return boolean whether the server has it, or a stand-in for it that has steps left
 local function can_use(c, fixture)
   local role = values.get(c.t:stand_in(fixture), "role")
-  return c.t:has_fixture(fixture) and (not role or (c.spent[role] or 0) < (STAND_IN_STEPS[role] or OTHER_STAND_IN_STEPS))
+  return c.t:has_fixture(fixture)
+    and (not role or (c.spent[role] or 0) < (STAND_IN_STEPS[role] or OTHER_STAND_IN_STEPS))
 end
 
 ---@param c ServerConversation
@@ -68,7 +69,8 @@ end
 ---@param c ServerConversation
 ---@return boolean
 local function has_tools_to_act(c)
-  return c.t:is_fixture_server() or next(values.object(values.get(c.t.job.subject, "stand_ins", c.t.revision))) ~= nil
+  return c.t:is_fixture_server()
+    or next(values.object(values.get(c.t.job.subject, "stand_ins", c.t.revision))) ~= nil
 end
 
 ---@param c ServerConversation
@@ -331,7 +333,9 @@ local function change(c)
     or c.choices:chance(0.4) and watched_uri(c)
     or c.choices:pick(lists, 0.3)
   local fixture = what
-    and (what:find(":") and "test_trigger_resource_update" or ("test_trigger_%s_change"):format(what:sub(1, -2)))
+    and (
+      what:find(":") and "test_trigger_resource_update" or ("test_trigger_%s_change"):format(what:sub(1, -2))
+    )
   if fixture and can_use(c, fixture) then
     spend(c, fixture)
     c:call(c.checked, "change", watched and watched.client or some_client(c), what)

@@ -99,8 +99,13 @@ local function leave_out_arguments(t, client, allowed, control)
   elseif not next(allowed.params.arguments) then
     local call = client:obtain("tools/call", params, { deliberate = true })
     -- It may be the second run that the tool does not take.
-    if calls.worked(call) or not call.response or calls.worked(client:obtain("tools/call", allowed.params)) then
-      local attempt = Sender.attempt_of(call, call.ok and not calls.worked(call) and values.show(call.result) or nil)
+    if
+      calls.worked(call)
+      or not call.response
+      or calls.worked(client:obtain("tools/call", allowed.params))
+    then
+      local attempt =
+        Sender.attempt_of(call, call.ok and not calls.worked(call) and values.show(call.result) or nil)
       t:check("message:members:reads-any-form", control, call)
         :that(not attempt.problem, "tools/call is taken with params.arguments left out", attempt.problem)
     end

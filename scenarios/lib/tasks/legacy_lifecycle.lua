@@ -15,7 +15,8 @@ end
 ---@param case { request?: table }
 return function(t, case)
   local requestor = Requestor.new(t, "brief", case)
-  local plain = not requestor.is_stand_in and t:control(requestor:request(requestor.work.method, requestor.work.params))
+  local plain = not requestor.is_stand_in
+    and t:control(requestor:request(requestor.work.method, requestor.work.params))
   local id = requestor:start()
   local task = { taskId = id }
 

@@ -123,7 +123,10 @@ function Requestor.new(t, kind, options)
     t:skip(('needs %s to have the taskSupport "optional"'):format(own or params.name))
   end
   local work = { method = "tools/call", params = params }
-  return setmetatable({ t = t, offer = t.capabilities.tasks, work = work, client = client, is_stand_in = own ~= nil }, Requestor)
+  return setmetatable(
+    { t = t, offer = t.capabilities.tasks, work = work, client = client, is_stand_in = own ~= nil },
+    Requestor
+  )
 end
 
 ---@param method string

@@ -39,7 +39,11 @@ local function encoded(t, parameter)
     "=?base64?literal?=",
     "??>~",
   }) do
-    mirrored.is_taken(t:check("http:headers:decodes-base64", control), parameter, call(value, routing_headers.in_base64(value)))
+    mirrored.is_taken(
+      t:check("http:headers:decodes-base64", control),
+      parameter,
+      call(value, routing_headers.in_base64(value))
+    )
   end
   for _, literal in ipairs({ "=?BASE64?d2VzdA==?=", "=?base64?d2VzdA==", "d2VzdA==" }) do
     mirrored.is_taken(t:check("http:headers:markers-exact", control), parameter, call(literal, literal))

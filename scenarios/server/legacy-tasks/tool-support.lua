@@ -15,7 +15,8 @@ return scenario {
     local client = t:client({ capabilities = { tasks = {} } })
     local tools = client:list("tools/list", "tools")
     for _, name in ipairs({ "test_simple_text", "failing_job", t:stand_in("slow_compute") and "slow_compute" }) do
-      local tool = t:has_fixture(name) and calls.find(tools, values.get(t:stand_in(name), "calls", 1, "tool") or name)
+      local tool = t:has_fixture(name)
+        and calls.find(tools, values.get(t:stand_in(name), "calls", 1, "tool") or name)
       local support, plain = tool and tasks.support_of(tool), { name = name, arguments = {} }
       local as_task = values.merge(plain, { task = { ttl = 60000 } })
       if name == "test_simple_text" and support == "forbidden" then

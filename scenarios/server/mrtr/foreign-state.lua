@@ -11,7 +11,9 @@ return scenario {
     local retry = answering.first_round(t, client, params)
     local foreign, asked = answering.first_round(t, client, other)
 
-    if asked.stand_in and asked.sent.params.name == values.get(t:stand_in(params.name), "calls", 1, "tool") then
+    if
+      asked.stand_in and asked.sent.params.name == values.get(t:stand_in(params.name), "calls", 1, "tool")
+    then
       t:skip('needs the stand-ins "elicitation" and "protected-state" to be different tools')
     end
     retry.requestState = foreign.requestState or t:skip("needs the fixture to give a state")

@@ -41,7 +41,8 @@ return scenario {
       local read = client:obtain("resources/read", params)
       local is_empty = values.same(values.get(read.result, "contents"), json.array())
       if is_empty or read.error then
-        t:check("resources:read:missing-never-empty", read):that(not is_empty, "an error", "a result with no contents")
+        t:check("resources:read:missing-never-empty", read)
+          :that(not is_empty, "an error", "a result with no contents")
       end
       if is_empty then
         t:check("resources:read:missing-32002"):refused(read, protocol.RESOURCE_NOT_FOUND)

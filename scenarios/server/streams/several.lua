@@ -84,11 +84,18 @@ return scenario {
       t:control(ping:wait())
     end
 
-    local _ = t:has_fixture("test_trigger_tool_change") or t:has_fixture("test_tool_with_progress") or t:fixture("test_simple_text")
+    local _ = t:has_fixture("test_trigger_tool_change")
+      or t:has_fixture("test_tool_with_progress")
+      or t:fixture("test_simple_text")
     if t:has_fixture("test_tool_with_progress") then
       check_progress(t, client)
     end
-    if has_stream and t:has("tools.listChanged") and t:has_fixture("test_trigger_tool_change") and makes_one_change(t) then
+    if
+      has_stream
+      and t:has("tools.listChanged")
+      and t:has_fixture("test_trigger_tool_change")
+      and makes_one_change(t)
+    then
       check_changes(t, client)
     end
   end,

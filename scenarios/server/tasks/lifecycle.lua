@@ -40,7 +40,11 @@ return scenario {
     if values.get(plain.result, "content") then
       t:check("tasks:outcome:result-kept", plain, ended)
         :equal(polls.status(ended), "completed", "status")
-        :equal(outline_of(ended.result.result, handle.stand_in), outline_of(plain.result, handle.stand_in), "the result's outline")
+        :equal(
+          outline_of(ended.result.result, handle.stand_in),
+          outline_of(plain.result, handle.stand_in),
+          "the result's outline"
+        )
     end
 
     local cancelled = client:request("tasks/cancel", { taskId = id })

@@ -8,7 +8,11 @@ return scenario {
   checks = { "tasks:creation:needs-extension-32021" },
   run = function(t)
     local client = extension.client(t)
-    local _, handle = extension.start(t, client, not t:has_fixture("failing_job") and t:stand_in("slow_compute") and "slow_compute" or "failing_job")
+    local _, handle = extension.start(
+      t,
+      client,
+      not t:has_fixture("failing_job") and t:stand_in("slow_compute") and "slow_compute" or "failing_job"
+    )
 
     local refusal = client:request("tools/call", handle.sent.params, extension.declaring({}))
 

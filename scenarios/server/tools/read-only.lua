@@ -12,7 +12,9 @@ local MOST_UNANSWERED = 2
 ---@param tool any
 ---@return boolean
 local function is_due(t, tool)
-  return calls.takes_any_arguments(t, tool) and type(tool.name) == "string" and not calls.is_named(t, tool.name)
+  return calls.takes_any_arguments(t, tool)
+    and type(tool.name) == "string"
+    and not calls.is_named(t, tool.name)
 end
 
 ---@param t Context

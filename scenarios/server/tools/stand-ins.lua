@@ -100,7 +100,8 @@ local PROMISES = {
 ---@return StandInTrial
 local function try(t, stand_in)
   local is_modern, is_task = protocol.is_modern(t.revision), stand_in.role:find("task") ~= nil
-  local capabilities = values.merge(inputs.capabilities(t.revision), is_modern and is_task and tasks.DECLARING or nil)
+  local capabilities =
+    values.merge(inputs.capabilities(t.revision), is_modern and is_task and tasks.DECLARING or nil)
   local client, own = answering.client(t, capabilities), stand_in.calls[1]
   local trial, receive = { heard = {} }, client.receive
   ---@diagnostic disable-next-line: duplicate-set-field
@@ -143,10 +144,12 @@ local function broken_promise(t, stand_in)
   if role.changes then
     local call, has_changed = listening.change(t, t:client({ fresh = true }), role.fixtures[1])
     local words = "change %s each time, for which it may need a second call that undoes the first; it gave %s"
-    return not has_changed and words:format(stand_in.uri or "the list of " .. role.list, call:describe()) or nil
+    return not has_changed and words:format(stand_in.uri or "the list of " .. role.list, call:describe())
+      or nil
   end
   local trial = promise and try(t, stand_in)
-  return trial and not promise[2](trial) and ("%s; it gave %s"):format(promise[1], trial.outcome:describe()) or nil
+  return trial and not promise[2](trial) and ("%s; it gave %s"):format(promise[1], trial.outcome:describe())
+    or nil
 end
 
 -- A stand-in that does not do what the user says is no fault of the server's, and leaves it not judged in full.

@@ -22,10 +22,13 @@ return scenario {
   run = function(t)
     local client, has_fixture = t:client(), t:has_fixture("test_simple_text")
     if not calls.may_misname(t, client) then
-      t:skip('needs the stand-in "unknown", or --call NAME for every tool: a server that overlooks the name would run one')
+      t:skip(
+        'needs the stand-in "unknown", or --call NAME for every tool: a server that overlooks the name would run one'
+      )
     end
     t:control(walks.follow(client, "tools/list").pages[1])
-    local plain = has_fixture and t:control(client:obtain("tools/call", { name = "test_simple_text", arguments = {} }))
+    local plain = has_fixture
+      and t:control(client:obtain("tools/call", { name = "test_simple_text", arguments = {} }))
 
     try(t, client, { name = "mcpspar_no_such_tool", arguments = {} })
     local own = stand_ins.in_role(t.job, t.revision, "unknown")

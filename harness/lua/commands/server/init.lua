@@ -28,10 +28,12 @@ local function flow(value)
   if is_word and not values.has({ "true", "false", "null" }, value:lower()) then
     return value
   elseif json.type(value) ~= "object" and json.type(value) ~= "array" then
-    return (json.encode(value):gsub("[\127\194-\244][\128-\191]*", function(character)
-      local point = utf8.codepoint(character, 1, 1, true)
-      return (point > 0xFFFF and "\\U%08X" or "\\u%04X"):format(point)
-    end))
+    return (
+      json.encode(value):gsub("[\127\194-\244][\128-\191]*", function(character)
+        local point = utf8.codepoint(character, 1, 1, true)
+        return (point > 0xFFFF and "\\U%08X" or "\\u%04X"):format(point)
+      end)
+    )
   end
   local parts, is_array = {}, json.type(value) == "array"
   for i, key in ipairs(values.keys(value)) do
@@ -122,7 +124,10 @@ end
 ---@param read_only table[]
 local function suggest_tests(draft, tools, read_only)
   add(draft, "\n# Calls of your own tools, each a test in every report (docs/own-tools.md). A test expects a")
-  add(draft, "# result that is no error. Add `text`, `result` or `schema`, or `error: true` or `refused: true`.")
+  add(
+    draft,
+    "# result that is no error. Add `text`, `result` or `schema`, or `error: true` or `refused: true`."
+  )
   add(draft, "# tests:")
   for i = 1, math.min(#(read_only[1] and read_only or tools), MOST_SUGGESTED) do
     local tool = read_only[i] or tools[i]
@@ -203,8 +208,11 @@ return function(job)
     suggest_stand_ins(draft, offer, tools, read_only)
   end
 
-  local notices = { ('\nWrote mcpspar.yml and %s. Commit both, and gate with "mcpspar run".'):format(baseline) }
+  local notices =
+    { ('\nWrote mcpspar.yml and %s. Commit both, and gate with "mcpspar run".'):format(baseline) }
   notices[2] = draft.variables[1]
-    and ("In place of credentials it has variables, which that needs: %s."):format(table.concat(draft.variables, ", "))
+    and ("In place of credentials it has variables, which that needs: %s."):format(
+      table.concat(draft.variables, ", ")
+    )
   return { source = table.concat(draft.lines, "\n") .. "\n", notices = notices }
 end

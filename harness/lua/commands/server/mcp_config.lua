@@ -91,7 +91,9 @@ local function value_of(file, name)
   local input = name:match("^input:(.+)")
   if input then
     variable = input:upper():gsub("%W", "_")
-    for _, described in ipairs(values.array(get(file.content, "inputs") or get(file.content, "mcp", "inputs"))) do
+    for _, described in
+      ipairs(values.array(get(file.content, "inputs") or get(file.content, "mcp", "inputs")))
+    do
       default = get(described, "id") == input and get(described, "default") or default
     end
   end
@@ -99,7 +101,8 @@ local function value_of(file, name)
   demand(variable, "%s has ${%s}, which only its host can fill in", file.path, name)
   local value = os.getenv(variable)
   value = (value ~= "" or not default) and value or nil
-  file.secrets[#file.secrets + 1] = value and not value:find("^/") and not value:find("^https?://") and value or nil
+  file.secrets[#file.secrets + 1] = value and not value:find("^/") and not value:find("^https?://") and value
+    or nil
   demand(
     value or default or file.job.lacks_variables,
     "%s has ${%s}, and the environment has no variable %s",
@@ -115,7 +118,12 @@ end
 ---@param what string
 ---@return string
 local function expand(file, value, what)
-  demand(values.has({ "string", "number", "boolean" }, json.type(value)), "%s: %s has to be text", file.path, what)
+  demand(
+    values.has({ "string", "number", "boolean" }, json.type(value)),
+    "%s: %s has to be text",
+    file.path,
+    what
+  )
   local text = type(value) == "string" and value or json.encode(value)
   return (text:gsub("%${([^}]*)}", function(name)
     return value_of(file, name)
@@ -147,7 +155,8 @@ local function environment_of(file, entry)
     for line in read_text(expand(file, entry.envFile, "envFile")):gmatch("[^\r\n]+") do
       local name, value = line:gsub("^%s*export%s", ""):match("^%s*([%a_][%w_]*)%s*=%s*(.*)")
       if name then
-        variables[name] = select(2, value:match("^([\"'])(.-)%1")) or value:gsub("%s+#.*", ""):gsub("%s+$", "")
+        variables[name] = select(2, value:match("^([\"'])(.-)%1"))
+          or value:gsub("%s+#.*", ""):gsub("%s+$", "")
       end
     end
   end
@@ -218,7 +227,12 @@ return function(job)
   local file = { job = job, path = path, content = content, secrets = {} }
   local entry, name = choose(file)
   local address = entry.url or entry.httpUrl or entry.serverUrl
-  demand(not address ~= not entry.command, '%s: %s needs either a "url" or a "command"', path, values.show(name))
+  demand(
+    not address ~= not entry.command,
+    '%s: %s needs either a "url" or a "command"',
+    path,
+    values.show(name)
+  )
   local url = address and expand(file, address, "url")
   return {
     listed = {

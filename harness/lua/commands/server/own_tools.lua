@@ -47,7 +47,9 @@ end
 ---@param schema any
 ---@return boolean
 local function is_schema(schema)
-  return values.is_object(schema) and compile(schema):soundness() == "valid" and not compile(schema):loose_reference()
+  return values.is_object(schema)
+    and compile(schema):soundness() == "valid"
+    and not compile(schema):loose_reference()
 end
 
 ---For each key: what it takes in words, and the test of that.
@@ -87,8 +89,19 @@ local KEYS = {
   schema = { "a JSON Schema", is_schema },
 }
 
-local OF_TESTS =
-  { "tool", "arguments", "result", "text", "pattern", "schema", "error", "refused", "listed", "answer", "revisions" }
+local OF_TESTS = {
+  "tool",
+  "arguments",
+  "result",
+  "text",
+  "pattern",
+  "schema",
+  "error",
+  "refused",
+  "listed",
+  "answer",
+  "revisions",
+}
 local OF_STAND_INS = { "tool", "arguments", "answer", "uri", "revisions" }
 
 ---@param value any a tool's name, a call, or a list of those
@@ -99,9 +112,14 @@ local function read_calls(value, keys)
   local calls, chosen = {}, nil
   for i, given in ipairs(as_list(value)) do
     local call = type(given) == "string" and { tool = given } or given
-    demand(values.is_object(call), "a call is a tool's name, or a mapping with \"tool\"")
+    demand(values.is_object(call), 'a call is a tool\'s name, or a mapping with "tool"')
     for _, key in ipairs(values.keys(call)) do
-      demand(values.has(keys, key), "unknown key %s; a call has %s", values.show(key), table.concat(keys, ", "))
+      demand(
+        values.has(keys, key),
+        "unknown key %s; a call has %s",
+        values.show(key),
+        table.concat(keys, ", ")
+      )
       demand(KEYS[key][2](call[key]), '"%s" takes %s', key, KEYS[key][1])
     end
     demand(call.tool, 'a call needs "tool"')
@@ -110,9 +128,10 @@ local function read_calls(value, keys)
     calls[i] = values.merge({ arguments = {} }, call, { text = call.text and as_list(call.text) })
   end
   demand(calls[1], "there is no call")
-  return calls, chosen and values.filter(protocol.REVISIONS, function(revision)
-    return chosen == "all" or values.has(as_list(chosen), revision)
-  end)
+  return calls,
+    chosen and values.filter(protocol.REVISIONS, function(revision)
+      return chosen == "all" or values.has(as_list(chosen), revision)
+    end)
 end
 
 ---An ID has only ASCII, so a checksum tells apart the names that have more.
@@ -153,7 +172,7 @@ local function add_stand_in(own, entry)
   local calls, revisions = read_calls(entry.value, OF_STAND_INS)
   local first = calls[1]
   demand(role.changes or not calls[2], "only a stand-in that makes a change has several calls")
-  demand(type(first.answer) ~= "string", 'a stand-in\'s "answer" is a mapping of a form\'s fields')
+  demand(type(first.answer) ~= "string", "a stand-in's \"answer\" is a mapping of a form's fields")
   demand(
     (first.uri ~= nil) == (entry.name == "resource-update"),
     first.uri and '"uri" is for resource-update' or 'its first call needs "uri", the resource that it updates'

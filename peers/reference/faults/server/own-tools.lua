@@ -9,7 +9,8 @@ local server_takes = require("peers.reference.faults.server_takes")
 local serving = require("peers.reference.faults.serving")
 local stdio = require("peers.server.stdio")
 
-local CALL, PROGRESS, UPDATED = "server/tools/call", "notifications/progress", "notifications/resources/updated"
+local CALL, PROGRESS, UPDATED =
+  "server/tools/call", "notifications/progress", "notifications/resources/updated"
 local WATCHED = "test://watched-resource"
 local DONE = builders.tool_result("done")
 
@@ -17,7 +18,8 @@ local DONE = builders.tool_result("done")
 local function count(call)
   for done = 1, 3 do
     coroutines.pause(10)
-    local _ = call.meta.progressToken and call:notify(PROGRESS, { progressToken = call.meta.progressToken, progress = done })
+    local _ = call.meta.progressToken
+      and call:notify(PROGRESS, { progressToken = call.meta.progressToken, progress = done })
   end
   call:result(DONE)
 end
@@ -77,14 +79,17 @@ return {
     "crashes on a call that has no arguments",
     count,
     server_takes(function(call)
-      return call.method == "tools/call" and call.params.arguments == nil and call:error(protocol.INTERNAL_ERROR) == nil
+      return call.method == "tools/call"
+        and call.params.arguments == nil
+        and call:error(protocol.INTERNAL_ERROR) == nil
     end)
   ),
   with_tool("progress:report:rises", "reports under the token of the latest call", function(call)
     call.server.state.token = call.meta.progressToken
     for done = 1, 3 do
       coroutines.pause(30)
-      local _ = call.server.state.token and call:notify(PROGRESS, { progressToken = call.server.state.token, progress = done })
+      local _ = call.server.state.token
+        and call:notify(PROGRESS, { progressToken = call.server.state.token, progress = done })
     end
     call:result(DONE)
   end, nil, { transport = "stdio" }),
@@ -109,9 +114,15 @@ return {
     nil,
     { transport = "stdio", revision = protocol.MODERN }
   ),
-  with_tool(nil, "has a tool that cannot be cancelled", waiting(function()
-    return false
-  end), nil, { transport = "stdio", revision = protocol.MODERN }),
+  with_tool(
+    nil,
+    "has a tool that cannot be cancelled",
+    waiting(function()
+      return false
+    end),
+    nil,
+    { transport = "stdio", revision = protocol.MODERN }
+  ),
   with_tool(nil, "has a tool that reports progress", count),
   with_tool(nil, "has a tool that updates a resource", save),
   {

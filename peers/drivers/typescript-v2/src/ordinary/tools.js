@@ -61,7 +61,14 @@ function addReading(server, notes) {
   );
   server.registerTool("open", { inputSchema: TITLE, annotations: READS }, ({ title }) =>
     notes.has(title)
-      ? { content: [{ type: "resource", resource: { uri: `notes://${title}`, text: notes.get(title) ?? "" } }] }
+      ? {
+          content: [
+            {
+              type: "resource",
+              resource: { uri: `notes://${title}`, text: notes.get(title) ?? "" },
+            },
+          ],
+        }
       : { ...saying(`There is no note ${title}.`), isError: true },
   );
   server.registerTool("reindex", {}, async ({ mcpReq }) => {
@@ -92,14 +99,17 @@ function addAsking(server) {
     const work = ({ signal }) => sleep(400, saying("Backed up."), { signal });
     return declaresTasksExtension(context) ? asTask(context, work) : work(context.mcpReq);
   });
-  server.registerTool("restore", { inputSchema: z.object({ day: z.string() }) }, ({ day }, context) =>
-    asTask(context, async (handle) => {
-      if (day !== "today") {
-        return { ...saying(`There is no backup of ${day}.`), isError: true };
-      }
-      const answer = acceptedContent(await handle.requireInput({ sure: SURE }), "sure");
-      return saying(answer?.sure ? "Restored." : "Left as it was.");
-    }),
+  server.registerTool(
+    "restore",
+    { inputSchema: z.object({ day: z.string() }) },
+    ({ day }, context) =>
+      asTask(context, async (handle) => {
+        if (day !== "today") {
+          return { ...saying(`There is no backup of ${day}.`), isError: true };
+        }
+        const answer = acceptedContent(await handle.requireInput({ sure: SURE }), "sure");
+        return saying(answer?.sure ? "Restored." : "Left as it was.");
+      }),
   );
 }
 
