@@ -35,7 +35,7 @@ local values = require("harness.lua.core.values")
 ---@field excluded? string[] globs of the resources and prompts that it may not use
 ---@field balancer? Balancer
 ---@field replica? integer the only one that it talks to
----@field substitute? false|fun(params: table): (table, StandIn?) gives a fixture's call to the tool that stands in for it
+---@field substitute? false|fun(params: table): (table, StandIn?) gives a fixture's call to its stand-in
 ---@field known_tools? table<string, table> definitions to mirror parameters by, until it has been sent any
 ---@field form_values? table what it puts in the fields of these names
 ---@field known_revision? string one that the server is known to speak

@@ -141,7 +141,7 @@ end
 ---A server that does not look at the name runs one of its tools for a call that names none of them.
 ---@param t Context
 ---@param client Client
----@return boolean is_safe it is a fixture server, the user says so, or --call lets each of its tools run on made-up arguments
+---@return boolean is_safe it is a fixture server, the user says so, or each tool may run on made-up arguments
 function calls.may_misname(t, client)
   if t:is_fixture_server() or stand_ins.in_role(t.job, t.revision, "unknown") then
     return true

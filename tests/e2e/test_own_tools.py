@@ -126,7 +126,7 @@ class Tests(OwnTools):
             self.assertIn(words, done.stderr)
 
     def test_the_manual_has_examples_that_can_be_read(self):
-        examples = [text for text in blocks("docs/own-tools.md", "yaml") if re.search("^(tests|stand-ins):", text, re.M)]
+        examples = blocks("docs/own-tools.md", "yaml")
         self.assertGreater(len(examples), 1)
         for text in examples:
             self.mcpspar("list", "revisions", "--tools", self.write("tools.yml", text), status=0)
