@@ -26,7 +26,8 @@ class Calls(Case):
 
     def test_made_up_arguments_are_then_spoiled(self):
         called = self.calls(*ONE_RUN, "--call", "erase", "--", *ORDINARY)
-        self.assertEqual([given for _, given in called], [{"path": "mcpspar"}, {}, {"path": {"wrong": ["type"]}}])
+        spoiled = [["erase", {}], ["erase", {"path": {"wrong": ["type"]}}], ["erase"]]
+        self.assertEqual(called, [["erase", {"path": "mcpspar"}], *spoiled])
 
     def test_a_made_up_name_is_sent_only_if_every_tool_may_run_on_made_up_arguments(self):
         run = ["--scenario", "server/tools/unknown", "--scenario", "server/tools/list", "--revision", "2026-07-28"]
