@@ -71,7 +71,7 @@ static void explain_unexercised(const verdict_basis *b, const requirement *req,
       row->verdict = VERDICT_NOT_APPLICABLE;
   } else if (req->trigger) {
     row->reason = arena_format(b->arena, "needs %s", req->trigger);
-  } else if (req->scenarios.count) {
+  } else if (req->scenarios.count && texts_has(req->on.roles, b->scope->role)) {
     row->reason = arena_format(b->arena, "needs scenario %s", scenario_for(req, b->scope->role));
   } else {
     row->reason = "needs traffic that its rule looks at";

@@ -1,3 +1,4 @@
+local features = require("peers.server.features")
 local gateways = require("scenarios.lib.gateways")
 local inputs = require("harness.lua.mcp.inputs")
 local logs = require("harness.lua.mcp.logs")
@@ -49,7 +50,7 @@ local function log(t, user)
       return user:told(logs.METHOD, function(params)
         return json.encode(params):find(line.data, 1, true)
       end)
-    end, t.timeout_ms / 2)
+    end)
   t:check(CARRIED, user.hello, work.call:wait(), held, sent, told):that(
     told,
     "the upstream's log message at the client, for the declared logging",
@@ -71,6 +72,33 @@ local function run_task(t, user)
   local id = values.get(call.result, "taskId") or values.get(call.result, "task", "taskId")
   if type(id) == "string" then
     use(t, user, "tasks", "tasks/get", { taskId = id, _meta = meta })
+  end
+end
+
+---There is nothing to use these on, but the gateway has to know the methods.
+---@param t GatewayContext
+---@param user GatewayUser
+local function try_without_target(t, user)
+  local offered, is_modern, name = user.offered, protocol.is_modern(t.revision), "mcpspar-none"
+  local has_tasks = is_modern and tasks.has_extension(offered) or not is_modern and offered.tasks
+  local requests = {
+    ["completion/complete"] = offered.completions
+      and { ref = { type = "ref/prompt", name = name }, argument = { name = name, value = "" } },
+    ["resources/subscribe"] = not is_modern and values.get(offered, "resources", "subscribe") and {
+      uri = "test://" .. name,
+    } or nil,
+    ["tasks/get"] = has_tasks
+        and { taskId = name, _meta = is_modern and { [META.client_capabilities] = tasks.DECLARING } or nil }
+      or nil,
+  }
+  for _, method in ipairs(values.keys(requests)) do
+    local call, arrived =
+      user:exchange(method, requests[method], rpc.error(protocol.METHOD_NOT_FOUND), { deliberate = true })
+    t:check(CARRIED, user.hello, call, arrived):that(
+      values.get(call.error, "code") ~= protocol.METHOD_NOT_FOUND,
+      method .. " is known, as its capability is declared",
+      call:describe()
+    )
   end
 end
 
@@ -112,7 +140,7 @@ return scenario {
   checks = { CARRIED },
   run = function(t, case)
     local server = gateways.server(t, case, { capabilities = case.capabilities })
-    server.tools.slow_compute = require("peers.server.features").fixtures.tools.slow_compute
+    server.tools.slow_compute = features.fixtures.tools.slow_compute
     local user = gateways.user(t)
     local offered, is_modern = user.offered, protocol.is_modern(t.revision)
     local _, control, arrived = use(t, user, "tools", "tools/call", { name = user.tool, arguments = {} })
@@ -127,7 +155,7 @@ return scenario {
       use(t, user, "logging", "logging/setLevel", { level = "error" })
     end
     if case.capabilities then
-      return
+      return try_without_target(t, user)
     end
     if offered.completions and server:offers(t:arrived(arrived).message.revision).completions then
       complete(t, user)

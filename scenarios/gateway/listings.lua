@@ -56,7 +56,7 @@ return scenario {
     end
     local prompt = { arguments = { { name = "topic", description = "What about.", required = true } } }
     local resource = { mimeType = "text/csv" }
-    server.prompts.second_prompt = { listed = prompt }
+    server.prompts.second_prompt = { listed = values.merge(prompt, { description = "On the second page." }) }
     server.resources["test://relay/second"] =
       { listed = values.merge(resource, { name = "second_resource", uri = "test://relay/second" }) }
     server.templates[TEMPLATE] =
@@ -65,7 +65,7 @@ return scenario {
     local user = gateways.user(t)
 
     local function judge(id, method, name, sent)
-      local entry, last = t:find_listed(user.client, method, name, t:scaled(500))
+      local entry, last = t:find_listed(user.client, method, name, t:scaled(1000))
       local upstream_pages = server:received(method)
       local check = t
         :check(entry and id or "gateway:listing:unchanged", last, upstream_pages[#upstream_pages])

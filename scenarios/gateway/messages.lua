@@ -7,7 +7,7 @@ local VALUES = {
   empty = { text = "", object = {}, array = json.array() },
   falsy = { 0, false, json.null },
   nothing = json.null,
-  fraction = -0.125,
+  fraction = -0.123456789012345,
   nested = { { id = 1, name = "a name", _meta = {} } },
 }
 local NUMBERS = { id = 9007199254740993, least = math.mininteger + 1, most = math.maxinteger }
@@ -97,20 +97,30 @@ return scenario {
     local control, first = user:call()
     t:check("gateway:result:unchanged", first):received(control, gateways.DONE):that(first, "a call upstream")
     t:control(control)
-    local behind = t:arrived(first).message.revision
-    local older = protocol.is_later(behind, t.revision) and t.revision or behind
+    local older = gateways.older_revision(t, t:arrived(first))
 
+    ---A prompt or a resource may come from a cache, and then there is nothing to compare.
+    local function exchange(request, params, reply)
+      local call, arrived = user:exchange(request.method, params, reply)
+      if request.method == "tools/call" and call.ok then
+        t:check("gateway:result:unchanged", control, call)
+          :that(arrived, "each call of the tool at the upstream", "the gateway answered this one by itself")
+      end
+      return call, arrived
+    end
     local function up(id, request, more)
-      local params = values.merge(request.params, more)
-      local call, arrived = user:exchange(request.method, params, with_uris(request.result))
-      local check = t:check(id, call, arrived):succeeded(call, request.method)
-      -- A resource may have been read from a cache.
-      return arrived and gateways.check_arrival(check, "upstream", arrived.params, more, "params")
+      local call, arrived = exchange(request, values.merge(request.params, more), with_uris(request.result))
+      if arrived or not call.ok then
+        local check = t:check(id, call, arrived):succeeded(call, request.method)
+        gateways.check_arrival(check, "upstream", arrived and arrived.params, more, "params")
+      end
     end
     local function down(id, request, result)
-      local call, arrived = user:exchange(request.method, request.params, with_uris(result))
-      local check = t:check(id, call, arrived):succeeded(call, request.method)
-      return arrived and gateways.check_arrival(check, "client", call.result, result, "result")
+      local call, arrived = exchange(request, request.params, with_uris(result))
+      if arrived or not call.ok then
+        local check = t:check(id, call, arrived):succeeded(call, request.method)
+        gateways.check_arrival(check, "client", call.result, result, "result")
+      end
     end
 
     local requests = requests_of(t, user)
@@ -136,7 +146,7 @@ return scenario {
         down(id, request, values.merge(request.result, more))
       end
       for _, sent in ipairs(ERRORS) do
-        local call, arrived = user:exchange(request.method, request.params, function(asked)
+        local call, arrived = exchange(request, request.params, function(asked)
           asked:error(sent.code, sent)
         end)
         if arrived then

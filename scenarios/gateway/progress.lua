@@ -13,6 +13,7 @@ local function report_and_answer(t, user, token)
   t:check("gateway:progress:relayed", call, held)
     :that(own_token ~= nil, "a progressToken in the request upstream", "it has none")
   local before, report, sent, is_on_time = #user.client.notifications, nil, nil, own_token ~= nil
+  local has_words = protocol.is_between(gateways.older_revision(t, held), "2025-03-26")
   local function told()
     return values.filter({ table.unpack(user.client.notifications, before + 1) }, function(notification)
       return notification.method == PROGRESS and notification.params.progress == report.progress
@@ -21,7 +22,8 @@ local function report_and_answer(t, user, token)
   -- The upstream goes on only when the client has had each report.
   for step = 1, 2 do
     if is_on_time then
-      report = { progressToken = token, progress = step, total = 3 }
+      report =
+        { progressToken = token, progress = step, total = 3, message = has_words and "step " .. step or nil }
       sent = gateways.sent(t, function()
         held:notify(PROGRESS, values.merge(report, { progressToken = own_token }))
       end)

@@ -212,6 +212,14 @@ function User:subscribe(filter)
 end
 
 ---@param t GatewayContext
+---@param arrived ServerCall
+---@return string revision the older of the two that the gateway speaks, which has all that both have
+function gateways.older_revision(t, arrived)
+  local behind = assert(arrived.message).revision
+  return protocol.is_later(behind, t.revision) and t.revision or behind
+end
+
+---@param t GatewayContext
 ---@param act fun()
 ---@return Message? message the last that it sent
 function gateways.sent(t, act)
@@ -271,7 +279,9 @@ end
 ---@return Message? sent the last announcement, if anyone was there to take it
 function gateways.announce(t, method, params, effect)
   local seen, sent
-  for _ = 1, math.ceil(t.timeout_ms / 2 / REPEAT_MS) do
+  t:renew_deadline()
+  -- The full time is for the first that goes missing.
+  for _ = 1, math.ceil(t.timeout_ms / (t.has_failed_check and 5 or 1) / REPEAT_MS) do
     sent = gateways.sent(t, function()
       assert(t.upstream):publish(method, params)
     end) or sent

@@ -1,5 +1,13 @@
 local gateways = require("scenarios.lib.gateways")
 
+---@param call ServerCall
+local function die(call)
+  -- On HTTP+SSE a request has no connection of its own.
+  local carrier = (call.stdio or call.http) and call or assert(call.sse)
+  local reply = carrier.stdio and stdio.exit(1) or http.close()
+  reply(carrier)
+end
+
 return scenario {
   title = "The upstream dies during a call",
   since = "2024-11-05",
@@ -20,7 +28,6 @@ return scenario {
     end
 
     -- It does so again whenever it is started or sent anything.
-    local die = server.url and http.close() or stdio.exit(1)
     server:on(function()
       return true
     end, die)

@@ -27,12 +27,13 @@ return scenario {
     "jsonrpc:response:matched-by-id",
   },
   run = function(t, case)
-    local server = gateways.server(t, case)
+    gateways.server(t, case)
     local user = gateways.user(t)
     user:open_stream()
-    t:control((user:call()))
+    local control, plain = user:call()
+    t:control(control)
 
-    if server.url then
+    if t:arrived(plain).http then
       local call, arrived = user:call(as_stream)
       t:check("http:response:reads-both-forms", arrived):received(call, gateways.DONE)
       if call.ok then

@@ -58,7 +58,8 @@ function GatewayContext:server(options)
   if self.upstream then
     error("a gateway has one server behind it, and t:server comes before the first t:client", 0)
   end
-  local usual = { era = self:upstream_era(not self:has("same-era")), timeout_ms = self.timeout_ms }
+  local usual =
+    { era = self:upstream_era(not self:has("same-era")), sse = true, timeout_ms = self.timeout_ms }
   local server = Server.new(upstream_view(self.recorder), values.merge(usual, options))
   -- The gateway may speak for several clients, so its exchanges are not all one conversation.
   self.upstream, server.id = server, nil
