@@ -287,7 +287,8 @@ function gateway.answer(call, sent)
   elseif sent and sent.ok then
     call:result(gateway.incoming(call, sent.result))
   elseif sent and sent.error then
-    call:error(sent.error.code, sent.error)
+    local missing = call.modern and protocol.INVALID_PARAMS or protocol.RESOURCE_NOT_FOUND
+    call:error(get(sent.error, "data", "uri") and missing or sent.error.code, sent.error)
   else
     call:error(protocol.INTERNAL_ERROR, { message = "The upstream did not answer" })
   end

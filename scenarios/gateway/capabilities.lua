@@ -157,6 +157,10 @@ return scenario {
     if case.capabilities then
       return try_without_target(t, user)
     end
+    if offered.resources then
+      -- The rules know which code each era has for that.
+      user:exchange("resources/read", { uri = "test://mcpspar-missing" })
+    end
     if offered.completions and server:offers(t:arrived(arrived).message.revision).completions then
       complete(t, user)
     end

@@ -145,7 +145,8 @@ return scenario {
         up(id, request, more)
         down(id, request, values.merge(request.result, more))
       end
-      for _, sent in ipairs(ERRORS) do
+      -- The eras have different codes for a missing resource, so a gateway may translate the second.
+      for _, sent in ipairs(request.method == "resources/read" and { ERRORS[1] } or ERRORS) do
         local call, arrived = exchange(request, request.params, function(asked)
           asked:error(sent.code, sent)
         end)

@@ -90,18 +90,24 @@ function Context:server_options(options)
   }, options)
 end
 
----A scripted server for the client under test to connect to.
----@param options? ServerOptions
----@return Server
-function Context:server(options)
-  demand_role(self, "client", "t:server")
-  local server = Server.new(self.recorder, self:server_options(options))
-  if self.transport == "http" then
+---@param server Server
+---@param transport "http"|"stdio"
+---@return Server server which the subject can now reach
+function Context:expose(server, transport)
+  if transport == "http" then
     server:listen(0)
   else
     server:listen_for_relay(self.job.program)
   end
   return server
+end
+
+---A scripted server for the client under test to connect to.
+---@param options? ServerOptions
+---@return Server
+function Context:server(options)
+  demand_role(self, "client", "t:server")
+  return self:expose(Server.new(self.recorder, self:server_options(options)), self.transport)
 end
 
 ---A scripted client of the server under test. In a legacy revision it has shaken hands, unless

@@ -63,12 +63,7 @@ function GatewayContext:server(options)
   local server = Server.new(upstream_view(self.recorder), values.merge(usual, options))
   -- The gateway may speak for several clients, so its exchanges are not all one conversation.
   self.upstream, server.id = server, nil
-  if self.upstream_transport == "http" then
-    server:listen(0)
-  else
-    server:listen_for_relay(self.job.program)
-  end
-  return server
+  return self:expose(server, self.upstream_transport)
 end
 
 function GatewayContext:start_gateway()
