@@ -20,17 +20,17 @@ function partiesOf({ from, upstream }, role) {
 }
 
 /**
- * What a gateway sent to the end that the verdict names. With lines of both sides and no such
- * end, the fault may be that it sent nothing.
+ * What a gateway sent to the end that the verdict names. If one on what passes through names
+ * none, the fault may be that it sent nothing.
  * @param {Evidence[]} evidence
  * @param {string | undefined} observed
+ * @param {string} id the requirement's
  */
-function sentByGateway(evidence, observed) {
+function sentByGateway(evidence, observed, id) {
   const end = observed?.match(/ at the (client|upstream)$/)?.[1];
-  const hasOneSide = evidence.every((line) => line.upstream === evidence[0].upstream);
   return evidence.filter((line) => {
     const [sender, receiver] = partiesOf(line, "gateway") ?? [];
-    return sender === "gateway" && (hasOneSide || receiver === end);
+    return sender === "gateway" && (receiver === end || !(end || id.startsWith("gateway:")));
   });
 }
 
@@ -54,12 +54,13 @@ function counterpartOf(evidence, index) {
  * @param {Evidence[]} evidence
  * @param {string} role
  * @param {string | undefined} observed
+ * @param {string} id
  */
-function findOffending(evidence, role, observed) {
+function findOffending(evidence, role, observed, id) {
   const quoted = quotedIn(observed);
   const own =
     role === "gateway"
-      ? sentByGateway(evidence, observed)
+      ? sentByGateway(evidence, observed, id)
       : evidence.filter((line) => line.from === role);
   const holder = own.findLast((line) => quoted && line.raw?.includes(quoted));
   return evidence.indexOf(holder ?? own[own.length - 1]);
@@ -125,11 +126,12 @@ function wireSteps(buttons, choose) {
 /**
  * @param {Break} broken
  * @param {string} role the side that broke the requirement
+ * @param {string} [id] that requirement's
  */
-export function exchange({ evidence = [], observed }, role) {
+export function exchange({ evidence = [], observed }, role, id = "") {
   if (!evidence.length) return undefined;
   const quoted = quotedIn(observed);
-  const offending = findOffending(evidence, role, observed);
+  const offending = findOffending(evidence, role, observed, id);
   const buttons = evidence.map((line, index) => stepButton(line, role, index === offending));
   const caption = el("figcaption", { class: "caption", "aria-live": "polite" });
   const bytes = el("pre", { tabindex: "0" });

@@ -48,7 +48,7 @@ function breakView(row, broken) {
     "div",
     {},
     facts({ Expected: code(broken.expected), Observed: code(broken.observed) }, "contrast"),
-    exchange(broken, row.role),
+    exchange(broken, row.role, row.id),
     facts({
       Baseline: broken.waiver,
       Stderr: stderr(broken.output),

@@ -59,6 +59,13 @@ class Findings(Case):
         checked = json.loads(self.mcpspar("check", "out", "--format=json", status=1).stdout)
         self.assertEqual((checked["role"], judged(checked)), ("gateway", judged(results)))
 
+    def test_a_rule_that_it_breaks_upstream_cites_the_request_in_front_too(self):
+        faulty = gateway("sends another name in Mcp-Name than in the body")
+        results = self.judge("gateway", "--scenario=gateway/headers/same-era", "--", *faulty, status=1)
+        (row,) = [row for row in results["requirements"] if row["id"] == "http:headers:mirror-body"]
+        lines = [line["text"].partition(" (id")[0] for line in row["example"]["evidence"]]
+        self.assertEqual(lines, ["-> tools/call", "-> upstream: tools/call"])
+
     def test_what_it_sends_upstream_is_judged_on_that_transport_and_at_that_revision(self):
         scenario = ["--scenario", "gateway/listings/across-eras", *MODERN, "--revision=2025-11-25"]
         results = self.judge("gateway", *scenario, "--", *gateway(), status=0)

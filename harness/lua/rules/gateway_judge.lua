@@ -1,4 +1,5 @@
 -- Judges a gateway: as a server by the traffic in front of it, and as a client by the traffic behind it.
+local Check = require("harness.lua.rules.check")
 local Judge = require("harness.lua.rules.judge")
 local values = require("harness.lua.core.values")
 
@@ -10,6 +11,8 @@ local ANYTHING = "*"
 
 ---@class GatewayJudge: Judge
 ---@field sides table<Role, Judge>
+---@field latest table<Role, table<string, Message>> what each script last sent, by topic
+---@field source? Message the script's message that the gateway's, which is being judged, was made from
 ---@field excused table<Role, table<string, true>> the methods in which a script has broken a rule on purpose
 local GatewayJudge = values.merge(Judge)
 GatewayJudge.__index = GatewayJudge
@@ -21,10 +24,19 @@ GatewayJudge.__index = GatewayJudge
 function GatewayJudge.new(requirements, role, revision)
   local self = setmetatable(Judge.new(requirements, role, revision), GatewayJudge) --[[@as GatewayJudge]]
   self.sides, self.excused = {}, { client = {}, server = {} }
+  self.latest = { client = {}, server = {} }
   for as in pairs(self.excused) do
     local side = Judge.new(requirements, as, revision)
-    function side.count(_, id, _, ...)
-      return self:count(id, role, ...)
+    function side.count(_, id, _, at, ok, detail)
+      if self.source and not ok then
+        local own = detail.evidence
+        detail.evidence = Check.evidence_of({ self.source, {
+          evidence = function()
+            return own
+          end,
+        } })
+      end
+      return self:count(id, role, at, ok, detail)
     end
     self.sides[as] = side
   end
@@ -61,18 +73,38 @@ function GatewayJudge:excuse(part, from, topic, channel)
   end
 end
 
+---For evidence only: ids may have been rewritten, so this goes by the method and the order.
+---@param message? Message the gateway's
+---@return Message? source
+function GatewayJudge:source_of(message)
+  local source = message and self.latest[message.from][topic_of(message, message.channel)]
+  if message and source and source.method == message.method then
+    local is_current = not source.response and source.seq > (values.get(message.request, "seq") or 0)
+    return is_current and source or nil
+  end
+end
+
 ---@param message Message
 function GatewayJudge:message(message)
-  local channel = message.channel
-  self:excuse(message, message.from, topic_of(message, channel), channel)
-  self.sides[role_on(channel)]:message(message)
+  local channel, from = message.channel, message.from
+  local topic, role = topic_of(message, channel), role_on(channel)
+  self:excuse(message, from, topic, channel)
+  if from == role then
+    self.source = self:source_of(message)
+  else
+    self.latest[from][topic] = message
+  end
+  self.sides[role]:message(message)
+  self.source = nil
 end
 
 ---@param channel Channel
 function GatewayJudge:http_request(channel)
   local opening = channel.opening
   self:excuse(channel.client, "client", topic_of(opening, channel), channel)
+  self.source = channel.is_upstream and self:source_of(opening) or nil
   self.sides[role_on(channel)]:http_request(channel)
+  self.source = nil
 end
 
 ---@param channel Channel
