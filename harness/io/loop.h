@@ -63,6 +63,8 @@ const loop_event *loop_next(event_loop *loop, double timeout_ms);
 /* Turns SIGINT, SIGTERM and SIGHUP into events, for one loop at a time. A process that is still
  * there some seconds after one is ended, with status 3. */
 void loop_catch_signals(event_loop *loop);
+/* The latest of those, or 0. Its event may have gone to a reader that has no use for it. */
+int loop_caught_signal(void);
 
 /* Has a process group ended if this process dies first, even of SIGKILL; or no longer. That is done
  * for each child's group, unless there is an observer, whose job it then is. */

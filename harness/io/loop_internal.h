@@ -85,7 +85,6 @@ void stream_close_when_sent(void *stream);
 void fetcher_free(struct fetcher *f);
 void guard_free(struct guard *g);
 
-bool signals_have_come(void);
 void signals_release(const event_loop *loop);
 
 #endif

@@ -28,7 +28,7 @@ static void own_write(handle *self, const char *bytes, size_t len) {
       own->is_unread = !file_write_all(STDOUT_FILENO, bytes + at, piece);
       at += piece;
     } else {
-      own->is_unread = ready == 0 && signals_have_come();
+      own->is_unread = ready == 0 && loop_caught_signal();
     }
   }
 }

@@ -50,8 +50,8 @@ void loop_catch_signals(event_loop *loop) {
     catch_with(SIGHUP, on_signal);
 }
 
-bool signals_have_come(void) {
-  return caught != 0;
+int loop_caught_signal(void) {
+  return caught;
 }
 
 void signals_release(const event_loop *loop) {

@@ -23,7 +23,8 @@ static bool pump_for_service(void *context, double timeout_ms) {
 }
 
 void supervisor_begin(supervisor *s, event_loop *loop, const run_options *options, pool *lent) {
-  *s = (supervisor){.loop = loop, .borrows_pool = lent != NULL};
+  *s =
+      (supervisor){.loop = loop, .borrows_pool = lent != NULL, .interrupted = loop_caught_signal()};
   s->pool = lent ? lent : pool_for(loop, options);
   if (options->url && !is_gateway(options))
     s->service = service_new(loop, &(service_options){
