@@ -19,7 +19,7 @@ export type TestFunction = (
 ) => unknown;
 
 export interface Server {
-  /** Has the reports of each process. It is removed if the traffic passes. */
+  /** Has the reports of each process. It is removed if the traffic passes, unless it is under `out`. */
   folder: string;
   /** Ends the server, and rejects with the evidence unless the traffic passed. */
   finish(): Promise<void>;
@@ -69,5 +69,3 @@ export function requirement(...ids: [string, ...string[]]): string;
 
 /** The program that was installed with this package, or the one that `MCPSPAR` names. */
 export function programPath(): string;
-
-export {};

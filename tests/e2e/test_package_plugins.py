@@ -56,6 +56,7 @@ class Runners(Case):
             with self.subTest(name):
                 self.assertIn(wanted, outcomes[name], outcomes)
                 self.assertEqual(wanted == "passed", outcomes[name] == "passed")
+        self.mcpspar("gate", *self.folder.glob("kept/*/*/results.json"), "--require", BROKEN, status=0)
         self.assert_gate_reads_the_tags()
         return outcomes
 

@@ -39,7 +39,8 @@ function listRequirements(
  */
 async function judge(role, { command, ...options }) {
   const out = String(options.out ?? mkdtempSync(join(tmpdir(), "mcpspar-")));
-  const subject = command ? ["--", ...wordsOf(command)] : [];
+  const shell = typeof command === "string" ? ["sh", "-c"] : [];
+  const subject = command ? ["--", ...shell, ...wordsOf(command)] : [];
   const words = [role, ...flagsOf({ ...options, out }), ...subject];
   /** @type {Run} */
   const run = await new Promise((resolve) => {

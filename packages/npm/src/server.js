@@ -1,9 +1,9 @@
 // `mcpspar serve` for the length of a test.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { basename, join } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { flagsOf, programPath, wordsOf } from "./program.js";
@@ -65,17 +65,15 @@ function outcomeIn(path) {
  * @param {string} folder
  * @param {string} printed on standard output
  */
-function conclude(folder, printed) {
+function conclude(folder, printed, what = "the traffic did not pass") {
   const pids = pidsIn(folder);
   const outcomes = pids.map((pid) => outcomeIn(join(folder, pid, "results.json")));
-  if (outcomes.includes("passed") && !outcomes.includes("failed")) {
-    return rmSync(folder, { recursive: true });
-  }
+  if (outcomes.includes("passed") && !outcomes.includes("failed")) return;
   const logs = pids
     .filter((_, place) => outcomes[place] !== "passed")
     .map((pid) => readFileSync(join(folder, `${pid}.log`), "utf8"));
   const report = pids.length ? logs.join("") + printed : "No client started the server's command.";
-  throw new Error(`the traffic did not pass; the reports are in ${folder}\n\n${report}`);
+  throw new Error(`${what}; the reports are in ${folder}\n\n${report}`);
 }
 
 /**
@@ -106,14 +104,15 @@ async function onHttp(folder, args) {
   /** @type {string[]} */
   const lines = [];
   const reader = createInterface(child.stdout).on("line", (line) => lines.push(line));
-  async function finish() {
+  /** @param {string} [what] went wrong, if anything did */
+  async function finish(what) {
     process.off("exit", terminate);
     terminate();
     await closed;
-    conclude(folder, lines.join("\n"));
+    conclude(folder, lines.join("\n"), what);
   }
   await Promise.race([once(reader, "line"), closed]);
-  if (!lines[0]?.startsWith("http://")) await finish();
+  if (!lines[0]?.startsWith("http://")) await finish("the server did not start");
   return { folder, finish, url: String(lines.shift()) };
 }
 
@@ -122,9 +121,17 @@ async function onHttp(folder, args) {
  * @param {string} [scenario]
  * @param {Options} [options]
  */
-export async function serve(test, scenario, options = {}) {
-  const words = [programPath(), "serve", ...wordsOf(scenario), ...flagsOf(options)];
-  const folder = mkdtempSync(join(tmpdir(), "mcpspar-"));
+export async function serve(test, scenario, { out, ...options } = {}) {
+  const words = [
+    programPath(),
+    "serve",
+    ...wordsOf(scenario),
+    ...flagsOf(options),
+    "--format=text",
+  ];
+  const parent = out ? resolve(String(out)) : tmpdir();
+  mkdirSync(parent, { recursive: true });
+  const folder = mkdtempSync(join(parent, "mcpspar-"));
   // A client may start the command several times, and from any folder.
   const command = `${words.map(quoted).join(" ")} --out "$0/$$"`;
   const args = ["-c", `exec 2>"$0/$$.log"; cd ${quoted(process.cwd())} && exec ${command}`, folder];
@@ -132,7 +139,8 @@ export async function serve(test, scenario, options = {}) {
 
   /** @type {Promise<void> | undefined} */
   let finished;
-  const finish = () => (finished ??= server.finish());
+  const tidy = () => (out ? undefined : rmSync(folder, { recursive: true }));
+  const finish = () => (finished ??= server.finish().then(tidy));
   const finishUnlessDone = async () => (finished ? undefined : finish());
   if (test && "onTestFinished" in test) {
     test.onTestFinished(finishUnlessDone, 2 * REPORT_MS);

@@ -40,7 +40,8 @@ def list_requirements(role: str, options: Mapping[str, Option]) -> list[str]:
 
 def judge(role: str, options: Mapping[str, Option], scratch: Path) -> Run:
     out = Path(str(options.get("out") or scratch))
-    subject = words_of(options.get("command"))
+    command = options.get("command")
+    subject = ["sh", "-c", command] if isinstance(command, str) else words_of(command)
     flags = flags_of({**options, "command": None, "out": out})
     done = subprocess.run(
         [program_path(), role, *flags, *(["--", *subject] if subject else [])],

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import contextlib
 import json
 import os
@@ -24,10 +25,13 @@ REPORT_SECONDS = 20
 class Server:
     """A server that judges its clients. Use it in a `with` block, or call `finish`."""
 
-    def __init__(self, arguments: list[str], stdio: bool) -> None:
-        self.folder = Path(tempfile.mkdtemp(prefix="mcpspar-"))
-        """Has the reports of each process. It is removed if the traffic passes."""
-        words = shlex.join([program_path(), "serve", *arguments, *(["--stdio"] if stdio else [])])
+    def __init__(self, arguments: list[str], stdio: bool, out: str | None) -> None:
+        words = shlex.join([program_path(), "serve", *arguments, "--format=text", *(["--stdio"] if stdio else [])])
+        if out:
+            os.makedirs(out, exist_ok=True)
+        self.folder = Path(tempfile.mkdtemp(prefix="mcpspar-", dir=out)).absolute()
+        """Has the reports of each process. It is removed if the traffic passes, unless it is under `out`."""
+        self._keeps_folder = bool(out)
         # A client may start the command several times, and from any folder.
         script = f'exec 2>"$0/$$.log"; cd {shlex.quote(os.getcwd())} && exec {words} --out "$0/$$"'
         self._command = ["/bin/sh", "-c", script, str(self.folder)]
@@ -39,10 +43,12 @@ class Server:
             self._process = subprocess.Popen(
                 self._command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, encoding="utf-8"
             )
+            atexit.register(self._process.terminate)
             assert self._process.stdout
-            self._url = self._process.stdout.readline().strip()
-            if not self._url.startswith("http://"):
+            line = self._process.stdout.readline()
+            if not line.startswith("http://"):
                 raise ConformanceError(self.stop())
+            self._url = line.strip()
 
     @property
     def url(self) -> str:
@@ -90,11 +96,13 @@ class Server:
             printed = self._end_processes()
             outcomes = {log: outcome_in(log.with_suffix("")) for log in sorted(self.folder.glob("*.log"))}
             if "passed" in outcomes.values() and "failed" not in outcomes.values():
-                shutil.rmtree(self.folder)
+                if not self._keeps_folder:
+                    shutil.rmtree(self.folder)
             else:
                 told = [log.read_text("utf-8", "replace") for log, outcome in outcomes.items() if outcome != "passed"]
                 report = "".join(told) + printed if outcomes else "No client started the server's command.\n"
-                self._failure = f"the traffic did not pass; the reports are in {self.folder}\n\n{report}"
+                what = "the server did not start" if self._process and not self._url else "the traffic did not pass"
+                self._failure = f"{what}; the reports are in {self.folder}\n\n{report}"
         return self._failure
 
     def finish(self) -> None:
@@ -128,4 +136,5 @@ def outcome_in(folder: Path) -> str:
 
 def serve(scenario: str | os.PathLike[str] | None = None, *, stdio: bool = False, **options: Option) -> Server:
     """Starts a scenario or a Lua mock, or with neither a well-behaved server. `options` are those of `serve`."""
-    return Server([*words_of(scenario), *flags_of(options)], stdio)
+    out = options.pop("out", None)
+    return Server([*words_of(scenario), *flags_of(options)], stdio, str(out) if out else None)

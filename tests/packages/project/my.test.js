@@ -33,7 +33,7 @@ async function ask({ command, args }) {
 }
 
 test("mock", async (t) => {
-  const { url } = await serve(t, "mock.lua", { strict: true });
+  const { url } = await serve(t, "mock.lua", { strict: true, out: "kept" });
   assert.match(await post(url, "tools/list"), /weather/);
 });
 
@@ -98,5 +98,5 @@ conformanceTests(
     requirement: ["lifecycle", "caching"],
     circumstances: "none",
   },
-  async () => ({ command: [programPath(), "internal", "reference", "server", "has no discovery"] }),
+  async () => ({ command: `exec "${programPath()}" internal reference server "has no discovery"` }),
 );

@@ -41,7 +41,7 @@ def ask(server):
 
 @pytest.mark.requirement("caching:hints:one-scope-for-all-pages")
 def test_mock(mcpspar_serve):
-    assert "weather" in post(mcpspar_serve("mock.lua", strict=True).url, "tools/list")
+    assert "weather" in post(mcpspar_serve("mock.lua", strict=True, out="kept").url, "tools/list")
 
 
 def test_scenario():
@@ -109,7 +109,7 @@ def test_skipped():
 
 @pytest.fixture
 def subject():
-    return {"command": [mcpspar.program_path(), "internal", "reference", "server"]}
+    return {"command": 'exec "$MCPSPAR" internal reference server'}
 
 
 test_server = mcpspar.conformance_tests(
