@@ -29,7 +29,7 @@ const command commands[] = {
      "program that turns mcpspar's commands into calls on the client (docs/drivers.md). With\n"
      "--host, any program that connects to a server is judged as it is (docs/host-mode.md).\n",
    .examples = "--host -- python3 app.py {url}\n"
-               "--out reports -- peers/drivers/typescript-v2/client\n"
+               "--out reports -- mcpspar driver typescript-v2/client\n"
                "--scenario 'client/*/bare-404' -v -- ./driver\n"
                "--scenario my-case.lua --transport http -- ./driver\n"},
 

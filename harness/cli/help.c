@@ -63,7 +63,7 @@ static void add_overview(arena *a, buf *out) {
   buf_puts(out, "\nExamples:\n"
                 "  mcpspar server --out reports -- node server.js\n"
                 "  mcpspar server --url http://127.0.0.1:3000/mcp --format junit > junit.xml\n"
-                "  mcpspar client --profile all -- peers/drivers/typescript-v2/client\n"
+                "  mcpspar client --profile all -- mcpspar driver typescript-v2/client\n"
                 "  mcpspar explain mrtr:retry:echoes-state\n\n"
                 "Once installed, docs/ is in share/doc/mcpspar/, and peers/drivers/ is "
                 "share/mcpspar/drivers/.\n");

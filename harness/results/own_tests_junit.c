@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <libxml/parser.h>
 #include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -63,6 +64,13 @@ static test_outcome outcome_of_case(reader *in, const xmlNode *node) {
   return has_child(node, TEXTS("skipped")) || status != TEST_PASSED ? TEST_SKIPPED : result;
 }
 
+static test_outcome outcome_of_suite(reader *in, const xmlNode *node) {
+  bool has_failed = node->_private ||
+                    strtol(text_or_empty(attribute(in, node, "failures")), NULL, 10) ||
+                    strtol(text_or_empty(attribute(in, node, "errors")), NULL, 10);
+  return has_failed ? TEST_FAILED : TEST_SUITE;
+}
+
 static void add_each(reader *in, own_test test, const char *list) {
   for (list += strspn(list, SEPARATORS); *list; list += strspn(list, SEPARATORS)) {
     int len = (int)strcspn(list, SEPARATORS);
@@ -98,7 +106,8 @@ static void list_properties(reader *in, const xmlNode *holder, buf *listed) {
 /* Of a test case, or of a suite. */
 static void read_tags(reader *in, const xmlNode *node, test_outcome outcome) {
   buf listed = {0};
-  const char *name = without_tags(in, text_or_empty(attribute(in, node, "name")), &listed);
+  const char *given = text_or_empty(attribute(in, node, "name"));
+  const char *name = without_tags(in, given, &listed);
   list_properties(in, node, &listed);
   for (const xmlNode *child = node->children; child; child = child->next) {
     if (is_named(child, TEXTS("properties")))
@@ -106,8 +115,10 @@ static void read_tags(reader *in, const xmlNode *node, test_outcome outcome) {
   }
   if (listed.len) {
     const char *group = attribute(in, node, "classname");
-    name = text_has_any(group) ? arena_format(in->arena, "%s: %s", group, name)
-                               : arena_format(in->arena, "%s", name);
+    /* CTest repeats the name there. */
+    name = text_has_any(group) && !text_is(group, given)
+               ? arena_format(in->arena, "%s: %s", group, name)
+               : arena_format(in->arena, "%s", name);
     add_each(in, (own_test){.name = name, .outcome = outcome}, listed.data);
   }
   buf_free(&listed);
@@ -120,7 +131,7 @@ static void read_suites(reader *in, xmlNode *root) {
     bool is_suite = is_named(node, TEXTS("testsuites", "testsuite"));
     if (is_suite) {
       node->_private = has_failure(node) ? node : node->parent->_private;
-      read_tags(in, node, TEST_SUITE);
+      read_tags(in, node, outcome_of_suite(in, node));
     } else if (is_named(node, TEXTS("testcase"))) {
       read_tags(in, node, outcome_of_case(in, node));
     }

@@ -80,5 +80,5 @@ export function ownTestsSection({ gate }) {
   });
   const about = `mcpspar did not run these, and they are in none of the figures above. Coverage with them is ${gate.own_tests.coverage}.`;
   const list = items.length > 0 && el("ul", { class: "remarks card" }, ...items);
-  return section("own-tests", "Own tests", el("p", { class: "muted" }, about), list);
+  return section("own-tests", "Own tests", list, el("p", { class: "muted" }, about));
 }

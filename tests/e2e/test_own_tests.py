@@ -56,7 +56,8 @@ class OwnTests(Case):
         self.assertLess(self.gated["coverage"]["MUST"]["judged"], self.gated["coverage"]["MUST"]["applicable"])
         padding = "".join(map(case, [self.hidden, PASSED, lacking[1], "no:such:id"]))
         self.gate("".join(map(case, lacking[1:])) + padding, "--min-coverage", "must=100", status=1)
-        self.assertEqual({blocker.get("id") for blocker in self.gated["gate"]["blockers"]}, {None, lacking[0]})
+        (blocker,) = self.gated["gate"]["blockers"]
+        self.assertRegex(blocker["message"] + blocker["advice"], f"needed: 1 more1, {lacking[0]}: ")
 
     def test_what_did_not_pass_never_counts(self):
         for effect, cases in [
@@ -66,6 +67,7 @@ class OwnTests(Case):
             ("failed", case(UNSEEN, "<flakyFailure/>")),
             ("failed", case(UNSEEN, attributes='status="fail"')),
             ("failed", f"<testsuite>{case(UNSEEN)}</testsuite><error message='afterAll'/>"),
+            ("failed", case(UNSEEN) + f"<testsuite name='[requirement={UNSEEN}]' failures='1'/>"),
             ("skipped", case(UNSEEN, '<skipped type="pytest.xfail"/>')),
             ("skipped", case(UNSEEN, attributes='status="notrun"')),
             ("skipped", case(UNSEEN, attributes='status="run" result="suppressed"')),

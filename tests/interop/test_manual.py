@@ -19,7 +19,7 @@ class Manual(Case):
         (self.folder / "peers").symlink_to(ROOT / "peers")
         environment = {**os.environ, "PATH": f"{Path(MCPSPAR).parent}:{os.environ['PATH']}"}
         commands = []
-        for page in sorted((ROOT / "docs").glob("*.md")):
+        for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]:
             text = page.read_text()
             # A block whose first line is a comment with a file's name is that file.
             for content, name in re.findall(r"```\w+\n((?:#|--) ([\w-]+\.\w+)\n.*?)```", text, re.DOTALL):

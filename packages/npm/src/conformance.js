@@ -60,9 +60,10 @@ async function judge(role, { command, ...options }) {
 function evidenceOf(row) {
   /** @type {Record<string, unknown>} */
   const example = { ...row, ...row.example };
-  const keys = "summary reason expected observed circumstances waiver scenario link rerun".split(
-    " ",
-  );
+  const keys =
+    "summary reason expected observed circumstances matters cause mend scenario link rerun".split(
+      " ",
+    );
   const lines = [
     `${row.verdict.toUpperCase()}  ${row.id}  (${row.level}, ${row.revision})`,
     ...keys.filter((key) => example[key]).map((key) => `  ${key.padEnd(9)} ${example[key]}`),

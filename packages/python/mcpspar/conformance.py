@@ -60,7 +60,7 @@ def judge(role: str, options: Mapping[str, Option], scratch: Path) -> Run:
 
 def evidence_of(row: Row) -> str:
     example = {**row, **row.get("example", {})}
-    keys = ("summary", "reason", "expected", "observed", "circumstances", "waiver", "scenario", "link", "rerun")
+    keys = "summary reason expected observed circumstances matters cause mend scenario link rerun".split()
     lines = [f"{row['verdict'].upper()}  {row['id']}  ({row['level']}, {row['revision']})"]
     lines += [f"  {key:9} {example[key]}" for key in keys if example.get(key)]
     lines += [f"  #{event['seq']} {event['text']}" for event in example.get("evidence", [])]
