@@ -203,6 +203,9 @@ static void merge_subjects(results *r, results_list parts) {
   r->subject.migration = moving;
   r->subject.name = joined(a, client.name, server.name, r->subject.name);
   r->subject.version = joined(a, client.version, server.version, r->subject.version);
+  subject gateway = identity_in(parts, "gateway");
+  r->subject.name = joined(a, r->subject.name, gateway.name, r->subject.name);
+  r->subject.version = joined(a, r->subject.version, gateway.version, r->subject.version);
   /* Results of both roles say who played each, by which a later merge tells subjects apart. */
   if (text_is(r->role, "both")) {
     r->subject.client = client.name ? ARENA_COPY(a, &client) : r->subject.client;

@@ -99,9 +99,15 @@ return scenario {
     t:control(control)
     local older = gateways.older_revision(t, t:arrived(first))
 
+    local latest = control
     ---A prompt or a resource may come from a cache, and then there is nothing to compare.
     local function exchange(request, params, reply)
+      if not latest.response then
+        -- A gateway that has died or hung would fail all that follows.
+        t:control(latest)
+      end
       local call, arrived = user:exchange(request.method, params, reply)
+      latest = call
       if request.method == "tools/call" and call.ok then
         t:check("gateway:result:unchanged", control, call)
           :that(arrived, "each call of the tool at the upstream", "the gateway answered this one by itself")

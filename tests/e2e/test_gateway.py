@@ -74,6 +74,15 @@ class Findings(Case):
         self.assertEqual(run["transport"], "stdio")
         self.assertIn(("session:id:sent-back", "2025-11-25"), found)
 
+    def test_replay_takes_one_side_of_the_transcript(self):
+        renaming = gateway("renames tools and prompts")
+        (run,) = self.judge("gateway", "--scenario=gateway/headers/same-era", "--", *renaming, status=0)["scenarios"]
+        for role, name, other in [("server", "up-relay_tool", "relay_tool"), ("client", "relay_tool", "up-relay_tool")]:
+            self.mcpspar("replay", f"out/{run['transcript']}", "--role", role, "--emit", f"{role}.lua", status=0)
+            source = (self.folder / f"{role}.lua").read_text()
+            self.assertIn(f'name = "{name}"', source)
+            self.assertNotIn(f'name = "{other}"', source)
+
     def test_a_failure_can_be_baselined_and_the_results_gated(self):
         subject = ["--baseline=known.yml", *MESSAGES, "--", *gateway("loses isError")]
         self.judge("gateway", "--update-baseline", *subject, status=None)

@@ -136,7 +136,8 @@ local function gather(job)
           "-- The recorded scenario went on under other circumstances, which its rerun command plays."
         )
       end
-      if is_over then
+      local is_behind_gateway = start.role == "gateway" and job.role == "client"
+      if is_over or event.channel and (event.upstream or false) ~= is_behind_gateway then
         return
       end
       local scrub = event.event == "head" and redactor.scrub_head or redactor.scrub
