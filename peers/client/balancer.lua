@@ -7,7 +7,13 @@ local protocol = require("harness.lua.mcp.protocol")
 local values = require("harness.lua.core.values")
 
 ---@type StateKind
-local NO_STATE = { words = "request", id = "replicas:request:any-replica" }
+local NO_STATE = {
+  words = "request",
+  id = "replicas:request:any-replica",
+  is_lost = function(result)
+    return result.isError == true
+  end,
+}
 
 ---@class IssuedState
 ---@field kind StateKind

@@ -69,7 +69,7 @@ function Route:refusal_in(response, status)
     return ("error %s %s"):format(values.show(code), values.show(message))
   elseif status >= 400 then
     return "HTTP " .. status
-  elseif response and kind.is_lost and kind.is_lost(response.body, self.request, assert(self.issued)) then
+  elseif response and kind.is_lost and kind.is_lost(response.body, self.request, self.issued) then
     return "the result " .. values.show(response.result, 120)
   end
 end

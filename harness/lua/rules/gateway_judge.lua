@@ -30,11 +30,14 @@ function GatewayJudge.new(requirements, role, revision)
     function side.count(_, id, _, at, ok, detail)
       if self.source and not ok then
         local own = detail.evidence
-        detail.evidence = Check.evidence_of({ self.source, {
-          evidence = function()
-            return own
-          end,
-        } })
+        detail.evidence = Check.evidence_of({
+          self.source,
+          {
+            evidence = function()
+              return own
+            end,
+          },
+        })
       end
       return self:count(id, role, at, ok, detail)
     end

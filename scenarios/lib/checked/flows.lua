@@ -249,8 +249,7 @@ function Flows:start_task(client, arguments)
       client = client,
       arguments = arguments,
       is_long = arguments.seconds >= polls.LONG.seconds and not self.t:stand_in("slow_compute"),
-    },
-    protocol.is_modern(client.revision)
+    }, protocol.is_modern(client.revision)
   local params =
     { name = self.t:fixture("slow_compute"), arguments = arguments, task = not is_modern and {} or nil }
   local result = polls.await_handle(send_for(self, task, "tools/call", params)).result

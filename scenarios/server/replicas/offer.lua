@@ -49,6 +49,18 @@ local function look_at(t, look, replica)
   return snapshot
 end
 
+---An entry that changes from one look to the next says nothing of the replicas.
+---@param earlier Snapshot[] of each of two replicas
+---@param later Snapshot[] likewise
+local function leave_out_changing(earlier, later)
+  local one, other = earlier[1].set, earlier[2].set
+  for key in pairs(values.merge(one, other)) do
+    if one[key] ~= later[1].set[key] or other[key] ~= later[2].set[key] then
+      one[key], other[key] = nil, nil
+    end
+  end
+end
+
 ---@param t Context
 ---@param id string
 ---@param look Look
@@ -57,15 +69,10 @@ end
 ---@return Snapshot? other
 local function compare(t, id, look, replica)
   local first, other = look_at(t, look, 1), look_at(t, look, replica)
-  local odd = snapshots.odd_one(first, other)
-  if
-    odd
-    and (
-      first.set[odd] ~= look_at(t, look, 1).set[odd] or other.set[odd] ~= look_at(t, look, replica).set[odd]
-    )
-  then
-    return t:note(("%s changes by itself, so the replicas were not compared"):format(first.call.sent.method))
+  if snapshots.odd_one(first, other) then
+    leave_out_changing({ first, other }, { look_at(t, look, 1), look_at(t, look, replica) })
   end
+  local odd = snapshots.odd_one(first, other)
   local one, two = replicas.name(t, 1), replicas.name(t, replica)
   local observed = odd
     and (
@@ -77,6 +84,22 @@ local function compare(t, id, look, replica)
   return not odd and first or nil, other
 end
 
+---A replica may take another's cursor without complaint, and give the wrong page for it.
+---@param t Context
+---@param look Look
+---@param alone Snapshot of a listing that every replica has in this order
+local function walk_across(t, look, alone)
+  local across = look(t:client())
+  local is_same = values.same(across.keys, alone.keys)
+  if not is_same and values.same(look_at(t, look, 1).keys, alone.keys) then
+    t:check("replicas:cursor:carries-over", alone.call, across.call):that(
+      false,
+      ("%s, as from %s alone"):format(values.show(alone.keys), replicas.name(t, 1)),
+      ("%s when each cursor goes to the next replica"):format(values.show(across.keys))
+    )
+  end
+end
+
 ---@param t Context
 ---@param method string
 ---@param replica integer
@@ -84,10 +107,20 @@ local function compare_listing(t, method, replica)
   local is_modern, look = protocol.is_modern(t.revision), listed(t, method)
   local first, other =
     compare(t, is_modern and "replicas:listings:agree" or "replicas:offer:same", look, replica)
-  if first and other and is_modern and method == "tools/list" then
-    local is_same = values.same(first.keys, other.keys)
-    -- An order that changes by itself is another requirement's.
-    if is_same or values.same(first.keys, look_at(t, look, 1).keys) then
+  if not (first and other and is_modern) then
+    return
+  end
+  local is_same = values.same(first.keys, other.keys)
+  if is_same and first.call.sent.params.cursor and replica == #t.job.urls then
+    walk_across(t, look, first)
+  end
+  if method == "tools/list" then
+    -- An order or a set that changes by itself is another requirement's.
+    if
+      is_same
+      or values.same(first.keys, look_at(t, look, 1).keys)
+        and values.same(other.keys, look_at(t, look, replica).keys)
+    then
       t:check("replicas:listings:same-order", first.call, other.call):that(
         is_same,
         ("%s, as on %s"):format(values.show(first.keys), replicas.name(t, 1)),
@@ -104,7 +137,12 @@ return scenario {
   transport = "http",
   needs = { "replicas" },
   circumstances = false,
-  checks = { "replicas:listings:agree", "replicas:listings:same-order", "replicas:offer:same" },
+  checks = {
+    "replicas:cursor:carries-over",
+    "replicas:listings:agree",
+    "replicas:listings:same-order",
+    "replicas:offer:same",
+  },
   run = function(t)
     for replica = 2, #t.job.urls do
       compare(t, "replicas:offer:same", declared(t), replica)

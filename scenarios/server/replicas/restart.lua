@@ -3,6 +3,18 @@ local replicas = require("scenarios.lib.replicas")
 -- Other rules are not to judge what the new process makes of the old one's state.
 local PROBE = { deliberate = true }
 
+---@param call Call
+---@return boolean
+local function is_served(call)
+  return call.ok == true and values.get(call.result, "isError") ~= true
+end
+
+---@param call Call
+---@return string
+local function answer_of(call)
+  return call.ok and "the result " .. values.show(call.result, 120) or call:describe()
+end
+
 ---@param t Context
 ---@param client Client
 ---@param served Harmless[]
@@ -13,15 +25,15 @@ local function check_ordinary(t, client, served, where)
       return client:request(request.method, request.params, PROBE)
     end
     local call = send()
-    call = call.ok and call or send()
-    if not call.ok then
+    call = is_served(call) and call or send()
+    if not is_served(call) then
       replicas.ordinary_requests(t, client)
       t:control(send())
     end
     t:check("replicas:restart:serves-at-once", request.control, call):that(
-      call.ok,
+      is_served(call),
       request.method .. " is served as before the restart",
-      ("on %s it met with %s, until discovery and the listings were repeated"):format(where, call:describe())
+      ("on %s it met with %s, until discovery and the listings were repeated"):format(where, answer_of(call))
     )
   end
 end
@@ -45,11 +57,10 @@ local function check_state(t, client, steps, where)
       answered[i], step.params.taskId and "replicas:restart:keeps-task" or "replicas:restart:keeps-state"
     local shows_nothing = step.kind.shows_nothing and step.kind.shows_nothing(values.object(call.result))
     if works_anew[step.first.sent.params.name or step.method] and not shows_nothing then
-      local answer = call.ok and "the result " .. values.show(call.result, 120) or call:describe()
       t:check(id, step.first, call):that(
         replicas.goes_on(step, call),
         ("the %s is still good"):format(step.state),
-        ("%s gave it out, and after its restart %s met with %s"):format(where, step.method, answer)
+        ("%s gave it out, and after its restart %s met with %s"):format(where, step.method, answer_of(call))
       )
     end
   end

@@ -112,6 +112,11 @@ return {
       usual(call)
     end),
   }),
+  replicas("replicas:cursor:carries-over", "gives another page for another replica's cursor", OFFER, {
+    edit = own_cursors(function(_, call)
+      call:result({ tools = { { name = "some_other", inputSchema = { type = "object" } } } })
+    end),
+  }),
   replicas("replicas:input-round:carries-over", "keeps each requestState to itself", CARRIED, {
     limits = { state = never },
   }),
