@@ -86,7 +86,7 @@ static const char *advice_on_coverage(const results *r, requirement_rows rows, i
     }
     const requirement_row *row = firsts.items[best];
     const char *way = way_to_exercise(r, row);
-    buf_printf(&advice, "%s%zu%s %s: %s", told ? "\n" : "", most, most > 1 ? " like" : ",", row->id,
+    buf_printf(&advice, "%s%zu not judged, such as %s: %s", told ? "\n" : "", most, row->id,
                way ? way : text_or_empty(row->reason));
     firsts.items[best] = firsts.items[--firsts.count];
     short_by -= (int64_t)most;

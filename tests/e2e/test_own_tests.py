@@ -57,7 +57,8 @@ class OwnTests(Case):
         padding = "".join(map(case, [self.hidden, PASSED, lacking[1], "no:such:id"]))
         self.gate("".join(map(case, lacking[1:])) + padding, "--min-coverage", "must=100", status=1)
         (blocker,) = self.gated["gate"]["blockers"]
-        self.assertRegex(blocker["message"] + blocker["advice"], f"needed: 1 more1, {lacking[0]}: ")
+        self.assertIn("needed: 1 more", blocker["message"])
+        self.assertIn(f"such as {lacking[0]}: ", blocker["advice"])
 
     def test_what_did_not_pass_never_counts(self):
         for effect, cases in [
