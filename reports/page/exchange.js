@@ -27,7 +27,7 @@ function partiesOf({ from, upstream }, role) {
  * @param {string} id the requirement's
  */
 function sentByGateway(evidence, observed, id) {
-  const end = observed?.match(/ at the (client|upstream)$/)?.[1];
+  const end = observed?.match(/ at the (?:\w+ )?(client|upstream)$/)?.[1];
   return evidence.filter((line) => {
     const [sender, receiver] = partiesOf(line, "gateway") ?? [];
     return sender === "gateway" && (receiver === end || !(end || id.startsWith("gateway:")));

@@ -36,6 +36,21 @@ function gateways.sent(t, act)
   return last
 end
 
+---Where two clients send the same, evidence has to say whose a message is.
+---@param name string
+---@param item? any a call or a message in front of the gateway
+---@return any citable
+function gateways.of(name, item)
+  local function evidence()
+    local lines = item:evidence()
+    for _, line in ipairs(lines) do
+      line.text = ("%s, %s %s"):format(line.text, line.from == "client" and "from" or "to", name)
+    end
+    return lines
+  end
+  return item and { evidence = evidence }
+end
+
 ---@param t GatewayContext
 ---@return any citable the latest message or event
 function gateways.latest(t)

@@ -51,10 +51,16 @@ return scenario {
       local other, fetched_again = read(second, "private-to-the-second")
       -- A listing that the gateway fetched for itself is nobody's.
       if t:control(own).response.raw:find("private-to-the-first", 1, true) then
-        t:check("gateway:cache:private-not-shared", own, fetched, t:control(other), fetched_again):that(
+        t:check(
+          "gateway:cache:private-not-shared",
+          gateways.of("the first client", own),
+          fetched,
+          gateways.of("the second client", t:control(other)),
+          fetched_again
+        ):that(
           not other.response.raw:find("private-to-the-first", 1, true),
           ("the second client's %s is fetched for it"):format(method),
-          "it got the private result of the first"
+          "the private result of the first came out at the second client"
         )
       end
     end

@@ -6,6 +6,7 @@ local logs = require("harness.lua.mcp.logs")
 local PROGRESS = "notifications/progress"
 local ANSWERS, NOTIFICATIONS = "gateway:clients:own-answers", "gateway:clients:own-notifications"
 local NAMES = { "the first client", "the second client" }
+local of = gateways.of
 
 ---@param t GatewayContext
 ---@param users GatewayUser[]
@@ -41,8 +42,15 @@ local function answer(t, works, order)
   local check
   for _, i in ipairs(order) do
     works[i].call:wait()
-    check = check or t:check(ANSWERS, works[1].call, works[2].call, works[1].held, works[2].held)
-    check:succeeded(works[i].call, "the call of " .. NAMES[i])
+    check = check
+      or t:check(
+        ANSWERS,
+        of(NAMES[1], works[1].call),
+        of(NAMES[2], works[2].call),
+        works[1].held,
+        works[2].held
+      )
+    check:that(works[i].call.ok, "a result for " .. NAMES[i], works[i].call:describe())
     local own = builders.tool_result("for " .. NAMES[i])
     gateways.check_arrival(check, "client", works[i].call.result, own, "result")
   end
@@ -87,10 +95,17 @@ local function notify_both(t, users, works)
     for _, one in ipairs(sent) do
       local stray = told(3 - one.to, one)
       if stray or told(one.to, one) then
-        t:check(NOTIFICATIONS, works[1].call, works[2].call, works[one.to].held, one.message, stray):that(
+        local asked = works[one.to]
+        t:check(
+          NOTIFICATIONS,
+          of(NAMES[one.to], asked.call.request),
+          assert(asked.held).message,
+          one.message,
+          of(NAMES[3 - one.to], stray)
+        ):that(
           not stray,
           ("%s at %s alone"):format(one.method, NAMES[one.to]),
-          "it reached " .. NAMES[3 - one.to]
+          "it came out at " .. NAMES[3 - one.to]
         )
       end
     end
@@ -115,8 +130,17 @@ local function ask_each(t, users, works)
     end
     local response = held:ask(inputs.SAMPLING, inputs.SAMPLE.params)
     if next(asked) then
-      t:check(NOTIFICATIONS, work.call, held, response and response.request, asked[3 - i])
-        :that(not asked[3 - i], ("the question at %s alone"):format(NAMES[i]), "it reached " .. NAMES[3 - i])
+      t:check(
+        NOTIFICATIONS,
+        of(NAMES[i], work.call.request),
+        held.message,
+        response and response.request,
+        of(NAMES[3 - i], asked[3 - i])
+      ):that(
+        not asked[3 - i],
+        ("the question at %s alone"):format(NAMES[i]),
+        "it came out at " .. NAMES[3 - i]
+      )
     elseif not response then
       return
     end
@@ -160,7 +184,14 @@ return scenario {
         return gateways.cancellation_of(leaving.held) or gateways.cancellation_of(staying.held)
       end, t:scaled(500))
       local mistaken = gateways.cancellation_of(staying.held) or nil
-      t:check(ANSWERS, leaving.call, staying.call, leaving.held, staying.held, mistaken):that(
+      t:check(
+        ANSWERS,
+        of(NAMES[leaver], leaving.call),
+        of(NAMES[3 - leaver], staying.call),
+        leaving.held,
+        staying.held,
+        mistaken
+      ):that(
         not mistaken,
         ("only the call of %s is cancelled"):format(NAMES[leaver]),
         ("that of %s was"):format(NAMES[3 - leaver])

@@ -39,15 +39,12 @@ return scenario {
     for i, watcher in ipairs(watchers) do
       watchers[3 - i].user:call()
       local stray = told(watchers[3 - i], watcher)
-      t
-        :check(
-          "gateway:clients:own-notifications",
-          watchers[1].asking,
-          watchers[2].asking,
-          watcher.sent,
-          stray
-        )
-        :that(not stray, "the update at its subscriber alone", "it reached the other client")
+      t:check(
+        "gateway:clients:own-notifications",
+        gateways.of("the subscriber", watcher.asking and watcher.asking.request),
+        watcher.sent,
+        gateways.of("the other client", stray)
+      ):that(not stray, "the update at its subscriber alone", "it came out at the other client")
     end
   end,
 }
