@@ -2,6 +2,7 @@
 
 #include "harness/base/text.h"
 #include "reports/markdown_parts.h"
+#include "reports/outcome.h"
 #include "reports/wording.h"
 
 /* What needs attention comes first. */
@@ -24,10 +25,12 @@ void wording_own_tests(buf *out, const char *prefix, const results *r) {
     if (count)
       buf_printf(out, ", %d %s", count, effect);
   }
-  if (own_tests_count(r, "counted"))
-    wording_format(out, "; coverage with them is %s", told_in(r)->coverage);
-  else if (!told_in(r)->requirements.count)
+  if (own_tests_count(r, "counted")) {
+    buf_puts(out, "; coverage with them is ");
+    outcome_add_coverage(out, &(results){.coverage = told_in(r)->coverage}, " ");
+  } else if (!told_in(r)->requirements.count) {
     buf_puts(out, ", since no test names a requirement");
+  }
 }
 
 void wording_tested(buf *out, const tested_requirement *entry) {

@@ -131,7 +131,7 @@ const cli_option option_table[] = {
    GATES, OPTION_MANY, AT(run.rules.require), read_items, "a requirement ID or a glob", "require",
    .choices = CHOOSE_REQUIREMENT},
   {"tests", "FILE.xml", "count the project's own passing tests in this JUnit report toward coverage and --require (docs/in-your-tests.md)",
-   GATES, OPTION_MANY | OPTION_PATH | OPTION_GLOB, AT(tests), read_item, "a JUnit report", .key = "tests"},
+   GATES, OPTION_MANY | OPTION_PATH | OPTION_GLOB, AT(tests), read_item, "a JUnit report", .key = "test-reports"},
   {"against", "RESULTS", "whatever passed in these earlier results has to pass still",
    GATES, OPTION_MANY | OPTION_PATH, AT(against), read_item, "earlier results", .key = "against"},
   {"no-breaking-changes", NULL, "and what the server offered there may not change in a way that is breaking or undecided (docs/changes.md)",

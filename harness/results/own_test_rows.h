@@ -37,7 +37,7 @@ typedef struct {
 
 typedef struct {
   LIST(tested_requirement) requirements;
-  const char *coverage; /* with what was counted, in words */
+  coverage coverage; /* with what was counted */
 } tested_requirements;
 
 extern const record_type own_tests_type, tested_requirements_type;

@@ -1,7 +1,5 @@
 #include "harness/results/own_tests.h"
 
-#include <inttypes.h>
-
 #include "harness/base/nearest.h"
 #include "harness/base/text.h"
 
@@ -29,7 +27,7 @@ const record_type tested_requirements_type =
     RECORD_TYPE(tested_requirements,
                 {FIELD_OF(tested_requirements, requirements, FIELD_RECORDS), .type = &tested_type,
                  .always = true},
-                {FIELD(tested_requirements, coverage)});
+                {FIELD_OF(tested_requirements, coverage, FIELD_STRUCT), .type = &coverage_type});
 
 #define TEST_KEY(test) TEXTS((test)->requirement, (test)->name, outcome_names[(test)->outcome])
 
@@ -165,19 +163,13 @@ static tested_requirement tell(context *in, const claim *c) {
   return (tested_requirement){.effect = "inapplicable", .reason = best->reason};
 }
 
-static const char *coverage_with_tests(const results *r) {
+static coverage coverage_with_tests(const results *r) {
   coverage with = r->coverage;
   list_each (row, r->requirements) {
     with.of[row->level].judged += row->by_own_tests;
     with.of[row->level].applicable += row->by_own_tests && row->unobservable;
   }
-  buf words = {0};
-  for (level l = LEVEL_MUST; l < LEVEL_END; l++) {
-    if (with.of[l].applicable)
-      buf_printf(&words, "%s%s %" PRId64 "/%" PRId64, words.len ? " " : "", level_names[l],
-                 with.of[l].judged, with.of[l].applicable);
-  }
-  return arena_take(r->arena, &words);
+  return with;
 }
 
 void own_tests_apply(results *r, const catalogue *c) {

@@ -22,14 +22,6 @@ typedef struct {
 } totals;
 
 typedef struct {
-  int64_t judged, applicable;
-} level_coverage;
-
-typedef struct {
-  level_coverage of[LEVEL_END];
-} coverage;
-
-typedef struct {
   arena *arena;
   const char *source; /* what messages call them, when they are merged */
   int64_t format;
@@ -59,8 +51,9 @@ results *results_new(arena *a, const scope *s);
  * `error`, if they cannot be used. */
 results *results_load(arena *a, const char *path, buf *error);
 
-extern const record_type event_line_type, results_type, requirement_row_type, example_type,
-    scenario_run_type, finding_type, selection_type, baseline_entry_type, remark_type, blocker_type;
+extern const record_type coverage_type, event_line_type, results_type, requirement_row_type,
+    example_type, scenario_run_type, finding_type, selection_type, baseline_entry_type, remark_type,
+    blocker_type;
 
 /* Each returns what it added, for its other members. */
 PRINTF_LIKE(2) remark *results_add_problem(results *r, const char *format, ...);

@@ -136,7 +136,7 @@ static const record_type level_type = RECORD_TYPE(level_coverage,
     {FIELD(level_coverage, judged), .always = true}, {FIELD(level_coverage, applicable), .always = true});
 
 #define LEVEL(name) {#name, offsetof(coverage, of[LEVEL_##name]), &level_type, .kind = FIELD_STRUCT}
-static const record_type coverage_type = RECORD_TYPE(coverage, LEVEL(MUST), LEVEL(SHOULD), LEVEL(POLICY));
+const record_type coverage_type = RECORD_TYPE(coverage, LEVEL(MUST), LEVEL(SHOULD), LEVEL(POLICY));
 
 const record_type results_type = RECORD_TYPE(results,
     {FIELD(results, format)},

@@ -3,6 +3,7 @@
 #define MCPSPAR_VERDICT_H
 
 #include <stdbool.h>
+#include <stdint.h>
 
 typedef enum { LEVEL_MUST = 1, LEVEL_SHOULD, LEVEL_POLICY, LEVEL_END } level;
 
@@ -17,6 +18,14 @@ typedef enum {
   VERDICT_FAIL,
   VERDICT_END,
 } verdict;
+
+typedef struct {
+  int64_t judged, applicable;
+} level_coverage;
+
+typedef struct {
+  level_coverage of[LEVEL_END];
+} coverage;
 
 extern const char *const level_names[LEVEL_END + 1];
 extern const char *const verdict_names[VERDICT_END + 1];

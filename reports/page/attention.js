@@ -78,7 +78,10 @@ export function ownTestsSection({ gate }) {
     const words = el("span", {}, el("b", {}, requirement), reason && ` ${reason}`);
     return remarkItem(tones[effect] ?? "not-exercised", effect, words, { Tests: tests.join("; ") });
   });
-  const about = `mcpspar did not run these, and they are in none of the figures above. Coverage with them is ${gate.own_tests.coverage}.`;
+  const levels = Object.entries(gate.own_tests.coverage ?? {})
+    .filter(([, { applicable }]) => applicable)
+    .map(([level, { judged, applicable }]) => `${level} ${judged}/${applicable}`);
+  const about = `mcpspar did not run these, and they are in none of the figures above. Coverage with them is ${levels.join(", ")}.`;
   const list = items.length > 0 && el("ul", { class: "remarks card" }, ...items);
   return section("own-tests", "Own tests", list, el("p", { class: "muted" }, about));
 }

@@ -83,7 +83,7 @@ interface Blocker {
 
 interface OwnTests {
   requirements: { requirement: string; effect: string; reason?: string; tests?: string[] }[];
-  coverage: string;
+  coverage?: Overview["coverage"];
 }
 
 interface MigrationStep {

@@ -157,7 +157,7 @@ class OwnTests(Case):
     def test_the_projects_file_names_reports_for_a_run(self):
         self.write("own.lua", OWN)
         self.write("unit.xml", f"<testsuite>{case('house:keys:rotated')}</testsuite>")
-        project = {"include": ["own.lua"], "tests": ["*.xml"], "require": ["house"], "revisions": ["2026-07-28"],
+        project = {"include": ["own.lua"], "test-reports": ["*.xml"], "require": ["house"], "catalogue": 2,
                    "subjects": {"stdio": {"role": "server", "command": reference("server")}}}
         self.write("mcpspar.yml", json.dumps(project))
         done = self.mcpspar("run", "--scenario", "server/lifecycle/discover", status=0)
