@@ -139,11 +139,19 @@ static void keep(matrix *m, const tour *t) {
   }
 }
 
+static texts joined(arena *a, texts one, texts other) {
+  texts both = {0};
+  texts_merge(a, &both, one);
+  texts_merge(a, &both, other);
+  return both;
+}
+
 static void tour_server(void *context, supervisor *s, job *j) {
   matrix *m = context;
   m->was_reached = true;
   tours all = {0};
   list_each (c, m->clients) {
+    j->options.secrets = joined(m->arena, j->options.secrets, c->options->secrets);
     matrix_cells cells = add_cells(m, c, j->subject);
     list_each (cell, cells) {
       if (!cell->reason)
@@ -181,6 +189,7 @@ static void reach(matrix *m, event_loop *loop, const run_options *one, run_user 
   o.scope.revisions = o.scope.transports = (texts){0};
   o.out = o.baseline = NULL;
   o.replicas = 0;
+  o.own_tools = NULL; /* they are one product's, and the other servers lack them */
   run_hooks hooks = {.instead = use, .context = m, .catalogue = m->hooks->catalogue};
   const results *r = run_execute(loop, m->arena, &o, &hooks, error);
   list_each (problem, r ? r->problems : (remarks){0})

@@ -281,6 +281,20 @@ function Decoder:finish(channel, event)
   end
 end
 
+---A client may have all of a JSON body, and hang up before the chunk that ends it.
+---@param channel Channel
+---@param abort Event
+function Decoder:take_whole_body(channel, abort)
+  local side = channel.server
+  if side.pieces[1] and not (side.reader or side.is_unreadable or channel.is_aside) then
+    local message = Message.parse(table.concat(side.pieces))
+    if values.is_object(message.value) and is_meant_as_message(channel, "server", message) then
+      side.body, side.pieces = message.raw, {}
+      self:deliver(channel, values.merge(abort, { from = "server" }), message)
+    end
+  end
+end
+
 ---@param channel Channel
 ---@param event Event
 function Decoder:timeout(channel, event)
@@ -317,6 +331,7 @@ function Decoder:feed(event, bytes, written)
   elseif kind == "timeout" then
     self:timeout(channel, event)
   elseif kind == "abort" then
+    self:take_whole_body(channel, event)
     self:close(channel, event)
   elseif kind == "note" then
     channel.replica = event.replica
