@@ -31,7 +31,7 @@ enum { LONGEST_IN_FULL = 150, LONGEST_MEMBER = 50 };
 static void add_in_brief(buf *out, const cJSON *content) {
   buf part = {0};
   json_print(&part, content);
-  if (part.len <= LONGEST_IN_FULL || !cJSON_IsObject(content) || !content->child->next) {
+  if (part.len <= LONGEST_IN_FULL || !cJSON_IsObject(content) || cJSON_GetArraySize(content) < 2) {
     buf_puts(out, buf_text(&part));
     buf_free(&part);
     return;

@@ -98,7 +98,8 @@ report_findings findings_of(const results *r, bool by_revision) {
         lookup_first(by_row, TEXTS(row->reported_with, row->role, row->revision));
     join(r, lookup_first(by_cause, CAUSE_KEY(other->shown, by_revision)), one);
   }
-  qsort(findings.items, findings.count, sizeof(void *), compare_findings);
+  if (findings.count)
+    qsort(findings.items, findings.count, sizeof(void *), compare_findings);
   return findings;
 }
 

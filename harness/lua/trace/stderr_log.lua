@@ -29,7 +29,7 @@ local function ends_of(text)
   return head .. GAP .. (tail:match("^[^\n]*\n(.+)") or tail)
 end
 
----@param role? Role|"both" the subject's
+---@param role? string the subject's
 ---@return StderrLog
 function StderrLog.new(role)
   return setmetatable(

@@ -41,7 +41,11 @@ end
 local function is_built_on(sdk, answers)
   for _, sign in ipairs(sdk.signs) do
     local answer = answers[sign.probe]
-    if not answer or (answer:find(sign.has or sign.lacks, 1, true) == nil) == (sign.has ~= nil) then
+    if
+      not answer
+      or sign.has and not answer:find(sign.has, 1, true)
+      or sign.lacks and answer:find(sign.lacks, 1, true)
+    then
       return false
     end
   end
