@@ -78,6 +78,7 @@ local OFF_THE_WIRE = {
     "keeps using a dead session",
     "swallows a refused connection",
   },
+  ["its runtime ends any server that is left"] = { "leaves a stubborn server running" },
   ["only the application sees the difference"] = {
     "auth/iss-error",
     "elicitation/defaults",

@@ -24,6 +24,8 @@ expected:
     reason: A server that exits at the probe is not started again.
   - id: pagination:pages:bounded
     reason: tools() follows cursors without a limit.
+  - id: stdio:shutdown:closes-input-first
+    reason: Closing aborts the server's process, with its input still open.
   - id: stream:resume:reconnects
     reason: It resumes only the GET stream, and fails a call whose stream the server closes.
   - id: tools:result:validated

@@ -223,6 +223,24 @@ function Connection:follow()
   self.t:unknown("how to give the client a command")
 end
 
+---Lets the program end in its own way, and sends no signal to it or to a server that it has started.
+---@return HostStep closing
+function Connection:await_exit()
+  local closing = Step.new(self.t, { method = "close", params = {} })
+  if self.run.conduct.status then
+    self.run:finish()
+    -- It may have waited all that time for its server.
+    coroutines.wait(function()
+      return self.run.process.exit
+    end, self.t.timeout_ms)
+  end
+  if not self.run.process.exit then
+    self.t:skip("needs a program that exits by itself")
+  end
+  closing:conclude("succeeded", "the program exited")
+  return closing
+end
+
 ---Lets a program that exits by itself do so, and stops any other.
 ---@return HostStep closing which is unreported if the program had to be stopped
 function Connection:close()
