@@ -17,7 +17,7 @@ class Hosts(Case):
     def test_an_application_on_the_ai_sdk_in_both_eras_and_on_both_transports(self):
         scenarios = ["http/invalid-annotations", "jsonrpc/result-type/invented", "mrtr/later-call", "ping/answer"]
         found = self.verdicts("ai-sdk", "{config}", ["2026-07-28", "2025-11-25"], [*scenarios, "stdio/shutdown"])
-        self.assertEqual(found["client/stdio/shutdown", "2025-11-25", "stdio"], "fail")
+        self.assertEqual(found["client/stdio/shutdown", "2025-11-25", "stdio"], "warn")
         for transport in ["http", "stdio"]:
             self.assertEqual(found["client/mrtr/later-call", "2026-07-28", transport], "pass")
             self.assertEqual(found["client/ping/answer", "2025-11-25", transport], "pass")
