@@ -54,12 +54,12 @@ export function serve(
 
 /**
  * Declares a test for a whole run of mcpspar, and one for each requirement. `command` is the
- * subject's, and the other options are those of `mcpspar server` or `mcpspar client`.
+ * subject's, and the other options are those of the command `mcpspar ROLE`.
  * `later` gives further options once the tests have begun, such as the `url` of a server.
  */
 export function conformanceTests(
   test: TestFunction,
-  role: "server" | "client",
+  role: "server" | "client" | "gateway",
   options: Options,
   later?: () => Options | Promise<Options>,
 ): void;

@@ -7,6 +7,11 @@ import { flagsOf, programPath, wordsOf } from "./program.js";
 
 /** @import { Options } from "../types.js" */
 
+// The options that decide which requirements there are.
+const LISTING_OPTIONS = "requirement revision transport include scenario catalogue tools".split(
+  " ",
+);
+
 /**
  * @typedef {{ waiver?: string, evidence?: { seq: number, text: string }[] }} Example
  * @typedef {{ id: string, level: string, revision: string, verdict: string, reason?: string,
@@ -19,11 +24,11 @@ import { flagsOf, programPath, wordsOf } from "./program.js";
  * @param {Options} options
  * @returns {string[]}
  */
-function listRequirements(
-  role,
-  { requirement, revision, transport, include, scenario, catalogue },
-) {
-  const flags = flagsOf({ role, requirement, revision, transport, include, scenario, catalogue });
+function listRequirements(role, options) {
+  const flags = flagsOf({
+    role,
+    ...Object.fromEntries(LISTING_OPTIONS.map((key) => [key, options[key]])),
+  });
   const words = ["list", "requirements", "--format=json", ...flags];
   const done = spawnSync(programPath(), words, { encoding: "utf8", maxBuffer: Infinity });
   if (done.status !== 0) throw done.error ?? new Error(done.stderr.trim());

@@ -15,7 +15,7 @@ from .program import Option, flags_of, program_path, words_of
 WHOLE_RUN = "run"
 
 # The options that decide which requirements there are.
-LISTING_OPTIONS = ("requirement", "revision", "transport", "include", "scenario", "catalogue")
+LISTING_OPTIONS = ("requirement", "revision", "transport", "include", "scenario", "catalogue", "tools")
 
 Row = dict[str, Any]
 """A requirement's row in results.json."""
@@ -69,11 +69,11 @@ def evidence_of(row: Row) -> str:
 
 
 def conformance_tests(
-    role: Literal["server", "client"], *, fixture: str | None = None, **options: Option
+    role: Literal["server", "client", "gateway"], *, fixture: str | None = None, **options: Option
 ) -> Callable[..., None]:
     """Returns a test with a case for the whole run, and one for each requirement. Give it a name that begins `test_`.
 
-    `command` is the subject's, and the other options are those of `mcpspar server` or `mcpspar client`.
+    `command` is the subject's, and the other options are those of the command `mcpspar ROLE`.
     `fixture` names a fixture whose value is a dict of further options, such as the `url` of a server that it starts.
     """
     import pytest
