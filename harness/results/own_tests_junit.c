@@ -52,8 +52,8 @@ static test_outcome outcome_named(const char *word) {
   if (!text_has_any(word) || !strcasecmp(word, "run") || !strcasecmp(word, "completed") ||
       !strcasecmp(word, "pass") || !strcasecmp(word, "passed") || !strcasecmp(word, "success"))
     return TEST_PASSED;
-  return strncasecmp(word, "fail", strlen("fail")) && strcasecmp(word, "error") ? TEST_SKIPPED
-                                                                                : TEST_FAILED;
+  bool has_failed = !strncasecmp(word, "fail", strlen("fail")) || !strcasecmp(word, "error");
+  return has_failed ? TEST_FAILED : TEST_SKIPPED;
 }
 
 static test_outcome outcome_of_case(reader *in, const xmlNode *node) {
