@@ -22,12 +22,13 @@ local MRTR = "test_input_required_result_"
 ---@field leaves_trace? boolean a process that ran it is not used again
 
 ---What detection saw of its tool.
----@alias StandInListing { support: string, mirrored?: table }
+---@alias StandInListing { mirrored?: table }
 
 ---@class StandInRole
 ---@field fixtures string[] that it stands in for
 ---@field applies? fun(revision: string, capabilities: table): any
 ---@field list? string that it changes
+---@field asks? boolean for input
 ---@field changes? boolean
 ---@field leaves_trace? boolean
 
@@ -70,17 +71,26 @@ stand_ins.ROLES = {
   slow = { fixtures = { "test_slow_tool" }, leaves_trace = true },
   logs = { fixtures = { "test_tool_with_logging", "test_logging_tool" } },
   elicitation = {
+    asks = true,
     fixtures = { "test_elicitation", MRTR .. "elicitation", MRTR .. "request_state" },
     applies = takes_input("elicitation"),
   },
-  ["url-elicitation"] = { fixtures = { "test_elicitation_url" }, applies = takes_input("elicitation", "url") },
-  ["protected-state"] = { fixtures = { MRTR .. "tampered_state" }, applies = protocol.is_modern },
-  sampling = { fixtures = { "test_sampling", MRTR .. "sampling" } },
-  ["sampling-tools"] = { fixtures = { "test_sampling_tools" }, applies = takes_input("sampling", "tools") },
-  roots = { fixtures = { MRTR .. "list_roots" } },
+  ["url-elicitation"] = {
+    asks = true,
+    fixtures = { "test_elicitation_url" },
+    applies = takes_input("elicitation", "url"),
+  },
+  ["protected-state"] = { asks = true, fixtures = { MRTR .. "tampered_state" }, applies = protocol.is_modern },
+  sampling = { asks = true, fixtures = { "test_sampling", MRTR .. "sampling" } },
+  ["sampling-tools"] = {
+    asks = true,
+    fixtures = { "test_sampling_tools" },
+    applies = takes_input("sampling", "tools"),
+  },
+  roots = { asks = true, fixtures = { MRTR .. "list_roots" } },
   task = { fixtures = { "slow_compute" }, applies = has_tasks },
   ["failing-task"] = { fixtures = { "failing_job" }, applies = has_tasks },
-  ["task-with-input"] = { fixtures = { "confirm_delete" }, applies = has_tasks },
+  ["task-with-input"] = { asks = true, fixtures = { "confirm_delete" }, applies = has_tasks },
   ["tools-change"] = changing("tools"),
   ["prompts-change"] = changing("prompts"),
   ["resources-change"] = changing("resources"),
@@ -116,25 +126,49 @@ function stand_ins.make_changes(job)
   end)[1] ~= nil
 end
 
----@param job Job
+---@param stand_in StandIn
 ---@param revision string
 ---@param capabilities table the server's
----@param tools any[] that it lists
----@return table<string, StandInListing> usable by role
-function stand_ins.listed(job, revision, capabilities, tools)
-  local usable = {}
-  for role, stand_in in pairs(declared(job)) do
-    local applies = stand_ins.ROLES[role].applies
-    local tool = values.filter(tools, function(listed)
-      return values.get(listed, "name") == stand_in.calls[1].tool
-    end)[1]
-    if
-      (tool == nil) == (role == "unknown")
-      and values.has(stand_in.revisions or { revision }, revision)
+---@return boolean
+local function is_for(stand_in, revision, capabilities)
+  local applies = stand_ins.ROLES[stand_in.role].applies
+  return values.has(stand_in.revisions or { revision }, revision)
       and (not applies or applies(revision, capabilities))
-    then
+      and true
+    or false
+end
+
+---@param t Context
+---@param plain Client
+---@return any[] tools that the server lists for a client that takes any input
+local function tools_with_input(t, plain)
+  local capabilities = inputs.capabilities(plain.revision)
+  local client = t:client({ revision = plain.revision, sse = plain.sse, capabilities = capabilities })
+  local tools = client:list("tools/list", "tools")
+  client:close()
+  return tools
+end
+
+---@param t Context
+---@param client Client that declares nothing
+---@param capabilities table the server's
+---@param tools any[] that it lists for that client
+---@return table<string, StandInListing> usable by role
+function stand_ins.listed(t, client, capabilities, tools)
+  local usable, further = {}, nil
+  for role, stand_in in pairs(declared(t.job)) do
+    local function is_its(listed)
+      return values.get(listed, "name") == stand_in.calls[1].tool
+    end
+    local is_due, tool = is_for(stand_in, client.revision, capabilities), values.filter(tools, is_its)[1]
+    -- A server may show a tool only to those who can give what it asks for.
+    if is_due and not tool and stand_ins.ROLES[role].asks then
+      further = further or tools_with_input(t, client)
+      tool = values.filter(further, is_its)[1]
+    end
+    if is_due and (tool == nil) == (role == "unknown") then
       local mirrored = tool and mirroring.valid_annotations(tool)[1] and { inputSchema = tool.inputSchema }
-      usable[role] = { support = tasks.support_of(tool), mirrored = mirrored or nil }
+      usable[role] = { mirrored = mirrored or nil }
     end
   end
   return usable
@@ -145,10 +179,9 @@ end
 ---@param subject Subject
 function stand_ins.demand_listed(job, subject)
   for _, role in ipairs(values.keys(declared(job))) do
-    local stand_in, applies = declared(job)[role], stand_ins.ROLES[role].applies
+    local stand_in = declared(job)[role]
     local possible = values.filter(subject.revisions, function(revision)
-      return values.has(stand_in.revisions or { revision }, revision)
-        and (not applies or applies(revision, subject.capabilities[revision]))
+      return is_for(stand_in, revision, subject.capabilities[revision])
     end)
     local usable = values.filter(possible, function(revision)
       return values.get(subject.stand_ins, revision, role)

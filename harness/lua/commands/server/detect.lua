@@ -30,7 +30,7 @@ local function add_revision(t, subject, client, greeting, identity)
   local listed = subject.record:add(client, greeting)
   subject.fixtures[revision] = offers.fixtures(listed, t.job.fixtures)
   if subject.stand_ins then
-    subject.stand_ins[revision] = stand_ins.listed(t.job, revision, capabilities, listed.tools)
+    subject.stand_ins[revision] = stand_ins.listed(t, client, capabilities, listed.tools)
   end
   for _, key in ipairs({ "name", "version" }) do
     subject[key] = subject[key] or (type(get(identity, key)) == "string" and identity[key] or nil)
