@@ -51,7 +51,9 @@ static const char *expand(const setting *s, const cJSON *node, const char *openi
        text = strchr(at, '}') + 1) {
     const char *start = at + strlen(strstr(at, "${env:") == at ? "${env:" : "${");
     const char *name = arena_format(a, "%.*s", (int)strcspn(start, "}"), start);
-    const char *value = s->secrets ? getenv(name) : "0";
+    /* Until the subject is run, any value of the right form will do. */
+    bool is_url = at == node->valuestring && text_is(node->string, "url");
+    const char *value = s->secrets ? getenv(name) : is_url ? "http://127.0.0.1" : "0";
     if (!value) {
       yaml_tree_refuse(s->in, node, "the environment has no variable %s", name);
       return NULL;

@@ -26,7 +26,9 @@ bool own_tools_read(options *o, const yaml_source *in, const cJSON *mapping) {
   texts keys = OWN_TOOLS_KEYS;
   list_each (key, keys) {
     const cJSON *section = json_get(mapping, key);
-    if (section && !cJSON_IsObject(section) && !cJSON_IsNull(section))
+    if (!section)
+      continue;
+    if (!cJSON_IsObject(section) && !cJSON_IsNull(section))
       return yaml_tree_refuse(in, section, "\"%s\" maps a name to each call (docs/own-tools.md)",
                               key);
     add_entries(j.entries, in, section);

@@ -7,13 +7,14 @@ import shlex
 import subprocess
 import textwrap
 
-from tests.support import Case, blocks, over_http, subject, verdicts
+from tests.support import Case, blocks, over_http, reference, subject, verdicts
 
 MODERN = ["--revision", "2026-07-28"]
 
 
 def notes(fault="none"):
-    return subject("notes_server", fault)
+    python, *rest = subject("notes_server", fault)
+    return [python, "-S", *rest]
 
 
 class OwnTools(Case):
@@ -195,7 +196,8 @@ class ReadOnly(OwnTools):
     ONLY = ["--call-read-only", "--scenario", "server/tools/read-only"]
 
     def test_only_marked_tools_are_called_and_what_they_give_is_not_stored(self):
-        self.assertEqual(self.run_with("", "--call-read-only", status=0)["tools:result:fits-output-schema"], "pass")
+        found = self.run_with("", "--call-read-only", "--circumstances", "none", status=0)
+        self.assertEqual(found["tools:result:fits-output-schema"], "pass")
         self.assertEqual({name for name, _ in self.calls}, {"count", "read"})
         self.assertNotIn("A private note", self.written())
         self.run_with("", *self.ONLY, "--keep-content", status=0)
@@ -229,14 +231,29 @@ class OrdinaryFaults(OwnTools):
         ("removed-200", "http", "lifecycle/removed-methods", "", "http:method:unknown-404"),
     ]
 
-    def test_each_is_caught_and_its_absence_raises_no_alarm(self):
+    def judged(self, fault, transport, scenarios, calls, status):
+        options = [f"--scenario=server/{name}" for name in scenarios] + [f"--call={call}" for call in calls if call]
+        options += ["--timeout", "2s"] if fault == "hangs-at-end" else []
+        target = over_http(notes(fault)) if transport == "http" else ["--", *notes(fault)]
+        return verdicts(self.judge("server", "--strict", *MODERN, *options, *target, status=status))
+
+    def test_each_is_caught(self):
         for fault, transport, scenario, call, broken in self.FAULTS:
-            for name, status, expected in [(fault, 1, {"fail", "warn"}), ("none", 0, {"pass", "not-exercised"})]:
-                with self.subTest(fault=fault, transport=transport, server=name):
-                    options = ["--strict", "--scenario", "server/" + scenario, *(["--call", call] if call else [])]
-                    options += ["--timeout", "2s"] if name == "hangs-at-end" else []
-                    target = over_http(notes(name)) if transport == "http" else ["--", *notes(name)]
-                    self.assertIn(verdicts(self.judge("server", *options, *target, status=status))[broken], expected)
+            with self.subTest(fault=fault, transport=transport):
+                self.assertIn(self.judged(fault, transport, [scenario], [call], 1)[broken], ("fail", "warn"))
+
+    def test_their_absence_raises_no_alarm(self):
+        for transport in ["stdio", "http"]:
+            rows = [row for row in self.FAULTS if row[1] == transport]
+            self.judged("none", transport, {row[2] for row in rows}, {row[3] for row in rows}, 0)
+
+    def test_only_what_the_listings_rule_out_is_not_applicable(self):
+        only, mirrored = ["--scenario", "server/resources/list"], "http:annotation:unique"
+        self.assertEqual(self.run_with("", *only, status=0)[mirrored], "not-applicable")
+        self.assertEqual(self.run_with("", *only, "--catalogue", "2", status=0)[mirrored], "not-exercised")
+        mirroring = over_http(reference("server", "has only ordinary tools"))
+        found = verdicts(self.judge("server", *only, *MODERN, *mirroring, status=0))
+        self.assertEqual(found["http:params:validated"], "not-exercised")
 
     def test_a_tool_that_may_do_harm_is_not_run_again(self):
         self.run_with("", "--scenario", "server/tools/call", "--call", "index={}", "--call", "export={}", status=0)
@@ -259,7 +276,7 @@ class HostFiles(OwnTools):
         self.write("tools.yml", "tests: { echo: { tool: echo, text: nothing } }")
 
     def test_comments_variables_and_the_folder_are_as_a_host_has_them(self):
-        python, script, _ = map(json.dumps, notes())
+        python, _, script, _ = map(json.dumps, notes())
         text = f"""\ufeff{{ // the servers\r
           "inputs": [{{ "id": "the-word", "default": "//one" }}], /* "servers": {{}} */\r
           "servers": {{ "other": {{ "url": "${{UNSET}}" }}, "notes": {{\r
@@ -270,7 +287,7 @@ class HostFiles(OwnTools):
         self.assertIn(f"//one 2 3 {self.folder.resolve()}/.vscode", self.written())
 
     def test_no_secret_of_it_is_written(self):
-        python, script, _ = notes()
+        python, _, script, _ = notes()
         entry = {"command": python, "args": [script], "env": {"NOTES_WORD": KEY + " ${WORD}", "OTHER": KEY}}
         self.from_file(json.dumps({"mcpServers": {"notes": entry}}), status=1, WORD="open sesame")
         self.assertNotIn(KEY, self.written())

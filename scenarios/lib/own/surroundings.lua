@@ -25,7 +25,7 @@ end
 ---@param token? any
 ---@return table
 function surroundings.with_token(client, params, token)
-  return values.merge(params, { _meta = { progressToken = token or "own-" .. client.recorder:new_id() } })
+  return values.merge(params, { _meta = { progressToken = token or ("own-" .. client.recorder:new_id()) } })
 end
 
 ---The rules judge under which token, and on which stream, each report comes.

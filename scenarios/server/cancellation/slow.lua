@@ -31,10 +31,10 @@ local function with_stand_in(t)
     t:skip("needs the fixture test_slow_tool_state, since nothing can be seen here of a cancelled call")
   end
   local cancelled = cancelling.try(t, client, { name = "test_slow_tool" }, cancelling.IDS)
-  cancelling.judge(
-    t,
-    cancelled or t:skip('needs the stand-in "slow" to take a second or more, and to end in time')
-  )
+  if not cancelled then
+    return t:skip('needs the stand-in "slow" to take a second or more, and to end in time')
+  end
+  cancelling.judge(t, cancelled)
 end
 
 return scenario {

@@ -144,7 +144,7 @@ local function broken_promise(t, stand_in)
   if role.changes then
     local call, has_changed = listening.change(t, t:client({ fresh = true }), role.fixtures[1])
     local words = "change %s each time, for which it may need a second call that undoes the first; it gave %s"
-    return not has_changed and words:format(stand_in.uri or "the list of " .. role.list, call:describe())
+    return not has_changed and words:format(stand_in.uri or ("the list of " .. role.list), call:describe())
       or nil
   end
   local trial = promise and try(t, stand_in)

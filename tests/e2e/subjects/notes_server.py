@@ -1,12 +1,11 @@
 """A server of 2026-07-28 with no fixtures: notes_server.py [FAULT [PORT]]. Each call is added to $TOOL_CALLS."""
 
-import base64
+import binascii
 import json
 import os
 import select
 import sys
 import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 FAULT = sys.argv[1] if len(sys.argv) > 1 else ""
 VERSION, META = "2026-07-28", "io.modelcontextprotocol/"
@@ -215,7 +214,7 @@ def serve_stdio():
             None if FAULT == "hangs-at-end" and is_watching else call.cancelled.set()
 
 
-class Handler(BaseHTTPRequestHandler):
+class Handling:
     is_streaming = False
 
     def log_message(self, *_):
@@ -245,7 +244,7 @@ class Handler(BaseHTTPRequestHandler):
         value = ", ".join(self.headers.get_all(name, []))
         is_encoded = name == "Mcp-Name" and value.startswith("=?base64?") and value.endswith("?=")
         try:
-            return base64.b64decode(value[9:-2], validate=True).decode() if is_encoded else value.strip()
+            return binascii.a2b_base64(value[9:-2], strict_mode=True).decode() if is_encoded else value.strip()
         except ValueError:
             return None
 
@@ -271,6 +270,10 @@ class Handler(BaseHTTPRequestHandler):
 
 
 if len(sys.argv) > 2:
+    # Importing this takes longer than all that a process on stdio does.
+    from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
     ThreadingHTTPServer.request_queue_size = 128
-    ThreadingHTTPServer(("127.0.0.1", int(sys.argv[2])), Handler).serve_forever()
+    handler = type("Handler", (Handling, BaseHTTPRequestHandler), {})
+    ThreadingHTTPServer(("127.0.0.1", int(sys.argv[2])), handler).serve_forever()
 serve_stdio()

@@ -4,6 +4,7 @@ local TrafficLog = require("harness.lua.trace.traffic_log")
 local await_startup = require("harness.lua.trace.startup")
 local detect_protection = require("harness.lua.commands.server.protection")
 local errors = require("harness.lua.core.errors")
+local lacks_of = require("harness.lua.commands.server.lacks")
 local offers = require("harness.lua.commands.server.offers")
 local protocol = require("harness.lua.mcp.protocol")
 local stand_ins = require("harness.lua.scenario.stand_ins")
@@ -17,6 +18,7 @@ local ENDPOINT_WAIT_MS = 1000
 
 ---@class Subject
 ---@field record? OfferRecord while it is being detected
+---@field lacking? { reason: string, requirements: string[] }[]
 
 ---@param t Context
 ---@param subject Subject
@@ -279,6 +281,7 @@ return function(t)
     errors.raise({ message = why_unjudgeable(discover, hello) })
   end
   stand_ins.demand_listed(t.job, subject)
+  subject.lacking = lacks_of(t.job, subject, record)
   local is_legacy = hello.ok or not protocol.is_modern(subject.revisions[#subject.revisions])
   for _, features in pairs(subject.features) do
     table.insert(features, not is_modern and "legacy-only" or is_legacy and "dual-era" or "modern-only")

@@ -192,9 +192,9 @@ return function(job)
   add(draft, "baseline: %s\n", baseline)
   add(draft, "# The first run judged %s%% of the MUSTs that apply. Tests and stand-ins raise that.", must)
   add(draft, "min-coverage: { must: %s }\n", must)
-  add(draft, "# Where report.html, junit.xml and the other reports go.\n# out: reports")
+  add(draft, "# Where report.html, junit.xml and the other reports go.\n# out: reports\n")
   add_settings(draft, settings_of(job, false), "")
-  add(draft, "\nsubjects:\n  %s:\n    role: server", job.url and "http" or "stdio")
+  add(draft, "subjects:\n  %s:\n    role: server", job.url and "http" or "stdio")
   if job.command[1] and not job.mcp_config then
     add(draft, "    command: %s", flow(without_secrets(draft, job.command)))
   end

@@ -125,6 +125,7 @@ local function expand(file, value, what)
     what
   )
   local text = type(value) == "string" and value or json.encode(value)
+  demand(not text:find("\0", 1, true), "%s: %s has a NUL character", file.path, what)
   return (text:gsub("%${([^}]*)}", function(name)
     return value_of(file, name)
   end))

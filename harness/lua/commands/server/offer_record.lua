@@ -12,6 +12,7 @@ local MOST_BYTES, MOST_DEPTH = 32 * 1024 * 1024, 900
 ---@class OfferRecord
 ---@field transport "http"|"stdio"
 ---@field offers Offer[]
+---@field has_pages? boolean some listing has a second one
 ---@field given_up table<Listing, string> why a listing is not asked for again
 local OfferRecord = {}
 OfferRecord.__index = OfferRecord
@@ -65,6 +66,7 @@ function OfferRecord:add(client, greeting)
     elseif offer.capabilities[listing.capability] then
       local walk = client:walk(listing.method, member)
       usable[member], offer[member], gaps[member] = walk.entries, entries_of(walk, listing)
+      self.has_pages = self.has_pages or walk.pages[2] ~= nil
       -- One that has no end costs a timeout at each revision. Fixtures are worth that, and resources not.
       local is_endless = walk.last.timed_out or walk.last.ok and not (walk.is_whole or walk.is_circular)
       if is_endless and listing.capability == "resources" then

@@ -32,7 +32,7 @@ local function waiting(can_cancel)
       return not call:is_open() and can_cancel(call.id)
     end, 500)
     if not is_cancelled then
-      call.cancelled, call.message.cancelled = nil, nil
+      call.message.cancelled = nil
       call:result(DONE)
     end
   end
