@@ -132,6 +132,13 @@ function Conversation:request_of(response)
     local latest = channel.opening or suspect or channel.latest
     local fits = latest and not latest.response and (is_anonymous or values.same(latest.id, response.id))
     request = fits and latest or nil
+  elseif
+    channel.resumes
+    and not channel.resumes.response
+    and values.same(channel.resumes.id, response.id)
+  then
+    -- A later request may have taken its id.
+    request = channel.resumes
   end
   if request and pending[key_of(request.id)] == request then
     pending[key_of(request.id)] = nil

@@ -15,6 +15,8 @@ local BUSY = "busy"
 local function sheds_load(usual, call)
   if call.modern and call.params.requestState == nil then
     return call:result({ resultType = "input_required", requestState = BUSY })
+  elseif call.modern and type(call.params.requestState) ~= "string" then
+    return call:error(protocol.INVALID_PARAMS)
   elseif call.params.requestState == BUSY then
     call.params = values.merge(call.params)
     call.params.requestState = nil
