@@ -15,12 +15,10 @@ local NO_STATE = {
   end,
 }
 
----@class IssuedState
+---@class IssuedState: StateOrigin
 ---@field kind StateKind
 ---@field value string
 ---@field replica integer
----@field response Message
----@field first_result table of the exchange that it continues
 ---@field latest? integer the replica that it was last sent to
 ---@field is_local? boolean it has been seen not to carry over
 

@@ -7,13 +7,17 @@ local values = require("harness.lua.core.values")
 
 local get = values.get
 
+---@class StateOrigin
+---@field response Message that gave the state out
+---@field first_result table of the exchange that this continues
+
 ---@class StateKind
 ---@field words string
 ---@field id string the requirement that it works on any replica
 ---@field given? fun(result: table, request: table): any what a result gives out, if it is a string
 ---@field brought? fun(request: table): any likewise, what a request brings back
 ---@field moves? fun(request: table): boolean whether another replica may be sent that; by default it may
----@field is_lost? fun(result: table, request: table, issued: IssuedState): boolean though there is no error
+---@field is_lost? fun(result: table, request: table, issued: StateOrigin): boolean though there is no error
 ---@field shows_nothing? fun(result: table): boolean a replica could give it with or without knowing the state
 ---@field may_be_stale? fun(result: table): boolean the scenario is then given the issuer's answer
 

@@ -219,7 +219,10 @@ function Route:watch(call, on_io, send_again, is_again)
   local held = self.onward[1] and { events = {}, bytes = {}, size = 0 } or nil
   return function(event)
     if event.type == "sent" then
-      return not is_again and on_io(event)
+      if not is_again then
+        on_io(event)
+      end
+      return
     elseif not held then
       return on_io(event)
     end

@@ -106,7 +106,7 @@ end
 ---@param call Call what came of it
 ---@return boolean whether the server took the state up
 function replicas.goes_on(step, call)
-  local issued = { response = step.first.response, first_result = step.first.result } --[[@as IssuedState]]
+  local issued = { response = step.first.response, first_result = step.first.result }
   local is_lost = step.kind.is_lost
   return call.ok == true and not (is_lost and is_lost(values.object(call.result), call.sent, issued))
 end

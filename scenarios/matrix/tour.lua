@@ -2,7 +2,7 @@
 -- both sides offer, and call only fixtures and the tools that the user has named. Cancellation is last,
 -- since a server may go on with the work.
 
----@type StepDeclaration[]
+---@type TourStepDeclaration[]
 return {
   require("scenarios.matrix.steps.connect"),
   require("scenarios.matrix.steps.list"),

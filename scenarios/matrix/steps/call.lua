@@ -29,7 +29,7 @@ local function is_turned_down(step)
     or values.has({ protocol.INVALID_PARAMS, protocol.MISSING_CAPABILITY }, get(refusal, "error", "code"))
 end
 
----@type StepDeclaration
+---@type TourStepDeclaration
 return {
   name = "call",
   run = function(step)

@@ -17,7 +17,7 @@ local function begin_slow_call(step, options)
 end
 
 ---@param step TourStep
----@return StepEnding?
+---@return TourStepEnding?
 local function call_again(step)
   local outcome = step:request("tools/call", { name = "test_simple_text", arguments = {} })
   if outcome.timed_out and step:seen("client", "request", "tools/call")[2] then
@@ -28,7 +28,7 @@ end
 
 ---@param step TourStep
 ---@param request Message one that the application has cancelled
----@return StepEnding? ending nil if the client has told the server
+---@return TourStepEnding? ending nil if the client has told the server
 local function check_told(step, request)
   local t = step.t
   local requirement = step.tour.capture.judge:requirement(held_calls.signal_of(t))
@@ -47,7 +47,7 @@ local function check_told(step, request)
     or step.lacks(words .. ", which it need not here")
 end
 
----@type StepDeclaration
+---@type TourStepDeclaration
 return {
   name = "cancellation",
   run = function(step)

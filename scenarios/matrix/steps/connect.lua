@@ -15,7 +15,7 @@ local function options_of(step)
   })
 end
 
----@type StepDeclaration
+---@type TourStepDeclaration
 return {
   name = "connect",
   run = function(step)

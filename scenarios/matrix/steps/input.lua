@@ -35,7 +35,7 @@ local ASKING = {
 
 ---@param step TourStep
 ---@return AskingFixture? fixture one that the server has and the client can answer
----@return StepEnding? why_not
+---@return TourStepEnding? why_not
 local function choose(step)
   local t = step.t
   local answerable = values.filter(ASKING[protocol.revision(t.revision).era], function(fixture)
@@ -73,7 +73,7 @@ function input.connect_options(step)
 end
 
 ---@param step TourStep
----@return StepEnding?
+---@return TourStepEnding?
 function input.run(step)
   local fixture, why_not = choose(step)
   if not fixture then

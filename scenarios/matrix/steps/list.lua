@@ -2,7 +2,7 @@ local values = require("harness.lua.core.values")
 
 ---@param step TourStep
 ---@param kind string
----@return StepEnding?
+---@return TourStepEnding?
 local function list(step, kind)
   local outcome = step:request(kind .. "/list")
   local page = step:seen("server", "result", kind .. "/list")[1]
@@ -12,11 +12,11 @@ local function list(step, kind)
     or nil
 end
 
----@type StepDeclaration
+---@type TourStepDeclaration
 return {
   name = "list",
   run = function(step)
-    ---@type StepEnding?
+    ---@type TourStepEnding?
     local ending = step.lacks("the server declares no tools, prompts or resources")
     for _, kind in ipairs({ "tools", "prompts", "resources" }) do
       if step:server_has(kind) then

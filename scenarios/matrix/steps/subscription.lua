@@ -31,7 +31,7 @@ end
 
 ---@param step TourStep
 ---@param change TourChange
----@return StepEnding?
+---@return TourStepEnding?
 local function bring_about(step, change)
   local method, params = change.notification, { name = change.trigger, arguments = { uri = change.uri } }
   local function is_told()
@@ -50,7 +50,7 @@ end
 
 ---@param step TourStep
 ---@param change TourChange
----@return StepEnding?
+---@return TourStepEnding?
 local function subscribe(step, change)
   if not change.uri then
     return step.skips("needs a server that takes subscriptions, with the fixture " .. UPDATES)
@@ -63,7 +63,7 @@ end
 
 ---@param step TourStep
 ---@param change TourChange
----@return StepEnding?
+---@return TourStepEnding?
 local function listen(step, change)
   local connection = assert(step.tour.connection)
   local listening =
@@ -74,6 +74,7 @@ local function listen(step, change)
   elseif not listening.ok then
     return step:trouble_with(listening)
   end
+  ---@type TourStepEnding?
   local ending = { verdict = "pass", reason = "it was acknowledged; a change would need " .. change.trigger }
   if step:has_fixture(change.trigger) then
     ending = bring_about(step, change)
@@ -82,7 +83,7 @@ local function listen(step, change)
   return ending
 end
 
----@type StepDeclaration
+---@type TourStepDeclaration
 return {
   name = "subscription",
   run = function(step)

@@ -4,7 +4,7 @@ local tasks = require("harness.lua.mcp.tasks")
 local MOST_TIMEOUTS = 3
 
 ---@param step TourStep
----@return StepEnding? why_not nil if both sides have tasks
+---@return TourStepEnding? why_not nil if both sides have tasks
 local function lack(step)
   if not step.t:has(step.is_modern and "tasks-extension" or "tasks") then
     return step.lacks("the client has no tasks")
@@ -24,7 +24,7 @@ function task.capabilities(step)
 end
 
 ---@param step TourStep
----@return StepEnding?
+---@return TourStepEnding?
 function task.run(step)
   if not task.capabilities(step) then
     return lack(step) or step.skips("needs a server with the fixture slow_compute")

@@ -13,7 +13,7 @@ local function declared(t)
       t:control(protocol.is_modern(t.revision) and client:request("server/discover") or client:initialize())
     local set = { protocolVersion = json.encode({ values.get(call.result, "protocolVersion") }) }
     for _, revision in ipairs(values.array(values.get(call.result, "supportedVersions"))) do
-      set["the revision " .. values.show(revision)] = true
+      set["the revision " .. values.show(revision)] = "declared"
     end
     for name, capability in pairs(values.object(values.get(call.result, "capabilities"))) do
       set["the capability " .. name] = json.encode(capability)

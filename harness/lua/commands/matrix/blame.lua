@@ -37,7 +37,7 @@ local function refusal_by(step, role)
   end)[1] ~= nil
   local requests, is_later = step:seen(OTHER[role], "request"), {}
   for i = #requests, 1, -1 do
-    local method = requests[i].method
+    local method = assert(requests[i].method)
     local is_probe = method == "server/discover" and not step.is_modern
     local words = not (is_later[method] or is_probe) and refusal_of(requests[i], has_waited)
     if words then
@@ -49,7 +49,7 @@ end
 
 ---The side that stopped the exchange is at fault, unless its peer broke a rule in the same step.
 ---@param step TourStep
----@param ending StepEnding
+---@param ending TourStepEnding
 ---@return Role? at_fault
 ---@return string why
 ---@return boolean? is_unexplained no other rule has it

@@ -11,11 +11,11 @@ local MOST_LINES = 40
 ---What a side breaks if it makes a step fail, and no other rule says why.
 local REQUIREMENT = { client = "matrix:client:completes-step", server = "matrix:server:serves-step" }
 
----@class StepDeclaration
+---@class TourStepDeclaration
 ---@field name string
----@field run fun(step: TourStep): StepEnding? nothing if it worked
+---@field run fun(step: TourStep): TourStepEnding? nothing if it worked
 
----@class StepEnding
+---@class TourStepEnding
 ---@field verdict "pass"|"fail"|"not-applicable"|"not-exercised"
 ---@field reason? string
 ---@field side? Role the one that did not do its part, if the step can tell
@@ -99,19 +99,19 @@ function Step:cancel(command)
 end
 
 ---@param reason string what a side does not offer
----@return StepEnding
+---@return TourStepEnding
 function Step.lacks(reason)
   return { verdict = "not-applicable", reason = reason }
 end
 
 ---@param reason string
----@return StepEnding
+---@return TourStepEnding
 function Step.skips(reason)
   return { verdict = "not-exercised", reason = reason }
 end
 
 ---@param reason string why something that was asked for could not be judged, which keeps the run from passing
----@return StepEnding
+---@return TourStepEnding
 function Step:misses(reason)
   self.tour.missed = self.tour.missed or reason
   return Step.skips(reason)
@@ -119,13 +119,13 @@ end
 
 ---@param reason string
 ---@param side? Role
----@return StepEnding
+---@return TourStepEnding
 function Step.fails(reason, side)
   return { verdict = "fail", reason = reason, side = side }
 end
 
 ---@param command Command
----@return StepEnding? ending nil if the application got a result that is no error
+---@return TourStepEnding? ending nil if the application got a result that is no error
 function Step:trouble_with(command)
   local sent, unsupported = command.sent.message, get(command.report, "message", "unsupported")
   local what = sent.method or sent.command
@@ -141,7 +141,7 @@ function Step:trouble_with(command)
 end
 
 ---@param outcome Command a tool's call that has succeeded
----@return StepEnding? ending nil unless the application got another text than the server sent
+---@return TourStepEnding? ending nil unless the application got another text than the server sent
 function Step:lost_text(outcome)
   local results = self:seen("server", "result", "tools/call")
   local sent, got =
@@ -207,8 +207,8 @@ function Step:record(role, exchange, observed, id)
 end
 
 ---@param tour Tour
----@param declared StepDeclaration
----@param connecting? StepEnding how the first step ended
+---@param declared TourStepDeclaration
+---@param connecting? TourStepEnding how the first step ended
 ---@return table step as harness/results/cells.c reads it
 function Step.play(tour, declared, connecting)
   if connecting and connecting.verdict ~= "pass" then

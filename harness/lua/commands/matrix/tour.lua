@@ -35,7 +35,8 @@ local values = require("harness.lua.core.values")
 local function start_proxy(capture)
   local job, address = capture.job, {}
   if not job.url then
-    return { argv = relayed(job, capture.recorder) } --[[@as Server]]
+    address.argv = relayed(job, capture.recorder)
+    return address --[[@as Server]]
   end
   ---@diagnostic disable-next-line: duplicate-set-field
   function capture.publish_url(_, published)

@@ -31,7 +31,10 @@ local mutations = {
     transport = "stdio",
     revision = protocol.MODERN,
     apply = serving.method("tools/call", function(usual, call)
-      return call.modern and os.exit(1) or usual(call)
+      if call.modern then
+        os.exit(1)
+      end
+      usual(call)
     end),
   },
   {
