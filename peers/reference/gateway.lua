@@ -299,7 +299,7 @@ local function greet(call)
   local respond = call.result
   function call.result(_, result)
     -- The session has begun, but its id has not been sent.
-    call.headers["mcp-session-id"] = call.http and call.http.headers["Mcp-Session-Id"]
+    call.headers["mcp-session-id"] = get(call.http, "headers", "Mcp-Session-Id")
     local link = gateway.link_for(call)
     call.headers["mcp-session-id"] = nil
     if link then

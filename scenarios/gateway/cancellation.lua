@@ -6,6 +6,7 @@ return scenario {
   added = 3,
   cases = gateways.ERAS,
   checks = { "gateway:cancellation:relayed" },
+  ---@param t GatewayContext
   run = function(t, case)
     gateways.server(t, case)
     local user = gateways.user(t)

@@ -138,6 +138,7 @@ return scenario {
   added = 3,
   cases = values.merge(gateways.ERAS, { ["tools-only-upstream"] = { capabilities = { tools = {} } } }),
   checks = { CARRIED },
+  ---@param t GatewayContext
   run = function(t, case)
     local server = gateways.server(t, case, { capabilities = case.capabilities })
     server.tools.slow_compute = features.fixtures.tools.slow_compute

@@ -32,6 +32,7 @@ return scenario {
     "http:params:encoded",
     "http:params:mirrored",
   },
+  ---@param t GatewayContext
   run = function(t, case)
     local server =
       gateways.server(t, case, { tools = { [gateways.TOOL] = gateways.tool(gateways.TOOL, ROUTED) } })
@@ -41,8 +42,10 @@ return scenario {
     if user.offered.resources then
       user:exchange("resources/read", { uri = user:resource() })
     end
-    if t.transport == "stdio" then
-      return server.url or t:not_applicable("neither side of the gateway is HTTP")
+    if t.transport == "stdio" and not server.url then
+      t:not_applicable("neither side of the gateway is HTTP")
+    elseif t.transport == "stdio" then
+      return
     end
     check_forwarded(t, user, params)
 

@@ -24,6 +24,7 @@ return scenario {
   added = 3,
   cases = gateways.ERAS,
   checks = { "gateway:input:relayed", "gateway:state:returned" },
+  ---@param t GatewayContext
   run = function(t, case)
     gateways.server(t, case)
     local own = inputs.capabilities(t.revision)
@@ -31,7 +32,8 @@ return scenario {
     user:open_stream()
     local control, arrived = user:call()
     t:control(control)
-    local first = t:arrived(arrived).message
+    arrived = t:arrived(arrived)
+    local first = assert(arrived.message)
     local declared = values.object(first:capabilities("client"))
 
     for _, request in ipairs(REQUESTS) do

@@ -36,6 +36,7 @@ return scenario {
   added = 3,
   cases = gateways.ERAS,
   checks = { "gateway:listing:unchanged", "gateway:members:unknown-kept", "gateway:meta:unchanged" },
+  ---@param t GatewayContext
   run = function(t, case)
     local server = gateways.server(t, case)
     local is_recent = protocol.is_between(t.revision, "2025-06-18")

@@ -91,6 +91,7 @@ return scenario {
     "gateway:request:unchanged",
     "gateway:result:unchanged",
   },
+  ---@param t GatewayContext
   run = function(t, case)
     gateways.server(t, case)
     local user = gateways.user(t)

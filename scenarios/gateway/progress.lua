@@ -8,11 +8,12 @@ local PROGRESS = "notifications/progress"
 ---@return boolean is_on_time
 local function report_and_answer(t, user, token)
   local work = user:hold("with token " .. token, { _meta = { progressToken = token } })
-  local call, held = work.call, assert(work.held)
+  local call = work.call
+  local held = assert(work.held)
   local own_token = held.meta.progressToken
   t:check("gateway:progress:relayed", call, held)
     :that(own_token ~= nil, "a progressToken in the request upstream", "it has none")
-  local before, report, sent, is_on_time = #user.client.notifications, nil, nil, own_token ~= nil
+  local before, report, sent, is_on_time = #user.client.notifications, {}, nil, own_token ~= nil
   local has_words = protocol.is_between(gateways.older_revision(t, held), "2025-03-26")
   local function told()
     return values.filter({ table.unpack(user.client.notifications, before + 1) }, function(notification)
@@ -59,6 +60,7 @@ return scenario {
   added = 3,
   cases = gateways.ERAS,
   checks = { "gateway:progress:relayed", "gateway:stream:end-relayed", "gateway:stream:not-buffered" },
+  ---@param t GatewayContext
   run = function(t, case)
     gateways.server(t, case)
     local user = gateways.user(t)

@@ -53,6 +53,7 @@ return scenario {
   added = 3,
   cases = gateways.ERAS,
   checks = { "gateway:listing:refreshed", "gateway:stream:end-relayed", "gateway:subscription:relayed" },
+  ---@param t GatewayContext
   run = function(t, case)
     local server = gateways.server(t, case)
     local user, filter, lists = gateways.user(t), {}, {}

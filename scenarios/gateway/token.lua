@@ -42,6 +42,7 @@ return scenario {
   transport = "http",
   added = 3,
   checks = { "gateway:token:not-forwarded" },
+  ---@param t GatewayContext
   run = function(t, case)
     local server, headers, given = gateways.server(t, case), values.merge(t.job.headers), nil
     for _, header in ipairs(headers) do

@@ -208,7 +208,7 @@ local function revisions_of(self, role)
 end
 
 ---Nothing says what such a subject claims, so whatever it did not show is merely not exercised.
----@param role Role
+---@param role SubjectRole
 ---@return Subject
 function Capture:subject_of(role)
   local needs, features = declaration.needs(self.judge.requirements), {}

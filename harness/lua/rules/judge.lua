@@ -19,7 +19,7 @@ local ANSWERED = "jsonrpc:request:answered"
 ---that of the first time it was met.
 ---@class Finding
 ---@field id string
----@field role Role
+---@field role SubjectRole
 ---@field revision string
 ---@field met integer
 ---@field broken integer
@@ -32,7 +32,7 @@ local ANSWERED = "jsonrpc:request:answered"
 ---@field if_unrepeated? string what is to blame instead, unless a second attempt breaks it too
 
 ---@class Judge
----@field role Role|"both" the subject's
+---@field role SubjectRole|"both" the subject's
 ---@field revision? string that of the scenario's own checks
 ---@field profiles? string[] those that were asked for
 ---@field on_first? fun(finding: Finding, is_own: boolean) told when one is first met, and first broken
@@ -55,7 +55,7 @@ local Judge = {}
 Judge.__index = Judge
 
 ---@param requirements Requirement[]
----@param role Role|"both"
+---@param role SubjectRole|"both"
 ---@param revision? string
 ---@return Judge
 function Judge.new(requirements, role, revision)
@@ -86,7 +86,7 @@ function Judge:is_subject(role)
   return self.role == role or self.role == "both"
 end
 
----@param role Role
+---@param role SubjectRole
 ---@return Finding[]
 function Judge:findings_of(role)
   return values.filter(self.findings, function(finding)
@@ -101,7 +101,7 @@ function Judge:has_evidence(id)
 end
 
 ---@param id string
----@param role Role
+---@param role SubjectRole
 ---@param revision string
 ---@param ok boolean
 ---@param detail { expected?: string, observed?: string, evidence: { seq: integer }[], event?: string }

@@ -25,6 +25,7 @@ return scenario {
   added = 3,
   cases = gateways.ERAS,
   checks = { "gateway:cache:private-not-shared" },
+  ---@param t GatewayContext
   run = function(t, case)
     local server = gateways.server(t, case)
     if server.era ~= "modern" then

@@ -11,7 +11,7 @@ local of = gateways.of
 ---@param t GatewayContext
 ---@param users GatewayUser[]
 ---@param id integer that both use, also as their progress token
----@return HeldCall[] works of which the second has no `held` if the gateway takes one call at a time
+---@return PendingWork[] works of which the second has no `held` if the gateway takes one call at a time
 local function hold_both(t, users, id)
   local meta = { progressToken = id, [logs.LEVEL_KEY] = protocol.is_modern(t.revision) and "error" or nil }
   local works = {}
@@ -29,7 +29,7 @@ local function hold_both(t, users, id)
 end
 
 ---@param t GatewayContext
----@param works HeldCall[]
+---@param works PendingWork[]
 ---@param order integer[] of those that are answered
 ---@return boolean is_right
 local function answer(t, works, order)
@@ -59,7 +59,7 @@ end
 
 ---@param t GatewayContext
 ---@param users GatewayUser[]
----@param works HeldCall[]
+---@param works PendingWork[]
 ---@return fun() judge for when all that was sent has arrived
 local function notify_both(t, users, works)
   local sent = {}
@@ -115,7 +115,7 @@ end
 ---A gateway that cannot tell whose question it is may refuse it.
 ---@param t GatewayContext
 ---@param users GatewayUser[]
----@param works HeldCall[]
+---@param works PendingWork[]
 local function ask_each(t, users, works)
   for i, work in ipairs(works) do
     local held, asked = assert(work.held), {}
@@ -154,6 +154,7 @@ return scenario {
   added = 3,
   cases = gateways.ERAS,
   checks = { ANSWERS, NOTIFICATIONS },
+  ---@param t GatewayContext
   run = function(t, case)
     gateways.server(t, case)
     local users = {}

@@ -10,6 +10,7 @@ return scenario {
   added = 3,
   needs = { "resources.subscribe" },
   checks = { "gateway:clients:own-notifications" },
+  ---@param t GatewayContext
   run = function(t, case)
     local server = gateways.server(t, case)
     server.resources[OTHER] = { listed = { name = "other_one", uri = OTHER } }

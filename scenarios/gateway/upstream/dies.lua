@@ -14,6 +14,7 @@ return scenario {
   added = 3,
   cases = { ["before-answering"] = {}, ["after-progress"] = { reports = true } },
   checks = { "gateway:failure:reported" },
+  ---@param t GatewayContext
   run = function(t, case)
     local server = gateways.server(t, case)
     local user = gateways.user(t)

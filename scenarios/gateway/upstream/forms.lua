@@ -26,6 +26,7 @@ return scenario {
     "jsonrpc:request:client:answered",
     "jsonrpc:response:matched-by-id",
   },
+  ---@param t GatewayContext
   run = function(t, case)
     gateways.server(t, case)
     local user = gateways.user(t)

@@ -5,6 +5,7 @@ return scenario {
   since = "2024-11-05",
   added = 3,
   checks = { "gateway:hang:reported" },
+  ---@param t GatewayContext
   run = function(t, case)
     local own_ms = t:setting("gateway_timeout_ms")
     local advice = "needs --set gateway_timeout_ms=N, with the time that the gateway waits for its upstream"

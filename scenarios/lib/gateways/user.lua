@@ -64,7 +64,7 @@ function User:call(reply, params, bend)
 end
 
 ---A call of the tool that the upstream leaves for the script to answer.
----@class HeldCall
+---@class PendingWork
 ---@field call Call
 ---@field is_own fun(call: ServerCall): boolean
 ---@field held? ServerCall
@@ -73,7 +73,7 @@ end
 ---@param params? table
 ---@param bend? Bend
 ---@param patience_ms? number how long it may take to arrive; without this, it has to
----@return HeldCall
+---@return PendingWork
 function User:hold(label, params, bend, patience_ms)
   local t, server = self.t, assert(self.t.upstream)
   local function is_own(call)

@@ -85,7 +85,7 @@ return {
     HTTP
   ),
   fault("gateway:headers:mismatch-refused", "makes new routing headers from the body", HEADERS, function()
-    function routing_headers.first_wrong() end
+    wrap(routing_headers, "first_wrong", function() end)
   end, MODERN),
   fault(
     "gateway:headers:params-forwarded",
