@@ -190,7 +190,7 @@ end
 ---A side that only refused a revision, as a legacy server does a probe, does not speak it. What it broke
 ---in doing so still counts.
 ---@param self Capture
----@param role Role
+---@param role SubjectRole
 ---@return string[] revisions newest first
 local function revisions_of(self, role)
   local counted, judged = values.merge(self.spoken[role]), {}
