@@ -87,12 +87,14 @@ return scenario {
     automated(t, "do the same each time")
     local round = 0
     local function needs()
-      return case.steps_up and "round:" .. round or nil
+      return case.steps_up and round > 0 and "round:" .. round or nil
     end
     local function tokens(response)
       response.refresh_token = not (case.keeps_token and round > 0) and response.refresh_token or nil
     end
-    local flow = Flow.new(t, { issuer = { tokens = tokens }, resource = { scope = needs(), needs = needs } })
+    -- Whether a client asks for the scope that the first challenge names is for another scenario to say.
+    local resource = { scope = case.steps_up and "round:0" or nil, needs = needs }
+    local flow = Flow.new(t, { issuer = { tokens = tokens }, resource = resource })
     local connection = work.begin(t, flow.server, { credentials = flow.credentials })
     local function renew()
       round = round + 1
