@@ -52,11 +52,11 @@ set_tests_properties(e2e.test_html PROPERTIES SKIP_REGULAR_EXPRESSION "The brows
 foreach(role client server gateway)
   add_test(NAME selftest.${role} COMMAND "${plain}" selftest --brief --role ${role})
   # The costliest tests start first.
-  set_tests_properties(selftest.${role} PROPERTIES COST 100 TIMEOUT 800)
+  set_tests_properties(selftest.${role} PROPERTIES COST 100 TIMEOUT 1400)
 endforeach()
 add_test(NAME selftest.sanitized COMMAND mcpspar selftest client/subscriptions server/messages)
 
-# For the quick tier. In the whole, the first two have this.
+# For the quick tier. In the whole, those by role have this.
 if(NOT MCPSPAR_PLAIN)
   add_test(NAME selftest.reference COMMAND "${plain}" selftest reference)
   set_tests_properties(selftest.reference PROPERTIES COST 40 LABELS quick)

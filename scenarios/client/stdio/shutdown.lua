@@ -33,7 +33,8 @@ local function close_client(t, is_stubborn)
     linger(t, pipe, is_stubborn)
   end)
   local began_at = event_loop.now()
-  local closing = t.job.host and (connection --[[@as HostConnection]]):await_exit() or connection:close()
+  local program = t.job.host and connection --[[@as HostConnection]]
+  local closing = program and program:await_exit() --[[@as Command]] or connection:close()
   coroutines.wait(function()
     return pipe.closed
   end)
