@@ -111,12 +111,14 @@ function calls.takes_any_arguments(t, tool)
     )
 end
 
----The user's own arguments are sent once, unless the tool says that it only reads.
+---The user's own arguments are sent once, unless the tool says that it only reads. A tool with no hints counts
+---as destructive, as the schema has it.
 ---@param allowed AllowedCall
 ---@return boolean whether it may run a few more times
 function calls.may_repeat(allowed)
   local hints = values.object(get(allowed.tool, "annotations"))
-  return hints.readOnlyHint == true or allowed.is_made_up and hints.destructiveHint ~= true
+  return hints.readOnlyHint == true
+    or allowed.is_made_up and (hints.destructiveHint == false or hints.idempotentHint == true)
 end
 
 ---For probes, which repeat a request many times: the calls of --call whose tools say that they only read.

@@ -258,6 +258,8 @@ class OrdinaryFaults(OwnTools):
     def test_a_tool_that_may_do_harm_is_not_run_again(self):
         self.run_with("", "--scenario", "server/tools/call", "--call", "index={}", "--call", "export={}", status=0)
         self.assertEqual(self.calls, [["index", {}], ["export", {}]])
+        self.run_with("", "--scenario", "server/tools/call", "--call", "index", status=0, fault="no-hints")
+        self.assertEqual(self.calls, [["index", {}]])
 
 
 KEY = "sk-4f9a1c7e2b8d6a3c5e0f"

@@ -96,7 +96,7 @@ local function leave_out_arguments(t, client, allowed, control)
   local params = { name = allowed.params.name }
   if values.array(values.get(allowed.tool, "inputSchema", "required"))[1] then
     client:obtain("tools/call", params, { deliberate = true })
-  elseif not next(allowed.params.arguments) then
+  elseif not next(allowed.params.arguments) and calls.may_repeat(allowed) then
     local call = client:obtain("tools/call", params, { deliberate = true })
     -- It may be the second run that the tool does not take.
     if
@@ -118,20 +118,20 @@ end
 ---@param control Call that worked
 ---@param took_ms number
 function surroundings.try_further(t, client, allowed, control, took_ms)
-  if not calls.may_repeat(allowed) then
-    return
-  end
+  local may_repeat = calls.may_repeat(allowed)
   local token = control.sent.params._meta.progressToken
   local has_reported = values.filter(client.notifications, function(notification)
     return values.get(notification.params, "progressToken") == token
   end)[1]
-  if has_reported and took_ms < t.timeout_ms / 2 then
+  if may_repeat and has_reported and took_ms < t.timeout_ms / 2 then
     overlap(t, client, allowed.params, control)
   end
-  if took_ms > SLOW_MS and cancelling.is_visible(t, client) then
+  if may_repeat and took_ms > SLOW_MS and cancelling.is_visible(t, client) then
     cancel(t, allowed.params)
   end
-  leave_out_arguments(t, client, allowed, control)
+  if may_repeat or allowed.is_made_up then
+    leave_out_arguments(t, client, allowed, control)
+  end
 end
 
 return surroundings

@@ -14,14 +14,16 @@ COUNT = {"type": "object", "properties": {"count": {"type": "integer"}}, "requir
 TOOLS = {
     "count": {"properties": {"archived": {"type": "boolean"}}, "more": READS | {"outputSchema": COUNT}},
     "read": {"properties": {"title": {"type": "string"}}, "required": ["title"], "more": READS},
-    "echo": {},
+    "echo": {"more": {"annotations": {"idempotentHint": True}}},
     "save": {"properties": {"text": {"type": "string"}}, "required": ["text"]},
-    "index": {},
-    "export": {},
-    "erase": {"more": {"annotations": {"destructiveHint": True}}},
+    "index": {"more": {"annotations": {"destructiveHint": False}}},
+    "export": {"more": {"annotations": {"destructiveHint": False}}},
+    "erase": {},
 }
 if FAULT == "strict-read":
     TOOLS["read"]["more"] = READS | {"outputSchema": COUNT}
+if FAULT == "no-hints":
+    TOOLS["index"] = {}
 if FAULT == "odd-names":
     TOOLS['x"\n\u2028: #\U0001F426'] = {"required": ["a\nb"], "more": READS}
 

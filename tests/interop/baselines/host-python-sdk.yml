@@ -1,5 +1,9 @@
 # Where an application on the Python SDK 2.x departs from the catalogue.
 expected:
+  - id: elicitation:answer:client-validates
+    reason: It does not check the application's answer against the form.
+  - id: http:stream:lost-request-reissued
+    reason: At 2026-07-28 it still tries to resume a cut stream whose events had ids, with a GET and Last-Event-ID.
   - id: http:stream:reads-any-spelling
     scenario: client/http/stream-spellings/bom
     reason: A byte-order mark hides the first field of an event stream.
@@ -7,3 +11,12 @@ expected:
     reason: It answers a modern server's requests, with -32601.
   - id: jsonrpc:result:unknown-type-invalid
     reason: A result with an unknown resultType is taken for complete.
+  - id: lifecycle:discover:no-fallback-on-modern-error
+    reason: It falls back to initialize after -32020 or -32021, which only a modern server sends.
+  - id: lifecycle:era:no-sessions
+    scenario: client/http/lost-stream
+    reason: Its attempt to resume a cut stream is a GET.
+  - id: pagination:pages:followed-to-end
+    reason: list_tools gives one page, and the application asks for no other.
+  - id: schema:dialect:unsupported-is-error
+    reason: The jsonschema package falls back to 2020-12 for a dialect that it does not know.

@@ -12,6 +12,7 @@ local stdio = require("peers.server.stdio")
 local CALL, PROGRESS, UPDATED =
   "server/tools/call", "notifications/progress", "notifications/resources/updated"
 local WATCHED = "test://watched-resource"
+local HARMLESS = { inputSchema = { type = "object" }, annotations = { destructiveHint = false } }
 local DONE = builders.tool_result("done")
 
 ---@param call ServerCall
@@ -53,7 +54,7 @@ end
 local function with_tool(requirement, name, serve, edit, more)
   local mutation = { requirement = requirement, name = name, scenario = CALL, calls = { "work" } }
   function mutation.apply()
-    serving.with_options({ tools = { work = builders.tool(serve) } })()
+    serving.with_options({ tools = { work = builders.tool(serve, HARMLESS) } })()
     local _ = edit and edit()
   end
   for key, value in pairs(more or {}) do
