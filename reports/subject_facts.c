@@ -9,6 +9,7 @@ enum { MOST_NAMED = 12, LONGEST_NAME = 60 };
 static void add_fact(arena *a, named_texts *facts, const char *label, buf *value) {
   if (value->len)
     list_add(a, *facts, ARENA_COPY(a, &(named_text){label, arena_take(a, value)}));
+  buf_free(value);
 }
 
 /* The names are the subject's, and an odd one is only counted. */
@@ -83,6 +84,5 @@ named_texts subject_facts(const results *r) {
   add_fact(a, &facts, "Features", &value);
   buf_puts(&value, text_or_empty(who->sdk.name));
   add_fact(a, &facts, "Built on", &value);
-  buf_free(&value);
   return facts;
 }
