@@ -162,7 +162,7 @@ requirement "resources:read:missing-never-empty" {
   needs = { "resources" },
   statements = { PAGE .. "#error-handling/4" },
   summary = "A resource that does not exist is not read as an empty list of contents.",
-  reading = "A name with mcpspar-absent in it is taken not to exist, also where it fits a template.",
+  reading = "A name with mcpspar-absent in it is taken not to exist, also where it fits a template that is no search.",
 }
 
 requirement "resources:read:failure-32603" {

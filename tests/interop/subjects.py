@@ -49,7 +49,7 @@ class Subject(Case):
         # The selection names each scenario, also those that are not for this subject. Only results that would
         # otherwise pass have problems of that kind.
         kinds = {problem.get("kind") for problem in results["problems"]}
-        output = self.last.stdout[-6000:] + self.last.stderr[-3000:]
+        output = self.last.stdout[:9000] + self.last.stdout[-1500:] + self.last.stderr[-3000:]
         self.assertIn((self.last.returncode, kinds), [(0, set()), (3, {"unjudged"})], output)
         self.assertEqual((results["notices"], results["stale"]), ([], []))
         passed = [row["revision"] for row in results["requirements"] if row["verdict"] == "pass"]

@@ -39,6 +39,7 @@ local NARROWER = {
   ["server/sampling/tool-loop"] = "it needs tools in sampling",
   ["server/streams/polling"] = "only one revision lets a server close a stream early",
   ["server/subscriptions/notify"] = "it needs subscriptions/listen",
+  ["server/tasks/several"] = "it needs the tasks extension",
   ["server/variety/handshake"] = "it needs a handshake",
 }
 

@@ -2,12 +2,25 @@ local exclusions = require("peers.client.exclusions")
 local samples = require("scenarios.lib.samples")
 
 local ABSENT, MOST_OF_EACH = "mcpspar-absent", 6
+local OF_A_SEARCH = { "?", "{&", "{q}", "query", "search", "find", "filter", "pattern", "keyword" }
 
 ---@param uri any one that is listed
 ---@return table? params for another in its folder, or of its scheme
 local function sibling_of(uri)
   local folder = type(uri) == "string" and not samples.is_on_the_web(uri) and uri:match("^[^?#]*[/:]")
   return folder and { uri = folder .. ABSENT } or nil
+end
+
+---What a search finds exists whatever the words are, and may be empty.
+---@param template any
+---@return string? start of its URIs, if it looks like one
+local function search_of(template)
+  local text = tostring(values.get(template, "uriTemplate"))
+  for _, sign in ipairs(OF_A_SEARCH) do
+    if text:lower():find(sign, 1, true) then
+      return text:match("^[^{]*")
+    end
+  end
 end
 
 -- A template may give content for any name, so only an empty list shows that nothing was found.
@@ -19,7 +32,7 @@ return scenario {
   circumstances = false,
   checks = { "resources:read:missing-32002", "resources:read:missing-never-empty" },
   run = function(t)
-    local client, seen = t:client(), {}
+    local client, seen, searches = t:client(), {}, {}
     local function first_page(method, member, make)
       local entries = client:entries_of(client:request(method), member)
       return samples.take(entries, function(entry)
@@ -30,6 +43,7 @@ return scenario {
       end, MOST_OF_EACH)
     end
     local templated = first_page("resources/templates/list", "resourceTemplates", function(template)
+      searches[#searches + 1] = search_of(template)
       local params = samples.expand(template, ABSENT)
       return params and params.uri:find(ABSENT, 1, true) and params or nil
     end)
@@ -39,7 +53,10 @@ return scenario {
 
     for _, params in ipairs(table.move(siblings, 1, #siblings, #templated + 1, templated)) do
       local read = client:obtain("resources/read", params)
-      local is_empty = values.same(values.get(read.result, "contents"), json.array())
+      local is_search = values.filter(searches, function(start)
+        return params.uri:sub(1, #start) == start
+      end)[1]
+      local is_empty = not is_search and values.same(values.get(read.result, "contents"), json.array())
       if is_empty or read.error then
         t:check("resources:read:missing-never-empty", read)
           :that(not is_empty, "an error", "a result with no contents")

@@ -14,7 +14,8 @@ return scenario {
     "stdio:shutdown:legacy-exits-at-end-of-input",
   },
   run = function(t)
-    local client = t:client()
+    -- No further round can follow the end of input.
+    local client = t:client({ completes = false })
     local link = client.link --[[@as StdioLink]]
     t:control(probes.follow_up(client))
     local is_modern = protocol.is_modern(t.revision)

@@ -146,7 +146,7 @@ return {
   fault(
     OWN,
     "answers tasks/get with the newest task",
-    MIX,
+    "server/tasks/several",
     edits.wrapping(Store, "find", function(original, store, id, owner)
       local found, all = original(store, id, owner), store:all(owner)
       return found and not found:is_over() and not all[#all]:is_over() and all[#all] or found
