@@ -22,35 +22,15 @@ expected:
   - id: jsonrpc:method:unknown-32601
     reason: An unknown method gets -32602.
   - id: jsonrpc:response:echoes-id
-    scenario: server/batches/received
-    transport: http
-    reason: The transport's errors have the id "server-error", which is neither the request's nor null.
-  - id: jsonrpc:response:echoes-id
-    scenario: server/batches/removed
-    transport: http
-    reason: The transport's errors have the id "server-error", which is neither the request's nor null.
-  - id: jsonrpc:response:echoes-id
-    scenario: server/jsonrpc/malformed
-    transport: http
-    reason: The transport's errors have the id "server-error", which is neither the request's nor null.
-  - id: jsonrpc:response:echoes-id
-    scenario: server/sessions/ended
-    transport: http
-    reason: The transport's errors have the id "server-error", which is neither the request's nor null.
-  - id: jsonrpc:response:echoes-id
-    scenario: server/sessions/missing-id
-    transport: http
-    reason: The transport's errors have the id "server-error", which is neither the request's nor null.
-  - id: jsonrpc:response:echoes-id
-    scenario: server/sessions/version-header
-    transport: http
-    reason: The transport's errors have the id "server-error", which is neither the request's nor null.
-  - id: jsonrpc:response:echoes-id
-    scenario: server/variety/handshake
-    transport: http
-    reason: The transport's errors have the id "server-error", which is neither the request's nor null.
-  - id: jsonrpc:response:echoes-id
-    scenario: server/variety/requests
+    scenario:
+      - server/batches
+      - server/jsonrpc/ids-in-refusals
+      - server/jsonrpc/malformed
+      - server/sessions/ended
+      - server/sessions/missing-id
+      - server/sessions/version-header
+      - server/variety/handshake
+      - server/variety/requests
     transport: http
     reason: The transport's errors have the id "server-error", which is neither the request's nor null.
   - id: legacy-tasks:errors:unknown-32602
