@@ -192,7 +192,7 @@ class Check(LiveCase):
                     "from": "server",
                     "text": "HTTP/1.1 200 OK\r\nContent-Type: application/json\r\n\r\n",
                 },
-                {**of, "event": "data", "from": "server", "text": json.dumps(answer)},
+                {**of, "event": "data", "from": "server", "text": json.dumps(answer)[: None if number % 2 else -1]},
                 {**of, "event": "end", "from": "server", "how": "clean"} if number % 2 else {**of, "event": "abort"},
             ]
         results = self.check(

@@ -35,11 +35,15 @@ def is_among(name, topics):
 
 
 class Subject(Case):
+    # Replays triple the cost of a run, so only the current official SDKs and one ordinary server get them here.
+    is_replayed = False
+
     def selection(self, role, revisions, only, without):
         scenarios = listed("scenarios", "--role", role)
         names = [scenario["name"] for scenario in scenarios if set(scenario["revisions"]) & set(revisions)]
         chosen = [name for name in names if (not only or is_among(name, only)) and not is_among(name, without)]
-        return [f"--revision={revision}" for revision in revisions] + [f"--scenario={name}" for name in chosen]
+        options = [f"--revision={revision}" for revision in revisions] + [f"--scenario={name}" for name in chosen]
+        return options + ["--circumstances=none"] * (not self.is_replayed)
 
     def assert_as_known(self, role, baseline, subject, revisions, passes, only=None, without=COSTLY, **options):
         """Only what the baseline expects is broken, and at least `passes` requirements pass, over all revisions."""

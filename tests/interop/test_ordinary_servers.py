@@ -20,6 +20,7 @@ class OrdinaryServers(Subject):
         self.assert_as_known("server", f"server-{name}", command, LEGACY, env=environment, **expected)
 
     def test_everything(self):
+        self.is_replayed = True
         self.assert_server("everything", passes=60)
 
     def test_memory(self):

@@ -7,7 +7,7 @@ from tests.support import DRIVERS, URL
 
 
 class PythonV2(Sdk):
-    sdk = "python-v2"
+    sdk, is_replayed = "python-v2", True
 
     def test_client(self):
         topics = ["auth/code-flow", "auth/client-key", "auth/enterprise", "caching/keys", "mrtr/retry", "subscriptions"]

@@ -4,7 +4,7 @@ from tests.interop.subjects import DIFFERENCES, LEGACY, MODERN, OLDER, STDIO, Sd
 
 
 class Client(Sdk):
-    sdk = "typescript-v2"
+    sdk, is_replayed = "typescript-v2", True
 
     def test_http(self):
         self.assert_client("http", MODERN + LEGACY, passes=290)

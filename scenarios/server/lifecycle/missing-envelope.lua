@@ -5,7 +5,8 @@ return scenario {
   added = 1,
   checks = { "lifecycle:envelope:missing-refused" },
   cases = {
-    ["no-meta"] = { meta = false },
+    -- A process of both eras may settle on one by the first requests that it reads.
+    ["no-meta"] = { meta = false, is_opening = true },
     ["no-version"] = { meta = { [META.protocol_version] = false } },
     ["no-capabilities"] = { meta = { [META.client_capabilities] = false } },
     ["null-capabilities"] = { added = 2, meta = { [META.client_capabilities] = json.null } },
@@ -14,6 +15,6 @@ return scenario {
   run = function(t, case)
     probes.each(t, function(client, request)
       client:request(request.method, request.params, { meta = case.meta })
-    end)
+    end, t:client({ fresh = case.is_opening and t.transport == "stdio" or nil }))
   end,
 }

@@ -24,4 +24,6 @@ for line in sys.stdin:
         calls += has_key
         is_served = method in RESULTS and not (has_key and calls == 3)
         outcome = {"result": RESULTS[method]} if is_served else UNKNOWN
+        if "cursor" in (request.get("params") or {}):
+            outcome = {"error": {"code": -32602, "message": "No such cursor"}}
         print(json.dumps({"jsonrpc": "2.0", "id": request["id"], **outcome}), flush=True)

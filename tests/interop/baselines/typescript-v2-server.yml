@@ -41,7 +41,7 @@ expected:
     transport: stdio
     reason: serveStdio checks the version of the opening requests only, and serves any version after that.
   - id: lifecycle:version:unsupported-32022
-    scenario: server/lifecycle/unsupported-version
+    scenario: [server/lifecycle/unsupported-version, server/stateless/carry-over/version]
     transport: stdio
     reason: serveStdio checks the version of the opening requests only, and serves any version after that.
   - id: mrtr:responses:malformed-error

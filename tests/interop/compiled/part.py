@@ -13,9 +13,6 @@ class CompiledSdk(AnyDriver):
 
     revisions = MODERN + LEGACY
 
-    def selection(self, *arguments):
-        return [*super().selection(*arguments), "--circumstances=none"]
-
     def test_client(self):
         self.assert_client("http", self.revisions, only=CLIENT, passes=self.passes[0])
 
