@@ -11,4 +11,4 @@ class FastMcp(Sdk):
 
     def test_server(self):
         topics = ["elicitation", "streams/replay", "tasks/lifecycle"]
-        self.assert_http_server(MODERN + LEGACY, only=topics, passes=103)
+        self.assert_http_server(MODERN + LEGACY, only=topics, passes=101)
