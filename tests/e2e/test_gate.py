@@ -134,7 +134,8 @@ class Rules(OnResults):
         for rule, value in [("--min-coverage", "must=100"), ("--require", "mrtr:round:*"), ("--against", "whole")]:
             with self.subTest(rule):
                 self.judge("server", rule, value, *DISCOVER, *GOOD, status=1)
-                self.assertRegex(self.last.stdout, "BLOCK mrtr:round:completes.*was not exercised")
+                blocker = "coverage" if rule == "--min-coverage" else "mrtr:round:completes.*was not exercised"
+                self.assertRegex(self.last.stdout, "BLOCK " + blocker)
                 self.mcpspar("report", "out", status=1)
                 self.gate("out", status=1)
                 self.gate("out", "whole", status=0)
