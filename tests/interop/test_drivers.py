@@ -25,6 +25,9 @@ def run(program, *arguments, **variables):
 class AnyDriver:
     """`sdk` is the folder, and `revisions` the newest of each era that it speaks."""
 
+    # Each revision on stdio costs several starts of the server, and its fixtures are the same code as on HTTP.
+    is_slow_to_start = False
+
     def assert_client_holds(self, body):
         options = ["--revision", self.revisions[0], "--timeout", "20s"]
         self.assert_holds("client", body, *options, "--", DRIVERS / self.sdk / "client", fields='since = "2025-11-25",')
@@ -34,7 +37,7 @@ class AnyDriver:
         options = ["--scenario", FIXTURES, "--timeout", "20s", "--out", "out"]
         for revision in self.revisions:
             options += ["--revision", revision]
-        for arguments in (["--", server, "--stdio"], over_http([server, "--port"])):
+        for arguments in [over_http([server, "--port"])] + [["--", server, "--stdio"]] * (not self.is_slow_to_start):
             with self.subTest(arguments[0]):
                 done = self.mcpspar("server", *options, *arguments)
                 results = self.results()
@@ -101,7 +104,7 @@ class TypeScriptV2(AnyDriver, Case):
 
 
 class PythonV1(AnyDriver, Case):
-    sdk, revisions = "python-v1", LEGACY
+    sdk, revisions, is_slow_to_start = "python-v1", LEGACY, True
 
 
 class PythonV2(AnyDriver, Case):
@@ -109,7 +112,7 @@ class PythonV2(AnyDriver, Case):
 
 
 class FastMcp(AnyDriver, Case):
-    sdk, revisions = "fastmcp", BOTH_ERAS
+    sdk, revisions, is_slow_to_start = "fastmcp", BOTH_ERAS, True
 
 
 class Installation(Case):

@@ -10,7 +10,9 @@ class Client(Sdk):
         self.assert_client("http", MODERN + LEGACY, passes=290)
 
     def test_stdio(self):
+        self.is_replayed = False
         self.assert_client("stdio", MODERN + LEGACY, only=[*STDIO, "recovery/outage"], passes=90)
 
     def test_older_revisions(self):
+        self.is_replayed = False
         self.assert_client("http", OLDER, only=DIFFERENCES, passes=65)

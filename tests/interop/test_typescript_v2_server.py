@@ -16,4 +16,5 @@ class Server(Sdk):
         self.assert_stdio_server(LEGACY, only=["stdio", "eras", "lifecycle/handshake", "ping"], passes=23)
 
     def test_older_revisions(self):
+        self.is_replayed = False
         self.assert_http_server(OLDER, only=DIFFERENCES, passes=87)

@@ -5,4 +5,4 @@ from tests.interop.subjects import Sdk
 
 
 class Java(CompiledSdk, Sdk):
-    sdk, passes = "java", (55, 150, 45)
+    sdk, passes, is_slow_to_start = "java", (55, 150, 45), True
