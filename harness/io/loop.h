@@ -74,6 +74,9 @@ void loop_observe_groups(event_loop *loop, loop_group_observer *observer, void *
 /* Binds 127.0.0.1; a `*port` of 0 is replaced by the one chosen. Without `accepting`, the port is
  * held and every connection to it is refused. */
 int loop_listen(event_loop *loop, int *port, bool accepting);
+/* A port for another program to bind, or 0. One that the system had chosen could meanwhile be given
+ * to a third, which would then be judged; so this one is from below that range. */
+int loop_free_port(event_loop *loop);
 /* Bytes written before the connection stands are sent when it does. */
 int loop_connect(event_loop *loop, const char *host, int port);
 /* This process's standard input and output. Writing to it blocks, until a signal comes. */

@@ -101,6 +101,21 @@ int loop_listen(event_loop *loop, int *port, bool accepting) {
   return handle_opened(self, status);
 }
 
+int loop_free_port(event_loop *loop) {
+  enum { FIRST = 20000, COUNT = 32768 - FIRST };
+  unsigned offset = 0;
+  uv_random(NULL, NULL, &offset, sizeof offset, 0, NULL);
+  for (unsigned i = 0; i < COUNT; i++) {
+    int port = FIRST + (int)((offset + i) % COUNT);
+    int held = loop_listen(loop, &port, false);
+    if (held > 0) {
+      loop_close(loop, held);
+      return port;
+    }
+  }
+  return 0;
+}
+
 static void on_connected(uv_connect_t *request, int status) {
   handle *self = request->handle->data;
   free(request);

@@ -1,6 +1,5 @@
 #include "harness/run/service.h"
 
-#include <openssl/rand.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,7 +11,6 @@
 enum { RETRY_MS = 20 };
 /* A server that is dying gets this part of its time to start, to be seen to exit. */
 enum { DYING_DIVISOR = 64 };
-enum { FIRST_PORT = 20000, LAST_PORT = 32767 };
 
 typedef struct replica {
   int port; /* if it was chosen here */
@@ -41,21 +39,11 @@ static bool is_taken(const service *s, int port) {
   return r < s->end;
 }
 
-/* The port lies unused until the server binds it. One that the system had chosen could meanwhile be
- * given to another program, which would then be judged; so this one is from below that range. */
 static int free_port(const service *s) {
-  enum { COUNT = LAST_PORT - FIRST_PORT + 1 };
-  unsigned offset = 0;
-  RAND_bytes((unsigned char *)&offset, sizeof offset);
-  for (unsigned i = 0; i < COUNT; i++) {
-    int port = FIRST_PORT + (int)((offset + i) % COUNT);
-    int held = is_taken(s, port) ? 0 : loop_listen(s->loop, &port, false);
-    if (held > 0) {
-      loop_close(s->loop, held);
-      return port;
-    }
-  }
-  return 0;
+  int port = loop_free_port(s->loop);
+  while (port && is_taken(s, port))
+    port = loop_free_port(s->loop);
+  return port;
 }
 
 service *service_new(event_loop *loop, const service_options *options) {

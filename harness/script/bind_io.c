@@ -49,6 +49,11 @@ static int io_listen(lua_State *L) {
   return 2;
 }
 
+static int io_free_port(lua_State *L) {
+  lua_pushinteger(L, loop_free_port(loop_of(L)));
+  return 1;
+}
+
 static int io_connect(lua_State *L) {
   return push_opened(L, loop_connect(loop_of(L), luaL_checkstring(L, 1), check_int(L, 2)));
 }
@@ -135,6 +140,7 @@ static int io_next(lua_State *L) {
 int bind_open_io(lua_State *L) {
   static const luaL_Reg functions[] = {
       {"listen", io_listen},
+      {"free_port", io_free_port},
       {"connect", io_connect},
       {"stdio", io_stdio},
       {"spawn", io_spawn},

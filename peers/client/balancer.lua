@@ -38,12 +38,9 @@ function Balancer.of(job, recorder)
   if not (urls[2] and name) then
     return nil
   end
-  local sum = 0
   -- A protected server's metadata and tokens are those of the first URL.
-  for _, byte in ipairs({ (name:find("^server/auth/") and "" or name):byte(1, -1) }) do
-    sum = sum + byte
-  end
-  return setmetatable({ urls = urls, home = sum % #urls + 1, recorder = recorder, issued = {} }, Balancer)
+  local home = name:find("^server/auth/") and 1 or values.place_for(name, #urls)
+  return setmetatable({ urls = urls, home = home, recorder = recorder, issued = {} }, Balancer)
 end
 
 ---@param request table

@@ -72,14 +72,11 @@ end
 ---@param served Harmless[]
 ---@param try TryCandidates
 function harmless.of_two_methods(t, served, try)
-  local named, sum = served[#served], 0
+  local named = served[#served]
   for _, request in ipairs(served) do
     named = protocol.NAMED_BY[request.method] and request or named
   end
-  for _, byte in ipairs({ t.job.run.name:byte(1, -1) }) do
-    sum = sum + byte
-  end
-  local other = served[sum % #served + 1]
+  local other = served[values.place_for(t.job.run.name, #served)]
   for _, request in ipairs({ named, other ~= named and other or nil }) do
     try(request.method, { request.params })
   end

@@ -144,4 +144,16 @@ function values.show(value, longest)
   return values.clip(encoded and text or tostring(value), longest)
 end
 
+---Spreads names over some places, in the same way in every run.
+---@param name string
+---@param count integer
+---@return integer place from 1 to the count
+function values.place_for(name, count)
+  local sum = 0
+  for _, byte in ipairs({ name:byte(1, -1) }) do
+    sum = sum + byte
+  end
+  return sum % count + 1
+end
+
 return values

@@ -19,7 +19,7 @@ local MRTR = "test_input_required_result_"
 ---@field answer? table values for the fields of a form
 ---@field uri? string of the resource that it updates
 ---@field revisions? string[] the only ones at which it is used
----@field leaves_trace? boolean a process that ran it is not used again
+---@field leaves_trace? boolean a legacy session that ran it is not used again
 
 ---What detection saw of its tool.
 ---@alias StandInListing { mirrored?: table }

@@ -18,6 +18,9 @@ local event_loop = {}
 ---@return integer|string port_or_cause
 function event_loop.listen(port, accepting) end
 
+---@return integer
+function event_loop.free_port() end
+
 ---@param host string
 ---@param port integer
 ---@return integer?, string?

@@ -72,7 +72,7 @@ function GatewayContext:start_gateway()
   local meanings = {
     upstream = server.url,
     upstream_command = argv and launch.executable(job, "upstream-" .. argv[#argv], argv),
-    port = job.url and job.url:find("{port}", 1, true) and process.free_port(),
+    port = job.url and job.url:find("{port}", 1, true) and event_loop.free_port(),
   }
   local function filled_in(text)
     return (text:gsub("{([%l_]+)}", meanings))

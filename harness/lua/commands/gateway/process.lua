@@ -7,22 +7,8 @@ local event_loop = require("native.io")
 
 local SIGTERM = 15
 local RETRY_MS, GRACE_MS = 10, 500
--- Below the ports that the system gives out, as in harness/run/service.c.
-local FIRST_PORT, LAST_PORT = 20000, 32767
 
 local process = {}
-
----@return integer
-function process.free_port()
-  for _ = FIRST_PORT, LAST_PORT do
-    local held, port = event_loop.listen(math.random(FIRST_PORT, LAST_PORT), false)
-    if held then
-      event_loop.close(held)
-      return port --[[@as integer]]
-    end
-  end
-  error("no port is free", 0)
-end
 
 ---@param url string
 ---@param timeout_ms number
