@@ -112,6 +112,15 @@ local function may_be_anonymous(response)
   return channel.server.status >= 400 and not values.has(SHOW_BODY_WAS_READ, get(response.error, "code"))
 end
 
+---A reused modern stdio process may still answer what an earlier scenario cancelled. That had lower ids.
+---@param check Check
+---@param response Message
+---@return boolean
+local function is_for_earlier_scenario(check, response)
+  local first = check.state[response.channel]
+  return math.type(first) == "integer" and math.type(response.id) == "integer" and response.id < first
+end
+
 requirement "jsonrpc:response:echoes-id" {
   added = 1,
   level = "MUST",
@@ -123,7 +132,14 @@ requirement "jsonrpc:response:echoes-id" {
     .. "that was cancelled may still be answered. The "
     .. "refusal of a request whose id is still in use may have none. The "
     .. "answer to a request whose id is invalid, or beyond 2^53, is not judged.",
-  on_peer_message = note_confusion,
+  on_peer_message = function(check, message)
+    note_confusion(check, message)
+    local channel = message.channel
+    local is_reused = channel.transport == "stdio" and channel.conversation.is_partial
+    if is_reused and protocol.is_modern(message.revision) and not channel.conversation:has_gap() then
+      check.state[channel] = check.state[channel] or message.id
+    end
+  end,
   on_response = function(check, response)
     local channel = response.channel
     local is_anonymous, asked = response.id == nil or response.id == json.null, channel.opening
@@ -138,6 +154,8 @@ requirement "jsonrpc:response:echoes-id" {
       check:cite(asked):equal(response.id, asked.id, "id")
     elseif not response.request and (is_bare or check.state[channel.conversation]) then
       -- It may answer raw bytes, an unreadable message or a bare GET, so there is no id to compare with.
+      return
+    elseif not response.request and is_for_earlier_scenario(check, response) then
       return
     end
     check:value(response.request and not is_anonymous, "the id of an unanswered request", "id", response.id)

@@ -73,6 +73,11 @@ end
 ---@param client Client
 ---@return StdioLink
 function StdioLink.new(client)
+  local kept = client.reuse and client.reuse.kept
+  if kept and not client.fresh and protocol.is_modern(client.revision) then
+    -- That process may still answer a subscription that was cancelled, so its ids are not used again.
+    client.last_id = kept.last_id
+  end
   return setmetatable({ client = client, calls = {}, sent = {}, has_answered = false }, StdioLink)
 end
 

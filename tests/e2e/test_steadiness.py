@@ -56,6 +56,20 @@ class Reuse(Case):
         for said in (verdicts(live), verdicts(checked)):
             self.assertEqual([said["jsonrpc:request:answered"], said["test:own:holds"]], ["fail", "pass"])
 
+    def test_a_late_answer_to_an_earlier_scenario_is_held_against_no_later_one(self):
+        body = """
+            local client = t:client()
+            if case.listens then
+              client:listen({})
+            end
+            check:succeeded(client:request("server/discover"))
+        """
+        name = self.scenario(body, fields="cases = { a = { listens = true }, b = {} },")
+        self.judge("server", "--scenario", name, "--", *subject("late_server"), status=0)
+        (second,) = (self.folder / "out" / "transcripts").glob("*.b.*")
+        self.assertIn("Cancelled", second.read_text())
+        self.mcpspar("check", "--include", name, "out", status=0)
+
     def test_a_failure_that_recurs_on_a_new_process_just_fails(self):
         body = DISCOVER + ':that(not case.fails, "luck")'
         name = self.scenario(body, fields="cases = { a = {}, b = { fails = true } },")

@@ -70,8 +70,6 @@ expected:
 flaky:
   - id: http:notification:202-or-error-status
     reason: A notification gets status 200 if a broadcast reaches its session while it is handled.
-  - id: jsonrpc:response:echoes-id
-    reason: Not shown to be the SDK's fault. On stdio a response was once seen that mcpspar could match with no request.
   - id: legacy-tasks:poll:answered-as-json
     reason: Once a session has had a notification, a poll can be answered with a stream.
   - id: logging:message:on-own-stream
