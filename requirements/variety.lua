@@ -103,11 +103,13 @@ requirement "http:media-type:takes-parameters"(on_http {
   reading = "RFC 9110 lets a media type have parameters, and several HTTP libraries add this one.",
 })
 
-requirement "http:media-type:any-case"(on_http {
+requirement "http:media-type:any-case"(on_http(policy {
   since = "2025-03-26",
+  warns = true,
   summary = "The case of a Content-Type makes no difference.",
-  reading = "RFC 9110 makes a media type case-insensitive.",
-})
+  reading = "RFC 9110 makes a media type case-insensitive. MCP names both types in lower case, and so "
+    .. "does every SDK that mcpspar drives, so this only warns.",
+}))
 
 requirement "http:accept:reads-any-spelling"(on_http {
   role = "server",
