@@ -1,21 +1,17 @@
 // The tools of the server that keeps notes.
 import { setTimeout as sleep } from "node:timers/promises";
-import { acceptedContent, INTERNAL_ERROR, inputRequired } from "@modelcontextprotocol/server";
-import {
-  declaresTasksExtension,
-  InMemoryTaskStore,
-  TasksExtension,
-} from "@modelcontextprotocol/server/ext/tasks";
+import { acceptedContent, inputRequired } from "@modelcontextprotocol/server";
+import { declaresTasksExtension } from "@modelcontextprotocol/server/ext/tasks";
 import { z } from "zod";
 import { form, saying } from "../server/content.js";
 import { ROOTS, sample, stateful, stateless } from "../server/input.js";
+import { inMemoryTasks } from "../server/tasks.js";
 
-/** @import { CallToolResult, McpServer, ServerContext } from "@modelcontextprotocol/server" */
-/** @import { TaskHandle } from "@modelcontextprotocol/server/ext/tasks" */
+/** @import { McpServer } from "@modelcontextprotocol/server" */
 /** @import { Changes } from "../server/changes.js" */
 
-const store = new InMemoryTaskStore();
-export const tasks = new TasksExtension(store, { defaultPollIntervalMs: 100 });
+const { tasks, asTask } = inMemoryTasks();
+export { tasks };
 
 const READS = { readOnlyHint: true };
 const TITLE = z.object({ title: z.string() });
@@ -25,21 +21,6 @@ const SIGN_IN = inputRequired.elicitUrl({ message: "Sign in", url: "https://note
 
 const sharing = stateful({ recipient: inputRequired.elicit(form("recipient")) });
 const publishing = stateful({ sure: SURE });
-
-/**
- * @param {ServerContext} context
- * @param {(handle: TaskHandle) => Promise<CallToolResult>} work
- * @returns {Promise<CallToolResult>}
- */
-async function asTask(context, work) {
-  const created = await tasks.create(context);
-  const handle = store.handle(created.taskId);
-  work(handle).then(
-    (result) => handle.complete(result),
-    (error) => handle.fail({ code: INTERNAL_ERROR, message: error.message }),
-  );
-  return created;
-}
 
 /**
  * @param {McpServer} server
