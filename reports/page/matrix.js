@@ -4,22 +4,43 @@ import { exchange } from "./exchange.js";
 import { anchorOf } from "./failures.js";
 import { chip, labelOf } from "./verdicts.js";
 
-/** @param {MatrixCell} cell */
-function cellWords({ worked, steps, at_fault, reason, verdict }) {
-  if (verdict === "not-applicable") return reason;
-  const failed = steps.filter((step) => step.verdict === "fail").map(({ name }) => name);
-  const outcome = worked ? "worked" : failed.length ? `${failed.join(", ")} failed` : "not judged";
-  const fault = worked ? "broke a rule" : "at fault";
-  return at_fault.length ? `${outcome}; ${at_fault.join(" and ")} ${fault}` : outcome;
+/**
+ * @param {MatrixCell} cell
+ * @param {Run[]} runs all of them
+ */
+function sidesOf(cell, runs) {
+  return runs.filter((run) => run.name === cell.scenario && run.revision === cell.revision);
+}
+
+/**
+ * Tells who made a step fail apart from who only broke a rule on the way.
+ * @param {MatrixCell} cell
+ * @param {Run[]} runs all of them
+ */
+function cellWords(cell, runs) {
+  if (cell.verdict === "not-applicable") return cell.reason;
+  const failed = cell.steps.filter((step) => step.verdict === "fail");
+  const blamed = ["client", "server"].filter((role) => failed.some((s) => s.at_fault === role));
+  const others = sidesOf(cell, runs)
+    .filter(({ role, findings }) => findings?.length && !blamed.includes(role))
+    .map(({ role }) => role);
+  const failure = failed.length > 0 && `${failed.map(({ name }) => name).join(", ")} failed`;
+  const parts = [
+    cell.worked ? "worked" : failure || "not judged",
+    blamed.length && `${blamed.join(" and ")} at fault`,
+    others.length && `${others.join(" and ")} broke a rule`,
+  ];
+  return parts.filter(Boolean).join("; ");
 }
 
 /**
  * @param {MatrixCell | undefined} cell
  * @param {string} anchor
+ * @param {Run[]} runs
  */
-function gridCell(cell, anchor) {
+function gridCell(cell, anchor, runs) {
   if (!cell) return el("td");
-  const words = el("small", {}, cellWords(cell));
+  const words = el("small", {}, cellWords(cell, runs));
   if (cell.verdict === "not-applicable") return el("td", { class: "absent" }, words);
   const marks = cell.steps.map((step) =>
     el("span", { class: labelOf(step), title: `${step.name}: ${labelOf(step)}` }),
@@ -81,19 +102,18 @@ function tourLine(cell, id, runs) {
   const summary = [
     el("span", { class: "slot" }, chip(labelOf(cell))),
     code(`${cell.client} → ${cell.server}`),
-    el("span", {}, cellWords(cell)),
+    el("span", {}, cellWords(cell, runs)),
     el("span", { class: "muted" }, `${cell.revision ?? cell.era} · ${cell.transport}`),
   ];
-  const own = () =>
-    runs.filter((run) => run.name === cell.scenario && run.revision === cell.revision);
-  return disclosure({ id, class: "run" }, summary, () => tourBody(cell, own()));
+  return disclosure({ id, class: "run" }, summary, () => tourBody(cell, sidesOf(cell, runs)));
 }
 
 /**
  * @param {MatrixCell[]} cells
  * @param {string} era
+ * @param {Run[]} runs
  */
-function eraGrid(cells, era) {
+function eraGrid(cells, era, runs) {
   const clients = [...new Set(cells.map(({ client }) => client))];
   const servers = [...new Map(cells.map(({ server, transport }) => [server, transport]))];
   const heads = servers.map(([server, transport]) =>
@@ -104,7 +124,7 @@ function eraGrid(cells, era) {
       const at = cells.findIndex(
         (c) => c.client === client && c.server === server && c.era === era,
       );
-      return gridCell(cells[at], `tour-${at + 1}`);
+      return gridCell(cells[at], `tour-${at + 1}`, runs);
     });
     return el("tr", {}, el("th", { scope: "row" }, client), ...own);
   });
@@ -128,7 +148,9 @@ function eraGrid(cells, era) {
 /** @param {Results} results */
 export function matrixSections({ matrix = [], scenarios }) {
   if (!matrix.length) return [];
-  const grids = [...new Set(matrix.map(({ era }) => era))].map((era) => eraGrid(matrix, era));
+  const grids = [...new Set(matrix.map(({ era }) => era))].map((era) =>
+    eraGrid(matrix, era, scenarios),
+  );
   const names = matrix.find(({ steps }) => steps.length)?.steps.map(({ name }) => name);
   const key =
     names &&

@@ -236,7 +236,8 @@ testReport(
   "matrix",
   async (page) => {
     const words = ["worked", "list failed; server at fault"];
-    assert.deepEqual(await texts(page, ".matrix td small"), [...words, ...words]);
+    const both = [...words, "worked; server broke a rule", ...words, "worked"];
+    assert.deepEqual(await texts(page, ".matrix td small"), both);
     await page.locator(".matrix td a").nth(1).click();
     await page.locator("#tours .stop[open] .step").last().waitFor();
     assert.match(await text(page, "#tours .stop[open]"), /prompts\/list[^]*error -32603/);

@@ -52,6 +52,7 @@ class Page(Sampled):
         self.mcpspar("gateway", "--out", "gateway", *messages, "--", *rounding, status=1)
         self.hostile("hostile")
         subjects = {"c": client(), "plain": server(), "broken": server("fails every prompts/list")}
+        subjects["nameless"] = server("names itself only in some results")
         self.write("mcpspar.yml", json.dumps({"subjects": subjects}))
         self.mcpspar("matrix", "--out", "matrix", status=1)
         self.edited("failed", "large", make_large)
