@@ -5,13 +5,13 @@ import argparse
 import json
 import shlex
 import subprocess
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
 import sdk_grid
 from pages import ROOT, as_text, table, with_part
-from sdk_grid import LEVELS, Results
+from sdk_grid import LEVELS, Results, Row
 
 # Relative to ROOT, where mcpspar runs, so that a rerun command holds in any checkout.
 DRIVERS = Path("peers/drivers")
@@ -22,7 +22,8 @@ OUT = ROOT / "out" / "sdks"
 SHORTCUT = "recovery_within_ms=2000"
 OPTIONS = ["--profile", "all", "--timeout", "15s", "--jobs", "3", "--set", SHORTCUT]
 ROLES = ["client", "server"]
-
+# The harms for which a page also has a requirement below a MUST.
+SERIOUS = ("security", "wrong-data", "outage")
 
 # A server that has no fixtures has its tools called only if they are named.
 CALLS = {"agent-framework": ["--call", "agent"]}
@@ -86,15 +87,30 @@ def counts(role: str, results: Results) -> Iterator[list[str]]:
         yield [role, ", ".join(transports), revision, *map(str, numbers)]
 
 
+def pasteable(rerun: str) -> str:
+    """The command as somebody with an installed mcpspar would type it."""
+    command = shlex.join(["mcpspar", *shlex.split(rerun)[1:]])
+    return command.replace(f" --set {SHORTCUT}", "").replace(f"{DRIVERS}/", "mcpspar driver ")
+
+
+def named(row: Row) -> str:
+    name = f"[`{row['id']}`]({row['link']})" if "link" in row else f"`{row['id']}`"
+    return f"{name} ({row['level']})"
+
+
 def deviations(results: Results) -> Iterator[str]:
-    """Each broken MUST, at the newest revision that breaks it."""
-    broken = [row for row in results["requirements"] if row["level"] == "MUST" and row["verdict"] == "fail"]
-    newest = {row["id"]: row for row in sorted(broken, key=lambda row: row["revision"])}
-    for name, row in sorted(newest.items()):
-        rerun = shlex.join(["mcpspar", *shlex.split(row["example"]["rerun"])[1:]]).replace(f" --set {SHORTCUT}", "")
+    """An item for each cause of a broken MUST or of other serious harm, at the newest revision that shows it."""
+    broken = [row for row in results["requirements"] if row["verdict"] in ("fail", "warn")]
+    serious = [row for row in broken if row["level"] == "MUST" or row["harm"] in SERIOUS]
+    newest = {row["id"]: row for row in sorted(serious, key=lambda row: row["revision"])}
+    by_reason: dict[str, list[Row]] = defaultdict(list)
+    for row in sorted(newest.values(), key=lambda row: (LEVELS.index(row["level"]), row["id"])):
         if not (reason := sdk_grid.reason(row, results)):
-            raise SystemExit(f"the baseline has no reason for {name}, which this shows: {rerun}")
-        yield f"- [`{name}`]({row['link']}): {as_text(reason)}\n  ```sh\n  {rerun}\n  ```\n"
+            raise SystemExit(f"the baseline has no reason for {row['id']}, which this shows: {row['example']['rerun']}")
+        by_reason[reason].append(row)
+    for reason, rows in by_reason.items():
+        names, rerun = ", ".join(map(named, rows)), pasteable(rows[0]["example"]["rerun"])
+        yield f"- {names}: {as_text(reason)}\n  ```sh\n  {rerun}\n  ```\n"
 
 
 def write_page(sdk: str, by_role: dict[str, Results]) -> None:
@@ -103,7 +119,7 @@ def write_page(sdk: str, by_role: dict[str, Results]) -> None:
     part = "## Results\n\nEach figure is a number of requirements, from [whole runs](../sdks.md#whole-runs).\n\n"
     part += table(head, lines)
     for role, results in by_role.items():
-        part += f"\n## What the {role} breaks of the MUSTs\n\n" + ("".join(deviations(results)) or "None.\n")
+        part += f"\n## What the {role} breaks\n\n" + ("".join(deviations(results)) or "Nothing serious.\n")
     page = ROOT / "docs" / "sdks" / f"{sdk}.md"
     page.write_text(with_part(page, part))
 
