@@ -53,11 +53,12 @@ local function check_capability(check, message)
   local use = USES[message.from][message.method]
   local declared = use and protocol.is_between(message.revision, use.since) and message:capabilities(use[1])
   if declared then
-    local name, member = table.concat(use, ".", 2), get(declared, table.unpack(use, 2))
-    check:that(
+    local member = get(declared, table.unpack(use, 2))
+    check:value(
       member and member ~= json.null,
-      ("%s only if the %s declares %s"):format(message.method, use[1], name),
-      "it declared " .. values.show(declared)
+      ("%s only if the %s declares %s"):format(message.method, use[1], table.concat(use, ".", 2)),
+      "it declared",
+      declared
     )
   end
 end

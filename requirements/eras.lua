@@ -142,18 +142,19 @@ requirement "lifecycle:era:no-sessions" {
   end,
 }
 
+local META_NAMES = values.keys(META)
 local MODERN_MEMBERS = { "resultType", "ttlMs", "cacheScope" }
 
 ---@param message Message
 ---@return string? what the first thing in it that only the modern era has
 local function modern_part(message)
-  for _, key in ipairs(values.keys(META)) do
+  for _, key in ipairs(next(message.meta) and META_NAMES or {}) do
     if message.meta[META[key]] ~= nil then
       return META[key] .. " in _meta"
     end
   end
-  for _, member in ipairs(MODERN_MEMBERS) do
-    if values.get(message.result, member) ~= nil then
+  for _, member in ipairs(message.result and MODERN_MEMBERS or {}) do
+    if message.body[member] ~= nil then
       return member .. " in the result"
     end
   end

@@ -106,9 +106,8 @@ requirement "lifecycle:handshake:client-waits" {
     local greeting = conversation.greeting
     local is_seen = greeting and not greeting.is_response_lost and not conversation.is_unordered
     if greeting and is_seen and request.method ~= "initialize" and request.method ~= "ping" then
-      check
-        :cite(greeting)
-        :that(greeting.response, "no request until initialize is answered", request:summary())
+      local observed = not greeting.response and request:summary() or nil
+      check:cite(greeting):that(greeting.response, "no request until initialize is answered", observed)
     end
   end,
 }

@@ -5,15 +5,14 @@ local validity = require("harness.lua.mcp.validity")
 local PAGE = "basic/transports/streamable-http"
 local LEGACY_PAGE = "2025-11-25/basic/transports"
 
----@param accept? string
----@return table<string, boolean> media_types false for one that a weight of zero rules out
-local function accepted(accept)
+---@type fun(accept?: string): table<string, boolean> media_types false for one that a weight of zero rules out
+local accepted = values.once_in_a_row(function(accept)
   local types = {}
   for range in (accept or ""):lower():gmatch("[^,]+") do
     types[range:match("[^;%s]+") or ""] = tonumber(range:match(";[ \t]*q=([%d.]+)") or 1) ~= 0
   end
   return types
-end
+end)
 
 requirement "http:request:accepts-both" {
   added = 1,

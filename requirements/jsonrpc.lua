@@ -196,6 +196,19 @@ requirement "jsonrpc:result:states-type" {
 
 local DEFINED_TYPES = { "complete", "input_required", "task" }
 
+---@param capabilities table
+---@return boolean
+local function has_unknown_extension(capabilities)
+  if values.is_object(capabilities.extensions) then
+    for name in pairs(capabilities.extensions) do
+      if name ~= tasks.EXTENSION then
+        return true
+      end
+    end
+  end
+  return false
+end
+
 requirement "jsonrpc:result:known-type" {
   level = "MUST",
   role = "server",
@@ -206,9 +219,7 @@ requirement "jsonrpc:result:known-type" {
     .. "of task is judged with the tasks extension.",
   on_result = function(check, response)
     local result_type, declared = get(response.result, "resultType"), response:capabilities("client")
-    local extensions = values.merge(values.object(get(declared, "extensions")))
-    extensions[tasks.EXTENSION] = nil
-    if declared and type(result_type) == "string" and not next(extensions) then
+    if declared and type(result_type) == "string" and not has_unknown_extension(declared) then
       check:value(
         values.has(DEFINED_TYPES, result_type),
         "complete or input_required",

@@ -1,4 +1,5 @@
 -- The Mcp-Param headers, in which a tool call over HTTP repeats the arguments that its tool marks.
+local confined = require("harness.lua.core.confined")
 local mirroring = require("harness.lua.mcp.mirroring")
 local refusals = require("requirements.lib.refusals")
 local routing_headers = require("harness.lua.mcp.routing_headers")
@@ -8,11 +9,11 @@ local PAGE = "basic/transports/streamable-http"
 ---@param rule fun(check: Check, mirror: Mirror, header?: string)
 ---@return fun(check: Check, request: Message)
 local function for_each_mirror(rule)
-  return function(check, request)
-    for _, mirror in ipairs(mirroring.mirrors(request:tool(request.params.name), request.params.arguments)) do
+  return confined.to(mirroring.has_mirrors, function(check, request)
+    for _, mirror in ipairs(mirroring.mirrors_of(request)) do
       rule(check, mirror, request.headers[mirror.header:lower()])
     end
-  end
+  end)
 end
 
 ---Makes the rule that a call is not refused for its headers when one of them is so. Any refusal of a header
@@ -21,9 +22,9 @@ end
 ---@return fun(check: Check, response: Message)
 local function accepts(is_unusual)
   return refusals.not_for(function(request)
-    local mirrors = mirroring.mirrors(request:tool(request.params.name), request.params.arguments)
-    return not routing_headers.has_encoded(request.headers)
-      and values.filter(mirrors, function(mirror)
+    return mirroring.has_mirrors(request)
+      and not routing_headers.has_encoded(request.headers)
+      and values.filter(mirroring.mirrors_of(request), function(mirror)
         return is_unusual(mirror, request.headers[mirror.header:lower()])
       end)[1]
   end)

@@ -1,5 +1,6 @@
 -- Every message has the members that its revision's schema demands, with their types. The shapes
 -- themselves are in harness/lua/mcp/shapes/.
+local confined = require("harness.lua.core.confined")
 local content = require("requirements.lib.content")
 local payloads = require("harness.lua.trace.payloads")
 local schemas = require("requirements.lib.schemas")
@@ -36,24 +37,40 @@ local OTHER_AREAS = {
   ["notifications/tasks/status"] = "tasks",
 }
 
+---@param payload Payload
+---@return string? area
+local function area_of(payload)
+  return OTHER_AREAS[payload.shape] or AREAS[payload.shape:match("^%a*")]
+end
+
+---@param message Message
+---@return string? area
+local function area_of_message(message)
+  local all = payloads.of(message)
+  return all[2] and "several" or all[1] and area_of(all[1])
+end
+
 ---@param id string
 ---@param areas string[]
 ---@param fields table
 local function declare(id, areas, fields)
-  local is_mine = {}
+  local is_mine = { several = true }
   for _, area in ipairs(areas) do
     is_mine[area] = true
   end
-  requirement(id)(values.merge({ level = "MUST", page = "basic/index#schema", reading = READING }, fields, {
-    on_message = function(check, message)
-      for _, payload in ipairs(payloads.of(message)) do
-        local area = OTHER_AREAS[payload.shape] or AREAS[payload.shape:match("^%a*")]
-        local validator = is_mine[area] and shapes.find(message.revision, payload.shape)
-        if validator then
-          schemas.report(check, payload.pointer, validator:validate(payload.value))
-        end
+  local function validate(check, message)
+    local all = payloads.of(message)
+    for i = 1, #all do
+      local payload = all[i]
+      local validator = (not all[2] or is_mine[area_of(payload)])
+        and shapes.find(message.revision, payload.shape)
+      if validator then
+        schemas.report(check, payload.pointer, validator:validate(payload.value))
       end
-    end,
+    end
+  end
+  requirement(id)(values.merge({ level = "MUST", page = "basic/index#schema", reading = READING }, fields, {
+    on_message = confined.to(area_of_message, validate, is_mine),
   }))
 end
 

@@ -28,6 +28,8 @@ cJSON *json_parse(const char *text, size_t len, json_error *error);
 void json_print(buf *out, const cJSON *value);
 void json_print_pretty(buf *out, const cJSON *value);
 
+/* Whether it is ASCII without a NUL, and so is carried as it is. */
+bool json_is_ascii(const char *bytes, size_t len);
 /* A new string, which the caller owns. What is no character is written as \xNN, and clears
  * `is_whole` unless that is NULL. */
 char *json_carry(const char *bytes, size_t len, bool *is_whole);
@@ -40,7 +42,9 @@ cJSON *json_new_integer(int64_t value);
   for (cJSON *item = json_first(parent); (item); (item) = (item)->next) // NOLINT(*-parentheses)
 
 /* Getters accept NULL, and give NULL, "", 0 or false for what is absent or of another type. */
-cJSON *json_first(const cJSON *parent);
+static inline cJSON *json_first(const cJSON *parent) {
+  return parent ? parent->child : NULL;
+}
 cJSON *json_get(const cJSON *object, const char *key);
 const char *json_text(const cJSON *object, const char *key);
 int64_t json_integer(const cJSON *object, const char *key);

@@ -4,6 +4,7 @@
 
 #include "harness/base/mem.h"
 #include "harness/base/text.h"
+#include "harness/base/word.h"
 #include "harness/json/json.h"
 
 #define CARRIED_NUL "\xC0\x80"
@@ -35,15 +36,17 @@ static bool add_carried(buf *out, const char *bytes, size_t len) {
   return whole;
 }
 
-static bool is_ascii_text(const char *bytes, size_t len) {
-  bool is_text = true;
-  for (size_t at = 0; at < len; at++)
-    is_text &= (signed char)bytes[at] > 0;
-  return is_text;
+bool json_is_ascii(const char *bytes, size_t len) {
+  size_t at = 0;
+  while (len - at >= WORD_BYTES && !word_has_byte_outside(word_at(bytes + at), 1))
+    at += WORD_BYTES;
+  while (at < len && (signed char)bytes[at] > 0)
+    at++;
+  return at == len;
 }
 
 char *json_carry(const char *bytes, size_t len, bool *is_whole) {
-  if (is_ascii_text(bytes, len)) {
+  if (json_is_ascii(bytes, len)) {
     char *copy = mem_resize(NULL, len + 1);
     copy[len] = '\0';
     return len ? memcpy(copy, bytes, len) : copy;

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "harness/base/text.h"
+#include "harness/base/word.h"
 
 typedef struct {
   const char *at;
@@ -114,6 +115,19 @@ static bool is_plain(unsigned char byte) {
   return byte >= ' ' && byte < 0x80 && byte != '"' && byte != '\\';
 }
 
+static bool are_plain(uint64_t word) {
+  return !(word_has_byte_outside(word, ' ') | word_has_byte_outside(word ^ IN_EACH_BYTE('"'), 1) |
+           word_has_byte_outside(word ^ IN_EACH_BYTE('\\'), 1));
+}
+
+static const char *skip_plain(const char *at, const char *end) {
+  while (end - at >= WORD_BYTES && are_plain(word_at(at)))
+    at += WORD_BYTES;
+  while (at < end && is_plain((unsigned char)*at))
+    at++;
+  return at;
+}
+
 /* A string without escapes, as most are, is not copied. */
 static bool scan_string(scanner *s) {
   if (!take(s, "\""))
@@ -122,14 +136,16 @@ static bool scan_string(scanner *s) {
   unescaped->len = 0;
   const char *run = s->at;
   for (;;) {
-    const char *at = s->at;
-    while (at < s->end && is_plain((unsigned char)*at))
-      at++;
+    const char *at = skip_plain(s->at, s->end);
     s->at = at;
     if (take(s, "\""))
       break;
     if (take(s, "\\")) {
       buf_add(unescaped, run, (size_t)(at - run));
+      /* The escape of a quote, as a transcript has many, is the start of the next run. */
+      run = s->at;
+      if (take(s, "\""))
+        continue;
       if (!scan_escape(s, unescaped))
         return false;
       run = s->at;

@@ -30,10 +30,6 @@ cJSON *json_new_integer(int64_t value) {
   return cJSON_CreateRaw(digits);
 }
 
-cJSON *json_first(const cJSON *parent) {
-  return parent ? parent->child : NULL;
-}
-
 cJSON *json_get(const cJSON *object, const char *key) {
   return cJSON_GetObjectItemCaseSensitive(object, key);
 }

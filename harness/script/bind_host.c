@@ -30,8 +30,7 @@ static int host_append(lua_State *L) {
   const char *bytes = luaL_optlstring(L, 2, NULL, &len);
   if (!host->transcript)
     return 0;
-  cJSON *event = bind_to_json(L, 1, false);
-  host->tree = NULL;
+  cJSON *event = cJSON_Duplicate(bind_to_json(L, 1, false), true);
   if (transcript_append(host->transcript, event, bytes, len))
     return 0;
   return luaL_error(L, "cannot write the transcript: %s", strerror(errno));

@@ -5,6 +5,7 @@
 #include <lauxlib.h>
 #include <lua.h>
 
+#include "harness/base/arena.h"
 #include "harness/base/embedded.h"
 #include "harness/io/loop.h"
 #include "harness/json/json.h"
@@ -18,7 +19,7 @@ typedef struct {
   event_loop *loop;             /* lent */
   script_supervisor supervisor; /* all NULL outside a worker */
   transcript *transcript;
-  cJSON *tree;
+  arena tree; /* of the latest bind_to_json */
   buf scratch;
   const void *array_mark, *number_mark, *null; /* the identities of two metatables and json.null */
   heap *heap;
@@ -72,9 +73,9 @@ void bind_push_json(lua_State *L, const cJSON *value);
 /* Pushes the value of a JSON text, or returns false with something else on the stack. */
 bool bind_push_parsed(lua_State *L, const char *text, size_t len, int most_depth,
                       json_error *error);
-/* The tree stays the host's, until the next call. Text that is not UTF-8 raises an error if
- * `exact`, and is escaped otherwise. */
-cJSON *bind_to_json(lua_State *L, int index, bool exact);
+/* The tree is lent until the next call, and while the value stays on the stack. Text that is not
+ * UTF-8 raises an error if `exact`, and is escaped otherwise. */
+const cJSON *bind_to_json(lua_State *L, int index, bool exact);
 
 int bind_open_bounds(lua_State *L);
 int bind_open_json(lua_State *L);
@@ -86,5 +87,6 @@ int bind_open_schema(lua_State *L);
 int bind_open_crypto(lua_State *L);
 int bind_open_inflate(lua_State *L);
 int bind_open_url(lua_State *L);
+int bind_open_search(lua_State *L);
 
 #endif

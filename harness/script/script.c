@@ -62,6 +62,7 @@ static void open_modules(lua_State *L) {
   luaL_requiref(L, "native.crypto", bind_open_crypto, 0);
   luaL_requiref(L, "native.inflate", bind_open_inflate, 0);
   luaL_requiref(L, "native.url", bind_open_url, 0);
+  luaL_requiref(L, "native.search", bind_open_search, 0);
   /* Built-in modules are found before any on disk, whatever the working folder holds. */
   lua_getglobal(L, "package");
   lua_getfield(L, -1, "searchers");
@@ -95,7 +96,7 @@ void script_free(script *s) {
   lua_close(s->state);
   watchdog_stop();
   heap_free(s->host.heap);
-  cJSON_Delete(s->host.tree);
+  arena_free(&s->host.tree);
   buf_free(&s->host.scratch);
   free(s);
 }
@@ -112,8 +113,8 @@ static int call_module(lua_State *L) {
   lua_call(L, 1, 1);
   bind_push_json(L, input);
   lua_call(L, 1, 1);
-  bind_to_json(L, -1, false);
-  return 0;
+  lua_pushlightuserdata(L, cJSON_Duplicate(bind_to_json(L, -1, false), true));
+  return 1;
 }
 
 cJSON *script_run(script *s, const char *module, const cJSON *input) {
@@ -122,9 +123,8 @@ cJSON *script_run(script *s, const char *module, const cJSON *input) {
   lua_pushlightuserdata(L, (void *)module);
   lua_pushlightuserdata(L, (void *)input);
   cJSON *answer = NULL;
-  if (lua_pcall(L, 2, 0, 0) == LUA_OK) {
-    answer = s->host.tree;
-    s->host.tree = NULL;
+  if (lua_pcall(L, 2, 1, 0) == LUA_OK) {
+    answer = lua_touserdata(L, -1);
   } else {
     answer = cJSON_CreateObject();
     json_set_text(answer, "error",

@@ -1,6 +1,7 @@
 -- A protected server: its challenge, its metadata, and the tokens that it takes.
 local challenge = require("harness.lua.mcp.oauth.challenge")
 local common = require("requirements.lib.auth")
+local confined = require("harness.lua.core.confined")
 
 local server, keys = common.server, common.keys
 local FINDING = "#protected-resource-metadata-discovery-requirements/"
@@ -15,21 +16,26 @@ local function is_to_endpoint(channel)
   return not channel.is_aside or values.get(json.decode(channel.client.body or ""), "jsonrpc") ~= nil
 end
 
+---@param channel Channel
+---@return boolean
+local function is_refused(channel)
+  return channel.server.status == 401 or channel.server.status == 403
+end
+
 ---Makes an `on_http_exchange` of a rule about the Bearer challenge of a refusal. A refused client of another
 ---program may have asked for a revision that the server lacks, so what only some demand needs `is_dated`.
 ---@param rule fun(check: Check, parameters: table<string, string>, channel: Channel)
 ---@param is_dated? boolean
 ---@return fun(check: Check, channel: Channel)
 local function on_challenge(rule, is_dated)
-  return function(check, channel)
-    local conversation, side = channel.conversation, channel.server
-    local parameters = (side.status == 401 or side.status == 403)
-      and challenge.parse(side.headers["www-authenticate"])
+  return confined.to(is_refused, function(check, channel)
+    local conversation = channel.conversation
+    local parameters = challenge.parse(channel.server.headers["www-authenticate"])
     local is_settled = conversation.default_revision or next(conversation.declared.server)
     if parameters and is_to_endpoint(channel) and (is_settled or not is_dated) then
       rule(check, parameters, channel)
     end
-  end
+  end)
 end
 
 ---@param name string

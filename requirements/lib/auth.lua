@@ -1,4 +1,5 @@
 -- What the files of this folder share. 2026-07-28 spreads over four pages what was one page before.
+local confined = require("harness.lua.core.confined")
 local oauth_requests = require("harness.lua.mcp.oauth.requests")
 local values = require("harness.lua.core.values")
 
@@ -47,16 +48,21 @@ local function in_full(request)
   }
 end
 
+---@type Condition
+local function is_aside(_, channel)
+  return channel.is_aside and true
+end
+
 ---Makes an `on_http_request` of a rule about a client's requests to an authorization server.
 ---@param rules table<string, fun(check: Check, params: table, request: OAuthRequest)> by step
 ---@return fun(check: Check, head: Side, channel: Channel)
 function common.on_oauth(rules)
-  return function(check, head, channel)
-    local request = check.is_of_subject and channel.is_aside and oauth_requests.of(head)
+  return confined.to(is_aside, function(check, head)
+    local request = check.is_of_subject and oauth_requests.of(head)
     if request and rules[request.step] then
       rules[request.step](check:cite(in_full(request)), request.params, request)
     end
-  end
+  end)
 end
 
 ---@param role Role|"both"

@@ -5,14 +5,17 @@ local values = require("harness.lua.core.values")
 
 local schemas = {}
 
+local compiled = values.once_for_each(schema.compile)
+
 ---Validates by a subject's schema. Where the revision has no default dialect, the kinder answer counts.
 ---@param source table
 ---@param value any
 ---@param revision string
+---@param is_listed? boolean the schema is from a listing, and will be applied again
 ---@return SchemaAnswer
 ---@return SchemaProblem?
-function schemas.apply(source, value, revision)
-  local validator = schema.compile(source)
+function schemas.apply(source, value, revision, is_listed)
+  local validator = (is_listed and compiled or schema.compile)(source)
   local answer, problem = validator:validate(value)
   if answer == "valid" or protocol.revision(revision).default_dialect then
     return answer, problem

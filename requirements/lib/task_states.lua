@@ -1,4 +1,5 @@
 -- What the rules about tasks share: finding the tasks in a message, and remembering them.
+local confined = require("harness.lua.core.confined")
 local protocol = require("harness.lua.mcp.protocol")
 local tasks = require("harness.lua.mcp.tasks")
 local values = require("harness.lua.core.values")
@@ -42,14 +43,27 @@ task_states.states = values.once_in_a_row(function(message)
   return values.filter(found, values.is_object)
 end)
 
+---@param message Message
+---@return boolean whether it is a handle, or it or its request has one of the methods of tasks
+local function is_of_task(message)
+  local method = (message.request or message).method
+  return tasks.NAMING[method] or method == "tasks/list" or tasks.handle(message) ~= nil
+end
+
+---@param rule fun(check: Check, message: Message) one that concerns only what makes, names or lists a task
+---@return fun(check: Check, message: Message)
+function task_states.confine(rule)
+  return confined.to(is_of_task, rule)
+end
+
 ---@param rule fun(check: Check, task: table, message: Message)
 ---@return fun(check: Check, message: Message)
 function task_states.on_each(rule)
-  return function(check, message)
+  return task_states.confine(function(check, message)
     for _, task in ipairs(task_states.states(message)) do
       rule(check, task, message)
     end
-  end
+  end)
 end
 
 ---@param check Check
@@ -142,9 +156,7 @@ end
 task_states.POLLING = { "tasks/get", "tasks/update", "tasks/cancel" }
 
 ---Goes with `keeps_interval`. Whatever else is said about a task is a reason to poll it at once.
----@param check Check
----@param message Message
-function task_states.note_poll(check, message)
+task_states.note_poll = task_states.confine(function(check, message)
   local task = message:task()
   if task then
     local interval = message.body.pollIntervalMs or message.body.pollInterval
@@ -155,7 +167,7 @@ function task_states.note_poll(check, message)
         and { poll = message, interval = interval, since = earlier and earlier.poll.ms }
       or nil
   end
-end
+end)
 
 ---A rule that polls are as far apart as was asked. A requestor may time its interval from when it sent a poll,
 ---which is seen only later. So the gap is measured from the answer before that, and load can only lengthen it.
@@ -209,13 +221,11 @@ function task_states.cancels_by_request(check, message)
 end
 
 ---Goes with `cancels_by_request`, for what the other side sends.
----@param check Check
----@param message Message
-function task_states.note_handle(check, message)
+task_states.note_handle = task_states.confine(function(check, message)
   local id = get(tasks.handle(message), "taskId")
   if type(id) == "string" then
     task_states.memory(check, message)[id] = { message = message }
   end
-end
+end)
 
 return task_states

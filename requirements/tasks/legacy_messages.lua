@@ -14,21 +14,24 @@ requirement "legacy-tasks:capability:declared"(legacy({
   summary = "A receiver that makes a task of a request has declared tasks for that method.",
   trigger = A_TASK,
   methods = tasks.AUGMENTABLE,
-  on_result = function(check, response)
+  on_result = task_states.confine(function(check, response)
     local declared = response:capabilities(response.from)
     if declared and tasks.handle(response) then
       local method = response.request.method
       check:value(tasks.takes(declared, method), "tasks.requests for " .. method, "tasks", declared.tasks)
     end
-  end,
+  end),
 }))
 
 ---@param request Message
 ---@return boolean
 local function is_due_a_task(request)
+  if request.params.task == nil then
+    return false
+  end
   local declared = request:capabilities(request.from == "client" and "server" or "client")
   local support = request.method == "tools/call" and tasks.support_of(request:tool(request.params.name))
-  return request.params.task ~= nil and tasks.takes(declared, request.method) and support ~= "forbidden"
+  return tasks.takes(declared, request.method) and support ~= "forbidden"
 end
 
 requirement "legacy-tasks:creation:answers-with-handle"(legacy({
@@ -51,12 +54,12 @@ requirement "legacy-tasks:creation:begins-working"(legacy({
     .. "differs from its createdAt may have any status.",
   trigger = A_TASK,
   methods = tasks.AUGMENTABLE,
-  on_result = function(check, response)
+  on_result = task_states.confine(function(check, response)
     local task = tasks.handle(response)
     if task and (task.status == "working" or task.lastUpdatedAt == task.createdAt) then
       check:equal(task.status, "working", "status")
     end
-  end,
+  end),
 }))
 
 requirement "legacy-tasks:creation:unique-id"(legacy({
@@ -64,7 +67,7 @@ requirement "legacy-tasks:creation:unique-id"(legacy({
   summary = "No two tasks have the same id.",
   trigger = A_TASK,
   methods = tasks.AUGMENTABLE,
-  on_result = function(check, response)
+  on_result = task_states.confine(function(check, response)
     local id, earlier = get(tasks.handle(response), "taskId"), task_states.memory(check, response)
     if type(id) == "string" then
       if next(earlier) then
@@ -72,7 +75,7 @@ requirement "legacy-tasks:creation:unique-id"(legacy({
       end
       earlier[id] = response
     end
-  end,
+  end),
 }))
 
 requirement "legacy-tasks:state:members"(legacy({

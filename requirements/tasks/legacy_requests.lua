@@ -20,9 +20,10 @@ requirement "legacy-tasks:augment:only-if-declared"(legacy({
   statements = { PAGE .. "capability-negotiation/1", PAGE .. "capability-negotiation/2" },
   summary = "The task parameter is sent only with methods for which the other side has declared tasks.",
   trigger = "a request that the subject makes as a task",
+  members = { "task" },
   on_request = function(check, request)
     local declared = request:capabilities(request.from == "client" and "server" or "client")
-    if declared and request.params.task ~= nil then
+    if declared then
       check:value(
         tasks.takes(declared, request.method),
         "tasks.requests for " .. request.method,
@@ -39,10 +40,10 @@ requirement "legacy-tasks:tools:task-only-if-allowed"(legacy({
   summary = "A tool is called as a task only if the server declares that for tools/call, and the tool's "
     .. "taskSupport allows it.",
   trigger = "a tool call as a task",
-  methods = { "tools/call" },
+  members = { "task" },
   on_request = function(check, request)
     local declared, tool = request:capabilities("server"), request:tool(request.params.name)
-    if declared and request.params.task ~= nil then
+    if declared and request.method == "tools/call" then
       check:value(tasks.takes(declared, request.method), "tasks.requests.tools.call", "tasks", declared.tasks)
       check:that(
         not tool or tasks.support_of(tool) ~= "forbidden",

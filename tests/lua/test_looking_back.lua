@@ -6,6 +6,7 @@ local event_ids = require("harness.lua.trace.event_ids")
 local expect = require("tests.lua.expect")
 local json = require("native.json")
 local protocol = require("harness.lua.mcp.protocol")
+local values = require("harness.lua.core.values")
 
 -- More than are kept whole.
 local MANY = 4200
@@ -65,8 +66,8 @@ function tests.ids_that_count_up_take_a_bit_each()
     set:add("", id)
     set:add("", "request-" .. id + 64)
   end
-  for _ in pairs(set.words) do
-    words = words + 1
+  for _, kept in ipairs({ set.words, set.numbers[""] }) do
+    words = words + #values.keys(kept)
   end
   expect(words, 200)
 end

@@ -30,6 +30,17 @@ function tests.a_headers_value_is_masked_wherever_it_turns_up_later()
   expect(redactor:scrub("bad " .. SECRET), "bad " .. head:match("%b[]"))
 end
 
+function tests.a_name_is_found_in_any_case_and_spelling()
+  for _, name in ipairs({ "TOKEN", "X-Api-Key", "Code-Verifier", "key_PEM", "X-Sig", "PAT", "x-Jwt" }) do
+    local head = Redactor.new():scrub_head(("GET / HTTP/1.1\r\n%s: %s\r\n\r\n"):format(name, SECRET))
+    expect(shown(head), ("GET / HTTP/1.1\r\n%s: *\r\n\r\n"):format(name))
+  end
+  local own = Redactor.new({ "X-Own: short" }):scrub_head("GET / HTTP/1.1\r\nx-own: short\r\n\r\n")
+  expect(shown(own), "GET / HTTP/1.1\r\nx-own: *\r\n\r\n")
+  expect(shown(Redactor.new():scrub("\0PassWord=" .. SECRET)), "\0PassWord=*")
+  expect(shown(Redactor.new():scrub("ftp://me:pw@")), "ftp://me:*@")
+end
+
 function tests.masks_are_equal_only_for_equal_secrets_and_are_not_masked_again()
   local redactor = Redactor.new()
   local one = redactor:scrub({ password = SECRET })

@@ -55,16 +55,6 @@ local function note_sender(self, message)
   self.revision = revision ~= self.revision and protocol.is_known(revision) and revision or self.revision
 end
 
----@param judge Judge
----@param hook string
----@param from Role
----@param ... any
-local function show_only_subject(judge, hook, from, ...)
-  if judge:is_subject(from) then
-    Judge.show(judge, hook, from, ...)
-  end
-end
-
 ---@param job Job
 ---@param requirements Requirement[]
 ---@param start Start
@@ -78,7 +68,7 @@ function Capture.new(job, requirements, start, options)
   -- A recorded script was held to the rules of its day, and its transcript says how that went.
   if job.job == "check" or values.has({ "serve", "host" }, start.scenario) and not start.checks then
     for _, side in pairs(judge.sides or { judge }) do
-      side.show = show_only_subject
+      side.unjudged = { client = not side.subjects.client, server = not side.subjects.server }
     end
   end
   local omissions = Omissions.new()
@@ -207,24 +197,31 @@ local function revisions_of(self, role)
   return among(counted)[1] and among(counted) or among(judged)
 end
 
+---@type fun(requirements: Requirement[]): string[]
+local all_features = values.once_in_a_row(function(requirements)
+  return values.keys(declaration.needs(requirements))
+end)
+
 ---Nothing says what such a subject claims, so whatever it did not show is merely not exercised.
 ---@param role SubjectRole
 ---@return Subject
 function Capture:subject_of(role)
-  local needs, features = declaration.needs(self.judge.requirements), {}
+  if self.start.subject then
+    return self.start.subject
+  end
+  local features = {}
   for _, revision in ipairs(protocol.REVISIONS) do
-    features[revision] = values.keys(needs)
+    features[revision] = all_features(self.judge.requirements)
   end
   local identity = self.identities[role]
   local version = get(identity, "version")
-  return self.start.subject
-    or {
-      name = get(identity, "name") or "",
-      version = type(version) == "string" and version or "",
-      revisions = revisions_of(self, role),
-      transports = { self.start.transport },
-      features = features,
-    }
+  return {
+    name = get(identity, "name") or "",
+    version = type(version) == "string" and version or "",
+    revisions = revisions_of(self, role),
+    transports = { self.start.transport },
+    features = features,
+  }
 end
 
 ---@param ending { error?: string, stop?: Stop }

@@ -19,20 +19,23 @@ limits.DEFAULTS = {
 }
 
 ---@type table<string, number>
-local chosen = {}
+local chosen = limits.DEFAULTS
 
 ---@param settings? table<string, number> those of the job that begins
 function limits.choose(settings)
-  chosen = settings or {}
+  chosen = {}
+  for name, default in pairs(limits.DEFAULTS) do
+    local value = settings and settings[name] or default
+    -- A number that Lua cannot hold is beyond anything that can be reached.
+    chosen[name] = type(value) == "table" and math.huge or value
+  end
   bounds.set(limits.get("limit_memory_bytes"), limits.get("limit_head_bytes"))
 end
 
 ---@param name string
 ---@return number
 function limits.get(name)
-  local value = chosen[name]
-  -- A number that Lua cannot hold is beyond anything that can be reached.
-  return type(value) == "table" and math.huge or value or limits.DEFAULTS[name]
+  return chosen[name]
 end
 
 ---Ends the scenario with an error.
@@ -60,7 +63,7 @@ end
 ---@param amount number
 ---@param what string
 function limits.demand(name, amount, what)
-  if amount > limits.get(name) then
+  if amount > chosen[name] then
     limits.refuse(name, what)
   end
 end

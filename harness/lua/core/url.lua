@@ -90,7 +90,8 @@ end
 ---@param address string a URL or a request's target
 ---@return table<string, string>
 function url.query_of(address)
-  return url.decode_form(address:match("%?([^#]*)") or "")
+  local query = address:match("%?([^#]*)")
+  return query and url.decode_form(query) or {}
 end
 
 ---@param address string

@@ -106,9 +106,21 @@ function values.merge(...)
   return merged
 end
 
+---For work on a part of a listing, which is listed once and used often.
+---@generic F: function
+---@param work F takes one table that does not change, and returns one value
+---@return F
+function values.once_for_each(work)
+  local known = setmetatable({}, { __mode = "k" })
+  return function(argument)
+    known[argument] = known[argument] or work(argument)
+    return known[argument]
+  end
+end
+
 ---For work that several rules need on one message: it is done again only for another argument.
 ---@generic F: function
----@param work F takes one table, and returns up to three values
+---@param work F takes one argument, and returns up to three values
 ---@return F
 function values.once_in_a_row(work)
   local latest, first, second, third = work, nil, nil, nil

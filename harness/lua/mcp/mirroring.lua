@@ -161,12 +161,12 @@ end
 ---@field value any the argument; nil if it is absent or null
 ---@field text? string
 
----@param tool any
+---@param annotations? Annotation[]
 ---@param arguments any
----@return Mirror[] mirrors one for each annotation of a valid tool
-function mirroring.mirrors(tool, arguments)
+---@return Mirror[]
+local function mirrors_by(annotations, arguments)
   local mirrors = {}
-  for i, annotation in ipairs(tool and mirroring.valid_annotations(tool) or {}) do
+  for i, annotation in ipairs(annotations or {}) do
     local value = values.get(arguments, table.unpack(annotation.path))
     mirrors[i] = { header = mirroring.PREFIX .. annotation.name, text = mirroring.text_of(value) }
     if value ~= json.null then
@@ -174,6 +174,32 @@ function mirroring.mirrors(tool, arguments)
     end
   end
   return mirrors
+end
+
+---@param tool any
+---@param arguments any
+---@return Mirror[] mirrors one for each annotation of a valid tool
+function mirroring.mirrors(tool, arguments)
+  return mirrors_by(tool and mirroring.valid_annotations(tool), arguments)
+end
+
+---@type fun(tool: table): Annotation[]
+local annotations_of_listed = values.once_for_each(function(tool)
+  return mirroring.valid_annotations(tool) or {}
+end)
+
+---@param request Message a tool call
+---@return Mirror[] mirrors by the tool as it was last listed
+function mirroring.mirrors_of(request)
+  local tool = request:tool(request.params.name)
+  return mirrors_by(tool and annotations_of_listed(tool), request.params.arguments)
+end
+
+---@param request Message a tool call
+---@return boolean whether it has any
+function mirroring.has_mirrors(request)
+  local tool = request:tool(request.params.name)
+  return tool ~= nil and annotations_of_listed(tool)[1] ~= nil
 end
 
 ---@param tools table<string, table> definitions by name

@@ -6,9 +6,7 @@ local values = require("harness.lua.core.values")
 
 local SPECIAL_NUMBERS = { inf = true, infinity = true, nan = true, null = true, none = true }
 
----A tool is called far more often than it is listed.
----@type table<table, Validator>
-local compiled = setmetatable({}, { __mode = "k" })
+local compiled = values.once_for_each(schema.compile)
 
 ---@param source table
 ---@param pointer string
@@ -57,8 +55,7 @@ return function(source, arguments, revision)
   if not values.is_object(source) then
     return nil
   end
-  compiled[source] = compiled[source] or schema.compile(source)
-  local answer, problem = compiled[source]:validate(arguments)
+  local answer, problem = compiled(source):validate(arguments)
   if answer ~= "invalid" or not problem then
     return nil
   end

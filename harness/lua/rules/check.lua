@@ -118,8 +118,13 @@ end
 ---@param label? string what is being compared
 ---@return Check
 function Check:equal(observed, expected, label)
-  label = label or "the value"
   local ok = observed == expected or values.same(observed, expected)
+  local tally = ok and self.tally
+  if tally then
+    tally.met = tally.met + 1
+    return self
+  end
+  label = label or "the value"
   return self:value(ok, ok and "" or label .. " " .. values.show(expected), label, observed)
 end
 

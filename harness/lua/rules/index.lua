@@ -1,4 +1,5 @@
 -- Finds the rules that bind a message. There are hundreds, and few concern any one message.
+local confined = require("harness.lua.core.confined")
 local protocol = require("harness.lua.mcp.protocol")
 local values = require("harness.lua.core.values")
 
@@ -13,10 +14,19 @@ local HOOKS_OF = {
 
 ---The metatable of a table that grows a branch wherever it is read.
 local TREE = {}
+---The key at which a branch has its rules.
+local RULES = 0
 function TREE.__index(tree, key)
-  tree[key] = setmetatable({}, TREE)
+  tree[key] = setmetatable({ [RULES] = false }, TREE)
   return tree[key]
 end
+
+---The rules that bind something. They may be narrowed by a condition that some of them are confined to.
+---@class BoundRules
+---@field [integer] function
+---@field requirements Requirement[] of each
+---@field condition? Condition
+---@field by_value? table<any, BoundRules> what is left for each value of that
 
 ---@class RuleIndex
 ---@field by_id table<string, Requirement>
@@ -115,14 +125,38 @@ local function concerns(requirement, about)
   return not (requirement.methods or requirement.members) or values.has(requirement.methods, method)
 end
 
+---@param rules BoundRules
+---@param requirement Requirement
+---@param rule function
+local function bind(rules, requirement, rule)
+  rules[#rules + 1], rules.requirements[#rules + 1] = rule, requirement
+  rules.condition = rules.condition or values.get(confined.BY_RULE, rule, "condition")
+end
+
+---@param rules BoundRules
+---@param value any that their condition gave
+---@return BoundRules
+function RuleIndex.narrow(rules, value)
+  local left = { requirements = {}, by_value = {} }
+  for i, rule in ipairs(rules) do
+    local confinement = confined.BY_RULE[rule]
+    if not confinement or confinement.condition ~= rules.condition then
+      bind(left, rules.requirements[i], rule)
+    elseif confined.applies(confinement, value) then
+      bind(left, rules.requirements[i], confinement.rule)
+    end
+  end
+  rules.by_value[value] = left
+  return left
+end
+
 ---@param self RuleIndex
 ---@param hooks string[]
 ---@param role Role
 ---@param is_subject boolean
 ---@param about RuleTarget
----@return any[]
-local function find(self, hooks, role, is_subject, about)
-  local found = {}
+---@param found BoundRules gets them
+local function find(self, hooks, role, is_subject, about, found)
   for _, hook in ipairs(hooks) do
     for _, requirement in ipairs(self.by_hook[hook] or {}) do
       if
@@ -133,18 +167,17 @@ local function find(self, hooks, role, is_subject, about)
         -- The harness keeps to the specification, and not to every profile's taste.
         and (is_subject or not (requirement.profile or requirement.file or requirement.subject_only))
       then
-        table.move({ requirement, requirement.rules[hook] }, 1, 2, #found + 1, found)
+        bind(found, requirement, requirement.rules[hook])
       end
     end
   end
-  return found
 end
 
 ---@param hook_or_kind string a hook, or the kind of a message
 ---@param role Role
 ---@param is_subject boolean
 ---@param about RuleTarget
----@return any[] rules each requirement, followed by its rule
+---@return BoundRules
 function RuleIndex:binding(hook_or_kind, role, is_subject, about)
   local channel = about.channel
   local branch =
@@ -153,20 +186,21 @@ function RuleIndex:binding(hook_or_kind, role, is_subject, about)
     branch = branch[about.position]
   elseif hook_or_kind ~= "on_peer_message" then
     local method = about.method or about.request and about.request.method
-    local body, members = about.body or {}, self.members
+    local body, members = about.body, self.members
     branch = self.methods[method] and branch[method] or branch
-    for i = 1, #members do
+    for i = 1, body and #members or 0 do
       branch = body[members[i]] ~= nil and branch[i] or branch
     end
   end
-  local found = rawget(branch, 0)
-  if not found then
-    found = find(self, HOOKS_OF[hook_or_kind] or { hook_or_kind }, role, is_subject, about)
+  if not branch[RULES] then
+    branch[RULES] = { requirements = {}, by_value = {} }
     local earlier = self.built_in and self.built_in:binding(hook_or_kind, role, is_subject, about) or {}
-    found = table.move(found, 1, #found, #earlier + 1, { table.unpack(earlier) })
-    branch[0] = found
+    for i, rule in ipairs(earlier) do
+      bind(branch[RULES], earlier.requirements[i], rule)
+    end
+    find(self, HOOKS_OF[hook_or_kind] or { hook_or_kind }, role, is_subject, about, branch[RULES])
   end
-  return found
+  return branch[RULES]
 end
 
 return RuleIndex

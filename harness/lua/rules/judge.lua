@@ -42,6 +42,9 @@ local ANSWERED = "jsonrpc:request:answered"
 ---@field by_key table<string, Finding>
 ---@field rules RuleIndex
 ---@field checks table<Role, table<string, table<Requirement, RuleCheck>>> by revision
+---@field checks_of table<BoundRules, RuleCheck[]>
+---@field subjects table<Role, boolean>
+---@field unjudged table<Role, boolean> the sides that the rules are not shown
 ---@field states table<Role, table<Requirement, table>>
 ---@field has_lost? boolean the server under test has left a request unanswered, or dropped a connection
 ---@field replay? { circumstances: string[], words: string } from the note that began the latest
@@ -67,6 +70,9 @@ function Judge.new(requirements, role, revision)
     by_key = {},
     rules = RuleIndex.of(requirements),
     checks = { client = {}, server = {} },
+    checks_of = {},
+    subjects = { client = role == "client" or role == "both", server = role == "server" or role == "both" },
+    unjudged = { client = false, server = false },
     states = { client = {}, server = {} },
     cited = {},
     broken_in = {},
@@ -83,7 +89,7 @@ end
 ---@param role Role
 ---@return boolean
 function Judge:is_subject(role)
-  return self.role == role or self.role == "both"
+  return self.subjects[role]
 end
 
 ---@param role SubjectRole
@@ -149,14 +155,21 @@ function Judge:count(id, role, revision, ok, detail)
 end
 
 ---@param self Judge
----@param requirement Requirement
+---@param rules BoundRules
 ---@param from Role
 ---@param revision string
----@return RuleCheck
-local function new_check(self, requirement, from, revision)
-  local states = self.states[from]
-  states[requirement] = states[requirement] or setmetatable({}, WEAK_KEYS)
-  return RuleCheck.new(self, requirement.id, from, revision, states[requirement])
+---@return RuleCheck[] checks one for each
+local function checks_for(self, rules, from, revision)
+  local made, states, checks = self.checks[from][revision] or {}, self.states[from], {}
+  for i, requirement in ipairs(rules.requirements) do
+    if not made[requirement] then
+      states[requirement] = states[requirement] or setmetatable({}, WEAK_KEYS)
+      made[requirement] = RuleCheck.new(self, requirement.id, from, revision, states[requirement])
+    end
+    checks[i] = made[requirement]
+  end
+  self.checks[from][revision], self.checks_of[rules] = made, checks
+  return checks
 end
 
 ---@alias RuleTarget Message|{ revision: string, channel: Channel, position?: Position }
@@ -167,18 +180,18 @@ end
 ---@param first any for the rules
 ---@param second any
 function Judge:show(hook_or_kind, from, about, first, second)
-  local revision = about.revision
-  local rules = self.rules:binding(hook_or_kind, from, self.role == from or self.role == "both", about)
-  local checks = self.checks[from][revision] or {}
-  self.checks[from][revision] = checks
-  for i = 1, #rules, 2 do
-    local requirement = rules[i]
-    local check = checks[requirement]
-    if not check then
-      check = new_check(self, requirement, from, revision)
-      checks[requirement] = check
-    end
-    rules[i + 1](check, first, second)
+  if self.unjudged[from] then
+    return
+  end
+  local rules = self.rules:binding(hook_or_kind, from, self.subjects[from], about)
+  while rules.condition do
+    local value = rules.condition(first, second) or false
+    rules = rules.by_value[value] or RuleIndex.narrow(rules, value)
+  end
+  local checks = self.checks_of[rules] or checks_for(self, rules, from, about.revision)
+  for i = 1, #rules do
+    local check = checks[i]
+    rules[i](check, first, second)
     if check.is_spent then
       check:reset()
     end
@@ -188,14 +201,14 @@ end
 ---@param self Judge
 ---@param message Message
 local function show_parts(self, message)
-  local found, revision = {}, message.revision
-  for _, payload in ipairs(payloads.of(message)) do
-    local walk = shapes.walk(revision, payload.shape, self.rules.parts)
+  local found, revision, all = {}, message.revision, payloads.of(message)
+  for i = 1, #all do
+    local walk = shapes.walk(revision, all[i].shape, self.rules.parts)
     if walk then
-      walk(payload.value, found)
+      walk(all[i].value, found)
     end
   end
-  local about = found[1] and { revision = revision, channel = message.channel }
+  local about = found[1] and { revision = revision, channel = message.channel, position = found[1] }
   for i = 1, #found, 2 do
     about.position, self.part = found[i], found[i + 1]
     self:show("on_part", message.from, about, self.part, message)
@@ -209,13 +222,16 @@ end
 ---@param message Message
 ---@return boolean
 local function is_mere_circumstance(self, message)
+  if not self.replay then
+    return false
+  end
   local cause = message.subscription or message.cause
   local is_own = message.method == protocol.ACKNOWLEDGED
     or cause
       and message.params.progressToken ~= nil
       and message.params.progressToken == cause.meta.progressToken
   local request = message.request or is_own and cause or message
-  return self.replay ~= nil and request.from == "client" and request.meta[protocol.CIRCUMSTANCE_KEY] ~= nil
+  return request.from == "client" and request.meta[protocol.CIRCUMSTANCE_KEY] ~= nil
 end
 
 ---@param message Message
@@ -226,30 +242,35 @@ function Judge:message(message)
     self.provocations[message.seq] = true
   end
   self.cited[1], self.cited[2] = message, message.request or message.subscription
-  if self:is_subject(OTHER[from]) then
+  if self.subjects[OTHER[from]] then
     self.flawed:received(message)
   end
   self:show("on_peer_message", OTHER[from], message, message)
-  if not message.deliberate then
+  if not (message.deliberate or self.unjudged[from]) then
     self:show(message.kind, from, message, message)
     show_parts(self, message)
   end
-  if self:is_subject(from) then
+  if self.subjects[from] then
     self.flawed:sent(message)
   end
   self.is_muted = nil
+end
+
+---@param head { seq: integer, channel: Channel, from: Role }
+---@return Evidence[]
+local function evidence_of_head(head)
+  local channel, from = head.channel, head.from
+  local side = channel[from]
+  local line = from == "server" and "HTTP " .. side.status or values.clip(side.head:match("^%S* ?%S*"))
+  local event = { event = "head", from = from, seq = head.seq, upstream = channel.is_upstream }
+  return TrafficLog.cite(event, line):evidence()
 end
 
 ---@param channel Channel
 ---@param from Role
 ---@return table citable
 local function head_of(channel, from)
-  local side = channel[from]
-  local line = from == "server" and "HTTP " .. side.status or values.clip(side.head:match("^%S* ?%S*"))
-  return TrafficLog.cite(
-    { event = "head", from = from, seq = side.seq, upstream = channel.is_upstream },
-    line
-  )
+  return { seq = channel[from].seq, channel = channel, from = from, evidence = evidence_of_head }
 end
 
 ---@param channel Channel

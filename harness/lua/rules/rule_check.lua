@@ -45,6 +45,9 @@ end
 ---@param ... any
 ---@return Check
 function RuleCheck:cite(...)
+  if select("#", ...) == 1 and ... == nil then
+    return self
+  end
   local shared = self.judge.cited
   self.cited, self.is_spent = self.cited == shared and { shared[1], shared[2] } or self.cited, true
   return Check.cite(self, ...)

@@ -20,6 +20,7 @@ local values = require("harness.lua.core.values")
 ---@field lacks_response? boolean likewise
 ---@field is_shared? boolean it holds the modern requests of all real clients that look alike
 ---@field is_unread? boolean a body of real peers could not be decoded, without which the rest may look wrong
+---@field detected? table<string, table> the capabilities of the server under test, by revision
 ---@field declared Declared
 ---@field requests RequestIndex
 ---@field rounds Rounds
@@ -38,6 +39,19 @@ Conversation.__index = Conversation
 local BATCHING = protocol.newest_with("batches")
 local key_of = RequestIndex.key_of
 
+---Each HTTP exchange begins with a conversation of its own, and most leave it unused for their session's or
+---their caller's. So one gets its parts only when it is first read.
+local Unused = {}
+
+---@param key string
+---@return any
+function Unused:__index(key)
+  setmetatable(self, Conversation)
+  self.declared = self.declared or Declared.new(self.detected)
+  self.requests, self.rounds = RequestIndex.new(), Rounds.new()
+  return self[key]
+end
+
 ---@param revision? string
 ---@param is_partial? boolean
 ---@param detected? table<string, table> the capabilities of the server under test, by revision
@@ -47,10 +61,8 @@ function Conversation.new(revision, is_partial, detected)
     revision = revision or protocol.LEGACY,
     default_revision = revision,
     is_partial = is_partial,
-    declared = Declared.new(detected),
-    requests = RequestIndex.new(),
-    rounds = Rounds.new(),
-  }, Conversation)
+    detected = detected,
+  }, Unused)
 end
 
 ---@return boolean whether requests may have been made before the recording began
@@ -250,6 +262,13 @@ function Conversation:relate(message)
   end
 end
 
+---@param a Message
+---@param b Message
+---@return boolean
+local function is_earlier(a, b)
+  return a.seq < b.seq
+end
+
 ---@param channel Channel
 ---@return Message[] requests the client's that still await a response on this channel
 function Conversation:outstanding(channel)
@@ -261,9 +280,7 @@ function Conversation:outstanding(channel)
       requests[#requests + 1] = request
     end
   end
-  table.sort(requests, function(a, b)
-    return a.seq < b.seq
-  end)
+  table.sort(requests, is_earlier)
   return requests
 end
 

@@ -153,6 +153,18 @@ function Decoder:unreadable(channel, from, why)
   end
 end
 
+---@param self Decoder
+---@param channel Channel
+---@param from Role
+---@return ContentCoding?
+local function coding_of(self, channel, from)
+  return ContentCoding.of(channel[from].headers, function(decoded)
+    self:data(channel, self.event, decoded)
+  end, function(why)
+    self:unreadable(channel, from, why)
+  end)
+end
+
 ---@param channel Channel
 ---@param event Event
 ---@param bytes string
@@ -162,11 +174,7 @@ function Decoder:head(channel, event, bytes, written)
   local start = framing.add_headers(side.headers, bytes)
   side.seq, side.head, side.deliberate, side.ms = event.seq, written or bytes, event.deliberate, event.ms
   side.media_type = (side.headers["content-type"] or ""):match("^[^;%s]*"):lower()
-  side.coding = ContentCoding.of(side.headers, function(decoded)
-    self:data(channel, self.event, decoded)
-  end, function(why)
-    self:unreadable(channel, event.from, why)
-  end)
+  side.coding = side.headers["content-encoding"] and coding_of(self, channel, event.from)
   if event.from == "client" then
     side.verb, side.target = start:match("^(%S*) ?(%S*)")
     channel.router:place(channel)
@@ -208,8 +216,9 @@ function Decoder:data(channel, event, bytes)
   if side.is_unreadable then
     return
   elseif side.reader then
-    for _, item in ipairs(side.reader:feed(bytes)) do
-      self:framed(channel, event, item)
+    local items = side.reader:feed(bytes)
+    for i = 1, #items do
+      self:framed(channel, event, items[i])
     end
     side.size = side.reader:held()
   else
@@ -266,7 +275,7 @@ function Decoder:finish(channel, event)
   if event.how == "clean" and channel.transport == "stdio" then
     self:framed(channel, event, side.reader:rest())
   elseif event.how == "clean" and not side.reader and not side.is_unreadable then
-    side.body, side.pieces = table.concat(side.pieces), {}
+    side.body, side.pieces = side.pieces[2] and table.concat(side.pieces) or side.pieces[1] or "", {}
     local message = Message.parse(side.body)
     if not channel.is_aside and is_meant_as_message(channel, event.from, message) then
       self:deliver(channel, event, message)

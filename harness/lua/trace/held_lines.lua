@@ -18,6 +18,11 @@ function HeldLines.new()
   return setmetatable({ held = {} }, HeldLines)
 end
 
+---@return boolean
+function HeldLines:is_empty()
+  return next(self.held) == nil
+end
+
 ---@param event Event
 ---@param kind? string
 ---@return string

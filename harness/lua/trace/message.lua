@@ -38,7 +38,7 @@ local PAYLOADS = { "content", "structuredContent", "contents", "messages", "tool
 ---@field foreign_round? InputRound another request's, whose state or answers it has
 ---@field ms? number when it was recorded, if that is known
 ---@field displaces? boolean an unanswered request had the same id
----@field is_finished? boolean it was answered, or is no longer waited for
+---@field is_given_up? boolean the waiting for it ended before any response
 ---@field batch? Message[] all the messages of the array that it came in
 ---@field is_response_lost? boolean the program that recorded it lost that
 ---@field cancelled? boolean the client no longer waits on it

@@ -130,6 +130,9 @@ end
 ---@param self Recorder
 ---@param event Event that is about to be recorded
 local function write_held(self, event)
+  if not self.unwritten and self.held:is_empty() then
+    return
+  end
   local due, unwritten = self.held:release(event), self.unwritten
   self.unwritten = nil
   if unwritten then

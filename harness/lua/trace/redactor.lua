@@ -167,11 +167,15 @@ function Redactor:scrub(value)
   end
   local copy = setmetatable({}, getmetatable(value))
   for key, member in pairs(value) do
-    local is_secret = type(key) == "string"
-      and type(member) == "string"
-      and not self.is_off
-      and (secrets.is_name(key) or self.headers[key:lower()])
-    copy[key] = STRUCTURE[key] and member or is_secret and self.mask(member) or self:scrub(member)
+    local kind = not STRUCTURE[key] and type(member)
+    if kind == "string" then
+      local is_secret = type(key) == "string"
+        and not self.is_off
+        and (secrets.is_name(key) or self.headers[key:lower()])
+      copy[key] = is_secret and self.mask(member) or self:scrub_text(member)
+    else
+      copy[key] = kind == "table" and self:scrub(member) or member
+    end
   end
   return copy
 end
@@ -181,6 +185,8 @@ end
 function Redactor:scrub_head(head)
   if self.is_off then
     return head
+  elseif not (next(self.headers) or secrets.may_have_name(head) or head:find("?", 1, true)) then
+    return self:scrub_text(head)
   end
   local target_end = head:find("[\r\n]") or #head + 1
   local start, fields = head:sub(1, target_end - 1), head:sub(target_end)

@@ -68,8 +68,8 @@ end
 ---@param request Message
 local function remove_from(lists, name, request)
   local key = key_of(name)
-  local list = lists[key] or {}
-  for i = 1, #list do
+  local list = lists[key]
+  for i = 1, list and #list or 0 do
     if list[i] == request then
       table.remove(list, i)
       lists[key] = list[1] and list
@@ -162,18 +162,20 @@ local function forget(self, request)
   self.listens[key] = self.listens[key] ~= request and self.listens[key] or nil
   remove_from(self.by_id[request.from], request.id, request)
   remove_from(self.by_token[request.from], request.meta.progressToken, request)
-  for id, detached in pairs(request.is_detached and self.resumable or {}) do
-    self.resumable[id] = detached ~= request and detached or nil
+  if request.is_detached then
+    for id, detached in pairs(self.resumable) do
+      self.resumable[id] = detached ~= request and detached or nil
+    end
   end
 end
 
----Notes that a request was answered, or is no longer waited for.
+---Notes that a request was answered, which happens once, or is no longer waited for.
 ---@param request Message
 function RequestIndex:finish(request)
-  if request.is_finished or request.kind ~= "request" then
+  if request.is_given_up or request.kind ~= "request" then
     return
   end
-  request.is_finished = true
+  request.is_given_up = not request.response or nil
   local may_get_more = not request.response
     or request.meta.progressToken ~= nil
     or request.method == "subscriptions/listen"

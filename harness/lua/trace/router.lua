@@ -55,11 +55,16 @@ local function caller_of(side)
   local headers = side.headers
   local version = headers["mcp-protocol-version"]
   local is_modern = protocol.is_known(version) and protocol.is_modern(version)
-  local key = { side.target, tostring(is_modern) }
-  for i, name in ipairs({ "host", "user-agent", "authorization", "x-api-key", "cookie" }) do
-    key[i + 2] = headers[name] or ""
-  end
-  return table.concat(key, "\n"), is_modern
+  local key = ("%s\n%s\n%s\n%s\n%s\n%s\n%s"):format(
+    side.target,
+    is_modern,
+    headers.host or "",
+    headers["user-agent"] or "",
+    headers.authorization or "",
+    headers["x-api-key"] or "",
+    headers.cookie or ""
+  )
+  return key, is_modern
 end
 
 ---@param self Router

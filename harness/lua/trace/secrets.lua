@@ -1,5 +1,6 @@
 -- Finds credentials in text by the name that stands before them, and what resources and prompts hold.
 -- Each function takes time in proportion to the text.
+local search = require("native.search")
 local values = require("harness.lua.core.values")
 
 local BACKSLASH = ("\\"):byte()
@@ -125,10 +126,19 @@ for _, ending in ipairs(ENDINGS) do
   SPELLINGS[#SPELLINGS + 1] = ending:find("_") and ending:gsub("_", "-") or nil
 end
 
+local may_have_named = search.for_any({ "code=", "@", table.unpack(SPELLINGS) })
+
+---Whether some part of a text could pass `is_name`, even loosely.
+secrets.may_have_name =
+  search.for_any(table.move(LOOSE_ENDINGS, 1, #LOOSE_ENDINGS, #SPELLINGS + 1, values.merge(SPELLINGS)))
+
 ---@param text string
 ---@param mask Mask
 ---@return string
 function secrets.mask_named(text, mask)
+  if not may_have_named(text) then
+    return text
+  end
   local lower = text:lower()
   for _, ending in ipairs(SPELLINGS) do
     if lower:find(ending, 1, true) then

@@ -42,7 +42,7 @@ end
 ---@param target string
 ---@return boolean
 function UnscriptedFilter:is_endpoint(target)
-  return not self.endpoints or self.endpoints[target:match("^[^?]*")] == true
+  return not self.endpoints or self.endpoints[target] or self.endpoints[target:match("^[^?]*")] == true
 end
 
 ---@param channel Channel

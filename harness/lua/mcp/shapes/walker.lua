@@ -54,30 +54,24 @@ local function of_alternatives(alternatives, compile, within)
     end
 end
 
----@param case table as `notation.tagged` makes them
----@param walk? PartWalk
+---@param cases table[] as `notation.tagged` makes them
+---@param compile Compile
+---@param within? string
 ---@return PartWalk?
-local function of_case(case, walk)
-  local member = assert(next(case["if"].properties))
-  local tag = case["if"].properties[member]
-  local default = not case["if"].required and tag.const
-  return walk
+local function of_cases(cases, compile, within)
+  local walks, member, default = {}, nil, nil
+  for _, case in ipairs(cases) do
+    member = assert(next(case["if"].properties))
+    local tag = case["if"].properties[member].const
+    walks[tag], default = compile(case["then"], within), not case["if"].required and tag or default
+  end
+  return next(walks)
     and function(value, found)
-      if (value[member] or default) == tag.const then
+      local walk = walks[value[member] or default]
+      if walk then
         walk(value, found)
       end
     end
-end
-
----@param name string
----@param walk? PartWalk
----@return PartWalk?
-local function of_member(name, walk)
-  return walk and function(value, found)
-    if value[name] then
-      walk(value[name], found)
-    end
-  end
 end
 
 ---@param is_array boolean or else an object, whose members are taken in the order of their keys
@@ -86,20 +80,11 @@ end
 local function of_each(is_array, walk)
   return walk
     and function(value, found)
-      for _, item in ipairs(is_array and values.array(value) or values.keys(values.object(value))) do
-        walk(is_array and item or value[item], found)
+      local items = is_array and values.array(value) or values.keys(values.object(value))
+      for i = 1, #items do
+        walk(is_array and items[i] or value[items[i]], found)
       end
     end
-end
-
----@param position Position
----@return PartWalk
-local function of_position(position)
-  return function(value, found)
-    if values.is_object(value) then
-      found[#found + 1], found[#found + 2] = position, value
-    end
-  end
 end
 
 ---@param name string
@@ -109,25 +94,35 @@ end
 function walker.new(name, named, wanted)
   ---@type Compile
   local function compile(schema, within, member)
-    local steps = {}
     within = schema.title and schema.title:find("/", 1, true) and schema.title or within
     local part = wanted[schema.title] and schema.title or wanted[member] and member
-    steps[1] = part and of_position({ name = part, within = within }) or nil
+    local position, keys, of_key, steps = part and { name = part, within = within }, {}, {}, {}
     for _, key in ipairs(values.keys(schema.properties or {})) do
-      steps[#steps + 1] = of_member(key, compile(schema.properties[key], within, key))
+      of_key[key] = compile(schema.properties[key], within, key)
+      keys[#keys + 1] = of_key[key] and key
     end
-    for _, case in ipairs(schema.allOf or {}) do
-      steps[#steps + 1] = of_case(case, compile(case["then"], within))
-    end
+    steps[#steps + 1] = of_cases(schema.allOf or {}, compile, within)
     local each = schema.items or schema.additionalProperties
     steps[#steps + 1] = each and of_each(each == schema.items, compile(each, within))
     steps[#steps + 1] = of_alternatives(schema.anyOf or {}, compile, within)
-    return steps[1]
-      and function(value, found)
-        for i = 1, type(value) == "table" and #steps or 0 do
-          steps[i](value, found)
+    return (position or keys[1] or steps[1])
+        and function(value, found)
+          if type(value) ~= "table" then
+            return
+          elseif position and values.is_object(value) then
+            found[#found + 1], found[#found + 2] = position, value
+          end
+          for i = 1, #keys do
+            local inner = value[keys[i]]
+            if inner then
+              of_key[keys[i]](inner, found)
+            end
+          end
+          for i = 1, #steps do
+            steps[i](value, found)
+          end
         end
-      end
+      or nil
   end
   local titled = {}
   for title, shape in pairs(named) do

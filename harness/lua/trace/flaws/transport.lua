@@ -21,10 +21,12 @@ end
 ---@param version string
 ---@return boolean
 local function is_unsupported(request, version)
+  if protocol.is_known(version) then
+    return false
+  end
   local versions = request.channel.conversation.declared.versions
   local is_too_old = version:find("^%d%d%d%d%-%d%d%-%d%d$") and protocol.is_later(protocol.MODERN, version)
-  return not protocol.is_known(version)
-    and (request.deliberate or is_too_old or json.type(versions) == "array")
+  return (request.deliberate or is_too_old or json.type(versions) == "array")
     and not values.has(versions, version)
 end
 
@@ -107,7 +109,7 @@ end
 ---@param request Message
 ---@param add AddFlaw
 local function of_parameters(request, add)
-  for _, mirror in ipairs(mirroring.mirrors(request:tool(request.params.name), request.params.arguments)) do
+  for _, mirror in ipairs(mirroring.mirrors_of(request)) do
     local header = request.headers[mirror.header:lower()]
     if not mirroring.agrees(mirror, header) then
       add(kind_of_parameter(mirror, header), header_words(mirror.header, header), OWN_CONTROL)

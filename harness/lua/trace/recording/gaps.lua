@@ -17,11 +17,12 @@ local GapFilter = {}
 ---@return function?
 function GapFilter:__index(name)
   local judge = rawget(self, "judge")
-  return GapFilter[name]
+  self[name] = GapFilter[name]
     or type(judge[name]) == "function" and function(_, ...)
       return judge[name](judge, ...)
     end
     or nil
+  return rawget(self, name)
 end
 
 ---@param recorder Recorder whose judge it wraps

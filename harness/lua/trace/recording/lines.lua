@@ -11,6 +11,8 @@ local UTF16_UNIT = { ["\xFF\xFE"] = "<I2", ["\xFE\xFF"] = ">I2" }
 ---@field path string
 ---@field stream file*
 ---@field is_copy? boolean the stream is a temporary file, which is gone once it is closed
+---@field block string what was last read from the stream
+---@field at integer where in that the next line begins
 ---@field number integer of the latest line
 ---@field was_cut? boolean
 local LineFile = {}
@@ -68,7 +70,7 @@ end
 function LineFile:rewind()
   self.stream = io.type(self.stream) == "file" and self.stream or open(self.path)
   self.stream:seek("set")
-  self.number, self.was_cut = 0, nil
+  self.block, self.at, self.number, self.was_cut = "", 1, 0, nil
   return self
 end
 
@@ -84,13 +86,30 @@ function LineFile:refuse(cause, number)
   errors.raise({ message = ("%s:%d: %s"):format(self.path, number or self.number, cause) })
 end
 
+---Lua reads a line byte by byte, so this is only for the one that a block ends in.
+---@param self LineFile
+---@return string? line
+local function read_across_blocks(self)
+  local ending, cause = self.stream:read("L")
+  if cause then
+    errors.raise({ message = ("cannot read %s: %s"):format(self.path, cause) })
+  end
+  local line = self.block:sub(self.at) .. (ending or "")
+  self.block = self.stream:read(BLOCK) or ""
+  return line ~= "" and line or nil
+end
+
+---@return string text all that follows the latest line
+function LineFile:rest()
+  return self.block:sub(self.at) .. self.stream:read("a")
+end
+
 ---@return string? line the next that is not blank, with its line feed if it has one
 function LineFile:next_line()
   while true do
-    local line, cause = self.stream:read("L")
-    if cause then
-      errors.raise({ message = ("cannot read %s: %s"):format(self.path, cause) })
-    end
+    local last = self.block:find("\n", self.at, true)
+    local line = last and self.block:sub(self.at, last) or read_across_blocks(self)
+    self.at = (last or 0) + 1
     self.number = self.number + (line and 1 or 0)
     line = self.number == 1 and line and line:gsub("^\u{FEFF}", "") or line
     if not line or line:find("%S") then

@@ -125,11 +125,17 @@ function log.style_of(file)
   return style
 end
 
+---@param line string
+---@return string
+local function without_ending(line)
+  return line:sub(-1) == "\n" and line:sub(1, line:sub(-2) == "\r\n" and -3 or -2) or line
+end
+
 ---@param file LineFile
 ---@param line string
 ---@return LogEntry?
 local function bare_entry(file, line)
-  local text = line:gsub("\r?\n", "")
+  local text = without_ending(line)
   local value, problem = json.decode(text)
   if problem and file:note_cut(line, problem) then
     return nil
@@ -156,7 +162,7 @@ local function logged_entry(text, seq)
   end
   local message = value and first_object(value) or outline_of(text)
   local is_lost = value == nil or text:find(SHORTENED) ~= nil
-  return { seq = seq, text = text:gsub("\r?\n", ""), message = message, is_lost = is_lost }
+  return { seq = seq, text = without_ending(text), message = message, is_lost = is_lost }
 end
 
 ---@param file LineFile

@@ -123,5 +123,7 @@ end
 ---@param event Event
 ---@return string? mistake
 return function(event)
-  return mistake_among(event, ANY_EVENT) or mistake_among(event, MEMBERS[event.event] or {})
+  local members = MEMBERS[event.event] or {}
+  local is_whole_piece = members == PIECE and WHOLE.fits(event.channel) and SIDE.fits(event.from)
+  return not is_whole_piece and (mistake_among(event, ANY_EVENT) or mistake_among(event, members)) or nil
 end

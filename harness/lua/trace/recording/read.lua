@@ -41,7 +41,7 @@ local function document_of(file, first)
   elseif not (first:find("^%s*[{[]%s*$") or first:find("^%s*%[%s*{") or first:find('^%s*{%s*"log"')) then
     return nil
   end
-  local text = first .. file.stream:read("a")
+  local text = first .. file:rest()
   local document, problem = json.decode(text)
   if not problem then
     return document
@@ -123,28 +123,14 @@ function read.open(paths)
   return recordings
 end
 
----@param recording Recording
----@param begin fun(start: Start): EventSink called for each run in it
----@return boolean was_cut whether the last line was cut short
-function read.play(recording, begin)
-  local file <close> = recording.file:rewind()
-  local other = recording.other
-  local other_file <close> = other and other.file:rewind()
-  local function begin_guarded(start)
-    local take = begin(start)
-    return function(event, bytes)
-      local ok, failure = errors.try(take, event, bytes)
-      if not ok then
-        local source = event.from == "server" and other_file or file
-        local cause = "cannot be judged: " .. failure.message:gsub("^harness/%S+:%d+: ", "")
-        source:refuse(cause, recording.entries and event.seq)
-      end
-    end
-  end
+---@param recording Recording whose files are open
+---@param begin fun(start: Start): EventSink
+local function play(recording, begin)
+  local file, other = recording.file, recording.other
   if recording.is_transcript then
-    play_transcript(file, begin_guarded)
+    play_transcript(file, begin)
   elseif recording.archive then
-    play_har(file, recording.archive, begin_guarded)
+    play_har(file, recording.archive, begin)
   else
     local entries = recording.entries()
     if other then
@@ -153,8 +139,33 @@ function read.play(recording, begin)
     elseif recording.is_half then
       entries = halves.sent_by(entries, recording.side)
     end
-    local take = begin_guarded({ scenario = recording.name, role = "both", transport = "stdio" })
+    local take = begin({ scenario = recording.name, role = "both", transport = "stdio" })
     play_messages(entries, take, recording.is_unordered or other ~= nil or recording.is_half)
+  end
+end
+
+---@param recording Recording
+---@param begin fun(start: Start): EventSink called for each run in it
+---@return boolean was_cut whether the last line was cut short
+function read.play(recording, begin)
+  local file <close> = recording.file:rewind()
+  local other_file <close> = recording.other and recording.other.file:rewind()
+  ---@type Event?
+  local under_way
+  local ok, failure = errors.try(play, recording, function(start)
+    local take = begin(start)
+    return function(event, bytes)
+      under_way = event
+      take(event, bytes)
+      under_way = nil
+    end
+  end)
+  if under_way then
+    local source = under_way.from == "server" and other_file or file
+    local cause = "cannot be judged: " .. failure.message:gsub("^harness/%S+:%d+: ", "")
+    source:refuse(cause, recording.entries and under_way.seq)
+  elseif not ok then
+    error(failure, 0)
   end
   return file.was_cut or other_file and other_file.was_cut or false
 end
