@@ -12,6 +12,13 @@ listening.UPDATED = "notifications/resources/updated"
 local UPDATE = "test_trigger_resource_update"
 local SETTLING_MS, MOST_WATCHED = 200, 12
 
+---@param what string "tools", "prompts", "resources", or the URI of a resource
+---@return string fixture that changes it
+function listening.fixture_for(what)
+  local role = stand_ins.ROLES[what .. "-change"]
+  return role and role.fixtures[1] or UPDATE
+end
+
 ---Subscribes to all that the server offers, so that the rules see whatever it announces.
 ---@param t Context
 ---@param client Client

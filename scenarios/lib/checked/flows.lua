@@ -84,7 +84,7 @@ end
 function Flows:change(client, what)
   local t, uri = self.t, what:find(":") and what or nil
   local method = uri and listening.UPDATED or ("notifications/%s/list_changed"):format(what)
-  local fixture = uri and "test_trigger_resource_update" or ("test_trigger_%s_change"):format(what:sub(1, -2))
+  local fixture = listening.fixture_for(what)
   local id = uri and "subscriptions:resources:updates-delivered"
     or ("subscriptions:changes:%s-announced"):format(what)
   local watchers, before = watchers_of(self, client, fixture, method, uri), {}

@@ -1,6 +1,7 @@
 -- The steps of a generated conversation with a server.
 local CheckedServer = require("scenarios.lib.checked.server")
 local Conversation = require("scenarios.lib.explore.conversation")
+local StandInBudget = require("scenarios.lib.explore.stand_in_budget")
 local calls = require("scenarios.lib.calls")
 local edge_values = require("scenarios.lib.explore.edge_values")
 local exclusions = require("peers.client.exclusions")
@@ -22,9 +23,6 @@ local step, disturbance = Conversation.step, Conversation.disturbance
 
 local MOST_CLIENTS, MOST_SUBSCRIPTIONS, MOST_FLOWS = 3, 4, 3
 local LISTS = { "tools", "prompts", "resources" }
--- A stand-in does real work, so a conversation takes only so many steps with each.
-local STAND_IN_STEPS = { plain = 12, error = 4, progress = 6, logs = 4, slow = 2, task = 2 }
-local OTHER_STAND_IN_STEPS = 3
 local ABSENT = "mcpspar-absent"
 local ASKING = {
   modern = { "elicitation", "sampling", "request_state", "multi_round", "multiple_inputs", "list_roots" },
@@ -48,23 +46,7 @@ local ASKING = {
 ---@field tasks OpenTask[]
 ---@field used_ids table<any, true>
 ---@field tokens integer
----@field spent table<string, integer> the steps so far with each stand-in
-
----@param c ServerConversation
----@param fixture string
----@return boolean whether the server has it, or a stand-in for it that has steps left
-local function can_use(c, fixture)
-  local role = values.get(c.t:stand_in(fixture), "role")
-  return c.t:has_fixture(fixture)
-    and (not role or (c.spent[role] or 0) < (STAND_IN_STEPS[role] or OTHER_STAND_IN_STEPS))
-end
-
----@param c ServerConversation
----@param fixture string
-local function spend(c, fixture)
-  local role = stand_ins.ROLE_OF[fixture] or fixture
-  c.spent[role] = (c.spent[role] or 0) + 1
-end
+---@field budget StandInBudget
 
 ---@param c ServerConversation
 ---@return boolean
@@ -326,18 +308,15 @@ end
 ---@param c ServerConversation
 local function change(c)
   local lists = values.filter(changing_lists(c), function(list)
-    return can_use(c, ("test_trigger_%s_change"):format(list:sub(1, -2)))
+    return c.budget:allows(listening.fixture_for(list))
   end)
   local watched = c.subscribed[1] and c.choices:chance(0.6) and c.choices:pick(c.subscribed)
   local what = watched and watched.uri
     or c.choices:chance(0.4) and watched_uri(c)
     or c.choices:pick(lists, 0.3)
-  local fixture = what
-    and (
-      what:find(":") and "test_trigger_resource_update" or ("test_trigger_%s_change"):format(what:sub(1, -2))
-    )
-  if fixture and can_use(c, fixture) then
-    spend(c, fixture)
+  local fixture = what and listening.fixture_for(what)
+  if fixture and c.budget:allows(fixture) then
+    c.budget:spend(fixture)
     c:call(c.checked, "change", watched and watched.client or some_client(c), what)
   end
 end
@@ -350,7 +329,7 @@ local function asking_fixtures(c, client)
   for _, suffix in ipairs(c.is_modern and ASKING.modern or values.keys(ASKING.legacy)) do
     local name = c.is_modern and "test_input_required_result_" .. suffix or ASKING.legacy[suffix]
     names[#names + 1] = client.capabilities[c.is_modern and "elicitation" or suffix]
-        and can_use(c, name)
+        and c.budget:allows(name)
         and name
       or nil
   end
@@ -363,7 +342,7 @@ local function ask(c)
   local fixture = c.choices:pick(asking_fixtures(c, client), 0.4)
   -- Two at once show whether the server keeps their answers apart.
   for _ = fixture and 0 or 2, c.choices:below(2) do
-    spend(c, assert(fixture))
+    c.budget:spend(assert(fixture))
     local text = tostring(edge_values.marker(c.choices))
     table.insert(c.questions, c:make("question", c.checked, "ask", client, fixture, text))
   end
@@ -374,7 +353,7 @@ end
 local function has_tasks(c)
   local is_declared = c.is_modern and tasks.has_extension(c.t.capabilities)
     or protocol.revision(c.t.revision).core_tasks and tasks.takes(c.t.capabilities, "tools/call")
-  return is_declared and can_use(c, "slow_compute")
+  return is_declared and c.budget:allows("slow_compute")
 end
 
 ---@param c ServerConversation
@@ -382,7 +361,7 @@ local function start_task(c)
   local client = some_client(c)
   local name = values.get(c.t:stand_in("slow_compute"), "calls", 1, "tool") or "slow_compute"
   local tool = not c.is_modern and calls.find(requests.entries(c, client, "tools/list"), name)
-  spend(c, "slow_compute")
+  c.budget:spend("slow_compute")
   -- A server that makes no task of a long call may keep it waiting.
   local is_long = values.get(c.checked.tasks, 1, "id") and c.choices:chance(0.6)
   local arguments = {
@@ -394,20 +373,12 @@ local function start_task(c)
   end
 end
 
----@param c ServerConversation
----@return string[] roles of the stand-ins that are simply called
-local function callable_stand_ins(c)
-  return values.filter({ "plain", "progress", "slow", "logs", "error" }, function(role)
-    local fixture = stand_ins.ROLES[role].fixtures[1]
-    return c.t:stand_in(fixture) and can_use(c, fixture)
-  end)
-end
-
 ---Leaves one or two calls under way, for later steps to cancel, cut off or wait for.
 ---@param c ServerConversation
 local function use_stand_in(c)
-  local role = assert(c.choices:pick(callable_stand_ins(c)))
-  spend(c, stand_ins.ROLES[role].fixtures[1])
+  local fixture = assert(c.choices:pick(c.budget:callable()))
+  local role = stand_ins.ROLE_OF[fixture]
+  c.budget:spend(fixture)
   for _ = 0, role == "slow" and 0 or c.choices:below(2) do
     table.insert(c.sent, c:make("call", c.checked, "use_stand_in", some_client(c), role))
   end
@@ -541,7 +512,7 @@ local KINDS = {
     c:call(c.checked, (task.is_long or may_race(c)) and "cancel_task" or "poll_task", task)
   end),
   step(3, function(c)
-    return callable_stand_ins(c)[1]
+    return c.budget:callable()[1]
   end, use_stand_in),
 }
 
@@ -557,7 +528,7 @@ return {
   open = function(c)
     c.clients, c.listed, c.given, c.served, c.used_ids, c.tokens = {}, {}, {}, {}, {}, 0
     c.sent, c.listens, c.subscribed, c.works, c.questions, c.tasks = {}, {}, {}, {}, {}, {}
-    c.spent = {}
+    c.budget = StandInBudget.new(c.t)
     add_client(c)
   end,
 }

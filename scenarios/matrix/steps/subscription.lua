@@ -1,3 +1,4 @@
+local fixture_for = require("scenarios.lib.listening").fixture_for
 local protocol = require("harness.lua.mcp.protocol")
 local values = require("harness.lua.core.values")
 
@@ -23,7 +24,7 @@ local function choose(step)
       return {
         filter = { [kind .. "ListChanged"] = true },
         notification = ("notifications/%s/list_changed"):format(kind),
-        trigger = ("test_trigger_%s_change"):format(kind:sub(1, -2)),
+        trigger = fixture_for(kind),
       }
     end
   end

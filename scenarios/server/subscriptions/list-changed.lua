@@ -6,7 +6,7 @@ local UNPROMISED_MS = 200
 ---@param id string
 ---@return table case
 local function of(list, id)
-  local fixture = ("test_trigger_%s_change"):format(list:sub(1, -2))
+  local fixture = listening.fixture_for(list)
   return { list = list, id = id, fixture = fixture, needs = { list .. ".listChanged" } }
 end
 
