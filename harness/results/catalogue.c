@@ -29,8 +29,9 @@ static const record_type requirement_type = RECORD_TYPE(
     {FIELD_OF(requirement, on, FIELD_FLAT), .type = &applicability_type},
     {FIELD(requirement, status)}, {FIELD(requirement, reason), .always = true},
     {FIELD(requirement, reading)}, {FIELD(requirement, partial)}, {FIELD(requirement, trigger)},
-    {FIELD(requirement, file)}, {FIELD(requirement, passive)}, {FIELD(requirement, statements)},
-    {FIELD(requirement, scenarios)}, {FIELD_OF(requirement, links, FIELD_MAP), .type = &link_type},
+    {FIELD(requirement, file)}, {FIELD(requirement, passive)}, {FIELD(requirement, provoked)},
+    {FIELD(requirement, statements)}, {FIELD(requirement, scenarios)},
+    {FIELD_OF(requirement, links, FIELD_MAP), .type = &link_type},
     {FIELD_OF(requirement, settings, FIELD_MAP), .type = &setting_type});
 
 static const record_type scenario_type = RECORD_TYPE(

@@ -44,6 +44,7 @@ typedef struct {
   const char *partial; /* what its statements also demand, and nothing checks */
   const char *file;    /* the user's, if it is not built in */
   bool passive;        /* it has a rule, which watches every scenario */
+  bool provoked;       /* it has a rule, which only the scenarios that name it try in full */
   texts statements, scenarios;
   named_texts links; /* by revision */
   named_texts settings;

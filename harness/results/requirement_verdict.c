@@ -29,8 +29,18 @@ static void count_verdict(tally *t, verdict v, const scenario_run *run, const fi
   }
 }
 
-static void count_run(arena *a, lookup *tallies, const scenario_run *run) {
+/* Another scenario's traffic can break a requirement that needs provoking, but does not try it. */
+static bool is_unprovoked(const catalogue *c, const scenario_run *run, const finding *f) {
+  if (f->verdict != VERDICT_PASS || !run->checks.count || texts_has(run->checks, f->id))
+    return false;
+  const requirement *req = catalogue_find(c, f->id);
+  return req && req->provoked;
+}
+
+static void count_run(arena *a, const catalogue *c, lookup *tallies, const scenario_run *run) {
   list_each (f, run->findings) {
+    if (is_unprovoked(c, run, f))
+      continue;
     tally *t = tally_of(a, tallies, f->id, f->revision);
     t->met += f->met;
     t->broken += f->broken;
@@ -137,7 +147,7 @@ void verdicts_of_requirements(const verdict_basis *basis, scenario_runs runs, re
   arena scratch = {0};
   lookup *tallies = lookup_new(&scratch, c->requirements.count * c->revisions.count);
   list_each (run, runs)
-    count_run(&scratch, tallies, run);
+    count_run(&scratch, c, tallies, run);
   list_each (revision, c->revisions) {
     list_each (req, c->requirements) {
       if (!scope_list_allows(basis->scope->revisions, revision) ||

@@ -3,6 +3,7 @@
 import json
 
 from tests.live import LiveCase, lines, request
+from tests.support import reference, verdicts
 
 IDENTITY = {"io.modelcontextprotocol/serverInfo": {"name": "recorded", "version": "1"}}
 
@@ -34,6 +35,13 @@ class Rules(LiveCase):
         rows = self.check([*call(1), *call(2, extra=1), *call(3, isError=False), *call(4)], 0, "--include", rules)
         met = {name: rows.get(f"test:rule:{name}", {}).get("met") for name in reaches}
         self.assertEqual(met, {"all": 4, "other-method": None, "member": 1, "either": 2})
+
+    def test_what_needs_provoking_passes_only_in_a_scenario_that_names_it(self):
+        # The replay of any scenario has a request for an unknown method.
+        for scenario, verdict in [("discover", "not-exercised"), ("unknown-method", "pass")]:
+            only = ["--revision", "2026-07-28", "--scenario", f"server/lifecycle/{scenario}"]
+            found = verdicts(self.judge("server", *only, "--", *reference("server"), status=0))
+            self.assertEqual(found["jsonrpc:method:unknown-32601"], verdict)
 
     def test_a_break_after_many_passes_has_its_own_evidence(self):
         messages = [

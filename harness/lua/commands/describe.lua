@@ -101,7 +101,7 @@ local function describe_requirement(requirement, checked_by, pinned)
   })
   described.rules, described.methods, described.members, described.added = nil, nil, nil, nil
   described.by_default = catalogue.is_default(requirement, pinned) or nil
-  described.parts, described.within, described.subject_only, described.provoked = nil, nil, nil, nil
+  described.parts, described.within, described.subject_only = nil, nil, nil
   return described
 end
 
