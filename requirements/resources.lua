@@ -162,7 +162,21 @@ requirement "resources:read:missing-never-empty" {
   needs = { "resources" },
   statements = { PAGE .. "#error-handling/4" },
   summary = "A resource that does not exist is not read as an empty list of contents.",
-  reading = "A name with mcpspar-absent in it is taken not to exist, also where it fits a template that is no search.",
+  reading = "A name with mcpspar-absent in it is taken not to exist, if it is a file's or no template could match it.",
+}
+
+requirement "resources:read:template-never-empty" {
+  level = "POLICY",
+  profile = "robustness",
+  by_default = 3,
+  warns = true,
+  added = 3,
+  role = "server",
+  needs = { "resources" },
+  page = PAGE .. "#error-handling",
+  summary = "A template that gives a document for one value does not give an empty list for a made-up one.",
+  reading = "Only the server knows whether that resource is missing or empty, so this only warns. A template "
+    .. "that looks like a search is left out.",
 }
 
 requirement "resources:read:failure-32603" {

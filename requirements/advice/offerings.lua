@@ -162,7 +162,7 @@ advice "resources:read:gives-contents" {
   mend = "Return contents as a list, each item with its uri and either text or blob.",
 }
 
-advice "resources:read:missing-never-empty resources:read:validates-uri" {
+advice "resources:read:missing-never-empty resources:read:template-never-empty resources:read:validates-uri" {
   harm = "wrong-data",
   matters = "A mistyped or deleted resource looks like one that exists.",
   mend = "Parse the URI and look it up, and answer with an error if either fails.",

@@ -63,6 +63,16 @@ function samples.expand(template, value)
   end
 end
 
+---@param templates any[] URI templates
+---@param uri string
+---@return any[] those whose text before the first variable is how the URI begins
+function samples.could_match(templates, uri)
+  return values.filter(templates, function(template)
+    local start = tostring(template):match("^[^{]*")
+    return uri:sub(1, #start) == start
+  end)
+end
+
 ---@param prompt any
 ---@return table? params of completion/complete, for its first argument
 function samples.complete_prompt(prompt)

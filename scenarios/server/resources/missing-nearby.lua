@@ -1,5 +1,6 @@
 local exclusions = require("peers.client.exclusions")
 local samples = require("scenarios.lib.samples")
+local walks = require("scenarios.lib.walks")
 
 local ABSENT, MOST_OF_EACH = "mcpspar-absent", 6
 local OF_A_SEARCH = { "?", "{&", "{q}", "query", "search", "find", "filter", "pattern", "keyword" }
@@ -11,58 +12,73 @@ local function sibling_of(uri)
   return folder and { uri = folder .. ABSENT } or nil
 end
 
----What a search finds exists whatever the words are, and may be empty.
 ---@param template any
----@return string? start of its URIs, if it looks like one
-local function search_of(template)
-  local text = tostring(values.get(template, "uriTemplate"))
-  for _, sign in ipairs(OF_A_SEARCH) do
-    if text:lower():find(sign, 1, true) then
-      return text:match("^[^{]*")
-    end
-  end
+---@return boolean
+local function looks_like_search(template)
+  return values.filter(OF_A_SEARCH, function(sign)
+    return tostring(template):lower():find(sign, 1, true)
+  end)[1] ~= nil
 end
 
--- A template may give content for any name, so only an empty list shows that nothing was found.
+---@param client Client
+---@param template any
+---@param listed any[] the URIs of resources
+---@return boolean whether it gives a document of its own for another value
+local function gives_documents(client, template, listed)
+  local known = values.filter(listed, function(uri)
+    return type(uri) == "string" and samples.could_match({ template }, uri)[1]
+  end)[1]
+  local uri = known or values.get(samples.expand({ uriTemplate = template }), "uri")
+  return uri ~= nil
+    and not exclusions.covers(client.excluded, uri)
+    and values.get(client:obtain("resources/read", { uri = uri }).result, "contents", 1, "uri") == uri
+end
+
+-- What a template makes of a name may exist and be empty, as a search or a folder may. So a name is known
+-- not to exist only if it is a file's, or if no template could match it.
 return scenario {
   title = "A resource is read that hardly exists, through each template and beside those that are listed",
   since = "2024-11-05",
   needs = { "resources" },
   added = 3,
   circumstances = false,
-  checks = { "resources:read:missing-32002", "resources:read:missing-never-empty" },
+  checks = {
+    "resources:read:missing-32002",
+    "resources:read:missing-never-empty",
+    "resources:read:template-never-empty",
+  },
   run = function(t)
-    local client, seen, searches = t:client(), {}, {}
-    local function first_page(method, member, make)
-      local entries = client:entries_of(client:request(method), member)
-      return samples.take(entries, function(entry)
-        local params = make(entry)
+    local client, seen = t:client(), {}
+    local templates = walks.follow(client, "resources/templates/list").keys
+    local listed = walks.keys_of(client:request("resources/list"))
+    local function first_of(keys, make)
+      return samples.take(keys, function(key)
+        local params = make(key)
         local is_new = params and not seen[params.uri] and not exclusions.covers(client.excluded, params.uri)
         seen[is_new and params.uri or false] = true
         return is_new and params or nil
       end, MOST_OF_EACH)
     end
-    local templated = first_page("resources/templates/list", "resourceTemplates", function(template)
-      searches[#searches + 1] = search_of(template)
-      local params = samples.expand(template, ABSENT)
+    local templated = first_of(templates, function(template)
+      local params = samples.expand({ uriTemplate = template }, ABSENT)
       return params and params.uri:find(ABSENT, 1, true) and params or nil
     end)
-    local siblings = first_page("resources/list", "resources", function(resource)
-      return sibling_of(values.get(resource, "uri"))
-    end)
+    local siblings = first_of(listed, sibling_of)
 
     for _, params in ipairs(table.move(siblings, 1, #siblings, #templated + 1, templated)) do
-      local read = client:obtain("resources/read", params)
-      local is_search = values.filter(searches, function(start)
-        return params.uri:sub(1, #start) == start
-      end)[1]
-      local is_empty = not is_search and values.same(values.get(read.result, "contents"), json.array())
-      if is_empty or read.error then
+      local read, matching =
+        client:obtain("resources/read", params), samples.could_match(templates, params.uri)
+      local is_empty = values.same(values.get(read.result, "contents"), json.array())
+      local is_search = values.filter(matching, looks_like_search)[1]
+      local is_missing = not matching[1] or params.uri:find("^file:") and not is_search
+      if is_missing and (is_empty or read.error) then
         t:check("resources:read:missing-never-empty", read)
           :that(not is_empty, "an error", "a result with no contents")
-      end
-      if is_empty then
-        t:check("resources:read:missing-32002"):refused(read, protocol.RESOURCE_NOT_FOUND)
+        local _ = is_empty
+          and t:check("resources:read:missing-32002"):refused(read, protocol.RESOURCE_NOT_FOUND)
+      elseif read.error or is_empty and not is_search and gives_documents(client, matching[1], listed) then
+        t:check("resources:read:template-never-empty", read)
+          :that(not is_empty, "an error, or a document as for other values", "a result with no contents")
       end
     end
   end,

@@ -5,19 +5,6 @@ local walks = require("scenarios.lib.walks")
 
 local UNHEARD_OF = "mcpspar-absent://no/such/resource"
 
----@param uri string
----@param templates any[]
----@return boolean
-local function could_match(uri, templates)
-  for _, template in ipairs(templates) do
-    local start = tostring(template):match("^[^{]*")
-    if uri:sub(1, #start) == start then
-      return true
-    end
-  end
-  return false
-end
-
 ---A longer query, or a longer fragment, may well name something.
 ---@param uri any one that is listed
 ---@return string?
@@ -52,7 +39,8 @@ return scenario {
     local near_miss = near_miss_of(values.get(client:entries_of(listed, "resources"), 1, "uri"))
 
     for _, uri in ipairs({ UNHEARD_OF, near_miss }) do
-      local read = not could_match(uri, templates) and client:obtain("resources/read", { uri = uri })
+      local read = not samples.could_match(templates, uri)[1]
+        and client:obtain("resources/read", { uri = uri })
       local contents = read and values.get(read.result, "contents")
       -- A server may have more than it lists.
       if read and has_looked(read) and not (uri == near_miss and values.get(contents, 1)) then

@@ -11,6 +11,7 @@ local values = require("harness.lua.core.values")
 
 local LIST, READ, TEMPLATES = "resources/list", "resources/read", "resources/templates/list"
 local MISSING, UNDECLARED = "server/resources/missing", "server/capabilities/undeclared-features"
+local NEARBY = "server/resources/missing-nearby"
 
 local function listing_with(members)
   return serving.each_entry(LIST, "resources", function(resource)
@@ -147,6 +148,14 @@ return {
     end)
   ),
   fault(
+    "resources:read:missing-never-empty",
+    "reads a missing file as empty",
+    NEARBY,
+    serving.never_refusing(READ, { contents = json.array() }, function(params)
+      return params.uri:find("^file:")
+    end)
+  ),
+  fault(
     "resources:read:failure-32603",
     "blames the client for its own failure",
     "server/resources/failure",
@@ -218,6 +227,21 @@ return {
       serving.never_refusing(READ, { contents = json.array() }, function(params)
         return tostring(params.uri):find("^%a[%a-]*://")
       end)()
+    end,
+  },
+  {
+    name = "has a template of folders, all of which are empty",
+    scenario = NEARBY,
+    transport = "stdio",
+    apply = function()
+      features.fixtures.templates["test://{folder}"] = {
+        listed = { uriTemplate = "test://{folder}" },
+        serve = function(call)
+          call:result({ contents = json.array() })
+        end,
+      }
+      features.fixtures.resources["test://static-text"], features.fixtures.resources["test://static-binary"] =
+        nil, nil
     end,
   },
   {
