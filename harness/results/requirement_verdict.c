@@ -29,9 +29,11 @@ static void count_verdict(tally *t, verdict v, const scenario_run *run, const fi
   }
 }
 
-/* Another scenario's traffic can break a requirement that needs provoking, but does not try it. */
+/* Another scenario's traffic can break a requirement that needs provoking, but does not try it.
+ * Observed traffic and a gateway's have no scenarios for it, and count as they are. */
 static bool is_unprovoked(const catalogue *c, const scenario_run *run, const finding *f) {
-  if (f->verdict != VERDICT_PASS || !run->checks.count || texts_has(run->checks, f->id))
+  if (f->verdict != VERDICT_PASS || !run->checks.count || text_is(run->role, "gateway") ||
+      texts_has(run->checks, f->id))
     return false;
   const requirement *req = catalogue_find(c, f->id);
   return req && req->provoked;

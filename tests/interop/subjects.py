@@ -46,7 +46,7 @@ class Subject(Case):
         return options + ["--circumstances=none"] * (not self.is_replayed)
 
     def assert_as_known(self, role, baseline, subject, revisions, passes, only=None, without=COSTLY, **options):
-        """Only what the baseline expects is broken, and at least `passes` requirements pass, over all revisions."""
+        """Only what the baseline expects is broken, and at least `passes` requirements are met, over all revisions."""
         selection = self.selection(role, revisions, only, without)
         known = ["--baseline", BASELINES / f"{baseline}.yml"]
         results = self.judge(role, *OPTIONS, *SETTINGS, *known, *selection, *subject, status=None, **options)
@@ -56,9 +56,11 @@ class Subject(Case):
         output = self.last.stdout[:9000] + self.last.stdout[-1500:] + self.last.stderr[-3000:]
         self.assertIn((self.last.returncode, kinds), [(0, set()), (3, {"unjudged"})], output)
         self.assertEqual((results["notices"], results["stale"]), ([], []))
-        passed = [row["revision"] for row in results["requirements"] if row["verdict"] == "pass"]
-        self.assertGreaterEqual(len(passed), passes)
-        self.assertLessEqual(set(revisions), set(passed))
+        findings = [finding for run in results["scenarios"] for finding in run.get("findings", [])]
+        met = {(finding["id"], finding["revision"]) for finding in findings}
+        met -= {(finding["id"], finding["revision"]) for finding in findings if finding["broken"]}
+        self.assertGreaterEqual(len(met), passes)
+        self.assertLessEqual(set(revisions), {revision for _, revision in met})
 
 
 class Sdk(Subject):

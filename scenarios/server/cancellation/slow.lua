@@ -2,7 +2,8 @@ local SlowWork = require("scenarios.lib.slow_work")
 local cancelling = require("scenarios.lib.own.cancelling")
 local probes = require("scenarios.lib.probes")
 
-local STOPS = "cancellation:work:stops"
+local STOPS, IGNORED = "cancellation:work:stops", "cancellation:notice:invalid-is-ignored"
+local NEAR_MISS_SINCE = 3
 
 ---In a legacy session its stream is left open, so that a response would be seen.
 ---@param client Client
@@ -24,6 +25,20 @@ local function progress_since(client, work)
   end)[1]
 end
 
+---Cancels an id that no request has, and that a loose comparison takes for that of a call.
+---@param t Context
+---@param call Call whose id is a number
+---@return Call? notice
+local function cancel_near_miss(t, call)
+  if cancelling.is_visible(t, call.client) and (t.job.catalogue or NEAR_MISS_SINCE) >= NEAR_MISS_SINCE then
+    return call.client:notify(
+      "notifications/cancelled",
+      { requestId = tostring(call.id) },
+      { deliberate = true }
+    )
+  end
+end
+
 ---@param t Context
 local function with_stand_in(t)
   local client = t:client()
@@ -41,6 +56,7 @@ return scenario {
   title = "Three slow calls, whose ids are a number, a string and zero, are cancelled one by one",
   since = "2024-11-05",
   checks = {
+    "cancellation:notice:invalid-is-ignored",
     "cancellation:work:disconnect-cancels",
     "cancellation:work:no-further-messages",
     "cancellation:work:stops",
@@ -55,9 +71,14 @@ return scenario {
       works[i] = SlowWork.start(t, client, id)
     end
 
-    for _, work in ipairs(works) do
+    local stray
+    for i, work in ipairs(works) do
+      local before = work:state()
+      t:check(stray and IGNORED or STOPS, work.call, stray)
+        :equal(before, "running", "before its cancellation, the state")
+      -- It has had time to act once the next cancellation has.
+      stray = i == #works - 1 and cancel_near_miss(t, works[#works].call) or nil
       local check = t:check(STOPS, work.call)
-        :equal(work:state(), "running", "before its cancellation, the state")
       cancel(client, work.call)
       local state = work:state_after("running")
       check:cite(work.asked):equal(state, "stopped", "the state")

@@ -15,11 +15,27 @@ local NEAR_MISSES = {
   integer = { "43", "-42", "42.5", "42x", "" },
   boolean = { "false", "True", "1" },
 }
+-- Values that careless code takes for absent, or for no number.
+local EDGES = { string = { "0", "null" }, integer = { 0, -7 }, boolean = { false } }
 
 ---@param parameter Parameter
 local function wrong(_, parameter)
   for _, header in ipairs({ false, table.unpack(NEAR_MISSES[parameter.type]) }) do
     parameter.call(parameter.sample, header)
+  end
+end
+
+---@param t Context
+---@param parameter Parameter
+local function edges(t, parameter)
+  for _, value in ipairs(EDGES[parameter.type] or EDGES.integer) do
+    mirrored.is_taken(
+      t:check("message:members:reads-any-form", parameter.control),
+      parameter,
+      parameter.call(value, tostring(value))
+    )
+    parameter.call(value, false)
+    parameter.call(value, tostring(parameter.sample))
   end
 end
 
@@ -87,10 +103,12 @@ return scenario {
     "http:params:orphan-refused",
     "http:params:safe-integers",
     "http:params:validated",
+    "message:members:reads-any-form",
   },
   cases = {
     wrong = { title = "An Mcp-Param header is missing, or nearly its argument", probe = wrong },
     absent = { title = "A mirrored argument is absent or null", probe = absent },
+    edges = { added = 3, title = "A mirrored argument is zero, negative or false", probe = edges },
     encoded = {
       title = "An Mcp-Param header has the Base64 form, or something like it",
       probe = encoded,

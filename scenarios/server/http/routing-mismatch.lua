@@ -35,6 +35,13 @@ local function encode_other(value)
   return routing_headers.in_base64(value .. "x")
 end
 
+---@param value string
+---@return string
+local function change_case(value)
+  local other = value:upper() ~= value and value:upper() or value:lower()
+  return other ~= value and routing_headers.encode(other) or lengthen(value)
+end
+
 return scenario {
   title = "A header that routers go by is missing, or contradicts the body",
   transport = "http",
@@ -51,6 +58,7 @@ return scenario {
     ["shortened-name"] = { added = 2, header = "Mcp-Name", bend = shorten },
     ["two-names"] = { added = 2, header = "Mcp-Name", bend = repeat_with_other },
     ["other-encoded-name"] = { added = 2, header = "Mcp-Name", bend = encode_other },
+    ["other-case-name"] = { added = 3, header = "Mcp-Name", bend = change_case },
     ["encoded-method"] = { added = 2, header = "Mcp-Method", bend = routing_headers.in_base64 },
   },
   run = function(t, case)

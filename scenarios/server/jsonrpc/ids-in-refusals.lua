@@ -1,5 +1,7 @@
+local ids = require("scenarios.lib.ids")
 local probes = require("scenarios.lib.probes")
 
+local ECHOES, UNKNOWN = "jsonrpc:response:echoes-id", "mcpspar/unknown"
 local OF_MODERN = {
   { headers = { ["MCP-Protocol-Version"] = "2099-01-01" } },
   { headers = { ["Mcp-Method"] = "tools/list-mcpspar" } },
@@ -9,31 +11,61 @@ local OF_MODERN = {
 local OF_NAMED = { { headers = { ["Mcp-Name"] = "mcpspar-other" } }, { headers = { ["Mcp-Name"] = false } } }
 local OF_LEGACY = { { headers = { ["MCP-Protocol-Version"] = "2099-01-01" } } }
 
--- A request that is turned away for a header need not have been read. One whose id comes back was.
-return scenario {
-  title = "A request is refused for a header, once with a number and once with a string for its id",
-  since = "2025-06-18",
-  transport = "http",
-  added = 3,
-  circumstances = false,
-  checks = { "jsonrpc:response:echoes-id" },
-  run = function(t)
-    local is_modern, has_tried = protocol.is_modern(t.revision), {}
-    probes.each(t, function(client, request)
-      local bends = is_modern and (protocol.NAMED_BY[request.method] and OF_NAMED or OF_MODERN) or OF_LEGACY
-      for _, bend in ipairs(not has_tried[bends] and bends or {}) do
-        local by_number = client:request(request.method, request.params, bend)
-        local id = "refused-" .. client.last_id
-        local by_string = client:request(request.method, request.params, values.merge(bend, { id = id }))
-        for call, other in pairs({ [by_number] = by_string, [by_string] = by_number }) do
-          local is_alike = call.error and values.get(call.error, "code") == values.get(other.error, "code")
-          if is_alike and other.response.id == other.id then
-            t:check("jsonrpc:response:echoes-id", other, call)
-              :equal(call.response.id, call.id, "as in the same refusal of another id, the id")
-          end
+---A request that is turned away for a header need not have been read. One whose id comes back was.
+---@param t Context
+local function for_headers(t)
+  if not protocol.revision(t.revision).version_header then
+    t:not_applicable("this revision has no header that a request is refused for")
+  end
+  local is_modern, has_tried = protocol.is_modern(t.revision), {}
+  probes.each(t, function(client, request)
+    local bends = is_modern and (protocol.NAMED_BY[request.method] and OF_NAMED or OF_MODERN) or OF_LEGACY
+    for _, bend in ipairs(not has_tried[bends] and bends or {}) do
+      local by_number = client:request(request.method, request.params, bend)
+      local id = "refused-" .. client.last_id
+      local by_string = client:request(request.method, request.params, values.merge(bend, { id = id }))
+      for call, other in pairs({ [by_number] = by_string, [by_string] = by_number }) do
+        local is_alike = call.error and values.get(call.error, "code") == values.get(other.error, "code")
+        if is_alike and other.response.id == other.id then
+          t:check(ECHOES, other, call)
+            :equal(call.response.id, call.id, "as in the same refusal of another id, the id")
         end
       end
-      has_tried[bends] = true
-    end)
+    end
+    has_tried[bends] = true
+  end)
+end
+
+---@param t Context
+local function for_method(t)
+  local client = t:client()
+  t:control(probes.follow_up(client))
+  local control = client:request(UNKNOWN, {}, { deliberate = true })
+  if not (control.error and control.response.id == control.id) then
+    t:skip("needs a server that refuses an unknown method under the request's id")
+  end
+  for _, id in ipairs(ids.AWKWARD) do
+    local call = client:request(UNKNOWN, {}, { id = id, deliberate = true })
+    local check = t:check(ECHOES, control, call)
+      :that(call.response, "as for another id, an error with the id " .. values.show(id, 40), call:describe())
+      :equal(values.get(call.response, "id"), id, "as in the same refusal of another id, the id")
+    if check.broken then
+      return
+    end
+  end
+end
+
+return scenario {
+  title = "A request is refused under ids of each type",
+  since = "2024-11-05",
+  added = 3,
+  circumstances = false,
+  checks = { ECHOES },
+  cases = {
+    headers = { run = for_headers, transport = "http" },
+    ["unknown-method"] = { run = for_method },
+  },
+  run = function(t, case)
+    case.run(t)
   end,
 }

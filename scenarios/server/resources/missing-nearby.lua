@@ -25,8 +25,9 @@ end
 ---@param listed any[] the URIs of resources
 ---@return boolean whether it gives a document of its own for another value
 local function gives_documents(client, template, listed)
+  local pattern = tostring(template):gsub("[^%w{}]", "%%%0"):gsub("%b{}", ".+")
   local known = values.filter(listed, function(uri)
-    return type(uri) == "string" and samples.could_match({ template }, uri)[1]
+    return type(uri) == "string" and uri:find("^" .. pattern .. "$")
   end)[1]
   local uri = known or values.get(samples.expand({ uriTemplate = template }), "uri")
   return uri ~= nil

@@ -1,5 +1,8 @@
 # Where the server of the Python SDK 2.x departs from the catalogue.
 expected:
+  - id: cancellation:notice:invalid-is-ignored
+    scenario: server/cancellation/slow
+    reason: It takes the id "0" for 0 (coerce_request_id), so a cancellation of the one stops a request with the other.
   - id: cancellation:work:stops
     transport: http
     reason: The legacy transport answers a cancelled request with -32800.

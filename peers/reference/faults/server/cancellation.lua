@@ -60,6 +60,21 @@ return {
       call:notify(CANCELLED, { requestId = call.id })
     end)
   ),
+  {
+    requirement = "cancellation:notice:invalid-is-ignored",
+    name = "takes a cancelled string for the number that it spells",
+    scenario = SLOW,
+    transport = "stdio",
+    apply = function()
+      local cancelled = {}
+      on_cancellation(function(call)
+        cancelled[tostring(call.params.requestId)] = true
+      end)()
+      cancelled_when(function(is_closed, call)
+        return is_closed or cancelled[tostring(call.id)]
+      end)()
+    end,
+  },
   fault(
     "cancellation:race:survived",
     "breaks down at a cancellation that is too late",

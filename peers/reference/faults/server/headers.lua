@@ -151,6 +151,22 @@ return {
   },
   {
     requirement = "http:params:validated",
+    name = "wants no header for zero or false",
+    scenario = VALUES .. "edges",
+    apply = agreeing(function(mirror, header)
+      return not header and (mirror.value == 0 or mirror.value == false) or nil
+    end),
+  },
+  {
+    requirement = "http:headers:routing-mismatch-32020",
+    name = "compares Mcp-Name in any case",
+    scenario = "server/http/routing-mismatch/other-case-name",
+    apply = decoding(function(header, original)
+      return original(header):lower()
+    end),
+  },
+  {
+    requirement = "http:params:validated",
     name = "compares values in any case",
     scenario = VALUES .. "wrong",
     apply = agreeing(function(mirror, header)

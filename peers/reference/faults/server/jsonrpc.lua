@@ -32,6 +32,16 @@ end
 
 return {
   {
+    requirement = "jsonrpc:response:echoes-id",
+    name = "has a null id in errors where the id is zero",
+    scenario = "server/jsonrpc/ids-in-refusals/unknown-method",
+    transport = "stdio",
+    stalls = true,
+    apply = edits.server_errors(protocol.METHOD_NOT_FOUND, function(_, message)
+      message.id = message.id == 0 and json.null or message.id
+    end),
+  },
+  {
     requirement = "jsonrpc:message:well-formed",
     name = "spreads a message over lines",
     scenario = CONCURRENT,

@@ -234,14 +234,12 @@ return {
     scenario = NEARBY,
     transport = "stdio",
     apply = function()
-      features.fixtures.templates["test://{folder}"] = {
-        listed = { uriTemplate = "test://{folder}" },
+      features.fixtures.templates["folders://{name}"] = {
+        listed = { uriTemplate = "folders://{name}" },
         serve = function(call)
           call:result({ contents = json.array() })
         end,
       }
-      features.fixtures.resources["test://static-text"], features.fixtures.resources["test://static-binary"] =
-        nil, nil
     end,
   },
   {

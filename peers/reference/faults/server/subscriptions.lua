@@ -9,6 +9,7 @@ local values = require("harness.lua.core.values")
 local PREFIX, TAG = "subscriptions:listen:server:", protocol.META.subscription_id
 local ACKNOWLEDGE, NOTIFY = "server/subscriptions/acknowledge/number-ids", "server/subscriptions/notify"
 local ABORT, ENDS = "server/subscriptions/abort", "server/subscriptions/server-ends"
+local FORMS = "server/variety/subscriptions"
 
 local function on_listen(replacement)
   return edits.wrapping(features.modern, "subscriptions/listen", replacement)
@@ -95,6 +96,26 @@ return {
     scenario = NOTIFY,
     apply = edits.wrapping(ServerCall, "wants", function()
       return true
+    end),
+  },
+  {
+    requirement = PREFIX .. "honours-filter",
+    name = "takes a false member of the filter for a true one",
+    scenario = FORMS,
+    apply = edits.wrapping(ServerCall, "wants", function(original, call, method, params)
+      return original(call, method, params)
+        or call.params.notifications[protocol.FILTER_MEMBER[method]] == false
+    end),
+  },
+  {
+    requirement = PREFIX .. "tags-notifications",
+    name = "tags no change where the id is zero",
+    scenario = FORMS,
+    transport = "http",
+    apply = edits.server_sends(function(message, call)
+      if protocol.FILTER_MEMBER[message.method] and call.id == 0 then
+        message.params._meta = nil
+      end
     end),
   },
   {
