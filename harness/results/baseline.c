@@ -13,12 +13,23 @@ static bool is_expired(const baseline_entry *entry) {
   return entry->expires && strcmp(entry->expires, today) < 0;
 }
 
-static void waive_finding(baseline known, const scenario_run *run, finding *f) {
+const lookup *baseline_index(arena *a, baseline known) {
+  lookup *entries = lookup_new(a, known.count);
+  list_each (entry, known) {
+    list_each (req, entry->requirements)
+      lookup_add(entries, TEXTS(req->id), entry);
+  }
+  return entries;
+}
+
+static void waive_finding(const lookup *entries, const scenario_run *run, finding *f) {
   f->waived = false;
   f->detail.waiver = NULL;
   if (!verdict_is_broken(f->verdict))
     return;
-  list_each (entry, known) {
+  pointers named = lookup_all(entries, TEXTS(f->id));
+  list_each (one, named) {
+    const baseline_entry *entry = one;
     if (baseline_covers(entry, run, f) && !is_expired(entry)) {
       f->waived = true;
       f->detail.waiver = entry->reason ? entry->reason : f->detail.waiver;
@@ -51,9 +62,10 @@ static void waive_requirement(results *r, requirement_row *row, pointers breaks)
 }
 
 static void waive(baseline known, results *r) {
+  const lookup *entries = baseline_index(r->arena, known);
   list_each (run, r->scenarios) {
     list_each (f, run->findings)
-      waive_finding(known, run, f);
+      waive_finding(entries, run, f);
   }
   const lookup *breaks = results_breaks(r->arena, r);
   list_each (row, r->requirements) {

@@ -13,6 +13,9 @@ baseline *baseline_load(const char *path, const catalogue *c, bool for_update, b
  * the stale entries, and blocks the gate for the expired ones. */
 void baseline_apply(const baseline *known, results *r);
 
+/* The entries, by the ID of each requirement that they name. */
+const lookup *baseline_index(arena *a, baseline known);
+
 /* Whether the entry is about this finding of this scenario run. */
 bool baseline_covers(const baseline_entry *entry, const scenario_run *run, const finding *f);
 

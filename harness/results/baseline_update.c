@@ -9,8 +9,9 @@
 #include "harness/json/yaml_comments.h"
 #include "harness/results/baseline.h"
 
-static bool is_covered(baseline known, const scenario_run *run, const finding *f) {
-  list_each (entry, known) {
+static bool is_covered(const lookup *entries, const scenario_run *run, const finding *f) {
+  pointers named = lookup_all(entries, TEXTS(f->id));
+  list_each (entry, named) {
     if (baseline_covers(entry, run, f))
       return true;
   }
@@ -28,10 +29,11 @@ static bool are_alike(const baseline_entry *a, const baseline_entry *b) {
  * excuses a break elsewhere nor looks stale to a run that judges only the others. */
 static baseline new_entries(baseline known, const catalogue *c, const results *r) {
   baseline added = {0};
+  const lookup *entries = baseline_index(c->arena, known);
   lookup *by_key = lookup_new(c->arena, r->scenarios.count);
   list_each (run, r->scenarios) {
     list_each (f, run->findings) {
-      if (!verdict_is_broken(f->verdict) || is_covered(known, run, f))
+      if (!verdict_is_broken(f->verdict) || is_covered(entries, run, f))
         continue;
       texts key = TEXTS(f->id, run->role, run->transport, run->name);
       baseline_entry *entry = lookup_first(by_key, key);
@@ -104,32 +106,42 @@ static bool add_entry(buf *out, const baseline_entry *entry, texts scenarios) {
 
 typedef struct {
   arena *arena;
-  baseline known; /* as it was */
-  yaml_comments comments;
+  const lookup *comments; /* by the line of their entry, and by "" if they are about the file */
+  lookup *entries;        /* by ID */
   buf text;
 } draft;
 
-/* The entry that a comment is about, or NULL if it is about the file. */
-static const baseline_entry *owner_of(const yaml_comment *comment, baseline known) {
+static const char *line_of(arena *a, const baseline_entry *entry) {
+  return entry ? arena_format(a, "%zu", (size_t)entry->line) : "";
+}
+
+static const lookup *index_comments(arena *a, yaml_comments comments, baseline known) {
+  size_t last = 0;
+  list_each (comment, comments)
+    last = (size_t)comment->line > last ? (size_t)comment->line : last;
+  const baseline_entry **owners = arena_alloc(a, (last + 1) * sizeof(baseline_entry *));
   list_each (entry, known) {
-    if (entry->line <= comment->line && comment->line <= entry->last_line)
-      return entry;
+    for (size_t line = entry->line; line <= (size_t)entry->last_line && line <= last; line++)
+      owners[line] = owners[line] ? owners[line] : entry;
   }
-  return NULL;
+  lookup *by_owner = lookup_new(a, comments.count);
+  list_each (comment, comments)
+    lookup_add(by_owner, TEXTS(line_of(a, owners[comment->line])), comment->text);
+  return by_owner;
 }
 
 static void add_comments(draft *d, const baseline_entry *entry) {
-  list_each (comment, d->comments) {
-    const baseline_entry *owner = owner_of(comment, d->known);
-    if (owner && entry ? owner->line == entry->line : owner == entry)
-      buf_printf(&d->text, "%s\n", comment->text);
-  }
+  pointers comments = lookup_all(d->comments, TEXTS(line_of(d->arena, entry)));
+  list_each (comment, comments)
+    buf_printf(&d->text, "%s\n", (const char *)comment);
 }
 
 /* Entries that differ only in their scenario are written as one. Empty unless this is the first. */
-static texts scenarios_of(const draft *d, baseline entries, const baseline_entry *entry) {
+static texts scenarios_of(const draft *d, const baseline_entry *entry) {
   texts scenarios = {0};
-  list_each (other, entries) {
+  pointers named = lookup_all(d->entries, TEXTS(entry->id));
+  list_each (one, named) {
+    const baseline_entry *other = one;
     if (other != entry && !are_alike(other, entry))
       continue;
     if (other != entry && !scenarios.count)
@@ -143,7 +155,7 @@ static bool add_section(draft *d, baseline entries, bool flaky) {
   bool ok = true;
   bool any = false;
   list_each (entry, entries) {
-    texts scenarios = entry->flaky == flaky ? scenarios_of(d, entries, entry) : (texts){0};
+    texts scenarios = entry->flaky == flaky ? scenarios_of(d, entry) : (texts){0};
     if (!scenarios.count)
       continue;
     buf_puts(&d->text, any ? "" : flaky ? "flaky:\n" : "expected:\n");
@@ -156,7 +168,12 @@ static bool add_section(draft *d, baseline entries, bool flaky) {
 }
 
 static bool write_file(const char *path, baseline known, baseline entries, results *r) {
-  draft d = {.arena = r->arena, .known = known, .comments = yaml_comments_load(r->arena, path)};
+  arena *a = r->arena;
+  draft d = {.arena = a,
+             .comments = index_comments(a, yaml_comments_load(a, path), known),
+             .entries = lookup_new(a, entries.count)};
+  list_each (entry, entries)
+    lookup_add(d.entries, TEXTS(entry->id), entry);
   add_comments(&d, NULL);
   /* The file may be a link to one that several projects share. */
   char *target = realpath(path, NULL);
