@@ -9,6 +9,7 @@
 #include "harness/cli/cli.h"
 #include "harness/run/out_folder.h"
 #include "harness/run/plan.h"
+#include "harness/run/supervisor.h"
 
 static void publish_unfinished(void *context) {
   const options *o = context;
@@ -181,6 +182,7 @@ exit_status cli_check(options *o) {
   if (!c)
     return STATUS_USAGE;
   job j = job_new(o->arena, &o->run, "check");
+  j.processes = o->run.jobs ? o->run.jobs : supervisor_usual_jobs();
   list_each (path, o->operands) {
     if (!add_recordings(o->arena, &j.recordings, path))
       return cli_usage_error("the folder %s holds no transcripts", path);

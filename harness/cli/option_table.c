@@ -115,8 +115,8 @@ const cli_option option_table[] = {
    "set", .choices = CHOOSE_SETTING},
   {"repeat", "N", "play everything N times, and name what is flaky",
    RUNS | COMMAND_REPLAY, 0, AT(run.repeat), read_repeat, "a whole number from 1 to 1000", .key = "repeat"},
-  {"jobs", "N", "scenarios at once (default: the processors, at most 8, and as many more while those wait)",
-   COMMAND_INIT | RUNS | COMMAND_SELFTEST | COMMAND_MATRIX, 0, AT(run.jobs), read_jobs, "a whole number from 1 to 256", "jobs", .letter = 'j'},
+  {"jobs", "N", "scenarios at once (default: the processors, at most 8, and as many more while those wait); for check, its processes",
+   COMMAND_INIT | RUNS | COMMAND_CHECK | COMMAND_SELFTEST | COMMAND_MATRIX, 0, AT(run.jobs), read_jobs, "a whole number from 1 to 256", "jobs", .letter = 'j'},
 
   {"strict", NULL, "a broken SHOULD fails",
    COMMAND_INIT | GATES | CAPTURES | COMMAND_MATRIX, OPTION_RERUN, AT(run.scope.strict), .key = "strict", .heading = "Gating (docs/gating.md)"},

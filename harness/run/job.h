@@ -43,6 +43,7 @@ typedef struct {
   const char *scratch; /* see driverless.h */
   texts hung;          /* see hangs.h */
   texts recordings;
+  int64_t processes;         /* how many may check those at once */
   const char *transcript;    /* of a live capture, under --out */
   texts texts;               /* to mask, or the scenarios for a host with a window */
   const char *scenario_file; /* that a replay is to be saved as */

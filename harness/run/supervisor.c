@@ -5,12 +5,14 @@
 
 enum { MOST_DEFAULT_JOBS = 8 };
 
+int supervisor_usual_jobs(void) {
+  long processors = sysconf(_SC_NPROCESSORS_ONLN);
+  return processors > MOST_DEFAULT_JOBS ? MOST_DEFAULT_JOBS : processors > 1 ? (int)processors : 1;
+}
+
 /* A user who gives a number gets no more than that. */
 static pool *pool_for(event_loop *loop, const run_options *options) {
-  long processors = sysconf(_SC_NPROCESSORS_ONLN);
-  int usual = processors > MOST_DEFAULT_JOBS ? MOST_DEFAULT_JOBS
-              : processors > 1               ? (int)processors
-                                             : 1;
+  int usual = supervisor_usual_jobs();
   /* Each worker starts a gateway of its own, and two cannot have one port. */
   if (is_gateway(options) && options->url && !strstr(options->url, "{port}"))
     return pool_new(loop, options->program, 1, 0);

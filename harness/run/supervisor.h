@@ -16,6 +16,9 @@ typedef struct {
   int interrupted; /* the signal, or 0 */
 } supervisor;
 
+/* How many processes work at once, unless --jobs says. */
+int supervisor_usual_jobs(void);
+
 /* `lent` is a pool to use, or NULL. */
 void supervisor_begin(supervisor *s, event_loop *loop, const run_options *options, pool *lent);
 void supervisor_end(supervisor *s);

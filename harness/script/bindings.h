@@ -88,5 +88,6 @@ int bind_open_crypto(lua_State *L);
 int bind_open_inflate(lua_State *L);
 int bind_open_url(lua_State *L);
 int bind_open_search(lua_State *L);
+int bind_open_fork(lua_State *L);
 
 #endif

@@ -62,6 +62,7 @@ static void open_modules(lua_State *L) {
   luaL_requiref(L, "native.crypto", bind_open_crypto, 0);
   luaL_requiref(L, "native.inflate", bind_open_inflate, 0);
   luaL_requiref(L, "native.url", bind_open_url, 0);
+  luaL_requiref(L, "native.fork", bind_open_fork, 0);
   luaL_requiref(L, "native.search", bind_open_search, 0);
   /* Built-in modules are found before any on disk, whatever the working folder holds. */
   lua_getglobal(L, "package");

@@ -45,7 +45,7 @@ end)
 
 ---@param message Message
 ---@return boolean whether it is a handle, or it or its request has one of the methods of tasks
-local function is_of_task(message)
+function task_states.is_of_task(message)
   local method = (message.request or message).method
   return tasks.NAMING[method] or method == "tasks/list" or tasks.handle(message) ~= nil
 end
@@ -53,7 +53,7 @@ end
 ---@param rule fun(check: Check, message: Message) one that concerns only what makes, names or lists a task
 ---@return fun(check: Check, message: Message)
 function task_states.confine(rule)
-  return confined.to(is_of_task, rule)
+  return confined.to(task_states.is_of_task, rule)
 end
 
 ---@param rule fun(check: Check, task: table, message: Message)

@@ -140,6 +140,9 @@ requirement "legacy-tasks:related:on-result"(legacy({
 ---@param message Message
 ---@return { id: any, ending?: Message }? task the one that the message reports the progress of
 local function task_of_progress(check, message)
+  if message.method ~= "notifications/progress" and not task_states.is_of_task(message) then
+    return nil
+  end
   local by_token, handle = task_states.memory(check, message), tasks.handle(message)
   if handle and message.request.meta.progressToken ~= nil then
     by_token[message.request.meta.progressToken] = { id = handle.taskId }

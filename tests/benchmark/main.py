@@ -9,6 +9,7 @@ PARTS = {
     "client": official.client,
     "list": official.listing,
     "check": scale.check,
+    "gate": scale.gate,
     "proxy": scale.proxy,
     "size": scale.size,
 }

@@ -37,9 +37,9 @@ def cost_of(command, server=None):
     return Cost(seconds, user + system, kilobytes / 1024, cpu_so_far(server) - server_began if server else 0)
 
 
-def medians(runs, *commands, server=None):
-    """Runs the commands in turn, after one round that is not counted."""
-    rounds = [[cost_of(command, server) for command in commands] for _ in range(runs + 1)][1:]
+def medians(runs, *commands, server=None, is_warm=False):
+    """Runs the commands in turn. Unless their programs have just run, a first round is not counted."""
+    rounds = [[cost_of(command, server) for command in commands] for _ in range(runs + (not is_warm))][-runs:]
     return [Cost(*map(statistics.median, zip(*map(dataclasses.astuple, costs)))) for costs in zip(*rounds)]
 
 

@@ -55,10 +55,10 @@ def client(runs):
         [*SUITE, "client", "--requirements", REVISION, "--command", driver],
     ]
     counts = count_ours(commands[0]), count_theirs(commands[1])
-    print("The client run over HTTP: %d scenario runs against %d" % counts)
+    print("The client run over HTTP: %d scenario runs against %d" % counts, flush=True)
     # The SDK never gives an outcome in three scenarios, each of which costs a timeout.
     impatient = [*commands[0][:2], "--timeout", "1s", *commands[0][2:]]
-    ours, theirs, hasty = medians(runs, *commands, impatient)
+    ours, theirs, hasty = medians(runs, *commands, impatient, is_warm=True)
     compare("wall time", "s", ours.seconds, theirs.seconds)
     compare("wall time a scenario", "s", ours.seconds / counts[0], theirs.seconds / counts[1])
     compare("that with --timeout 1s", "s", hasty.seconds / counts[0], theirs.seconds / counts[1])

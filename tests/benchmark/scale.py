@@ -2,6 +2,7 @@
 
 import http.client
 import json
+import os
 import signal
 import statistics
 import subprocess
@@ -10,14 +11,11 @@ import time
 from urllib.parse import urlsplit
 
 from tests.benchmark.measure import cost_of, medians, serving
+from tests.benchmark.recordings import LAYOUTS
 from tests.live import headers_for, lines, request
 from tests.support import MCPSPAR, reference, subject
 
-RESULT = {
-    "resultType": "complete",
-    "content": [{"type": "text", "text": "plain text"}],
-    "_meta": {"io.modelcontextprotocol/serverInfo": {"name": "recorded", "version": "1"}},
-}
+MESSAGES = 30_000
 
 
 def growth(label, costs):
@@ -28,25 +26,48 @@ def growth(label, costs):
     )
 
 
-def recording(events):
-    """A transcript of calls over stdio, with a message in each event."""
-    file = tempfile.NamedTemporaryFile("w", suffix=".jsonl")
-    start = {"event": "start", "format": 1, "scenario": "proxy", "role": "both", "transport": "stdio"}
-    file.write(lines({"seq": 1, **start}, {"seq": 2, "event": "open", "channel": 1, "transport": "stdio"}))
-    for seq in range(3, events + 3):
-        call = request("tools/call", seq, name="test_simple_text", arguments={})
-        side, message = ("client", call) if seq % 2 else ("server", {"jsonrpc": "2.0", "id": seq - 1, "result": RESULT})
-        file.write(lines({"seq": seq, "ms": seq, "event": "data", "channel": 1, "from": side, "text": lines(message)}))
+def written(pieces):
+    file = tempfile.NamedTemporaryFile("w")
+    file.writelines(pieces)
     file.flush()
     return file
 
 
-def check(_):
-    print("Checking a recording, once")
-    with recording(100_000) as small, recording(1_000_000) as large:
-        costs = [cost_of([MCPSPAR, "check", file.name]) for file in (small, large)]
-    growth("100,000 events to 1,000,000", costs)
-    print(f"  {1_000_000 / costs[1].seconds:,.0f} messages a second")
+def check(runs):
+    """$MCPSPAR_EARLIER may name another build, which is then measured in turn with this one."""
+    programs = [[MCPSPAR, "check"], [MCPSPAR, "check", "--jobs", "1"]]
+    programs += [[os.environ["MCPSPAR_EARLIER"], "check"]] if "MCPSPAR_EARLIER" in os.environ else []
+    print(f"Checking {MESSAGES:,} messages: how many a second by default, in one process, and by the earlier build")
+    for layout, pieces in LAYOUTS.items():
+        with written(pieces(MESSAGES)) as file:
+            costs = medians(runs, *([*program, file.name] for program in programs), is_warm=True)
+        print(f"  {layout:<24}", *(f"{MESSAGES / cost.seconds:8,.0f} ({cost.cpu:.1f} s CPU)" for cost in costs))
+    pieces = LAYOUTS["a transcript on stdio"]
+    with written(pieces(MESSAGES)) as small, written(pieces(10 * MESSAGES)) as large:
+        growth("ten times as many", [cost_of([MCPSPAR, "check", file.name]) for file in (small, large)])
+
+
+def gate_cost(count):
+    """Of results with that many failures of a project's own IDs, a baseline of them all, and tests of unknown IDs."""
+    ids = [f"own:topic:n{number}" for number in range(count)]
+    run = [MCPSPAR, "server", "--format", "json", "--scenario", "server/lifecycle/discover", "--", *reference("server")]
+    results = json.loads(subprocess.check_output(run))
+    played = next(run for run in results["scenarios"] if run.get("findings"))
+    for rows in results["requirements"], played["findings"]:
+        passed = next(row for row in rows if row["verdict"] == "pass")
+        rows += [{**passed, "id": name, "verdict": "fail", "broken": 1} for name in ids]
+    cases = (f'<testcase name="[requirement=no-{name}]"/>' for name in ids)
+    with (
+        written([json.dumps(results)]) as stored,
+        written([json.dumps({"expected": ids})]) as baseline,
+        written(["<testsuite>", *cases, "</testsuite>"]) as tests,
+    ):
+        return cost_of([MCPSPAR, "gate", stored.name, "--baseline", baseline.name, "--tests", tests.name])
+
+
+def gate(_):
+    print("Gating stored results, once")
+    growth("2,000 unknown IDs to 20,000", [gate_cost(2000), gate_cost(20_000)])
 
 
 def size(runs):

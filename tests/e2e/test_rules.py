@@ -1,11 +1,14 @@
 """Which messages a rule is shown, and what is kept of them."""
 
 import json
+import re
 
 from tests.live import LiveCase, lines, request
 from tests.support import reference, verdicts
 
 IDENTITY = {"io.modelcontextprotocol/serverInfo": {"name": "recorded", "version": "1"}}
+MASK = re.compile(r"\[redacted:\w+\]")
+VARYING = re.compile(r'"(started|duration_ms)":.*')
 
 
 def call(number, **members):
@@ -49,6 +52,21 @@ class Rules(LiveCase):
         ]
         row = self.check(messages, 1)["jsonrpc:result:states-type"]
         self.assertEqual((row["met"], row["example"]["events"]), (4, [7, 8]))
+
+    def test_several_processes_give_the_results_of_one(self):
+        messages = [message for number in range(1, 601) for message in call(number, padding="x" * 600)]
+        messages[400].update(jsonrpc="1.0", password="s3cr3t-0123456789")
+        messages[801]["result"].update(resultType=7, password="s3cr3t-0123456789")
+        large, other = self.write("large", lines(*messages)), self.write("other", lines(*messages[300:]))
+        for recordings in [large], [other, large]:
+            one, several = (self.mcpspar("check", "-j", n, "--format=json", *recordings, status=1).stdout for n in "13")
+            self.assertEqual(len(set(MASK.findall(several))), 1)
+            self.assertEqual(*(VARYING.sub("", MASK.sub("", text)) for text in (one, several)))
+            failed = {row["role"] for row in json.loads(several)["requirements"] if row["verdict"] == "fail"}
+            self.assertEqual(failed, {"client", "server"})
+        damaged = self.write("damaged", lines(*messages) + "[" * 2000 + "\n")
+        limit = ["--set", "limit_nesting=50", damaged]
+        self.assertEqual(*(self.mcpspar("check", "-j", n, *limit, status=3).stderr for n in "13"))
 
     def test_large_results_are_not_kept(self):
         content = [{"type": "text", "text": "x" * 100_000}]

@@ -3,6 +3,7 @@ local Capture = require("harness.lua.commands.capture")
 local GapFilter = require("harness.lua.trace.recording.gaps")
 local bounds = require("native.bounds")
 local catalogue = require("harness.lua.rules.catalogue")
+local check_in_parallel = require("harness.lua.commands.check.parallel")
 local errors = require("harness.lua.core.errors")
 local host = require("native.host")
 local json = require("native.json")
@@ -16,6 +17,13 @@ local values = require("harness.lua.core.values")
 ---@field ending? { error?: string, stop?: Stop }
 ---@field repeated? Event what came of playing it again, if it is a first attempt
 ---@field unknown table<string, true> IDs of its checks that no file declares
+
+---What came of one recording: a mistake, or the rest.
+---@class RecordingOutcome
+---@field mistake? string
+---@field runs? table[]
+---@field problems? string[]
+---@field notices? string[]
 
 ---@param checked CheckedRecording
 ---@param known table<string, true>
@@ -41,7 +49,7 @@ end
 
 ---@param path string
 ---@param checked CheckedRecording
----@param answer table
+---@param answer RecordingOutcome
 local function add_runs(path, checked, answer)
   local capture, unknown = checked.capture, values.keys(checked.unknown)
   local ending = checked.ending or {}
@@ -63,7 +71,7 @@ local function add_runs(path, checked, answer)
     table.insert(answer.problems, path .. ": " .. omitted)
   end
   for _, told in ipairs(capture.recorder.notices or {}) do
-    answer.notices[#answer.notices + 1] = not values.has(answer.notices, told) and told or nil
+    table.insert(answer.notices, told)
   end
   local gaps, transport = checked.gaps, capture.start.transport
   local notice, problem = gaps and gaps:notice(transport), gaps and gaps:problem(transport)
@@ -72,39 +80,65 @@ local function add_runs(path, checked, answer)
 end
 
 ---@param job Job
----@return table
-return function(job)
+---@return CheckRecording
+local function checker_for(job)
   local requirements, known = catalogue.built_in(), {}
   loader.load_for(job, requirements)
   for _, requirement in ipairs(requirements) do
     known[requirement.id] = true
   end
   local stream = job.verbose and (job.format == "text" and io.stdout or io.stderr) or nil
-  local answer = { runs = json.array(), notices = json.array(), problems = json.array() }
-  local is_open, recordings = errors.try(read.open, job.recordings)
-  if not is_open then
-    return { mistake = values.get(recordings, "message") }
-  end
-  for _, recording in ipairs(recordings) do
+  return function(recording, side)
     local path, all = recording.name, {}
     local ok, outcome = errors.try(read.play, recording, function(start)
       if stream then
         stream:write("\n", host.printable(path), "\n")
       end
       local capture = Capture.new(job, requirements, start, { stream = stream })
+      if side and start.role == "both" then
+        capture.judge.unjudged = { client = side ~= "client", server = side ~= "server" }
+      end
       local gaps = not recording.is_transcript and GapFilter.install(capture.recorder) or nil
       all[#all + 1] = { capture = capture, gaps = gaps, unknown = {} }
       return sink_for(all[#all], known)
     end)
-    io.stdout:flush()
+    if stream then
+      stream:flush()
+    end
     if not ok then
       return { mistake = values.get(outcome, "message") }
-    elseif outcome then
-      table.insert(answer.notices, path .. ": the last line is cut short, and was left out")
     end
+    local answer = { runs = json.array(), notices = json.array(), problems = json.array() }
+    answer.notices[1] = outcome and path .. ": the last line is cut short, and was left out" or nil
     for _, checked in ipairs(all) do
       add_runs(path, checked, answer)
     end
+    return answer
   end
-  return answer
+end
+
+---@param job Job
+---@return RecordingOutcome
+return function(job)
+  local check = checker_for(job)
+  local is_open, recordings = errors.try(read.open, job.recordings)
+  if not is_open then
+    return { mistake = values.get(recordings, "message") }
+  end
+  -- The traffic is shown in its order, and a user's rules may share what they remember.
+  local processes = not (job.verbose or job.files[1]) and job.processes or 1
+  local outcomes = check_in_parallel(recordings, processes, check)
+  local runs, notices, problems = json.array(), json.array(), json.array()
+  for position, recording in ipairs(recordings) do
+    local outcome = outcomes[position] or check(recording)
+    if outcome.mistake then
+      return outcome
+    end
+    table.move(outcome.runs, 1, #outcome.runs, #runs + 1, runs)
+    table.move(outcome.problems, 1, #outcome.problems, #problems + 1, problems)
+    for _, told in ipairs(outcome.notices) do
+      notices[#notices + 1] = not values.has(notices, told) and told or nil
+    end
+  end
+  return { runs = runs, notices = notices, problems = problems }
 end

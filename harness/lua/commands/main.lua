@@ -85,6 +85,7 @@ local limits = require("harness.lua.core.limits")
 ---@field port? integer where to listen, if not on stdio
 ---@field inject? string the proxy's script
 ---@field recordings string[]
+---@field processes? integer how many may check those at once
 ---@field transcript? string of a live capture, under the folder for reports
 ---@field scenario_file string that a replay is saved as
 

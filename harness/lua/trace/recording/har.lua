@@ -7,7 +7,7 @@ local values = require("harness.lua.core.values")
 
 local get = values.get
 
-local IS_STREAM = "\ncontent-type: text/event-stream"
+local IS_STREAM, CODING = "\ncontent-type: text/event-stream", "content-encoding"
 
 ---@param start string
 ---@param fields any
@@ -21,9 +21,9 @@ local function head_of(start, fields)
       type(name) == "string"
       and type(value) == "string"
       and not name:find("^:")
-      and name:lower() ~= "content-encoding"
+      and not (#name == #CODING and name:lower() == CODING)
     then
-      lines[#lines + 1] = name .. ": " .. value:gsub("\r?\n", ", ")
+      lines[#lines + 1] = name .. ": " .. (value:find("\n", 1, true) and value:gsub("\r?\n", ", ") or value)
     end
   end
   return table.concat(lines, "\r\n") .. "\r\n\r\n"
@@ -33,11 +33,16 @@ end
 local OAUTH_VERBS =
   { authorization_endpoint = "GET", token_endpoint = "POST", registration_endpoint = "POST" }
 
+---@type fun(text: string): Url?
+local split_url = values.once_in_a_row(function(text)
+  return url.split(text) or url.split(text, "http://localhost/")
+end)
+
 ---@param entry any
 ---@return Url?
 local function url_of(entry)
   local text = get(entry, "request", "url")
-  return type(text) == "string" and (url.split(text) or url.split(text, "http://localhost/")) or nil
+  return type(text) == "string" and split_url(text) or nil
 end
 
 ---@param entry any
@@ -74,10 +79,9 @@ local function restore_endpoints(entries)
   local unsaved
   for _, entry in ipairs(entries) do
     local verb, parts = get(entry, "request", "method"), url_of(entry)
-    local head = head_of("", get(entry, "response", "headers")):lower()
-    local is_streamable =
-      head_of("", get(entry, "request", "headers")):lower():find("\nmcp-session-id:", 1, true)
-    if parts and verb == "GET" and head:find(IS_STREAM, 1, true) then
+    local head = verb == "GET" and head_of("", get(entry, "response", "headers")):lower()
+    if parts and head and head:find(IS_STREAM, 1, true) then
+      local is_streamable = head_of("", entry.request.headers):lower():find("\nmcp-session-id:", 1, true)
       unsaved = not (is_streamable or body_of(entry.response) or stream_of(entry)) and entry or nil
     elseif parts and unsaved and verb == "POST" and parts.origin == url_of(unsaved).origin then
       local message = json.decode(body_of(entry.request) or "")
@@ -121,9 +125,10 @@ end
 local function mcp_entries(entries, oauth)
   local endpoints, positions = {}, {}
   for position, entry in ipairs(entries) do
-    local body = body_of(get(entry, "request"))
-    if body and place_of(entry) and body:find('"jsonrpc"', 1, true) then
-      endpoints[place_of(entry)] = true
+    local place = place_of(entry)
+    local body = place and not endpoints[place] and body_of(entry.request)
+    if body and body:find('"jsonrpc"', 1, true) then
+      endpoints[place] = true
     end
     positions[entry] = position
   end
@@ -193,7 +198,8 @@ return function(file, archive, begin)
   local function emit_on(channel)
     return function(event, bytes)
       seq = seq + 1
-      take(values.merge(event, { seq = seq, channel = channel }), bytes)
+      event.seq, event.channel = seq, channel
+      take(event, bytes)
     end
   end
   local streams, by_target = {}, {}
@@ -203,8 +209,8 @@ return function(file, archive, begin)
     end
   end
   for channel, entry in ipairs(entries) do
-    local opened, posted = saved_stream(entry), body_of(entry.request)
-    local stream = by_target[url_of(entry).target]
+    local opened, stream = saved_stream(entry), by_target[url_of(entry).target]
+    local posted = stream and body_of(entry.request)
     deal(stream, stream and stream:before(posted))
     play_entry(entry, emit_on(channel), opened, oauth[place_of(entry)] ~= nil)
     deal(stream, stream and stream:after(posted))

@@ -12,7 +12,8 @@ local get = values.get
 ---@return string?
 local function header_of(part, name)
   for _, field in ipairs(values.array(get(part, "headers"))) do
-    if tostring(get(field, "name")):lower() == name then
+    local given = type(field) == "table" and field.name
+    if type(given) == "string" and #given == #name and given:lower() == name then
       return tostring(field.value)
     end
   end

@@ -11,6 +11,7 @@ local UTF16_UNIT = { ["\xFF\xFE"] = "<I2", ["\xFE\xFF"] = ">I2" }
 ---@field path string
 ---@field stream file*
 ---@field is_copy? boolean the stream is a temporary file, which is gone once it is closed
+---@field size integer
 ---@field block string what was last read from the stream
 ---@field at integer where in that the next line begins
 ---@field number integer of the latest line
@@ -63,6 +64,7 @@ function LineFile.open(path)
     self.stream:close()
     self.stream, self.is_copy = copy, true
   end
+  self.size = self.stream:seek("end") or 0
   return self:rewind()
 end
 

@@ -23,6 +23,7 @@ local LAYOUTS = "mcpspar reads its own transcripts, HAR files, JSON-RPC messages
 ---@field name string
 ---@field file LineFile
 ---@field is_transcript? boolean
+---@field is_scripted? boolean only one side of it is judged
 ---@field archive? any[] the entries of a HAR file
 ---@field entries? fun(): fun(): LogEntry? reads its messages from the start
 ---@field is_unordered? boolean the order between the two sides is a guess
@@ -32,10 +33,10 @@ local LAYOUTS = "mcpspar reads its own transcripts, HAR files, JSON-RPC messages
 
 ---@param file LineFile
 ---@param first string
+---@param value any of that line
 ---@return any document nil unless the file is a single JSON value
 ---@return { cause: string, line: integer }? mistake if it begins as one
-local function document_of(file, first)
-  local value = json.decode(first)
+local function document_of(file, first, value)
   if value ~= nil then
     return not file:next_line() and value or nil
   elseif not (first:find("^%s*[{[]%s*$") or first:find("^%s*%[%s*{") or first:find('^%s*{%s*"log"')) then
@@ -71,10 +72,10 @@ local function identify(path)
   local recording, number = { name = path, file = file }, file.number
   local value, problem = json.decode(first)
   if values.get(value, "event") == "start" then
-    recording.is_transcript = true
+    recording.is_transcript, recording.is_scripted = true, value.role ~= "both"
     return recording
   end
-  local document, mistake = document_of(file, first)
+  local document, mistake = document_of(file, first, value)
   local archive = values.get(document, "log", "entries")
   recording.archive = json.type(archive) == "array" and archive or exports.as_har(values.array(document))
   if recording.archive then
