@@ -2,6 +2,7 @@
 -- stands for the connection, and is where requests are made.
 local TrafficLog = require("harness.lua.trace.traffic_log")
 local errors = require("harness.lua.core.errors")
+local event_loop = require("native.io")
 local hangs = require("harness.lua.scenario.hangs")
 local values = require("harness.lua.core.values")
 
@@ -22,6 +23,7 @@ local UNCACHED = { ["tools/call"] = true, ["prompts/get"] = true }
 ---@field events Event[] what the driver reported about it since
 ---@field timed_out? boolean
 ---@field is_optional? boolean
+---@field began_at? number of a shutdown, if that is known
 ---@field server? Server the one that its client is connected to
 local Command = {}
 Command.__index = Command
@@ -174,6 +176,15 @@ function Command:close()
   closing.is_optional = true
   closing:wait()
   self.driver.connections[self.client] = nil
+  return closing
+end
+
+---As `close`, for a scenario that is about how the client does that.
+---@return Command
+function Command:shut_down()
+  local began_at = event_loop.now()
+  local closing = self:close()
+  closing.began_at = began_at
   return closing
 end
 

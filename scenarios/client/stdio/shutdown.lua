@@ -1,6 +1,5 @@
+local automated = require("scenarios.lib.automated")
 local coroutines = require("harness.lua.core.coroutines")
-local driven = require("scenarios.lib.driven")
-local event_loop = require("native.io")
 local work = require("scenarios.lib.work")
 
 local LEAST_PATIENCE_MS, ATTEMPTS = 100, 3
@@ -23,7 +22,6 @@ end
 ---@param is_stubborn boolean
 ---@return Pipe
 ---@return Command closing
----@return number waited_ms from the command to a signal, which a delay in the harness can only lengthen
 local function close_client(t, is_stubborn)
   local server = t:server()
   local connection = work.begin(t, server)
@@ -32,13 +30,11 @@ local function close_client(t, is_stubborn)
   coroutines.spawn(function()
     linger(t, pipe, is_stubborn)
   end)
-  local began_at = event_loop.now()
-  local program = t.job.host and connection --[[@as HostConnection]]
-  local closing = program and program:await_exit() --[[@as Command]] or connection:close()
+  local closing = connection:shut_down()
   coroutines.wait(function()
     return pipe.closed
   end)
-  return pipe, closing, (pipe.killed_at or math.huge) - began_at
+  return pipe, closing
 end
 
 return scenario {
@@ -47,19 +43,16 @@ return scenario {
   transport = "stdio",
   checks = { "stdio:shutdown:closes-input-first" },
   run = function(t)
-    if not t.job.host then
-      driven(t, "have a server that outlasts its input")
-    end
+    automated(t, "have a server that outlasts its input")
     -- Waiting for force takes a client seconds, and the revisions of one era do not differ in it.
     local is_stubborn = protocol.is_between(t.revision, protocol.LEGACY)
     for attempt = 1, ATTEMPTS do
-      local pipe, closing, waited_ms = close_client(t, is_stubborn)
+      local pipe, closing = close_client(t, is_stubborn)
 
       local ended_at, killed_at = pipe.input_ended_at, pipe.killed_at
-      -- Nothing else tells when such a program began to close, and the machine is not slow every time.
-      if t.job.host and attempt == ATTEMPTS and killed_at and ended_at then
-        waited_ms = killed_at - ended_at
-      end
+      -- The end of input may be noticed late, so it stands for the start only when every attempt has agreed.
+      local began_at = closing.began_at or attempt == ATTEMPTS and ended_at
+      local waited_ms = killed_at and began_at and killed_at - began_at or math.huge
       local check = t:check("stdio:shutdown:closes-input-first", closing)
         :that(
           ended_at,

@@ -40,7 +40,7 @@ local function await_connection(self)
       exit.signal and "crashed" or "failed",
       ("the program %s before it made a request"):format(TrafficLog.exit(exit))
     )
-  elseif usual and not is_ready then
+  elseif usual and not is_ready and not exit then
     self:conclude("hung", "the program neither made a request nor exited in time")
   else
     self:conclude("unknown", "the program made no request")
@@ -225,7 +225,7 @@ end
 
 ---Lets the program end in its own way, and sends no signal to it or to a server that it has started.
 ---@return HostStep closing
-function Connection:await_exit()
+function Connection:shut_down()
   local closing = Step.new(self.t, { method = "close", params = {} })
   if self.run.conduct.status then
     self.run:finish()
