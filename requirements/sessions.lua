@@ -204,7 +204,9 @@ requirement "session:version-header:as-agreed" {
     local version = head.headers["mcp-protocol-version"]
     local agreement = version and follows_handshake(head, channel) and channel.conversation.greeting.response
     local agreed = values.get(agreement, "result", "protocolVersion")
-    if protocol.is_known(agreed) then
+    -- A client that could not read the answer knows the session's id, and not its version.
+    local has_given_up = head.verb == "DELETE" and not channel.conversation.is_initialized
+    if protocol.is_known(agreed) and not has_given_up then
       check:cite(agreement):equal(version, agreed, "MCP-Protocol-Version")
     end
   end,

@@ -98,8 +98,12 @@ end
 ---@return Validate
 function validation.in_use(t)
   local validate = validation.of(t)
-  validation.control(t, validate)
-  if not validate(validation.around({ type = "number" }), { it = {} }).is_refused then
+  automated(t, "say whether the client accepted a result")
+  local misfit = validate(validation.around({ type = "number" }), { it = {} })
+  if not misfit.is_accepted then
+    validation.control(t, validate)
+  end
+  if not misfit.is_refused then
     -- A program with no driver has just the features that it shows.
     local stop = t.served and t.not_applicable or t.skip
     stop(t, "needs a subject that validates values against their schemas")

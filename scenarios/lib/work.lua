@@ -1,6 +1,7 @@
 -- Ordinary work for a client, in the steps that any driver can take: connect, list, call.
 local builders = require("peers.server.builders")
 local json = require("native.json")
+local values = require("harness.lua.core.values")
 
 local work = {}
 
@@ -41,7 +42,17 @@ function work.call(connection, name, arguments)
   return connection:request("tools/call", { name = name or "test_simple_text", arguments = arguments or {} })
 end
 
----Makes a call that is answered with the result, spelled in some way.
+---@param result table of a tool
+---@return table result of tools/list, with the same text and further members
+local function as_listing(result)
+  local tool = { name = "described", description = result.content[1].text, inputSchema = { type = "object" } }
+  local listing = values.merge(result, { tools = { tool } })
+  listing.content = nil
+  return listing
+end
+
+---Makes a call that is answered with the result, spelled in some way. A program that shrugs off a failed call
+---gets a listing instead, without which it cannot go on.
 ---@param t Context
 ---@param server Server
 ---@param connection Command
@@ -49,14 +60,31 @@ end
 ---@param result? table
 ---@return Command
 function work.call_answered_by(t, server, connection, write, result)
-  local before = #server:received("tools/call")
-  server:on("tools/call", function(call)
+  ---@cast connection +HostConnection
+  local is_listed = connection.hides_result and connection:shows_only_listings()
+  local method = is_listed and "tools/list" or "tools/call"
+  local before = #server:received(method)
+  result = result or work.AWKWARD_RESULT
+  server:on(method, function(call)
     call.deliberate, call.answered = true, true
-    write(call, json.encode(call:response(result or work.AWKWARD_RESULT)))
+    write(call, json.encode(call:response(is_listed and as_listing(result) or result)))
   end)
-  local called = work.call(connection)
-  t:arrived(server:received("tools/call")[before + 1])
+  local called = is_listed and connection:request(method) or work.call(connection)
+  t:arrived(server:received(method)[before + 1])
   return called
+end
+
+---For comparing what a client does in two situations. It listens and pings in its own time, and its requests
+---may overtake each other.
+---@param server Server
+---@param after? integer how many messages to leave out
+---@return string[] methods sorted
+function work.methods_used(server, after)
+  local methods = values.filter({ table.unpack(server:methods(), (after or 0) + 1) }, function(method)
+    return method ~= "subscriptions/listen" and method ~= "ping"
+  end)
+  table.sort(methods)
+  return methods
 end
 
 ---@param server Server

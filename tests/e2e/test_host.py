@@ -1,5 +1,6 @@
 """Programs that have no driver."""
 
+import contextlib
 import http.server
 import json
 import os
@@ -8,6 +9,7 @@ import signal
 import subprocess
 import threading
 
+from tests.live import ask, request
 from tests.support import MCPSPAR, Case, reference, subject, verdicts
 
 MODERN, LEGACY = "2026-07-28", "2025-11-25"
@@ -34,7 +36,7 @@ class Programs(Host):
 
     def test_each_kind_of_sound_program_passes_and_only_one_that_shows_errors_is_judged_on_them(self):
         kinds = {"none": "pass", "first-tool": "pass", "one-call": "pass", "tallies": "pass", "at-once": "pass"}
-        for quirks, verdict in {**kinds, "careless": "not-exercised"}.items():
+        for quirks, verdict in {**kinds, "careless": "pass", "careless,one-call": "not-exercised"}.items():
             with self.subTest(quirks):
                 status = 0 if verdict == "pass" else 3
                 found = verdicts(self.host(application(quirks), RESULT_TYPE, STATE, status=status))
@@ -51,6 +53,30 @@ class Programs(Host):
                 self.assertEqual(broken, ["mrtr:retry:echoes-state"])
         self.mcpspar("check", "out", status=1)
         self.mcpspar(*shlex.split(results["scenarios"][0]["rerun"])[1:], status=1)
+
+    def test_a_program_that_shrugs_off_every_error_is_judged_by_its_use_of_the_listing(self):
+        options = ["--revision", MODERN, "--profile", "negotiation"]
+        scenarios = [SPELLINGS, "client/lifecycle/network-error/refused"]
+        sound = verdicts(self.host(application("heedless"), *scenarios, options=options, status=3))
+        self.assertEqual(sound["http:stream:reads-any-spelling"], "pass")
+        self.assertEqual(sound["lifecycle:discover:network-error-raises"], "not-exercised")
+        faulty = self.host(application("heedless", "keeps only the last line of data"), SPELLINGS, status=1)
+        self.assertEqual(verdicts(faulty)["http:stream:reads-any-spelling"], "fail")
+
+    def test_a_further_connection_is_no_retry_and_no_lapse_of_memory(self):
+        scenarios = ["lifecycle/unsupported-version/mutual-version", "eras/stays/legacy", "stdio/shutdown"]
+        program = application("connects-for-each,first-tool", target="{command}")
+        options = ["--revision", MODERN, "--profile", "all", "--strict"]
+        found = verdicts(self.host(program, *(f"client/{name}" for name in scenarios), options=options))
+        self.assertEqual(found["lifecycle:discover:retries-exactly-once"], "not-exercised")
+        self.assertEqual(found["stdio:shutdown:closes-input-first"], "pass")
+
+    def test_a_program_that_polls_for_ever_is_judged(self):
+        options = ["--revision", MODERN, "--timeout", "2s", "--strict"]
+        scenarios = ["client/http/changed-annotation", "client/pagination/opaque"]
+        found = verdicts(self.host(application("careless,stays,polls,first-tool"), *scenarios, options=options))
+        for name in ["http:params:relists-on-mismatch", "pagination:cursor:opaque"]:
+            self.assertEqual(found[name], "pass")
 
     def test_a_program_is_judged_in_the_eras_that_it_speaks(self):
         for quirks, newest, other in [("legacy", LEGACY, MODERN), ("modern", MODERN, LEGACY)]:
@@ -140,15 +166,19 @@ class Recovery(Host):
         self.assertEqual(found["recovery:catalogue:refetched"], "fail")
 
 
+def running(quirks, mutation=""):
+    return lambda url: subprocess.run(application(quirks, mutation, url), capture_output=True, timeout=60)
+
+
 class Window(Case):
-    def session(self, quirks, mutation, scenarios, status):
+    def session(self, connect, scenarios, status):
         """Connects once for the control and once for each scenario, and presses Ctrl-C."""
         arguments = ["client", "--host", "--out", "out", *(f"--scenario={name}" for name in scenarios)]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
         with subprocess.Popen([MCPSPAR, *arguments], cwd=self.folder, **pipes) as harness:
             url = harness.stdout.readline().strip()
             for _ in range(len(scenarios) + 1):
-                subprocess.run(application(quirks, mutation, url), capture_output=True, timeout=60)
+                connect(url)
             harness.send_signal(signal.SIGINT)
             said = harness.communicate(timeout=60)[1]
         self.assertEqual(harness.returncode, status, said)
@@ -158,11 +188,23 @@ class Window(Case):
         return self.results()
 
     def test_each_connection_meets_the_next_scenario(self):
-        found = verdicts(self.session("none", DECODES, [STATE, "client/pagination/opaque"], status=1))
+        found = verdicts(self.session(running("none", DECODES), [STATE, "client/pagination/opaque"], status=1))
         self.assertEqual((found["mrtr:retry:echoes-state"], found["pagination:cursor:opaque"]), ("fail", "pass"))
 
+    def test_a_host_that_gives_up_is_not_taken_to_have_connected(self):
+        def connect(url):
+            # The first attempts after a refusal count as the host's own. The last scenario ends the session.
+            with contextlib.suppress(ConnectionError):
+                while "result" not in ask(url, request("server/discover"))[1]:
+                    pass
+                ask(url, request("tools/list", 2))
+
+        scenarios = ["client/lifecycle/unsupported-version/only-legacy-versions", "client/tools/icons"]
+        found = verdicts(self.session(connect, scenarios, status=0))
+        self.assertEqual(found["lifecycle:discover:retry-on-32022"], "not-exercised")
+
     def test_a_legacy_host_is_judged_at_its_revision_also_from_the_transcript(self):
-        live = verdicts(self.session("legacy", "", ["client/pagination/opaque"], status=0), LEGACY)
+        live = verdicts(self.session(running("legacy"), ["client/pagination/opaque"], status=0), LEGACY)
         self.assertEqual(live["pagination:cursor:opaque"], "pass")
         self.mcpspar("check", "--out", "again", "out", status=0)
         self.assertEqual(verdicts(self.results("again"), LEGACY)["pagination:cursor:opaque"], "pass")

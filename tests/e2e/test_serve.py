@@ -4,6 +4,7 @@ import json
 import signal
 import socket
 from urllib.parse import urlsplit
+from urllib.request import Request, urlopen
 
 from tests.live import INITIALIZE, INITIALIZED, MODERN, NEWEST, LiveCase, ask, headers_for, lines, post, request
 from tests.support import MCPSPAR, verdicts
@@ -40,6 +41,17 @@ class ByHand(LiveCase):
         while "FAIL  mrtr:retry:echoes-state" not in (line := self.process.stderr.readline()):
             self.assertTrue(line)
         self.assertEqual(self.broken(self.stop(1)), [("client", "mrtr:retry:echoes-state")])
+
+    def test_a_client_that_gives_the_handshake_up_has_agreed_to_no_version(self):
+        for completes, verdict in [(False, "not-exercised"), (True, "warn")]:
+            url = self.listen("serve", "client/sessions/lifetime", "--revision", "2025-06-18")
+            with post(url, INITIALIZE) as response:
+                headers = {"Mcp-Session-Id": response.getheader("Mcp-Session-Id")}
+            if completes:
+                ask(url, INITIALIZED, **headers, **{"MCP-Protocol-Version": "2025-06-18"})
+            urlopen(Request(url, headers={**headers, "MCP-Protocol-Version": "2025-11-25"}, method="DELETE")).close()
+            found = verdicts(self.stop(3), "2025-06-18")
+            self.assertEqual(found["session:version-header:as-agreed"], verdict)
 
     def test_nobody_came(self):
         self.listen("serve", "client/lifecycle/handshake")

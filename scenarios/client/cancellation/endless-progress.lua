@@ -1,4 +1,3 @@
-local driven = require("scenarios.lib.driven")
 local event_loop = require("native.io")
 local held_calls = require("scenarios.lib.held_calls")
 
@@ -29,8 +28,7 @@ return scenario {
   since = "2025-03-26",
   checks = { "cancellation:timeout:despite-progress" },
   run = function(t)
-    local server, connection = held_calls.setting(t)
-    driven(t, "set the timeout")
+    local server, connection = held_calls.setting(t, nil, "set the timeout")
     for _, timeout_ms in ipairs(held_calls.timeouts(t)) do
       local outcome, call =
         held_calls.try(t, server, connection, { progress = true, timeout_ms = timeout_ms })

@@ -1,4 +1,3 @@
-local driven = require("scenarios.lib.driven")
 local held_calls = require("scenarios.lib.held_calls")
 
 local REQUESTS = {
@@ -43,8 +42,7 @@ return scenario {
   since = "2025-03-26",
   checks = { "cancellation:timeout:cancels", "cancellation:timeout:per-request" },
   run = function(t)
-    local server, connection = held_calls.setting(t)
-    driven(t, "set the timeouts")
+    local server, connection = held_calls.setting(t, nil, "set the timeouts")
     local methods = values.keys(REQUESTS)
     for _, timeout_ms in ipairs(held_calls.timeouts(t)) do
       methods = let_time_out(t, server, connection, methods, timeout_ms)

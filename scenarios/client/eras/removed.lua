@@ -22,7 +22,11 @@ return scenario {
     connection:try("resources/subscribe", { uri = "test://static-text" })
     connection:close()
 
-    local stray = server:fetched("GET")[1] or server:fetched("DELETE")[1]
+    -- Until its first message a client does not know the era, and may look for a challenge with a GET.
+    local began = t:arrived(server:received()[1]).message.seq
+    local stray = values.filter(server:fetched("GET"), function(get)
+      return get.http.channel.client.seq > began
+    end)[1] or server:fetched("DELETE")[1]
     t:check("lifecycle:era:no-sessions", stray):that(not stray, "only POSTs", stray and "a " .. stray.method)
   end,
 }

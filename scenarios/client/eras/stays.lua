@@ -1,6 +1,15 @@
 local negotiation = require("scenarios.lib.negotiation")
 local work = require("scenarios.lib.work")
 
+---@param server Server
+---@param call ServerCall
+---@return any whether the client had ended a connection by then, or went to another process
+local function is_of_later_connection(server, call)
+  local ending = server:fetched("DELETE")[1]
+  return call.stdio ~= values.get(server:received("tools/list"), 1, "stdio")
+    or ending and ending.http.channel.client.seq < call.http.channel.client.seq
+end
+
 return scenario {
   title = "A dual-era client makes several requests of a server whose era it has found out",
   needs = { "dual-era" },
@@ -33,6 +42,9 @@ return scenario {
 
     local again = server:received(tries_other_era)[tries + 1]
     t:arrived(again or server:received("tools/call")[1])
+    if again and t.served and is_of_later_connection(server, again) then
+      t:skip("needs a program that makes several requests on one connection")
+    end
     t:check("lifecycle:era:remembered", again)
       :that(not again, "requests of the server's era only", again and again.method)
     if is_legacy and not again then

@@ -29,7 +29,7 @@ return scenario {
       server:on("tools/call", rpc.error(code, options))
       local called = work.call(connection)
       t:arrived(server:received()[before + 1])
-      return called, { table.unpack(server:methods(), before + 1) }
+      return called, work.methods_used(server, before)
     end
 
     for _, given in ipairs(ERRORS) do

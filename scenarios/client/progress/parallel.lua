@@ -1,4 +1,3 @@
-local driven = require("scenarios.lib.driven")
 local held_calls = require("scenarios.lib.held_calls")
 
 return scenario {
@@ -8,8 +7,7 @@ return scenario {
   -- An SDK may report an input round as progress of its own.
   circumstances = { except = { "retry" } },
   run = function(t)
-    local server, connection = held_calls.setting(t)
-    driven(t, "report the progress")
+    local server, connection = held_calls.setting(t, nil, "report the progress")
     local first, first_call = held_calls.start(t, server, connection, { progress = true })
     local second, second_call = held_calls.start(t, server, connection, { progress = true })
     local token = first_call.meta.progressToken

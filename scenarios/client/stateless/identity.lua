@@ -20,7 +20,7 @@ return scenario {
       server:on("*", rpc.deliberate())
       local connection = t.subject:connect(server)
       connection:request("tools/list")
-      return work.call(connection), server:methods()
+      return work.call(connection), work.methods_used(server)
     end
     local control, usual = work_with({ name = "mcpspar-server", version = "1.0.0" })
     t:control(control)

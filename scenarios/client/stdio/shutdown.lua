@@ -1,6 +1,5 @@
 local automated = require("scenarios.lib.automated")
 local coroutines = require("harness.lua.core.coroutines")
-local work = require("scenarios.lib.work")
 
 local LEAST_PATIENCE_MS, ATTEMPTS = 100, 3
 
@@ -24,12 +23,18 @@ end
 ---@return Command closing
 local function close_client(t, is_stubborn)
   local server = t:server()
-  local connection = work.begin(t, server)
-  local pipe = assert(t:arrived(server:received("tools/list")[1]).stdio)
-  pipe.lingers = true
-  coroutines.spawn(function()
-    linger(t, pipe, is_stubborn)
+  -- An application may close as soon as it has the list.
+  server:once("tools/list", function(call)
+    call.stdio.lingers = true
+    call:default()
+    linger(t, assert(call.stdio), is_stubborn)
   end)
+  local connection = t:control(t.subject:connect(server))
+  local listed = connection:request("tools/list")
+  local pipe = assert(t:arrived(server:received("tools/list")[1]).stdio)
+  if not pipe.input_ended_at then
+    t:control(listed)
+  end
   local closing = connection:shut_down()
   coroutines.wait(function()
     return pipe.closed

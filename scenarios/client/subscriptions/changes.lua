@@ -14,8 +14,8 @@ return scenario {
   checks = { "subscriptions:changes:reach-application" },
   run = function(t)
     local server = t:server()
-    local connection = t:control(t.subject:connect(server))
     driven(t, "say what the application was told")
+    local connection = t:control(t.subject:connect(server))
     if protocol.is_modern(t.revision) then
       t:control(connection:listen(FILTER))
     else

@@ -6,7 +6,7 @@ It lists the tools, calls each, and stops at the first error, unless a quirk say
 import json
 import subprocess
 import sys
-import threading
+import time
 
 quirks, *driver, target = sys.argv[1:]
 quirks = quirks.split(",")
@@ -20,9 +20,10 @@ def commands(*all_fields):
         print(json.dumps({"id": number, "client": "c", **fields}), file=process.stdin, flush=True)
     outcomes = [next(reports) for _ in all_fields]
     errors.extend(said for said in outcomes if "result" not in said)
-    if errors and not ({"careless", "tallies"} & set(quirks) and all_fields[0].get("method") == "tools/call"):
+    is_call = all_fields[0].get("method") == "tools/call"
+    if errors and "heedless" not in quirks and not ({"careless", "tallies"} & set(quirks) and is_call):
         sys.exit(f"it failed: {errors}")
-    return outcomes[0].get("result")
+    return outcomes[0].get("result", {})
 
 
 def request(method, **params):
@@ -36,20 +37,31 @@ def call(name):
 def work():
     if "one-call" in quirks:
         return commands(call("forecast"))
-    calls = [call(tool["name"]) for tool in commands(request("tools/list"))["tools"]]
+    calls = [call(tool["name"]) for tool in commands(request("tools/list")).get("tools", [])]
+    if "heedless" in quirks:
+        commands(request("prompts/list"))
     if "at-once" in quirks:
         return commands(*calls)
     for one in [] if "only-lists" in quirks else calls[:1] if "first-tool" in quirks else calls:
+        if "connects-for-each" in quirks:
+            commands({"command": "close"})
+            connect()
         commands(one)
 
 
-mode = "legacy" if "legacy" in quirks else "2026-07-28" if "modern" in quirks else "auto"
-address = {"url": target} if target.startswith("http") else {"argv": [target]}
-answering = {"capabilities": {"elicitation": {}}, "answers": {"elicitation/create": {"action": "decline"}}}
-commands({"command": "connect", "mode": mode, **address, **answering})
+def connect():
+    mode = "legacy" if "legacy" in quirks else "2026-07-28" if "modern" in quirks else "auto"
+    address = {"url": target} if target.startswith("http") else {"argv": [target]}
+    answering = {"capabilities": {"elicitation": {}}, "answers": {"elicitation/create": {"action": "decline"}}}
+    if not commands({"command": "connect", "mode": mode, **address, **answering}):
+        sys.exit()
+
+
+connect()
 work()
-if "stays" in quirks:
-    threading.Event().wait()
+while "stays" in quirks:
+    time.sleep(0.02 if "polls" in quirks else 1000)
+    work()
 has_failed = errors and "tallies" in quirks
 errors.clear()
 commands({"command": "close"})

@@ -27,7 +27,13 @@ local TRIED_WITH_ERROR = { "tools/list", "tools/call", "prompts/get", "resources
 ---@field calls_each? boolean of the tools that are listed
 ---@field fills? boolean it gives a tool the arguments that the schema requires
 ---@field repeats? boolean it makes the very same request twice
----@field on_error table<string, { stops?: boolean, status?: boolean }> by method, how its failure shows
+---@field on_error table<string, ErrorSigns> by method
+
+---How it shows that a request has failed.
+---@class ErrorSigns
+---@field stops? boolean it makes no further request
+---@field status? boolean it exits with another status
+---@field omits? string it leaves out this method, which would have used what was listed
 
 ---What else a control run showed.
 ---@class Observation
@@ -70,7 +76,7 @@ local function conduct_of(run)
   for _, call in ipairs(run.work) do
     local method, name, kind =
       call.method, offers.name_in(call.message --[[@as Wish]]), offers.KINDS[call.method]
-    local key = method .. " " .. values.show(name or call.params.cursor)
+    local key = HostRun.key_of(call)
     local is_own = kind
       and type(name) == "string"
       and name ~= kind.plain
@@ -81,7 +87,9 @@ local function conduct_of(run)
       learned.names[method] = learned.names[method] or json.array()
       table.insert(learned.names[method], name)
     end
-    learned.last, learned.repeats, seen[key] = method, learned.repeats or seen[key], true
+    -- One that polls is stopped at any point of its round.
+    learned.last = seen[key] and not run.process.exit and learned.last or method
+    learned.repeats, seen[key] = learned.repeats or seen[key], true
   end
   local spares = offers.KINDS["tools/call"].spares
   learned.calls_each = seen["tools/call " .. values.show(spares[#spares])]
@@ -141,8 +149,9 @@ function conduct.observe(job, control)
     end,
   }
   local run = HostRun.start(t, server, program, { policy = "show" })
+  local is_polling = run:watch_for_polling()
   run:await(function()
-    return run.heard == 0
+    return run.heard == 0 or control.stays and is_polling()
   end, function()
     local is_served = control.stays and values.filter(run.work, HostRun.is_settled)[1]
     return is_served and coroutines.scaled(DONE_AFTER_MS)
@@ -176,7 +185,7 @@ end
 ---Only a program that shows an error shows, by doing otherwise, that there was none.
 ---@param job Job
 ---@param usual Observation
----@return table<string, { stops?: boolean, status?: boolean }>
+---@return table<string, ErrorSigns>
 function conduct.on_error(job, usual)
   local signs = {}
   for _, method in ipairs(TRIED_WITH_ERROR) do
@@ -192,7 +201,9 @@ function conduct.on_error(job, usual)
         values.merge(usual.control, { prepare = refuse_first, stays = not usual.conduct.status })
       )
       local made, refused = seen.run.work, seen.run.server:received(method)[1]
+      local use = offers.USED_BY[method]
       signs[method] = {
+        omits = refused and usual.run:has_sent(use) and not seen.run:has_sent(use) and use or nil,
         stops = made[#made] == refused and #made < #usual.run.work or nil,
         status = refused and seen.conduct.status ~= usual.conduct.status or nil,
       }

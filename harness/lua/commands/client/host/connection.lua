@@ -215,6 +215,12 @@ function Connection:try(method, params, options)
   return ask_for(self, method, params, options, true):wait()
 end
 
+---@return boolean whether a listing that fails shows in what the program does, and a call that fails does not
+function Connection:shows_only_listings()
+  local signs = self.run.conduct.on_error
+  return next(signs["tools/list"] or {}) ~= nil and next(signs["tools/call"] or {}) == nil
+end
+
 function Connection:listen()
   self.t:unknown("what came of a subscription")
 end

@@ -24,7 +24,8 @@ offers.KINDS = {
 ---A plain tool requires these of a program that will give them, so that there are some to lose on the way.
 offers.ARGUMENTS = { topic = "birds" }
 
-local USED_BY =
+---For each listing, the method that uses its entries.
+offers.USED_BY =
   { ["tools/list"] = "tools/call", ["prompts/list"] = "prompts/get", ["resources/list"] = "resources/read" }
 
 ---@param request { method: string?, params: table }
@@ -96,7 +97,7 @@ end
 ---@param name string
 ---@return table entry
 local function entry_for(run, listing, name)
-  local method, wish = USED_BY[listing.method], run.wish
+  local method, wish = offers.USED_BY[listing.method], run.wish
   local kind, use =
     offers.KINDS[method].kind, { server = run.server, method = method, params = { [listing.key] = name } }
   local meant = offers.meant_by(run, use --[[@as ServerCall]])
@@ -115,7 +116,7 @@ end
 ---@param entries table[] those that the server would list
 ---@return table[]
 local function adapted(run, call, entries)
-  local listing, method, wish = listings.BY_METHOD[call.method], USED_BY[call.method], run.wish
+  local listing, method, wish = listings.BY_METHOD[call.method], offers.USED_BY[call.method], run.wish
   local kind, kept, seen = offers.KINDS[method], json.array(), {}
   local function add(names)
     for _, name in ipairs(call.params.cursor == nil and names or {}) do
@@ -138,7 +139,8 @@ end
 ---@param run HostRun
 ---@param call ServerCall
 function offers.adapt(run, call)
-  local member, respond = USED_BY[call.method] and listings.BY_METHOD[call.method].member, call.response
+  local member, respond =
+    offers.USED_BY[call.method] and listings.BY_METHOD[call.method].member, call.response
   ---@diagnostic disable-next-line: duplicate-set-field
   call.response = function(_, result)
     local entries = member and result[member]

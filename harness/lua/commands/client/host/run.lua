@@ -13,6 +13,8 @@ local values = require("harness.lua.core.values")
 local QUIET_MS = 250
 -- A program that keeps talking is waited for this many times as long as a silent one.
 local MOST_PATIENCES = 3
+-- One that never exits has nothing new to show once it has been given the same thing this many times.
+local MOST_ALIKE = 3
 local FOREVER_MS = 1e12
 
 ---A request that a scenario wants the client to make.
@@ -37,6 +39,7 @@ local FOREVER_MS = 1e12
 ---@field went_on? ServerCall the first other one after that had been answered
 ---@field policy "hold"|"show"|"pass" what becomes of further requests
 ---@field is_catching_up? boolean the scenario has seen the like of this from an earlier run
+---@field is_finished? boolean it has been left to do all that it would
 ---@field is_stopped? boolean
 local HostRun = {}
 HostRun.__index = HostRun
@@ -57,6 +60,12 @@ function HostRun.is_settled(call)
     and (result.resultType or "complete") == "complete"
     and type(result.nextCursor) ~= "string"
     and result.task == nil
+end
+
+---@param call ServerCall
+---@return string key that it shares with requests for the same thing
+function HostRun.key_of(call)
+  return call.method .. " " .. values.show(offers.name_in(call.message --[[@as Wish]]) or call.params.cursor)
 end
 
 ---Gives the scenario a call, under the name that it knows.
@@ -95,9 +104,11 @@ end
 ---@param call ServerCall
 ---@return boolean whether the client fetches a listing again, as it may by itself
 local function is_refresh(self, call)
+  -- That error tells the client to, whatever its application's habits are.
+  local is_told = values.get(self.taken, "message", "response", "error", "code") == protocol.HEADER_MISMATCH
   for _, earlier in ipairs(listings.BY_METHOD[call.method] and self.work or {}) do
     if earlier.method == call.method and HostRun.is_settled(earlier) then
-      return not self.conduct.repeats
+      return (is_told or not self.conduct.repeats)
         and (not earlier.is_unasked or self.taken ~= nil and not HostRun.is_settled(self.taken))
     end
   end
@@ -165,12 +176,29 @@ function HostRun.start(t, server, program, more)
   return self
 end
 
----@param method string
+---@param method? string
+---@param earlier? ServerCall only what came after this counts
 ---@return boolean
-function HostRun:has_sent(method)
+function HostRun:has_sent(method, earlier)
   return values.filter(self.work, function(call)
-    return call.method == method
+    return call.method == method and (not earlier or call.message.seq > earlier.message.seq)
   end)[1] ~= nil
+end
+
+---@return fun(): boolean test of whether, from now on, a program that never exits does its work over and over
+function HostRun:watch_for_polling()
+  local before = #self.work
+  return function()
+    local times = {}
+    for i = before + 1, (self.conduct.status or self.t.by_hand) and 0 or #self.work do
+      local key = HostRun.key_of(self.work[i])
+      times[key] = (times[key] or 0) + (HostRun.is_settled(self.work[i]) and 1 or 0)
+      if times[key] == MOST_ALIKE then
+        return true
+      end
+    end
+    return false
+  end
 end
 
 ---Waits for as long as the program runs and has not been silent for too long.
@@ -178,14 +206,16 @@ end
 ---@param patience fun(): number milliseconds
 ---@return boolean whether it was ready, or has exited
 function HostRun:await(ready, patience)
-  local began = event_loop.now()
+  local began, page = event_loop.now(), nil
   local function is_over()
     return ready() or self.process.exit or self.is_stopped
   end
   while not is_over() and (self.silent_after ~= self.heard or self.t.by_hand) do
     local heard, allowed_ms = self.heard, patience()
     -- One that is still turning pages is not hanging, however slow the machine.
-    began = values.get(self.taken, "params", "cursor") and event_loop.now() or began
+    if self.taken ~= page and values.get(self.taken, "params", "cursor") then
+      began, page = event_loop.now(), self.taken
+    end
     local has_changed = coroutines.wait(function()
       return is_over() or self.heard ~= heard or patience() ~= allowed_ms
     end, allowed_ms)
@@ -228,7 +258,10 @@ end
 ---@param ready fun(): any
 ---@return boolean whether it was ready, or the program has exited
 function HostRun:follow(ready)
-  return self:await(ready, function()
+  local is_polling = self:watch_for_polling()
+  return self:await(function()
+    return ready() or is_polling()
+  end, function()
     return self:patience()
   end)
 end
@@ -244,7 +277,8 @@ function HostRun:take(fits)
   local function patience()
     return self.t.by_hand and FOREVER_MS or self:patience()
   end
-  while self:await(next_held, patience) and self.held[1] and not self.is_stopped do
+  local is_polling = self:watch_for_polling()
+  while not is_polling() and self:await(next_held, patience) and self.held[1] and not self.is_stopped do
     local call = table.remove(self.held, 1)
     if fits(call) then
       self.taken, self.is_catching_up = call, nil
@@ -267,6 +301,7 @@ function HostRun:finish()
   end
   self.held = {}
   self:follow(function() end)
+  self.is_finished = true
 end
 
 function HostRun:stop()

@@ -13,10 +13,11 @@ local values = require("harness.lua.core.values")
 ---@field t HostContext
 ---@field sent { message: Wish }
 ---@field run? HostRun
----@field call? ServerCall
+---@field first? ServerCall
+---@field call? ServerCall the last of its retries and pages
 ---@field report? table set once the step is over
 ---@field words string
----@field is_pending? boolean the program went on, and only its exit status will tell more
+---@field is_pending? boolean the program went on, and only the rest of its run will tell more
 ---@field went_on? boolean the program made another request afterwards
 ---@field timed_out? boolean
 local Step = {}
@@ -99,6 +100,8 @@ local function read_outcome(self, run, call)
     return "unknown", "the program did not follow the task"
   elseif went_on and sign.stops then
     return "succeeded", "the program went on"
+  elseif sign.omits and not has_failed and run:has_sent(sign.omits, self.first) then
+    return "succeeded", "the program used what was listed"
   elseif
     has_other_trouble(run, call)
     or usual and not exit and (run.held[1] or not HostRun.is_settled(call) and run.is_stopped)
@@ -112,6 +115,8 @@ local function read_outcome(self, run, call)
     return "succeeded", "the program " .. TrafficLog.exit(exit)
   elseif sign.stops and not run.went_on and run:is_more_due() then
     return exit and "failed" or "stopped", "the program went no further"
+  elseif sign.omits and (exit or run.is_finished) then
+    return exit and "failed" or "stopped", "the program used nothing of what was listed"
   end
   self.t.is_in_doubt = true
   return "unknown", "the program did nothing that tells success from failure"
@@ -121,13 +126,14 @@ end
 ---@param run HostRun
 ---@param call ServerCall
 function Step:watch(run, call)
-  self.run, self.call, run.step = run, call, self
+  self.run, self.first, self.call, run.step = run, call, call, self
   run:follow(function()
     return run.held[1] or run.went_on and not run.conduct.status and HostRun.is_settled(assert(run.taken))
   end)
   self.call, self.went_on = assert(run.taken), run.went_on ~= nil
   self:conclude(read_outcome(self, run, self.call))
-  self.is_pending = self.is_unreported and run.held[1] and run.conduct.status ~= nil
+  local may_tell = run.conduct.status or values.get(run.conduct.on_error, call.method, "omits")
+  self.is_pending = self.is_unreported and run.held[1] and may_tell ~= nil
   self.t:note(("after %s, %s"):format(call.method, self.words))
 end
 
