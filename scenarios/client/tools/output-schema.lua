@@ -15,11 +15,11 @@ return scenario {
   checks = { "tools:result:validated" },
   run = function(t)
     local validate = validation.of(t)
-    local control = validation.control(t, validate, SOURCE, { it = { 1, 10 } })
+    validation.control(t, validate, SOURCE, { it = { 1, 10 } })
 
     for _, breach in ipairs(BREACHES) do
       local ruling = validate(SOURCE, breach[2])
-      validation.expect(t:check("tools:result:validated", control.outcome), ruling, false, breach[1])
+      validation.expect(t:check("tools:result:validated", ruling.outcome), ruling, false, breach[1])
     end
   end,
 }
