@@ -49,10 +49,11 @@ static int search_for_any(lua_State *L) {
     memcpy(set->words[i], word, len);
     set->lens[i] = len;
     for (size_t place = 0; place < TELLING; place++) {
-      for (int byte = 0; byte < 256; byte++) {
-        bool fits = place >= len || tolower(byte) == tolower((unsigned char)word[place]);
-        set->allowed[place][byte] |= (uint64_t)fits << i;
-      }
+      uint64_t *allowed = set->allowed[place];
+      for (int byte = 0; place >= len && byte < 256; byte++)
+        allowed[byte] |= (uint64_t)1 << i;
+      allowed[tolower((unsigned char)set->words[i][place])] |= (uint64_t)1 << i;
+      allowed[toupper((unsigned char)set->words[i][place])] |= (uint64_t)1 << i;
     }
   }
   lua_pushcclosure(L, has_any, 1);

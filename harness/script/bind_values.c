@@ -57,11 +57,32 @@ static int values_has(lua_State *L) {
   return 1;
 }
 
+static int values_merge(lua_State *L) {
+  enum { USUAL_MEMBERS = 4 };
+  int count = lua_gettop(L);
+  lua_createtable(L, 0, USUAL_MEMBERS);
+  for (int i = 1; i <= count; i++) {
+    if (!lua_toboolean(L, i))
+      continue;
+    luaL_checktype(L, i, LUA_TTABLE);
+    for (lua_pushnil(L); lua_next(L, i);) {
+      lua_pushvalue(L, -2);
+      lua_insert(L, -2);
+      lua_rawset(L, count + 1);
+    }
+  }
+  return 1;
+}
+
 int bind_open_values(lua_State *L) {
   static const luaL_Reg functions[] = {
-      {"get", values_get},       {"is_object", values_is_object},
-      {"object", values_object}, {"array", values_array},
-      {"has", values_has},       {NULL, NULL},
+      {"get", values_get},
+      {"is_object", values_is_object},
+      {"object", values_object},
+      {"array", values_array},
+      {"has", values_has},
+      {"merge", values_merge},
+      {NULL, NULL},
   };
   luaL_newlib(L, functions);
   return 1;

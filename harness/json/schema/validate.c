@@ -32,11 +32,12 @@ static schema_answer apply_steps(visit *v) {
 static schema_answer apply_node(visit *v, bool *evaluated) {
   validation *run = v->run;
   const node *n = v->node;
-  if (cJSON_IsFalse(n->source))
+  if (n->source->type == cJSON_False)
     return visit_fail(v, "absent");
   if (n->doubt || run->depth == SCHEMA_MAX_DEPTH)
     return visit_doubt(v, n->doubt ? n->doubt : "subschemas are nested too deeply", "");
-  v->size = n->count ? (size_t)cJSON_GetArraySize(v->value) : 0;
+  for (const cJSON *child = n->count ? v->value->child : NULL; child; child = child->next)
+    v->size++;
   v->doubts_before = run->doubts;
   if (!budget_spend(&run->budget, 1 + n->count + v->size))
     return SCHEMA_INVALID;

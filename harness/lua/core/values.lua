@@ -15,7 +15,7 @@ values.UNKNOWN = setmetatable({}, {
   end,
 })
 
-values.get, values.has = native.get, native.has
+values.get, values.has, values.merge = native.get, native.has, native.merge
 values.is_object, values.object, values.array = native.is_object, native.object, native.array
 
 ---As JSON Schema counts them, so 1.0 is one.
@@ -91,19 +91,6 @@ function values.keys(object)
   end
   table.sort(keys)
   return keys
-end
-
----A new object with the members of each argument in turn.
----@param ... table?
----@return table
-function values.merge(...)
-  local merged = {}
-  for i = 1, select("#", ...) do
-    for key, member in pairs(select(i, ...) or {}) do
-      merged[key] = member
-    end
-  end
-  return merged
 end
 
 ---For work on a part of a listing, which is listed once and used often.

@@ -53,8 +53,10 @@ end
 ---@param revision string
 ---@return RevisionShapes
 local function of_revision(revision)
-  by_revision[revision] = by_revision[revision]
-    or { named = define(revision), compiled = {}, walks = setmetatable({}, { __mode = "k" }) }
+  if not by_revision[revision] then
+    by_revision[revision] =
+      { named = define(revision), compiled = {}, walks = setmetatable({}, { __mode = "k" }) }
+  end
   return by_revision[revision]
 end
 
@@ -70,7 +72,7 @@ end
 ---@param name string
 ---@return Validator? validator nil if the revision has no such shape
 function shapes.find(revision, name)
-  local validator = values.get(by_revision, revision, "compiled", name)
+  local validator = of_revision(revision).compiled[name]
   local source = not validator and shapes.schema(revision, name)
   if source then
     validator = schema.compile(source)

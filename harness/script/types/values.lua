@@ -26,4 +26,9 @@ function values.array(value) end
 ---@return boolean
 function values.has(list, wanted) end
 
+---A new object with the members of each argument in turn.
+---@param ... table?
+---@return table
+function values.merge(...) end
+
 return values
