@@ -116,8 +116,8 @@ static bool is_plain(unsigned char byte) {
 }
 
 static bool are_plain(uint64_t word) {
-  return !(word_has_byte_outside(word, ' ') | word_has_byte_outside(word ^ IN_EACH_BYTE('"'), 1) |
-           word_has_byte_outside(word ^ IN_EACH_BYTE('\\'), 1));
+  return !word_has_byte_outside(word, ' ') && !word_has_byte_outside(word ^ IN_EACH_BYTE('"'), 1) &&
+         !word_has_byte_outside(word ^ IN_EACH_BYTE('\\'), 1);
 }
 
 static const char *skip_plain(const char *at, const char *end) {
