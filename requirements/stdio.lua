@@ -37,8 +37,8 @@ requirement "stdio:shutdown:closes-input-first" {
   statements = { PAGE .. "#shutdown/1", "2025-11-25/basic/lifecycle#stdio/1" },
   summary = "A client that is done closes the server's input, gives it time to exit, and ends it by force "
     .. "if it does not.",
-  reading = "A signal within 100 ms of the call to close gives no time. Force has to come within "
-    .. "--timeout.",
+  reading = "A signal within 100 ms of the call to close gives no time, and neither does one within 100 ms "
+    .. "of the end of input on each of three attempts. Force has to come within --timeout.",
 }
 
 requirement "stdio:shutdown:exits-at-end-of-input" {

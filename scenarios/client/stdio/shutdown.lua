@@ -56,7 +56,7 @@ return scenario {
 
       local ended_at, killed_at = pipe.input_ended_at, pipe.killed_at
       -- The end of input may be noticed late, so it stands for the start only when every attempt has agreed.
-      local began_at = closing.began_at or attempt == ATTEMPTS and ended_at
+      local began_at = attempt == ATTEMPTS and ended_at or closing.began_at
       local waited_ms = killed_at and began_at and killed_at - began_at or math.huge
       local check = t:check("stdio:shutdown:closes-input-first", closing)
         :that(

@@ -47,7 +47,7 @@ expected:
     reason: Once its server has exited, every call fails.
   - id: stdio:shutdown:closes-input-first
     transport: stdio
-    reason: The legacy client signals its server without closing the input first.
+    reason: The legacy client waits 100 ms with the input open, and then signals its server.
   - id: stream:resume:reconnects
     transport: http
     reason: It does not resume a stream that the server ended before the response.

@@ -68,6 +68,12 @@ return {
     coroutines.pause(1)
     event_loop.kill(link.handle, SIGTERM)
   end),
+  closing("waits first, and then signals as it closes the input", function(link)
+    coroutines.pause(150)
+    link:end_input()
+    coroutines.pause(1)
+    event_loop.kill(link.handle, SIGTERM)
+  end),
   closing("leaves a stubborn server running", StdioLink.end_input, true),
   {
     requirement = "stdio:restart:after-exit",
