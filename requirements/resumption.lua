@@ -75,7 +75,8 @@ requirement "stream:resume:waits-for-retry" {
   provoked = true,
   summary = "A client comes back no sooner than the retry field says.",
   reading = "Coming back later passes, and timers may fire up to a tenth early. A second retry is longer than "
-    .. "the client's first wait, so that a fixed delay of its own shows.",
+    .. "the client's first wait, so that a fixed delay of its own shows. As in any event stream, a retry "
+    .. "holds until there is another.",
   settings = { sse_retry_ms = 300 },
   subject_only = true,
   on_http_request = function(check, head, channel)

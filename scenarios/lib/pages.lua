@@ -1,4 +1,5 @@
 -- Serving a client a listing in pages, and playing the application that wants all of it.
+local catalogue_has = require("scenarios.lib.catalogue_has")
 local json = require("native.json")
 local listings = require("harness.lua.mcp.listings")
 local protocol = require("harness.lua.mcp.protocol")
@@ -64,12 +65,13 @@ end
 ---Lists, and follows any cursor that the SDK leaves to the application.
 ---@param connection Command
 ---@param method string
+---@param is_optional? boolean a driver that does not support it does not end the scenario
 ---@return Command outcome of the last request
 ---@return string[]? names of the entries; nil if what the application got cannot be known
-function pages.gather(connection, method)
+function pages.gather(connection, method, is_optional)
   local names, outcome, cursor = json.array(), nil, nil
   for _ = 1, MOST_PAGES do
-    outcome = connection:request(method, { cursor = cursor })
+    outcome = connection[is_optional and "try" or "request"](connection, method, { cursor = cursor })
     if outcome.hides_result or outcome.is_unreported then
       return outcome, nil
     end
@@ -99,17 +101,35 @@ local function stopped_early(cursors, layout, is_by_hand)
   return furthest < #layout and (is_by_hand or furthest == 1)
 end
 
+---@param check Check
+---@param cursors any[] those that the client sent
+---@param layout Page[]
+local function check_cursors(check, cursors, layout)
+  for i = 2, #layout do
+    local cursor = layout[i].cursor
+    check:value(
+      values.has(cursors, cursor),
+      "a request with the cursor " .. values.show(cursor),
+      "cursors",
+      cursors
+    )
+  end
+end
+
 ---Checks that a client gets to each page by its cursor, and that all the entries reach the application.
 ---@param t Context
 ---@param check Check
 ---@param method string
 ---@param layout Page[]
 ---@param wants_all? boolean an application that stops after the first page has not chosen to
+---@return Server
+---@return Command connection
 function pages.check_followed(t, check, method, layout, wants_all)
   local server = t:server()
   local listed = pages.serve(server, method, layout)
 
-  local outcome, names = pages.gather(t:control(t.subject:connect(server)), method)
+  local connection = t:control(t.subject:connect(server))
+  local outcome, names = pages.gather(connection, method)
   if t.by_hand and layout[2] then
     t:wait(function()
       return values.has(pages.cursors(server, method), layout[#layout].cursor)
@@ -121,18 +141,33 @@ function pages.check_followed(t, check, method, layout, wants_all)
   if not names and stopped_early(cursors, layout, t.by_hand) and not wants_all then
     t:skip("needs a program that follows nextCursor")
   end
-  for i = 2, #layout do
-    local cursor = layout[i].cursor
-    check:value(
-      values.has(cursors, cursor),
-      "a request with the cursor " .. values.show(cursor),
-      "cursors",
-      cursors
-    )
-  end
+  check_cursors(check, cursors, layout)
   check:succeeded(outcome, "the listing")
   if names then
     check:equal(names, listed, "the entries")
+  end
+  return server, connection
+end
+
+---As `check_followed` for the tools, and then for each other listing that a driver can ask for.
+---@param t Context
+---@param check Check
+---@param layout Page[]
+function pages.check_all_followed(t, check, layout)
+  local server, connection = pages.check_followed(t, check, "tools/list", layout)
+  if t.served or t.circumstances or not catalogue_has(t, 3) then
+    return
+  end
+  for _, listing in ipairs(listings.ALL) do
+    local method = listing.method
+    if not check.broken and not server:received(method)[1] then
+      local listed = pages.serve(server, method, layout)
+      local outcome, names = pages.gather(connection, method, true)
+      if names and server:received(method)[1] then
+        check_cursors(check, pages.cursors(server, method), layout)
+        check:succeeded(outcome, method):equal(names, listed, "the entries of " .. method)
+      end
+    end
   end
 end
 

@@ -34,15 +34,23 @@ end
 ---Makes the client call a tool whose stream is interrupted, and judges how it asks for the rest.
 ---@param t Context
 ---@param server Server
----@param interrupt fun(call: ServerCall, stream: Stream)
+---@param ... fun(call: ServerCall, stream: Stream) each ends a connection; a later one, that of a resumption
 ---@return Command outcome
----@return ServerCall? resumption
-function sessions.interrupted_call(t, server, interrupt)
-  local last_id, earlier_gets
+---@return ServerCall? resumption after the last of them
+function sessions.interrupted_call(t, server, ...)
+  local interrupts, last_ids, earlier_gets = { ... }, {}, nil
   server:once("tools/call", function(call)
     local stream = call:make_resumable()
-    interrupt(call, stream)
-    last_id, earlier_gets = stream:event_id(#stream.events), #server:fetched("GET")
+    for i, interrupt in ipairs(interrupts) do
+      local ended = stream.exchange
+      interrupt(call, stream)
+      last_ids[i], earlier_gets = stream:event_id(#stream.events), earlier_gets or #server:fetched("GET")
+      if interrupts[i + 1] and not t:wait(function()
+        return stream.exchange ~= ended
+      end) then
+        break
+      end
+    end
     call:result(builders.tool_result("resumed"))
   end)
   local connection = work.begin(t, server)
@@ -51,13 +59,15 @@ function sessions.interrupted_call(t, server, interrupt)
 
   -- The first GET of all may be for the standalone stream, however late it comes. So may any other, of a
   -- client that has already asked for that stream again.
-  local resumption = sessions.resumptions(server)[1]
-  local attempt = resumption or earlier_gets and earlier_gets <= 1 and server:fetched("GET")[2]
-  if attempt then
-    t:check("stream:resume:names-last-event", call, attempt)
-      :equal(attempt.headers["last-event-id"], last_id, "Last-Event-ID")
+  local resumptions = sessions.resumptions(server)
+  for i, last_id in ipairs(last_ids) do
+    local attempt = resumptions[i] or i == 1 and earlier_gets <= 1 and server:fetched("GET")[2]
+    if attempt then
+      t:check("stream:resume:names-last-event", call, attempt)
+        :equal(attempt.headers["last-event-id"], last_id, "Last-Event-ID")
+    end
   end
-  return outcome, resumption
+  return outcome, resumptions[#interrupts]
 end
 
 return sessions

@@ -1,39 +1,59 @@
 local caches = require("scenarios.lib.caches")
+local catalogue_has = require("scenarios.lib.catalogue_has")
+local pages = require("scenarios.lib.pages")
 
-local KINDS = { "tools", "prompts", "resources" }
+local INVALIDATES, KINDS = "caching:notification:invalidates", { "tools", "prompts", "resources" }
+local FIRST, SECOND = { ttl_ms = caches.LONG_MS }, { ttl_ms = caches.LONG_MS, cursor = "second" }
 
 return scenario {
-  title = "Listings that would stay fresh for long are announced to have changed",
+  title = "Listings and a resource that would stay fresh for long are announced to have changed",
   needs = { "listen" },
-  checks = { "caching:notification:invalidates" },
+  checks = { INVALIDATES },
   circumstances = { except = { "used", "later-page", "retry" } },
   run = function(t)
-    local server, filter, asked = t:server(), {}, {}
+    local server, filter, asked, goes_further = t:server(), {}, {}, catalogue_has(t, 3)
     for _, kind in ipairs(KINDS) do
-      server:on(kind .. "/list", caches.hinting({ ttlMs = caches.LONG_MS }))
+      pages.serve(server, kind .. "/list", { FIRST, goes_further and SECOND or nil })
       filter[kind .. "ListChanged"] = true
     end
+    server:on("resources/read", caches.hinting({ ttlMs = caches.LONG_MS }))
+    filter.resourceSubscriptions = goes_further and { caches.READ.uri } or nil
     caches.demand_driver(t)
     local connection = t:control(t.subject:connect(server))
     local subscription = t:control(connection:listen(filter))
     for _, kind in ipairs(KINDS) do
-      t:control(connection:request(kind .. "/list"))
-      asked[kind] = #server:received(kind .. "/list")
+      t:control((pages.gather(connection, kind .. "/list")))
+      asked[kind] = pages.cursors(server, kind .. "/list")
     end
+    local listen = t:arrived(server:received("subscriptions/listen")[1])
+    local is_watched = listen:wants("notifications/resources/updated", caches.READ)
+      and connection:try("resources/read", caches.READ).ok
 
     for _, kind in ipairs(KINDS) do
       server:publish(("notifications/%s/list_changed"):format(kind))
     end
+    server:publish("notifications/resources/updated", caches.READ)
     -- Once the application has heard of the stream's end, the client has read all that was on it.
-    t:arrived(server:received("subscriptions/listen")[1]):result()
+    listen:result()
     if not subscription:ending() then
       t:skip("needs a driver that reports the end of a subscription")
     end
 
     for _, kind in ipairs(KINDS) do
       local method = kind .. "/list"
-      t:check("caching:notification:invalidates", connection:request(method))
-        :that(#server:received(method) > asked[kind], method .. " reaches the server again", "no request")
+      local check = t:check(INVALIDATES, (pages.gather(connection, method)))
+      local again = pages.cursors(server, method, #asked[kind])
+      for _, cursor in ipairs(asked[kind]) do
+        local page = cursor == json.null and "first" or "second"
+        check:that(
+          values.has(again, cursor),
+          ("%s reaches the server again, for its %s page"):format(method, page),
+          "no request"
+        )
+      end
+    end
+    if is_watched then
+      caches.check_fetched(t:check(INVALIDATES), server, connection, "resources/read", caches.READ)
     end
   end,
 }

@@ -6,6 +6,6 @@ return scenario {
   circumstances = { except = { "later-page" } },
   run = function(t)
     local layout = { {}, { cursor = "second" }, { cursor = "" }, { cursor = "fourth" } }
-    pages.check_followed(t, t:check("pagination:cursor:empty-is-followed"), "tools/list", layout)
+    pages.check_all_followed(t, t:check("pagination:cursor:empty-is-followed"), layout)
   end,
 }

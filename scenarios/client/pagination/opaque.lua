@@ -26,6 +26,6 @@ return scenario {
     for i, cursor in ipairs(AWKWARD) do
       layout[i + 1] = { cursor = cursor }
     end
-    pages.check_followed(t, t:check(OPAQUE), "tools/list", layout)
+    pages.check_all_followed(t, t:check(OPAQUE), layout)
   end,
 }

@@ -6,7 +6,7 @@ return scenario {
   checks = { "pagination:pages:any-size" },
   circumstances = { except = { "later-page" } },
   run = function(t)
-    pages.check_followed(t, t:check("pagination:pages:any-size"), "tools/list", {
+    pages.check_all_followed(t, t:check("pagination:pages:any-size"), {
       { size = 3 },
       { size = 1, cursor = "short" },
       { size = 0, cursor = "empty" },

@@ -1,3 +1,4 @@
+local catalogue_has = require("scenarios.lib.catalogue_has")
 local event_loop = require("native.io")
 local sessions = require("scenarios.lib.sessions")
 
@@ -5,25 +6,36 @@ local TIMER_TOLERANCE = 0.9
 
 -- A fixed delay of the client's own falls short of a retry that is this much longer than its last wait.
 local GROWTH = 1.5
+-- Two waits have to fit in the time that a call gets, with room for a client that backs off.
+local MOST_OF_TIMEOUT = 0.2
 
 ---@param t Context
 ---@param retry_ms integer
+---@param is_twice? boolean the resumed connection is closed too, and the retry of the first still holds
 ---@return Command outcome
----@return ServerCall? resumption
+---@return ServerCall? resumption the last that was due
 ---@return number? waited_ms if the client came back, and not too early
-local function suspend_call(t, retry_ms)
+local function suspend_call(t, retry_ms, is_twice)
   local server = t:server { standalone = false }
   local closed_at, waited_ms
   server:on("GET", function(get)
-    waited_ms = waited_ms or get.headers["last-event-id"] and closed_at and event_loop.now() - closed_at
+    if get.headers["last-event-id"] and closed_at then
+      waited_ms, closed_at = math.min(waited_ms or math.huge, event_loop.now() - closed_at), nil
+    end
     get:default()
   end)
-
-  local outcome, resumption = sessions.interrupted_call(t, server, function(_, stream)
+  local function suspend(_, stream)
     stream:prime()
     closed_at = event_loop.now()
     stream:suspend(retry_ms)
-  end)
+  end
+  local function close_again(_, stream)
+    stream:emit("data: \n")
+    closed_at = event_loop.now()
+    stream.exchange:finish()
+  end
+
+  local outcome, resumption = sessions.interrupted_call(t, server, suspend, is_twice and close_again or nil)
 
   local has_waited = waited_ms and waited_ms >= retry_ms * TIMER_TOLERANCE
   if waited_ms then
@@ -34,7 +46,7 @@ local function suspend_call(t, retry_ms)
 end
 
 return scenario {
-  title = "The server closes a call's connection with a retry field, and keeps the result for a GET",
+  title = "The server closes a call's connection with a retry field, and keeps the result for a GET or for a second",
   since = "2025-11-25",
   through = "2025-11-25",
   transport = "http",
@@ -43,11 +55,16 @@ return scenario {
   run = function(t)
     local outcome, resumption, waited_ms = suspend_call(t, math.floor(t:setting("sse_retry_ms")))
 
-    t:check("stream:resume:reconnects")
+    local check = t:check("stream:resume:reconnects")
       :that(resumption, "a GET that resumes the stream", "none")
       :succeeded(outcome)
     if waited_ms and not t.by_hand then
-      suspend_call(t, math.ceil(waited_ms * GROWTH))
+      local retry_ms = math.ceil(waited_ms * GROWTH)
+      local is_twice = catalogue_has(t, 3) and retry_ms <= t.timeout_ms * MOST_OF_TIMEOUT
+      outcome, resumption = suspend_call(t, retry_ms, is_twice)
+      if is_twice then
+        check:that(resumption, "a second GET that resumes the stream", "none"):succeeded(outcome)
+      end
     end
   end,
 }

@@ -1,5 +1,6 @@
 local SlowWork = require("scenarios.lib.slow_work")
 local cancelling = require("scenarios.lib.own.cancelling")
+local catalogue_has = require("scenarios.lib.catalogue_has")
 local probes = require("scenarios.lib.probes")
 
 local STOPS, IGNORED = "cancellation:work:stops", "cancellation:notice:invalid-is-ignored"
@@ -30,7 +31,7 @@ end
 ---@param call Call whose id is a number
 ---@return Call? notice
 local function cancel_near_miss(t, call)
-  if cancelling.is_visible(t, call.client) and (t.job.catalogue or NEAR_MISS_SINCE) >= NEAR_MISS_SINCE then
+  if cancelling.is_visible(t, call.client) and catalogue_has(t, NEAR_MISS_SINCE) then
     return call.client:notify(
       "notifications/cancelled",
       { requestId = tostring(call.id) },

@@ -1,3 +1,4 @@
+local catalogue_has = require("scenarios.lib.catalogue_has")
 local listening = require("scenarios.lib.listening")
 local probes = require("scenarios.lib.probes")
 
@@ -19,7 +20,7 @@ return scenario {
     local link = client.link --[[@as StdioLink]]
     t:control(probes.follow_up(client))
     local is_modern = protocol.is_modern(t.revision)
-    if (t.job.catalogue or WATCHES_ALL_SINCE) >= WATCHES_ALL_SINCE then
+    if catalogue_has(t, WATCHES_ALL_SINCE) then
       listening.to_everything(t, client)
     elseif is_modern and values.get(t.capabilities, "tools", "listChanged") then
       client:listen({ toolsListChanged = true })

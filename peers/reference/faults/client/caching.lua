@@ -20,6 +20,16 @@ local function keyed_by(key_of)
   end)
 end
 
+---@param part string of the keys that a change leaves in the cache
+local function forgetting_but(part)
+  return edits.wrapping(caching, "forget", function(_, application)
+    local cache = caching.cache_of(application)
+    for key in pairs(cache) do
+      cache[key] = key:find(part, 1, true) and cache[key] or nil
+    end
+  end)
+end
+
 local function polling(next_delay)
   return edits.wrapping(Application, "request", function(original, application, command)
     local report = original(application, command)
@@ -148,6 +158,18 @@ return {
     "keeps its cache through a change",
     "client/caching/changed",
     edits.wrapping(caching, "forget", function() end)
+  ),
+  fault(
+    "caching:notification:invalidates",
+    "keeps later pages through a change",
+    "client/caching/changed",
+    forgetting_but("cursor")
+  ),
+  fault(
+    "caching:notification:invalidates",
+    "keeps a read through an update",
+    "client/caching/changed",
+    forgetting_but("resources/read")
   ),
   fault(
     "caching:pages:stale-is-refetched",

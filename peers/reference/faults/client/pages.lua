@@ -65,6 +65,14 @@ return {
     end)
   ),
   fault(
+    "pagination:cursor:empty-is-followed",
+    "takes an empty cursor for the end of the templates",
+    "client/pagination/empty-cursor",
+    following(function(cursor, page)
+      return not (page.resourceTemplates and cursor == "") and cursor
+    end)
+  ),
+  fault(
     "pagination:pages:bounded",
     "follows cursors for ever",
     "client/pagination/circle/always-empty",

@@ -134,6 +134,23 @@ return {
     apply = replacing(HttpLink, "retry_delay", 500),
   },
   {
+    requirement = "stream:resume:waits-for-retry",
+    name = "keeps a retry for one connection",
+    scenario = "client/streams/polling",
+    apply = edits.wrapping(HttpLink, "retry_delay", function(_, _, _, side)
+      return side.retry_ms or 0
+    end),
+  },
+  {
+    requirement = "stream:resume:names-last-event",
+    name = "notes no event id on a resumed stream",
+    scenario = "client/streams/polling",
+    apply = edits.wrapping(HttpLink, "reconnect", function(original, link, event_id)
+      link.first_event_id = link.first_event_id or event_id
+      return original(link, link.first_event_id)
+    end),
+  },
+  {
     requirement = "stream:resume:names-last-event",
     name = "resumes from the first event",
     scenario = "client/streams/broken",
