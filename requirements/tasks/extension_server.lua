@@ -104,6 +104,7 @@ requirement "tasks:input:stray-answers-ignored"(of_server({
   statements = { SEP .. "response-2/4" },
   summary = "An answer under a key that was never issued, or was already answered, is acknowledged and "
     .. "changes nothing.",
+  reading = "A cancelled task has no key outstanding. An answer to it may be refused, but does not revive it.",
 }))
 
 requirement "tasks:notifications:match-polls"(of_server({

@@ -1,12 +1,17 @@
 -- For scenarios that send a server something wrong. Only requests that change nothing are used.
+local exclusions = require("peers.client.exclusions")
 local harmless = require("scenarios.lib.harmless")
 local protocol = require("harness.lua.mcp.protocol")
+local values = require("harness.lua.core.values")
 
 local probes = {}
 
 ---What the first play of a scenario found, for its replays.
 ---@type table<Context, { served: Harmless[], is_refused: boolean }>
 local first_plays = setmetatable({}, { __mode = "k" })
+
+---A name that a look-up in a plain object of JavaScript finds, though nobody put it there.
+probes.INHERITED_NAME = "constructor"
 
 probes.simplest_method = harmless.simplest_method
 
@@ -42,6 +47,14 @@ end
 ---@param client Client
 function probes.use_rare_ids(client)
   client.last_id = client.url and math.random(1 << 29, 1 << 30) or client.last_id
+end
+
+---@param client Client
+---@param listed any[] names
+---@param name string
+---@return boolean whether it names nothing that is listed, or that --exclude hides
+function probes.is_unused(client, listed, name)
+  return not (values.has(listed, name) or exclusions.covers(client.excluded, name))
 end
 
 ---A gatekeeper's refusal says nothing of how the server would have treated the request.

@@ -27,6 +27,11 @@ local function is_convertible(source, problem)
   local is_container = kind == "object" or kind == "array"
   if problem.observed == nil then
     return values.get(member, "default") ~= nil
+  elseif problem.observed == json.null and words:find("^of type") then
+    -- Taken for absent, it would still be wrong if it is required.
+    local parent, name = problem.pointer:match("^(.*)/([^/]*)$")
+    local is_required = parent and values.has(values.get(member_at(source, parent), "required"), name)
+    return not is_required or values.get(member, "default") ~= nil
   elseif words:find("^of type") then
     local wants_container = words:find('^of type "array"') or words:find('^of type "object"')
     local wants_number = words:find('^of type "integer"') or words:find('^of type "number"')

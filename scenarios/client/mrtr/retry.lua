@@ -24,6 +24,12 @@ local cases = {
     },
     needs = { "elicitation", "sampling", "roots" },
   },
+  ["tools-call/two-of-a-kind"] = {
+    added = 3,
+    method = "tools/call",
+    rounds = { { inputRequests = { first = inputs.CONFIRM, second = inputs.CONFIRM } } },
+    needs = { "elicitation" },
+  },
 }
 for method in pairs(mrtr.PARAMS) do
   for name, rounds in pairs(ROUNDS) do

@@ -9,11 +9,18 @@ return scenario {
     invented = { method = "mcpspar/no-such-method" },
     ["wrong-case"] = { method = "Tools/List" },
     ["known-family"] = { method = "tools/enumerate-mcpspar" },
+    inherited = { added = 3, method = "mcpspar/no-such-method", like = probes.INHERITED_NAME },
   },
   run = function(t, case)
     local client = t:client()
     t:control(probes.follow_up(client))
 
-    client:request(case.method)
+    local refusal = client:request(case.method)
+
+    -- The rules cannot know that a name without ours in it does not exist.
+    if case.like and values.get(refusal.error, "code") == protocol.METHOD_NOT_FOUND then
+      t:check("jsonrpc:method:unknown-32601", refusal)
+        :refused(client:request(case.like, {}, { deliberate = true }), protocol.METHOD_NOT_FOUND)
+    end
   end,
 }

@@ -27,6 +27,12 @@ return scenario {
     },
     ["url-mode"] = { added = 2, fixture = "test_elicitation_url", withheld = "elicitation", left = {} },
     ["sampling-tools"] = { added = 2, fixture = "test_sampling_tools", withheld = "sampling", left = {} },
+    ["second-round"] = {
+      added = 3,
+      fixture = MRTR .. "multi_round",
+      withheld = "elicitation",
+      is_retry = true,
+    },
     required = {
       added = 2,
       fixture = "test_missing_capability",
@@ -46,12 +52,13 @@ return scenario {
     if case.is_required then
       t:control(client:request("tools/call", params))
     else
-      answering.first_round(t, client, params)
+      local retry = answering.first_round(t, client, params)
+      params = case.is_retry and retry or params
     end
 
     client.capabilities = inputs.capabilities(t.revision)
     client.capabilities[case.withheld] = case.left
-    local call = client:request("tools/call", params)
+    local call = client:request("tools/call", params, case.is_retry and { deliberate = true } or nil)
     t:control(call.response and { ok = true } or call)
 
     local undeclared = values.filter(input_messages.requests_in(call.response), function(request)
@@ -59,7 +66,8 @@ return scenario {
     end)[1]
     t:check("mrtr:result:declared-inputs-only", call)
       :value(not undeclared, "only declared input", "a request", undeclared)
-    if not call.ok or case.is_required then
+    -- A server may refuse the state of a request whose capabilities were others.
+    if not (call.ok or case.is_retry) or case.is_required then
       local required = values.get(call.error, "data", "requiredCapabilities")
       t:check("mrtr:capability:missing-32021")
         :refused(call, protocol.MISSING_CAPABILITY)

@@ -1,4 +1,6 @@
+local catalogue_has = require("scenarios.lib.catalogue_has")
 local content = require("requirements.lib.content")
+local probes = require("scenarios.lib.probes")
 local samples = require("scenarios.lib.samples")
 local walks = require("scenarios.lib.walks")
 
@@ -39,6 +41,9 @@ return scenario {
     local listed = values.get(walk.entries, 1, "name")
     for _, name in ipairs({ "mcpspar-absent", listed and tostring(listed) .. "-mcpspar-absent" }) do
       client:obtain("prompts/get", { name = name })
+    end
+    if catalogue_has(t, 3) and probes.is_unused(client, walk.keys, probes.INHERITED_NAME) then
+      client:obtain("prompts/get", { name = probes.INHERITED_NAME })
     end
     for _, params in ipairs(samples.take(walk.entries, with_arguments, MOST_PROMPTS)) do
       local control = client:obtain("prompts/get", params)

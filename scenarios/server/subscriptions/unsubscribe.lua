@@ -1,3 +1,4 @@
+local catalogue_has = require("scenarios.lib.catalogue_has")
 local listening = require("scenarios.lib.listening")
 
 return scenario {
@@ -11,6 +12,8 @@ return scenario {
     local client, uri = t:client(), listening.resource(t, "dropped")
     local _ = client:open_stream() or t:not_applicable("the server has no stream for updates")
     t:control(client:request("resources/subscribe", { uri = uri }))
+    -- A server may refuse a second subscription, and one unsubscribe ends the updates whether it does or not.
+    _ = catalogue_has(t, 3) and client:request("resources/subscribe", { uri = uri }, { deliberate = true })
     _ = listening.update(t, client, uri) or t:skip("needs a server that tells of updates")
 
     local unsubscribed = t:control(client:request("resources/unsubscribe", { uri = uri }))

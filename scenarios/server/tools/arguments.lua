@@ -1,10 +1,13 @@
 local calls = require("scenarios.lib.calls")
+local catalogue_has = require("scenarios.lib.catalogue_has")
 local try_bad_arguments = require("scenarios.lib.bad_arguments")
 
 local GOOD = {
   test_structured_content = { a = 2, b = 3 },
   json_schema_2020_12_tool = { name = "sparrow", email = "none" },
 }
+-- Required arguments, for which null is no value.
+local NULLED = { test_structured_content = { "b" } }
 
 return scenario {
   title = "Fixture tools are called with good arguments, and then with bad ones",
@@ -24,6 +27,10 @@ return scenario {
       local control = t:control(client:obtain("tools/call", { name = name, arguments = GOOD[name] }))
       if calls.worked(control) then
         try_bad_arguments(t, client, calls.find(tools, name) or {}, control)
+        for _, required in ipairs(catalogue_has(t, 3) and NULLED[name] or {}) do
+          local arguments = values.merge(GOOD[name], { [required] = json.null })
+          client:obtain("tools/call", { name = name, arguments = arguments }, { deliberate = true })
+        end
       end
     end
   end,

@@ -1,4 +1,5 @@
 local calls = require("scenarios.lib.calls")
+local catalogue_has = require("scenarios.lib.catalogue_has")
 local probes = require("scenarios.lib.probes")
 local stand_ins = require("harness.lua.scenario.stand_ins")
 local walks = require("scenarios.lib.walks")
@@ -26,11 +27,15 @@ return scenario {
         'needs the stand-in "unknown", or --call NAME for every tool: a server that overlooks the name would run one'
       )
     end
-    t:control(walks.follow(client, "tools/list").pages[1])
+    local walk = walks.follow(client, "tools/list")
+    t:control(walk.pages[1])
     local plain = has_fixture
       and t:control(client:obtain("tools/call", { name = "test_simple_text", arguments = {} }))
 
     try(t, client, { name = "mcpspar_no_such_tool", arguments = {} })
+    if has_fixture and catalogue_has(t, 3) and probes.is_unused(client, walk.keys, probes.INHERITED_NAME) then
+      try(t, client, { name = probes.INHERITED_NAME, arguments = {} })
+    end
     local own = stand_ins.in_role(t.job, t.revision, "unknown")
     if own then
       try(t, client, { name = own.calls[1].tool, arguments = own.calls[1].arguments })

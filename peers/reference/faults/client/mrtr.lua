@@ -22,6 +22,15 @@ end
 
 return {
   {
+    requirement = "mrtr:retry:answers-inputs",
+    name = "answers one input request of each kind",
+    scenario = RETRY .. "tools-call/two-of-a-kind/auto",
+    transport = "stdio",
+    apply = edits.client_requests("tools/call", function(params)
+      (params.inputResponses or {}).first = nil
+    end),
+  },
+  {
     requirement = "mrtr:retry:echoes-state",
     name = "URL-decodes the state",
     scenario = OPAQUE .. "base64/auto",

@@ -45,6 +45,16 @@ return {
   },
   {
     requirement = "session:id:sent-back",
+    name = "opens the GET stream again without the session id",
+    scenario = "client/streams/get-again",
+    apply = edits.wrapping(Client, "open_stream", function(original, client, ...)
+      original(client, ...)
+      client.stream:wait()
+      client:get({ headers = { ["Mcp-Session-Id"] = false } })
+    end),
+  },
+  {
+    requirement = "session:id:sent-back",
     name = "percent-decodes the session id",
     scenario = LIFETIME,
     apply = with_headers(function(headers)

@@ -70,4 +70,21 @@ return {
       call:result()
     end),
   },
+  {
+    requirement = RESOURCES .. "subscribed-only",
+    name = "needs an unsubscribe for each subscribe",
+    scenario = TOPIC .. "unsubscribe",
+    transport = "stdio",
+    apply = function()
+      local counts = {}
+      for method, step in pairs({ ["resources/subscribe"] = 1, ["resources/unsubscribe"] = -1 }) do
+        edits.wrapping(features.legacy, method, function(_, call)
+          local uri = call.params.uri
+          counts[uri] = (counts[uri] or 0) + step
+          call:session().subscribed[uri] = counts[uri] > 0 or nil
+          call:result()
+        end)()
+      end
+    end,
+  },
 }

@@ -35,6 +35,15 @@ end
 
 return {
   {
+    requirement = "mrtr:result:declared-inputs-only",
+    name = "looks at the capabilities only in the first round",
+    scenario = "server/mrtr/undeclared-input/second-round",
+    transport = "stdio",
+    apply = edits.wrapping(input_flow, "lacking", function(original, call, requests)
+      return not call.params.requestState and original(call, requests) or nil
+    end),
+  },
+  {
     requirement = "mrtr:result:has-requests-or-state",
     name = "asks for nothing",
     scenario = ROUND .. "/prompt",

@@ -42,6 +42,19 @@ return {
     apply = answering_get(200, { ["Content-Type"] = "application/json" }),
   },
   {
+    requirement = "stream:get:stream-or-405",
+    name = "keeps the place of a GET stream that was closed",
+    scenario = STREAMS .. "get",
+    stalls = true,
+    apply = edits.wrapping(verbs, "get", function(original, call, session)
+      if session.had_stream then
+        return call.http:respond(409)
+      end
+      session.had_stream = true
+      original(call, session)
+    end),
+  },
+  {
     requirement = "stream:get:no-responses",
     name = "copies responses to the GET stream",
     scenario = STREAMS .. "several",

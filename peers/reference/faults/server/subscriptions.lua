@@ -119,6 +119,17 @@ return {
     end),
   },
   {
+    requirement = "subscriptions:resources:updates-delivered",
+    name = "watches only the first resource of a filter",
+    scenario = FORMS,
+    transport = "stdio",
+    stalls = true,
+    apply = on_listen(function(original, call)
+      original(call)
+      call.honoured.resourceSubscriptions = { values.get(call.honoured, "resourceSubscriptions", 1) }
+    end),
+  },
+  {
     requirement = PREFIX .. "survives-abort",
     name = "crashes when a listen is aborted",
     scenario = ABORT,

@@ -47,6 +47,17 @@ return shared.mutations(protocol.MODERN, {
     end),
   },
   {
+    requirement = "tasks:input:stray-answers-ignored",
+    name = "goes on with a cancelled task when its answer comes",
+    scenario = FOLDER .. "late-input",
+    apply = edits.wrapping(Task, "answer", function(original, task, key, answer)
+      if task.status == "cancelled" then
+        task:move("working")
+      end
+      original(task, key, answer)
+    end),
+  },
+  {
     requirement = "tasks:input:all-outstanding",
     name = "shows a request only once",
     scenario = FOLDER .. "input",
