@@ -71,6 +71,12 @@ class Programs(Host):
         self.assertEqual(found["lifecycle:discover:retries-exactly-once"], "not-exercised")
         self.assertEqual(found["stdio:shutdown:closes-input-first"], "pass")
 
+    def test_a_get_before_the_first_message_of_a_process_is_of_no_session(self):
+        options = ["--revision", MODERN, "--revision", LEGACY, "--profile", "robustness"]
+        results = self.host(application("sniffs"), "client/eras/removed", "client/http/lost-stream", options=options)
+        self.assertEqual(verdicts(results)["lifecycle:era:no-sessions"], "pass")
+        self.assertEqual(verdicts(results, LEGACY)["session:id:sent-back"], "pass")
+
     def test_a_program_that_polls_for_ever_is_judged(self):
         options = ["--revision", MODERN, "--timeout", "2s", "--strict"]
         scenarios = ["client/http/changed-annotation", "client/pagination/opaque"]

@@ -1,5 +1,7 @@
 local work = require("scenarios.lib.work")
 
+local GOES_ON = "needs a program that goes on after a request has failed"
+
 local function forget(server)
   for _, session in pairs(server.sessions) do
     session:terminate()
@@ -49,6 +51,9 @@ return scenario {
       forget(server)
     elseif not server:fetched("GET")[1] then
       t:skip("needs a client that opens the GET stream")
+    elseif listed.hides_result and not listed.ok and not server:received("initialize")[2] then
+      -- Its request may have crossed the refusal of the GET.
+      t:skip(GOES_ON)
     end
 
     -- The first of these meets the 404, if nothing has yet.
@@ -68,7 +73,7 @@ return scenario {
       and not values.filter(server.calls, is_refusal)[2]
       and not called.went_on
     then
-      t:skip("needs a program that goes on after a request has failed")
+      t:skip(GOES_ON)
     end
     t:check("session:ended:initializes-anew")
       :that(again, "a new initialize", table.concat(server:methods(), ", "))

@@ -3,6 +3,8 @@
 It lists the tools, calls each, and stops at the first error, unless a quirk says otherwise.
 """
 
+import contextlib
+import http.client
 import json
 import subprocess
 import sys
@@ -52,6 +54,10 @@ def work():
 def connect():
     mode = "legacy" if "legacy" in quirks else "2026-07-28" if "modern" in quirks else "auto"
     address = {"url": target} if target.startswith("http") else {"argv": [target]}
+    if "sniffs" in quirks:
+        with contextlib.closing(http.client.HTTPConnection(target.split("/")[2])) as connection:
+            connection.request("GET", "/mcp", headers={"Accept": "application/json"})
+            connection.getresponse()
     answering = {"capabilities": {"elicitation": {}}, "answers": {"elicitation/create": {"action": "decline"}}}
     if not commands({"command": "connect", "mode": mode, **address, **answering}):
         sys.exit()

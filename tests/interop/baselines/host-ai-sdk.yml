@@ -1,7 +1,11 @@
 # Where an application on @ai-sdk/mcp departs from the catalogue.
 expected:
+  - id: elicitation:answer:client-validates
+    reason: It does not check the application's answer against the form.
   - id: http:annotation:invalid-tool-excluded
     reason: It keeps a tool whose x-mcp-header lies under an allOf, anyOf or oneOf.
+  - id: http:media-type:any-case
+    reason: It looks for application/json in lower case only.
   - id: http:params:relists-on-mismatch
     reason: A call that is refused with -32020 fails, and the tools are not listed again.
   - id: http:stream:reads-any-spelling

@@ -16,7 +16,13 @@ expected:
   - id: lifecycle:era:no-sessions
     scenario: client/http/lost-stream
     reason: Its attempt to resume a cut stream is a GET.
+  - id: lifecycle:era:restarts-after-fatal-probe
+    reason: It does not start a stdio server again that exits on server/discover.
   - id: pagination:pages:followed-to-end
     reason: list_tools gives one page, and the application asks for no other.
+  - id: roots:list:unsupported-32601
+    reason: Without a roots callback it answers -32600.
+  - id: schema:composition:bounded
+    reason: The jsonschema package has no bound, so a costly outputSchema blocks the event loop.
   - id: schema:dialect:unsupported-is-error
     reason: The jsonschema package falls back to 2020-12 for a dialect that it does not know.

@@ -169,6 +169,8 @@ function HostRun.start(t, server, program, more)
       self:receive(call)
     end
   end
+  -- A new process knows nothing of the session that an earlier one left open.
+  server.id = t.recorder:new_id()
   self.process = program.start(server)
   await_startup(t.recorder, function()
     return self.heard > 0 or self.process.exit or t.by_hand
