@@ -48,7 +48,7 @@ return scenario {
     t:check("lifecycle:era:remembered", again)
       :that(not again, "requests of the server's era only", again and again.method)
     if is_legacy and not again then
-      t:check("lifecycle:era:untyped-result-is-complete"):received(called, result)
+      t:check("lifecycle:era:untyped-result-is-complete"):succeeded(listed):received(called, result)
     end
   end,
 }
