@@ -127,4 +127,5 @@ requirement "http:endpoint:keeps-url"(on_http {
   since = "2025-03-26",
   role = "client",
   summary = "Requests go to the endpoint as it was given, with its query and its percent-encoding.",
+  trigger = "a driver, which is given a URL with a query",
 })

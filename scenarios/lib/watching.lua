@@ -124,6 +124,18 @@ function Watched:latest()
   return listens[#listens]
 end
 
+---Ends the scenario if a program that exits by itself has done so, since its silence then shows nothing.
+---@param check? Check whose passes so far are then taken back
+function Watched:demand_running(check)
+  local run = self.t.served and (self.connection --[[@as HostConnection]]).run
+  if run and run.conduct.status and run.process.exit then
+    if check then
+      check.is_void = true
+    end
+    self.t:skip("needs a program that listens for changes, and keeps running")
+  end
+end
+
 ---Ends the subscriptions that are open.
 ---@param ending Reply
 function Watched:drop(ending)
@@ -144,9 +156,8 @@ function Watched:outage(ending, within_ms)
   local listen = self.t:wait(function()
     return self:listens()[before + 1]
   end, within_ms or watching.within_ms(self.t))
-  local run = self.t.served and (self.connection --[[@as HostConnection]]).run
-  if not listen and run and run.conduct.status and run.process.exit then
-    self.t:skip("needs a program that listens for changes, and keeps running")
+  if not listen then
+    self:demand_running()
   end
   return listen, event_loop.now() - began
 end
@@ -192,6 +203,9 @@ function Watched:learns(check, names)
       and self.t:wait(function()
         return self:has_learned(list, name)
       end)
+    if not told and not check.broken then
+      self:demand_running(check)
+    end
     check:that(told, ("the application's %s come to include %s"):format(list, name), "they do not")
   end
   return check

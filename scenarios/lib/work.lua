@@ -60,8 +60,8 @@ end
 ---@param result? table
 ---@return Command
 function work.call_answered_by(t, server, connection, write, result)
-  ---@cast connection +HostConnection
-  local is_listed = connection.hides_result and connection:shows_only_listings()
+  local program = connection --[[@as HostConnection]]
+  local is_listed = program.hides_result and program:shows_only_listings()
   local method = is_listed and "tools/list" or "tools/call"
   local before = #server:received(method)
   result = result or work.AWKWARD_RESULT

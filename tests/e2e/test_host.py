@@ -77,6 +77,18 @@ class Programs(Host):
         self.assertEqual(verdicts(results)["lifecycle:era:no-sessions"], "pass")
         self.assertEqual(verdicts(results, LEGACY)["session:id:sent-back"], "pass")
 
+    def test_a_program_may_stop_at_the_error_of_a_tool(self):
+        name = self.write(
+            "own.lua",
+            """return scenario { title = "A tool fails", role = "client", run = function(t)
+              local server = t:server():on("tools/call", { content = json.array(), isError = true })
+              local called = t.subject:connect(server):request("tools/call", { name = "test_simple_text" })
+              t:check("tools:content:delivered"):succeeded(called)
+            end }""",
+        )
+        results = self.host(application(), name, status=3)
+        self.assertEqual(verdicts(results)["tools:content:delivered"], "not-exercised")
+
     def test_a_program_that_polls_for_ever_is_judged(self):
         options = ["--revision", MODERN, "--timeout", "2s", "--strict"]
         scenarios = ["client/http/changed-annotation", "client/pagination/opaque"]
@@ -170,6 +182,12 @@ class Recovery(Host):
         forgetful = subject("tools_watcher", "forgetful", "{command}")
         found = verdicts(self.host(forgetful, *scenarios, options=options, status=1))
         self.assertEqual(found["recovery:catalogue:refetched"], "fail")
+
+    def test_a_program_that_has_exited_has_missed_no_change(self):
+        options = ["--profile", "recovery", "--timeout", "2s"]
+        leaves = subject("tools_watcher", "leaves", "{command}")
+        results = self.host(leaves, "client/recovery/both-lists", options=options, status=3)
+        self.assertEqual(verdicts(results)["recovery:listen:one-for-both"], "not-exercised")
 
 
 def running(quirks, mutation=""):

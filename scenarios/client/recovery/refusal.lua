@@ -28,6 +28,9 @@ return scenario {
 
     local most = t:setting("recovery_most_attempts")
     local attempts = math.max(#watch:listens() - served, #server:received("initialize"))
+    if attempts <= most then
+      watch:demand_running()
+    end
     t:check("recovery:refusal:does-not-spin")
       :value(attempts <= most, ("at most %d attempts"):format(most), "attempts:", attempts)
   end,

@@ -21,7 +21,7 @@ def commands(*all_fields):
     for number, fields in enumerate(all_fields):
         print(json.dumps({"id": number, "client": "c", **fields}), file=process.stdin, flush=True)
     outcomes = [next(reports) for _ in all_fields]
-    errors.extend(said for said in outcomes if "result" not in said)
+    errors.extend(said for said in outcomes if "result" not in said or said["result"].get("isError"))
     is_call = all_fields[0].get("method") == "tools/call"
     if errors and "heedless" not in quirks and not ({"careless", "tallies"} & set(quirks) and is_call):
         sys.exit(f"it failed: {errors}")

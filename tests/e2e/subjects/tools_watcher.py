@@ -1,4 +1,4 @@
-"""A host on stdio that watches only the tools, and never exits: tools_watcher.py QUIRK COMMAND"""
+"""A host on stdio that watches only the tools, and by default never exits: tools_watcher.py QUIRK COMMAND"""
 
 import itertools
 import json
@@ -27,6 +27,9 @@ def watch(server, is_first):
         is_change = message.get("method", "").endswith("list_changed")
         if is_change or "method" in message and (is_first or quirk != "forgetful"):
             send(server, "tools/list")
+            if quirk == "leaves":
+                time.sleep(1)
+                sys.exit()
     return True
 
 

@@ -85,6 +85,16 @@ local function has_left_task(run, call)
   end)[1]
 end
 
+---@param run HostRun
+---@param first ServerCall
+---@return boolean whether a tool has failed since, at once or in a task. An application may stop at that
+local function has_tool_error(run, first)
+  return run.server:received(function(call)
+    local result = call.message.seq >= first.message.seq and values.get(call.message, "response", "result")
+    return values.get(result, "isError") == true or values.get(result, "result", "isError") == true
+  end)[1] ~= nil
+end
+
 ---@param self HostStep
 ---@param run HostRun
 ---@param call ServerCall
@@ -107,6 +117,8 @@ local function read_outcome(self, run, call)
     or usual and not exit and (run.held[1] or not HostRun.is_settled(call) and run.is_stopped)
   then
     return "unknown", "the program went on, as it does after an error too"
+  elseif (has_failed or sign.stops and run:is_more_due()) and has_tool_error(run, assert(self.first)) then
+    return "unknown", "the program may have stopped at the tool's error"
   elseif exit and has_failed then
     return exit.signal and "crashed" or "failed", "the program " .. TrafficLog.exit(exit)
   elseif usual and not exit then
