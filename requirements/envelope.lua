@@ -72,6 +72,7 @@ requirement "lifecycle:envelope:missing-refused" {
   summary = "A request without the version or the capabilities gets -32602, and on HTTP status 400.",
   reading = "On HTTP a missing version also contradicts the header, so -32020 will do. On stdio a "
     .. "dual-era server may take a request without a version for a legacy one.",
+  on_notification = refusals.of_listen("no-version", "no-capabilities"),
   on_flawed = function(check, outcome)
     local kind, is_http = outcome.flaw.kind, outcome.request.channel.transport == "http"
     if kind == "no-version" or kind == "no-capabilities" then

@@ -59,6 +59,7 @@ requirement "http:headers:version-mismatch-32020" {
   reading = "If the server also lacks one of the two versions, -32022 will do. A dual-era server may "
     .. "take a request without the header for a legacy one. "
     .. REPEATED,
+  on_notification = refusals.of_listen("version-header"),
   on_flawed = function(check, outcome)
     local request = outcome.request
     local versions = request.channel.conversation.declared.versions
@@ -89,6 +90,7 @@ requirement "http:headers:routing-mismatch-32020" {
   provoked = true,
   summary = "An Mcp-Method or Mcp-Name header that is missing or contradicts the body gets status 400 and -32020.",
   reading = REPEATED,
+  on_notification = refusals.of_listen("routing-header"),
   on_flawed = refusals.with({ "routing-header" }, MISMATCH, 400),
 }
 

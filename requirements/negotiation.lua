@@ -177,6 +177,7 @@ requirement "lifecycle:version:unsupported-32022" {
   },
   provoked = true,
   summary = "A version that the server lacks gets -32022 with the ones it has, and on HTTP status 400.",
+  on_notification = refusals.of_listen("unsupported-version"),
   on_flawed = function(check, outcome)
     local request, supported = outcome.request, values.get(outcome.error, "data", "supported")
     if

@@ -94,6 +94,20 @@ function refusals.with(kinds, codes, status)
   end
 end
 
+---Makes the `on_notification` for a flawed subscriptions/listen. One that is served has no response for
+---`on_flawed` to see, only an acknowledgment.
+---@param ... string the kinds
+---@return fun(check: Check, notification: Message)
+function refusals.of_listen(...)
+  local kinds = { ... }
+  return function(check, notification)
+    local flaw = notification.method == protocol.ACKNOWLEDGED and get(notification.subscription, "flaws", 1)
+    if flaw and not flaw.may_be_legacy and values.has(kinds, flaw.kind) then
+      check:that(false, "a refusal for " .. flaw.words, "an acknowledgment")
+    end
+  end
+end
+
 ---A tool may have changed since a real client listed it.
 ---@param request Message
 ---@return any whether they are known to be

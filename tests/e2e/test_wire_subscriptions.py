@@ -23,6 +23,12 @@ def acknowledged(tag):
     return tell("subscriptions/acknowledged", notifications={"toolsListChanged": True}, _meta={TAG: tag})
 
 
+def listened_with(capabilities):
+    meta = {PREFIX + "clientCapabilities": capabilities}
+    listen = ask(1, "subscriptions/listen", meta=meta, notifications={"toolsListChanged": True})
+    return [*listening()[:-1], listen, acknowledged(1)]
+
+
 def changed_after_abort(round_trips):
     later = [m for n in range(2, 2 + round_trips) for m in (ask(n, "tools/list"), give(n, tools=[], **HINTS))]
     change = tell("tools/list_changed", _meta={TAG: 1})
@@ -30,6 +36,7 @@ def changed_after_abort(round_trips):
 
 
 SERVER_FAULTS = [
+    ("lifecycle:envelope:missing-refused", listened_with, None, {}),
     ("subscriptions:listen:server:acknowledges-first", lambda tag: [*listening(), acknowledged(tag)], "1", 1),
     (
         "subscriptions:listen:server:tags-notifications",

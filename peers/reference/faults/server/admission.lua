@@ -25,6 +25,14 @@ end
 
 return {
   {
+    requirement = "http:headers:routing-mismatch-32020",
+    name = "looks at no routing header of a subscription",
+    scenario = "server/http/routing-mismatch/other-method",
+    apply = edits.wrapping(routing_headers, "first_wrong", function(original, call)
+      return call.method ~= "subscriptions/listen" and original(call) or nil
+    end),
+  },
+  {
     requirement = "lifecycle:discover:answered",
     name = "has no discovery",
     scenario = DISCOVER,
