@@ -5,12 +5,11 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 #include "harness/base/mem.h"
 
 enum { GRAIN = 16, CLASSES = 32, WORD_BITS = 64, SLAB_WORDS = 32 };
-enum { SLAB_SIZE = SLAB_WORDS * WORD_BITS * GRAIN, REGION_SIZE = 2 << 20 };
+enum { SLAB_SIZE = SLAB_WORDS * WORD_BITS * GRAIN, REGION_SIZE = 32 * SLAB_SIZE };
 
 /* AddressSanitizer sees the bounds only of what comes from malloc. */
 #ifdef MCPSPAR_SANITIZE
@@ -63,12 +62,9 @@ void heap_free(heap *h) {
 }
 
 static bool add_region(heap *h) {
-  slab *region = aligned_alloc(REGION_SIZE, REGION_SIZE);
+  slab *region = aligned_alloc(SLAB_SIZE, REGION_SIZE);
   if (!region)
     return false;
-#ifdef MADV_HUGEPAGE
-  madvise(region, REGION_SIZE, MADV_HUGEPAGE);
-#endif
   region->earlier_region = h->region;
   h->region = region;
   h->region_used = 0;

@@ -22,6 +22,7 @@ def growth(label, costs):
     small, large = costs
     print(
         f"  {label:<32} {small.seconds:.2f} s to {large.seconds:.2f} s (x{large.seconds / small.seconds:.1f}), "
+        f"CPU {small.cpu:.2f} s to {large.cpu:.2f} s, "
         f"{small.megabytes:.0f} MB to {large.megabytes:.0f} MB (x{large.megabytes / small.megabytes:.1f})"
     )
 
