@@ -38,7 +38,7 @@ def check(runs):
     """$MCPSPAR_EARLIER may name another build, which is then measured in turn with this one."""
     programs = [[MCPSPAR, "check"], [MCPSPAR, "check", "--jobs", "1"]]
     programs += [[os.environ["MCPSPAR_EARLIER"], "check"]] if "MCPSPAR_EARLIER" in os.environ else []
-    print(f"Checking {MESSAGES:,} messages: how many a second by default, in one process, and by the earlier build")
+    print(f"Checking {MESSAGES:,} messages: how many a second by default, with --jobs 1, and by the earlier build")
     for layout, pieces in LAYOUTS.items():
         with written(pieces(MESSAGES)) as file:
             costs = medians(runs, *([*program, file.name] for program in programs), is_warm=True)
