@@ -17,7 +17,7 @@ requirement "legacy-tasks:capability:declared"(legacy({
   on_result = task_states.confine(function(check, response)
     local declared = response:capabilities(response.from)
     if declared and tasks.handle(response) then
-      local method = response.request.method
+      local method = response.request.method --[[@as string]]
       check:value(tasks.takes(declared, method), "tasks.requests for " .. method, "tasks", declared.tasks)
     end
   end),

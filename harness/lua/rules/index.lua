@@ -130,7 +130,7 @@ end
 ---@param rule function
 local function bind(rules, requirement, rule)
   rules[#rules + 1], rules.requirements[#rules + 1] = rule, requirement
-  rules.condition = rules.condition or values.get(confined.BY_RULE, rule, "condition")
+  rules.condition = rules.condition or values.get(confined.BY_RULE[rule], "condition")
 end
 
 ---@param rules BoundRules

@@ -127,7 +127,7 @@ local function mcp_entries(entries, oauth)
   for position, entry in ipairs(entries) do
     local place = place_of(entry)
     local body = place and not endpoints[place] and body_of(entry.request)
-    if body and body:find('"jsonrpc"', 1, true) then
+    if place and body and body:find('"jsonrpc"', 1, true) then
       endpoints[place] = true
     end
     positions[entry] = position
