@@ -56,6 +56,19 @@ class Circumstances(Case):
         reason = self.serve("grudge", "--scenario", file, status=3)["scenarios"][0]["reason"]
         self.assertRegex(reason, "on a kept-alive connection.*after an error.*tools/list met with .*-32602")
 
+    def test_what_only_brings_a_circumstance_about_earns_no_pass(self):
+        (self.folder / "rule.lua").write_text("""
+            requirement "test:own:errors" {
+              level = "MUST", role = "server", summary = "An error has a message.",
+              on_error = function(check, response) check:that(response.error.message, "a message") end,
+            }
+        """)
+        file = self.scenario('check:succeeded(t:client():request("tools/list"))', fields="circumstances = true,")
+        results = self.serve("plain", "--include", "rule.lua", "--scenario", file, status=0)
+        self.assertIn("mcpspar/no-such-method", str(self.transcript(results["scenarios"][0])))
+        verdicts = {row["verdict"] for row in results["requirements"] if row["id"] == "test:own:errors"}
+        self.assertEqual(verdicts - {"not-applicable"}, {"not-exercised"})
+
     def test_a_server_that_takes_one_connection_at_a_time_passes(self):
         self.serve("serial", "--revision", "2026-07-28", "--scenario", "server/circumstances", status=0)
 

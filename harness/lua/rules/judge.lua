@@ -115,11 +115,9 @@ end
 function Judge:count(id, role, revision, ok, detail)
   local key = id .. " " .. role .. revision
   local finding = self.by_key[key]
+  -- What could not have broken it is no evidence for it either.
   if
-    not ok
-    and (
-      self.is_muted or detail.event ~= "check" and self.provocations[values.get(detail.evidence, 1, "seq")]
-    )
+    self.is_muted or detail.event ~= "check" and self.provocations[values.get(detail.evidence, 1, "seq")]
   then
     return finding
   elseif not finding then
