@@ -234,11 +234,13 @@ function CheckedServer:review()
   return not self.is_over
 end
 
----Waits for all the requests that are under way.
+---Waits for all the requests that are under way; for a subscription, until it is acknowledged.
 function CheckedServer:settle()
   for _, noted in ipairs(self.noted) do
     if not (noted.is_reviewed or self.endless[noted.call] or noted.call:is_over()) and self:review() then
-      noted.call:wait()
+      noted.call:wait_for(function()
+        return noted.call:acknowledgment()
+      end)
     end
   end
 end
