@@ -16,6 +16,13 @@ local function is_refusal(call)
     and call.http.channel.server.status == 404
 end
 
+---@param server Server
+---@return boolean whether a request was refused that had come before the GET was
+local function has_crossed(server)
+  local refused, get = server:received(is_refusal)[1], values.filter(server:fetched("GET"), is_refusal)[1]
+  return refused ~= nil and get ~= nil and refused.http.channel.client.seq < get.http.channel.server.seq
+end
+
 return scenario {
   title = "The server forgets the session, and answers its id with 404",
   since = "2025-03-26",
@@ -51,8 +58,7 @@ return scenario {
       forget(server)
     elseif not server:fetched("GET")[1] then
       t:skip("needs a client that opens the GET stream")
-    elseif listed.hides_result and not listed.ok and not server:received("initialize")[2] then
-      -- Its request may have crossed the refusal of the GET.
+    elseif listed.hides_result and has_crossed(server) and not server:received("initialize")[2] then
       t:skip(GOES_ON)
     end
 

@@ -20,3 +20,6 @@ expected:
     reason: validateToolOutput accepts any result if the schema cannot be compiled.
   - id: schema:reference:unresolved-rejected
     reason: validateToolOutput accepts any result if the schema cannot be compiled.
+  - id: session:ended:initializes-anew
+    scenario: client/sessions/forgotten/on-get
+    reason: After a 404 for its GET it goes on using the session, and fails at the next request.

@@ -26,3 +26,6 @@ expected:
     reason: The jsonschema package has no bound, so a costly outputSchema blocks the event loop.
   - id: schema:dialect:unsupported-is-error
     reason: The jsonschema package falls back to 2020-12 for a dialect that it does not know.
+  - id: session:ended:initializes-anew
+    scenario: client/sessions/forgotten/on-get
+    reason: After a 404 for its GET it goes on using the session, and fails at the next request.
