@@ -17,7 +17,9 @@ JUDGED = ("fail", "warn", "pass")
 
 INTRODUCTION = """<p>Each figure is the requirements that passed, of those that were judged. Open an area for its
 requirements. A cell has the worst verdict of all revisions and transports: point at it for the reason, or follow it to
-the exchange. <b>?</b> is not exercised, and <b>–</b> is not applicable.</p>"""
+the exchange. A requirement on which no SDK was judged is left out.</p>
+<p class="key"><span class="pass">all passed</span> <span class="warn">a warning</span>
+<span class="fail">a failure</span> <span><b>?</b> not exercised</span> <span><b>–</b> not applicable</span></p>"""
 
 
 def reason(row: Row, results: Results) -> str | None:
@@ -48,7 +50,13 @@ class Column:
         return min(rows, key=lambda row: list(WORDS).index(row["verdict"]))
 
     def heading(self) -> str:
-        return f"<span>{escape(self.sdk)}<small>{escape(self.results['subject'].get('version', ''))}</small></span>"
+        """Columns compare only as far as they were run alike, so it says how this one was."""
+        revisions = {row["revision"] for row in self.results["requirements"] if row["verdict"] in JUDGED}
+        transports = sorted({run["transport"] for run in self.results["scenarios"]})
+        extent = f"{len(revisions)} revision{'s' * (len(revisions) > 1)}"
+        lines = [self.results["subject"].get("version", ""), extent, ", ".join(transports)]
+        small = "".join(f"<small>{escape(text)}</small>" for text in lines)
+        return f'<span title="{", ".join(sorted(revisions))}">{escape(self.sdk)}{small}</span>'
 
     def score(self, names: list[str]) -> str:
         verdicts = [verdict for name in names if (verdict := self.worst(name)["verdict"]) in JUDGED]
@@ -66,7 +74,8 @@ class Column:
             return f'<span class="{kind}" title="{escape(row.get("reason", ""))}">{WORDS[verdict]}</span>'
         revisions = ", ".join(other["revision"] for other in self.rows[name] if other["verdict"] == verdict)
         why = f"{reason(row, self.results) or 'Observed: ' + str(row['example'].get('observed'))} ({revisions})"
-        run = "client" if self.role == "client" else row["example"]["transport"]
+        run = "auth" if name.startswith("auth:") else row["example"]["transport"]
+        run = "client" if self.role == "client" else run
         target = f"{self.sdk}-{run}/report.html#{name}/{self.role}/{row['revision']}"
         return f'<a class="{verdict}" href="{escape(target)}" title="{escape(why)}">{verdict}</a>'
 
@@ -76,7 +85,12 @@ def line(title: str, cells: list[str], tag: str = "div", kind: str = "") -> str:
 
 
 def grid(role: str, columns: list[Column]) -> str:
-    about = {name: rows[0] for column in columns for name, rows in column.rows.items()}
+    about = {
+        name: rows[0]
+        for column in columns
+        for name, rows in column.rows.items()
+        if column.worst(name)["verdict"] in JUDGED
+    }
     parts = [line(f"<h2>{role.title()}s</h2>", [column.heading() for column in columns], kind="head")]
     for level in LEVELS:
         names = [name for name, row in about.items() if row["level"] == level]
@@ -100,8 +114,9 @@ def page(by_sdk: dict[str, dict[str, Results]]) -> str:
         for role, results in by_role.items():
             columns[role].append(Column(sdk, role, results))
     title = "MCP SDKs by requirement"
+    links = " · ".join(f'<a href="#{role}s">{role.title()}s</a>' for role in sorted(columns))
     return (
         '<!doctype html>\n<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">\n'
-        f"<title>{title}</title><style>{STYLE}</style>\n<h1>{title}</h1>{INTRODUCTION}\n"
+        f"<title>{title}</title><style>{STYLE}</style>\n<h1>{title}</h1><nav>{links}</nav>{INTRODUCTION}\n"
         + "".join(grid(role, columns[role]) for role in sorted(columns))
     )

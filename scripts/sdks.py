@@ -27,6 +27,8 @@ SERIOUS = ("security", "wrong-data", "outage")
 
 # A server that has no fixtures has its tools called only if they are named.
 CALLS = {"agent-framework": ["--call", "agent"]}
+# Their servers take --issuer.
+PROTECTED = ["agent-framework", "fastmcp", "go", "python-v1", "python-v2", "typescript-v2"]
 
 
 def runs(sdk: str, role: str) -> dict[Path, list[str]]:
@@ -35,10 +37,12 @@ def runs(sdk: str, role: str) -> dict[Path, list[str]]:
     if role == "client":
         return {OUT / f"{sdk}-client": ["--", subject]}
     calls = CALLS.get(sdk, [])
-    return {
-        OUT / f"{sdk}-http": [*calls, "--url", "http://127.0.0.1:{port}/mcp", "--start", subject + " --port {port}"],
-        OUT / f"{sdk}-stdio": [*calls, "--", subject, "--stdio"],
-    }
+    url, start = [*calls, "--url", "http://127.0.0.1:{port}/mcp"], subject + " --port {port}"
+    kinds = {"http": [*url, "--start", start], "stdio": [*calls, "--", subject, "--stdio"]}
+    if sdk in PROTECTED:
+        only = ["--scenario", "server/auth", "--requirement", "auth"]
+        kinds["auth"] = [*url, *only, "--issuer", "0", "--start", start + " --issuer {issuer}"]
+    return {OUT / f"{sdk}-{kind}": options for kind, options in kinds.items()}
 
 
 def baseline(sdk: str, role: str) -> list[str]:
@@ -84,7 +88,8 @@ def counts(role: str, results: Results) -> Iterator[list[str]]:
         verdicts = Counter(row["verdict"] for row in judged)
         broken = Counter(row["level"] for row in judged if row["verdict"] in ("fail", "warn"))
         numbers = [verdicts["pass"], *(broken[level] for level in LEVELS), verdicts["not-exercised"]]
-        yield [role, ", ".join(transports), revision, *map(str, numbers)]
+        if verdicts["pass"]:
+            yield [role, ", ".join(transports), revision, *map(str, numbers)]
 
 
 def pasteable(rerun: str) -> str:

@@ -1,5 +1,11 @@
 # Where the server of the TypeScript SDK 2.x departs from the catalogue.
 expected:
+  - id: auth:metadata:at-base-url
+    transport: http
+    reason: Not the SDK's doing. The fixture is not its own authorization server, which 2025-03-26 expects.
+  - id: auth:resource:accepts-upper-case
+    transport: http
+    reason: Not the SDK's doing. It leaves the audience to the application, and the fixture compares that letter for letter.
   - id: caching:hints:present
     scenario: server/lifecycle/missing-envelope
     transport: stdio
