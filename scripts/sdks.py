@@ -121,7 +121,8 @@ def deviations(results: Results) -> Iterator[str]:
 def write_page(sdk: str, by_role: dict[str, Results]) -> None:
     head = ["Role", "Transports", "Revision", "Passed", *(f"Broken `{level}`" for level in LEVELS), "Not exercised"]
     lines = [line for role, results in by_role.items() for line in counts(role, results)]
-    part = "## Results\n\nEach figure is a number of requirements, from [whole runs](../sdks.md#whole-runs).\n\n"
+    part = "## Results\n\nEach figure is a number of requirements, from [whole runs](../sdks.md#whole-runs).\n"
+    part += "A revision or a transport that is not here was not run, or is not spoken.\n\n"
     part += table(head, lines)
     for role, results in by_role.items():
         part += f"\n## What the {role} breaks\n\n" + ("".join(deviations(results)) or "Nothing serious.\n")

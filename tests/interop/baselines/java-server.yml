@@ -41,6 +41,9 @@ expected:
   - id: ping:request:empty-result
     transport: stdio
     reason: On stdio the legacy server stops reading after a line that it cannot take, such as a batch or a request with a null id.
+  - id: prompts:get:validates-arguments
+    transport: http
+    reason: In a legacy session, params that do not fit their type end the stream with no response.
   - id: sampling:messages:validated
     reason: A malformed sample reaches the tool.
   - id: schema:composition:bounded
