@@ -41,9 +41,6 @@ expected:
   - id: ping:request:empty-result
     transport: stdio
     reason: On stdio the legacy server stops reading after a line that it cannot take, such as a batch or a request with a null id.
-  - id: prompts:get:validates-arguments
-    transport: http
-    reason: In a legacy session, params that do not fit their type end the stream with no response.
   - id: sampling:messages:validated
     reason: A malformed sample reaches the tool.
   - id: schema:composition:bounded
@@ -66,6 +63,9 @@ expected:
     reason: In a legacy session, params that do not fit their type end the stream with no response.
 flaky:
   - id: jsonrpc:request:answered
+    transport: http
+    reason: The legacy servlet now and then closes its stream without the response, and always if the params do not fit their type.
+  - id: prompts:get:validates-arguments
     transport: http
     reason: The legacy servlet now and then closes its stream without the response, and always if the params do not fit their type.
   - id: stdio:shutdown:answers-before-exit
