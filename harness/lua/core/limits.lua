@@ -1,6 +1,7 @@
 -- The bounds on what a subject may send and a script may use. Each is a setting.
 local bounds = require("native.bounds")
 local errors = require("harness.lua.core.errors")
+local values = require("harness.lua.core.values")
 
 local MIB = 1024 * 1024
 
@@ -23,9 +24,8 @@ local chosen = limits.DEFAULTS
 
 ---@param settings? table<string, number> those of the job that begins
 function limits.choose(settings)
-  chosen = {}
-  for name, default in pairs(limits.DEFAULTS) do
-    local value = settings and settings[name] or default
+  chosen = values.merge(limits.DEFAULTS)
+  for name, value in pairs(settings or {}) do
     -- A number that Lua cannot hold is beyond anything that can be reached.
     chosen[name] = type(value) == "table" and math.huge or value
   end
