@@ -31,8 +31,8 @@ local NARROWER = {
   ["server/elicitation/fields"] = "its fixtures are of one revision",
   ["server/elicitation/refusal"] = "it needs elicitation",
   ["server/elicitation/url"] = "it needs the URL mode",
+  ["server/http/mirrored-values"] = "it needs Mcp-Param headers",
   ["server/input/undeclared"] = "mrtr/undeclared-input plays the other era",
-  ["server/jsonrpc/ids-in-refusals"] = "it needs a version header",
   ["server/jsonrpc/own-requests"] = "it needs a server's own request",
   ["server/mrtr/undeclared-input"] = "input/undeclared plays the other era",
   ["server/replicas/sessions"] = "it needs a handshake",
@@ -41,6 +41,7 @@ local NARROWER = {
   ["server/subscriptions/notify"] = "it needs subscriptions/listen",
   ["server/tasks/several"] = "it needs the tasks extension",
   ["server/variety/handshake"] = "it needs a handshake",
+  ["server/variety/subscriptions"] = "it needs subscriptions/listen",
 }
 
 local by_id = require("harness.lua.rules.index").of(catalogue.built_in()).by_id
