@@ -162,7 +162,8 @@ requirement "resources:read:missing-never-empty" {
   needs = { "resources" },
   statements = { PAGE .. "#error-handling/4" },
   summary = "A resource that does not exist is not read as an empty list of contents.",
-  reading = "A name with mcpspar-absent in it is taken not to exist, if it is a file's or no template could match it.",
+  reading = "A name with mcpspar-absent in it is taken not to exist, if no template could match it, if it is "
+    .. "a file's, or if its template gives a document for another value and does not look like a search.",
 }
 
 requirement "resources:read:template-never-empty" {
@@ -174,8 +175,8 @@ requirement "resources:read:template-never-empty" {
   role = "server",
   needs = { "resources" },
   page = PAGE .. "#error-handling",
-  summary = "A template that gives a document for one value does not give an empty list for a made-up one.",
-  reading = "Only the server knows whether that resource is missing or empty, so this only warns. A template "
+  summary = "A template does not give an empty list of contents for every value, even a made-up one.",
+  reading = "Only the server knows whether those resources are missing or empty, so this only warns. A template "
     .. "that looks like a search is left out.",
 }
 

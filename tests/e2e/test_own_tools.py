@@ -217,7 +217,7 @@ class ReadOnly(OwnTools):
 
 class OrdinaryFaults(OwnTools):
     FAULTS = [
-        ("empty-contents", "stdio", "resources/missing-nearby", "", "resources:read:template-never-empty"),
+        ("empty-contents", "stdio", "resources/missing-nearby", "", "resources:read:missing-never-empty"),
         ("needs-arguments", "stdio", "tools/call", "save", "tools:call:validates-arguments"),
         ("needs-arguments", "stdio", "tools/call", "echo", "message:members:reads-any-form"),
         ("shared-token", "stdio", "tools/call", "index", "progress:report:rises"),

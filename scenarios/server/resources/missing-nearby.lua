@@ -2,6 +2,8 @@ local exclusions = require("peers.client.exclusions")
 local samples = require("scenarios.lib.samples")
 local walks = require("scenarios.lib.walks")
 
+local NOT_FOUND, NEVER_EMPTY = "resources:read:missing-32002", "resources:read:missing-never-empty"
+local TEMPLATE = "resources:read:template-never-empty"
 local ABSENT, MOST_OF_EACH = "mcpspar-absent", 6
 local OF_A_SEARCH = { "?", "{&", "{q}", "query", "search", "find", "filter", "pattern", "keyword" }
 
@@ -35,26 +37,29 @@ local function gives_documents(client, template, listed)
     and values.get(client:obtain("resources/read", { uri = uri }).result, "contents", 1, "uri") == uri
 end
 
--- What a template makes of a name may exist and be empty, as a search or a folder may. So a name is known
--- not to exist only if it is a file's, or if no template could match it.
+---@param t Context
+---@param id string
+---@param read Call that met with an error, or with an empty list
+local function check_refused(t, id, read)
+  t:check(id, read):that(read.error, "an error", "a result with no contents")
+end
+
+-- What a template makes of a name may exist and be empty, as a search or a folder may. So a name is taken
+-- not to exist only if no template could match it, or if it stands where a file or a document would.
 return scenario {
   title = "A resource is read that hardly exists, through each template and beside those that are listed",
   since = "2024-11-05",
   needs = { "resources" },
   added = 3,
   circumstances = false,
-  checks = {
-    "resources:read:missing-32002",
-    "resources:read:missing-never-empty",
-    "resources:read:template-never-empty",
-  },
+  checks = { NOT_FOUND, NEVER_EMPTY, TEMPLATE },
   run = function(t)
     local client, seen = t:client(), {}
     local templates = walks.follow(client, "resources/templates/list").keys
     local listed = walks.keys_of(client:request("resources/list"))
     local function first_of(keys, make)
       return samples.take(keys, function(key)
-        local params = make(key)
+        local params = not exclusions.covers(client.excluded, key) and make(key)
         local is_new = params and not seen[params.uri] and not exclusions.covers(client.excluded, params.uri)
         seen[is_new and params.uri or false] = true
         return is_new and params or nil
@@ -71,15 +76,19 @@ return scenario {
         client:obtain("resources/read", params), samples.could_match(templates, params.uri)
       local is_empty = values.same(values.get(read.result, "contents"), json.array())
       local is_search = values.filter(matching, looks_like_search)[1]
-      local is_missing = not matching[1] or params.uri:find("^file:") and not is_search
-      if is_missing and (is_empty or read.error) then
-        t:check("resources:read:missing-never-empty", read)
-          :that(not is_empty, "an error", "a result with no contents")
-        local _ = is_empty
-          and t:check("resources:read:missing-32002"):refused(read, protocol.RESOURCE_NOT_FOUND)
-      elseif read.error or is_empty and not is_search and gives_documents(client, matching[1], listed) then
-        t:check("resources:read:template-never-empty", read)
-          :that(not is_empty, "an error, or a document as for other values", "a result with no contents")
+      if read.error or is_empty and not is_search then
+        local is_missing = read.error
+          or not matching[1]
+          or params.uri:find("^file:")
+          or gives_documents(client, matching[1], listed)
+        if is_missing then
+          check_refused(t, NEVER_EMPTY, read)
+        end
+        if matching[1] and (read.error or not is_missing) then
+          check_refused(t, TEMPLATE, read)
+        elseif is_empty then
+          t:check(NOT_FOUND):refused(read, protocol.RESOURCE_NOT_FOUND)
+        end
       end
     end
   end,

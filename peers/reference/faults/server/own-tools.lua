@@ -65,7 +65,7 @@ end
 
 return {
   {
-    requirement = "resources:read:template-never-empty",
+    requirement = "resources:read:missing-never-empty",
     name = "has no contents for what a template does not find",
     scenario = "server/resources/missing-nearby",
     apply = serving.method("resources/read", function(usual, call)

@@ -230,7 +230,8 @@ return {
     end,
   },
   {
-    name = "has a template of folders, all of which are empty",
+    requirement = "resources:read:template-never-empty",
+    name = "has a template that is empty for every value",
     scenario = NEARBY,
     transport = "stdio",
     apply = function()
