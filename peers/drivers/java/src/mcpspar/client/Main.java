@@ -87,7 +87,8 @@ public final class Main {
     // To end its subscription to a call is how an application cancels it.
     Mono<Object> cancelled =
         cancellation.asMono().then(Mono.error(new IllegalStateException("Cancelled")));
+    // It comes first, so that it is heard while the SDK is still sending the request.
     return Mono.firstWithSignal(
-        Mono.defer(() -> connection.obey(command, cancellation.asMono())), cancelled);
+        cancelled, Mono.defer(() -> connection.obey(command, cancellation.asMono())));
   }
 }
