@@ -177,6 +177,19 @@ class Supervision(Case):
         self.judge("client", "--scenario", name, "--timeout", "1s", "--", *subject("socket_driver"), status=1)
         self.assertIn("no outcome in time", self.last.stdout)
 
+    def test_a_stream_that_the_script_ends_is_not_taken_for_the_clients_death(self):
+        body = """
+            assert(io.open("plays", "a")):write("x"):close()
+            local server = t:server()
+            server:on("tools/list", rpc.deliberate(function(call)
+              call.http:write(": working\\n\\n")
+              call.http:finish()
+            end))
+            check:that(not t.subject:connect(server):request("tools/list").ok, "an error")
+        """
+        self.judge("client", "--scenario", self.scenario(body), "--transport=http", "--", *reference("client"), status=0)
+        self.assertEqual((self.folder / "plays").read_text(), "x")
+
     def test_repeating_finds_what_is_flaky(self):
         body = """
             local tally = assert(io.open(case.deadly and "odd" or "even", "a"))
