@@ -189,21 +189,26 @@ static void find_culprit(schedule *s, const char *death, const char *output) {
         ->output = output;
 }
 
+/* If the server has only dropped a connection, the answers that were held back stand. */
+static bool settle_if_alive(schedule *s, service *server, buf *death) {
+  if (service_is_gone(server, death))
+    return false;
+  for (slot *t = s->slots; t < s->slots + s->submitted && can_go_on(s); t++) {
+    if (t->answer)
+      settle(s, t);
+  }
+  return true;
+}
+
 static void investigate_service(schedule *s, service *server) {
   buf death = {0};
   buf_puts(&death, "during the run the server ");
-  bool gone = service_is_gone(server, &death);
+  bool gone = !settle_if_alive(s, server, &death);
   const char *output = results_keep_output(s->results, service_output(server));
-  if (!gone) {
-    /* It dropped a connection and lives, so the answers stand. */
-    for (slot *t = s->slots; t < s->slots + s->submitted && can_go_on(s); t++) {
-      if (t->answer)
-        settle(s, t);
-    }
-  } else if (!s->options->start) {
+  if (gone && !s->options->start) {
     buf_puts(&death, "; with --start it would be restarted and the cause looked for");
     give_up(s, buf_text(&death));
-  } else if (restart_service(s)) {
+  } else if (gone && restart_service(s)) {
     find_culprit(s, buf_text(&death), output);
   }
   buf_free(&death);
@@ -230,19 +235,27 @@ static bool has_room(const schedule *s) {
 
 static void play(schedule *s) {
   pool *workers = s->supervisor->pool;
-  const service *server = s->supervisor->service;
+  service *server = s->supervisor->service;
+  bool seems_gone = false;
   while (can_go_on(s)) {
     bool suspicious = settle_trusted(s) || (server && service_has_exited(server));
     if (!can_go_on(s))
       return;
-    if (!suspicious && s->submitted < s->count && has_room(s))
+    if (!suspicious && s->submitted < s->count && has_room(s)) {
       begin_batch(s);
-    else if (!pool_is_idle(workers))
-      supervisor_pump(s->supervisor, -1);
-    else if (suspicious)
+    } else if (suspicious && pool_is_idle(workers)) {
       investigate(s);
-    else
+      seems_gone = false;
+    } else if (suspicious && server && !seems_gone) {
+      /* Another run may be waiting out a timeout, which is not to hold up the rest for nothing. */
+      buf ignored = {0};
+      seems_gone = !settle_if_alive(s, server, &ignored);
+      buf_free(&ignored);
+    } else if (!pool_is_idle(workers)) {
+      supervisor_pump(s->supervisor, -1);
+    } else {
       return;
+    }
   }
 }
 

@@ -187,7 +187,8 @@ class Supervision(Case):
             end))
             check:that(not t.subject:connect(server):request("tools/list").ok, "an error")
         """
-        self.judge("client", "--scenario", self.scenario(body), "--transport=http", "--", *reference("client"), status=0)
+        name = self.scenario(body)
+        self.judge("client", "--scenario", name, "--transport", "http", "--", *reference("client"), status=0)
         self.assertEqual((self.folder / "plays").read_text(), "x")
 
     def test_repeating_finds_what_is_flaky(self):
