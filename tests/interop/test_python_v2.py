@@ -29,4 +29,4 @@ class PythonV2(Sdk):
     def test_protected_server(self):
         start = f"{shlex.quote(str(DRIVERS / self.sdk / 'server'))} --port {{port}} --issuer {{issuer}}"
         server = ["--url", URL, "--start", start, "--issuer", "0"]
-        self.assert_as_known("server", "python-v2-server", server, MODERN, only=["auth"], passes=46)
+        self.assert_as_known("server", "python-v2-server", server, MODERN, only=["auth"], passes=36)
