@@ -59,10 +59,11 @@ return scenario {
     local listed = walks.keys_of(client:request("resources/list"))
     local function first_of(keys, make)
       return samples.take(keys, function(key)
-        local params = not exclusions.covers(client.excluded, key) and make(key)
-        local is_new = params and not seen[params.uri] and not exclusions.covers(client.excluded, params.uri)
-        seen[is_new and params.uri or false] = true
-        return is_new and params or nil
+        local params = not exclusions.covers(client.excluded, key) and make(key) or nil
+        if params and not seen[params.uri] and not exclusions.covers(client.excluded, params.uri) then
+          seen[params.uri] = true
+          return params
+        end
       end, MOST_OF_EACH)
     end
     local templated = first_of(templates, function(template)

@@ -206,6 +206,14 @@ function Step:record(role, exchange, observed, id)
   })
 end
 
+---A server that is dying may still take a connection.
+---@param self TourStep
+---@return any whether the latest one ended before the head of a response
+local function is_dropped(self)
+  local channel = get(self.tour.messages, #self.tour.messages, "channel")
+  return channel and channel.transport == "http" and channel.server.ended and not channel.server.status
+end
+
 ---@param tour Tour
 ---@param declared TourStepDeclaration
 ---@param connecting? TourStepEnding how the first step ended
@@ -219,7 +227,7 @@ function Step.play(tour, declared, connecting)
     protocol.is_modern(tour.t.revision), #tour.messages + 1, #tour.breaks + 1
   tour.t:note("the step " .. declared.name)
   local ending = declared.run(self) or { verdict = "pass" }
-  local is_cut_off = not self:seen("client", "request")[1] or self:server_loss()
+  local is_cut_off = not self:seen("client", "request")[1] or self:server_loss() or is_dropped(self)
   if ending.verdict == "fail" and tour.has_failed and is_cut_off then
     ending = Step.skips("the connection did not outlast an earlier failure: " .. ending.reason)
   end
