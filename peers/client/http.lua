@@ -122,7 +122,7 @@ function HttpLink:take(call, kind, bytes, how)
   local recorder, channel = self.client.recorder, call.channel
   if kind == "end" then
     ---@cast how string
-    recorder.connection_lost = recorder.connection_lost or how ~= "clean"
+    recorder:note_connection(how ~= "clean")
     recorder:ending(channel, "server", how, bytes)
     self:release(call)
     self:conclude(call, how)

@@ -75,7 +75,7 @@ local function watcher(self, recorder, body)
       recorder:ending(channel, "client", "clean")
     elseif event.type == "end" then
       demand_decoded(event)
-      recorder.connection_lost = recorder.connection_lost or event.how ~= "clean"
+      recorder:note_connection(event.how ~= "clean")
       recorder:ending(channel, "server", event.how, event.data)
       self.value = self.value or json.decode(channel.server.body or "")
     else

@@ -51,8 +51,8 @@ local NEVER_EVIDENCE = { start = true, open = true, data = true, check = true, u
 ---@field stderr_log StderrLog
 ---@field has_crashed? boolean a process of the subject has exited in failure
 ---@field installing? boolean the subject has asked for time to install itself
----@field connection_lost? boolean the server under test may have died
----@field has_scripted_server? boolean
+---@field is_server_shared? boolean the server under test also serves other scenario runs
+---@field connection_lost? boolean that server may have died
 ---@field notices? string[] the notes that are for the user
 local Recorder = {}
 Recorder.__index = Recorder
@@ -76,7 +76,7 @@ function Recorder.new(options)
     size = 0,
     stderr_size = 0,
     output = "",
-    has_scripted_server = options.job and options.job.role == "client",
+    is_server_shared = options.job and options.job.role == "server",
     stderr_log = StderrLog.new(options.job and options.job.role),
   }, Recorder)
   self.decoder = Decoder.new(options.revision, self)
@@ -314,13 +314,17 @@ function Recorder:http_response(channel)
   end
 end
 
+---@param is_lost boolean
+function Recorder:note_connection(is_lost)
+  self.connection_lost = self.connection_lost or self.is_server_shared and is_lost
+end
+
 ---@param request Message
 ---@param why string
 ---@param event Event
 function Recorder:unanswered(request, why, event)
   -- A stream that lasts as long as its connection ends cleanly even if the server dies.
-  self.connection_lost = self.connection_lost
-    or not self.has_scripted_server and why == "ended" and request.channel.server.status == 200
+  self:note_connection(why == "ended" and request.channel.server.status == 200)
   if self.judge then
     self.judge:unanswered(request, why, event)
   end

@@ -10,7 +10,5 @@ return function(job, file, begin)
   local _, trouble = coroutines.run(function()
     t:stop_gateway()
   end)
-  -- The gateway served this run alone, so no other can be to blame for what it dropped.
-  t.recorder.connection_lost = nil
   return failure or trouble
 end
