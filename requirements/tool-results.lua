@@ -68,7 +68,7 @@ requirement "tools:result:fits-output-schema" {
       schemas.report(
         check,
         result == message.body and "/result/structuredContent" or "structuredContent",
-        schemas.apply(output, result.structuredContent, message.revision, true)
+        schemas.apply(output, result.structuredContent, message.revision)
       )
     end
   end,

@@ -11,11 +11,10 @@ local compiled = values.once_for_each(schema.compile)
 ---@param source table
 ---@param value any
 ---@param revision string
----@param is_listed? boolean the schema is from a listing, and will be applied again
 ---@return SchemaAnswer
 ---@return SchemaProblem?
-function schemas.apply(source, value, revision, is_listed)
-  local validator = (is_listed and compiled or schema.compile)(source)
+function schemas.apply(source, value, revision)
+  local validator = compiled(source)
   local answer, problem = validator:validate(value)
   if answer == "valid" or protocol.revision(revision).default_dialect then
     return answer, problem

@@ -1,5 +1,4 @@
 -- Requests of a client that the server leaves open, to report progress on or to see them cancelled.
-local driven = require("scenarios.lib.driven")
 local json = require("native.json")
 local protocol = require("harness.lua.mcp.protocol")
 local values = require("harness.lua.core.values")
@@ -26,19 +25,15 @@ end
 ---A server that leaves each tool call unanswered, and a client that has listed its tools.
 ---@param t Context
 ---@param options? ConnectOptions
----@param driven_to? string what only a driver can do, without which no client need be started
 ---@return Server
 ---@return Command connection
-function held_calls.setting(t, options, driven_to)
+function held_calls.setting(t, options)
   local server = t:server()
   server:on("tools/call", function(call)
     if call.http and not call.sse then
       call.http:begin()
     end
   end)
-  if driven_to then
-    driven(t, driven_to)
-  end
   local connection = t.subject:connect(server, options)
   t:control(connection:request("tools/list"))
   return server, connection

@@ -1,4 +1,5 @@
 local event_loop = require("native.io")
+local driven = require("scenarios.lib.driven")
 local held_calls = require("scenarios.lib.held_calls")
 
 local REPORTS_PER_TIMEOUT = 6
@@ -28,7 +29,8 @@ return scenario {
   since = "2025-03-26",
   checks = { "cancellation:timeout:despite-progress" },
   run = function(t)
-    local server, connection = held_calls.setting(t, nil, "set the timeout")
+    driven(t, "set the timeout")
+    local server, connection = held_calls.setting(t)
     for _, timeout_ms in ipairs(held_calls.timeouts(t)) do
       local outcome, call =
         held_calls.try(t, server, connection, { progress = true, timeout_ms = timeout_ms })

@@ -1,3 +1,4 @@
+local driven = require("scenarios.lib.driven")
 local held_calls = require("scenarios.lib.held_calls")
 
 local REQUESTS = {
@@ -42,7 +43,8 @@ return scenario {
   since = "2025-03-26",
   checks = { "cancellation:timeout:cancels", "cancellation:timeout:per-request" },
   run = function(t)
-    local server, connection = held_calls.setting(t, nil, "set the timeouts")
+    driven(t, "set the timeouts")
+    local server, connection = held_calls.setting(t)
     local methods = values.keys(REQUESTS)
     for _, timeout_ms in ipairs(held_calls.timeouts(t)) do
       methods = let_time_out(t, server, connection, methods, timeout_ms)

@@ -1,3 +1,4 @@
+local driven = require("scenarios.lib.driven")
 local held_calls = require("scenarios.lib.held_calls")
 
 return scenario {
@@ -7,7 +8,8 @@ return scenario {
   -- An SDK may report an input round as progress of its own.
   circumstances = { except = { "retry" } },
   run = function(t)
-    local server, connection = held_calls.setting(t, nil, "report the progress")
+    driven(t, "report the progress")
+    local server, connection = held_calls.setting(t)
     local first, first_call = held_calls.start(t, server, connection, { progress = true })
     local second, second_call = held_calls.start(t, server, connection, { progress = true })
     local token = first_call.meta.progressToken
