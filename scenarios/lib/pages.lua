@@ -1,5 +1,4 @@
 -- Serving a client a listing in pages, and playing the application that wants all of it.
-local catalogue_has = require("scenarios.lib.catalogue_has")
 local json = require("native.json")
 local listings = require("harness.lua.mcp.listings")
 local protocol = require("harness.lua.mcp.protocol")
@@ -155,7 +154,7 @@ end
 ---@param layout Page[]
 function pages.check_all_followed(t, check, layout)
   local server, connection = pages.check_followed(t, check, "tools/list", layout)
-  if t.served or t.circumstances or not catalogue_has(t, 3) then
+  if t.served or t.circumstances or not t:catalogue_has(3) then
     return
   end
   for _, listing in ipairs(listings.ALL) do

@@ -20,7 +20,7 @@ local values = require("harness.lua.core.values")
 local function revisions_of(file, pinned)
   local declared = assert(file.declared)
   local widened = declared.widened
-  if widened and widened.added <= (pinned or widened.added) then
+  if widened and catalogue.has_version(widened.added, pinned) then
     return { since = widened.since, through = declared.through }
   end
   return (declared.since or declared.through) and declared
@@ -114,7 +114,7 @@ local function as_of(items, pinned)
   local kept, latest = json.array(), 1
   for _, item in ipairs(items) do
     local version = item.file and 1 or item.added
-    if not pinned or version <= pinned then
+    if catalogue.has_version(version, pinned) then
       kept[#kept + 1], latest = item, math.max(latest, version)
     end
   end

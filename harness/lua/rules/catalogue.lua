@@ -242,12 +242,18 @@ function catalogue.declarer(requirements, file)
   end
 end
 
+---@param version integer
+---@param pinned? integer the version that --catalogue names
+---@return boolean whether what that version added may be asked
+function catalogue.has_version(version, pinned)
+  return version <= (pinned or version)
+end
+
 ---@param requirement Requirement
 ---@param pinned? integer a version of the catalogue
 ---@return boolean whether it is a POLICY that is judged without its profile
 function catalogue.is_default(requirement, pinned)
-  local since = requirement.by_default
-  return since ~= nil and since <= (pinned or since)
+  return requirement.by_default ~= nil and catalogue.has_version(requirement.by_default, pinned)
 end
 
 ---@type Requirement[]?

@@ -102,7 +102,7 @@ local function exceptions(t, file)
     or not t.is_replayable
     or not (wanted or file.is_built_in)
     or job.circumstances == "none"
-    or (job.catalogue or ADDED) < ADDED
+    or not t:catalogue_has(ADDED)
     or not (
       job.circumstances == "each"
       or job.circumstances == "all"

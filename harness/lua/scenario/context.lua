@@ -5,6 +5,7 @@ local Client = require("peers.client")
 local Retries = require("peers.client.retries")
 local Server = require("peers.server")
 local bounds = require("native.bounds")
+local catalogue = require("harness.lua.rules.catalogue")
 local coroutines = require("harness.lua.core.coroutines")
 local errors = require("harness.lua.core.errors")
 local event_loop = require("native.io")
@@ -245,6 +246,12 @@ end
 ---@return boolean
 function Context:has(feature, revision)
   return values.has(values.get(self.job.subject, "features", revision or self.revision), feature)
+end
+
+---@param version integer
+---@return boolean whether a scenario may ask what that version added to it, or --catalogue names an earlier one
+function Context:catalogue_has(version)
+  return catalogue.has_version(version, self.job.catalogue)
 end
 
 ---@return boolean whether no newer revision of this era is judged

@@ -1,5 +1,4 @@
 local caches = require("scenarios.lib.caches")
-local catalogue_has = require("scenarios.lib.catalogue_has")
 local pages = require("scenarios.lib.pages")
 
 local INVALIDATES, KINDS = "caching:notification:invalidates", { "tools", "prompts", "resources" }
@@ -11,7 +10,7 @@ return scenario {
   checks = { INVALIDATES },
   circumstances = { except = { "used", "later-page", "retry" } },
   run = function(t)
-    local server, filter, asked, goes_further = t:server(), {}, {}, catalogue_has(t, 3)
+    local server, filter, asked, goes_further = t:server(), {}, {}, t:catalogue_has(3)
     for _, kind in ipairs(KINDS) do
       pages.serve(server, kind .. "/list", { FIRST, goes_further and SECOND or nil })
       filter[kind .. "ListChanged"] = true

@@ -1,4 +1,3 @@
-local catalogue_has = require("scenarios.lib.catalogue_has")
 local event_loop = require("native.io")
 local sessions = require("scenarios.lib.sessions")
 
@@ -60,7 +59,7 @@ return scenario {
       :succeeded(outcome)
     if waited_ms and not t.by_hand then
       local retry_ms = math.ceil(waited_ms * GROWTH)
-      local is_twice = catalogue_has(t, 3) and retry_ms <= t.timeout_ms * MOST_OF_TIMEOUT
+      local is_twice = t:catalogue_has(3) and retry_ms <= t.timeout_ms * MOST_OF_TIMEOUT
       outcome, resumption = suspend_call(t, retry_ms, is_twice)
       if is_twice then
         check:that(resumption, "a second GET that resumes the stream", "none"):succeeded(outcome)

@@ -1,6 +1,5 @@
 local SlowWork = require("scenarios.lib.slow_work")
 local cancelling = require("scenarios.lib.own.cancelling")
-local catalogue_has = require("scenarios.lib.catalogue_has")
 local probes = require("scenarios.lib.probes")
 
 local STOPS, IGNORED = "cancellation:work:stops", "cancellation:notice:invalid-is-ignored"
@@ -31,7 +30,7 @@ end
 ---@param call Call whose id is a number
 ---@return Call? notice
 local function cancel_near_miss(t, call)
-  if cancelling.is_visible(t, call.client) and catalogue_has(t, NEAR_MISS_SINCE) then
+  if cancelling.is_visible(t, call.client) and t:catalogue_has(NEAR_MISS_SINCE) then
     return call.client:notify(
       "notifications/cancelled",
       { requestId = tostring(call.id) },

@@ -1,4 +1,3 @@
-local catalogue_has = require("scenarios.lib.catalogue_has")
 local content = require("requirements.lib.content")
 local probes = require("scenarios.lib.probes")
 local samples = require("scenarios.lib.samples")
@@ -42,7 +41,7 @@ return scenario {
     for _, name in ipairs({ "mcpspar-absent", listed and tostring(listed) .. "-mcpspar-absent" }) do
       client:obtain("prompts/get", { name = name })
     end
-    if catalogue_has(t, 3) and probes.is_unused(client, walk.keys, probes.INHERITED_NAME) then
+    if t:catalogue_has(3) and probes.is_unused(client, walk.keys, probes.INHERITED_NAME) then
       client:obtain("prompts/get", { name = probes.INHERITED_NAME })
     end
     for _, params in ipairs(samples.take(walk.entries, with_arguments, MOST_PROMPTS)) do

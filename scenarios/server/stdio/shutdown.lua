@@ -1,4 +1,3 @@
-local catalogue_has = require("scenarios.lib.catalogue_has")
 local listening = require("scenarios.lib.listening")
 local probes = require("scenarios.lib.probes")
 
@@ -20,7 +19,7 @@ return scenario {
     local link = client.link --[[@as StdioLink]]
     t:control(probes.follow_up(client))
     local is_modern = protocol.is_modern(t.revision)
-    if catalogue_has(t, WATCHES_ALL_SINCE) then
+    if t:catalogue_has(WATCHES_ALL_SINCE) then
       listening.to_everything(t, client)
     elseif is_modern and values.get(t.capabilities, "tools", "listChanged") then
       client:listen({ toolsListChanged = true })

@@ -1,4 +1,3 @@
-local catalogue_has = require("scenarios.lib.catalogue_has")
 local event_loop = require("native.io")
 local listening = require("scenarios.lib.listening")
 local traffic = require("scenarios.lib.traffic")
@@ -48,7 +47,7 @@ return scenario {
     local can_write = t:has_fixture(CHANGE)
       and not t:stand_in(CHANGE)
       and listening.reaches_session(t, CHANGE)
-    if catalogue_has(t, 3) and get:is_streaming() and can_write and t:has("tools.listChanged") then
+    if t:catalogue_has(3) and get:is_streaming() and can_write and t:has("tools.listChanged") then
       open_again(t, client)
     end
   end,

@@ -1,4 +1,3 @@
-local catalogue_has = require("scenarios.lib.catalogue_has")
 local listening = require("scenarios.lib.listening")
 
 return scenario {
@@ -13,7 +12,7 @@ return scenario {
     local _ = client:open_stream() or t:not_applicable("the server has no stream for updates")
     t:control(client:request("resources/subscribe", { uri = uri }))
     -- A server may refuse a second subscription, and one unsubscribe ends the updates whether it does or not.
-    _ = catalogue_has(t, 3) and client:request("resources/subscribe", { uri = uri }, { deliberate = true })
+    _ = t:catalogue_has(3) and client:request("resources/subscribe", { uri = uri }, { deliberate = true })
     _ = listening.update(t, client, uri) or t:skip("needs a server that tells of updates")
 
     local unsubscribed = t:control(client:request("resources/unsubscribe", { uri = uri }))

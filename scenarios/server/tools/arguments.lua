@@ -1,5 +1,4 @@
 local calls = require("scenarios.lib.calls")
-local catalogue_has = require("scenarios.lib.catalogue_has")
 local try_bad_arguments = require("scenarios.lib.bad_arguments")
 
 local GOOD = {
@@ -27,7 +26,7 @@ return scenario {
       local control = t:control(client:obtain("tools/call", { name = name, arguments = GOOD[name] }))
       if calls.worked(control) then
         try_bad_arguments(t, client, calls.find(tools, name) or {}, control)
-        for _, required in ipairs(catalogue_has(t, 3) and NULLED[name] or {}) do
+        for _, required in ipairs(t:catalogue_has(3) and NULLED[name] or {}) do
           local arguments = values.merge(GOOD[name], { [required] = json.null })
           client:obtain("tools/call", { name = name, arguments = arguments }, { deliberate = true })
         end

@@ -1,5 +1,4 @@
 local calls = require("scenarios.lib.calls")
-local catalogue_has = require("scenarios.lib.catalogue_has")
 local event_loop = require("native.io")
 local listening = require("scenarios.lib.listening")
 local surroundings = require("scenarios.lib.own.surroundings")
@@ -20,7 +19,7 @@ return scenario {
     -- A run that inherits a process may be repeated, and the tools would run again.
     local client = t:client({ fresh = true, substitute = false })
     local worked, failures, all = {}, {}, calls.allowed(t, client)
-    local goes_further = catalogue_has(t, SURROUNDED_SINCE)
+    local goes_further = t:catalogue_has(SURROUNDED_SINCE)
     local is_watching = goes_further and listening.to_everything(t, client)
     for _, allowed in ipairs(all) do
       t:renew_deadline()

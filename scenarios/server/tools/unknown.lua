@@ -1,5 +1,4 @@
 local calls = require("scenarios.lib.calls")
-local catalogue_has = require("scenarios.lib.catalogue_has")
 local probes = require("scenarios.lib.probes")
 local stand_ins = require("harness.lua.scenario.stand_ins")
 local walks = require("scenarios.lib.walks")
@@ -33,7 +32,7 @@ return scenario {
       and t:control(client:obtain("tools/call", { name = "test_simple_text", arguments = {} }))
 
     try(t, client, { name = "mcpspar_no_such_tool", arguments = {} })
-    if has_fixture and catalogue_has(t, 3) and probes.is_unused(client, walk.keys, probes.INHERITED_NAME) then
+    if has_fixture and t:catalogue_has(3) and probes.is_unused(client, walk.keys, probes.INHERITED_NAME) then
       try(t, client, { name = probes.INHERITED_NAME, arguments = {} })
     end
     local own = stand_ins.in_role(t.job, t.revision, "unknown")

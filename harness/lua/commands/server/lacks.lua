@@ -1,5 +1,6 @@
 -- What an ordinary server's whole listings show that it does not have. A requirement about only that is not
 -- applicable, unless something has judged it all the same.
+local catalogue = require("harness.lua.rules.catalogue")
 local json = require("native.json")
 local values = require("harness.lua.core.values")
 
@@ -83,7 +84,7 @@ local FEATURES = {
 ---@param record OfferRecord
 ---@return { reason: string, requirements: string[] }[]? lacking nil unless the listings can tell
 return function(job, subject, record)
-  local can_tell = (job.catalogue or SINCE) >= SINCE and record.offers[1] and not subject.locked
+  local can_tell = catalogue.has_version(SINCE, job.catalogue) and record.offers[1] and not subject.locked
   for _, offer in ipairs(record.offers) do
     can_tell = can_tell and not offer.incomplete and not values.get(subject.fixtures, offer.revisions[1], 1)
   end
