@@ -9,7 +9,7 @@
 #include "harness/base/mem.h"
 #include "harness/io/lines.h"
 
-enum { ORPHAN_GRACE_MS = 300, ORPHAN_POLL_MS = 10, LEAVE_MS = 5000, LONG_JOB_MS = 1000 };
+enum { ORPHAN_GRACE_MS = 300, ORPHAN_POLL_MS = 10, LEAVE_MS = 5000 };
 
 typedef struct {
   int handle; /* 0 when no process runs */
@@ -47,7 +47,7 @@ static worker *find_idle(const pool *p) {
 }
 
 static double until_long(const worker *w) {
-  return w->deadline - (double)w->allowed_ms + LONG_JOB_MS - loop_now_ms();
+  return w->deadline - (double)w->allowed_ms + POOL_LONG_JOB_MS - loop_now_ms();
 }
 
 bool pool_has_room(const pool *p) {

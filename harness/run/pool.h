@@ -7,6 +7,8 @@
 
 typedef struct pool pool;
 
+enum { POOL_LONG_JOB_MS = 1000 };
+
 /* Workers are started when they are first needed. A job that takes long is most likely waiting for
  * a timeout, so up to `spares` more work in the place of those. */
 pool *pool_new(event_loop *loop, const char *program, int size, int spares);

@@ -1,5 +1,6 @@
 #include "harness/run/schedule.h"
 
+#include <string.h>
 #include <unistd.h>
 
 #include "harness/base/text.h"
@@ -37,6 +38,7 @@ typedef struct {
   results *results;
   slot *slots;
   size_t count, settled;
+  bool has_batches;
   size_t submitted; /* the slots before this one are of batches that have begun */
   hangs hangs;
   texts notices;
@@ -68,7 +70,29 @@ static answer *answer_of(schedule *s, slot *t) {
   return t->answer;
 }
 
+static bool is_waiting(const slot *t) {
+  return t->begun && !t->run->verdict && loop_now_ms() - t->began_ms > POOL_LONG_JOB_MS;
+}
+
+/* What waits for a timeout will most likely do so at its other revisions too. Those runs go next,
+ * so that their waits pass beside other work and not at the end. */
+static void bring_forward(schedule *s, const slot *waiting) {
+  slot *next = s->slots + s->submitted;
+  for (slot *t = next; t < s->slots + s->count; t++) {
+    if (text_is(t->run->name, waiting->run->name)) {
+      slot moved = *t;
+      memmove(next + 1, next, (size_t)(t - next) * sizeof *t);
+      *next = moved;
+      return;
+    }
+  }
+}
+
 static void begin_batch(schedule *s) {
+  for (const slot *t = s->slots; !s->has_batches && t < s->slots + s->submitted; t++) {
+    if (is_waiting(t))
+      bring_forward(s, t);
+  }
   submit(s, &s->slots[s->submitted++], POOL_ANY);
   while (s->submitted < s->count && s->slots[s->submitted].follows)
     s->submitted++;
@@ -260,7 +284,7 @@ static void play(schedule *s) {
 }
 
 static void plan(schedule *s) {
-  bool has_batches = text_is(s->basis->scope->role, "server") && !s->supervisor->service;
+  s->has_batches = text_is(s->basis->scope->role, "server") && !s->supervisor->service;
   s->slots = arena_alloc(s->results->arena, s->results->scenarios.count * sizeof *s->slots);
   list_each (run, s->results->scenarios) {
     if (!run->verdict && run->is_alone)
@@ -270,7 +294,8 @@ static void plan(schedule *s) {
     size_t place = 0;
     list_each (run, s->results->scenarios) {
       if (!run->verdict && !run->is_alone && text_is(run->revision, revision))
-        s->slots[s->count++] = (slot){.run = run, .follows = has_batches && place++ % BATCH_LENGTH};
+        s->slots[s->count++] =
+            (slot){.run = run, .follows = s->has_batches && place++ % BATCH_LENGTH};
     }
   }
 }
