@@ -24,6 +24,7 @@ local STREAM_WAIT_MS = 2000
 ---@field standalone? boolean false refuses the GET stream of a legacy session with 405
 ---@field sse? boolean a GET outside any session opens the HTTP+SSE transport; by default, if strict
 ---@field session_id? string the one that it assigns, in place of a random one
+---@field session_header? string how it spells the name of that header
 ---@field resumable? boolean the streams of legacy requests have event ids, and can be resumed; likewise
 ---@field strict? boolean refuse a client's mistakes; otherwise they are left to the rules
 ---@field refusing? boolean refuse every TCP connection

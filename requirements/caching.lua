@@ -136,7 +136,7 @@ end
 requirement "caching:key:method-and-params"(of_clients({
   level = "MUST",
   statements = { PAGE .. "#cache-key/1" },
-  summary = "A cached result is not used for another method, URI or cursor.",
+  summary = "A cached result is not used for another method, URI or cursor, and that of a call is not cached.",
 }))
 
 requirement "caching:key:retries-not-cached"(of_clients({

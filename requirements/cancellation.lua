@@ -155,8 +155,8 @@ requirement "cancellation:work:client-stops" {
   through = "2025-11-25",
   needs = { "held-answers" },
   statements = { LEGACY .. "behavior-requirements/4" },
-  summary = "A client stops work on a server's request that is cancelled, whatever its id, and does not "
-    .. "answer it.",
+  summary = "A client stops work on a server's request that is cancelled, whatever its id, and on no other, "
+    .. "and does not answer it.",
 }
 
 requirement "cancellation:work:disconnect-cancels" {
@@ -235,4 +235,20 @@ requirement "cancellation:reason:shown" {
   },
   summary = "The reason for a cancellation is logged, and the user sees that it was asked for.",
   unobservable = "Logs and user interfaces are not on the wire.",
+}
+
+requirement "lifecycle:close:ends-calls" {
+  added = 3,
+  level = "POLICY",
+  profile = "robustness",
+  by_default = 3,
+  warns = true,
+  role = "client",
+  page = "2025-11-25/basic/lifecycle#shutdown",
+  summary = "Closing a client ends each call that is under way, and closes that call's HTTP connection.",
+  reading = "Closing the connections is how a client shuts down on HTTP, but no keyword demands it, so "
+    .. "this only warns.",
+  harm = "waste",
+  matters = "The caller waits on a client that is gone, or the server goes on working for it.",
+  mend = "On close, fail every pending call and abort its HTTP request.",
 }

@@ -38,6 +38,29 @@ requirement "completion:result:at-most-100" {
   end,
 }
 
+requirement "completion:result:counts-agree" {
+  added = 3,
+  level = "SHOULD",
+  role = "server",
+  page = PAGE .. "#completion-results",
+  summary = "A completion's total is no less than its number of values, and hasMore says whether it is more.",
+  reading = "The schema defines them so without a keyword, so this only warns. A total of 0 may stand for none.",
+  trigger = "a completion with a total",
+  methods = { "completion/complete" },
+  subject_only = true,
+  on_result = function(check, response)
+    local completion = values.object(values.get(response.result, "completion"))
+    local count, total, has_more = #values.array(completion.values), completion.total, completion.hasMore
+    if type(total) == "number" and total ~= 0 then
+      check:value(total >= count, ("a total of %d or more"):format(count), "total", total)
+      -- With exactly as many as may be sent, a total may be all that the server counted.
+      if type(has_more) == "boolean" and not (has_more and count == MOST_VALUES) then
+        check:equal(has_more, total > count, ("with %d values of %s, hasMore"):format(count, total))
+      end
+    end
+  end,
+}
+
 requirement "completion:request:validated" {
   level = "MUST",
   role = "server",

@@ -70,7 +70,7 @@ requirement "elicitation:form:applies-defaults" {
   since = "2025-11-25",
   needs = { "elicitation-defaults" },
   statements = { PAGE .. "requested-schema/1" },
-  summary = "A form that is accepted untouched is answered with the default of each field.",
+  summary = "A form that is accepted is answered with the default of each field that was left untouched.",
 }
 
 requirement "elicitation:answer:client-validates" {

@@ -140,7 +140,7 @@ requirement "elicitation:answer:refusal-handled" {
   since = "2026-07-28",
   statements = { "client/elicitation#error-handling/2", "client/elicitation#error-handling/1" },
   summary = "A retry that declines or cancels is answered, and the server goes on serving.",
-  reading = "Any result, any error and asking again all count as handling it.",
+  reading = "Any result, any error and asking again all count as handling it, but not -32602 for just one of the two.",
 }
 
 requirement "elicitation:answer:server-validates" {
@@ -148,8 +148,9 @@ requirement "elicitation:answer:server-validates" {
   role = "server",
   since = "2025-06-18",
   statements = { PAGE .. "form-mode-security/3" },
-  summary = "Form data of the wrong type is not used.",
-  reading = "It counts as used if a fixture that repeats its answers repeats it in a result that is no error.",
+  summary = "Form data is not used if it has the wrong type, is none of the choices, or lacks a required field.",
+  reading = "It counts as used if a fixture that repeats its answers repeats it in a result that is no error. "
+    .. "If the server refuses a wrong type, any such result counts, unless it is that of a declined form.",
 }
 
 requirement "elicitation:answer:bound-to-session" {
@@ -169,7 +170,7 @@ requirement "elicitation:answer:bound-to-user" {
   since = "2026-07-28",
   statements = { "client/elicitation#security-considerations/1" },
   summary = "An elicitation is bound to the client and the user that it was made for.",
-  unchecked = "Without sessions only credentials tell two users apart, and a run has those of one.",
+  unchecked = "Without sessions only a state can hold the binding, and mrtr:state:bound-to-request tries that.",
 }
 
 requirement "elicitation:complete:issued-id" {

@@ -96,6 +96,26 @@ requirement "jsonrpc:malformed:refused" {
   on_flawed = refusals.any("no-request"),
 }
 
+requirement "jsonrpc:malformed:not-served" {
+  added = 3,
+  level = "POLICY",
+  profile = "robustness",
+  by_default = 3,
+  warns = true,
+  role = "server",
+  page = "basic/index#messages",
+  provoked = true,
+  summary = "A request with a wrong jsonrpc, an id that is null or of no legal type, or params that are no object "
+    .. "gets no result.",
+  reading = "JSON-RPC has -32600 for it. MCP binds only the sender, so this only warns, and silence passes.",
+  harm = "diagnosis",
+  matters = "A client with a bug works with this server, and fails with the next.",
+  mend = "Before dispatch, check jsonrpc, id and params, and answer what is no request with -32600.",
+  on_flawed = refusals.on({ "no-request" }, function(check, outcome)
+    refusals.demand(check, outcome, not outcome.ok, "no result")
+  end),
+}
+
 ---A dual-era server may take a request that does not name a modern version throughout for a legacy one.
 ---@param response Message
 ---@return integer? code that of an error which is beyond doubt a modern server's

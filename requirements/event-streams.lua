@@ -136,6 +136,6 @@ requirement "jsonrpc:request:fails-when-lost" {
   by_default = 3,
   role = "client",
   page = "basic/transports",
-  summary = "When a stream or a process ends and a request cannot be resumed, its caller is not left "
-    .. "waiting.",
+  summary = "When an HTTP exchange, a stream or a process ends and a request cannot be resumed, its caller is "
+    .. "not left waiting.",
 }

@@ -49,6 +49,13 @@ requirement "http:response:reads-both-forms" {
   summary = "A result reaches the application whether it came as JSON or on an event stream.",
 }
 
+---@param check Check
+---@param head Side
+local function check_media_type(check, head)
+  local is_known = head.media_type == "application/json" or head.media_type == "text/event-stream"
+  check:value(is_known, "application/json or text/event-stream", "Content-Type", head.headers["content-type"])
+end
+
 requirement "http:response:content-type" {
   added = 1,
   level = "MUST",
@@ -63,16 +70,18 @@ requirement "http:response:content-type" {
     "2025-11-25/basic/utilities/tasks#input-required-status/3",
   },
   summary = "A request that is served is answered as JSON or as an event stream.",
-  reading = "The answer to a malformed request, such as one with a null id, is not judged.",
+  reading = "So is one that gets an error which 2026-07-28 gives a status of its own. The answer to a malformed "
+    .. "request, such as one with a null id, is not judged.",
+  on_error = function(check, response)
+    local side, code = response.channel.server, values.get(response.error, "code")
+    local has_status = protocol.is_modern_error(code) or code == protocol.METHOD_NOT_FOUND
+    if has_status and side.status >= 400 and response.request and protocol.is_modern(response.revision) then
+      check_media_type(check, side)
+    end
+  end,
   on_http_response = function(check, head, opening)
     if opening.kind == "request" and head.status < 300 and not validity.may_be_misread(opening) then
-      local is_known = head.media_type == "application/json" or head.media_type == "text/event-stream"
-      check:value(
-        is_known,
-        "application/json or text/event-stream",
-        "Content-Type",
-        head.headers["content-type"]
-      )
+      check_media_type(check, head)
     end
   end,
 }
@@ -147,6 +156,31 @@ requirement "http:request:json-content-type" {
   reading = "Only the examples have this header, but common servers refuse a POST without it.",
   on_message = function(check, message)
     check:equal(message.channel.client.media_type, "application/json", "Content-Type")
+  end,
+}
+
+requirement "http:request:given-headers" {
+  added = 3,
+  level = "POLICY",
+  profile = "robustness",
+  by_default = 3,
+  role = "client",
+  since = "2025-03-26",
+  through = "2025-11-25",
+  transport = "http",
+  page = "basic/transports",
+  summary = "A header that the application gave goes with each request of the session, whatever its verb.",
+  reading = "It is judged once the client has sent the header with initialize.",
+  trigger = "a driver that takes headers",
+  harm = "outage",
+  matters = "Behind a gateway that wants an API key, answers, resumptions or the end of the session are refused.",
+  mend = "Build the headers of every POST, GET and DELETE in one place.",
+  on_http_request = function(check, head, channel)
+    local name = protocol.GIVEN_HEADER:lower()
+    local given = values.get(channel.conversation.greeting, "headers", name)
+    if given and not channel.is_aside and channel.opening ~= channel.conversation.greeting then
+      check:equal(head.headers[name], given, protocol.GIVEN_HEADER)
+    end
   end,
 }
 

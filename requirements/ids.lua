@@ -186,6 +186,21 @@ requirement "jsonrpc:response:client:echoes-id" {
   end,
 }
 
+requirement "jsonrpc:id:type-matters" {
+  added = 3,
+  level = "POLICY",
+  profile = "robustness",
+  by_default = 3,
+  warns = true,
+  role = "server",
+  page = "basic/index#requests",
+  summary = 'The ids 7 and "7" are two ids, so requests that have them can be under way at once.',
+  reading = "The schema allows both types. Few clients mix them, so this only warns.",
+  harm = "compatibility",
+  matters = "Of two such requests, one is refused, gets the other's answer, or can no longer be cancelled.",
+  mend = "Key the requests that are under way by the id and its type.",
+}
+
 local LARGE_ID = {
   level = "POLICY",
   profile = "robustness",

@@ -16,6 +16,35 @@ requirement "input:request:answered" {
   summary = "A request for input of a declared kind gets the application's answer, also in the middle of a call.",
 }
 
+requirement "input:request:reaches-application" {
+  added = 3,
+  level = "POLICY",
+  profile = "robustness",
+  by_default = 3,
+  role = "client",
+  needs = { "input-events" },
+  page = "client/sampling#message-flow",
+  summary = "The application is given a form, a URL or a request for a sample with all that the server put in it.",
+  reading = "It is for the application to change or ignore a part. A zero or an empty value may arrive as absent.",
+  harm = "wrong-data",
+  matters = "The user or the model is asked something else than the server meant.",
+  mend = "Hand the request's params on whole, and add to your types the members that they lack.",
+}
+
+requirement "input:answer:reaches-server" {
+  added = 3,
+  level = "POLICY",
+  profile = "robustness",
+  by_default = 3,
+  role = "client",
+  since = "2025-11-25",
+  page = "client/sampling#message-flow",
+  summary = "A request with every optional member is answered, and the application's answer arrives unchanged.",
+  harm = "wrong-data",
+  matters = "The server gets no answer, or another than the user or the model gave.",
+  mend = "Send the handler's result as it is. Mind 0, false and empty text, and values at a bound of the form.",
+}
+
 ---@param page string
 ---@param numbers table<string, integer[]> those of the statements, by section
 ---@param more? string[] whole keys

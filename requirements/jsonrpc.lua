@@ -245,6 +245,7 @@ requirement "jsonrpc:message:reads-large" {
   role = "both",
   page = "basic/transports",
   settings = { large_message_kib = 256 },
-  summary = "A message far beyond the 64 KiB of common line readers is read whole.",
+  summary = "A message far beyond the 64 KiB of common line readers and pipes is read whole, and a client "
+    .. "writes one whole.",
   reading = "No size limit is specified. A server may turn a large body away with status 413.",
 }

@@ -139,6 +139,19 @@ requirement "logging:level:filters" {
   end,
 }
 
+requirement "logging:level:lets-through" {
+  added = 3,
+  level = "POLICY",
+  profile = "robustness",
+  by_default = 3,
+  warns = true,
+  role = "server",
+  needs = { "logging" },
+  page = PAGE .. "#log-levels",
+  summary = "Messages of the very level that was asked for are sent, also after a higher one was.",
+  reading = "A server need not log, so this counts only if a new client that asks for debug gets them.",
+}
+
 requirement "logging:level:accepted" {
   level = "SHOULD",
   role = "server",

@@ -44,6 +44,20 @@ requirement "meta:trace:well-formed" {
   end,
 }
 
+requirement "meta:given:kept" {
+  added = 3,
+  level = "POLICY",
+  profile = "robustness",
+  by_default = 3,
+  role = "client",
+  since = "2026-07-28",
+  page = "basic/index#_meta",
+  summary = "A client that passes the application's _meta on does so also when it adds a progress token.",
+  harm = "wrong-data",
+  matters = "Traces and other metadata are lost on just those calls that report progress.",
+  mend = "Merge the progress token into the _meta that the application gave.",
+}
+
 requirement "meta:key:reserved-values-not-assumed" {
   level = "MUST",
   role = "both",

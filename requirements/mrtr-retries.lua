@@ -20,9 +20,9 @@ requirement "mrtr:state:bound-to-request" {
   role = "server",
   since = "2026-07-28",
   statements = { SERVER .. 6 },
-  summary = "State that was given for one tool does not complete a call of another.",
-  partial = "The binding to a user, and the expiry.",
-  reading = REFUSALS,
+  summary = "State that was given for one tool does not complete a call of another, nor one by another user.",
+  partial = "The expiry.",
+  reading = REFUSALS .. " Another user is tried with --issuer.",
 }
 
 requirement "mrtr:state:single-use" {

@@ -255,6 +255,18 @@ requirement "mrtr:round:completes" {
   reading = "Any server may ask again. A fixture has a known number of rounds, so for it those have to be enough.",
 }
 
+requirement "mrtr:round:own-answers" {
+  added = 3,
+  level = "MUST",
+  role = "server",
+  since = "2026-07-28",
+  page = PAGE .. "basic-workflow",
+  summary = "A call completes with its own answers, though another of the same tool is answered in between.",
+  harm = "security",
+  matters = "What one user has entered ends up in the result of another's call.",
+  mend = "Keep the answers of earlier rounds in the requestState, or under a key that is in it.",
+}
+
 requirement "mrtr:round:survives-abandonment" {
   level = "MUST",
   role = "server",

@@ -66,6 +66,7 @@ requirement "pagination:listing:ends" {
 requirement "pagination:listing:no-duplicates" {
   level = "POLICY",
   profile = "robustness",
+  by_default = 3,
   role = "server",
   page = PAGE .. "#response-format",
   provoked = true,
@@ -82,7 +83,8 @@ requirement "pagination:listing:complete" {
   role = "server",
   page = PAGE .. "#response-format",
   summary = "Every entry can be reached by following cursors, also through a gateway.",
-  reading = "A server that lists the fixture test_first_page has test_last_page too.",
+  reading = "A server that lists the fixture test_first_page has test_last_page too, and a fixture "
+    .. "that it serves is on one of its pages.",
 }
 
 requirement "pagination:pages:any-size" {

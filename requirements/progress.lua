@@ -160,6 +160,19 @@ requirement "progress:token:accepted" {
   reading = "A server need never report progress.",
 }
 
+requirement "progress:report:any-token" {
+  added = 3,
+  level = "POLICY",
+  profile = "robustness",
+  by_default = 3,
+  warns = true,
+  role = "server",
+  page = "basic/index#_meta",
+  summary = 'A tool that reports progress does so for each token, also for 0, "" and one that was used before.',
+  reading = "A server need never report progress, so a silence counts only if it recurs while a new token gets "
+    .. "reports.",
+}
+
 requirement "progress:report:known-token" {
   level = "MUST",
   role = "server",

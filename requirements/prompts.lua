@@ -78,6 +78,19 @@ requirement "prompts:get:gives-messages" {
   end,
 }
 
+requirement "prompts:get:as-listed" {
+  added = 3,
+  level = "POLICY",
+  profile = "robustness",
+  by_default = 3,
+  warns = true,
+  role = "server",
+  needs = { "prompts" },
+  page = PAGE .. "#prompt",
+  summary = "A prompt needs no argument that it does not list as required.",
+  reading = "A refusal counts only if the prompt is served once its optional arguments are added.",
+}
+
 requirement "prompts:content:media-encoded" {
   level = "MUST",
   role = "server",

@@ -94,6 +94,36 @@ requirement "resources:read:gives-contents" {
   end,
 }
 
+requirement "resources:read:as-listed" {
+  added = 3,
+  level = "POLICY",
+  profile = "robustness",
+  by_default = 3,
+  warns = true,
+  role = "server",
+  needs = { "resources" },
+  page = PAGE .. "#resource",
+  summary = "A listed resource is not refused as missing, has its listed media type, and has a size that "
+    .. "counts its bytes.",
+  reading = "A resource may change, so a refusal counts only if it recurs while the resource is listed, and "
+    .. "a size only if it is that of the characters or of the Base64. Folders, resources on the web and the "
+    .. "listed types text/plain and application/octet-stream are left out.",
+}
+
+requirement "resources:template:any-value" {
+  added = 3,
+  level = "POLICY",
+  profile = "robustness",
+  by_default = 3,
+  warns = true,
+  role = "server",
+  needs = { "resources" },
+  page = PAGE .. "#resource-templates",
+  summary = "A variable of a template gets its value whole: with leading zeros, capitals, punctuation and "
+    .. "percent-encoded characters.",
+  reading = "This is tried on the fixture test://template/{id}/data, whose text may have the id decoded or not.",
+}
+
 requirement "resources:read:blob-base64" {
   level = "MUST",
   role = "server",

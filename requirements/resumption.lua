@@ -55,6 +55,38 @@ requirement "stream:resume:own-stream-only" {
   end,
 }
 
+requirement "stream:resume:own-session-only" {
+  added = 3,
+  level = "MUST",
+  role = "server",
+  since = "2025-03-26",
+  through = "2025-11-25",
+  transport = "http",
+  page = "basic/transports#resumability-and-redelivery",
+  summary = "An event id of one session replays nothing to another.",
+  reading = "Event ids are unique only within a session, so another session's stream is a different stream.",
+  harm = "security",
+  matters = "A client that knows or guesses an event id reads the results of another user's calls.",
+  mend = "Keep a store of events for each session, or check that the stream of a Last-Event-ID is the session's own.",
+}
+
+requirement "stream:resume:continues" {
+  added = 3,
+  level = "POLICY",
+  profile = "robustness",
+  by_default = 3,
+  role = "server",
+  since = "2025-03-26",
+  through = "2025-11-25",
+  transport = "http",
+  page = "basic/transports#resumability-and-redelivery",
+  summary = "A replay begins right after the event that Last-Event-ID names, and keeps the order of the stream.",
+  reading = "A server may also replay nothing, or only the response.",
+  harm = "wrong-data",
+  matters = "A client that resumes a stream gets a message twice, or out of order, or never.",
+  mend = "Replay the stream's events in the order in which they were stored, from the one after that id.",
+}
+
 requirement "stream:resume:reconnects" {
   level = "SHOULD",
   role = "client",

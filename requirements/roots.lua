@@ -76,5 +76,5 @@ requirement "roots:changes:tolerated" {
   role = "server",
   through = "2025-11-25",
   page = PAGE .. "implementation-guidelines",
-  summary = "The server goes on serving after it is told that the roots have changed.",
+  summary = "The server goes on serving after it is told that the roots have changed, and no longer uses the old ones.",
 }

@@ -93,7 +93,8 @@ requirement "session:id:missing-400" {
   statements = { SESSIONS .. "5" },
   provoked = true,
   summary = "A server that will not serve a request without its session id gives status 400.",
-  reading = "A server that assigns an id may still do without it.",
+  reading = "A server that assigns an id may still do without it. One that demands it of requests has to "
+    .. "demand it of notifications and responses too.",
   on_flawed = refusals.on({ "no-session" }, function(check, outcome)
     check:that(outcome.ok or outcome.status == 400, "status 400, unless it is served", outcome:describe())
   end),
@@ -109,16 +110,17 @@ requirement "session:ended:404" {
   provoked = true,
   summary = "The id of a session that has ended gets status 404.",
   partial = "Sessions that the server ends by itself.",
-  reading = "The session is ended with DELETE. A server may refuse that with 405, and this is then not exercised.",
+  reading = "The session is ended with DELETE. A server may refuse that with 405, and this is then not exercised. "
+    .. "It holds for each kind of POST, for a GET and for a second DELETE.",
   on_http_exchange = function(check, channel)
     local status, verb = channel.server.status, channel.client.verb
     local has_other_cause = values.has(protocol.GATEWAY_STATUSES, status)
       or status >= 400 and values.get(channel.opening, "flaws", 2)
-      or verb == "GET" and status == 405
+      or verb ~= "POST" and status == 405
     if
       channel.names_ended_session
       and not channel.is_aside
-      and (verb == "POST" or verb == "GET")
+      and (verb == "POST" or verb == "GET" or verb == "DELETE" and channel.client.deliberate)
       and not has_other_cause
     then
       check:that(status == 404, "HTTP status 404", "HTTP " .. status)
@@ -154,6 +156,24 @@ requirement "session:ended:initializes-anew" {
   end,
 }
 
+requirement "session:ended:renewed-whole" {
+  added = 3,
+  level = "POLICY",
+  profile = "robustness",
+  by_default = 3,
+  warns = true,
+  role = "client",
+  since = "2025-03-26",
+  through = "2025-11-25",
+  transport = "http",
+  page = "basic/transports#session-management",
+  summary = "A session that replaces a lost one has the same capabilities, and a GET stream if that had one.",
+  reading = "A client need not have either, so this only warns.",
+  harm = "wrong-data",
+  matters = "After the server restarts, its notifications and requests no longer arrive, and nothing says so.",
+  mend = "Begin each session with the same code as the first.",
+}
+
 requirement "session:close:sends-delete" {
   level = "SHOULD",
   role = "client",
@@ -162,6 +182,23 @@ requirement "session:close:sends-delete" {
   transport = "http",
   statements = { SESSIONS .. "8" },
   summary = "A client that is closed ends its session with DELETE.",
+}
+
+requirement "session:errors:outlived" {
+  added = 3,
+  level = "POLICY",
+  profile = "robustness",
+  by_default = 3,
+  role = "server",
+  since = "2025-03-26",
+  through = "2025-11-25",
+  transport = "http",
+  page = "basic/transports#session-management",
+  summary = "A session goes on after one of its requests was refused, or its GET stream was closed.",
+  reading = "A server may end a session at any time, but a client may also close that stream at any time.",
+  harm = "outage",
+  matters = "One bad message or dropped connection costs the client its subscriptions and all its running calls.",
+  mend = "End a session for DELETE or when it has been idle, and not when one exchange fails or closes.",
 }
 
 requirement "session:ids:overlap-kept-apart" {

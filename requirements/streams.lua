@@ -75,7 +75,8 @@ requirement "stream:get:stream-or-405" {
       check.state[session] = channel.server.seq
     elseif asks_for_stream(channel) then
       local has_bad_header = status == 400
-        and channel.client.headers["mcp-protocol-version"] ~= conversation.agreed_revision
+        and (channel.client.headers["mcp-protocol-version"] or protocol.WITHOUT_HEADER)
+          ~= conversation.agreed_revision
       local is_second = status >= 300 and check.state[conversation]
       if not (has_bad_header or is_second or values.has(protocol.GATEWAY_STATUSES, status)) then
         local observed = ("HTTP %d, Content-Type %s"):format(
@@ -87,6 +88,23 @@ requirement "stream:get:stream-or-405" {
     end
     check.state[conversation] = check.state[conversation] or is_stream_of(channel, "GET")
   end,
+}
+
+requirement "stream:get:second-works" {
+  added = 3,
+  level = "POLICY",
+  profile = "robustness",
+  by_default = 3,
+  role = "server",
+  since = "2025-03-26",
+  through = "2025-11-25",
+  transport = "http",
+  page = "basic/transports#listening-for-messages-from-the-server",
+  summary = "When a client closes its GET stream and opens another, what came on the first comes on the second.",
+  reading = "The change is made again until --timeout, since a server may notice the close only when it writes.",
+  harm = "wrong-data",
+  matters = "After one dropped connection the client hears of no more changes, and nothing tells it so.",
+  mend = "Forget a GET stream when it closes, and send on the one that is open.",
 }
 
 requirement "stream:get:no-responses" {

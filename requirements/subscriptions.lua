@@ -29,6 +29,7 @@ requirement "subscriptions:listen:client:lost" {
   needs = { "listen" },
   page = PAGE .. "#graceful-closure",
   summary = "The application learns that a subscription was lost, and other requests go on working.",
+  reading = "A client that subscribes again by itself need tell nobody.",
 }
 
 requirement "subscriptions:listen:client:reports-refusal" {
@@ -147,6 +148,38 @@ requirement "subscriptions:listen:server:acknowledges-subset" {
       is_subset = is_subset and values.has(values.get(asked, "resourceSubscriptions"), uri)
     end
     check:value(is_subset, "a part of " .. values.show(asked), "notifications", granted)
+  end,
+}
+
+requirement "subscriptions:listen:server:acknowledges-truly" {
+  added = 3,
+  level = "SHOULD",
+  role = "server",
+  since = "2026-07-28",
+  page = PAGE .. "#acknowledgment",
+  methods = { protocol.ACKNOWLEDGED, table.unpack(values.keys(protocol.FILTER_MEMBER)) },
+  summary = "An acknowledgment has each kind of change that the subscription then carries, and none that "
+    .. "the server cannot support.",
+  reading = "The text says this without a keyword, so it only warns. A server cannot support a kind that "
+    .. "mcpspar made up, nor changes to tools, prompts or resources if it has no such capability at all.",
+  subject_only = true,
+  on_notification = function(check, notification)
+    local listen, member = notification.subscription, protocol.FILTER_MEMBER[notification.method]
+    if listen and not member then
+      local granted, declared =
+        values.object(notification.params.notifications), notification:capabilities("server")
+      check.state[listen] = granted
+      for name, value in pairs(granted) do
+        local capability = name == "resourceSubscriptions" and "resources" or name:match("^(%l+)ListChanged$")
+        local is_unsupported = name:find("^mcpspar") or capability and declared and not declared[capability]
+        if value and not values.same(value, json.array()) then
+          check:value(not is_unsupported, "only what the server supports", "an acknowledgment of", name)
+        end
+      end
+    elseif check.state[listen] and values.get(listen.params.notifications, member) then
+      local granted = check.state[listen]
+      check:value(granted[member], member .. " in the acknowledgment", "notifications", granted)
+    end
   end,
 }
 

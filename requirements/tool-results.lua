@@ -104,5 +104,6 @@ requirement "tools:result:validated" {
   since = "2025-06-18",
   statements = { PAGE .. "output-schema/2" },
   summary = "A result that does not fit the tool's outputSchema reaches the application as an error.",
-  reading = "The application has listed the tools first. A result that the client marks with isError will do.",
+  reading = "The application has listed the tools first, and the schema of its last listing counts. A result "
+    .. "that the client marks with isError will do.",
 }

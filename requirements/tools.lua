@@ -184,6 +184,21 @@ requirement "tools:call:validates-arguments" {
   end),
 }
 
+requirement "tools:call:applies-whole-schema" {
+  added = 3,
+  level = "POLICY",
+  profile = "robustness",
+  by_default = 3,
+  warns = true,
+  role = "server",
+  since = "2025-11-25",
+  needs = { "tools" },
+  page = "server/tools#security-considerations",
+  summary = "A call does not succeed if its arguments break an enum, a condition or additionalProperties.",
+  reading = "This is tried on the fixture json_schema_2020_12_tool. A server may mend such arguments, as by "
+    .. "dropping one, so this only warns.",
+}
+
 requirement "tools:call:failure-in-result" {
   level = "SHOULD",
   role = "server",

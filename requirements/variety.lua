@@ -46,8 +46,8 @@ requirement "message:members:wrong-type-answered"(policy {
 requirement "message:arguments:sent-unchanged"(must {
   role = "client",
   page = "server/tools#calling-tools",
-  summary = "A tool gets the arguments that the application gave, also those that are null, false, zero "
-    .. "or empty.",
+  summary = "A request has the arguments, URIs and other parameters that the application gave, also those "
+    .. "that are null, false, zero or empty.",
 })
 
 requirement "schema:constructs:any-taken"(must {

@@ -71,6 +71,13 @@ function SseLink:conclude(call, how)
   end
 end
 
+function SseLink:close()
+  HttpLink.close(self)
+  for _, call in ipairs(self.waiting) do
+    call.aborted = call.aborted or not call:is_over()
+  end
+end
+
 ---@param call Call
 ---@return string
 function SseLink:describe_end(call)

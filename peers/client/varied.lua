@@ -17,7 +17,7 @@ function varied.of_transport(client)
   local of_http = values.filter(client.url and http.of_request() or {}, function(variation)
     return not given[tostring(variation.path[2]):lower()]
   end)
-  return variations.join(json_text.variations(not client.url), of_http)
+  return values.join(json_text.variations(not client.url), of_http)
 end
 
 ---Each is made from the request's usual id, since a legacy session may use none twice.

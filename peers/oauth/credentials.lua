@@ -12,6 +12,9 @@ local values = require("harness.lua.core.values")
 
 local credentials = {}
 
+-- Beyond any choice, and far short of a time in milliseconds.
+local LONGEST_LIFE_S = 10 * 365 * 86400
+
 credentials.ASSERTION_TYPE = "urn:ietf:params:oauth:client-assertion-type:jwt-bearer"
 
 ---@param visit Visit
@@ -57,7 +60,8 @@ function credentials.flaw_in_assertion(visit, issuer, client)
   elseif not (is_for_issuer or values.has(audiences, issuer:address_of("token"))) then
     return "aud " .. values.show(claims.aud)
   end
-  return not jwt.is_current(claims) and "exp " .. values.show(claims.exp) or nil
+  local is_timely = jwt.is_current(claims) and claims.exp < os.time() + LONGEST_LIFE_S
+  return not is_timely and "exp " .. values.show(claims.exp) or nil
 end
 
 return credentials

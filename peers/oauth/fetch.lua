@@ -99,9 +99,10 @@ local function exchange(recorder, address, options)
   local handle = assert(
     event_loop.fetch(address, verb, headers.for_curl(headers.combine(options.headers)), options.body, true)
   )
+  local is_endless = verb == "GET" or values.get(options.headers, "Mcp-Method") == "subscriptions/listen"
   coroutines.watch(handle, watcher(self, recorder, options.body))
   coroutines.wait(function()
-    return side.ended or self.value ~= nil or (verb == "GET" and side.media_type == "text/event-stream")
+    return side.ended or self.value ~= nil or (is_endless and side.media_type == "text/event-stream")
   end, options.timeout_ms)
   coroutines.close(handle)
   if not side.ended then

@@ -74,6 +74,17 @@ function Flow:add_issuer(options)
   return issuer
 end
 
+---@param options IssuerOptions
+---@return Issuer tenant another, at a path of the first one's origin
+function Flow:add_tenant(options)
+  local first = self.issuer
+  local tenant = Issuer.new(self.t.recorder, values.merge(options, { path = "/tenant", prefix = "/tenant" }))
+  tenant:place(first.origin)
+  first.tenant = tenant
+  table.insert(self.issuers, tenant)
+  return tenant
+end
+
 ---Has the client connect, list the tools, call one and leave, as far as it will. With the other
 ---grants, the official suite's drivers go no further than the list.
 function Flow:work()

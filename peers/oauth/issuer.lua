@@ -48,6 +48,7 @@ local LIFETIME_S = 3600
 ---@field path string
 ---@field methods string[]
 ---@field visits Visit[]
+---@field tenant? Issuer another, which is served at a path of this one's origin
 ---@field is_forgetful? boolean no script will ask who visited
 ---@field registered table<string, Registration>
 ---@field codes table<string, Grant>
@@ -192,6 +193,9 @@ end
 
 ---@param visit Visit
 function Issuer:serve(visit)
+  if self.tenant and visit.path:find(self.tenant.path, 1, true) then
+    return self.tenant:serve(visit)
+  end
   -- A browser's preflight is no step of a flow.
   visit.endpoint = visit.verb ~= "OPTIONS" and self:endpoint_of(visit) or nil
   if not self.is_forgetful then

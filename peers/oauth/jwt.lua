@@ -10,6 +10,8 @@ local KEY_FORMS = {
   ES256 = { "x", "y", { kty = "EC", crv = "P-256" } },
 }
 
+local SKEW_S = 60
+
 local jwt = {}
 
 ---@param bytes string
@@ -98,7 +100,9 @@ end
 ---@param claims table
 ---@return boolean
 function jwt.is_current(claims)
-  return type(claims.exp) == "number" and claims.exp > os.time()
+  local now = os.time()
+  local has_begun = type(claims.nbf) ~= "number" or claims.nbf <= now + SKEW_S
+  return has_begun and type(claims.exp) == "number" and claims.exp > now
 end
 
 ---@param claims table

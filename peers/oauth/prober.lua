@@ -18,6 +18,7 @@ local FIXTURE_CALL = { name = "test_simple_text", arguments = {} }
 ---@field method? string
 ---@field params? table
 ---@field verb? string for a request with no message
+---@field message? table a notification or a response, which is sent as it is
 
 ---@class RequestStyle
 ---@field authorization? string the header; by default there is none
@@ -75,13 +76,13 @@ end
 ---@return Answer
 function Prober:send(probe, manner)
   local client, method = self.client, probe.method
-  local message = method
-      and {
-        jsonrpc = "2.0",
-        id = "probe",
-        method = method,
-        params = client:stamp(method, probe.params or {}, {}),
-      }
+  local message = probe.message
+    or method and {
+      jsonrpc = "2.0",
+      id = "probe",
+      method = method,
+      params = client:stamp(method, probe.params or {}, {}),
+    }
     or {}
   local sent = client:usual_headers(message, { verb = probe.verb })
   if method == "initialize" then
@@ -91,10 +92,10 @@ function Prober:send(probe, manner)
   local options = {
     verb = probe.verb,
     headers = values.merge(sent, self.headers, { Authorization = manner.authorization }),
-    body = method and json.encode(message),
+    body = next(message) and json.encode(message),
     timeout_ms = self.t.timeout_ms,
     retries = self.t.retries,
-    label = (method and method .. " " or "") .. manner.label,
+    label = (message.method and message.method .. " " or "") .. manner.label,
   }
   local answer =
     fetch(self.t.recorder, manner.query and url.with_query(address, manner.query) or address, options) --[[@as Answer]]

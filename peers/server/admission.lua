@@ -86,9 +86,11 @@ local function answer_non_request(call)
   if message and message.kind == "invalid" then
     call:error(message.problem and protocol.PARSE_ERROR or protocol.INVALID_REQUEST, { status = 400 })
   elseif exchange and message then
-    local is_lost = call.server.era ~= "modern" and call.headers["mcp-session-id"] and not call:session()
+    local server, headers = call.server, call.headers
+    local is_outside = server.era ~= "modern" and not call.modern and not call:session()
+    local is_due = server.strict and values.has(server.legacy_versions, headers["mcp-protocol-version"])
     if exchange.channel.opening == message and message.kind ~= "request" then
-      exchange:respond(is_lost and not call.modern and 404 or 202)
+      exchange:respond(is_outside and (headers["mcp-session-id"] and 404 or is_due and 400) or 202)
     end
   elseif exchange then
     verbs.answer(call)

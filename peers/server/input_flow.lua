@@ -1,6 +1,7 @@
 -- Serves a fixture that needs input: by rounds of input_required, or in a legacy session by requests.
 local forms = require("harness.lua.mcp.input.forms")
 local inputs = require("harness.lua.mcp.inputs")
+local json = require("native.json")
 local protocol = require("harness.lua.mcp.protocol")
 local sampling = require("harness.lua.mcp.input.sampling")
 local support = require("harness.lua.mcp.input.support")
@@ -25,7 +26,7 @@ function input_flow.is_valid(request, answer)
   if request.method == inputs.SAMPLING then
     return not sampling.malformed(answer)
   elseif request.method == inputs.ROOTS then
-    return get(answer, "roots") ~= nil
+    return json.type(get(answer, "roots")) == "array"
   end
   local action, schema = get(answer, "action"), request.params.requestedSchema
   if action == "accept" then

@@ -8,6 +8,8 @@ local protocol = require("harness.lua.mcp.protocol")
 ---@field exchange Exchange its latest connection
 ---@field channel Channel the exchange that began it
 ---@field events string[] as they were written
+---@field has_opaque_ids? boolean they are not in order, nor safe in a URL
+---@field omits_spaces? boolean after the colon of each field
 ---@field is_complete? boolean its response is among the events
 ---@field closed? boolean never, since what it cannot send now it keeps
 local Stream = {}
@@ -26,6 +28,9 @@ end
 ---@param position integer
 ---@return string
 function Stream:event_id(position)
+  if self.has_opaque_ids then
+    return ("%s:A/b+%%41= %d"):format(self.name, 1000 - position)
+  end
   return ("%s-%d"):format(self.name, position)
 end
 
@@ -33,7 +38,8 @@ end
 function Stream:emit(fields)
   local position = #self.events + 1
   local id = self:event_id(position)
-  self.events[position] = ("id: %s\n%s\n"):format(id, fields)
+  local event = ("id: %s\n%s\n"):format(id, fields)
+  self.events[position] = self.omits_spaces and event:gsub("%f[^\0\n](%a+:) ", "%1") or event
   self.session.cursors[id] = { stream = self, position = position }
   self.exchange:write(self.events[position])
 end

@@ -6,7 +6,7 @@ local protocol = require("harness.lua.mcp.protocol")
 local values = require("harness.lua.core.values")
 local variations = require("harness.lua.mcp.variations")
 
-local at, join = variations.at, variations.join
+local at, join = variations.at, values.join
 
 local varied = {}
 

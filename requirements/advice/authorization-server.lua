@@ -36,7 +36,7 @@ advice "auth:scope" {
     .. 'error="insufficient_scope", all the scopes needed, and resource_metadata.',
 }
 
-advice "auth:scope:enforced" {
+advice "auth:scope:compared-whole auth:scope:enforced" {
   harm = "security",
   matters = "A token that was granted for something else can use the server.",
   mend = "Check the token's scopes against those that the request needs, before it is served.",

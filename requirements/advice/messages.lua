@@ -125,7 +125,7 @@ advice "jsonrpc:request:client:sent" {
 advice "jsonrpc:request:fails-when-lost" {
   harm = "outage",
   matters = "The user waits for a timeout, or for ever, on a call that can no longer be answered.",
-  mend = "When a stream or the process ends, fail each call that was waiting on it.",
+  mend = "When an HTTP exchange, a stream or the process ends, fail each call that was waiting on it.",
 }
 
 advice "jsonrpc:request:id-type jsonrpc:request:server:id-type" {

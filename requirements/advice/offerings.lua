@@ -14,7 +14,7 @@ advice "tools:call:malformed-is-protocol-error tools:call:unknown-is-protocol-er
     .. "answer with -32602.",
 }
 
-advice "tools:call:validates-arguments" {
+advice "tools:call:applies-whole-schema tools:call:validates-arguments" {
   harm = "wrong-data",
   matters = "A model's mistaken call is run with a missing or wrong value, and reported as a success.",
   mend = "Validate the arguments against the tool's inputSchema before it runs, and say what is wrong "
@@ -112,6 +112,12 @@ advice "prompts:capability:respected" {
   mend = "List prompts only if the server declares them.",
 }
 
+advice "prompts:get:as-listed" {
+  harm = "outage",
+  matters = "A user who fills in only what is marked as required cannot use the prompt.",
+  mend = "Mark each argument that the prompt needs with required: true, and give the others a default.",
+}
+
 advice "prompts:get:gives-messages" {
   harm = "outage",
   matters = "Clients refuse the result, so the prompt cannot be used.",
@@ -142,6 +148,19 @@ advice "resources:read:accepts-32002" {
   harm = "diagnosis",
   matters = "With an older server, the application cannot tell a missing resource from a failure.",
   mend = "Treat -32002 from resources/read as you do -32602.",
+}
+
+advice "resources:read:as-listed" {
+  harm = "wrong-data",
+  matters = "A host offers a resource that cannot be opened, or misjudges its type or its size.",
+  mend = "Look a resource up by its URI exactly as it is listed. Take its type from one place, and count its "
+    .. "size in bytes, before Base64.",
+}
+
+advice "resources:template:any-value" {
+  harm = "wrong-data",
+  matters = "Some values give no resource, or that of another value.",
+  mend = "Match the URI as it came, with any characters but the delimiters, and then decode each value once.",
 }
 
 advice "resources:read:failure-32603" {
@@ -187,6 +206,12 @@ advice "completion:request" {
   matters = "A host cannot tell its own mistake from there being nothing to suggest.",
   mend = "Check the reference and the argument, and answer a bad or unknown one with -32602. Without "
     .. "the capability, answer with -32601.",
+}
+
+advice "completion:result:counts-agree" {
+  harm = "wrong-data",
+  matters = "A host shows a wrong number of matches, or takes a part of them for all.",
+  mend = "Count the matches before you cut them to 100, and set hasMore if you cut any.",
 }
 
 advice "completion:result" {

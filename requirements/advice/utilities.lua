@@ -65,6 +65,12 @@ advice "progress:report:delivered-before-result" {
   mend = "Hand notifications and responses to the application in the order in which they came.",
 }
 
+advice "progress:report:any-token" {
+  harm = "diagnosis",
+  matters = "Some calls show no progress, such as the first of a client that counts from 0, and may time out.",
+  mend = "Test whether the token is present and not whether it is true, and forget it when its request ends.",
+}
+
 advice "progress:token" {
   harm = "compatibility",
   matters = "Progress does not show, or shows on the wrong call.",
@@ -96,6 +102,12 @@ advice "logging:level:filters logging:message:only-when-asked" {
   matters = "The client is sent log messages that it did not ask for.",
   mend = "Compare each message's level with that of the session or the request before sending. At "
     .. "2026-07-28, send none for a request without a level.",
+}
+
+advice "logging:level:lets-through" {
+  harm = "diagnosis",
+  matters = "The client misses log messages that it asked for.",
+  mend = "Send each message that is at least as severe as the level that was last asked for.",
 }
 
 advice "logging:level:unknown-32602" {
@@ -168,6 +180,12 @@ advice [[
   matters = "The client is told of changes that it did not ask for, or no longer wants.",
   mend = "Store what each subscriber asked for, check it before each notification, and remove it when "
     .. "the subscriber leaves.",
+}
+
+advice "subscriptions:listen:server:acknowledges-truly" {
+  harm = "wrong-data",
+  matters = "A client waits for changes that never come, or overlooks those that do.",
+  mend = "Build the acknowledgment from the filter that you apply, and do not repeat the request's.",
 }
 
 advice "subscriptions:listen:server:signals-end" {

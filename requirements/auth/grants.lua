@@ -145,6 +145,7 @@ requirement "auth:pkce:support-verified"(client {
   since = "2025-11-25",
   statements = keys(PROTECTION .. "2,4,5,6,7"),
   summary = "No authorization is requested of an issuer whose metadata lacks code_challenge_methods_supported.",
+  reading = "A list without S256 does not do either, since that is the method which a client has to use.",
 })
 
 ---@param check Check

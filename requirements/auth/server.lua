@@ -95,7 +95,7 @@ requirement "auth:metadata:names-issuer"(server {
   level = "MUST",
   since = "2025-06-18",
   statements = keys("discovery+#authorization-server-location/2"),
-  summary = "The resource metadata lists at least one authorization server, by its URL.",
+  summary = "The resource metadata lists at least one authorization server, by its issuer identifier.",
 })
 
 requirement "auth:metadata:at-base-url"(server {
@@ -195,6 +195,17 @@ requirement "auth:validation:every-request"(server {
   summary = "A session's id does not stand in for the token, in a POST, a GET or a DELETE.",
 })
 
+requirement "auth:validation:every-method"(server {
+  added = 3,
+  level = "POLICY",
+  profile = "robustness",
+  by_default = 3,
+  since = "2025-03-26",
+  page = "basic/authorization#token-handling",
+  summary = "A server that refuses the first request of a conversation without a token refuses every other kind too.",
+  reading = "A server that lets anyone connect may choose what it guards.",
+})
+
 requirement "auth:validation:signature"(server {
   level = "MUST",
   since = "2025-03-26",
@@ -206,15 +217,15 @@ requirement "auth:validation:lifetime"(server {
   level = "MUST",
   since = "2025-03-26",
   statements = keys(HANDLING .. "1"),
-  summary = "An expired token is refused.",
-  reading = "It has been expired for an hour, which is beyond any allowance for clock skew.",
+  summary = "A token is refused once it has expired, and before its nbf.",
+  reading = "It is 12 minutes or more outside its time, and RFC 7519 allows a few for clock skew.",
 })
 
 requirement "auth:validation:issuer"(server {
   level = "MUST",
   since = "2025-03-26",
   statements = keys(HANDLING .. "1"),
-  summary = "A token that names another issuer is refused, even if the same key signed it.",
+  summary = "A token that names another issuer, or none, is refused, even if the same key signed it.",
 })
 
 requirement "auth:validation:audience"(server {
@@ -270,6 +281,17 @@ requirement "auth:scope:hierarchy"(server {
   since = "2026-07-28",
   statements = keys("index#step-up-authorization-flow/5"),
   summary = "A scope that implies a narrower one is enough where the narrower one is needed.",
+})
+
+requirement "auth:scope:compared-whole"(server {
+  added = 3,
+  level = "MUST",
+  since = "2025-03-26",
+  page = "basic/authorization#token-handling",
+  summary = "What is refused for its scope is also refused to a token with no scope, with scopes that only "
+    .. "resemble those needed, or with one of two.",
+  reading = "OAuth 2.1 has a server check a token's scope, which is a list of case-sensitive strings. Only of "
+    .. "test_scoped_tool is it known that it needs two.",
 })
 
 requirement "auth:scope:enforced"(server {

@@ -47,6 +47,16 @@ requirement "auth:renewal:works-again"(policy {
   summary = "A client that renews its token after a 401 or a 403 also does so the second time.",
 })
 
+requirement "auth:renewal:limited"(policy {
+  since = "2025-11-25",
+  settings = { most_authorizations = 12 },
+  summary = "When each new token is refused, or the user denies each authorization, the call ends in an error.",
+  reading = "A client may try a few times for each of its requests.",
+  harm = "outage",
+  matters = "The call never ends, and the user is sent to sign in again and again.",
+  mend = "Count the authorizations of a request, and give up after a few, or at once after access_denied.",
+})
+
 requirement "auth:token:server:reads-any-form"(common.server {
   added = 3,
   level = "MUST",

@@ -183,4 +183,5 @@ requirement "tasks:limits:bad-ending-reported"(policy({
   by_default = 3,
   page = SEP .. "error-handling",
   summary = "A task that fails, is cancelled or vanishes is an error to the caller, and is not polled for ever.",
+  reading = "The error of a failed task may be wrapped, as long as its message and its code can be found.",
 }))

@@ -97,6 +97,7 @@ requirement "tasks:input:all-outstanding"(of_server({
 requirement "tasks:input:update-resumes"(of_server({
   page = SEP .. "task-update-requests",
   summary = "A task that has had all its answers through tasks/update goes on to complete.",
+  reading = "After a form is declined it may end in any way, or ask under a new key.",
 }))
 
 requirement "tasks:input:stray-answers-ignored"(of_server({
@@ -234,7 +235,7 @@ requirement "tasks:security:unguessable-ids"(of_server({
 requirement "tasks:security:bound-to-caller"(of_server({
   transport = "http",
   statements = { SEP .. "security-implications/2" },
-  summary = "A task that was made with credentials cannot be polled, updated or cancelled with other "
+  summary = "A task that was made with credentials cannot be polled, watched, updated or cancelled with other "
     .. "ones, or with none.",
   reading = "With --issuer the other credentials are a token for another subject. With --header only a caller "
     .. "without any is tried.",

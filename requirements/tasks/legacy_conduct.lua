@@ -53,6 +53,19 @@ requirement "legacy-tasks:result:waits-for-end"(legacy({
   end,
 }))
 
+requirement "legacy-tasks:result:wait-is-separate"(legacy({
+  added = 3,
+  level = "POLICY",
+  profile = "tasks",
+  by_default = 3,
+  role = "server",
+  page = PAGE .. "result-retrieval",
+  summary = "A task goes on when a tasks/result that waits for it is cancelled.",
+  harm = "outage",
+  matters = "A client whose wait runs out loses the work that it meant to come back for.",
+  mend = "Let the cancellation of tasks/result end only the wait. Only tasks/cancel stops the task.",
+}))
+
 requirement "legacy-tasks:result:same-as-plain"(legacy({
   statements = { PAGE .. "result-retrieval/5", PAGE .. "task-execution-errors/3" },
   summary = "The result of tasks/result is the one that the request would have had without a task, even "

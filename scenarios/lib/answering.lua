@@ -9,6 +9,8 @@ local answering = {}
 
 local MRTR = "test_input_required_result_"
 
+answering.PROMPT = MRTR .. "prompt"
+
 ---The fixture that asks once for each kind of input: in 2026-07-28, and in a legacy revision.
 local FIXTURES = {
   elicitation = { MRTR .. "elicitation", "test_elicitation" },
@@ -83,16 +85,17 @@ function answering.call(client, params, answerer, most_retries)
     end
     return result or not bend and answers.result_for(usual, request) or nil, bend
   end
-  for method in pairs(protocol.INPUT_CAPABILITY) do
-    client:on(method, answer)
+  for kind in pairs(protocol.INPUT_CAPABILITY) do
+    client:on(kind, answer)
   end
-  local call = client:request("tools/call", params)
+  local method = params.name == answering.PROMPT and "prompts/get" or "tools/call"
+  local call = client:request(method, params)
   for _ = 1, most_retries or call.stand_in and MOST_ROUNDS or 1 do
     if not input_messages.asks(call.result) then
       break
     end
     local retry = answers.retry_params(client, params, call.result)
-    call = client:request("tools/call", retry, bend)
+    call = client:request(method, retry, bend)
   end
   return call, asked
 end
@@ -111,6 +114,25 @@ function answering.control(t, client, params, answerer)
     t:skip(("needs %s to ask for input and then complete; it gave %s"):format(params.name, call:describe()))
   end
   return call, asked
+end
+
+---For a fixture that has not asked a client for input of a kind which that declared. It need not ask, unless it
+---does when the kind is declared in another way.
+---@param t Context
+---@param unasked Call
+---@param params table
+---@param capabilities table the other way
+function answering.check_other_declaration(t, unasked, params, capabilities)
+  if t:catalogue_has(3) and not unasked.stand_in then
+    local _, asked = answering.call(answering.client(t, capabilities), params)
+    if asked[1] then
+      local expected = ("%s is taken like %s"):format(
+        values.show(unasked.client.capabilities),
+        values.show(capabilities)
+      )
+      t:check("message:members:reads-any-form", unasked):that(false, expected, unasked:describe())
+    end
+  end
 end
 
 ---Makes the first attempt of a multi round-trip request, and ends the scenario unless it is asked for input.

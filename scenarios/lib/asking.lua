@@ -1,4 +1,5 @@
 -- For scenarios that ask a client for one piece of input, in whichever way the revision has.
+local check_no_loss = require("scenarios.lib.variety.loss")
 local http = require("peers.server.http")
 local input_flow = require("peers.server.input_flow")
 local inputs = require("harness.lua.mcp.inputs")
@@ -41,6 +42,7 @@ end
 ---@field t Context
 ---@field server Server
 ---@field connection Command
+---@field shown? integer how many requests the application has been given
 local AskingSession = {}
 AskingSession.__index = AskingSession
 
@@ -68,6 +70,25 @@ end
 ---@return Command outcome
 function AskingSession:call()
   return self.connection:request("tools/call", mrtr.PARAMS["tools/call"])
+end
+
+---@param request table one that has just been answered
+---@param answer InputAnswer
+function AskingSession:check_shown(request, answer)
+  local t, sent = self.t, values.merge(request.params)
+  -- An SDK may choose its handler by these, and not hand them on.
+  sent.mode, sent.includeContext = nil, nil
+  local events = values.filter(
+    t:has("input-events") and not t.served and self.connection.events or {},
+    function(event)
+      return event.message.event == "input"
+    end
+  )
+  if next(sent) and #events > (self.shown or 0) then
+    local check = t:check("input:request:reaches-application", answer)
+    check_no_loss(check, request.method, sent, events[#events].message.params)
+  end
+  self.shown = #events
 end
 
 ---@param request table
@@ -109,6 +130,9 @@ function AskingSession:ask(request, is_wrong)
   end
   self.has_answered = self.has_answered or answer.result ~= nil
   answer.ok, answer.hides_result = answer.result ~= nil, self.t.served
+  if answer.ok and not is_wrong then
+    self:check_shown(request, answer)
+  end
   return answer
 end
 
@@ -131,7 +155,7 @@ function asking.visit(t)
   end
   local port = http.listen({ recorder = t.recorder, is_aside = true, receive = receive }, 0)
   local id = not protocol.is_modern(t.revision) and "visit-1" or nil
-  return inputs.visit(("http://127.0.0.1:%d/connect"):format(port), id), fetches
+  return inputs.visit(("http://127.0.0.1:%d/connect?next=%%2Fa%%26b"):format(port), id), fetches
 end
 
 ---@param check Check

@@ -6,11 +6,12 @@ local batches = {}
 
 ---@param client Client
 ---@param methods string[] of requests and notifications that take no params
+---@param ids? any[] by default, each is made from its place
 ---@return Call
-function batches.send(client, methods)
+function batches.send(client, methods, ids)
   local members = json.array()
   for i, method in ipairs(methods) do
-    local id = not method:find("^notifications/") and "batched-" .. i or nil
+    local id = not method:find("^notifications/") and (ids and ids[i] or "batched-" .. i) or nil
     members[i] = { jsonrpc = "2.0", id = id, method = method, params = client:stamp(method, {}, {}) }
   end
   return client:transmit(members, { deliberate = true })

@@ -12,16 +12,18 @@ local MOST_OF_A_KIND = 4
 ---@param t Context
 ---@return Client
 ---@return Call[] calls at least one
+---@return table[] entries the prompt or the template of each
 function completions.try(t)
   local offers, is_declarable = t.capabilities, protocol.revision(t.revision).completions_capability
   if is_declarable and not offers.completions then
     t:not_applicable("the server does not declare completions")
   end
-  local client, calls = t:client(), {}
+  local client, calls, asked = t:client(), {}, {}
   local function complete(capability, method, make)
     local entries = offers[capability] and walks.follow(client, method).entries or {}
-    for _, params in ipairs(samples.take(entries, make, MOST_OF_A_KIND)) do
-      table.insert(calls, client:request("completion/complete", params))
+    for _, entry in ipairs({ table.unpack(values.filter(entries, make), 1, MOST_OF_A_KIND) }) do
+      table.insert(asked, entry)
+      table.insert(calls, client:request("completion/complete", make(entry)))
     end
   end
   complete("prompts", "prompts/list", samples.complete_prompt)
@@ -32,7 +34,7 @@ function completions.try(t)
   elseif not is_declarable and values.get(calls[1].error, "code") == protocol.METHOD_NOT_FOUND then
     t:not_applicable("the server does not complete arguments")
   end
-  return client, calls
+  return client, calls, asked
 end
 
 return completions

@@ -1,5 +1,7 @@
 -- The cases that show by which dialect a subject applies a schema, for either side.
+local further = require("scenarios.lib.further")
 local json = require("native.json")
+local try_keywords = require("scenarios.lib.keywords")
 local validation = require("scenarios.lib.validation")
 local values = require("harness.lua.core.values")
 
@@ -28,8 +30,9 @@ local ONLY_IN_2020_12 = {
 ---@param t Context
 ---@param named? string
 ---@param keywords table[]
+---@return Validate? validate nil if the subject failed
 local function applies_2020_12(t, named, keywords)
-  local validate = validation.in_use(t)
+  local validate, has_failed = validation.in_use(t), false
   for _, keyword in ipairs(keywords) do
     local name, member, good, bad = table.unpack(keyword)
     local source = around(member, { ["$schema"] = named })
@@ -37,7 +40,9 @@ local function applies_2020_12(t, named, keywords)
     local check = t:check("schema:dialect:default-2020-12", accepted.outcome)
     expect(check, accepted, true, ("%s, which fits %s,"):format(values.show(good), name))
     expect(check, refused, false, ("%s, which breaks %s,"):format(values.show(bad), name))
+    has_failed = has_failed or check.broken == true
   end
+  return not has_failed and validate or nil
 end
 
 ---@param t Context
@@ -80,7 +85,11 @@ end
 return {
   ["unnamed"] = {
     run = function(t)
-      applies_2020_12(t, nil, ONLY_IN_2020_12)
+      local tries_all = further.is_due(t)
+      local validate = applies_2020_12(t, nil, tries_all and { ONLY_IN_2020_12[1] } or ONLY_IN_2020_12)
+      if validate and tries_all then
+        try_keywords(t, validate)
+      end
     end,
   },
   ["2020-12"] = {

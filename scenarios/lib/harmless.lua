@@ -48,12 +48,14 @@ function harmless.of_each_method(t, client, try)
   local plain = values.filter(prompts, function(prompt)
     return not select(2, samples.arguments(prompt))[1]
   end)
-  local _ = try("prompts/get", samples.take(plain, samples.get, MOST_TRIES))
-    or try("prompts/get", samples.take(prompts, samples.get, MOST_TRIES))
+  if not try("prompts/get", samples.take(plain, samples.get, MOST_TRIES)) then
+    try("prompts/get", samples.take(prompts, samples.get, MOST_TRIES))
+  end
   try("resources/read", samples.take(resources, samples.read, MOST_TRIES))
   if offers.completions or not protocol.revision(t.revision).completions_capability then
-    _ = try("completion/complete", samples.take(prompts, samples.complete_prompt, 1))
-      or try("completion/complete", samples.take(templates, samples.complete_template, 1))
+    if not try("completion/complete", samples.take(prompts, samples.complete_prompt, 1)) then
+      try("completion/complete", samples.take(templates, samples.complete_template, 1))
+    end
   end
   if t:has_fixture("test_simple_text") then
     -- A probe bends what is really sent.

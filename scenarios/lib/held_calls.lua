@@ -122,6 +122,14 @@ function held_calls.signal_of(t)
     or "cancellation:signal:notice-on-stdio"
 end
 
+---@param call ServerCall
+---@return ServerCall? notice the client's notifications/cancelled for it
+function held_calls.notice_for(call)
+  return call.server:received(function(other)
+    return other.method == held_calls.CANCELLED and values.same(other.params.requestId, call.id)
+  end)[1]
+end
+
 ---Waits for the client to cancel a call, in the way of its revision and transport.
 ---@param t Context
 ---@param check Check
@@ -129,15 +137,10 @@ end
 ---@return boolean cancelled
 function held_calls.check_cancelled(t, check, call)
   local closes = t.transport == "http" and protocol.is_modern(t.revision)
-  local function notice()
-    return call.server:received(function(other)
-      return other.method == held_calls.CANCELLED and values.same(other.params.requestId, call.id)
-    end)[1]
-  end
   local cancelled = t:wait(function()
-    return closes and assert(call.http).closed or not closes and notice()
+    return closes and assert(call.http).closed or not closes and held_calls.notice_for(call)
   end)
-  check:cite(call, notice()):that(
+  check:cite(call, held_calls.notice_for(call)):that(
     cancelled,
     closes and "the response stream is closed" or held_calls.CANCELLED .. " with the request's id",
     closes and "it stayed open" or "none"

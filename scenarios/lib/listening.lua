@@ -185,10 +185,14 @@ function listening.flush(t, client)
     t:control(probes.follow_up(client))
     return
   end
-  local _ = t:has("resources.subscribe") or t:skip("needs a server that takes subscriptions")
+  if not t:has("resources.subscribe") then
+    t:skip("needs a server that takes subscriptions")
+  end
   local uri = listening.resource(t, "flush")
   t:control(client:request("resources/subscribe", { uri = uri }))
-  local _ = listening.update(t, client, uri) or t:skip("needs a server that tells of updates")
+  if not listening.update(t, client, uri) then
+    t:skip("needs a server that tells of updates")
+  end
 end
 
 return listening

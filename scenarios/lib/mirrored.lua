@@ -15,7 +15,7 @@ local SAMPLES = { string = "west", integer = 42, number = 42, boolean = true }
 ---@field sample any
 ---@field is_fixture? boolean
 ---@field control Call with the sample, and its header
----@field call fun(value: any, header: string|string[]|false): Call
+---@field call fun(value: any, header: string|string[]|false, name?: string): Call `name` respells the header's
 
 ---@param schema any
 ---@param path string[]
@@ -38,11 +38,17 @@ end
 ---@param client Client
 ---@param tool table
 ---@param annotation Annotation
+---@param others table arguments that go with it
 ---@return Parameter
-local function parameter_of(client, tool, annotation)
+local function parameter_of(client, tool, annotation, others)
   local path, header = assert(annotation.path), mirroring.PREFIX .. annotation.name
   local function params(value)
-    return { name = tool.name, arguments = arguments_with(tool.inputSchema, path, 1, value) }
+    local arguments = values.merge(others)
+    arguments[path[1]] = nil
+    return {
+      name = tool.name,
+      arguments = values.merge(arguments, arguments_with(tool.inputSchema, path, 1, value)),
+    }
   end
   local sample = SAMPLES[annotation.schema.type]
   return {
@@ -50,8 +56,8 @@ local function parameter_of(client, tool, annotation)
     type = annotation.schema.type,
     sample = sample,
     control = client:request("tools/call", params(sample)),
-    call = function(value, text)
-      return client:request("tools/call", params(value), { headers = { [header] = text } })
+    call = function(value, text, name)
+      return client:request("tools/call", params(value), { headers = { [name or header] = text } })
     end,
   }
 end
@@ -83,15 +89,18 @@ function mirrored.each(t, type_name, probe)
   for _, tool in ipairs(client:list("tools/list", "tools")) do
     local name = values.get(tool, "name")
     local may_call = t:has_fixture(name) and not t:stand_in(name) or calls.takes_any_arguments(t, tool)
+    local is_fixture, earlier = t:has_fixture(name) and not t:stand_in(name), {}
     for _, annotation in ipairs(may_call and mirroring.valid_annotations(tool) or {}) do
       local declared = annotation.schema.type
       if SAMPLES[declared] and declared == (type_name or declared) then
-        local parameter = parameter_of(client, tool, annotation)
-        parameter.is_fixture = t:has_fixture(name) and not t:stand_in(name)
+        local parameter = parameter_of(client, tool, annotation, earlier)
+        parameter.is_fixture = is_fixture
         -- A tool of the server's own may refuse arguments that are made up.
         if parameter.is_fixture and t:control(parameter.control) or calls.worked(parameter.control) then
           probe(parameter)
           has_probed = true
+          -- A server may stop looking after one header that is right.
+          earlier = is_fixture and t:catalogue_has(3) and parameter.control.sent.params.arguments or {}
         end
       end
     end

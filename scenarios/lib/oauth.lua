@@ -4,6 +4,8 @@ local Flow = require("peers.oauth.flow")
 local audit_requests = require("scenarios.lib.oauth.requests")
 local audit_syntax = require("scenarios.lib.oauth.syntax")
 local audit_tokens = require("scenarios.lib.oauth.tokens")
+local further = require("scenarios.lib.further")
+local values = require("harness.lua.core.values")
 
 local oauth = {}
 
@@ -111,6 +113,50 @@ function oauth.refusal(t, endpoint, options, control)
   local flow = oauth.play(t, options)
   oauth.reached(t, flow, endpoint)
   return flow
+end
+
+---Plays further flows that the client has to break off, after `refusal` has played the control.
+---@param t Context
+---@param id string the requirement
+---@param bent table<string, FlowOptions> by what is wrong in each
+---@param ... string the endpoints that it must not come to
+function oauth.further_refusals(t, id, bent, ...)
+  for _, what in ipairs(further.cases(t, values.keys(bent))) do
+    local flow = oauth.play(t, bent[what])
+    for _, endpoint in ipairs({ ... }) do
+      t:check(id, flow):that(
+        not flow:first(endpoint),
+        ("no %s request after %s"):format(endpoint, what),
+        "the client made one"
+      )
+    end
+  end
+end
+
+---Plays a flow in which only the second redirect is wrong, which is that of a step-up.
+---@param t Context
+---@param id string the requirement
+---@param redirect Edit
+function oauth.late_refusal(t, id, redirect)
+  local function prepare(flow)
+    oauth.before_call(flow, function()
+      flow.issuer.redirect = redirect
+    end)
+  end
+  local function needs(call)
+    return call.method == "tools/call" and "files:write" or nil
+  end
+  if further.is_due(t) then
+    local flow = oauth.play(t, { resource = { needs = needs }, prepare = prepare })
+    local second = flow:visits("authorize")[2]
+    for _, visit in ipairs(second and flow:visits("token") or {}) do
+      t:check(id, second, visit):that(
+        visit.params.code ~= second.sent.code,
+        "no token request for the second code",
+        "the client made one"
+      )
+    end
+  end
 end
 
 ---Asserts that the client made no request to any of these endpoints.

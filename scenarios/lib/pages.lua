@@ -33,6 +33,8 @@ function pages.serve(server, method, layout)
     local entries = json.array()
     for j = 1, page.size or 1 do
       entries[j] = entry(listing, #names + 1)
+      -- Only its URI tells a resource from another.
+      entries[j].name = layout.has_namesakes and listing.key ~= "name" and "entry_" .. j or entries[j].name
       names[#names + 1] = entries[j].name
     end
     results[page.cursor or false] =
@@ -160,7 +162,7 @@ function pages.check_all_followed(t, check, layout)
   for _, listing in ipairs(listings.ALL) do
     local method = listing.method
     if not check.broken and not server:received(method)[1] then
-      local listed = pages.serve(server, method, layout)
+      local listed = pages.serve(server, method, values.merge(layout, { has_namesakes = true }))
       local outcome, names = pages.gather(connection, method, true)
       if names and server:received(method)[1] then
         check_cursors(check, pages.cursors(server, method), layout)

@@ -24,6 +24,19 @@ function probes.follow_up(client, bend)
   return client:request(probes.simplest_method(client.revision), {}, bend)
 end
 
+---Spreads the ways to get one thing wrong over the methods, so that each is tried at no further request.
+---@generic T
+---@param t Context
+---@param ways T[] --catalogue 2 has only the first
+---@return fun(): T next
+function probes.in_turn(t, ways)
+  local count, turn = t:catalogue_has(3) and #ways or 1, -1
+  return function()
+    turn = turn + 1
+    return ways[turn % count + 1]
+  end
+end
+
 ---Without a session, a server can only apply a legacy client's settings to all its users.
 ---@param t Context
 ---@param client Client

@@ -57,4 +57,11 @@ function protected.check_refused(t, id, answer)
   t:check(id, answer):that(not answer.ok, ("a refusal (%s)"):format(answer.label), "it was served")
 end
 
+---@param t Context
+---@param answer Answer one with status 401
+function protected.check_challenged(t, answer)
+  t:check("auth:challenge:on-refusal", answer)
+    :value(answer.challenge, "a Bearer challenge", "WWW-Authenticate", answer.headers["www-authenticate"])
+end
+
 return protected

@@ -26,11 +26,13 @@ function samples.arguments(prompt)
 end
 
 ---@param prompt any
+---@param is_full? boolean with the optional arguments too
 ---@return table? params of prompts/get, with the required arguments made up
-function samples.get(prompt)
+function samples.get(prompt, is_full)
   local name, arguments = values.get(prompt, "name"), {}
-  for _, required in ipairs(select(2, samples.arguments(prompt))) do
-    arguments[required] = required:lower():find("uri$") and MADE_UP_URI or MADE_UP
+  local all, required = samples.arguments(prompt)
+  for _, argument in ipairs(is_full and all or required) do
+    arguments[argument] = argument:lower():find("uri$") and MADE_UP_URI or MADE_UP
   end
   return type(name) == "string" and { name = name, arguments = arguments } or nil
 end
@@ -124,16 +126,19 @@ end
 ---@param client Client
 ---@param method string
 ---@param all table[] the params of each
+---@return Call[]
 function samples.request_all(t, client, method, all)
-  local is_served, broken = false, nil
-  for _, params in ipairs(all) do
+  local calls, is_served, broken = {}, false, nil
+  for i, params in ipairs(all) do
     local call = client:obtain(method, params)
+    calls[i] = call
     is_served, broken = is_served or call.ok == true, broken or has_broken(call) and call or nil
   end
   if broken and not is_served then
     local name = broken.sent.params[protocol.NAMED_BY[method]]
     t:miss(("%s never worked: %s met with %s"):format(method, values.show(name), broken:describe()))
   end
+  return calls
 end
 
 return samples

@@ -1,9 +1,12 @@
 -- For scenarios about the sessions and streams of Streamable HTTP up to 2025-11-25.
 local builders = require("peers.server.builders")
+local protocol = require("harness.lua.mcp.protocol")
 local values = require("harness.lua.core.values")
 local work = require("scenarios.lib.work")
 
 local sessions = {}
+
+local UNUSED_ID, DELIBERATE = "mcpspar-absent", { deliberate = true }
 
 ---Ends the scenario unless the server assigns session ids.
 ---@param t Context
@@ -15,6 +18,45 @@ function sessions.client(t, options)
     t:not_applicable("the server assigns no session id")
   end
   return client
+end
+
+---Posts what draws no response and changes nothing. A server may take each by a path of its own.
+---@type table<string, fun(client: Client, bend?: Bend): Call>
+sessions.ONE_WAY = {
+  ["a notification"] = function(client, bend)
+    return client:notify("notifications/cancelled", { requestId = UNUSED_ID }, values.merge(bend, DELIBERATE))
+  end,
+  ["a response"] = function(client, bend)
+    return client
+      :transmit({ jsonrpc = "2.0", id = UNUSED_ID, result = {} }, values.merge(bend, DELIBERATE))
+      :wait()
+  end,
+}
+
+---@param t Context
+---@param client Client
+---@param bend Bend
+---@param judge? fun(call: Call, what: string)
+function sessions.each_one_way(t, client, bend, judge)
+  for _, what in ipairs(t:catalogue_has(3) and not client.sse and values.keys(sessions.ONE_WAY) or {}) do
+    local call = sessions.ONE_WAY[what](client, bend)
+    if judge then
+      judge(call, what)
+    end
+  end
+end
+
+---@param t Context
+---@param cause Call what may have cost the client its session
+---@param after Call the next request in that session
+---@return boolean is_lost
+function sessions.check_kept(t, cause, after)
+  local is_lost = after.status == 404
+  if after.client.session_id then
+    t:check("session:errors:outlived", cause, after)
+      :that(not is_lost, "the session goes on", after:describe())
+  end
+  return is_lost
 end
 
 ---@param token string
@@ -31,6 +73,12 @@ function sessions.resumptions(server)
   end)
 end
 
+---@param t Context
+---@return ConnectOptions options with a header of the application's, if a driver can be given one
+function sessions.with_header(t)
+  return { headers = not t.served and t:catalogue_has(3) and { [protocol.GIVEN_HEADER] = "given" } or nil }
+end
+
 ---Makes the client call a tool whose stream is interrupted, and judges how it asks for the rest.
 ---@param t Context
 ---@param server Server
@@ -41,6 +89,7 @@ function sessions.interrupted_call(t, server, ...)
   local interrupts, last_ids, earlier_gets = { ... }, {}, nil
   server:once("tools/call", function(call)
     local stream = call:make_resumable()
+    stream.has_opaque_ids = t:catalogue_has(3)
     for i, interrupt in ipairs(interrupts) do
       local ended = stream.exchange
       interrupt(call, stream)
@@ -53,7 +102,7 @@ function sessions.interrupted_call(t, server, ...)
     end
     call:result(builders.tool_result("resumed"))
   end)
-  local connection = work.begin(t, server)
+  local connection = work.begin(t, server, sessions.with_header(t))
   local outcome = work.call(connection)
   local call = t:arrived(server:received("tools/call")[1])
 

@@ -16,11 +16,16 @@ SlowWork.__index = SlowWork
 ---@param t Context
 ---@param client Client
 ---@param id string|integer of the request
+---@param is_quiet? boolean it asks for no progress
 ---@return SlowWork work that is running
-function SlowWork.start(t, client, id)
+function SlowWork.start(t, client, id, is_quiet)
   -- A server on HTTP is shared with the runs of other workers.
   local key = ("%s %s %.6f"):format(t.revision, id, event_loop.now())
-  local params = { name = "test_slow_tool", arguments = { key = key }, _meta = { progressToken = key } }
+  local params = {
+    name = "test_slow_tool",
+    arguments = { key = key },
+    _meta = not is_quiet and { progressToken = key } or nil,
+  }
   local self = setmetatable({ t = t, client = client, key = key }, SlowWork)
   self.call = client:send("tools/call", params, { id = id })
   if self:state_after("unknown") ~= "running" then

@@ -32,7 +32,7 @@ end
 ---@field replies Message[] the responses that it drew, whatever their ids
 ---@field follow_up Call the simplest request that was made afterwards
 
----Sends what may draw no reply. Two round trips after it show that none is coming.
+---Sends what may draw no reply. On a shared stream, two round trips after it show that none is coming.
 ---@param t Context
 ---@param client Client
 ---@param message table
@@ -54,7 +54,7 @@ function traffic.provoke(t, client, message, bend)
     end)
   end
   local first = probes.follow_up(client)
-  local second = first.response and probes.follow_up(client) or first
+  local second = first.response and (client.sse or not client.url) and probes.follow_up(client) or first
   client.receive = receive
 
   local replies = {}

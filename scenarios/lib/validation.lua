@@ -21,7 +21,7 @@ local validation = {}
 
 ---@param outcome Outcome
 ---@return Validated
-local function ruling_of(outcome)
+function validation.ruling_of(outcome)
   local is_accepted = calls.worked(outcome)
   return {
     outcome = outcome,
@@ -44,7 +44,7 @@ local function by_client(t, source, value)
   local connection = t:control(t.subject:connect(server))
   local listing = connection:request("tools/list")
   if not listing.ok then
-    return ruling_of(listing)
+    return validation.ruling_of(listing)
   elseif not (t.served or calls.find(values.array(values.get(listing.result, "tools")), TOOL)) then
     return { outcome = listing, is_accepted = false, is_refused = true, is_left_out = true }
   end
@@ -52,7 +52,7 @@ local function by_client(t, source, value)
   if called.hides_result and not t.by_hand then
     (called --[[@as HostStep]]):demand_outcome()
   end
-  return ruling_of(called)
+  return validation.ruling_of(called)
 end
 
 ---@param t Context
@@ -66,7 +66,7 @@ function validation.of(t)
   local name, client = t:fixture("test_schema_validation"), t:client()
   return function(source, value)
     local params = { name = name, arguments = { schema = source, value = value } }
-    return ruling_of(client:request("tools/call", params, { deliberate = true }))
+    return validation.ruling_of(client:request("tools/call", params, { deliberate = true }))
   end
 end
 

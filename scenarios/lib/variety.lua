@@ -2,7 +2,7 @@
 -- fewer, until the one that it does not take can be named.
 local TrafficLog = require("harness.lua.trace.traffic_log")
 local event_loop = require("native.io")
-local protocol = require("harness.lua.mcp.protocol")
+local further = require("scenarios.lib.further")
 local traffic = require("scenarios.lib.traffic")
 local values = require("harness.lua.core.values")
 local variations = require("harness.lua.mcp.variations")
@@ -47,7 +47,7 @@ variety.OF_BODIES = { "text", "framing", "media-type", "media-type-case", "heade
 ---@return string[] ids for a scenario's `checks`
 function variety.checks(...)
   local ids = {}
-  for _, kind in ipairs(variations.join(...)) do
+  for _, kind in ipairs(values.join(...)) do
     table.move(REQUIREMENTS[kind], 1, #REQUIREMENTS[kind], #ids + 1, ids)
   end
   return ids
@@ -166,14 +166,7 @@ end
 ---@param t Context
 ---@return boolean whether the first group, which is the fullest form, is enough
 local function is_brief(t)
-  local job, era = t.job, protocol.revision(t.revision).era
-  local newer = values.filter(job.chosen_revisions or job.subject.revisions, function(revision)
-    return protocol.revision(revision).era == era
-      and protocol.is_later(revision, t.revision)
-      and values.has(job.subject.revisions, revision)
-  end)
-  local is_thorough = job.circumstances == "each" or job.circumstances == "all"
-  return job.role == "server" and newer[1] ~= nil and not is_thorough
+  return t.job.role == "server" and not further.is_in_full(t)
 end
 
 ---@param t Context

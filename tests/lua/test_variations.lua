@@ -86,7 +86,7 @@ function tests.what_a_request_asks_for_is_never_changed()
 end
 
 function tests.members_are_left_out_added_and_emptied()
-  local names = variations.join(
+  local names = values.join(
     names_of(members.of(protocol.LEGACY, "tools/list", "params", {})),
     names_of(members.of(protocol.LEGACY, "prompts/get", "params", PLAIN["prompts/get"])),
     names_of(members.of(protocol.LEGACY, "initialize", "params", PLAIN.initialize)),

@@ -82,6 +82,18 @@ function values.filter(list, keep)
   return kept
 end
 
+---@generic T
+---@param ... T[]|false|nil
+---@return T[] all a new list of their items
+function values.join(...)
+  local all = json.array()
+  for i = 1, select("#", ...) do
+    local list = select(i, ...) or {}
+    table.move(list, 1, #list, #all + 1, all)
+  end
+  return all
+end
+
 ---@param object table<string, any>
 ---@return string[] keys sorted
 function values.keys(object)

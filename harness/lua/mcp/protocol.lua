@@ -80,6 +80,9 @@ end
 ---In the _meta of a request that only brings a circumstance about. Scenarios of their own judge such answers.
 protocol.CIRCUMSTANCE_KEY = "mcpspar/circumstance"
 
+---The header that a driver is given, as an application would give its client an API key.
+protocol.GIVEN_HEADER = "X-Mcpspar-Given"
+
 protocol.META = {
   protocol_version = "io.modelcontextprotocol/protocolVersion",
   client_info = "io.modelcontextprotocol/clientInfo",

@@ -26,17 +26,6 @@ function variations.at(kind, path, by_name)
   return all
 end
 
----@param ... Variation[]|false|nil
----@return Variation[]
-function variations.join(...)
-  local all = {}
-  for i = 1, select("#", ...) do
-    local list = select(i, ...) or {}
-    table.move(list, 1, #list, #all + 1, all)
-  end
-  return all
-end
-
 ---For trying the variations of several messages together.
 ---@param part string names the message
 ---@param all Variation[]

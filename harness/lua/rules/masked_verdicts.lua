@@ -51,6 +51,13 @@ function masked_verdicts.apply(judge, event)
     end
     is_broken[key_of(finding)] = finding.broken > 0
   end
+  -- A mask can also leave a rule nothing to judge.
+  for _, key in ipairs(event.met) do
+    local id, role, revision = key:match("^(%S+) (%S+) (%S+)$")
+    if is_broken[key] == nil and judge.rules.by_id[id] then
+      judge:count(id, role, revision, true, { evidence = {} })
+    end
+  end
   for _, live in ipairs(event.broken) do
     if not is_broken[key_of(live)] and judge.rules.by_id[live.id] then
       judge:count(live.id, live.role, live.revision, false, live)

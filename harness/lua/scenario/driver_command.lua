@@ -96,16 +96,22 @@ function Command:evidence()
   return evidence
 end
 
----The first event of a kind that the driver reports about this command, or this connection.
+---@param kind string
+---@return table? said the first event of that kind that the driver has reported about this command, or connection
+function Command:first_event(kind)
+  for _, event in ipairs(self.events) do
+    if event.message.event == kind then
+      return event.message
+    end
+  end
+end
+
+---Waits for `first_event`.
 ---@param kind string
 ---@return table? said nil if the time ran out
 function Command:await(kind)
   local said = self.driver.t:wait(function()
-    for _, event in ipairs(self.events) do
-      if event.message.event == kind then
-        return event.message
-      end
-    end
+    return self:first_event(kind)
   end)
   if not said then
     self.driver:demand_alive()

@@ -188,7 +188,9 @@ function own_tests.declare(job, requirements)
     end
     local declared = values.merge(scope, { title = test.name, circumstances = false, alone = "always" })
     function declared.run(t)
-      local _ = values.has(revisions, t.revision) or t:not_applicable('the test\'s "revisions" leave it out')
+      if not values.has(revisions, t.revision) then
+        t:not_applicable('the test\'s "revisions" leave it out')
+      end
       play(t, test, id)
     end
     local name = "server/tests/" .. test.slug

@@ -204,7 +204,9 @@ function Decoder:framed(channel, event, item)
   end
   ---@cast text string
   if text:find("%S") and not is_replay then
-    self:deliver(channel, event, Message.parse(text))
+    local message = Message.parse(text)
+    message.event_id = type(item) == "table" and item.id or nil
+    self:deliver(channel, event, message)
   end
 end
 

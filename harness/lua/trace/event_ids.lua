@@ -3,6 +3,7 @@ local IdSet = require("harness.lua.trace.id_set")
 local crypto = require("native.crypto")
 local errors = require("harness.lua.core.errors")
 local json = require("native.json")
+local values = require("harness.lua.core.values")
 
 local event_ids = {}
 
@@ -36,6 +37,33 @@ local function digest_of(data)
   return crypto.sha256(value and json.encode(value) or data)
 end
 
+---A server need not repeat an event's id when it replays it.
+---@param log? EventLog
+---@param data string of an event with no id
+---@return boolean whether it is an earlier event's, and a message that is never sent twice otherwise
+local function is_repeated(log, data)
+  local value = log and json.decode(data)
+  if not (log and (values.get(value, "id") or values.get(value, "params", "progressToken"))) then
+    return false
+  end
+  local digest = digest_of(data)
+  for _, earlier in pairs(log.digests) do
+    if earlier == digest then
+      return true
+    end
+  end
+  return false
+end
+
+---@param side Side
+---@param event SseEvent
+---@return true
+local function note_replay(side, event)
+  side.replayed = side.replayed or {}
+  table.insert(side.replayed, event)
+  return true
+end
+
 ---@param channel Channel
 ---@param event SseEvent
 ---@return boolean is_replay whether a resumed stream is sending it again
@@ -44,12 +72,12 @@ function event_ids.note(channel, event)
   side.first_event = side.first_event or (event.id or event.data) and event or nil
   side.last_event_id = event.id or side.last_event_id
   side.retry_ms = tonumber(event.retry or "") or side.retry_ms
+  local data, resumed_after = event.data or "", channel.client.headers["last-event-id"]
   if not event.id or event.id == "" then
-    return false
+    return resumed_after ~= nil and is_repeated(conversation.events, data) and note_replay(side, event)
   end
   local log = conversation.events or { digests = {}, ids = {}, count = 0, older = IdSet.new() }
   conversation.events = log
-  local data, resumed_after = event.data or "", channel.client.headers["last-event-id"]
   local earlier, digest = log.digests[event.id], digest_of(data)
   if not earlier and not log.older:has("", event.id) then
     remember(log, event.id, digest)
@@ -58,9 +86,7 @@ function event_ids.note(channel, event)
       .. "to tell a replay from a reused id"
     errors.raise({ message = words:format(MOST_REMEMBERED) })
   elseif resumed_after and (earlier == digest or data == "") then
-    side.replayed = side.replayed or {}
-    table.insert(side.replayed, event)
-    return true
+    return note_replay(side, event)
   else
     side.reused_event_id = event.id
   end

@@ -26,6 +26,7 @@ local PAYLOADS = { "content", "structuredContent", "contents", "messages", "tool
 ---@field result any
 ---@field error any
 ---@field headers table<string, string> those of its HTTP message, by lower-case name
+---@field event_id? string that of its event, on an event stream
 ---@field revision string the revision that it is judged by
 ---@field deliberate? boolean the harness meant to break rules with it
 ---@field request? Message what a response answers

@@ -63,6 +63,16 @@ end
 -- The scenarios are named by what follows the part that they share in a role.
 local RECEIVER = {
   {
+    requirement = "legacy-tasks:list:complete",
+    name = "does not list a cancelled task",
+    scenario = "cancel",
+    apply = edits.wrapping(Store, "all", function(original, store, owner)
+      return values.filter(original(store, owner), function(task)
+        return task.status ~= "cancelled"
+      end)
+    end),
+  },
+  {
     requirement = "legacy-tasks:creation:begins-working",
     name = "begins in input_required",
     scenario = "lifecycle",

@@ -62,6 +62,14 @@ local function faults(role)
       apply = ignoring_declared("draft-07"),
     },
     {
+      requirement = "schema:dialect:default-2020-12",
+      name = "takes oneOf for anyOf",
+      scenario = case("dialect/unnamed"),
+      apply = compiling(function(compile, source)
+        return compile(json.decode((json.encode(source):gsub('"oneOf"', '"anyOf"'))))
+      end),
+    },
+    {
       requirement = "schema:dialect:declared-applies",
       name = "applies draft 7 as 2020-12",
       scenario = case("dialect/draft-07"),

@@ -133,6 +133,12 @@ function Agent:claims()
   }
 end
 
+---@param text string
+---@return string text as a value in a form, which is how OAuth wants both parts of Basic authentication
+function Agent:escape(text)
+  return url.encode_form({ a = text }):sub(#"a=" + 1)
+end
+
 ---@param form table<string, string> gets the credentials that go in the body
 ---@return string? authorization the header
 function Agent:authenticate(form)
@@ -143,7 +149,7 @@ function Agent:authenticate(form)
     form.client_assertion_type, form.client_assertion =
       credentials.ASSERTION_TYPE, jwt.sign(key, self:claims())
   elseif client.client_secret and method ~= "client_secret_post" then
-    return "Basic " .. host.base64(client.client_id .. ":" .. client.client_secret)
+    return "Basic " .. host.base64(self:escape(client.client_id) .. ":" .. self:escape(client.client_secret))
   else
     form.client_id, form.client_secret = client.client_id, client.client_secret
   end

@@ -33,7 +33,7 @@ return {
       local session =
         Session.begin(server, call.http and id or call.responder, revision, call.params.capabilities)
       if call.http then
-        call.http.headers["Mcp-Session-Id"] = id
+        call.http.headers[server.session_header or "Mcp-Session-Id"] = id
       else
         table.insert(session.outlets, call.sse or call.new(server, call.stdio))
       end

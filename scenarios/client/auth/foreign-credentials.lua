@@ -23,5 +23,10 @@ return scenario {
     t:check("auth:binding:credentials-stay-with-issuer", flow)
       :that(not tried, "no use of the credentials at this issuer", "they were tried")
     t:check("auth:binding:reports-mismatch", flow):failed(flow.outcome)
+
+    local machine =
+      values.merge(bent, { credentials = values.merge(oauth.CLIENT, { grant = "client_credentials" }) })
+    local others = { ["a secret for another issuer"] = t:has("oauth-client-secret") and machine or nil }
+    oauth.further_refusals(t, "auth:binding:credentials-stay-with-issuer", others, "token")
   end,
 }

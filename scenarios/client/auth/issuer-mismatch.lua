@@ -1,5 +1,12 @@
 local oauth = require("scenarios.lib.oauth")
 
+local OTHERS = {
+  ["metadata with no issuer"] = { issuer = { metadata = { issuer = false } } },
+  ["OpenID metadata of another issuer"] = {
+    issuer = { metadata_at = 2, metadata = { issuer = "urn:mcpspar:other" } },
+  },
+}
+
 return scenario {
   title = "The issuer's metadata names another issuer",
   transport = "http",
@@ -7,7 +14,7 @@ return scenario {
   checks = { "auth:discovery:issuer-must-match" },
   cases = {
     ["other-origin"] = { official = { "auth/metadata-issuer-mismatch" } },
-    ["other-path"] = { suffix = "/tenant" },
+    ["other-path"] = { suffix = "/tenant", others = OTHERS },
     ["trailing-slash"] = { suffix = "/" },
   },
   run = function(t, case)
@@ -19,5 +26,6 @@ return scenario {
     })
 
     oauth.stays_away(t:check("auth:discovery:issuer-must-match"), flow, "register", "authorize", "token")
+    oauth.further_refusals(t, "auth:discovery:issuer-must-match", case.others or {}, "register", "authorize")
   end,
 }

@@ -13,6 +13,10 @@ return scenario {
   run = function(t, case)
     local issuer =
       { clients = { oauth.CLIENT }, methods = { "client_secret_basic" }, metadata = case.metadata }
+    -- RFC 8414 makes client_secret_basic the method of an issuer that names none.
+    if case.has_choice and t:catalogue_has(3) and not t.served then
+      issuer.metadata = values.merge(case.metadata, { token_endpoint_auth_methods_supported = false })
+    end
     local flow = oauth.attempt(t, { issuer = issuer, credentials = oauth.CLIENT })
 
     local id = values.get(flow:first("authorize"), "params", "client_id")

@@ -1,5 +1,21 @@
 local oauth = require("scenarios.lib.oauth")
 
+---@param from string
+---@param to string
+---@return FlowOptions
+local function respelled(from, to)
+  local function metadata(document)
+    document.resource = document.resource:gsub(from, to)
+  end
+  return { resource = { metadata = metadata } }
+end
+
+local OTHERS = {
+  ["metadata for another path"] = respelled("/mcp$", "/other"),
+  ["metadata for a longer name"] = respelled("$", "-other"),
+  ["metadata for another scheme"] = respelled("^http", "https"),
+}
+
 return scenario {
   title = "The resource metadata describes some other resource",
   since = "2025-06-18",
@@ -8,7 +24,7 @@ return scenario {
   checks = { "auth:discovery:resource-must-match" },
   cases = {
     ["other-origin"] = { official = { "auth/resource-mismatch" } },
-    ["path-prefix"] = { path = "/mc" },
+    ["path-prefix"] = { path = "/mc", others = OTHERS },
   },
   run = function(t, case)
     local flow = oauth.refusal(t, "resource-metadata", {
@@ -20,5 +36,12 @@ return scenario {
     })
 
     oauth.stays_away(t:check("auth:discovery:resource-must-match"), flow, "register", "authorize", "token")
+    oauth.further_refusals(
+      t,
+      "auth:discovery:resource-must-match",
+      case.others or {},
+      "register",
+      "authorize"
+    )
   end,
 }

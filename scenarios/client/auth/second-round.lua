@@ -1,9 +1,16 @@
 local Flow = require("peers.oauth.flow")
 local automated = require("scenarios.lib.automated")
+local oauth = require("scenarios.lib.oauth")
 local scopes = require("peers.oauth.scopes")
 local work = require("scenarios.lib.work")
 
 local AGAIN = "auth:renewal:works-again"
+
+-- Each is a part of the one before it, and yet another scope.
+local SCOPES = { "files.readwrite.all", "files.readwrite", "files.read" }
+
+-- A form, and Basic authentication too, has to encode these.
+local ENCODED = "+/&=:%41"
 
 ---@param flow Flow
 ---@return Visit[] requests for a token in return for a refresh token
@@ -32,6 +39,7 @@ return scenario {
   checks = {
     AGAIN,
     "auth:refresh:uses-latest",
+    "auth:scope:follows-challenge",
     "auth:refresh:keeps-token",
     "auth:refresh:refusal-reauthorizes",
     "auth:step-up:keeps-scopes",
@@ -40,6 +48,7 @@ return scenario {
   cases = {
     rotated = {
       title = "Each refresh brings a new refresh token",
+      method = "client_secret_post",
       judge = function(t, flow)
         local first, second = demand_refresh(t, flow)
         t:check("auth:refresh:uses-latest", flow):that(
@@ -52,6 +61,7 @@ return scenario {
     kept = {
       title = "A refresh brings no new refresh token",
       keeps_token = true,
+      method = "client_secret_basic",
       judge = function(t, flow)
         local _, second = demand_refresh(t, flow)
         t:check("auth:refresh:keeps-token", flow):that(second, "a second refresh with the same token", "none")
@@ -67,15 +77,15 @@ return scenario {
       judge = function(t, flow)
         local visits = flow:visits("authorize")
         local sent = visits[#visits].params.scope
-        local has_kept_once = values.has(scopes.split(visits[#visits - 1].params.scope), "round:0")
+        local has_kept_once = values.has(scopes.split(visits[#visits - 1].params.scope), SCOPES[1])
         for _, id in
           ipairs(
             has_kept_once and { "auth:step-up:keeps-scopes", "auth:step-up:keeps-scopes-unprompted" } or {}
           )
         do
           t:check(id, flow):value(
-            not scopes.without({ "round:0", "round:1" }, scopes.split(sent))[1],
-            "round:0 and round:1 as well",
+            not scopes.without({ SCOPES[1], SCOPES[2] }, scopes.split(sent))[1],
+            ("%s and %s as well"):format(SCOPES[1], SCOPES[2]),
             "scope",
             sent
           )
@@ -87,14 +97,19 @@ return scenario {
     automated(t, "do the same each time")
     local round = 0
     local function needs()
-      return case.steps_up and round > 0 and "round:" .. round or nil
+      return case.steps_up and round > 0 and SCOPES[round + 1] or nil
     end
     local function tokens(response)
-      response.refresh_token = not (case.keeps_token and round > 0) and response.refresh_token or nil
+      response.refresh_token = not (case.keeps_token and round > 0) and response.refresh_token .. ENCODED
+        or nil
+    end
+    local function registration(client)
+      client.client_secret = client.client_secret and client.client_secret .. ENCODED
     end
     -- Whether a client asks for the scope that the first challenge names is for another scenario to say.
-    local resource = { scope = case.steps_up and "round:0" or nil, needs = needs }
-    local flow = Flow.new(t, { issuer = { tokens = tokens }, resource = resource })
+    local resource = { scope = case.steps_up and SCOPES[1] or nil, needs = needs }
+    local issuer = { tokens = tokens, registration = registration, methods = case.method and { case.method } }
+    local flow = Flow.new(t, { issuer = issuer, resource = resource })
     local connection = work.begin(t, flow.server, { credentials = flow.credentials })
     local function renew()
       round = round + 1
@@ -107,15 +122,24 @@ return scenario {
     end
 
     local first = renew()
+    local again = flow:visits("authorize")[2]
+    if case.steps_up and again then
+      local sent = again.params.scope
+      t:check("auth:scope:follows-challenge", again)
+        :value(values.has(scopes.split(sent), SCOPES[2]), SCOPES[2], "scope", sent)
+    end
     if case.refuses then
       demand_refresh(t, flow)
       t:check("auth:refresh:refusal-reauthorizes", flow):succeeded(first, "a call after invalid_grant")
       return
     elseif not first.ok then
+      oauth.audit(t, flow)
       t:skip("needs a client that renews its token once; the call ended in " .. first:describe())
     end
     if not t:check(AGAIN, flow):succeeded(renew(), "the call that needs a second renewal").broken then
       case.judge(t, flow)
     end
+    connection:close()
+    oauth.audit(t, flow)
   end,
 }

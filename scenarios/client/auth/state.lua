@@ -1,5 +1,7 @@
 local oauth = require("scenarios.lib.oauth")
 
+local OTHERS = { ["an empty state"] = { issuer = { redirect = { state = "" } } } }
+
 return scenario {
   title = "The code comes back without the state that was sent",
   since = "2025-06-18",
@@ -7,7 +9,7 @@ return scenario {
   needs = { "oauth" },
   checks = { "auth:state:verified" },
   cases = {
-    missing = { redirect = { state = false } },
+    missing = { redirect = { state = false }, others = OTHERS },
     longer = {
       redirect = function(response)
         response.state = (response.state or "") .. "x"
@@ -21,5 +23,9 @@ return scenario {
       t:skip("needs a client that sends a state")
     end
     oauth.stays_away(t:check("auth:state:verified"), flow, "token")
+    if case.others then
+      oauth.further_refusals(t, "auth:state:verified", case.others, "token")
+      oauth.late_refusal(t, "auth:state:verified", { state = "another" })
+    end
   end,
 }

@@ -1,13 +1,13 @@
 local Flow = require("peers.oauth.flow")
 local automated = require("scenarios.lib.automated")
 local forms = require("harness.lua.mcp.variations.oauth")
+local http = require("peers.server.http")
 local oauth = require("scenarios.lib.oauth")
 local scopes = require("peers.oauth.scopes")
 local url = require("harness.lua.core.url")
 local variations = require("harness.lua.mcp.variations")
 local variety = require("scenarios.lib.variety")
 
-local SCOPE = "files"
 local ENDPOINTS = { "register", "authorize", "token" }
 
 ---@param group Variation[]
@@ -29,13 +29,20 @@ local function edit(group, part)
 end
 
 ---@param group Variation[]
+---@return string
+local function scope_in(group)
+  return values.get(settings(group, "the challenge"), "scope", "name") or "files"
+end
+
+---@param group Variation[]
 ---@return FlowOptions
 local function options_for(group)
   local addresses, media_type =
     settings(group, "the issuer's addresses"), settings(group, "the issuer's answers").type
+  local apart
   return {
     resource = {
-      scope = SCOPE,
+      scope = scope_in(group),
       -- Only a client that reads the challenge finds it.
       metadata_at = "/oauth/documents/resource.json",
       metadata = edit(group, "the resource's metadata"),
@@ -47,6 +54,7 @@ local function options_for(group)
       path = addresses.path,
       metadata = function(document)
         edit(group, "the issuer's metadata")(document)
+        document.token_endpoint = apart or document.token_endpoint
         for _, endpoint in ipairs(ENDPOINTS) do
           local member = addresses[endpoint]
           if member then
@@ -59,6 +67,7 @@ local function options_for(group)
       tokens = edit(group, "the token response"),
     },
     prepare = function(flow)
+      apart = addresses.is_apart and ("http://127.0.0.1:%d/oauth/token"):format(http.listen(flow.issuer, 0))
       for _, endpoint in ipairs({ "metadata", "register", "token" }) do
         flow.issuer:on(endpoint, function(visit, default)
           visit.exchange.headers["Content-Type"] = media_type
@@ -72,13 +81,20 @@ end
 ---@param flow Flow
 ---@param group Variation[]
 ---@return string? problem
-local function lost_query(flow, group)
+local function wrong_address(flow, group)
   local addresses = settings(group, "the issuer's addresses")
   for _, endpoint in ipairs(ENDPOINTS) do
     local visit = addresses[endpoint] and flow:first(endpoint)
     if visit and not values.covers(url.query_of(visit.target), forms.QUERY) then
       return "the client asked for " .. values.clip(visit.target, 120)
     end
+  end
+  local query, lookup = settings(group, "the challenge").query, flow:first("resource-metadata")
+  local redemption = addresses.is_apart and flow:first("token")
+  if query and lookup and not values.covers(url.query_of(lookup.target), url.query_of(query)) then
+    return "the client asked for " .. values.clip(lookup.target, 120)
+  elseif redemption and redemption.origin == flow.issuer.origin then
+    return "the client asked for a token at the issuer's own origin"
   end
 end
 
@@ -96,11 +112,11 @@ return scenario {
       local flow = Flow.new(t, options_for(group))
       flow:work()
       local asked = values.get(flow:first("authorize"), "params", "scope")
-      local has_scope = values.has(scopes.split(asked), SCOPE)
+      local has_scope = values.has(scopes.split(asked), scope_in(group))
       if reads_scope == nil then
         reads_scope = has_scope
       end
-      local problem = lost_query(flow, group)
+      local problem = wrong_address(flow, group)
         or not flow.ok and flow:describe()
         or not flow.outcome.ok and flow.outcome:describe()
         or reads_scope and not has_scope and "the client asked for the scope " .. values.show(asked)
@@ -112,7 +128,7 @@ return scenario {
     end
 
     variety.control(t, "authorization", try)
-    local all = variations.join(forms.OF_FLOW, not protocol.is_modern(t.revision) and forms.WITHOUT_REFRESH)
+    local all = values.join(forms.OF_FLOW, not protocol.is_modern(t.revision) and forms.WITHOUT_REFRESH)
     variety.try(t, "authorization", all, try)
   end,
 }

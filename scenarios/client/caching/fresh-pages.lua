@@ -13,6 +13,8 @@ local function list(t, ttl_ms)
     { ttl_ms = ttl_ms },
     { ttl_ms = ttl_ms, cursor = "second" },
     { ttl_ms = ttl_ms, cursor = LAST },
+    -- As a part of a key, this is easily taken for no cursor.
+    { ttl_ms = ttl_ms, cursor = "" },
   })
   local outcome = pages.gather(t:control(t.subject:connect(server)), METHOD)
   t:arrived(server:received(METHOD)[1])
@@ -25,13 +27,18 @@ return scenario {
   circumstances = false,
   checks = { "caching:key:method-and-params" },
   run = function(t)
-    if not values.has(select(2, list(t, 0)), LAST) then
+    local _, followed = list(t, 0)
+    if not values.has(followed, LAST) then
       t:skip("needs a program that follows nextCursor")
     end
 
     local outcome, cursors = list(t, caches.LONG_MS)
 
-    t:check("caching:key:method-and-params", outcome)
-      :value(values.has(cursors, LAST), "a request for each page", "the cursors sent", cursors)
+    t:check("caching:key:method-and-params", outcome):value(
+      values.has(cursors, values.has(followed, "") and "" or LAST),
+      "a request for each page",
+      "the cursors sent",
+      cursors
+    )
   end,
 }

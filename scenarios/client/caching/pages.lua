@@ -11,7 +11,11 @@ end
 
 return scenario {
   title = "A listing's first page stays fresh and its second does not, and then the cursor is refused",
-  checks = { "caching:pages:restart-on-refusal", "caching:pages:stale-is-refetched" },
+  checks = {
+    "caching:pages:restart-on-refusal",
+    "caching:pages:stale-is-refetched",
+    "pagination:pages:followed-to-end",
+  },
   circumstances = { except = { "used", "later-page", "retry" } },
   run = function(t)
     local server = t:server()
@@ -35,9 +39,13 @@ return scenario {
       return
     end
 
-    pages.serve(server, METHOD, layout("new"))
+    local listed = pages.serve(server, METHOD, layout("new"))
     local before = #server:received(METHOD)
-    list()
+    local refused, names = pages.gather(connection, METHOD)
+    if t:catalogue_has(3) and refused.ok then
+      t:check("pagination:pages:followed-to-end", refused)
+        :equal(names, listed, "after a refused cursor, the entries")
+    end
     local last = list()
     local since = pages.cursors(server, METHOD, before)
     t:check("caching:pages:restart-on-refusal", last)

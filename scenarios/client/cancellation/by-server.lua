@@ -4,9 +4,10 @@ local inputs = require("harness.lua.mcp.inputs")
 
 -- The last is the control: once the client has acted on that, it has seen the others.
 local IDS = { 0, "a-string", 7 }
+local KEPT = #IDS + 1
 
 return scenario {
-  title = "The server cancels three requests of its own, whose ids are zero, a string and a number",
+  title = "The server cancels three of its four requests, whose ids are zero, a string and a number",
   through = "2025-11-25",
   needs = { "held-answers", "sampling" },
   checks = { "cancellation:work:client-stops" },
@@ -20,11 +21,15 @@ return scenario {
     driven(t, "hold its answers back")
     local outcome, call = held_calls.start(t, server, connection)
     local asked = {}
-    for i, id in ipairs(IDS) do
+    local function ask(i, id)
       local request = inputs.sample({ inputs.says("user", "Take your time.") }, { maxTokens = i })
       call:send(values.merge(request, { jsonrpc = "2.0", id = id }))
-      asked[i] = call.message.channel.conversation.requests.pending.server[id]
+      return call.message.channel.conversation.requests.pending.server[id]
     end
+    for i, id in ipairs(IDS) do
+      asked[i] = ask(i, id)
+    end
+    local kept = t:catalogue_has(3) and ask(KEPT, "kept")
     -- This gives the client's handlers time to begin.
     call:ask("ping")
     local function has_stopped(position)
@@ -39,6 +44,12 @@ return scenario {
     t:wait(function()
       return has_stopped(#IDS)
     end)
+    if kept then
+      call:ask("ping")
+      t:check("cancellation:work:client-stops", kept)
+        :that(not has_stopped(KEPT), "a handler that was not cancelled goes on", "it was told to stop")
+      call:notify(held_calls.CANCELLED, { requestId = kept.id, reason = "no longer needed" })
+    end
     call:default()
     t:control(outcome:wait())
     t:control(connection:request("prompts/list"))

@@ -7,6 +7,9 @@ local REQUESTS = {
   ["prompts/get"] = { name = "test_simple_prompt" },
   ["resources/read"] = { uri = "test://static-text" },
 }
+-- The timeout of an HTTP library may end with the head of the response.
+local BEGUN_AS = { ["prompts/get"] = "text/event-stream", ["prompts/list"] = "application/json" }
+local ANSWERED = "resources/templates/list"
 
 ---@param t Context
 ---@param server Server
@@ -17,7 +20,14 @@ local REQUESTS = {
 local function let_time_out(t, server, connection, methods, timeout_ms)
   local outcomes, unsent = {}, {}
   for i, method in ipairs(methods) do
-    server:on(method, rpc.silence())
+    server:on(
+      method,
+      rpc.deliberate(function(call)
+        if call.http and not call.sse and BEGUN_AS[method] and t:catalogue_has(3) then
+          call.http:begin(200, { ["Content-Type"] = BEGUN_AS[method] })
+        end
+      end)
+    )
     outcomes[i] = connection:send(method, REQUESTS[method], { timeout_ms = timeout_ms })
     outcomes[i].is_optional = true
   end
@@ -41,16 +51,28 @@ end
 return scenario {
   title = "Requests of several methods get no answer within their own timeout",
   since = "2025-03-26",
-  checks = { "cancellation:timeout:cancels", "cancellation:timeout:per-request" },
+  checks = {
+    "cancellation:notice:names-own-request",
+    "cancellation:timeout:cancels",
+    "cancellation:timeout:per-request",
+  },
   run = function(t)
     driven(t, "set the timeouts")
     local server, connection = held_calls.setting(t)
     local methods = values.keys(REQUESTS)
-    for _, timeout_ms in ipairs(held_calls.timeouts(t)) do
+    local timeouts = held_calls.timeouts(t)
+    local answered = t:catalogue_has(3) and connection:try(ANSWERED, {}, { timeout_ms = timeouts[1] })
+    for _, timeout_ms in ipairs(timeouts) do
       methods = let_time_out(t, server, connection, methods, timeout_ms)
     end
     if not t.has_checked then
       t:not_applicable("the driver cannot give a request a timeout")
+    end
+    local call = answered and answered.ok and server:received(ANSWERED)[1]
+    if call then
+      local notice = held_calls.notice_for(call)
+      t:check("cancellation:notice:names-own-request", call, notice)
+        :that(not notice, "no cancellation of a request that was answered in time", "one")
     end
   end,
 }

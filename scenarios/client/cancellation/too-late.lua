@@ -13,10 +13,7 @@ return scenario {
     over:cancel()
     t:control(connection:request("prompts/list"))
 
-    local id = t:arrived(server:received("tools/call")[1]).id
-    local notice = server:received(function(call)
-      return call.method == held_calls.CANCELLED and values.same(call.params.requestId, id)
-    end)[1]
+    local notice = held_calls.notice_for(t:arrived(server:received("tools/call")[1]))
     t:check("cancellation:notice:names-own-request", over, notice):that(not notice, "no cancellation", "one")
   end,
 }

@@ -1,4 +1,5 @@
 local asking = require("scenarios.lib.asking")
+local further = require("scenarios.lib.further")
 local inputs = require("harness.lua.mcp.inputs")
 local support = require("harness.lua.mcp.input.support")
 
@@ -26,5 +27,11 @@ return scenario {
 
     t:check("elicitation:mode:undeclared-32602")
       :refused(interview:ask(undeclared, true), protocol.INVALID_PARAMS)
+    if case.declared.url and further.is_due(t) then
+      local params = values.merge(undeclared.params)
+      params.mode = nil
+      t:check("elicitation:mode:undeclared-32602")
+        :refused(interview:ask(values.merge(undeclared, { params = params }), true), protocol.INVALID_PARAMS)
+    end
   end,
 }

@@ -1,4 +1,5 @@
 local asking = require("scenarios.lib.asking")
+local further = require("scenarios.lib.further")
 local inputs = require("harness.lua.mcp.inputs")
 local mrtr = require("scenarios.lib.mrtr")
 
@@ -22,9 +23,9 @@ return scenario {
       interview:call()
     end
     -- A further call gives a fetch the time to show. A program that has stopped needs none.
-    local further = interview.connection:try("tools/call", mrtr.PARAMS["tools/call"])
+    local later = interview.connection:try("tools/call", mrtr.PARAMS["tools/call"])
     if not t.served then
-      t:control(further)
+      t:control(later)
     end
 
     local fetch = fetches[1] and fetches[1].client
@@ -36,5 +37,12 @@ return scenario {
       "no request to " .. visit.params.url,
       fetch and values.clip(fetch.verb .. " " .. fetch.target)
     )
+
+    -- Where a refusal need not be passed on, only consent shows that the mode works.
+    if case.action == "decline" and answer.call.modern and further.is_due(t) then
+      local consent = { action = "accept" }
+      interview = asking.connect(t, { elicitation = { url = {} } }, { [inputs.ELICITATION] = consent })
+      t:check("elicitation:capability:supports-a-mode"):received(interview:ask(visit), consent)
+    end
   end,
 }

@@ -1,5 +1,8 @@
 local builders = require("peers.server.builders")
+local further = require("scenarios.lib.further")
 local mirroring = require("harness.lua.mcp.mirroring")
+local pages = require("scenarios.lib.pages")
+local work = require("scenarios.lib.work")
 
 local property = mirroring.property
 local REGION = property("string", "Region")
@@ -32,6 +35,8 @@ local INVALID = {
   in_then = { ["if"] = { required = { "a" } }, ["then"] = having(REGION) },
   behind_ref = { properties = { region = { ["$ref"] = "#/$defs/region" } }, ["$defs"] = { region = REGION } },
   in_additional = { additionalProperties = REGION },
+  in_prefix_items = having({ type = "array", prefixItems = { REGION } }),
+  in_else = { ["if"] = { required = { "a" } }, ["else"] = having(REGION) },
 }
 local VALID = {
   plain = having(REGION),
@@ -40,6 +45,26 @@ local VALID = {
   property_of_that_name = { properties = { [mirroring.KEYWORD] = { type = "number" } } },
   keyword_in_data = having({ type = "object", default = { [mirroring.KEYWORD] = "" } }),
 }
+
+---The tool "plain" is on the first page, and each page has valid tools and invalid ones.
+---@param server Server
+local function list_in_two_pages(server)
+  local listed = { json.array(), json.array() }
+  for i, name in ipairs(values.keys(server.tools)) do
+    table.insert(
+      listed[name == "plain" and 1 or i % 2 + 1],
+      values.merge(server.tools[name].listed, { name = name })
+    )
+  end
+  server:on(
+    "tools/list",
+    rpc.deliberate(function(call)
+      call:result(
+        call.params.cursor and { tools = listed[2] } or { tools = listed[1], nextCursor = "second" }
+      )
+    end)
+  )
+end
 
 return scenario {
   title = "Tools have x-mcp-header in every invalid way, beside tools that have it rightly",
@@ -53,22 +78,22 @@ return scenario {
       server.tools[name] = builders.tool(builders.always(builders.tool_result("done")), listed)
     end
     server:on("tools/list", rpc.deliberate())
+    local is_paged = further.is_due(t)
+    if is_paged then
+      list_in_two_pages(server)
+    end
 
-    local listing = t:control(t.subject:connect(server)):request("tools/list")
+    local connection = t:control(t.subject:connect(server))
+    local listing, kept = pages.gather(connection, "tools/list")
 
     t:arrived(server:received("tools/list")[1])
     ---@cast listing +HostStep
     if listing.hides_result and not listing:calls_each_tool() then
       t:skip("needs a program that calls each tool that it is offered")
     end
-    local kept = {}
-    for _, tool in
-      ipairs(
-        listing.hides_result and listing:all_sent("tools/call")
-          or values.array(values.get(listing.result, "tools"))
-      )
-    do
-      kept[#kept + 1] = values.get(tool, "name")
+    kept = kept or {}
+    for _, params in ipairs(listing.hides_result and listing:all_sent("tools/call") or {}) do
+      kept[#kept + 1] = values.get(params, "name")
     end
     local function check_all(schemas, is_kept, expected)
       local wrong = values.filter(values.keys(schemas), function(name)
@@ -80,5 +105,9 @@ return scenario {
     end
     check_all(INVALID, false, "each invalid tool is left out")
     check_all(VALID, true, "each valid tool stays")
+    if is_paged then
+      -- The rules see whether the second page has put the first out of the client's mind.
+      work.call(connection, "plain", { region = "west" })
+    end
   end,
 }

@@ -12,6 +12,11 @@ local SCHEMA = {
     urgent = property("boolean", "x.Urgent_1"),
     method = property("string", "Method"),
     place = { type = "object", properties = { zone = property("string", "Zone") } },
+    ["a.b"] = {
+      type = "object",
+      properties = { c = { type = "object", properties = { d = property("string", "Deep") } } },
+    },
+    tier = values.merge(property("string", "Tier"), { default = "basic" }),
     query = { type = "string" },
   },
 }
@@ -20,8 +25,8 @@ local SCHEMA = {
 local CALLS = {
   { region = "us-west1", count = 42, urgent = true, method = "other", place = { zone = "b" }, query = "all" },
   { region = "", count = 0, urgent = false, place = {} },
-  { region = "two words", count = -7, zone = "not in its place" },
-  { region = "Hello, \u{4E16}\u{754C}", count = (1 << 53) - 1 },
+  { region = "two words", count = -7, zone = "not in its place", ["a.b"] = { c = { d = "deep" } } },
+  { region = "Hello, \u{4E16}\u{754C}", count = (1 << 53) - 1, method = ("long, %41 "):rep(40) .. "end" },
   { region = "caf\u{E9}", method = "??>~\u{1F426}" },
   { region = " leading", method = "trailing\t" },
   { region = "one\r\nX-Injected: two", method = "\0\x7F" },

@@ -40,6 +40,7 @@ return scenario {
         "event:message\ndata:%s\n\n",
         "data: %s\ndata\ndata:   %s\nevent: message\n\n",
         "\n\nevent: other\n\nretry: 1000\nid: 1\nDATA: x\ncolour: red\nlone\ndata: %s\n\n",
+        "retry: soon\nevent: ping\ndata: alive\n\ndata: %s\n\n",
       },
     },
     bom = {

@@ -26,6 +26,10 @@ end
 ---@param connection Command
 local function use_others(t, _, connection)
   connection:try("resources/read", { uri = URI })
+  if t:catalogue_has(3) then
+    -- This one is safe as it is.
+    connection:try("resources/read", { uri = "test://template/a%20b,c+d/data" })
+  end
   t:control(connection:request("prompts/get", { name = "test_simple_prompt" }))
   for _, name in ipairs(NAMES) do
     t:check("http:headers:name-encoded"):succeeded(connection:request("prompts/get", { name = name }))

@@ -6,11 +6,12 @@ return scenario {
   checks = { "mrtr:retry:follows-bare-state" },
   cases = {
     tool = { method = "tools/call" },
-    prompt = { method = "prompts/get" },
+    prompt = { method = "prompts/get", requests = {} },
     resource = { method = "resources/read" },
   },
   run = function(t, case)
-    local server = t:server():once(case.method, mrtr.asks({ requestState = "not yet" }))
+    local round = { requestState = "not yet", inputRequests = t:catalogue_has(3) and case.requests or nil }
+    local server = t:server():once(case.method, mrtr.asks(round))
 
     local outcome = mrtr.connect(t, server):request(case.method, mrtr.PARAMS[case.method])
 

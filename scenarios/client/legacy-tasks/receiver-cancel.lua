@@ -7,6 +7,7 @@ return scenario {
     "legacy-tasks:cancel:ended-32602",
     "legacy-tasks:cancel:takes-effect",
     "legacy-tasks:creation:prompt",
+    "legacy-tasks:list:complete",
     "legacy-tasks:progress:same-token",
     "legacy-tasks:result:served-when-ended",
     "legacy-tasks:result:waits-for-end",

@@ -1,12 +1,14 @@
 local mrtr = require("scenarios.lib.mrtr")
 
 -- The rules watch this traffic; the scenario has only to bring about every kind of request.
+local TRACE = "com.example/trace"
 local COMPLETE =
   { ref = { type = "ref/prompt", name = "test_simple_prompt" }, argument = { name = "topic", value = "b" } }
 
 return scenario {
   title = "A client makes every kind of request, each of which needs the envelope",
   added = 1,
+  checks = { "meta:given:kept" },
   cases = {
     auto = { needs = { "mode-auto" }, mode = "auto" },
     pinned = { needs = { "mode-pin" } },
@@ -25,11 +27,16 @@ return scenario {
     connection:try("completion/complete", COMPLETE)
 
     -- The caller's own _meta, or the SDK's progress token, must not push the envelope out.
-    connection:try(
-      "tools/call",
-      values.merge(mrtr.PARAMS["tools/call"], { _meta = { ["com.example/trace"] = "t1" } })
-    )
-    connection:try("tools/call", mrtr.PARAMS["tools/call"], { progress = true })
+    local traced, before =
+      values.merge(mrtr.PARAMS["tools/call"], { _meta = { [TRACE] = "t1" } }), #server:received("tools/call")
+    connection:try("tools/call", traced)
+    connection:try("tools/call", traced, { progress = true })
+    local plain, with_progress = table.unpack(server:received("tools/call"), before + 1)
+    -- A driver may have no way to pass _meta on.
+    if with_progress and plain.meta[TRACE] and not t.served then
+      t:check("meta:given:kept", plain, with_progress)
+        :equal(with_progress.meta[TRACE], "t1", "beside a progress token, " .. TRACE)
+    end
 
     if t:has("listen") then
       connection:listen({ toolsListChanged = true })

@@ -22,6 +22,7 @@ return scenario {
   cases = {
     ["older-offer"] = { id = COUNTER_OFFER, reply = offering("1999-01-01") },
     ["newer-offer"] = { id = COUNTER_OFFER, reply = offering("2099-01-01") },
+    ["offer-between"] = { added = 3, id = COUNTER_OFFER, reply = offering("2025-01-01"), transport = "http" },
     ["refused"] = { id = REFUSAL, reply = refusing(protocol.INVALID_PARAMS, 200, "1999-01-01") },
     ["modern-only-server"] = {
       id = REFUSAL,
@@ -37,8 +38,11 @@ return scenario {
 
     local listed = t.subject:connect(server):request("tools/list")
 
-    t:check(case.id, t:arrived(server:received("initialize")[1]))
+    local check = t:check(case.id, t:arrived(server:received("initialize")[1]))
       :never(server:methods(), "tools/list")
       :failed(listed)
+    if t:catalogue_has(3) then
+      check:never(server:methods(), "notifications/initialized")
+    end
   end,
 }

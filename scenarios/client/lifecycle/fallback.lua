@@ -19,6 +19,14 @@ return scenario {
     ["bare-400"] = { reply = http.status(400), transport = "http" },
     ["bare-404"] = { reply = http.status(404), transport = "http" },
     ["bare-405"] = { reply = http.status(405), transport = "http" },
+    ["error-page"] = {
+      added = 3,
+      reply = http.status(
+        400,
+        { headers = { ["Content-Type"] = "text/html" }, body = "<h1>Bad Request</h1>" }
+      ),
+      transport = "http",
+    },
     silence = { reply = rpc.silence(), transport = "stdio", needs = { "probe-timeout" } },
   },
   run = function(t, case)

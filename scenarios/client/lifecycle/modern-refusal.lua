@@ -16,7 +16,12 @@ return scenario {
   },
   run = function(t, case)
     local server = t:server { era = "dual" }
-    server:on(negotiation.modern, case.reply)
+    server:on(negotiation.modern, function(call)
+      if call.http and t:catalogue_has(3) then
+        call.http.headers["Content-Type"] = "application/json; charset=utf-8"
+      end
+      case.reply(call)
+    end)
 
     negotiation.first_use(t, server)
 

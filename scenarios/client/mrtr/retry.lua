@@ -27,8 +27,19 @@ local cases = {
   ["tools-call/two-of-a-kind"] = {
     added = 3,
     method = "tools/call",
-    rounds = { { inputRequests = { first = inputs.CONFIRM, second = inputs.CONFIRM } } },
+    rounds = {
+      { inputRequests = { first = inputs.CONFIRM, First = inputs.CONFIRM, constructor = inputs.CONFIRM } },
+    },
     needs = { "elicitation" },
+  },
+  ["tools-call/key-and-state-again"] = {
+    added = 3,
+    method = "tools/call",
+    rounds = {
+      { inputRequests = { who = inputs.CONFIRM }, requestState = "same" },
+      { inputRequests = { who = inputs.SAMPLE }, requestState = "same" },
+    },
+    needs = { "elicitation", "sampling" },
   },
 }
 for method in pairs(mrtr.PARAMS) do

@@ -1,5 +1,7 @@
 local driven = require("scenarios.lib.driven")
 
+local PRESENT = "test://static-text"
+
 return scenario {
   title = "A missing resource is refused with the new code, and then with the old one",
   checks = { "resources:read:accepts-32002" },
@@ -8,7 +10,9 @@ return scenario {
     driven(t, "report the errors")
     local connection = t:control(t.subject:connect(server))
     local function read(code)
-      local uri = "test://absent" .. code
+      -- The resource that is read last was missing before, which a client does not remember.
+      local uri = code == protocol.INVALID_PARAMS and t:catalogue_has(3) and PRESENT
+        or "test://absent" .. code
       server:once("resources/read", rpc.error(code, { message = "Resource not found", data = { uri = uri } }))
       return connection:request("resources/read", { uri = uri })
     end
@@ -24,6 +28,6 @@ return scenario {
         "code",
         code
       )
-      :succeeded(connection:request("resources/read", { uri = "test://static-text" }), "the next read")
+      :succeeded(connection:request("resources/read", { uri = PRESENT }), "the next read")
   end,
 }

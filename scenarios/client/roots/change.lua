@@ -1,4 +1,5 @@
 local asking = require("scenarios.lib.asking")
+local further = require("scenarios.lib.further")
 local inputs = require("harness.lua.mcp.inputs")
 
 local CHANGED, ROOTS = "notifications/roots/list_changed", { { uri = "file:///elsewhere" } }
@@ -16,12 +17,17 @@ return scenario {
     if values.get(declared, "roots", "listChanged") ~= true then
       t:not_applicable("the client does not declare roots.listChanged")
     end
-    local before = #server:received(CHANGED)
 
-    t:control(interview.connection:follow({ command = "roots", roots = ROOTS }):wait())
+    for _, roots in ipairs({ ROOTS, further.is_due(t) and json.array() or nil }) do
+      local before = #server:received(CHANGED)
+      t:control(interview.connection:follow({ command = "roots", roots = roots }):wait())
 
-    t:check("roots:changes:announced")
-      :that(server:await(CHANGED, before + 1), CHANGED, "no such notification")
-    t:check("input:request:answered"):received(interview:ask(inputs.LIST_ROOTS), { roots = ROOTS })
+      local notice = server:await(CHANGED, before + 1)
+      t:check("roots:changes:announced"):that(notice, CHANGED, "no such notification")
+      t:check("input:request:answered"):received(interview:ask(inputs.LIST_ROOTS), { roots = roots })
+      if not notice then
+        break
+      end
+    end
   end,
 }

@@ -1,4 +1,5 @@
 local asking = require("scenarios.lib.asking")
+local further = require("scenarios.lib.further")
 local inputs = require("harness.lua.mcp.inputs")
 
 local QUESTION, USES, RESULTS = table.unpack(inputs.tool_turn(inputs.TOOL_USES.content))
@@ -8,6 +9,14 @@ local FIRST, SECOND = table.unpack(RESULTS.content)
 ---@return table request
 local function followed_by(...)
   return inputs.sample({ QUESTION, USES, { role = "user", content = { ... } } }, { tools = inputs.TOOLS })
+end
+
+---@param request table
+---@return table request in which those messages are no longer the last
+local function going_on(request)
+  table.insert(request.params.messages, inputs.says("assistant", "Teal."))
+  table.insert(request.params.messages, QUESTION)
+  return request
 end
 
 return scenario {
@@ -20,7 +29,13 @@ return scenario {
     local interview, text = asking.connect(t, { sampling = { tools = {} } }), QUESTION.content
     t:control(interview:ask(followed_by(FIRST, SECOND)))
 
-    for _, request in ipairs({ followed_by(text), followed_by(FIRST), followed_by(FIRST, SECOND, text) }) do
+    local wrong = { followed_by(text), followed_by(FIRST), followed_by(FIRST, SECOND, text) }
+    local others = further.cases(t, {
+      followed_by(FIRST, values.merge(SECOND, { toolUseId = "use-3" })),
+      going_on(followed_by(FIRST)),
+      going_on(followed_by(FIRST, SECOND, text)),
+    })
+    for _, request in ipairs(values.join(wrong, others)) do
       t:check("sampling:tools:unbalanced-32602")
         :refused(interview:ask(request, true), protocol.INVALID_PARAMS)
     end

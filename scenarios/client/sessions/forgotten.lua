@@ -1,5 +1,10 @@
+local further = require("scenarios.lib.further")
+local inputs = require("harness.lua.mcp.inputs")
+local traffic = require("scenarios.lib.traffic")
 local work = require("scenarios.lib.work")
 
+local RENEWED = "session:ended:renewed-whole"
+local ROOTS = { capabilities = { roots = {} }, answers = { [inputs.ROOTS] = inputs.ANSWERS[inputs.ROOTS] } }
 local GOES_ON = "needs a program that goes on after a request has failed"
 
 local function forget(server)
@@ -23,26 +28,65 @@ local function has_crossed(server)
   return refused ~= nil and get ~= nil and refused.http.channel.client.seq < get.http.channel.server.seq
 end
 
+---A server that has lost its sessions has often been replaced, and may agree to another version.
+---@param t Context
+---@param server Server
+local function agree_to_older(t, server)
+  local older = values.filter(t.job.subject.revisions, function(revision)
+    return protocol.is_later(t.revision, revision) and protocol.revision(revision).version_header
+  end)[1]
+  server.legacy_versions = older and { older } or server.legacy_versions
+end
+
+---@param t Context
+---@param server Server
+---@param connection Command
+---@param again ServerCall the second initialize
+local function check_renewed(t, server, connection, again)
+  local id = values.get(again.http.channel.server.headers, "mcp-session-id")
+  local function in_new_session(verb)
+    return t:wait(function()
+      return values.filter(server:fetched(verb), function(call)
+        return call.headers["mcp-session-id"] == id
+      end)[1]
+    end, traffic.grace_ms(t))
+  end
+  local first = server:received("initialize")[1]
+  local check = t:check(RENEWED, first, again)
+    :equal(again.params.capabilities, first.params.capabilities, "capabilities")
+  if
+    values.filter(server:fetched("GET"), function(get)
+      return get.http.channel.server.status == 200
+    end)[1]
+  then
+    check:that(in_new_session("GET"), "a GET stream, as the first session had", "none")
+  end
+  connection:close()
+  t:check("session:close:sends-delete", again)
+    :that(in_new_session("DELETE"), "a DELETE of the new session", "none")
+end
+
 return scenario {
   title = "The server forgets the session, and answers its id with 404",
   since = "2025-03-26",
   through = "2025-11-25",
   transport = "http",
-  checks = { "session:ended:initializes-anew" },
+  checks = { "session:close:sends-delete", "session:ended:initializes-anew", RENEWED },
   cases = {
-    ["on-post"] = {},
+    ["on-post"] = { is_compared = true },
     ["on-get"] = { on_get = true },
     again = { added = 3, title = "The server forgets the second session too", is_second = true },
   },
   run = function(t, case)
-    local server = t:server { standalone = false }
+    local is_compared = case.is_compared and further.is_due(t)
+    local server = t:server { standalone = is_compared or false }
     if case.on_get then
       server:once("GET", function(call)
         forget(server)
         call:default()
       end)
     end
-    local connection = t.subject:connect(server)
+    local connection = t.subject:connect(server, is_compared and t:has("roots") and ROOTS or nil)
     local listed = connection:request("tools/list")
     if case.is_second then
       t:control(listed)
@@ -55,6 +99,9 @@ return scenario {
       forget(server)
     elseif not case.on_get then
       t:control(listed)
+      if is_compared then
+        agree_to_older(t, server)
+      end
       forget(server)
     elseif not server:fetched("GET")[1] then
       t:skip("needs a client that opens the GET stream")
@@ -84,5 +131,8 @@ return scenario {
     t:check("session:ended:initializes-anew")
       :that(again, "a new initialize", table.concat(server:methods(), ", "))
       :equal(values.get(again, "headers", "mcp-session-id"), nil, "Mcp-Session-Id")
+    if is_compared and again and not t.has_failed_check then
+      check_renewed(t, server, connection, again)
+    end
   end,
 }

@@ -1,3 +1,4 @@
+local sessions = require("scenarios.lib.sessions")
 local work = require("scenarios.lib.work")
 
 return scenario {
@@ -5,15 +6,18 @@ return scenario {
   since = "2025-03-26",
   through = "2025-11-25",
   transport = "http",
-  checks = { "session:close:sends-delete", "session:id:sent-back" },
+  checks = { "http:request:given-headers", "session:close:sends-delete", "session:id:sent-back" },
   run = function(t)
-    local server = t:server { session_id = [[Ab"c%20+/=;,\~!{0}]] }
+    local server = t:server {
+      session_id = [[Ab"c%20+/=;,\~!{0}]],
+      session_header = t:catalogue_has(3) and "MCP-SESSION-ID" or nil,
+    }
     server:once("tools/list", function(call)
       -- The client's answer is a POST of another kind, which needs the headers too.
       call:send({ jsonrpc = "2.0", id = "s1", method = "ping" })
       call:default()
     end)
-    local connection = work.begin(t, server)
+    local connection = work.begin(t, server, sessions.with_header(t))
     t:control(work.call(connection))
 
     if connection:close().is_unreported and not t.by_hand then

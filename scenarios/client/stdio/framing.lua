@@ -11,7 +11,7 @@ local SPELLINGS = {
   end,
   function(text)
     local at = assert(text:find("\u{1F426}", 1, true))
-    return { text:sub(1, 1), text:sub(2, at), text:sub(at + 1, at + 1), text:sub(at + 2) .. "\n" }
+    return { NOTICE .. text:sub(1, 1), text:sub(2, at), text:sub(at + 1, at + 1), text:sub(at + 2) .. "\n" }
   end,
   function(text)
     return { " \t" .. text:gsub('":', '" : ') .. " \r\n" }

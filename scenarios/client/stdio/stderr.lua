@@ -15,7 +15,9 @@ return scenario {
 
     for _, noise in ipairs({ ALARM, CHATTER }) do
       local called = work.call_answered_by(t, server, connection, function(call, text)
-        call.stdio:stderr(noise)
+        -- A server may log its traffic, and so write there what looks like a response.
+        local logged = { jsonrpc = "2.0", id = call.id, error = { code = 1, message = "only a log" } }
+        call.stdio:stderr(noise .. (t:catalogue_has(3) and json.encode(logged) .. "\n" or ""))
         t:pause(5)
         call.stdio:write(text .. "\n")
       end)

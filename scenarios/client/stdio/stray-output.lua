@@ -10,7 +10,7 @@ return scenario {
     local connection = work.begin(t, server)
 
     local called = work.call_answered_by(t, server, connection, function(call, text)
-      call.stdio:write('Listening on stdio...\n\n{"level":"info"}\n' .. text .. "\n")
+      call.stdio:write('Listening on stdio...\n\n{"level":"info"}\nnull\n42\n' .. text .. "\n")
     end)
 
     t:check("stdio:framing:survives-garbage"):received(called, work.AWKWARD_RESULT)

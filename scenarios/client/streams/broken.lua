@@ -1,18 +1,42 @@
 local sessions = require("scenarios.lib.sessions")
 
+---Has the client get a later event id, which is of another stream.
+---@param call ServerCall
+local function speak_elsewhere(call)
+  local get = call:session():outlet()
+  if get then
+    get:make_resumable()
+    get:ask("ping")
+  end
+end
+
 return scenario {
-  title = "A call's connection breaks after two events with ids",
+  title = "A call's connection breaks after two events with ids, in the middle of a third",
   since = "2025-03-26",
   through = "2025-11-25",
   transport = "http",
   checks = { "stream:resume:names-last-event" },
+  circumstances = { except = { "get-stream" } },
   run = function(t)
-    sessions.interrupted_call(t, t:server { standalone = false }, function(call)
-      call.http:write("retry: 10\n\n")
-      -- The answers show that the events have arrived.
-      call:ask("ping")
-      call:ask("ping")
-      call.http:cut()
-    end)
+    local is_full = t:catalogue_has(3)
+    sessions.interrupted_call(
+      t,
+      t:server { standalone = is_full and not t.circumstances },
+      function(call, stream)
+        call.http:write("retry: 10\n\n")
+        stream.omits_spaces = is_full
+        -- The answers show that the events have arrived.
+        call:ask("ping")
+        call:ask("ping")
+        if is_full then
+          speak_elsewhere(call)
+          -- A resumption that names no event is then refused, and does not wait.
+          call.server.standalone = false
+          -- An event that is not complete is discarded, and its id with it.
+          call.http:write('id: unfinished\ndata: {"jsonrpc"')
+        end
+        call.http:cut()
+      end
+    )
   end,
 }

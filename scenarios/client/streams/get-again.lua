@@ -1,29 +1,91 @@
+local event_loop = require("native.io")
+local sessions = require("scenarios.lib.sessions")
 local work = require("scenarios.lib.work")
 
-local PATIENCE_MS = 300
+local RETRY_MS, PATIENCE_MS, TIMER_TOLERANCE = 50, 300, 0.9
 
--- A client need not come back. If it does, the rules judge that GET like the first.
+---@param t Context
+---@param get ServerCall
+---@param which string
+---@return boolean is_answered
+local function ping_on(t, get, which)
+  local answer = get:ask("ping")
+  t:check("jsonrpc:request:client:answered", get, answer)
+    :that(answer, "an answer to a ping on " .. which, "none")
+  return answer ~= nil
+end
+
+---A client need not come back. If it does, the rules judge that GET like the first.
+---@param t Context
+---@param get ServerCall
+local function close_and_await(t, get)
+  local server, stream = get.server, get:make_resumable()
+  stream.has_opaque_ids = true
+  if not ping_on(t, get, "the GET stream") then
+    return
+  end
+  local count, last_id, closed_at = #server:fetched("GET"), stream:event_id(#stream.events), event_loop.now()
+  get.http:write(("retry: %d\n\n"):format(RETRY_MS))
+  get.http:finish()
+  local again = t:wait(function()
+    return server:fetched("GET")[count + 1]
+  end, t:scaled(PATIENCE_MS))
+  if not again then
+    return
+  end
+
+  local waited_ms, named = event_loop.now() - closed_at, again.headers["last-event-id"]
+  local is_polled = protocol.revision(t.revision).stream_polling
+  if is_polled then
+    t:check("stream:resume:waits-for-retry", again):that(
+      waited_ms >= RETRY_MS * TIMER_TOLERANCE,
+      ("a wait of %d ms"):format(RETRY_MS),
+      ("%.0f ms"):format(waited_ms)
+    )
+  end
+  if is_polled or named then
+    t:check("stream:resume:names-last-event", again):equal(named, last_id, "Last-Event-ID")
+  end
+  t:wait(function()
+    return again.http.begun
+  end)
+  if not again.http.closed then
+    ping_on(t, named == last_id and get or again, "the second GET stream")
+  end
+end
+
 return scenario {
-  title = "The server closes the standalone stream, and the client may open it again",
+  title = "During a call the server pings on the standalone stream and closes it, and the client may open it again",
   since = "2025-03-26",
   through = "2025-11-25",
   transport = "http",
   added = 3,
   circumstances = false,
-  checks = { "session:id:sent-back", "session:version-header:sent" },
+  checks = {
+    "jsonrpc:request:client:answered",
+    "jsonrpc:response:matched-by-id",
+    "session:id:sent-back",
+    "session:version-header:sent",
+    "stream:resume:names-last-event",
+    "stream:resume:waits-for-retry",
+  },
   run = function(t)
-    local server = t:server()
-    server:once("GET", function(get)
-      get.http:write("retry: 10\n\n")
-      get.http:finish()
+    local server, get = t:server { timeout_ms = t.timeout_ms // 3 }, nil
+    server:once("tools/call", function(call)
+      get = call:session() and call:session():outlet()
+      if get then
+        close_and_await(t, get)
+      end
+      call:default()
     end)
 
-    t:control(work.call((work.begin(t, server))))
+    local called = work.call((work.begin(t, server, sessions.with_header(t))))
 
-    if server:fetched("GET")[1] then
-      t:wait(function()
-        return server:fetched("GET")[2]
-      end, t:scaled(PATIENCE_MS))
+    t:arrived(server:received("tools/call")[1])
+    if not get then
+      t:skip("needs a client that opens the GET stream")
     end
+    t:check("jsonrpc:response:matched-by-id", get)
+      :succeeded(called, "a call during which the GET stream ended")
   end,
 }

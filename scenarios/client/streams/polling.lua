@@ -15,7 +15,7 @@ local MOST_OF_TIMEOUT = 0.2
 ---@return ServerCall? resumption the last that was due
 ---@return number? waited_ms if the client came back, and not too early
 local function suspend_call(t, retry_ms, is_twice)
-  local server = t:server { standalone = false }
+  local server = t:server { standalone = false, timeout_ms = t.timeout_ms // 3 }
   local closed_at, waited_ms
   server:on("GET", function(get)
     if get.headers["last-event-id"] and closed_at then
@@ -25,10 +25,17 @@ local function suspend_call(t, retry_ms, is_twice)
   end)
   local function suspend(_, stream)
     stream:prime()
+    if t:catalogue_has(3) then
+      -- The latest retry is the one that counts.
+      stream.exchange:write("retry: 1\n\n")
+    end
     closed_at = event_loop.now()
     stream:suspend(retry_ms)
   end
-  local function close_again(_, stream)
+  local function close_again(call, stream)
+    local answer = call:ask("ping")
+    t:check("jsonrpc:request:client:answered", answer)
+      :that(answer, "an answer to a ping on the resumed stream", "none")
     stream:emit("data: \n")
     closed_at = event_loop.now()
     stream.exchange:finish()
@@ -50,7 +57,12 @@ return scenario {
   through = "2025-11-25",
   transport = "http",
   official = { "sse-retry" },
-  checks = { "stream:resume:names-last-event", "stream:resume:reconnects", "stream:resume:waits-for-retry" },
+  checks = {
+    "jsonrpc:request:client:answered",
+    "stream:resume:names-last-event",
+    "stream:resume:reconnects",
+    "stream:resume:waits-for-retry",
+  },
   run = function(t)
     local outcome, resumption, waited_ms = suspend_call(t, math.floor(t:setting("sse_retry_ms")))
 

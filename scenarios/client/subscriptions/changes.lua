@@ -20,7 +20,9 @@ return scenario {
       t:control(connection:listen(FILTER))
     else
       t:control(connection:request("resources/subscribe", { uri = URI }))
-      local _ = server:outlet() or t:skip("needs a client that opens the GET stream")
+      if not server:outlet() then
+        t:skip("needs a client that opens the GET stream")
+      end
     end
 
     for _, method in ipairs(values.keys(protocol.FILTER_MEMBER)) do

@@ -50,7 +50,12 @@ return scenario {
 
     local check = t:check("subscriptions:listen:client:lost")
     if subscription.ok then
-      check:equal(subscription:ending(), "lost", "the ending")
+      -- A client may also subscribe again by itself, and then nothing is lost.
+      local is_renewed = t:wait(function()
+        return subscription:first_event("subscription-end") or server:received("subscriptions/listen")[2]
+      end) and not subscription:first_event("subscription-end")
+      local ending = values.get(subscription:first_event("subscription-end"), "how")
+      check:value(is_renewed or ending == "lost", '"lost", or a new subscription', "the ending", ending)
     else
       check:failed(subscription)
     end

@@ -8,7 +8,12 @@ return scenario {
     local asked =
       { toolsListChanged = true, promptsListChanged = true, resourceSubscriptions = { "test://static-text" } }
 
-    for _, granted in ipairs({ { toolsListChanged = true }, {} }) do
+    local grants = { { toolsListChanged = true }, {} }
+    if t:catalogue_has(3) then
+      table.insert(asked.resourceSubscriptions, "test://watched-resource")
+      grants[1].resourceSubscriptions = { "test://watched-resource" }
+    end
+    for _, granted in ipairs(grants) do
       server:once("subscriptions/listen", function(call)
         call.honoured = granted
         call:notify(protocol.ACKNOWLEDGED, { notifications = granted })

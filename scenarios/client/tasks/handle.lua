@@ -1,4 +1,6 @@
 local Scripted = require("scenarios.lib.tasks.scripted")
+local builders = require("peers.server.builders")
+local further = require("scenarios.lib.further")
 
 return scenario {
   title = "A tool call of a client that declares the extension is answered",
@@ -11,6 +13,7 @@ return scenario {
     ["with-a-tool-error"] = {
       steps = { Scripted.COMPLETED },
       ending = { result = values.merge(Scripted.DONE, { isError = true }) },
+      details = values.merge(builders.tool_result('{"retry":30}'), { structuredContent = { retry = 30 } }),
     },
     ["with-an-id-that-no-header-can-hold"] = {
       steps = { Scripted.COMPLETED },
@@ -19,6 +22,7 @@ return scenario {
   },
   run = function(t, case)
     local task = Scripted.new(t, case)
+    task.ending = { result = values.merge(task.ending.result, further.is_due(t) and case.details or nil) }
     local server = task:server()
     if not case.steps then
       server:on("tools/call", Scripted.DONE)

@@ -22,9 +22,15 @@ local function check_presented_once(t, connection, asked)
     local shown = values.filter(connection.events, function(event)
       return event.message.event == "input" and event.message.method == request.method
     end)
+    local keys = values.filter(values.keys(asked), function(key)
+      return asked[key].method == request.method
+    end)
     if shown[1] then
-      t:check("tasks:input:presented-once")
-        :equal(#shown, 1, "times that the application got " .. request.method)
+      t:check("tasks:input:presented-once"):that(
+        #shown <= #keys,
+        ("the application gets %s once for each key"):format(request.method),
+        ("%d times for %d"):format(#shown, #keys)
+      )
     end
   end
 end
@@ -54,8 +60,13 @@ return scenario {
       end
     end
     local waiting = { status = "input_required", inputRequests = asked }
-    local task =
-      Scripted.new(t, { steps = { waiting, waiting, waiting, Scripted.WORKING, Scripted.COMPLETED } })
+    local steps = { waiting, waiting, waiting, Scripted.WORKING, Scripted.COMPLETED }
+    -- A further question joins those that linger.
+    if t:has("tasks-input") and t:catalogue_has(3) and not t.served then
+      asked = values.merge(asked, { later = inputs.CONFIRM })
+      steps[3] = { status = "input_required", inputRequests = asked }
+    end
+    local task = Scripted.new(t, { steps = steps })
     local connection = task:connect(task:server(), options)
     local outcome, is_automatic = task:call(connection), t:has("tasks-input")
     if not is_automatic then

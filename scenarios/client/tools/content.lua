@@ -17,6 +17,10 @@ return scenario {
   checks = { "tools:content:delivered" },
   run = function(t)
     local result = { content = every_block(t.revision) }
+    if t:catalogue_has(3) then
+      -- Blocks may be alike, and are not merged.
+      table.insert(result.content, 1, blocks.OF.text)
+    end
     local server = t:server():on("tools/call", result)
 
     local connection = t:control(t.subject:connect(server))

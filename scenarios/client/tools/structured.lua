@@ -14,6 +14,9 @@ return scenario {
       results[i] =
         values.merge(builders.tool_result(json.encode(structure)), { structuredContent = structure })
       local listed = { inputSchema = { type = "object" }, outputSchema = { type = json.type(structure) } }
+      -- A validator that converts may drop the members which a schema does not name.
+      listed.outputSchema.properties = i == 1 and t:catalogue_has(3) and { empty = { type = "object" } }
+        or nil
       server.tools["structured_" .. i] = builders.tool(builders.always(results[i]), listed)
     end
 

@@ -4,7 +4,8 @@ local variations = require("harness.lua.mcp.variations")
 local varied = require("peers.server.varied")
 local variety = require("scenarios.lib.variety")
 
-local ERRORS = variations.join(
+local PLAIN_DATA = { detail = "plain" }
+local ERRORS = values.join(
   variations.at(
     "member",
     { "error", "code" },
@@ -33,9 +34,9 @@ return scenario {
   circumstances = false,
   run = function(t, case)
     Receiving.demand_driver(t)
-    local receiving, shows_code = Receiving.new(t, { stream = case.stream }), nil
+    local receiving, shows_code, shows_data = Receiving.new(t, { stream = case.stream }), nil, nil
     local framing = Receiving.framing(t, receiving.server)
-    local all = variations.join(
+    local all = values.join(
       ERRORS,
       varied.of_transport(t.revision, framing),
       framing ~= "json" and varied.of_order(t.revision, true)
@@ -44,17 +45,22 @@ return scenario {
     local try = receiving:trying(function(group, timeout_ms)
       local attempt, command = receiving:request("tools/call", Receiving.CALL, function(call)
         varied.apply_to(call, group)
-        call:error(protocol.INTERNAL_ERROR)
+        call:error(protocol.INTERNAL_ERROR, { data = PLAIN_DATA })
       end, timeout_ms)
-      local sent = values.get(attempt.cited[2], "message", "response", "error", "code")
-      local code = values.get(command.error, "code")
+      local given = values.object(values.get(attempt.cited[2], "message", "response", "error"))
+      local sent, code = given.code, values.get(command.error, "code")
+      local has_data = values.same(values.get(command.error, "data") or json.null, given.data)
       if shows_code == nil then
-        shows_code = code == sent
+        shows_code, shows_data = code == sent, has_data
       end
       -- An SDK's types may not tell a code of 0 from none.
       local has_arrived = command.error ~= nil and (not shows_code or (code or 0) == sent)
       attempt.problem = not has_arrived
           and ("%s, for the code %s"):format(command:describe(), values.show(sent))
+        or shows_data and not has_data and ("the data %s, for %s"):format(
+          values.show(command.error.data),
+          values.show(given.data)
+        )
         or nil
       return attempt
     end)

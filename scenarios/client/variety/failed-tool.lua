@@ -16,7 +16,7 @@ return scenario {
   since = "2025-06-18",
   added = 3,
   circumstances = false,
-  checks = { "message:members:reads-any-form" },
+  checks = { "message:members:reads-any-form", "tools:content:delivered" },
   run = function(t)
     driven(t, "say what reached the application")
     if t.job.official_driver then
@@ -31,6 +31,9 @@ return scenario {
       t:skip("needs a client that shows a tool's failure to its application")
     end
 
+    if control.ok then
+      t:check("tools:content:delivered"):received(control, { isError = true })
+    end
     local called = work.call(connection, "typed")
     t:check("message:members:reads-any-form", control, called)
       :that(has_words(called), "a failure with an outputSchema is taken like one without", called:describe())

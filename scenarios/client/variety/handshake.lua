@@ -17,7 +17,7 @@ end
 local URLS = at("url", { "query" }, { ["a query in the URL"] = "?tenant=a%2Fb%20c&key=&x=1+2" })
 
 ---What is left to a legacy server of Streamable HTTP.
-local SESSIONS = variations.join(
+local SESSIONS = values.join(
   at("member", { "session_id" }, {
     ["a session id of every visible character"] = table.concat(VISIBLE),
     ["the session id 0"] = "0",
@@ -112,7 +112,7 @@ return scenario {
     variety.control(t, method, try)
     local plain = values.get(server:received(method), 1, "message", "response", "result")
     local framing = Receiving.framing(t, server)
-    local of_result = variations.join(
+    local of_result = values.join(
       plain
         and framing ~= "stream"
         and Receiving.without_meaning(t, members.of(t.revision, method .. " result", "result", plain)),
@@ -126,11 +126,11 @@ return scenario {
       framing ~= "json" and varied.of_order(t.revision, framing == "stdio")
     )
     -- The URL of a program with no driver goes through its command line, and perhaps a shell.
-    local of_conduct = variations.join(
+    local of_conduct = values.join(
       framing == "json" and not t.served and URLS,
       framing == "json" and not is_modern and SESSIONS
     )
-    local all = variations.join(
+    local all = values.join(
       variations.under("the result", of_result),
       variations.under("the server's conduct", of_conduct)
     )

@@ -48,7 +48,7 @@ return scenario {
     end
     local options = { capabilities = { [capability] = {} }, answers = { [method] = inputs.ANSWERS[method] } }
     local receiving = Receiving.new(t, nil, options)
-    local all = variations.join(
+    local all = values.join(
       members.of(t.revision, method, "params", request.params),
       not is_modern and json_text.variations(t.transport == "stdio")
     )

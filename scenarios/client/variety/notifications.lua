@@ -1,20 +1,42 @@
 local Receiving = require("scenarios.lib.variety.receiver")
+local check_no_loss = require("scenarios.lib.variety.loss")
 local coroutines = require("harness.lua.core.coroutines")
 local members = require("harness.lua.mcp.variations.members")
+local traffic = require("scenarios.lib.traffic")
 local variations = require("harness.lua.mcp.variations")
 local varied = require("peers.server.varied")
 local variety = require("scenarios.lib.variety")
 
-local URI, PROGRESS = "test://static-text", "notifications/progress"
-local FILTER = { toolsListChanged = true, resourceSubscriptions = { URI } }
+local URI, PROGRESS = "test://watched/A%20b", "notifications/progress"
+local LOG, UPDATED = "notifications/message", "notifications/resources/updated"
+local CHANGED, NONE_LOST = "notifications/tools/list_changed", "subscriptions:changes:none-lost"
+local FILTER = {
+  toolsListChanged = true,
+  promptsListChanged = true,
+  resourcesListChanged = true,
+  resourceSubscriptions = { URI },
+}
 -- How long the plain form gets to show that the application is told of it at all.
 local TOLD_MS = 500
 
 local NOTIFICATIONS = {
   { PROGRESS, { progress = 1 } },
-  { "notifications/message", { level = "emergency", data = "Working." }, is_legacy = true },
-  { "notifications/resources/updated", { uri = URI } },
-  { "notifications/tools/list_changed", {} },
+  {
+    LOG,
+    { level = "emergency", data = "Working." },
+    is_legacy = true,
+    others = {
+      { LOG, { level = "notice", data = "Noted." } },
+      { LOG, { level = "critical", data = "Failing." } },
+      { LOG, { level = "alert", data = "Failing." } },
+    },
+  },
+  { UPDATED, { uri = URI }, others = { { UPDATED, { uri = URI .. "/part" } } } },
+  {
+    CHANGED,
+    {},
+    others = { { "notifications/prompts/list_changed", {} }, { "notifications/resources/list_changed", {} } },
+  },
 }
 
 ---@param server Server
@@ -31,9 +53,9 @@ end
 
 ---@param owner Command
 ---@param method string
----@return integer
-local function times_told(owner, method)
-  return #values.filter(owner.events, function(event)
+---@return table[] events
+local function told_of(owner, method)
+  return values.filter(owner.events, function(event)
     return event.message.method == method or method == PROGRESS and event.message.event == "progress"
   end)
 end
@@ -52,28 +74,84 @@ local function notify(receiving, method, params, group, timeout_ms)
     local outlet = method ~= PROGRESS and outlet_of(receiving.server) or method == PROGRESS and call
     local owner = method == PROGRESS and connection.driver.commands[connection.driver.last_id] or connection
     if outlet and (method ~= PROGRESS or call.meta.progressToken ~= nil) then
-      local before = times_told(owner, method)
+      local before = #told_of(owner, method)
       plain = values.merge(params, { progressToken = method == PROGRESS and call.meta.progressToken or nil })
       plain._meta = next(outlet:tag()) and outlet:tag() or nil
       varied.apply_to(outlet, group, method)
       outlet:notify(method, plain)
       is_told = coroutines.wait(function()
-        return times_told(owner, method) > before
+        return told_of(owner, method)[before + 1]
       end, timeout_ms)
     end
     call:default()
   end, timeout_ms + receiving.t.timeout_ms, { progress = method == PROGRESS or nil })
   if not attempt.problem and not is_told then
     attempt.problem, attempt.is_silent = "the application was not told of it", true
+  elseif not attempt.problem then
+    local sent, seen =
+      variations.apply({ params = plain }, group).params, values.get(is_told, "message", "params")
+    -- A driver may report no more than the one member that it has to.
+    local shown = values.keys(values.object(seen))
+    sent = shown[2] and sent or { [shown[1] or ""] = values.get(sent, shown[1] or "") }
+    local check = receiving.t:check("message:members:reach-application", table.unpack(attempt.cited))
+    check_no_loss(check, method, sent, seen)
   end
   return attempt, plain
+end
+
+---Sends a notification of a kind that the application has been told of, or one like it.
+---@param receiving Receiving
+---@param method string
+---@param params table
+---@param when? string
+local function check_told(receiving, method, params, when)
+  local t, connection = receiving.t, receiving:connect()
+  local before, outlet = #told_of(connection, method), outlet_of(receiving.server)
+  if outlet then
+    outlet:notify(method, values.merge(params))
+    local told = t:wait(function()
+      return told_of(connection, method)[before + 1]
+    end, traffic.grace_ms(t))
+    local what = method .. (next(params) and " with " .. values.show(params) or "") .. (when or "")
+    t:check(NONE_LOST):that(told, "the application gets " .. what, "it does not")
+  end
+end
+
+---One subscription is completed by the server and one is cancelled, and the first has to go on.
+---@param receiving Receiving
+local function outlive_others(receiving)
+  local connection, server = receiving:connect(), receiving.server
+  local own = outlet_of(server)
+  for _, is_cancelled in ipairs({ false, receiving.t:has("cancel") or nil }) do
+    local subscription = connection:listen({ promptsListChanged = true })
+    local listen = outlet_of(server)
+    if not subscription.ok or listen == own or not own:is_open() then
+      return
+    end
+    if is_cancelled then
+      subscription:cancel()
+    else
+      listen:result()
+    end
+    local function is_closed()
+      return not listen:is_open()
+    end
+    if not (subscription:ending() and receiving.t:wait(is_closed)) then
+      return
+    end
+  end
+  check_told(receiving, CHANGED, {}, " after other subscriptions have ended")
 end
 
 return scenario {
   title = "Each kind of notification comes in every legal form",
   since = "2024-11-05",
   added = 3,
-  checks = variety.checks(variety.OF_MEMBERS, { "text", "stream" }),
+  checks = {
+    NONE_LOST,
+    "message:members:reach-application",
+    table.unpack(variety.checks(variety.OF_MEMBERS, { "text", "stream" })),
+  },
   circumstances = false,
   run = function(t)
     Receiving.demand_driver(t)
@@ -95,7 +173,13 @@ return scenario {
         control, plain = notify(receiving, method, params, {}, math.min(t:scaled(TOLD_MS), t.timeout_ms))
       end
       if control and not control.problem then
-        local all = variations.join(members.of(t.revision, method, "params", plain), of_transport)
+        if method ~= PROGRESS then
+          check_told(receiving, method, params, " again")
+        end
+        for _, other in ipairs(notification.others or {}) do
+          check_told(receiving, table.unpack(other))
+        end
+        local all = values.join(members.of(t.revision, method, "params", plain), of_transport)
         variety.try(
           t,
           method,
@@ -104,6 +188,9 @@ return scenario {
             return (notify(receiving, method, params, group, timeout_ms))
           end)
         )
+        if is_modern and method == CHANGED then
+          outlive_others(receiving)
+        end
       end
     end
   end,

@@ -1,7 +1,7 @@
 local Receiving = require("scenarios.lib.variety.receiver")
+local check_no_loss = require("scenarios.lib.variety.loss")
 local difference = require("scenarios.lib.variety.payload")
 local members = require("harness.lua.mcp.variations.members")
-local variations = require("harness.lua.mcp.variations")
 local varied = require("peers.server.varied")
 local variety = require("scenarios.lib.variety")
 
@@ -40,13 +40,17 @@ local function try_method(t, receiving, method, params)
       compares = not lost
     end
     attempt.problem = attempt.problem or compares and lost or nil
+    if sent and not (attempt.problem or t.served) then
+      local check = t:check("message:members:reach-application", table.unpack(attempt.cited))
+      check_no_loss(check, "the result of " .. method, sent, command.result)
+    end
     return attempt
   end)
 
   -- Whether the plain form has to be taken is for other scenarios to say.
   if not try({}, t.timeout_ms).problem then
     local framing = Receiving.framing(t, receiving.server)
-    local all = variations.join(
+    local all = values.join(
       framing ~= "stream"
         and Receiving.without_meaning(t, members.of(t.revision, method .. " result", "result", sent)),
       varied.of_transport(t.revision, framing),
@@ -60,7 +64,10 @@ return scenario {
   title = "Each kind of result comes in every legal form",
   since = "2024-11-05",
   added = 3,
-  checks = variety.checks(variety.OF_MEMBERS, variety.OF_BODIES, { "stream", "order", "same-id" }),
+  checks = {
+    "message:members:reach-application",
+    table.unpack(variety.checks(variety.OF_MEMBERS, variety.OF_BODIES, { "stream", "order", "same-id" })),
+  },
   cases = {
     whole = {},
     streamed = {

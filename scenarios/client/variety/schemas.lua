@@ -19,7 +19,7 @@ return scenario {
     local receiving = Receiving.new(t)
     local has_output = assert(shapes.schema(t.revision, "Tool")).properties.outputSchema ~= nil
     local constructs = schemas.variations(t.revision)
-    local all = variations.join(
+    local all = values.join(
       variations.under("inputSchema", constructs),
       has_output and variations.under("outputSchema", constructs)
     )

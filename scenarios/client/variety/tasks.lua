@@ -12,7 +12,7 @@ local at = variations.at
 ---@param interval string
 ---@return Variation[] variations of a task's state
 local function of_state(ttl, interval)
-  return variations.join(
+  return values.join(
     at("member", { ttl }, { [ttl .. " = null"] = json.null, [ttl .. " beyond 32 bits"] = 1 << 33 }),
     { { name = interval .. " left out", kind = "member", path = { interval } } },
     at("member", { "statusMessage" }, { ["a statusMessage"] = samples.TEXT, ["an empty statusMessage"] = "" }),

@@ -146,7 +146,9 @@ function Connection:expect(method, outcome, held)
       other:answer()
     end
   end
-  local _ = self.checked.is_over or t:wait(has_come)
+  if not self.checked.is_over then
+    t:wait(has_come)
+  end
   self.expected = nil
   return expected.call
 end
@@ -232,7 +234,9 @@ end
 ---@param method string
 ---@param layout Page[]
 function Connection:list(method, layout)
-  local _ = self.checked.is_serial and self:answer_all()
+  if self.checked.is_serial then
+    self:answer_all()
+  end
   local before = #self.server:received(method)
   local listed = pages.serve(self.server, method, layout)
   local outcome, names = pages.gather(self.command, method)
@@ -314,8 +318,12 @@ end
 ---Answers what is held, shows that each connection still works, and looks for answers that came too late.
 function CheckedClient:finish()
   for _, connection in ipairs(self.connections) do
-    local _ = self.is_over or connection:answer_all()
-    _ = self.is_over or connection:request("tools/call", held_calls.PARAMS)
+    if not self.is_over then
+      connection:answer_all()
+    end
+    if not self.is_over then
+      connection:request("tools/call", held_calls.PARAMS)
+    end
   end
   for _, held in ipairs(self.cancelled) do
     local has_reached = values.covers(held.outcome.result, held:result({}))

@@ -301,20 +301,19 @@ function Flows:leave_flows(client)
     end
   end
   for _, noted in ipairs(self.noted) do
-    local _ = noted.call.client == client
-      and noted.call:acknowledgment()
-      and self:review()
-      and noted.call:abort()
+    if noted.call.client == client and noted.call:acknowledgment() and self:review() then
+      noted.call:abort()
+    end
   end
   for _, work in ipairs(self.works) do
-    local _ = work.client == client and self:review() and work.call:abort()
+    if work.client == client and self:review() then
+      work.call:abort()
+    end
   end
   for _, task in ipairs(self.tasks) do
-    local _ = task.client == client
-      and task.is_long
-      and not task.is_over
-      and self:review()
-      and self:cancel_task(task)
+    if task.client == client and task.is_long and not task.is_over and self:review() then
+      self:cancel_task(task)
+    end
   end
 end
 

@@ -6,7 +6,6 @@ local traffic = require("scenarios.lib.traffic")
 local url = require("harness.lua.core.url")
 local values = require("harness.lua.core.values")
 local varied = require("peers.client.varied")
-local variations = require("harness.lua.mcp.variations")
 
 local forms = {}
 
@@ -19,7 +18,7 @@ local forms = {}
 ---@param params? table with the envelope
 ---@return Variation[]
 function forms.variations(client, method, params)
-  return variations.join(varied.of_transport(client), members.of(client.revision, method, "params", params))
+  return values.join(varied.of_transport(client), members.of(client.revision, method, "params", params))
 end
 
 ---@param all Variation[]

@@ -266,7 +266,9 @@ end
 ---@param params? table
 function HeldCall:notify(method, params)
   local call = not self.task and open_call(self)
-  local _ = call and call:notify(method, params)
+  if call then
+    call:notify(method, params)
+  end
 end
 
 ---@param self HeldCall
@@ -360,7 +362,9 @@ function HeldCall:cancel(answered)
     return
   end
   call.deliberate = true
-  local _ = answered == "crossing" and call:result(self:result({}))
+  if answered == "crossing" then
+    call:result(self:result({}))
+  end
   self.outcome:cancel()
   self.connection.follows_cancellation = true
   table.insert(self.connection.lost, self)

@@ -175,7 +175,9 @@ end
 ---Cancels a request that is over, as happens when the two cross.
 ---@param call Call
 function CheckedServer:cancel_late(call)
-  local _ = self:review() and call.client:notify("notifications/cancelled", { requestId = call.id })
+  if self:review() then
+    call.client:notify("notifications/cancelled", { requestId = call.id })
+  end
 end
 
 ---Closes the connection of a request as soon as that is on the wire.
@@ -275,7 +277,9 @@ function CheckedServer:finish()
   ask_again(self, served)
   for _, client in ipairs(self.clients) do
     self:leave_flows(client)
-    local _ = self:review() and probes.follow_up(client)
+    if self:review() then
+      probes.follow_up(client)
+    end
   end
   ask_again(self, refused)
   self:review()

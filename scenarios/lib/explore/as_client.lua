@@ -175,7 +175,9 @@ local AGAIN = step(0.5, nil, function(c)
     return is_first and 1
   end, "again")
   if request then
-    local _ = request.method == "tools/call" and requests.entries(c, c.clients[1], "tools/list")
+    if request.method == "tools/call" then
+      requests.entries(c, c.clients[1], "tools/list")
+    end
     c:call(c.clients[1], "request", request.method, request.params)
   end
 end)
@@ -185,7 +187,9 @@ local function repeat_request(c)
   local client = some_client(c)
   local method, params = some_request(c, client)
   for _ = 0, 1 + c.choices:below(c.is_mix and 4 or 20, 0.3) do
-    local _ = c.checked:review() and c:has_room() and c:call(client, "request", method, params)
+    if c.checked:review() and c:has_room() then
+      c:call(client, "request", method, params)
+    end
   end
 end
 
@@ -422,7 +426,9 @@ local KINDS = {
   disturbance(3, nil, mistake),
   step(0.7, nil, function(c)
     local listing = assert(c.choices:pick(listings.ALL))
-    local _ = c.t:has(listing.capability) and c:call(some_client(c), "list", listing.method, listing.member)
+    if c.t:has(listing.capability) then
+      c:call(some_client(c), "list", listing.method, listing.member)
+    end
   end),
   disturbance(0.7, function(c)
     return not c.is_modern

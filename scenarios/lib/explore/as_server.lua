@@ -137,7 +137,9 @@ end
 ---@param c ClientConversation
 ---@return HeldCall held for the last time
 local function take_held(c)
-  local _ = c.held[1] or send(c)
+  if not c.held[1] then
+    send(c)
+  end
   return c:take(c.held)
 end
 

@@ -66,7 +66,7 @@ end
 ---@param t Context
 ---@param flow Flow
 local function audit_bearing(t, flow)
-  local fresh, accepted
+  local fresh, accepted, latest
   for _, visit in ipairs(flow:visits()) do
     if visit.endpoint == "token" and visit.status == 200 then
       fresh = visit
@@ -79,6 +79,15 @@ local function audit_bearing(t, flow)
         t:check("auth:token:on-every-request", accepted, visit)
           :that(visit.token, "the token, as before", observed)
       end
+      -- Any other request is sent again when it is refused, and may have set out before the renewal.
+      if latest and visit.verb == "DELETE" and visit.token and t:catalogue_has(3) then
+        t:check("auth:token:on-every-request", latest, visit):that(
+          visit.is_admitted or visit.token == latest.token,
+          "the token of the latest request",
+          "an earlier one"
+        )
+      end
+      latest = visit.is_admitted and visit or latest
       fresh, accepted = nil, visit.is_admitted and visit or nil
     end
   end

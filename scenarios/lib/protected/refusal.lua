@@ -10,7 +10,6 @@ return function(t, id, answer)
     t:check("auth:status:invalid-token-401"):status(answer, 401)
   end
   if answer.status == 401 then
-    t:check("auth:challenge:on-refusal", answer)
-      :value(answer.challenge, "a Bearer challenge", "WWW-Authenticate", answer.headers["www-authenticate"])
+    protected.check_challenged(t, answer)
   end
 end

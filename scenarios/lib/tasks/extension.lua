@@ -95,13 +95,15 @@ end
 ---@param client Client
 ---@param poll Outcome
 ---@param keys? string[] by default, all that it has
+---@param stray? table<string, table> further answers, which it has not asked for
 ---@return Call
-function extension.answer(client, poll, keys)
-  local responses = {}
+function extension.answer(client, poll, keys, stray)
+  local responses = values.merge(stray)
   for _, key in ipairs(keys or extension.keys(poll)) do
     responses[key] = answers.result_for(client, poll.result.inputRequests[key])
   end
-  return client:request("tasks/update", { taskId = poll.result.taskId, inputResponses = responses })
+  local params = { taskId = poll.result.taskId, inputResponses = responses }
+  return client:request("tasks/update", params, { deliberate = stray ~= nil })
 end
 
 return extension

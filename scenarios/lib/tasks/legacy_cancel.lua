@@ -1,5 +1,6 @@
 -- A long task of 2025-11-25 that the subject runs, and that is waited for and then cancelled.
 local Requestor = require("scenarios.lib.tasks.requestor")
+local further = require("scenarios.lib.further")
 local polls = require("scenarios.lib.tasks.polls")
 local values = require("harness.lua.core.values")
 
@@ -21,6 +22,18 @@ local function wait_for_result(t, requestor, task)
   t:check("legacy-tasks:result:waits-for-end", waiting, poll)
     :that(not early, "no answer while the task is under way", waiting:describe())
   return waiting
+end
+
+---@param t Context
+---@param requestor Requestor
+---@param task table
+local function give_up_waiting(t, requestor, task)
+  local waiting = requestor:send("tasks/result", task) --[[@as Call]]
+  t:control(requestor:request("tasks/get", task))
+  waiting:abort()
+  local poll = t:control(requestor:request("tasks/get", task))
+  t:check("legacy-tasks:result:wait-is-separate", waiting, poll)
+    :that(polls.status(poll) ~= "cancelled", "a task that goes on", "it is cancelled")
 end
 
 ---@param t Context
@@ -52,10 +65,18 @@ return function(t)
   end
   local task = { taskId = requestor:start(created) }
 
+  if requestor.client and further.is_due(t) and not requestor.is_stand_in then
+    give_up_waiting(t, requestor, task)
+  end
+  local earlier = further.is_due(t) and requestor:send("tasks/result", task) or nil
   local waiting = wait_for_result(t, requestor, task)
   local cancelled = cancel(t, requestor, task)
 
-  for _, fetched in ipairs({ requestor:request("tasks/result", task), waiting:wait() }) do
+  for _, fetched in ipairs({
+    requestor:request("tasks/result", task),
+    waiting:wait(),
+    earlier and earlier:wait(),
+  }) do
     t:check("legacy-tasks:result:served-when-ended", cancelled, fetched)
       :that(fetched.response, "a result or an error", fetched:describe())
   end
@@ -65,5 +86,6 @@ return function(t)
       :equal(values.get(progress.params, "progressToken"), TOKEN, "progressToken")
   end
   requestor:request("tasks/get", task)
+  requestor:check_listing(further.cases(t, { task.taskId }))
   requestor:finish()
 end

@@ -1,5 +1,6 @@
 -- A task of 2025-11-25 that the subject runs, and whose work goes wrong.
 local Requestor = require("scenarios.lib.tasks.requestor")
+local further = require("scenarios.lib.further")
 local polls = require("scenarios.lib.tasks.polls")
 local values = require("harness.lua.core.values")
 
@@ -32,6 +33,11 @@ return function(t, case)
     t:check("legacy-tasks:result:same-as-plain")
       :succeeded(fetched, "tasks/result")
       :equal(values.get(fetched.result, "isError"), true, "isError")
+  end
+  requestor:check_listing(further.cases(t, { id }))
+  -- The rules see whether that is refused.
+  if requestor.offer.cancel and further.is_due(t) then
+    requestor:request("tasks/cancel", { taskId = id })
   end
   requestor:finish()
 end

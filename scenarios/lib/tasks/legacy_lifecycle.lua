@@ -1,5 +1,6 @@
 -- A short task of 2025-11-25 that the subject runs, from its handle to its result.
 local Requestor = require("scenarios.lib.tasks.requestor")
+local further = require("scenarios.lib.further")
 local polls = require("scenarios.lib.tasks.polls")
 local values = require("harness.lua.core.values")
 
@@ -11,6 +12,20 @@ local function without_meta(outcome)
   return result
 end
 
+---It must not touch the first task, and the rules see whether it stays cancelled once its work would be over.
+---@param requestor Requestor
+---@return table params that name it
+local function cancel_another(requestor)
+  local arguments = requestor.work.params.arguments
+  local created = requestor:ask_for_task({
+    task = {},
+    arguments = arguments and values.merge(arguments, { label = "other" }),
+  })
+  local task = { taskId = requestor:start(created) }
+  requestor:request("tasks/cancel", task)
+  return task
+end
+
 ---@param t Context
 ---@param case { request?: table }
 return function(t, case)
@@ -18,6 +33,7 @@ return function(t, case)
   local plain = not requestor.is_stand_in
     and t:control(requestor:request(requestor.work.method, requestor.work.params))
   local id = requestor:start()
+  local sibling = requestor.offer.cancel and further.is_due(t) and cancel_another(requestor)
   local task = { taskId = id }
 
   local early = requestor:request("tasks/result", task)
@@ -36,5 +52,8 @@ return function(t, case)
     requestor:request("tasks/cancel", task)
   end
   requestor:request("tasks/get", task)
+  if sibling then
+    requestor:request("tasks/get", sibling)
+  end
   requestor:finish()
 end

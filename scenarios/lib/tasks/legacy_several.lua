@@ -17,23 +17,6 @@ end
 
 ---@param t Context
 ---@param requestor Requestor
----@param made string[]
-local function check_listing(t, requestor, made)
-  local listed, last_page = requestor:list()
-  for _, id in ipairs(made) do
-    local poll = requestor:request("tasks/get", { taskId = id })
-    if poll.ok then
-      t:check("legacy-tasks:list:complete", last_page, poll):that(
-        listed[id],
-        ("the task %s in the listing"):format(values.show(id)),
-        "the listing ended without it"
-      )
-    end
-  end
-end
-
----@param t Context
----@param requestor Requestor
 ---@param named string
 ---@param tagged string
 local function check_tag_ignored(t, requestor, named, tagged)
@@ -56,7 +39,9 @@ return function(t)
   local requestor, made = Requestor.new(t, "short"), {}
   for i = 1, ids.SAMPLE_SIZE do
     made[i] = requestor:start()
-    local _ = requestor.is_stand_in or polls.to_end(t, requestor, made[i])
+    if not requestor.is_stand_in then
+      polls.to_end(t, requestor, made[i])
+    end
   end
   for _, id in ipairs(requestor.is_stand_in and made or {}) do
     t:renew_deadline()
@@ -68,9 +53,7 @@ return function(t)
   elseif not principals.may_be_known(t) then
     ids.check_unguessable(t:check("legacy-tasks:security:unguessable-ids"), made)
   end
-  if requestor.offer.list then
-    check_listing(t, requestor, made)
-  end
+  requestor:check_listing(made)
   t:control(requestor:request("tasks/result", { taskId = made[1] }))
   check_tag_ignored(t, requestor, made[1], made[2])
   requestor:finish()

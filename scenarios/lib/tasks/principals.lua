@@ -19,6 +19,23 @@ function principals.may_be_known(t)
   return values.get(t.job.headers, 1) ~= nil
 end
 
+---@param t Context
+---@param token? string
+---@return string[] headers the run's, with that token in place of its own
+local function bearing(t, token)
+  local headers = values.filter(t.job.headers or {}, function(header)
+    return not is_credential(header)
+  end)
+  headers[#headers + 1] = token and "Authorization: Bearer " .. token
+  return headers
+end
+
+---@param t Context
+---@return string[]? headers of another user, if the run's issuer can vouch for one
+function principals.other_user(t)
+  return t.job.issuer and bearing(t, protected.minter(t)(STRANGER))
+end
+
 ---With the run's own credentials, one stranger has none, and the run's issuer vouches for another.
 ---Otherwise the fixture test_private_task stands for a server that takes any two bearer tokens as two callers.
 ---@param t Context
@@ -26,17 +43,10 @@ end
 ---@return string[]? owner headers
 ---@return string[][] strangers the headers of each
 function principals.cast(t)
-  local anonymous = values.filter(t.job.headers or {}, function(header)
-    return not is_credential(header)
-  end)
-  local function bearing(token)
-    return { "Authorization: Bearer " .. token, table.unpack(anonymous) }
-  end
   if values.filter(t.job.headers or {}, is_credential)[1] then
-    local other = t.job.issuer and bearing(protected.minter(t)(STRANGER))
-    return t:fixture("slow_compute"), t.job.headers, { anonymous, other }
+    return t:fixture("slow_compute"), t.job.headers, { bearing(t), principals.other_user(t) }
   end
-  return t:fixture("test_private_task"), bearing("test-owner"), { bearing("test-stranger"), anonymous }
+  return t:fixture("test_private_task"), bearing(t, "test-owner"), { bearing(t, "test-stranger"), bearing(t) }
 end
 
 return principals

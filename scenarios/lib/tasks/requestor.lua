@@ -205,6 +205,24 @@ function Requestor:list()
   return found, assert(page)
 end
 
+---@param made string[] ids of tasks, which have to be listed if they can be polled
+function Requestor:check_listing(made)
+  if not (self.offer.list and made[1]) then
+    return
+  end
+  local listed, last_page = self:list()
+  for _, id in ipairs(made) do
+    local poll = self:request("tasks/get", { taskId = id })
+    if poll.ok then
+      self.t:check("legacy-tasks:list:complete", last_page, poll):that(
+        listed[id],
+        ("the task %s in the listing"):format(values.show(id)),
+        "the listing ended without it"
+      )
+    end
+  end
+end
+
 ---Lets a client's own call end.
 function Requestor:finish()
   if self.call then

@@ -8,8 +8,7 @@ local function judge(t, refusal)
     return
   end
   -- The rules judge a challenge, but cannot know that a server without one was meant to have it.
-  t:check("auth:challenge:on-refusal", refusal)
-    :value(refusal.challenge, "a Bearer challenge", "WWW-Authenticate", refusal.headers["www-authenticate"])
+  protected.check_challenged(t, refusal)
 end
 
 return scenario {

@@ -1,37 +1,21 @@
-local Issuer = require("peers.oauth.issuer")
-local crypto = require("native.crypto")
+local bad_tokens = require("scenarios.lib.protected.bad_tokens")
+local further = require("scenarios.lib.further")
 local judge_refusal = require("scenarios.lib.protected.refusal")
-local jwt = require("peers.oauth.jwt")
 local protected = require("scenarios.lib.protected")
 
-local HOUR_S = 3600
-
----@param issuer TrustedIssuer
----@param mint function
----@return table<string, table<string, string>> tokens by the requirement to refuse them, and their labels
-local function invalid_tokens(issuer, mint)
-  local now, own = os.time(), assert(jwt.public_key(issuer.key))
-  local stranger = { url = issuer.url, key = crypto.new_key("ES256") }
-  local audience = tostring(jwt.audiences(issuer.claims)[1])
-  return {
-    ["auth:validation:lifetime"] = {
-      ["an expired token"] = mint({ iat = now - 2 * HOUR_S, exp = now - HOUR_S }),
-    },
-    ["auth:validation:issuer"] = { ["another issuer's token"] = mint({ iss = issuer.url .. "/other" }) },
-    ["auth:validation:signature"] = {
-      ["an unsigned token"] = mint({}, { alg = "none" }),
-      ["another token's signature"] = mint():match("^[^.]*%.[^.]*%.") .. mint():match("^[^.]*%.[^.]*%.(.*)"),
-      ["a token that brings its own key"] = Issuer.sign(stranger, issuer.claims, {
-        kid = own.kid,
-        jwk = jwt.public_key(stranger.key),
-      }),
-    },
-    ["auth:validation:audience"] = {
-      ["a token for another origin"] = mint({ aud = issuer.url .. "/mcp" }),
-      ["a token for a longer name"] = mint({ aud = audience .. "-other" }),
-      ["a token with no audience"] = mint({ aud = false }),
-    },
-  }
+---@param t Context
+---@param prober Prober
+---@param probe Probe
+---@param all table<string, table<string, string>>
+local function try_each(t, prober, probe, all)
+  if not protocol.revision(t.revision).resource_indicators then
+    all["auth:validation:audience"] = nil
+  end
+  for _, id in ipairs(values.keys(all)) do
+    for _, label in ipairs(values.keys(all[id])) do
+      judge_refusal(t, id, prober:bearing(probe, all[id][label], label))
+    end
+  end
 end
 
 return scenario {
@@ -51,21 +35,18 @@ return scenario {
   run = function(t)
     local mint = protected.minter(t)
     local prober, refusals = protected.probe(t)
-    local all = invalid_tokens(assert(t.job.issuer), mint)
-    if not protocol.revision(t.revision).resource_indicators then
-      all["auth:validation:audience"] = nil
-    end
+    local issuer, valid = assert(t.job.issuer), mint()
+    local plain = bad_tokens.plain(issuer, mint)
 
     for _, refusal in ipairs(refusals) do
-      t:control(prober:bearing(refusal.probe, mint(), "a valid token"))
-      for _, id in ipairs(values.keys(all)) do
-        for _, label in ipairs(values.keys(all[id])) do
-          judge_refusal(t, id, prober:bearing(refusal.probe, all[id][label], label))
-        end
-      end
+      t:control(prober:bearing(refusal.probe, valid, "a valid token"))
+      try_each(t, prober, refusal.probe, plain)
       local answer =
         prober:send(refusal.probe, { query = { access_token = mint() }, label = "with no header" })
       protected.check_refused(t, "auth:validation:ignores-query", answer)
+    end
+    if further.is_due(t) then
+      try_each(t, prober, refusals[#refusals].probe, bad_tokens.near(issuer, mint, valid))
     end
   end,
 }

@@ -1,10 +1,14 @@
 local challenge = require("harness.lua.mcp.oauth.challenge")
+local further = require("scenarios.lib.further")
 local judge_refusal = require("scenarios.lib.protected.refusal")
 local jwt = require("peers.oauth.jwt")
 local protected = require("scenarios.lib.protected")
 
 -- The last characters of Base64 have bits that count for nothing.
 local FROM_END = 8
+
+-- Its parts are no JSON, and then JSON that is no object.
+local UNREADABLE = { "abcd.abcd.abcd", "bnVsbA.bnVsbA.abcd" }
 
 ---@param token string
 ---@return string
@@ -37,6 +41,10 @@ return scenario {
         local answer = prober:bearing(refusal.probe, altered(valid), "one character of the token changed")
         judge_refusal(t, "auth:validation:refuses-made-up", answer)
       end
+    end
+    for _, token in ipairs(further.cases(t, UNREADABLE)) do
+      local answer = prober:bearing(refusals[#refusals].probe, token, "a token that only looks like a JWT")
+      judge_refusal(t, "auth:validation:refuses-made-up", answer)
     end
   end,
 }

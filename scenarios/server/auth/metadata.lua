@@ -32,6 +32,13 @@ local function is_text(item)
   return type(item) == "string"
 end
 
+---RFC 8414 gives an identifier no query or fragment, and has a client add the well-known part itself.
+---@param item any
+---@return any
+local function is_issuer(item)
+  return url.parse(item) and not item:find("[?#]") and not item:find("/.well-known/", 1, true)
+end
+
 ---@param t Context
 ---@param answer Fetched
 ---@param document table
@@ -49,8 +56,8 @@ local function judge(t, answer, document)
     )
   end
   t:check("auth:metadata:names-issuer", answer):value(
-    is_list_of(issuers, url.parse) and issuers[1],
-    "a list of one URL or more",
+    is_list_of(issuers, is_issuer) and issuers[1],
+    "a list of one issuer's identifier or more",
     "authorization_servers",
     issuers
   )

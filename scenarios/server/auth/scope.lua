@@ -2,6 +2,8 @@ local protected = require("scenarios.lib.protected")
 local scopes = require("peers.oauth.scopes")
 
 local USELESS = "mcpspar:nothing"
+local WHOLE = "auth:scope:compared-whole"
+local SCOPED_CALL = { method = "tools/call", params = { name = "test_scoped_tool", arguments = {} } }
 
 ---@param t Context
 ---@param answer Answer a refusal
@@ -21,6 +23,25 @@ local function judge(t, answer, held, again)
   end
 end
 
+---@param needed string[]
+---@return string scope that a comparison by prefix, by substring or in any case takes for those
+local function resembling(needed)
+  local all = {}
+  for _, scope in ipairs(needed) do
+    all = scopes.union(all, { scope .. "x", "x" .. scope, scope:upper(), scope:match("(.*%w)%w$") })
+  end
+  return assert(scopes.join(scopes.without(all, needed)))
+end
+
+---@param t Context
+---@param needed string[] what the challenge to a useless token named
+---@param with fun(scope?: string): Answer
+local function try_near_misses(t, needed, with)
+  for _, scope in ipairs(needed[1] and t:catalogue_has(3) and { resembling(needed), false } or {}) do
+    protected.check_refused(t, WHOLE, with(scope or nil))
+  end
+end
+
 return scenario {
   title = "Requests come with a token that is valid, but lacks their scopes",
   since = "2025-11-25",
@@ -29,6 +50,7 @@ return scenario {
   needs = { "oauth" },
   checks = {
     "auth:scope:challenge-suffices",
+    WHOLE,
     "auth:scope:enforced",
     "auth:scope:insufficient-403",
     "auth:status:fits-cause",
@@ -36,13 +58,17 @@ return scenario {
   run = function(t)
     local mint = protected.minter(t)
     local prober, refusals = protected.probe(t)
+    local function bearing(probe, scope)
+      return prober:bearing(probe, mint({ scope = scope or false }), "the scope " .. values.show(scope))
+    end
     local function is_refused(probe, scope)
       local function with(chosen)
-        return prober:bearing(probe, mint({ scope = chosen or false }), "the scope " .. values.show(chosen))
+        return bearing(probe, chosen)
       end
       local answer = with(scope)
       if answer.is_decided and not answer.ok then
         judge(t, answer, scopes.split(scope), with)
+        try_near_misses(t, scopes.split(values.get(answer.challenge, "scope")), with)
         return true
       end
     end
@@ -56,8 +82,14 @@ return scenario {
         :that(is_enforced, "a refusal of a token with none of them", "all was served")
     end
     if t:has_fixture("test_scoped_tool") then
-      local call = { method = "tools/call", params = { name = "test_scoped_tool", arguments = {} } }
-      is_enforced = is_refused(call, assert(t.job.issuer).claims.scope) or is_enforced
+      local usual = assert(t.job.issuer).claims.scope
+      is_enforced = is_refused(SCOPED_CALL, usual) or is_enforced
+      for _, one in ipairs(t:catalogue_has(3) and { "test:audit", "test:files:read" } or {}) do
+        local held = scopes.union(scopes.split(usual), { one })
+        if not (values.has(held, "test:audit") and (" " .. scopes.join(held)):find(" test:files")) then
+          protected.check_refused(t, WHOLE, bearing(SCOPED_CALL, scopes.join(held)))
+        end
+      end
     end
     if not is_enforced then
       t:skip("needs an operation that the server refuses for its scope")

@@ -1,9 +1,34 @@
 local batches = require("scenarios.lib.batches")
 
-local NOTIFICATION = "notifications/roots/list_changed"
+local NOTIFICATION, UNKNOWN = "notifications/roots/list_changed", "mcpspar/no-such-method"
+
+---@param t Context
+---@param check Check
+---@param batch Call
+local function check_answers(t, check, batch)
+  local requests = values.filter(batch.sent, function(member)
+    return member.id
+  end)
+  t:wait(function()
+    local errors = batches.answers(batch, "error")
+    local is_refused = errors[1] and values.get(errors[1].request, "method") ~= UNKNOWN
+    return #batches.answers(batch, "result") + #errors >= #requests or is_refused or batch.ended
+  end)
+  check:cite(batch)
+  for _, member in ipairs(values.get(batch.request, "batch") or {}) do
+    if member.kind == "request" then
+      local kind = member.method == UNKNOWN and "error" or "result"
+      check:that(
+        values.get(member.response, "kind") == kind,
+        ("the %s for %s"):format(kind, member:summary()),
+        member.response and member.response:summary() or batch:describe()
+      )
+    end
+  end
+end
 
 return scenario {
-  title = "A client sends a batch of requests with a notification, and one of notifications alone",
+  title = "A client sends batches: of requests and a notification, with a request that fails, and of notifications",
   since = "2025-03-26",
   through = "2025-03-26",
   checks = { "jsonrpc:batch:received" },
@@ -13,17 +38,14 @@ return scenario {
     t:control(client:request("ping"))
     t:control(client:request(second))
 
-    local batch = batches.send(client, { "ping", NOTIFICATION, second })
-    t:wait(function()
-      return batches.answers(batch, "result")[2] or batches.answers(batch, "error")[1] or batch.ended
-    end)
-
-    local check = t:check("jsonrpc:batch:received", batch)
-    for _, member in ipairs(values.get(batch.request, "batch") or {}) do
-      if member.kind == "request" then
-        local observed = member.response and member.response:summary() or batch:describe()
-        check:that(member.response and member.response.result, "a result for " .. member:summary(), observed)
-      end
+    local check = t:check("jsonrpc:batch:received")
+    check_answers(t, check, batches.send(client, { "ping", NOTIFICATION, second }))
+    -- Some servers cannot parse a method that they lack, and so would refuse the whole batch.
+    local refusal = not check.broken
+      and t:catalogue_has(3)
+      and client:request(UNKNOWN, {}, { deliberate = true })
+    if values.get(refusal, "error", "code") == protocol.METHOD_NOT_FOUND then
+      check_answers(t, check, batches.send(client, { UNKNOWN, second, "ping" }, { "failing", 0, "last" }))
     end
     if t.transport == "http" then
       check:status(batches.send(client, { NOTIFICATION, NOTIFICATION }):wait(), 202)

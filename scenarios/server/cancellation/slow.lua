@@ -1,5 +1,6 @@
 local SlowWork = require("scenarios.lib.slow_work")
 local cancelling = require("scenarios.lib.own.cancelling")
+local further = require("scenarios.lib.further")
 local probes = require("scenarios.lib.probes")
 
 local STOPS, IGNORED = "cancellation:work:stops", "cancellation:notice:invalid-is-ignored"
@@ -25,18 +26,24 @@ local function progress_since(client, work)
   end)[1]
 end
 
----Cancels an id that no request has, and that a loose comparison takes for that of a call.
+---Sends what a careless server takes for the cancellation of a call: one of an id that only looks like the call's,
+---one of no id, and one from another session.
 ---@param t Context
 ---@param call Call whose id is a number
----@return Call? notice
-local function cancel_near_miss(t, call)
-  if cancelling.is_visible(t, call.client) and t:catalogue_has(NEAR_MISS_SINCE) then
-    return call.client:notify(
-      "notifications/cancelled",
-      { requestId = tostring(call.id) },
-      { deliberate = true }
-    )
+---@return Call[] notices
+local function cancel_near_misses(t, call)
+  local client, notices = call.client, {}
+  local function send(sender, id)
+    table.insert(notices, sender:notify("notifications/cancelled", { requestId = id }, { deliberate = true }))
   end
+  if cancelling.is_visible(t, client) and t:catalogue_has(NEAR_MISS_SINCE) then
+    send(client, tostring(call.id))
+    send(client, nil)
+    if client.session_id and further.is_due(t) then
+      send(t:client(), call.id)
+    end
+  end
+  return notices
 end
 
 ---@param t Context
@@ -68,16 +75,18 @@ return scenario {
     t:fixture("test_slow_tool_state")
     local client, works = t:client(), {}
     for i, id in ipairs(cancelling.IDS) do
-      works[i] = SlowWork.start(t, client, id)
+      -- A server may notice a closed connection only when it reports progress, but not so a notification.
+      local is_quiet = i == 2 and t:catalogue_has(NEAR_MISS_SINCE) and cancelling.is_visible(t, client)
+      works[i] = SlowWork.start(t, client, id, is_quiet)
     end
 
-    local stray
+    local strays = {}
     for i, work in ipairs(works) do
       local before = work:state()
-      t:check(stray and IGNORED or STOPS, work.call, stray)
+      t:check(strays[1] and IGNORED or STOPS, work.call, table.unpack(strays))
         :equal(before, "running", "before its cancellation, the state")
-      -- It has had time to act once the next cancellation has.
-      stray = i == #works - 1 and cancel_near_miss(t, works[#works].call) or nil
+      -- They have had time to act once the next cancellation has.
+      strays = i == #works - 1 and cancel_near_misses(t, works[#works].call) or {}
       local check = t:check(STOPS, work.call)
       cancel(client, work.call)
       local state = work:state_after("running")
@@ -93,9 +102,9 @@ return scenario {
     for _, work in ipairs(works) do
       local response = work.call.request.response
       t:check(STOPS, work.call, response):that(not response, "no response", response and response:summary())
-      local further = response or progress_since(client, work)
-      t:check("cancellation:work:no-further-messages", work.call, further)
-        :that(not further, "nothing more", further and further:summary())
+      local later = response or progress_since(client, work)
+      t:check("cancellation:work:no-further-messages", work.call, later)
+        :that(not later, "nothing more", later and later:summary())
     end
   end,
 }

@@ -75,7 +75,9 @@ local function subscribe(t, one, other)
     if protocol.is_modern(t.revision) then
       listening.open(t, client, { resourceSubscriptions = { uri } }, { id = ID })
     else
-      local _ = client:open_stream() or t:not_applicable("the server has no stream for updates")
+      if not client:open_stream() then
+        t:not_applicable("the server has no stream for updates")
+      end
       t:control(client:request("resources/subscribe", { uri = uri }))
     end
   end
@@ -84,8 +86,9 @@ local function subscribe(t, one, other)
 
   other:close()
   t:control(probes.follow_up(one))
-  local _ = check.broken
-    or check:that(listening.update(t, one, uri), "an update for the subscriber that stayed", "none")
+  if not check.broken then
+    check:that(listening.update(t, one, uri), "an update for the subscriber that stayed", "none")
+  end
 end
 
 return scenario {

@@ -18,8 +18,9 @@ return scenario {
     end
 
     local is_optional = answering.control(t, client, params).stand_in
-    local _ = client:await(inputs.COMPLETED, 1, is_optional and t:scaled(UNPROMISED_MS) or nil)
-      or t:skip("needs the fixture to send a notice of completion")
+    if not client:await(inputs.COMPLETED, 1, is_optional and t:scaled(UNPROMISED_MS) or nil) then
+      t:skip("needs the fixture to send a notice of completion")
+    end
     listening.flush(t, bystander)
 
     local stray = listening.heard(bystander, inputs.COMPLETED)[1]

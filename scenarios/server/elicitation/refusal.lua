@@ -10,6 +10,7 @@ return scenario {
       or "input:request:completes-call"
     answering.control(t, client, params)
 
+    local calls = {}
     for _, action in ipairs({ "decline", "cancel" }) do
       local call = answering.call(client, params, function()
         return { action = action }
@@ -18,6 +19,13 @@ return scenario {
       t:check(id, call)
         :that(call.response, "a response after " .. action, call:describe())
         :succeeded(client:request("tools/list"), "a later request")
+      calls[action] = call
+    end
+    if t:catalogue_has(3) and (calls.decline.ok or calls.cancel.ok) then
+      for _, call in pairs(calls) do
+        local is_invalid = values.get(call.error, "code") == protocol.INVALID_PARAMS
+        t:check(id, call):that(not is_invalid, "both decline and cancel are valid answers", call:describe())
+      end
     end
   end,
 }

@@ -5,6 +5,8 @@ local probes = require("scenarios.lib.probes")
 local routing_headers = require("harness.lua.mcp.routing_headers")
 
 local MISMATCH = protocol.HEADER_MISMATCH
+-- What code for URLs, or for headers that are lists, would change.
+local PUNCTUATION = "-mcpspar%20a,b+c"
 
 ---@param t Context
 ---@param client Client
@@ -13,6 +15,12 @@ local MISMATCH = protocol.HEADER_MISMATCH
 local function try_unsafe_name(t, client, request, member)
   -- Nothing has this name, so all that can be told is whether the header is what gets refused.
   local name = request.params[member] .. "-n\u{E9}ant"
+  if t:catalogue_has(3) then
+    local plain = values.merge(request.params, { [member] = request.params[member] .. PUNCTUATION })
+    local call = client:request(request.method, plain, { deliberate = true })
+    t:check("http:headers:markers-exact", call)
+      :that(not mirrored.is_mismatch(call), "a header with no markers is compared as it is", call:describe())
+  end
   local params = values.merge(request.params, { [member] = name })
   local encoded = client:request(request.method, params, { deliberate = true })
   local is_read = encoded.response and values.get(encoded.error, "code") ~= MISMATCH

@@ -16,7 +16,11 @@ local NEAR_MISSES = {
   boolean = { "false", "True", "1" },
 }
 -- Values that careless code takes for absent, or for no number.
-local EDGES = { string = { "0", "null" }, integer = { 0, -7 }, boolean = { false } }
+local EDGES = { string = { "0", "null", "" }, integer = { 0, -7 }, boolean = { false } }
+-- Values that it changes on the way.
+local DELICATE = { string = '"a%41,  b"', integer = -((1 << 53) - 1) }
+-- Headers that a loose comparison takes for the first of the edges.
+local LOOSE = { string = "0.0", integer = "", boolean = "no" }
 
 ---@param parameter Parameter
 local function wrong(_, parameter)
@@ -28,14 +32,23 @@ end
 ---@param t Context
 ---@param parameter Parameter
 local function edges(t, parameter)
-  for _, value in ipairs(EDGES[parameter.type] or EDGES.integer) do
-    mirrored.is_taken(
-      t:check("message:members:reads-any-form", parameter.control),
-      parameter,
-      parameter.call(value, tostring(value))
-    )
+  local kind = EDGES[parameter.type] and parameter.type or "integer"
+  local function check_taken(id, value, header, name)
+    mirrored.is_taken(t:check(id, parameter.control), parameter, parameter.call(value, header, name))
+  end
+  for i, value in ipairs(EDGES[kind]) do
+    check_taken("message:members:reads-any-form", value, tostring(value))
     parameter.call(value, false)
-    parameter.call(value, tostring(parameter.sample))
+    parameter.call(value, i == 1 and LOOSE[kind] or tostring(parameter.sample))
+  end
+  local value = DELICATE[kind]
+  if value then
+    check_taken("message:members:reads-any-form", value, tostring(value))
+  end
+  if kind ~= "string" then
+    local text = tostring(parameter.sample)
+    check_taken("http:headers:decodes-base64", parameter.sample, routing_headers.in_base64(text))
+    check_taken("http:headers:names-any-case", parameter.sample, text, parameter.header:upper())
   end
 end
 
@@ -98,6 +111,7 @@ return scenario {
     "http:headers:decodes-base64",
     "http:headers:invalid-characters",
     "http:headers:markers-exact",
+    "http:headers:names-any-case",
     "http:params:compared-as-numbers",
     "http:params:not-expected",
     "http:params:orphan-refused",
@@ -108,7 +122,11 @@ return scenario {
   cases = {
     wrong = { title = "An Mcp-Param header is missing, or nearly its argument", probe = wrong },
     absent = { title = "A mirrored argument is absent or null", probe = absent },
-    edges = { added = 3, title = "A mirrored argument is zero, negative or false", probe = edges },
+    edges = {
+      added = 3,
+      title = "A mirrored argument is zero, negative, false, empty or full of punctuation",
+      probe = edges,
+    },
     encoded = {
       title = "An Mcp-Param header has the Base64 form, or something like it",
       probe = encoded,

@@ -1,4 +1,5 @@
 local probes = require("scenarios.lib.probes")
+local sessions = require("scenarios.lib.sessions")
 local url = require("harness.lua.core.url")
 
 -- These are only ever the values of headers, in requests to the subject's own address.
@@ -51,8 +52,11 @@ return scenario {
     if not is_loopback and probes.follow_up(client, foreign).ok then
       t:skip("the server is not on a loopback address, and may mean to serve every origin")
     end
+    local origin_of =
+      probes.in_turn(t, { foreign.headers.Origin, "https://" .. FOREIGN, "http://" .. FOREIGN .. port })
     probes.each(t, function(_, request, served)
-      judge(client:request(request.method, request.params, foreign), served)
+      local bend = is_loopback and { headers = { Origin = origin_of() } } or foreign
+      judge(client:request(request.method, request.params, bend), served)
     end, client)
 
     if is_loopback then
@@ -76,13 +80,22 @@ return scenario {
     elseif not protocol.is_modern(t.revision) then
       local stranger = t:client({ handshake = false })
       judge(stranger:request("initialize", stranger:initialize_params(t.revision), foreign), control)
-      -- A server may refuse these verbs to everyone, which a status other than 403 leaves open.
-      for _, verb in ipairs({ "GET", client.session_id and "DELETE" }) do
-        local bent = client:fetch(verb, foreign)
-        local usual = (bent.status or 0) >= 400 and bent.status ~= 403 and client:fetch(verb)
+      -- A server may refuse these to everyone, which a status other than 403 leaves open.
+      local function judge_if_served(bent, send_usual)
+        local usual = (bent.status or 0) >= 400 and bent.status ~= 403 and send_usual()
         if not usual or (usual.status or 400) < 300 then
           judge(bent, usual or control)
         end
+      end
+      sessions.each_one_way(t, client, foreign, function(bent, what)
+        judge_if_served(bent, function()
+          return sessions.ONE_WAY[what](client)
+        end)
+      end)
+      for _, verb in ipairs({ "GET", client.session_id and "DELETE" }) do
+        judge_if_served(client:fetch(verb, foreign), function()
+          return client:fetch(verb)
+        end)
       end
     end
   end,

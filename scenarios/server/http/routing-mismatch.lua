@@ -50,7 +50,7 @@ return scenario {
   checks = { "http:headers:routing-mismatch-32020" },
   cases = {
     ["no-method"] = { header = "Mcp-Method", bend = omit },
-    ["other-method"] = { header = "Mcp-Method", bend = lengthen },
+    ["other-method"] = { header = "Mcp-Method", bends = { lengthen, shorten, repeat_with_other, empty } },
     ["upper-case-method"] = { header = "Mcp-Method", bend = string.upper },
     ["no-name"] = { header = "Mcp-Name", bend = omit },
     ["other-name"] = { header = "Mcp-Name", bend = lengthen },
@@ -62,13 +62,13 @@ return scenario {
     ["encoded-method"] = { added = 2, header = "Mcp-Method", bend = routing_headers.in_base64 },
   },
   run = function(t, case)
-    local has_probed = false
+    local has_probed, bend_of = false, probes.in_turn(t, case.bends or { case.bend })
     probes.each(t, function(client, request)
       local value = case.header == "Mcp-Method" and request.method
         or values.get(request.params, protocol.NAMED_BY[request.method])
       if value then
         has_probed = true
-        client:request(request.method, request.params, { headers = { [case.header] = case.bend(value) } })
+        client:request(request.method, request.params, { headers = { [case.header] = bend_of()(value) } })
       end
     end)
     if not has_probed then

@@ -17,7 +17,22 @@ return scenario {
     end
 
     for _, call in ipairs(calls) do
-      if t:control(call:wait()).channel.server.media_type == "text/event-stream" then
+      t:control(call:wait())
+    end
+    -- An error may leave by another path than a result.
+    if t:catalogue_has(3) then
+      calls[#calls + 1] = client:request("mcpspar/no-such-method", {}, { deliberate = true })
+      calls[#calls + 1] = t:is_fixture_server()
+          and client:request(
+            "tools/call",
+            { name = "test_mcpspar_absent", arguments = {} },
+            { deliberate = true }
+          )
+        or nil
+    end
+
+    for _, call in ipairs(calls) do
+      if call.response and call.channel.server.media_type == "text/event-stream" then
         local has_ended = t:wait(function()
           return call.ended
         end)

@@ -1,13 +1,16 @@
 local answering = require("scenarios.lib.answering")
+local further = require("scenarios.lib.further")
+
+local USER_REJECTED = -1
 
 return scenario {
   title = "A fixture makes a request of the client, which answers it, and the next time refuses",
   through = "2025-11-25",
-  checks = { "input:request:completes-call" },
+  checks = { "input:request:completes-call", "message:members:reads-any-form" },
   cases = {
     elicitation = { kind = "elicitation", official = { "tools-call-elicitation" } },
     sampling = { kind = "sampling", official = { "tools-call-sampling" } },
-    roots = { kind = "roots" },
+    roots = { kind = "roots", other = { listChanged = true } },
   },
   run = function(t, case)
     local params, client = answering.params(t, answering.fixture(t, case.kind)), answering.client(t)
@@ -17,6 +20,7 @@ return scenario {
 
     local call, asked = answering.call(client, params)
     if not asked[1] then
+      answering.check_other_declaration(t, call, params, { [case.kind] = case.other or {} })
       t:skip(("needs %s to make a request, and it gave %s"):format(params.name, call:describe()))
     end
     local check = answering.completes(t:check("input:request:completes-call"), call)
@@ -25,5 +29,11 @@ return scenario {
       return nil, { deliberate = true }
     end)
     check:cite(refused):that(refused.response, "a response after the client's error", refused:describe())
+    if refused.response and further.is_due(t) then
+      local rejected = answering.call(client, params, function()
+        return nil, { deliberate = true, code = USER_REJECTED }
+      end)
+      check:cite(rejected):that(rejected.response, "a response after the user's refusal", rejected:describe())
+    end
   end,
 }

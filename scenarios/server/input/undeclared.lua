@@ -1,12 +1,19 @@
 local answering = require("scenarios.lib.answering")
+local further = require("scenarios.lib.further")
+local support = require("harness.lua.mcp.input.support")
 
 -- The rules judge what is asked; the scenario has only to tempt the server.
 return scenario {
   title = "Fixtures want input of a kind or in a mode that the client did not declare",
   through = "2025-11-25",
+  checks = { "message:members:reads-any-form" },
   cases = {
     nothing = { capabilities = {} },
-    ["the-least"] = { capabilities = { elicitation = {}, sampling = {} }, revision = "2025-11-25" },
+    ["the-least"] = {
+      capabilities = { elicitation = {}, sampling = {} },
+      revision = "2025-11-25",
+      near = { elicitation = { form = {} }, sampling = { context = {} } },
+    },
     ["url-alone"] = { capabilities = { elicitation = { url = {} } }, revision = "2025-11-25" },
   },
   run = function(t, case)
@@ -26,7 +33,20 @@ return scenario {
     local client = answering.client(t, case.capabilities)
 
     for _, name in ipairs(names) do
-      answering.call(client, answering.params(t, name))
+      local params = answering.params(t, name)
+      local call, asked = answering.call(client, params)
+      if name == "test_elicitation" and not asked[1] and support.has_mode(case.capabilities, "form") then
+        answering.check_other_declaration(t, call, params, { elicitation = { form = {} } })
+      end
+    end
+    -- A server may test only that a capability has some member.
+    if case.near and further.is_due(t) then
+      client = answering.client(t, case.near)
+      for _, name in ipairs({ "test_elicitation_url", "test_sampling_tools" }) do
+        if t:has_fixture(name) then
+          answering.call(client, answering.params(t, name))
+        end
+      end
     end
   end,
 }

@@ -1,6 +1,7 @@
 local answering = require("scenarios.lib.answering")
 local forms = require("harness.lua.mcp.input.forms")
 local inputs = require("harness.lua.mcp.inputs")
+local try_misfits = require("scenarios.lib.misfit_answers")
 
 local MARK = 4242424
 
@@ -19,7 +20,7 @@ local function sample(_, value)
 end
 
 return scenario {
-  title = "An answer has a number where a string belongs",
+  title = "An answer has a number where a string belongs, or breaks its form in another way",
   since = "2024-11-05",
   checks = { "elicitation:answer:server-validates", "sampling:messages:validated" },
   cases = {
@@ -42,8 +43,14 @@ return scenario {
       return case.answer(request, MARK), { deliberate = true }
     end)
 
-    t:check(case.id, call)
-      :that(call.response, "a response", call:describe())
-      :value(not answering.repeats(call, tostring(MARK)), "the number is not used", "the result", call.result)
+    local check = t:check(case.id, call):that(call.response, "a response", call:describe()):value(
+      not answering.repeats(call, tostring(MARK)),
+      "the number is not used",
+      "the result",
+      call.result
+    )
+    if case.kind == "elicitation" and not check.broken then
+      try_misfits(t, client, MARK, not answering.completed(call))
+    end
   end,
 }

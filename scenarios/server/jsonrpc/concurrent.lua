@@ -1,5 +1,11 @@
 local probes = require("scenarios.lib.probes")
 
+local TRACE = {
+  traceparent = "00-7d3c1b0e9a8f4c2d8e6f5a4b3c2d1e0f-1a2b3c4d5e6f7081-01",
+  tracestate = "sparrow=a b, tenant@wren=2",
+  baggage = "bird=house%20sparrow;native, empty=",
+}
+
 return scenario {
   title = "Unrelated requests are under way at once, on several streams or on one",
   since = "2024-11-05",
@@ -13,7 +19,9 @@ return scenario {
 
     local calls = {}
     for i, request in ipairs(requests) do
-      local params = values.merge(request.params, { _meta = { ["com.example/conversation"] = "c" .. i } })
+      local meta =
+        values.merge(t:catalogue_has(3) and TRACE or nil, { ["com.example/conversation"] = "c" .. i })
+      local params = values.merge(request.params, { _meta = meta })
       calls[i] = client:send(request.method, params)
     end
 

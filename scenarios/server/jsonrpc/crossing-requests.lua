@@ -1,6 +1,7 @@
 local answering = require("scenarios.lib.answering")
 local inputs = require("harness.lua.mcp.inputs")
 local probes = require("scenarios.lib.probes")
+local sessions = require("scenarios.lib.sessions")
 local traffic = require("scenarios.lib.traffic")
 
 local PER_DIRECTION, MATCHED = "jsonrpc:id:per-direction", "jsonrpc:response:server:matched-by-id"
@@ -110,6 +111,8 @@ return scenario {
     end
 
     local first, second = ask(), ask(nil, traffic.grace_ms(t))
+    -- An answer to nothing, which a server that goes by order gives to one of the two.
+    sessions.ONE_WAY["a response"](first.call.client)
     answer(second, "second")
     answer(first, "first")
     local check = t:check(MATCHED)

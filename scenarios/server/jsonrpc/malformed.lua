@@ -1,4 +1,6 @@
+local further = require("scenarios.lib.further")
 local probes = require("scenarios.lib.probes")
+local sessions = require("scenarios.lib.sessions")
 local traffic = require("scenarios.lib.traffic")
 
 ---@param members table where false removes one
@@ -35,20 +37,29 @@ local INPUTS = {
   { what = "a byte-order mark", spoil = around("\u{FEFF}%s"), may_be_served = true },
   { what = "JSON that breaks off", spoil = around("%.20s") },
 }
+local FURTHER_INPUTS = {
+  { what = "a bare null", spoil = around("null") },
+  { what = "an empty array", spoil = around("[]") },
+  { what = "a byte that is not UTF-8", spoil = around("\xFF%s") },
+}
+local EMPTY_BODY = { what = "an empty body", spoil = around("") }
 
 return scenario {
   title = "The client sends what is not JSON, and JSON that is not a request",
   since = "2024-11-05",
   checks = {
+    "jsonrpc:malformed:not-served",
     "jsonrpc:malformed:refused",
     "jsonrpc:malformed:standard-code",
+    "session:errors:outlived",
     "stdio:framing:survives-garbage",
   },
   run = function(t)
     local client = t:client()
     local control = t:control(probes.follow_up(client))
 
-    for _, input in ipairs(INPUTS) do
+    local others = values.join(FURTHER_INPUTS, t.transport == "http" and { EMPTY_BODY })
+    for _, input in ipairs(values.join(INPUTS, further.cases(t, others))) do
       local message = traffic.simplest_message(client)
       local after = traffic.provoke(t, client, message, { body = input.spoil(json.encode(message), message) })
       local call, reply = after.call, after.replies[1]
@@ -62,6 +73,7 @@ return scenario {
 
       t:check("stdio:framing:survives-garbage", call)
         :succeeded(after.follow_up, "a request after " .. input.what)
+      sessions.check_kept(t, call, after.follow_up)
       if not after.follow_up.ok then
         return
       end

@@ -4,6 +4,8 @@ return scenario {
   through = "2025-11-25",
   needs = { "tasks" },
   checks = {
+    "legacy-tasks:cancel:ended-32602",
+    "legacy-tasks:list:complete",
     "legacy-tasks:result:same-as-plain",
     "legacy-tasks:result:same-error",
     "legacy-tasks:result:served-when-ended",

@@ -1,5 +1,6 @@
 local Requestor = require("scenarios.lib.tasks.requestor")
 local answers = require("peers.client.answers")
+local further = require("scenarios.lib.further")
 local polls = require("scenarios.lib.tasks.polls")
 local tasks = require("harness.lua.mcp.tasks")
 
@@ -12,12 +13,30 @@ local function elicitation_beside(call)
   end
 end
 
+---@param t Context
+---@param requestor Requestor
+local function cancel_while_waiting(t, requestor)
+  local task = { taskId = requestor:start() }
+  -- A task may ask only once its result is waited for.
+  if polls.status(requestor:request("tasks/get", task)) == "input_required" then
+    t:check("legacy-tasks:cancel:takes-effect")
+      :succeeded(requestor:request("tasks/cancel", task), "tasks/cancel")
+  else
+    requestor:request("tasks/cancel", task)
+  end
+end
+
 return scenario {
   title = "A task needs an elicitation, which comes while its result is waited for",
   since = "2025-11-25",
   through = "2025-11-25",
   needs = { "tasks" },
-  checks = { "legacy-tasks:input:request-tagged", "legacy-tasks:input:status-shows-it" },
+  checks = {
+    "legacy-tasks:cancel:takes-effect",
+    "legacy-tasks:input:request-tagged",
+    "legacy-tasks:input:status-shows-it",
+    "legacy-tasks:list:complete",
+  },
   run = function(t)
     local requestor = Requestor.new(t, "input")
     local client = assert(requestor.client)
@@ -40,6 +59,8 @@ return scenario {
     t:check("legacy-tasks:input:status-shows-it", held, waiting)
       :equal(polls.status(waiting), "input_required", "status")
 
+    requestor:check_listing(further.cases(t, { id }))
+
     local response = answers.respond(client, held)
     client:transmit(
       values.merge(response, { result = tasks.tagged(response.result, tasks.tag_of(held) or id) })
@@ -55,6 +76,10 @@ return scenario {
       )
     if polls.status(after) ~= "input_required" then
       fetched:wait()
+    end
+
+    if requestor.offer.cancel and further.is_due(t) then
+      cancel_while_waiting(t, requestor)
     end
   end,
 }

@@ -11,7 +11,9 @@ return scenario {
     if not tasks.takes(t.capabilities, "tools/call") then
       t:not_applicable("the server does not declare tasks for tools/call")
     end
-    local _ = t:stand_in("slow_compute") or t:fixture("test_simple_text")
+    if not t:stand_in("slow_compute") then
+      t:fixture("test_simple_text")
+    end
     local client = t:client({ capabilities = { tasks = {} } })
     local tools = client:list("tools/list", "tools")
     for _, name in ipairs({ "test_simple_text", "failing_job", t:stand_in("slow_compute") and "slow_compute" }) do

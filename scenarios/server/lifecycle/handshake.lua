@@ -12,7 +12,7 @@ return scenario {
     t:control(hello)
     -- A server that is eager to ask for something has a way to, and a round trip in which to do it.
     client:open_stream()
-    client:request("ping", {}, { deliberate = true })
+    client:request("ping", {}, { deliberate = not t:catalogue_has(3) })
     client:notify("notifications/initialized")
 
     client:request("ping", {}, { id = "text-id" })

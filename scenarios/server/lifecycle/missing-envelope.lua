@@ -9,12 +9,14 @@ return scenario {
     ["no-meta"] = { meta = false, is_opening = true },
     ["no-version"] = { meta = { [META.protocol_version] = false } },
     ["no-capabilities"] = { meta = { [META.client_capabilities] = false } },
-    ["null-capabilities"] = { added = 2, meta = { [META.client_capabilities] = json.null } },
+    ["null-capabilities"] = { added = 2, wrong = { json.null, json.array(), "all" } },
   },
   official = { "server-stateless" },
   run = function(t, case)
+    local wrong_of = case.wrong and probes.in_turn(t, case.wrong)
     probes.each(t, function(client, request)
-      client:request(request.method, request.params, { meta = case.meta })
+      local meta = wrong_of and { [META.client_capabilities] = wrong_of() } or case.meta
+      client:request(request.method, request.params, { meta = meta })
     end, t:client({ fresh = case.is_opening and t.transport == "stdio" or nil }))
   end,
 }

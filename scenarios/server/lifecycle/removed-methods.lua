@@ -11,7 +11,9 @@ return scenario {
 
     -- Without params, one that is served changes nothing.
     for _, method in ipairs(values.keys(protocol.REMOVED)) do
-      local _ = method:find("^notifications/") or client:request(method, {}, { deliberate = true })
+      if not method:find("^notifications/") then
+        client:request(method, {}, { deliberate = true })
+      end
     end
   end,
 }

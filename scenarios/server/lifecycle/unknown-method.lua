@@ -9,7 +9,11 @@ return scenario {
     invented = { method = "mcpspar/no-such-method" },
     ["wrong-case"] = { method = "Tools/List" },
     ["known-family"] = { method = "tools/enumerate-mcpspar" },
-    inherited = { added = 3, method = "mcpspar/no-such-method", like = probes.INHERITED_NAME },
+    inherited = {
+      added = 3,
+      method = "mcpspar/no-such-method",
+      like = { probes.INHERITED_NAME, "roots/list" },
+    },
   },
   run = function(t, case)
     local client = t:client()
@@ -18,9 +22,13 @@ return scenario {
     local refusal = client:request(case.method)
 
     -- The rules cannot know that a name without ours in it does not exist.
-    if case.like and values.get(refusal.error, "code") == protocol.METHOD_NOT_FOUND then
-      t:check("jsonrpc:method:unknown-32601", refusal)
-        :refused(client:request(case.like, {}, { deliberate = true }), protocol.METHOD_NOT_FOUND)
+    for _, method in
+      ipairs(values.get(refusal.error, "code") == protocol.METHOD_NOT_FOUND and case.like or {})
+    do
+      local call = client:request(method, {}, { deliberate = true })
+      if t:check("jsonrpc:method:unknown-32601", refusal):refused(call, protocol.METHOD_NOT_FOUND).broken then
+        return
+      end
     end
   end,
 }

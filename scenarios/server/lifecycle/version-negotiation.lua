@@ -1,3 +1,5 @@
+local further = require("scenarios.lib.further")
+
 local ECHO = "lifecycle:version:echo-or-counter-offer"
 
 return scenario {
@@ -18,7 +20,8 @@ return scenario {
 
     check_echo(t.revision)
     -- On stdio each handshake costs a process.
-    for _, unknown in ipairs({ "2099-01-01", t.transport == "http" and "1.0.0" or nil }) do
+    local others = values.join({ "1.0.0" }, further.cases(t, { "2025-01-01", t.revision .. "-beta" }))
+    for _, unknown in ipairs(values.join({ "2099-01-01" }, t.transport == "http" and others)) do
       local hello, offer = greet(unknown)
       local check = t:check(ECHO, hello):that(hello.response, "a counter-offer or an error", hello:describe())
       if type(offer) == "string" then

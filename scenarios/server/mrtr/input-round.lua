@@ -1,5 +1,6 @@
 local answering = require("scenarios.lib.answering")
 local answers = require("peers.client.answers")
+local further = require("scenarios.lib.further")
 local input_messages = require("requirements.lib.input_messages")
 
 ---@param suffix string of the fixture's name
@@ -19,7 +20,7 @@ return scenario {
   checks = { "mrtr:result:has-requests-or-state", "mrtr:result:known-input-kinds", "mrtr:round:completes" },
   cases = {
     tool = using("elicitation", { "basic-elicitation", "result-type" }),
-    ["tool-with-state"] = using("request_state", { "request-state" }),
+    ["tool-with-state"] = using("request_state", { "request-state" }, { has_boolean = true }),
     prompt = using("prompt", { "non-tool-request" }, { method = "prompts/get" }),
     sampling = using("sampling", { "basic-sampling" }, { added = 2 }),
     roots = using("list_roots", { "basic-list-roots" }, { added = 2 }),
@@ -37,5 +38,14 @@ return scenario {
     end
 
     answering.completes(t:check("mrtr:round:completes", asked), answering.finish(params, call))
+
+    if case.has_boolean and further.is_due(t) and not call.stand_in then
+      client.form_values = { ok = false }
+      local denied = answering.call(client, params)
+      local is_refused = input_messages.asks(denied.result)
+        or values.get(denied.error, "code") == protocol.INVALID_PARAMS
+      t:check("mrtr:round:completes", denied)
+        :that(not is_refused, "false is taken for an answer", denied:describe())
+    end
   end,
 }

@@ -1,9 +1,13 @@
 local answering = require("scenarios.lib.answering")
+local answers = require("peers.client.answers")
+local further = require("scenarios.lib.further")
 local input_messages = require("requirements.lib.input_messages")
+
+local MOST_ROUNDS = 3
 
 return scenario {
   title = "A retry lacks one of the answers, or has it under another key",
-  checks = { "mrtr:responses:asks-again" },
+  checks = { "mrtr:responses:asks-again", "mrtr:round:completes" },
   cases = {
     ["wrong-key"] = {
       suffix = "elicitation",
@@ -37,5 +41,15 @@ return scenario {
     )
     t:check("mrtr:responses:asks-again", asked, call)
       :that(again[1], ("%s is asked for again"):format(values.show(key)), call:describe())
+
+    -- A client answers only what it is asked, so the server has to keep the rest, or ask for all of it.
+    if again[1] and further.is_due(t) and not call.stand_in then
+      for _ = 1, MOST_ROUNDS do
+        if input_messages.asks(call.result) then
+          call = client:request("tools/call", answers.retry_params(client, params, call.result))
+        end
+      end
+      answering.completes(t:check("mrtr:round:completes", asked), call)
+    end
   end,
 }

@@ -1,4 +1,5 @@
 local answering = require("scenarios.lib.answering")
+local further = require("scenarios.lib.further")
 local inputs = require("harness.lua.mcp.inputs")
 
 return scenario {
@@ -18,5 +19,12 @@ return scenario {
     local call = client:request("tools/call", values.merge(retry, { inputResponses = responses }))
 
     answering.completes(t:check("mrtr:responses:ignores-surplus"), answering.finish(params, call))
+
+    local name = answering.PROMPT
+    if further.is_due(t) and t:has_fixture(name) and not t:stand_in(name) then
+      local again = answering.first_round(t, client, answering.params(t, name), "prompts/get")
+      again.inputResponses = values.merge(again.inputResponses, { unasked = responses.unasked })
+      answering.completes(t:check("mrtr:responses:ignores-surplus"), client:request("prompts/get", again))
+    end
   end,
 }

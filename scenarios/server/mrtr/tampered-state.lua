@@ -1,4 +1,5 @@
 local answering = require("scenarios.lib.answering")
+local further = require("scenarios.lib.further")
 
 ---Changes the high bits too, since Base64 may ignore the low bits of a character.
 ---@param state string
@@ -7,6 +8,19 @@ local answering = require("scenarios.lib.answering")
 local function altered(state, position)
   local first, after = utf8.offset(state, position), utf8.offset(state, position + 1)
   return state:sub(1, first - 1) .. (state:find("^[A-Za-f]", first) and "z" or "A") .. state:sub(after)
+end
+
+---A signature may be compared only as far as it goes, or only if it is there.
+---@param state string
+---@return string[]
+local function shortened(state)
+  local length = assert(utf8.len(state, 1, -1, true))
+  local dot = state:reverse():find(".", 2, true)
+  local unsigned = dot and dot < #state and state:sub(1, -dot - 1) or nil
+  local cut = length > 4 and state:sub(1, utf8.offset(state, length - 3) - 1)
+  return values.filter({ cut, unsigned or false, unsigned and unsigned .. "." }, function(forgery)
+    return forgery and forgery ~= state
+  end)
 end
 
 ---@param state string
@@ -36,7 +50,8 @@ return scenario {
       t:skip("needs the fixture to give a state")
     end
 
-    for _, state in ipairs(forgeries(retry.requestState)) do
+    local given = retry.requestState
+    for _, state in ipairs(values.join(forgeries(given), further.cases(t, shortened(given)))) do
       local call =
         client:request("tools/call", values.merge(retry, { requestState = state }), { deliberate = true })
       answering.refuses(t:check("mrtr:state:tampering-refused"), call, "the state " .. values.show(state))

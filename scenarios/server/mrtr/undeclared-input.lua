@@ -1,4 +1,5 @@
 local answering = require("scenarios.lib.answering")
+local further = require("scenarios.lib.further")
 local input_messages = require("requirements.lib.input_messages")
 local inputs = require("harness.lua.mcp.inputs")
 local support = require("harness.lua.mcp.input.support")
@@ -25,14 +26,27 @@ return scenario {
       withheld = "elicitation",
       left = { url = {} },
     },
-    ["url-mode"] = { added = 2, fixture = "test_elicitation_url", withheld = "elicitation", left = {} },
-    ["sampling-tools"] = { added = 2, fixture = "test_sampling_tools", withheld = "sampling", left = {} },
+    ["url-mode"] = {
+      added = 2,
+      fixture = "test_elicitation_url",
+      withheld = "elicitation",
+      left = {},
+      near = { form = {} },
+    },
+    ["sampling-tools"] = {
+      added = 2,
+      fixture = "test_sampling_tools",
+      withheld = "sampling",
+      left = {},
+      near = { context = {} },
+    },
     ["second-round"] = {
       added = 3,
       fixture = MRTR .. "multi_round",
       withheld = "elicitation",
       is_retry = true,
     },
+    ["one-of-several"] = { added = 3, fixture = MRTR .. "multiple_inputs", withheld = "sampling" },
     required = {
       added = 2,
       fixture = "test_missing_capability",
@@ -72,6 +86,12 @@ return scenario {
       t:check("mrtr:capability:missing-32021")
         :refused(call, protocol.MISSING_CAPABILITY)
         :value(values.get(required, case.withheld), case.withheld, "data.requiredCapabilities", required)
+    end
+
+    -- The rules see whether another member of the capability is taken for the one that is needed.
+    if case.near and further.is_due(t) then
+      client.capabilities = values.merge(client.capabilities, { [case.withheld] = case.near })
+      client:request("tools/call", params)
     end
   end,
 }

@@ -20,6 +20,8 @@ return scenario {
     ["with-resource"] = {
       name = "test_prompt_with_embedded_resource",
       arguments = { resourceUri = "test://example-resource" },
+      -- A server may have the official suite's URI built in.
+      other_arguments = { resourceUri = "test://example/Other%20resource?v=2" },
       type = "resource",
       official = { "prompts-get-embedded-resource" },
     },
@@ -30,7 +32,8 @@ return scenario {
     },
   },
   run = function(t, case)
-    local params = { name = t:fixture(case.name), arguments = case.arguments }
+    local arguments = t:catalogue_has(3) and case.other_arguments or case.arguments
+    local params = { name = t:fixture(case.name), arguments = arguments }
 
     local got = t:client():obtain("prompts/get", params)
 
@@ -39,9 +42,9 @@ return scenario {
     end)
     local check = t:check("prompts:get:gives-messages"):succeeded(got, "prompts/get")
     check:value(blocks[1], "content of the type " .. case.type, "the result", got.result)
-    for _, name in ipairs(values.keys(case.arguments or {})) do
+    for _, name in ipairs(values.keys(arguments or {})) do
       check:value(
-        json.encode(blocks):find(case.arguments[name], 1, true),
+        json.encode(blocks):find(arguments[name], 1, true),
         "the value of " .. name,
         "the content",
         blocks

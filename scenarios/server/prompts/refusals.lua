@@ -1,4 +1,5 @@
 local content = require("requirements.lib.content")
+local further = require("scenarios.lib.further")
 local probes = require("scenarios.lib.probes")
 local samples = require("scenarios.lib.samples")
 local walks = require("scenarios.lib.walks")
@@ -14,17 +15,27 @@ end
 
 ---@param client Client
 ---@param control Call
-local function bend_arguments(client, control)
+---@param goes_further boolean
+local function bend_arguments(client, control, goes_further)
   local params = control.sent.params
-  local last = table.remove(values.keys(params.arguments))
-  local function get(value)
-    local arguments = values.merge(params.arguments)
-    arguments[last] = value
+  local names = values.keys(params.arguments)
+  local function get(arguments)
     client:obtain("prompts/get", { name = params.name, arguments = arguments }, { deliberate = true })
   end
-
-  get(nil)
-  get({ nested = true })
+  local function with(name, value, others)
+    local arguments = values.merge(params.arguments, others)
+    arguments[name] = value
+    return arguments
+  end
+  get(with(names[#names], nil))
+  get(with(names[#names], { nested = true }))
+  if goes_further and names[2] then
+    -- A server that only counts its arguments finds enough.
+    get(with(names[1], nil, { mcpspar = "1" }))
+  end
+  if goes_further then
+    get(nil)
+  end
 end
 
 return scenario {
@@ -47,7 +58,7 @@ return scenario {
     for _, params in ipairs(samples.take(walk.entries, with_arguments, MOST_PROMPTS)) do
       local control = client:obtain("prompts/get", params)
       if content.is_final(control) then
-        bend_arguments(client, control)
+        bend_arguments(client, control, further.is_due(t))
       end
     end
     if t:has_fixture("test_unrenderable_prompt") then

@@ -27,7 +27,9 @@ end
 ---@return Look
 local function listed(t, method)
   return function(client)
-    local _ = protocol.is_modern(t.revision) or t:control(client:initialize())
+    if not protocol.is_modern(t.revision) then
+      t:control(client:initialize())
+    end
     local snapshot = snapshots.take(t, client, method)
     -- A replica may give its own address, as for an icon.
     local origin = assert(url.split(client.url)).origin:gsub("%p", "%%%0")

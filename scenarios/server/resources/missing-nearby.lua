@@ -72,7 +72,7 @@ return scenario {
     end)
     local siblings = first_of(listed, sibling_of)
 
-    for _, params in ipairs(table.move(siblings, 1, #siblings, #templated + 1, templated)) do
+    for _, params in ipairs(values.join(templated, siblings)) do
       local read, matching =
         client:obtain("resources/read", params), samples.could_match(templates, params.uri)
       local is_empty = values.same(values.get(read.result, "contents"), json.array())

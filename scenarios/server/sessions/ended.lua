@@ -11,7 +11,10 @@ return scenario {
     local client = sessions.client(t)
     t:control(client:request("ping"))
     local has_stream = client:open_stream()
-    client.stream:disconnect()
+    -- A server may look after a session whose stream is open in another way.
+    if t.circumstances or not t:catalogue_has(3) then
+      client.stream:disconnect()
+    end
 
     local deletion = client:fetch("DELETE")
     if (deletion.status or 0) // 100 ~= 2 then
@@ -23,6 +26,10 @@ return scenario {
     client:notify("notifications/initialized", nil, late)
     if has_stream then
       client:get(late)
+    end
+    if t:catalogue_has(3) then
+      sessions.ONE_WAY["a response"](client)
+      client:fetch("DELETE", late)
     end
     client.session_id = nil
   end,

@@ -1,9 +1,10 @@
 local event_loop = require("native.io")
 local listening = require("scenarios.lib.listening")
+local sessions = require("scenarios.lib.sessions")
 local traffic = require("scenarios.lib.traffic")
 
 local CHANGE, ID = "test_trigger_tool_change", "stream:get:stream-or-405"
-local LONGEST_PAUSE_MS = 400
+local CHANGED, LONGEST_PAUSE_MS = "notifications/tools/list_changed", 400
 
 ---A server may notice that a stream was closed only when it next writes there, so changes give it cause to.
 ---@param t Context
@@ -11,7 +12,9 @@ local LONGEST_PAUSE_MS = 400
 local function open_again(t, client)
   local closed, deadline, pause_ms = assert(client.stream), event_loop.now() + t.timeout_ms, 10
   closed:disconnect()
-  client:request("ping")
+  if sessions.check_kept(t, closed, client:request("ping")) then
+    return
+  end
   while not client:open_stream() and client.stream.status == 409 and event_loop.now() < deadline do
     listening.change(t, client, CHANGE)
     t:pause(pause_ms)
@@ -21,12 +24,26 @@ local function open_again(t, client)
     :that(client.stream.status ~= 409, "a new stream, once the first is closed", client.stream:describe())
 end
 
+---A server may go on writing to the closed stream until it notices, and so lose the first changes.
+---@param t Context
+---@param client Client
+local function check_heard_again(t, client)
+  local before, deadline, pause_ms = #listening.heard(client, CHANGED), event_loop.now() + t.timeout_ms, 10
+  local is_heard
+  repeat
+    listening.trigger(t, client, CHANGE)
+    is_heard = client:await(CHANGED, before + 1, pause_ms)
+    pause_ms = math.min(pause_ms * 2, LONGEST_PAUSE_MS)
+  until is_heard or event_loop.now() > deadline
+  t:check("stream:get:second-works", client.stream):that(is_heard, CHANGED .. " on the new stream", "none")
+end
+
 return scenario {
   title = "A client asks for the standalone stream, closes it, and asks again",
   since = "2025-03-26",
   through = "2025-11-25",
   transport = "http",
-  checks = { ID },
+  checks = { ID, "session:errors:outlived", "stream:get:second-works" },
   alone = "with-changes",
   run = function(t)
     local client = t:client()
@@ -37,7 +54,7 @@ return scenario {
     local get = assert(client.stream)
     if get.is_held and t:has_fixture(CHANGE) and t:has("tools.listChanged") then
       listening.change(t, client, CHANGE)
-      client:await("notifications/tools/list_changed", 1, traffic.grace_ms(t))
+      client:await(CHANGED, 1, traffic.grace_ms(t))
     end
     if not (get.status or get.ended) then
       t:skip("needs an event on the GET stream, whose status the server is holding back")
@@ -48,7 +65,13 @@ return scenario {
       and not t:stand_in(CHANGE)
       and listening.reaches_session(t, CHANGE)
     if t:catalogue_has(3) and get:is_streaming() and can_write and t:has("tools.listChanged") then
+      listening.trigger(t, client, CHANGE)
+      -- Whether changes have to be announced at all is for other scenarios.
+      local is_told = client:await(CHANGED, 1, traffic.grace_ms(t))
       open_again(t, client)
+      if is_told and client.stream:is_streaming() then
+        check_heard_again(t, client)
+      end
     end
   end,
 }

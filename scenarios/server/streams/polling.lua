@@ -1,3 +1,5 @@
+local traffic = require("scenarios.lib.traffic")
+
 local LONGEST_RETRY_MS = 10000
 
 return scenario {
@@ -6,7 +8,12 @@ return scenario {
   through = "2025-11-25",
   transport = "http",
   official = { "server-sse-polling" },
-  checks = { "stream:post:carries-response", "stream:post:primed", "stream:post:retry-before-close" },
+  checks = {
+    "http:stream:ends-after-response",
+    "stream:post:carries-response",
+    "stream:post:primed",
+    "stream:post:retry-before-close",
+  },
   run = function(t)
     local params = { name = t:fixture("test_reconnection"), arguments = {} }
 
@@ -25,5 +32,12 @@ return scenario {
     end
     t:check("stream:post:carries-response", call)
       :that(call.response, "the response on the resumed stream", call:describe())
+    if call.response and t:catalogue_has(3) then
+      local has_ended = t:wait(function()
+        return call.ended
+      end, traffic.grace_ms(t))
+      t:check("http:stream:ends-after-response", call)
+        :that(has_ended, "the resumed stream ends", "it stayed open")
+    end
   end,
 }

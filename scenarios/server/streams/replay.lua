@@ -1,45 +1,106 @@
 local sessions = require("scenarios.lib.sessions")
 
+local OWN_STREAM = "stream:resume:own-stream-only"
+
+---@param client Client
+---@param event_id string
+---@return any[]? replayed the messages that had come by the end of a further request; nil if it was refused
+---@return Call resumed
+local function resume(client, event_id)
+  local resumed, replayed = client:get({ headers = { ["Last-Event-ID"] = event_id } }), {}
+  client:request("ping")
+  for _, event in ipairs(resumed.channel.server.replayed or {}) do
+    replayed[#replayed + 1] = json.decode(event.data or "")
+  end
+  for _, message in ipairs(resumed.messages) do
+    replayed[#replayed + 1] = message.value
+  end
+  resumed:disconnect()
+  return (resumed.status or 200) == 200 and replayed or nil, resumed
+end
+
+---@param call Call
+---@param value any
+---@return integer? place among the call's messages, if it is one that no other call could have
+local function place_in(call, value)
+  for place, message in ipairs(call.messages) do
+    if
+      (message.kind ~= "notification" or message.params.progressToken) and values.same(message.value, value)
+    then
+      return place
+    end
+  end
+end
+
+---@param check Check
+---@param replayed any[]
+---@param other Call
+local function check_none_of(check, replayed, other)
+  local foreign = values.filter(replayed, function(value)
+    return place_in(other, value)
+  end)[1]
+  check:cite(other):value(not foreign, "nothing of another stream", "it replayed", foreign)
+end
+
+---@param t Context
+---@param first Call whose first message is the last that the client admits to
+---@param replayed any[]
+---@param resumed Call
+local function check_continues(t, first, replayed, resumed)
+  local places, due = json.array(), json.array()
+  for _, value in ipairs(replayed) do
+    places[#places + 1] = place_in(first, value)
+  end
+  for place, message in ipairs(first.messages) do
+    local is_due = place > 1 and message.event_id and place_in(first, message.value) and #due < #places
+    due[#due + 1] = is_due and place or nil
+  end
+  -- A server may keep only responses.
+  if places[1] and not values.same(places, { #first.messages }) then
+    t:check("stream:resume:continues", first, resumed)
+      :equal(places, due, "after the stream's first message, those replayed are numbers")
+  end
+end
+
 return scenario {
-  title = "After two requests, a client resumes the stream of the first",
+  title = "After two requests, a client resumes the stream of the first, and so does another session",
   since = "2025-03-26",
   through = "2025-11-25",
   transport = "http",
-  checks = { "stream:event-id:unique", "stream:resume:names-last-event", "stream:resume:own-stream-only" },
+  checks = {
+    "stream:event-id:unique",
+    "stream:resume:continues",
+    "stream:resume:names-last-event",
+    "stream:resume:own-session-only",
+    OWN_STREAM,
+  },
   run = function(t)
-    local client = t:client()
+    local client, has_fixture = t:client(), t:has_fixture("test_tool_with_progress")
     local function request(token)
-      local has_fixture = t:has_fixture("test_tool_with_progress")
       return t:control(
         has_fixture and client:request("tools/call", sessions.with_progress(token)) or client:request("ping")
       )
     end
     local first, second = request("first"), request("second")
-    local event_id = values.get(first.channel.server, "first_event", "id")
+    local middle = first.messages[2] and first.messages[1].event_id
+    local event_id = middle or values.get(first.channel.server, "first_event", "id")
     if not event_id or event_id:find("%c") then
       t:skip("needs a server whose events have ids")
     end
 
-    local resumed = client:get({ headers = { ["Last-Event-ID"] = event_id } })
-    client:request("ping")
+    local replayed, resumed = resume(client, event_id)
 
-    local replayed = {}
-    for _, event in ipairs(resumed.channel.server.replayed or {}) do
-      replayed[#replayed + 1] = json.decode(event.data or "")
+    if not replayed then
+      return t:skip("needs a server that resumes streams; the GET met with " .. resumed:describe())
     end
-    for _, message in ipairs(resumed.messages) do
-      replayed[#replayed + 1] = message.value
+    check_none_of(t:check(OWN_STREAM, first), replayed, second)
+    if middle and t:catalogue_has(3) then
+      check_continues(t, first, replayed, resumed)
+      local stranger = client.session_id and not t.circumstances and t:client()
+      if stranger then
+        local leaked, stolen = resume(stranger, event_id)
+        check_none_of(t:check("stream:resume:own-session-only", stolen), leaked or {}, first)
+      end
     end
-    if (resumed.status or 200) ~= 200 then
-      t:skip("needs a server that resumes streams; the GET met with " .. resumed:describe())
-    end
-    local foreign = values.filter(replayed, function(value)
-      return values.filter(second.messages, function(message)
-        return (message.kind ~= "notification" or message.params.progressToken)
-          and values.same(message.value, value)
-      end)[1]
-    end)
-    t:check("stream:resume:own-stream-only", first, second)
-      :value(not foreign[1], "only the first stream's messages", "it replayed", foreign[1])
   end,
 }

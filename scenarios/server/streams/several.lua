@@ -84,9 +84,9 @@ return scenario {
       t:control(ping:wait())
     end
 
-    local _ = t:has_fixture("test_trigger_tool_change")
-      or t:has_fixture("test_tool_with_progress")
-      or t:fixture("test_simple_text")
+    if not (t:has_fixture("test_trigger_tool_change") or t:has_fixture("test_tool_with_progress")) then
+      t:fixture("test_simple_text")
+    end
     if t:has_fixture("test_tool_with_progress") then
       check_progress(t, client)
     end

@@ -20,6 +20,10 @@ return scenario {
     -- A server that ends its subscriptions by shutting down need not live to answer this.
     local trigger = client:send("tools/call", params, { deliberate = true })
     listen:wait_for(cancellation)
+    if cancellation() then
+      -- The listen's result may still follow, for the rules to judge.
+      trigger:wait()
+    end
     if listen.timed_out and not answering.completed(trigger) then
       t:skip(("needs %s to end the subscription; it gave %s"):format(params.name, trigger:describe()))
     end

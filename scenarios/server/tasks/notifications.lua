@@ -1,4 +1,5 @@
 local extension = require("scenarios.lib.tasks.extension")
+local further = require("scenarios.lib.further")
 local polls = require("scenarios.lib.tasks.polls")
 
 local VERBOSE = { progressToken = "task-progress", ["io.modelcontextprotocol/logLevel"] = "debug" }
@@ -8,6 +9,7 @@ return scenario {
   needs = extension.NEEDS,
   official = { "tasks-status-notifications" },
   checks = {
+    "tasks:input:all-outstanding",
     "tasks:notifications:match-polls",
     "tasks:notifications:only-requested",
     "tasks:notifications:status-only",
@@ -24,6 +26,11 @@ return scenario {
     local is_agreed =
       values.has(values.get(listen:acknowledgment(), "params", "notifications", "taskIds"), watched)
     for _, id in ipairs({ other, watched }) do
+      if id == watched and further.is_due(t) and not t:stand_in(params.name) then
+        local poll = t:control(client:request("tasks/get", { taskId = id }))
+        t:check("tasks:input:all-outstanding", poll)
+          :that(polls.status(poll) ~= "completed", "a task that waits for its own answer", "it has completed")
+      end
       t:control(extension.answer(client, extension.await_input(t, client, id)))
       polls.to_end(t, client, id)
     end

@@ -1,6 +1,8 @@
 local extension = require("scenarios.lib.tasks.extension")
 local polls = require("scenarios.lib.tasks.polls")
 
+local TOO_LATE = "late4242424"
+
 return scenario {
   title = "A task waits for two answers, which come one at a time, and the first twice",
   needs = extension.NEEDS,
@@ -18,6 +20,11 @@ return scenario {
       return extension.keys(poll)[2]
     end)
     local first, second = table.unpack(extension.keys(waiting))
+    -- The form with a text goes first, since a repeated answer to that can be told from the first.
+    local form = values.get(waiting.result, "inputRequests", second or "", "params", "requestedSchema")
+    if values.get(form, "properties", "name") then
+      first, second = second, first
+    end
     t:check("tasks:input:all-outstanding", waiting)
       :value(second, "both requests", "the keys", extension.keys(waiting))
 
@@ -34,7 +41,10 @@ return scenario {
       extension.keys(halfway)
     )
 
+    -- The repeated answer is another, so that it shows if it is taken.
+    client.form_values = t:catalogue_has(3) and { name = TOO_LATE } or nil
     local repeated = extension.answer(client, waiting, { first })
+    client.form_values = nil
     local unmoved = t:control(client:request("tasks/get", { taskId = id }))
     t:check("tasks:input:stray-answers-ignored", update, unmoved)
       :succeeded(repeated, "the repeated update")
@@ -43,5 +53,10 @@ return scenario {
     local last = t:control(extension.answer(client, waiting, { second }))
     local ended = polls.watch(t, client, id)
     t:check("tasks:input:update-resumes", last, ended):equal(polls.status(ended), "completed", "status")
+    t:check("tasks:input:stray-answers-ignored", repeated, ended):that(
+      not json.encode(ended.result):find(TOO_LATE, 1, true),
+      "a result with the first answer",
+      "it has the repeated one"
+    )
   end,
 }

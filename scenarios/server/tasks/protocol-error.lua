@@ -1,4 +1,5 @@
 local extension = require("scenarios.lib.tasks.extension")
+local further = require("scenarios.lib.further")
 local polls = require("scenarios.lib.tasks.polls")
 
 return scenario {
@@ -16,6 +17,13 @@ return scenario {
     local code = values.get(plain.error, "code")
     if code and code ~= protocol.MISSING_CAPABILITY then
       check:cite(plain):equal(values.get(ended.result, "error", "code"), code, "the error's code")
+      if t:catalogue_has(3) and plain.error.data ~= nil then
+        check:that(values.get(ended.result, "error", "data") ~= nil, "the error's data", "it is absent")
+      end
+    end
+    -- The rules see whether it stays failed.
+    for _, method in ipairs(further.cases(t, { "tasks/cancel", "tasks/get" })) do
+      client:request(method, { taskId = id })
     end
   end,
 }

@@ -1,5 +1,18 @@
+local answers = require("peers.client.answers")
 local extension = require("scenarios.lib.tasks.extension")
+local further = require("scenarios.lib.further")
 local tasks = require("harness.lua.mcp.tasks")
+
+---The rules see whether a task comes of it.
+---@param client Client
+---@param params table
+local function retry_undeclared(client, params)
+  local bend = extension.declaring({ elicitation = {} })
+  local asked = client:request("tools/call", params, bend)
+  if values.get(asked.result, "resultType") == "input_required" then
+    client:request("tools/call", answers.retry_params(client, params, asked.result), bend)
+  end
+end
 
 return scenario {
   title = "A tool that runs only as a task is called without the extension",
@@ -23,5 +36,9 @@ return scenario {
     t:check("tasks:creation:needs-extension-32021", handle)
       :refused(refusal, protocol.MISSING_CAPABILITY)
       :value(tasks.has_extension(required), "the extension among them", "requiredCapabilities", required)
+
+    if further.is_due(t) and t:has_fixture("test_tool_with_task") then
+      retry_undeclared(client, { name = "test_tool_with_task", arguments = {} })
+    end
   end,
 }

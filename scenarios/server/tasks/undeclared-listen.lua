@@ -16,6 +16,8 @@ return scenario {
       t:skip("needs the server to agree to notifications of a task, but that met with " .. control:describe())
     end
 
+    -- A server may look for the extension only when nothing else is asked for.
+    filter = values.merge(filter, { toolsListChanged = t:catalogue_has(3) or nil })
     local refusal = client:listen(filter, extension.declaring({}))
 
     t:check("tasks:errors:undeclared-listen-32021", control):refused(refusal, protocol.MISSING_CAPABILITY)

@@ -1,5 +1,9 @@
 local extension = require("scenarios.lib.tasks.extension")
+local further = require("scenarios.lib.further")
 local polls = require("scenarios.lib.tasks.polls")
+
+-- A shorter id, once it is cut, may be that of another task.
+local SHORTEST_CUT = 16
 
 return scenario {
   title = "Requests name a task that does not exist",
@@ -20,6 +24,10 @@ return scenario {
           )
           :refused(client:request(method, requests[method]), protocol.INVALID_PARAMS)
       end
+    end
+    if real and #real >= SHORTEST_CUT and real:find("%w$") and further.is_due(t) then
+      t:check("tasks:errors:unknown-poll-32602")
+        :refused(client:request("tasks/get", { taskId = real:sub(1, -2) }), protocol.INVALID_PARAMS)
     end
     for _, params in ipairs({ {}, { taskId = 7 } }) do
       client:request("tasks/get", params, { deliberate = true })

@@ -31,7 +31,13 @@ return scenario {
     local plain = has_fixture
       and t:control(client:obtain("tools/call", { name = "test_simple_text", arguments = {} }))
 
-    try(t, client, { name = "mcpspar_no_such_tool", arguments = {} })
+    -- A server may go by how a name begins.
+    local is_near = has_fixture and t:catalogue_has(3)
+    try(
+      t,
+      client,
+      { name = is_near and "test_simple_text_mcpspar" or "mcpspar_no_such_tool", arguments = {} }
+    )
     if has_fixture and t:catalogue_has(3) and probes.is_unused(client, walk.keys, probes.INHERITED_NAME) then
       try(t, client, { name = probes.INHERITED_NAME, arguments = {} })
     end
@@ -48,7 +54,9 @@ return scenario {
     end
 
     local malformed = { { arguments = {} }, { name = 7, arguments = {} } }
-    malformed[3] = plain and { name = plain.sent.params.name, arguments = "none" } or nil
+    -- JavaScript takes a list for an object.
+    local no_object = t:catalogue_has(3) and { "none" } or "none"
+    malformed[3] = plain and { name = plain.sent.params.name, arguments = no_object } or nil
     for _, params in ipairs(malformed) do
       try(t, client, params, { deliberate = true })
     end

@@ -59,12 +59,14 @@ return scenario {
         sender = sender or Sender.new(t, { capabilities = capabilities })
         local params = answering.params(t, answering.fixture(t, kind))
         local try = sender:trying(function(client, group, timeout_ms)
-          local _ = protocol.is_modern(t.revision) or client:open_stream()
+          if not protocol.is_modern(t.revision) then
+            client:open_stream()
+          end
           local call = call_and_answer(client, params, group, timeout_ms)
           local is_refused = call.ok and not answering.completed(call)
           return Sender.attempt_of(call, is_refused and values.show(call.result) or nil)
         end)
-        local all = variations.join(
+        local all = values.join(
           values.filter(
             members.of(t.revision, method .. " result", "result", inputs.ANSWERS[method]),
             t:stand_in(params.name) and suits_stand_in or suits_fixture
@@ -76,6 +78,8 @@ return scenario {
         end
       end
     end
-    local _ = sender or t:fixture(answering.fixture(t, "sampling"))
+    if not sender then
+      t:fixture(answering.fixture(t, "sampling"))
+    end
   end,
 }

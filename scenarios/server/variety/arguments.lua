@@ -21,22 +21,29 @@ local FIXTURES = {
   {
     method = "tools/call",
     params = { name = "test_structured_content", arguments = { a = 2, b = 3 } },
-    variations = variations.join(argument("a", 0, -0.5, 1 << 33), argument("b", 0, json.number("1E2"))),
+    variations = values.join(argument("a", 0, -0.1, -3, (1 << 33) + 1), argument("b", 0, json.number("1E2"))),
     has_used = function(result, arguments)
-      local sum = values.get(result, "structuredContent", "sum")
-      return sum == nil or sum == arguments.a + tonumber(json.encode(arguments.b))
+      local structured = values.get(result, "structuredContent")
+      return not structured
+        or values.get(structured, "sum") == arguments.a + tonumber(json.encode(arguments.b))
     end,
   },
   {
     method = "prompts/get",
     params = { name = "test_prompt_with_arguments", arguments = { arg1 = "first", arg2 = "second" } },
-    variations = variations.join(
-      argument("arg1", "", "007", "\u{E9}\u{4E16}"),
-      argument("arg2", "null", "[1]", samples.TEXT)
+    variations = values.join(
+      argument("arg1", "", "007", "\u{E9}\u{4E16}", " $$ $1 %s {arg2} {{arg2}} "),
+      argument("arg2", "null", "[1]", samples.TEXT, ("long "):rep(1000) .. "end")
     ),
-    -- A fixture may quote its arguments, which changes none of the first one's values.
+    -- A fixture may quote its arguments, which leaves what is between the characters that have escapes.
     has_used = function(result, arguments)
-      return json.encode(result):find(arguments.arg1, 1, true)
+      local shown, given = json.encode(result), arguments.arg1 .. "\n" .. arguments.arg2
+      for piece in given:gsub("\u{85}\u{2028}", "\n"):gmatch("[^%c\"'\\]+") do
+        if not shown:find(piece, 1, true) then
+          return false
+        end
+      end
+      return true
     end,
   },
 }
@@ -62,7 +69,7 @@ return scenario {
           and fixture.has_used(call.result, call.sent.params.arguments)
         return Sender.attempt_of(call, call.ok and not is_right and values.show(call.result) or nil)
       end)
-      local all = variations.join(fixture.variations, json_text.variations(true))
+      local all = values.join(fixture.variations, json_text.variations(true))
       if not variety.try_if_taken(t, fixture.params.name, all, try) then
         return
       end

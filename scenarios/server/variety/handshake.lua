@@ -42,7 +42,7 @@ return scenario {
   circumstances = false,
   run = function(t)
     local model = t:client({ handshake = false })
-    local of_hello = variations.join(
+    local of_hello = values.join(
       members.of(t.revision, "initialize", "params", model:initialize_params(t.revision)),
       variations.at("id", { "id" }, { ["the id 0"] = 0, ["an id that is a string"] = "\u{E9} 1" }),
       model.url
@@ -53,10 +53,9 @@ return scenario {
         ),
       varied.of_transport(model)
     )
-    local of_notice =
-      variations.join(members.of(t.revision, INITIALIZED, "params"), varied.of_transport(model))
+    local of_notice = values.join(members.of(t.revision, INITIALIZED, "params"), varied.of_transport(model))
     local all =
-      variations.join(variations.under("initialize", of_hello), variations.under(INITIALIZED, of_notice))
+      values.join(variations.under("initialize", of_hello), variations.under(INITIALIZED, of_notice))
 
     variety.try(t, "a handshake", all, function(group, timeout_ms)
       local client = t:client({ handshake = false, fresh = true })

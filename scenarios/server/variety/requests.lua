@@ -1,7 +1,6 @@
 local Sender = require("scenarios.lib.variety.sender")
 local members = require("harness.lua.mcp.variations.members")
 local probes = require("scenarios.lib.probes")
-local variations = require("harness.lua.mcp.variations")
 local varied = require("peers.client.varied")
 local variety = require("scenarios.lib.variety")
 
@@ -28,7 +27,7 @@ return scenario {
 
     for _, control in ipairs(controls) do
       local method, params = control.request.method, control.request.params
-      local all = variations.join(
+      local all = values.join(
         members.of(t.revision, method, "params", sender.client:stamp(method, params, {})),
         varied.IDS,
         varied.of_transport(sender.client)

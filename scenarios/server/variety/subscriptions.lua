@@ -33,6 +33,8 @@ local function forms_of(t, plain)
   for i, group in ipairs(variations.together(all)) do
     filters[i + 1] = variations.apply(message, group).params.notifications
   end
+  -- This one asks for nothing, and not for everything.
+  filters[#filters + 1] = {}
   return filters
 end
 
@@ -64,7 +66,7 @@ return scenario {
     do
       client:listen(filter, { id = IDS[i] })
     end
-    for _, what in ipairs(table.move(uris, 1, #uris, #changes + 1, changes)) do
+    for _, what in ipairs(values.join(changes, uris)) do
       checked:change(client, what)
     end
 

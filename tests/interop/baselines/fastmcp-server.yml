@@ -11,6 +11,9 @@ expected:
     reason: The legacy transport answers a cancelled request with -32800.
   - id: completion:request:standard-errors
     reason: It gives an empty completion for an unknown prompt, without asking the handler.
+  - id: elicitation:answer:server-validates
+    scenario: server/input/wrong-answer/elicitation
+    reason: The answer to a form that is given as a JSON schema reaches the tool unchecked.
   - id: elicitation:required:error-32042
     reason: It turns a tool's UrlElicitationRequiredError into a result with isError.
   - id: http:accept:reads-any-spelling
@@ -32,11 +35,17 @@ expected:
   - id: http:origin:validated
     transport: http
     reason: host_origin_protection is off by default, so any Origin is served.
+  - id: http:stream:ends-after-response
+    scenario: server/streams/polling
+    transport: http
+    reason: A resumed stream stays open once it has replayed the response.
   - id: jsonrpc:batch:received
     reason: It agrees to 2025-03-26, but refuses a batch.
   - id: jsonrpc:code:avoids-legacy-range
     transport: stdio
     reason: When its input ends, it answers open requests with -32000.
+  - id: jsonrpc:id:type-matters
+    reason: It keys requests by an id of digits whatever its type, so the first can no longer be cancelled.
   - id: jsonrpc:malformed:refused
     transport: stdio
     reason: On stdio it answers nothing to a line that is JSON but no object.

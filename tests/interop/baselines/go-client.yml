@@ -20,6 +20,10 @@ expected:
     reason: As a public client it tries Basic with an empty secret, and in the enterprise flow it posts its secret to an issuer that takes only Basic.
   - id: caching:pages:restart-on-refusal
     reason: After a cached cursor is refused it sends that again.
+  - id: cancellation:timeout:cancels
+    scenario: client/cancellation/timeout
+    transport: http
+    reason: A timeout while it reads a JSON body fails the connection, so no cancellation is sent.
   - id: cancellation:work:client-stops
     reason: It tells the handler of the cancellation, but still sends the answer.
   - id: elicitation:mode:undeclared-32602

@@ -5,6 +5,9 @@ expected:
     reason: A closed stream does not cancel its request unless PropagateRequestCancellation is set.
   - id: cancellation:work:stops
     reason: It answers a cancelled request in a legacy session, and on modern HTTP the work goes on unless PropagateRequestCancellation is set.
+  - id: elicitation:answer:server-validates
+    scenario: server/input/wrong-answer/elicitation
+    reason: It leaves checking a form's answer to the tool, and the fixtures do not miss a required field.
   - id: http:headers:invalid-characters
     transport: http
     reason: An Mcp-Name header with a raw non-ASCII byte is compared with the body and let through.
@@ -49,6 +52,10 @@ expected:
   - id: stdio:framing:survives-garbage
     transport: stdio
     reason: A line that is not a message makes it exit.
+  - id: stream:event-id:unique
+    scenario: server/streams/get
+    transport: http
+    reason: A new GET with no Last-Event-ID is sent the events of the earlier one again.
   - id: tools:call:malformed-is-protocol-error
     reason: Arguments that are no object get a result with isError, and no error of the protocol.
 flaky:

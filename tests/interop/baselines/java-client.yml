@@ -21,6 +21,9 @@ expected:
   - id: http:stream:reads-any-spelling
     transport: http
     reason: Its SSE parser does not take a leading byte order mark.
+  - id: input:answer:reaches-server
+    scenario: client/input/full
+    reason: A stopReason of the provider's own goes out as "unknown".
   - id: jsonrpc:batch:received
     reason: It agrees to 2025-03-26, but does not read a batch.
   - id: jsonrpc:request:fails-when-lost

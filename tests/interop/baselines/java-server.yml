@@ -18,6 +18,9 @@ expected:
     reason: The legacy servlets do not look at Origin unless the application gives them a validator.
   - id: jsonrpc:batch:received
     reason: It agrees to 2025-03-26, but does not read a batch.
+  - id: jsonrpc:malformed:not-served
+    transport: http
+    reason: It serves a request whose jsonrpc is not 2.0.
   - id: jsonrpc:malformed:refused
     transport: http
     reason: The legacy server serves a request whose jsonrpc is 1.0.

@@ -21,6 +21,9 @@ expected:
   - id: auth:scope:follows-challenge
     transport: http
     reason: It asks only for the scopes in its configuration, and does not show the application those of a challenge.
+  - id: auth:token-endpoint:authenticates
+    scenario: client/auth/pre-registered/among-others
+    reason: It posts its secret to an issuer that names no methods, for which Basic is the default.
   - id: cancellation:signal:notice-in-session
     transport: http
     reason: On HTTP it cancels by closing the stream, also in a legacy session.

@@ -7,6 +7,9 @@ expected:
     reason: It stops the work, but still answers a cancelled request.
   - id: completion:request:standard-errors
     reason: Every error of a completion provider gets -32603.
+  - id: elicitation:answer:server-validates
+    scenario: server/input/wrong-answer/elicitation
+    reason: It leaves checking a form's answer to the tool, and the fixtures do not miss a required field.
   - id: http:headers:invalid-characters
     transport: http
     reason: An Mcp-Name or Mcp-Param header with a raw non-ASCII byte is compared with the body and let through.
@@ -50,6 +53,12 @@ expected:
     reason: A tool whose schema has an unknown dialect is run with its arguments unchecked.
   - id: schema:reference:unresolved-rejected
     reason: A tool whose schema has a reference that cannot be resolved is run with its arguments unchecked.
+  - id: session:ended:404
+    transport: http
+    reason: A response with an empty result gets 202 before its session is looked at.
+  - id: session:id:missing-400
+    transport: http
+    reason: A response with an empty result gets 202 before its session is looked at.
   - id: shape:server:tasks
     reason: A task that was asked for without a ttl has none, where it has to be null.
   - id: stream:post:outlives-connection

@@ -8,6 +8,9 @@ expected:
     reason: Its challenges never have a scope.
   - id: cancellation:work:stops
     reason: It answers a cancelled request with the error 0.
+  - id: elicitation:answer:server-validates
+    scenario: server/input/wrong-answer/elicitation
+    reason: The answer to a form that is given as a JSON schema reaches the tool unchecked.
   - id: elicitation:request:declared-mode
     scenario: server/input/undeclared
     reason: check_client_capability does not look at the modes, so an elicitation goes out in one that the client left out.
@@ -15,6 +18,10 @@ expected:
     reason: It reads only the first of two Accept headers.
   - id: http:media-type:any-case
     reason: It compares the Content-Type with application/json in lower case only.
+  - id: http:stream:ends-after-response
+    scenario: server/streams/polling
+    transport: http
+    reason: A resumed stream stays open once it has replayed the response.
   - id: jsonrpc:batch:received
     reason: It agrees to 2025-03-26, but refuses a batch on HTTP and ignores one on stdio.
   - id: jsonrpc:malformed:refused
@@ -44,6 +51,9 @@ expected:
   - id: legacy-tasks:state:members
     scenario: server/explore
     reason: A task that was asked for without a ttl has none, where null is due.
+  - id: legacy-tasks:state:members
+    scenario: server/legacy-tasks/lifecycle
+    reason: A task that was asked for without a ttl has none, where null is due.
   - id: legacy-tasks:tools:refuses-plain
     reason: The -32601 of validate_task_mode is turned into a result with isError.
   - id: legacy-tasks:tools:refuses-task
@@ -61,8 +71,14 @@ expected:
   - id: shape:server:tasks
     scenario: server/explore
     reason: A task that was asked for without a ttl has none, where null is due.
+  - id: shape:server:tasks
+    scenario: server/legacy-tasks/lifecycle
+    reason: A task that was asked for without a ttl has none, where null is due.
   - id: stdio:shutdown:answers-before-exit
     reason: Calls that are still under way when the input ends get no response.
+  - id: stream:resume:own-session-only
+    transport: http
+    reason: All sessions share one event store, which is not told whose Last-Event-ID it is given.
   - id: tools:call:unknown-is-protocol-error
     reason: It reports an unknown tool in a result with isError.
 flaky:
@@ -86,3 +102,6 @@ flaky:
     scenario: [server/streams/polling, server/streams/replay]
     transport: http
     reason: The event store is told a request's id but not its session, so a resumed stream can get another session's events.
+  - id: stream:resume:continues
+    transport: http
+    reason: Two sessions whose requests have one id share a stream in the event store.

@@ -6,6 +6,9 @@ expected:
   - id: cancellation:work:stops
     transport: http
     reason: The legacy transport answers a cancelled request with -32800.
+  - id: elicitation:answer:server-validates
+    scenario: server/input/wrong-answer/elicitation
+    reason: The answer to a form that is given as a JSON schema reaches the tool unchecked.
   - id: http:accept:reads-any-spelling
     transport: http
     reason: It reads only the first of two Accept lines, and answers 406.
@@ -19,11 +22,17 @@ expected:
   - id: http:media-type:any-case
     transport: http
     reason: The legacy transport answers 415 to Application/JSON.
+  - id: http:stream:ends-after-response
+    scenario: server/streams/polling
+    transport: http
+    reason: A resumed stream stays open once it has replayed the response.
   - id: jsonrpc:batch:received
     reason: It agrees to 2025-03-26, but refuses a batch.
   - id: jsonrpc:code:avoids-legacy-range
     transport: stdio
     reason: When its input ends, it answers open requests with -32000.
+  - id: jsonrpc:id:type-matters
+    reason: It keys requests by an id of digits whatever its type, so the first can no longer be cancelled.
   - id: jsonrpc:malformed:refused
     transport: stdio
     reason: On stdio it answers nothing to a line that is JSON but no object.
@@ -34,9 +43,15 @@ expected:
   - id: session:ids:overlap-kept-apart
     transport: http
     reason: A second request with the same id takes over the stream, and the first is never answered.
+  - id: stream:resume:own-session-only
+    transport: http
+    reason: All sessions share one event store, which is not told whose Last-Event-ID it is given.
   - id: tools:call:unknown-is-protocol-error
     reason: It reports an unknown tool in a result with isError.
 flaky:
   - id: stdio:shutdown:answers-before-exit
     transport: stdio
     reason: Requests that are still under way when its input ends are cancelled, and may get no response.
+  - id: stream:resume:continues
+    transport: http
+    reason: Two sessions whose requests have one id share a stream in the event store.

@@ -36,6 +36,10 @@ expected:
     reason: It agrees to 2025-03-26, but does not read a batch.
   - id: jsonrpc:direction:no-client-responses
     reason: It answers a request that a modern server wrongly makes, and JSON that is no message.
+  - id: jsonrpc:request:fails-when-lost
+    scenario: client/http/failed-post
+    transport: http
+    reason: When status 400 brings an error without an id, the call stays pending.
   - id: jsonrpc:result:unknown-type-invalid
     reason: For some methods other than tools/call, a result with an unknown resultType is taken as complete.
   - id: lifecycle:era:no-removed-methods

@@ -2,6 +2,9 @@
 expected:
   - id: completion:request:standard-errors
     reason: A known method whose params do not fit its type gets -32601.
+  - id: elicitation:answer:server-validates
+    scenario: server/input/wrong-answer/elicitation
+    reason: It leaves checking a form's answer to the tool, and the fixtures do not miss a required field.
   - id: http:origin:validated
     transport: http
     reason: It does not look at Origin unless the application sets allowed_origins or calls enforce_origin_validation.

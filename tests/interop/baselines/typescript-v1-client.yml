@@ -10,6 +10,9 @@ expected:
     reason: It goes on to authorize when the metadata has no code_challenge_methods_supported.
   - id: auth:step-up:attempted
     reason: After insufficient_scope it refreshes its token, which cannot widen the scope, and gives up.
+  - id: auth:token-endpoint:authenticates
+    scenario: client/auth/second-round/kept
+    reason: It puts its secret into Basic authentication without the form encoding that OAuth demands.
   - id: cancellation:notice:names-own-request
     scenario: client/cancellation/too-late
     reason: Aborting the signal of a finished call still sends a cancellation.

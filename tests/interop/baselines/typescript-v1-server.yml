@@ -4,6 +4,10 @@ expected:
     reason: It overlooks the cancellation of a request whose id is 0.
   - id: completion:request:standard-errors
     reason: Missing parameters draw -32603.
+  - id: http:stream:ends-after-response
+    scenario: server/streams/polling
+    transport: http
+    reason: A resumed stream stays open once it has replayed the response.
   - id: jsonrpc:batch:received
     transport: stdio
     reason: It agrees to 2025-03-26, but does not answer a batch on stdio.
@@ -13,6 +17,9 @@ expected:
   - id: jsonrpc:malformed:refused
     transport: stdio
     reason: A line that is not a valid message, such as a request with a null id, draws no error.
+  - id: jsonrpc:malformed:refused
+    transport: http
+    reason: An empty array gets 202.
   - id: jsonrpc:response:echoes-large-id
     transport: stdio
     reason: A request whose integer id is beyond 2^53 is dropped without a reply.

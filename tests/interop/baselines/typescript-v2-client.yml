@@ -8,6 +8,9 @@ expected:
     reason: Its pattern for scope also matches the end of another parameter's name.
   - id: auth:pkce:support-verified
     reason: It goes on to authorize when the metadata has no code_challenge_methods_supported.
+  - id: auth:token-endpoint:authenticates
+    scenario: client/auth/second-round/kept
+    reason: It puts its secret into Basic authentication without the form encoding that OAuth demands.
   - id: caching:key:retries-not-cached
     reason: readResource caches by URI a result that took a round of input or state.
   - id: caching:pages:stale-is-refetched

@@ -14,6 +14,9 @@ expected:
     scenario: server/cancellation/race
     transport: stdio
     reason: A cancellation without an envelope right after server/discover pins the process to the legacy era.
+  - id: elicitation:answer:server-validates
+    scenario: server/input/wrong-answer/elicitation
+    reason: A modern form's answer is checked only if the tool asks for that, which one fixture does.
   - id: http:headers:invalid-characters
     scenario: server/http/mirrored-values
     reason: An Mcp-Param header with a raw non-ASCII byte is compared with the body and served.
@@ -52,6 +55,9 @@ expected:
     reason: serveStdio checks the version of the opening requests only, and serves any version after that.
   - id: mrtr:responses:malformed-error
     reason: It answers a retry whose inputResponses is no object with a result, and no error.
+  - id: mrtr:responses:validated
+    scenario: server/mrtr/invalid-answers
+    reason: A sample whose content is a bare string reaches the tool.
   - id: pagination:cursor:invalid-32602
     reason: It overlooks the cursor and gives the whole list.
   - id: resources:read:missing-32002

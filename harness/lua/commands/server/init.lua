@@ -67,7 +67,9 @@ end
 local function without_secrets(draft, words)
   for _, word in ipairs(words) do
     for part in word:gmatch("[^%s\"'=&?/,]+") do
-      local _ = secrets.looks_like_one(part) and not word:find("^[./]") and draft.redactor:know(part)
+      if secrets.looks_like_one(part) and not word:find("^[./]") then
+        draft.redactor:know(part)
+      end
     end
   end
   local clean = json.array()

@@ -157,7 +157,9 @@ local function lower_choice(search, place, position)
         step[position] = choice
       end)
   end
-  local _ = set(0) or set(1)
+  if not set(0) then
+    set(1)
+  end
   repeat
     local choice = choice_at(search, place, position) or 0
   until choice < 3 or not (set(choice // 2) or set(choice - 1))
@@ -187,7 +189,9 @@ return function(failing, replay)
   local search = { best = failing, replay = replay, tried = { [key_of(failing.choices)] = true }, tries = 0 }
   repeat
     local before = search.best
-    local _ = replace(search, 2, #search.best.choices - 1) or repeat_one_step(search)
+    if not replace(search, 2, #search.best.choices - 1) then
+      repeat_one_step(search)
+    end
     delete_steps(search)
     simplify_steps(search)
   until search.best == before

@@ -64,6 +64,29 @@ function forms.fill(schema)
 end
 
 ---@param schema any
+---@param mark integer what each wrong value is made of, so that it can be found again
+---@return table<string, table> contents that break the schema in one way each, by that way in words
+function forms.misfits(schema, mark)
+  local text, all = tostring(mark), {}
+  local wrong = { string = mark, boolean = text, integer = mark + 0.5, array = { text } }
+  for _, name in ipairs(values.keys(forms.fields(schema))) do
+    local field = schema.properties[name]
+    local kind = forms.kind_of(field)
+    local value = kind and (field.type == "string" and kind ~= "string" and text or wrong[field.type])
+    if value then
+      all[("%s for a %s"):format(values.show(value), kind)] =
+        values.merge(forms.fill(schema), { [name] = value })
+    end
+  end
+  local required = values.array(get(schema, "required"))
+  if type(required[#required]) == "string" then
+    local content = forms.fill(schema)
+    all["an answer without its last required field"], content[required[#required]] = content, nil
+  end
+  return all
+end
+
+---@param schema any
 ---@param content any
 ---@return boolean
 function forms.fits(schema, content)

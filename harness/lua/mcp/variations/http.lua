@@ -1,8 +1,9 @@
 -- What HTTP (RFC 9110 and 9112) and event streams (the HTML standard) leave to a sender.
 local protocol = require("harness.lua.mcp.protocol")
+local values = require("harness.lua.core.values")
 local variations = require("harness.lua.mcp.variations")
 
-local at, join = variations.at, variations.join
+local at, join = variations.at, values.join
 
 local http = {}
 

@@ -17,7 +17,7 @@ local NOT_ASCII, ANY = "[\xC2-\xF4][\x80-\xBF]*", utf8.charpattern
 ---@param is_one_line boolean
 ---@return Variation[] variations of the kind "text"
 function json_text.variations(is_one_line)
-  return variations.join(
+  return values.join(
     variations.at("text", { "text", "is_reversed" }, { ["JSON members in the opposite order"] = true }),
     variations.at("text", { "text", "escapes_solidus" }, { ["JSON with \\/ for /"] = true }),
     variations.at("text", { "text", "space" }, {

@@ -5,7 +5,7 @@ local samples = require("harness.lua.mcp.variations.samples")
 local values = require("harness.lua.core.values")
 local variations = require("harness.lua.mcp.variations")
 
-local at, join, under = variations.at, variations.join, variations.under
+local at, join, under = variations.at, values.join, variations.under
 
 local oauth = {}
 
@@ -39,17 +39,19 @@ end
 ---@class ChallengeStyle
 ---@field separator? string
 ---@field is_reversed? boolean
----@field is_bare? boolean a value that is a token has no quotes
 ---@field others? string further parameters
 ---@field next? string a challenge that follows
+---@field scope? { name?: string, is_bare?: boolean } a value that is a token may go without quotes
+---@field query? string of the metadata's address
 
 ---@param parameters table<string, string>
 ---@param style ChallengeStyle
 ---@return string header
 function oauth.challenge(parameters, style)
-  local parts = {}
+  local parts, pointer = {}, parameters.resource_metadata .. (style.query or "")
+  parameters = values.merge(parameters, { resource_metadata = pointer })
   for i, name in ipairs(values.keys(parameters)) do
-    local is_bare = style.is_bare and not parameters[name]:find("[^%w_.-]")
+    local is_bare = values.get(style.scope, "is_bare") and not parameters[name]:find("[^%w_.-]")
     table.insert(
       parts,
       style.is_reversed and 1 or i,
@@ -70,12 +72,21 @@ oauth.OF_FLOW = join(
     join(
       at("challenge", { "separator" }, { ["no space after a comma"] = "," }),
       at("challenge", { "is_reversed" }, { ["scope before resource_metadata"] = true }),
-      at("challenge", { "is_bare" }, { ["a scope without quotes"] = true }),
+      at("challenge", { "scope", "is_bare" }, { ["a scope without quotes"] = true }),
       at("challenge", { "others" }, {
         ["a realm and a description with commas"] = 'realm="a, b", error_description="Sign in, please; a=b"',
         ["a parameter whose name ends in scope"] = 'x_scope="other"',
       }),
-      at("challenge", { "next" }, { ["a Basic challenge after it"] = 'Basic realm="other"' })
+      at("challenge", { "next" }, {
+        ["a Basic challenge after it"] = 'Basic realm="other"',
+        ["a DPoP challenge with another scope after it"] = 'DPoP algs="ES256", scope="other"',
+      }),
+      at(
+        "challenge",
+        { "scope" },
+        { ["a scope with capitals and signs"] = { name = "api://Files.Read,All+a=b&c" } }
+      ),
+      at("challenge", { "query" }, { ["a query on resource_metadata"] = "?tenant=a,b" })
     )
   ),
   under(
@@ -113,11 +124,12 @@ oauth.OF_FLOW = join(
       at("endpoint", { "authorize" }, { ["a query on authorization_endpoint"] = "authorization_endpoint" }),
       at("endpoint", { "token" }, { ["a query on token_endpoint"] = "token_endpoint" }),
       at("endpoint", { "register" }, { ["a query on registration_endpoint"] = "registration_endpoint" }),
-      at(
-        "endpoint",
-        { "path" },
-        { ["an identifier that ends in a slash"] = "/", ["an identifier with a path"] = "/realms/a" }
-      )
+      at("endpoint", { "is_apart" }, { ["a token_endpoint on another origin"] = true }),
+      at("endpoint", { "path" }, {
+        ["an identifier that ends in a slash"] = "/",
+        ["an identifier with a path"] = "/realms/a",
+        ["an identifier with a path that ends in a slash"] = "/o/a/",
+      })
     )
   ),
   under(
@@ -163,6 +175,8 @@ function oauth.of_token(claims)
     at("token", { "scheme" }, { ["the scheme bearer"] = "bearer ", ["the scheme BEARER"] = "BEARER " }),
     at("token", { "claims", "aud" }, {
       ["an audience that is a list"] = claims.aud and json.array({ claims.aud }),
+      ["an audience among others"] = type(claims.aud) == "string" and { "urn:mcpspar:other", claims.aud }
+        or nil,
     }),
     at("token", { "claims", "scope" }, { ["further scopes"] = scope }),
     at("token", { "claims", "nbf" }, { ["a past nbf"] = 1 }),

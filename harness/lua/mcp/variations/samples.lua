@@ -69,7 +69,8 @@ samples.OF = {
   taskSupport = { "forbidden" },
   values = { { samples.TEXT, "" }, EMPTY },
   ["completion.total"] = { 1 << 33 },
-  ["argument.value"] = { "\u{E9} a", "" },
+  -- As a regular expression, the first is malformed.
+  ["argument.value"] = { "\u{E9} a([", "" },
   ["context.arguments"] = { {} },
   progressToken = { 0, "\u{E9} token" },
   progress = { 0, 0.5, json.number("1E2"), 1 << 33 },

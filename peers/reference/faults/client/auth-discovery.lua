@@ -93,7 +93,7 @@ return {
   fault("discovery:issuer-must-match", "issuer-mismatch/other-path")(
     "compares only the issuer's origin",
     edits.wrapping(discovery, "is_about_issuer", function(_, metadata, issuer)
-      return url.parse(metadata.issuer).origin == url.parse(issuer).origin
+      return (url.parse(metadata.issuer) or {}).origin == url.parse(issuer).origin
     end)
   ),
   fault("discovery:base-url", "base-url/metadata")(

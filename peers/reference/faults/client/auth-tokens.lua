@@ -159,6 +159,28 @@ return {
       agent:demand(answer.value.refresh_token, "no refresh token")
     end)
   ),
+  fault("token:on-every-request", "every-request")(
+    "cancels with no token",
+    bears(function(value, outgoing)
+      return not (outgoing.body or ""):find("notifications/cancelled", 1, true) and value
+    end)
+  ),
+  fault("renewal:limited", "giving-up/token-refused")("gets new tokens without end", function()
+    layer.most_authorizations = math.maxinteger
+  end),
+  fault("token-endpoint:authenticates", "second-round/kept")(
+    "does not encode its secret for Basic authentication",
+    edits.wrapping(Agent, "escape", function(_, _, text)
+      return text
+    end)
+  ),
+  fault("scope:follows-challenge", "second-round/step-up")(
+    "takes a part of a scope that it has for that scope",
+    chooses(function(usual, _, challenged, agent)
+      local held = agent:account().scopes
+      return (scopes.join(held) or ""):find(challenged.scope, 1, true) and held or usual
+    end)
+  ),
 
   fault(nil, "code-flow")(
     "spells the scheme in lower case",

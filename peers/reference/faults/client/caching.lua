@@ -195,4 +195,25 @@ return {
     transport = "http",
     apply = edits.bypassing(caching),
   },
+  fault(
+    "caching:key:method-and-params",
+    "cuts its keys short",
+    "client/caching/keys",
+    keyed_by(function(key)
+      return key:sub(1, 128)
+    end)
+  ),
+  fault(
+    "caching:notification:invalidates",
+    "heeds only the first change of each kind",
+    "client/caching/changed",
+    edits.wrapping(caching, "receive", function(original, application, proceed, message)
+      local kind = "heard " .. tostring(message.method)
+      if application.state[kind] then
+        return proceed(message)
+      end
+      application.state[kind] = true
+      original(application, proceed, message)
+    end)
+  ),
 }

@@ -181,4 +181,15 @@ return {
       call:disconnect()
     end),
   },
+  fault(
+    "cancellation:work:client-stops",
+    "stops all its handlers at one cancellation",
+    "client/cancellation/by-server",
+    receiving(CANCELLED, function(application, message, usual)
+      for id in pairs(values.merge(application.state.held)) do
+        message.params.requestId = id
+        usual()
+      end
+    end)
+  ),
 }

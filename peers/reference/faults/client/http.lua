@@ -170,4 +170,46 @@ return {
       return client:request(call.sent.method, values.merge(call.sent.params))
     end),
   },
+  {
+    requirement = "jsonrpc:request:fails-when-lost",
+    name = "waits on after an error page",
+    scenario = "client/http/failed-post",
+    transport = "http",
+    revision = protocol.MODERN,
+    stalls = true,
+    apply = waiting_for_ever,
+  },
+  {
+    requirement = "lifecycle:close:ends-calls",
+    name = "leaves the connections of its calls open when it is closed",
+    scenario = "client/lifecycle/close",
+    transport = "http",
+    revision = protocol.MODERN,
+    stalls = true,
+    apply = edits.wrapping(Client, "close", function() end),
+  },
+  {
+    requirement = "meta:given:kept",
+    name = "puts its progress token in place of the application's _meta",
+    scenario = "client/lifecycle/envelope/auto",
+    transport = "stdio",
+    apply = edits.client_requests("tools/call", function(params)
+      params._meta["com.example/trace"] = not params._meta.progressToken and params._meta["com.example/trace"]
+        or nil
+    end),
+  },
+  {
+    requirement = "message:members:reads-any-form",
+    name = "passes on an error's data only if it is an object",
+    scenario = "client/variety/errors/whole",
+    transport = "stdio",
+    revision = protocol.MODERN,
+    apply = edits.wrapping(Application, "report", function(original, call)
+      local report = original(call)
+      if report.error and not values.is_object(report.error.data) then
+        report.error.data = nil
+      end
+      return report
+    end),
+  },
 }

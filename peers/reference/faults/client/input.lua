@@ -285,4 +285,43 @@ return {
     stalls = true,
     apply = changes_roots_in_silence,
   },
+  {
+    requirement = "input:request:reaches-application",
+    name = "has no place for stop sequences",
+    scenario = "client/input/full",
+    transport = "stdio",
+    apply = edits.wrapping(layer, "answer", function(original, application, request)
+      (request.params or {}).stopSequences = nil
+      return original(application, request)
+    end),
+  },
+  {
+    requirement = "input:answer:reaches-server",
+    name = "takes an empty text for no answer",
+    scenario = "client/input/full",
+    transport = "stdio",
+    apply = edits.wrapping(forms, "fits", function(original, schema, content)
+      return content.note ~= "" and original(schema, content)
+    end),
+  },
+  {
+    requirement = "elicitation:answer:client-validates",
+    name = "does not look at a form's bounds",
+    scenario = ELICITATION .. "misfit",
+    revision = "2026-07-28",
+    transport = "stdio",
+    apply = edits.wrapping(forms, "fits", function(original, schema, content)
+      return values.get(schema, "properties", "count", "minimum") ~= nil or original(schema, content)
+    end),
+  },
+  {
+    requirement = "sampling:tools:unbalanced-32602",
+    name = "looks only at the last messages",
+    scenario = SAMPLING .. "unbalanced",
+    transport = "stdio",
+    apply = edits.wrapping(layer, "sampling_problem", function(original, params)
+      local messages = params.messages
+      return original({ messages = { table.unpack(messages, math.max(#messages - 1, 1)) } })
+    end),
+  },
 }

@@ -85,4 +85,16 @@ return {
     transport = "stdio",
     apply = edits.bypassing(pagination),
   },
+  fault(
+    "pagination:pages:followed-to-end",
+    "takes a page that fails for the end",
+    "client/pagination/new-session",
+    edits.wrapping(pagination, "request", function(original, application, proceed, command)
+      return original(application, function(page)
+        local report = proceed(page)
+        return report.error and { result = { tools = {} } } or report
+      end, command)
+    end),
+    { revision = "2025-11-25" }
+  ),
 }

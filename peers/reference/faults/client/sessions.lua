@@ -1,11 +1,12 @@
 -- Clients that mishandle a legacy HTTP session or its streams.
 local Client = require("peers.client")
 local HttpLink = require("peers.client.http")
+local coroutines = require("harness.lua.core.coroutines")
 local edits = require("peers.reference.faults.edits")
 local protocol = require("harness.lua.mcp.protocol")
 local sessions = require("peers.reference.layers.sessions")
 
-local LIFETIME = "client/sessions/lifetime"
+local LIFETIME, GET_AGAIN = "client/sessions/lifetime", "client/streams/get-again"
 
 ---@param edit fun(headers: table, message: table, verb?: string)
 local function with_headers(edit)
@@ -28,6 +29,18 @@ local function leaving_off(name, test)
   end)
 end
 
+---@param prepare fun(headers: table, side: Side) is given the stream that has ended
+local function reopening(prepare)
+  return edits.wrapping(Client, "open_stream", function(original, client, ...)
+    original(client, ...)
+    coroutines.spawn(function()
+      local headers = {}
+      prepare(headers, client.stream:wait().channel.server)
+      client:get({ headers = headers })
+    end)
+  end)
+end
+
 local function on_get(_, verb)
   return verb == "GET"
 end
@@ -46,11 +59,9 @@ return {
   {
     requirement = "session:id:sent-back",
     name = "opens the GET stream again without the session id",
-    scenario = "client/streams/get-again",
-    apply = edits.wrapping(Client, "open_stream", function(original, client, ...)
-      original(client, ...)
-      client.stream:wait()
-      client:get({ headers = { ["Mcp-Session-Id"] = false } })
+    scenario = GET_AGAIN,
+    apply = reopening(function(headers)
+      headers["Mcp-Session-Id"] = false
     end),
   },
   {
@@ -165,7 +176,7 @@ return {
     name = "resumes from the first event",
     scenario = "client/streams/broken",
     apply = edits.wrapping(HttpLink, "reconnect", function(original, link, event_id)
-      return original(link, (event_id:gsub("%d+$", "1")))
+      return original(link, (event_id:gsub("%d+$", "999")))
     end),
   },
   {
@@ -200,6 +211,58 @@ return {
     revision = protocol.LEGACY,
     apply = edits.wrapping(HttpLink, "resume", function(_, _, call, how)
       call.ended = how
+    end),
+  },
+  {
+    requirement = "http:request:given-headers",
+    name = "leaves the application's headers off its DELETE",
+    scenario = LIFETIME,
+    apply = edits.wrapping(Client, "end_session", function(original, client)
+      client.headers = {}
+      original(client)
+    end),
+  },
+  {
+    requirement = "session:ended:renewed-whole",
+    name = "declares nothing in its second session",
+    scenario = "client/sessions/forgotten/on-post",
+    apply = edits.wrapping(Client, "greet", function(original, client, ...)
+      client.capabilities = client.session_id and {} or client.capabilities
+      return original(client, ...)
+    end),
+  },
+  {
+    requirement = "stream:resume:names-last-event",
+    name = "opens the GET stream again at its start",
+    scenario = GET_AGAIN,
+    apply = reopening(function(_, side)
+      coroutines.pause(side.retry_ms)
+    end),
+  },
+  {
+    requirement = "stream:resume:waits-for-retry",
+    name = "resumes the GET stream at once",
+    scenario = GET_AGAIN,
+    apply = reopening(function(headers, side)
+      headers["Last-Event-ID"] = side.last_event_id
+    end),
+  },
+  {
+    name = "resumes the GET stream",
+    scenario = GET_AGAIN,
+    transport = "http",
+    revision = protocol.LEGACY,
+    apply = reopening(function(headers, side)
+      coroutines.pause(side.retry_ms)
+      headers["Last-Event-ID"] = side.last_event_id
+    end),
+  },
+  {
+    requirement = "stream:resume:names-last-event",
+    name = "percent-decodes an event id",
+    scenario = "client/streams/broken",
+    apply = edits.wrapping(HttpLink, "reconnect", function(original, link, event_id)
+      return original(link, (event_id:gsub("%%41", "A")))
     end),
   },
 }

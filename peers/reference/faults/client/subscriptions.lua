@@ -49,6 +49,17 @@ return {
     end),
   },
   {
+    name = "subscribes again by itself, and tells nobody",
+    scenario = "client/subscriptions/lost",
+    transport = "http",
+    apply = edits.wrapping(layer, "ending_of", function(original, application, listen)
+      local how = original(application, listen)
+      return how == "lost"
+          and original(application, application.client:listen(listen.sent.params.notifications))
+        or how
+    end),
+  },
+  {
     requirement = LOST,
     name = "takes the end of the stream for completion",
     scenario = "client/subscriptions/lost",

@@ -257,4 +257,13 @@ return shared.mutations("2026-07-28", {
     breaks_policy = true,
     apply = leaving_it_running,
   },
+  {
+    requirement = "tasks:input:answered-by-update",
+    name = "answers a task only once",
+    scenario = FOLDER .. "input",
+    stalls = true,
+    apply = edits.wrapping(Poller, "supply", function(original, poller, task)
+      return not next(poller.answered) and original(poller, task) or nil
+    end),
+  },
 })

@@ -100,4 +100,15 @@ return {
     "meta",
     with_meta("traceparent", ("a"):rep(32))
   ),
+  of_tools(
+    "tools:result:validated",
+    "keeps the first outputSchema of each tool",
+    "output-schema",
+    edits.wrapping(layer, "request", function(original, application, proceed, command)
+      local known = values.merge(application.state.output_schemas)
+      local report = original(application, proceed, command)
+      application.state.output_schemas = values.merge(application.state.output_schemas, known)
+      return report
+    end)
+  ),
 }

@@ -6,6 +6,7 @@ local edits = require("peers.reference.faults.edits")
 local jwt = require("peers.oauth.jwt")
 local oauth = require("peers.reference.faults.oauth")
 local scopes = require("peers.oauth.scopes")
+local values = require("harness.lua.core.values")
 
 local fault, always, result_of = oauth.server, oauth.always, oauth.result_of
 
@@ -195,12 +196,64 @@ return {
     Protection.suffices = Resource.suffices
   end),
   fault("scope:enforced", "scope")("ignores scopes", ignores_scopes),
+  fault("scope:compared-whole", "scope")(
+    "looks for a scope as a substring",
+    result_of(Protection, "suffices", function(_, _, grant, needed)
+      return #values.filter(needed, function(scope)
+        return (grant.scope or ""):find(scope, 1, true)
+      end) == #needed
+    end)
+  ),
+  fault("scope:compared-whole", "scope")(
+    "is content with one of a tool's scopes",
+    result_of(Protection, "suffices", function(_, _, grant)
+      return values.has(scopes.split(grant.scope), "test:audit")
+    end)
+  ),
+  fault("validation:every-method", "every-method")(
+    "does not guard its resources",
+    admits(function(visit)
+      return visit.method == "resources/read"
+    end)
+  ),
+  fault("validation:every-method", "every-method")(
+    "does not guard its subscriptions",
+    admits(function(visit)
+      return visit.method == "subscriptions/listen"
+    end),
+    { revision = "2026-07-28" }
+  ),
+  fault("validation:every-request", "session")(
+    "guards no notification",
+    admits(function(visit)
+      return visit.method == "notifications/cancelled"
+    end)
+  ),
+  fault("validation:lifetime", "invalid-token")(
+    "ignores nbf",
+    result_of(jwt, "is_current", function(_, claims)
+      return claims.exp > os.time()
+    end)
+  ),
+  fault("validation:signature", "invalid-token")(
+    "remembers the signatures that it has verified",
+    result_of(Protection, "is_authentic", function(is_authentic, protection, parts)
+      protection[parts.signature] = protection[parts.signature] or is_authentic
+      return protection[parts.signature]
+    end)
+  ),
+  fault("metadata:names-issuer", "metadata")(
+    "names its issuer by the address of the metadata",
+    publishes("authorization_servers", function(issuers)
+      return { issuers[1] .. "/.well-known/oauth-authorization-server" }
+    end)
+  ),
 
   fault(nil, { "metadata", "made-up-token" })(
     "is found by the well-known address alone, and gives no error code",
     oauth.all(challenges_with("resource_metadata", nil), challenges_with("error", nil))
   ),
-  fault(nil, { "challenge", "made-up-token", "session", "scope" })(
+  fault(nil, { "challenge", "every-method", "made-up-token", "session", "scope" })(
     "lets anyone connect and list",
     admits(function(visit)
       return visit.method ~= "tools/call"

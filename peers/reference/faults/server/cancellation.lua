@@ -180,7 +180,9 @@ return {
     apply = edits.wrapping(progress, "await_cancellation", function(original, call)
       local is_cancelled = original(call)
       coroutines.pause(20)
-      call:notify(PROGRESS, { progressToken = call.meta.progressToken, progress = 1 })
+      if call.meta.progressToken then
+        call:notify(PROGRESS, { progressToken = call.meta.progressToken, progress = 1 })
+      end
       return is_cancelled
     end),
   },

@@ -3,6 +3,8 @@ local Server = require("peers.server")
 local Session = require("peers.server.session")
 local edits = require("peers.reference.faults.edits")
 local features = require("peers.server.features")
+local protocol = require("harness.lua.mcp.protocol")
+local serving = require("peers.reference.faults.serving")
 
 local TOPIC, RESOURCES = "server/subscriptions/", "subscriptions:resources:"
 
@@ -86,5 +88,33 @@ return {
         end)()
       end
     end,
+  },
+  {
+    requirement = "subscriptions:listen:server:acknowledges-truly",
+    name = "leaves the resources out of its acknowledgment",
+    scenario = TOPIC .. "resource-update",
+    transport = "stdio",
+    apply = serving.sending(protocol.ACKNOWLEDGED, function(params)
+      params.notifications.resourceSubscriptions = nil
+    end),
+  },
+  {
+    requirement = "subscriptions:listen:server:acknowledges-truly",
+    name = "acknowledges changes to prompts, and has none",
+    scenario = TOPIC .. "acknowledge",
+    transport = "stdio",
+    apply = serving.hiding("prompts"),
+  },
+  {
+    requirement = RESOURCES .. "updates-delivered",
+    name = "keeps one subscription for each session",
+    scenario = TOPIC .. "unsubscribe",
+    transport = "stdio",
+    revision = "2025-11-25",
+    stalls = true,
+    apply = edits.wrapping(features.legacy, "resources/subscribe", function(original, call)
+      call:session().subscribed = {}
+      original(call)
+    end),
   },
 }

@@ -78,4 +78,12 @@ return {
     transport = "stdio",
     apply = suggesting(100),
   },
+  fault(
+    "completion:result:counts-agree",
+    "says that a part of the matches is all",
+    "server/completion/complete",
+    edits.server_results(COMPLETE, function(result)
+      result.completion.total = 150
+    end)
+  ),
 }

@@ -1,4 +1,4 @@
--- Servers that trip over a name that every object has, or over null.
+-- Servers that trip over a name that every object has, over null, or over a member too many.
 local fault = require("peers.reference.faults.fault")
 local json = require("native.json")
 local protocol = require("harness.lua.mcp.protocol")
@@ -32,6 +32,14 @@ return {
       if values.get(call.params, "arguments", "b") == json.null then
         call.params.arguments.b = 0
       end
+    end)
+  ),
+  fault(
+    "tools:call:applies-whole-schema",
+    "overlooks additionalProperties",
+    "server/tools/arguments",
+    server_takes(function(call)
+      values.object(call.params.arguments).mcpspar = nil
     end)
   ),
 }

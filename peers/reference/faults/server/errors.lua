@@ -160,4 +160,22 @@ return {
       call:error(protocol.MISSING_CAPABILITY, { data = { requiredCapabilities = { sampling = {} } } })
     end),
   },
+  {
+    requirement = "jsonrpc:malformed:not-served",
+    name = "serves a request whose id is a boolean",
+    scenario = MALFORMED,
+    transport = "stdio",
+    apply = edits.wrapping(validity, "is_id", function(original, id)
+      return original(id) or id == true
+    end),
+  },
+  {
+    requirement = "http:response:content-type",
+    name = "calls the body of a 404 plain text",
+    scenario = UNKNOWN,
+    revision = protocol.MODERN,
+    apply = edits.server_sends(function(message, call)
+      call.http.headers["Content-Type"] = message.error and "text/plain"
+    end),
+  },
 }

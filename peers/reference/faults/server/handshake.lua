@@ -6,6 +6,7 @@ local json = require("native.json")
 local message_revision = require("harness.lua.trace.message_revision")
 local protocol = require("harness.lua.mcp.protocol")
 local server_takes = require("peers.reference.faults.server_takes")
+local values = require("harness.lua.core.values")
 
 local HANDSHAKE, NEGOTIATION = "server/lifecycle/handshake", "server/lifecycle/version-negotiation"
 
@@ -167,7 +168,33 @@ return {
       end
       batch.answers = batch.answers or json.array()
       table.insert(batch.answers, message)
-      return batch.answers[2] and call.responder:deliver(json.encode(batch.answers), { is_last = true })
+      local requests = values.filter(batch, function(member)
+        return member.kind == "request"
+      end)
+      return #batch.answers == #requests
+        and call.responder:deliver(json.encode(batch.answers), { is_last = true })
+    end),
+  },
+  {
+    requirement = "jsonrpc:batch:received",
+    name = "leaves the errors out of its answer to a batch",
+    scenario = "server/batches",
+    transport = "stdio",
+    stalls = true,
+    apply = edits.server_sends(function(message, call)
+      return not (message.error and call.message.batch) and nil
+    end),
+  },
+  {
+    requirement = "lifecycle:version:echo-or-counter-offer",
+    name = "agrees to any date between two of its versions",
+    scenario = "server/lifecycle/version-negotiation",
+    transport = "http",
+    apply = edits.server_sends(function(message, call)
+      local asked = call.method == "initialize" and call.params.protocolVersion
+      if asked and asked > "2024-11-05" and asked < protocol.LEGACY then
+        message.result.protocolVersion = asked
+      end
     end),
   },
 }

@@ -225,4 +225,20 @@ return {
       return math.type(mirror.value) and header and tonumber(header) + 0.0 == mirror.value + 0.0 or nil
     end),
   },
+  {
+    requirement = "http:headers:markers-exact",
+    name = "percent-decodes Mcp-Name",
+    scenario = NAME,
+    apply = decoding(function(header, original)
+      return original((header:gsub("%%20", " ")))
+    end),
+  },
+  {
+    requirement = "http:params:validated",
+    name = "takes any header but true for false",
+    scenario = VALUES .. "edges",
+    apply = agreeing(function(mirror, header)
+      return mirror.value == false and header == "no" or nil
+    end),
+  },
 }

@@ -202,4 +202,18 @@ return {
       return original(hook, call)
     end),
   },
+  {
+    requirement = "jsonrpc:id:type-matters",
+    name = "takes an id for one in use that has the same digits",
+    scenario = "server/jsonrpc/twin-ids",
+    transport = "stdio",
+    apply = function()
+      local latest = {}
+      server_takes(function(call)
+        local earlier = call.id and latest[tostring(call.id)]
+        latest[tostring(call.id)] = call
+        return earlier and earlier:is_open() and not call:error(protocol.INVALID_REQUEST)
+      end)()
+    end,
+  },
 }

@@ -1,6 +1,7 @@
 -- Servers that get the tasks of 2025-11-25 wrong.
 local Poller = require("peers.tasks.poller")
 local ServerCall = require("peers.server.call")
+local Store = require("peers.tasks.store")
 local Task = require("peers.tasks.task")
 local builders = require("peers.server.builders")
 local coroutines = require("harness.lua.core.coroutines")
@@ -33,6 +34,20 @@ local function listing_with(edit_cursor)
 end
 
 local OWN = {
+  {
+    requirement = "legacy-tasks:result:wait-is-separate",
+    name = "cancels a task with the request that waits for it",
+    scenario = FOLDER .. "cancel",
+    apply = shared.taking("tasks/result", function(call)
+      local task = Store.of(call.server.state):find(call.params.taskId, hosting.owner_of(call))
+      coroutines.spawn(function()
+        coroutines.wait(function()
+          return not call:is_open()
+        end)
+        task:cancel()
+      end)
+    end),
+  },
   {
     requirement = "legacy-tasks:capability:declared",
     name = "makes tasks that it has not declared",

@@ -119,4 +119,20 @@ return {
       end)()
     end,
   },
+  fault(
+    "logging:level:lets-through",
+    "sends only what is above the level",
+    FILTER,
+    edits.wrapping(logs, "reaches", function(original, level, least)
+      return original(level, least) and level ~= least
+    end)
+  ),
+  fault(
+    "logging:level:filters",
+    "compares levels by the alphabet",
+    FILTER,
+    edits.wrapping(logs, "reaches", function(_, level, least)
+      return level >= least
+    end)
+  ),
 }

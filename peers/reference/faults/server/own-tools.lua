@@ -19,8 +19,9 @@ local DONE = builders.tool_result("done")
 local function count(call)
   for done = 1, 3 do
     coroutines.pause(10)
-    local _ = call.meta.progressToken
-      and call:notify(PROGRESS, { progressToken = call.meta.progressToken, progress = done })
+    if call.meta.progressToken then
+      call:notify(PROGRESS, { progressToken = call.meta.progressToken, progress = done })
+    end
   end
   call:result(DONE)
 end
@@ -55,7 +56,9 @@ local function with_tool(requirement, name, serve, edit, more)
   local mutation = { requirement = requirement, name = name, scenario = CALL, calls = { "work" } }
   function mutation.apply()
     serving.with_options({ tools = { work = builders.tool(serve, HARMLESS) } })()
-    local _ = edit and edit()
+    if edit then
+      edit()
+    end
   end
   for key, value in pairs(more or {}) do
     mutation[key] = value
@@ -89,8 +92,9 @@ return {
     call.server.state.token = call.meta.progressToken
     for done = 1, 3 do
       coroutines.pause(30)
-      local _ = call.server.state.token
-        and call:notify(PROGRESS, { progressToken = call.server.state.token, progress = done })
+      if call.server.state.token then
+        call:notify(PROGRESS, { progressToken = call.server.state.token, progress = done })
+      end
     end
     call:result(DONE)
   end, nil, { transport = "stdio" }),

@@ -1,4 +1,5 @@
 -- Servers whose pages are wrong.
+local edits = require("peers.reference.faults.edits")
 local fault = require("peers.reference.faults.fault")
 local json = require("native.json")
 local listings = require("harness.lua.mcp.listings")
@@ -107,4 +108,14 @@ return {
       end
     end,
   },
+  fault(
+    "pagination:listing:complete",
+    "loses a prompt between two pages",
+    WALK,
+    edits.server_results("prompts/list", function(result)
+      if result.nextCursor then
+        table.remove(result.prompts)
+      end
+    end)
+  ),
 }

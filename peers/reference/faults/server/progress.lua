@@ -79,4 +79,16 @@ return {
       params.progress, params.total = params.progress / 1000 - 1, nil
     end),
   },
+  {
+    requirement = "progress:report:any-token",
+    name = "takes the token 0 for none",
+    scenario = TOKENS,
+    transport = "stdio",
+    stalls = true,
+    apply = serving.sending(PROGRESS, function(params)
+      if params.progressToken == 0 then
+        return false
+      end
+    end),
+  },
 }

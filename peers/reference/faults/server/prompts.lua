@@ -148,4 +148,30 @@ return {
       end
     ),
   },
+  fault(
+    "prompts:get:as-listed",
+    "does not say which arguments it requires",
+    SAMPLE,
+    serving.each_entry(LIST, "prompts", function(prompt)
+      for _, argument in ipairs(prompt.arguments or {}) do
+        argument.required = nil
+      end
+    end)
+  ),
+  fault(
+    "prompts:get:validates-arguments",
+    "looks only for its last argument",
+    REFUSALS,
+    serving.never_refusing(GET, builders.prompt_result("undefined"), function(params)
+      return type(values.get(params.arguments, "arg2")) == "string"
+    end)
+  ),
+  fault(
+    "message:members:reads-any-form",
+    "fills a placeholder that is in an argument",
+    "server/variety/arguments",
+    blocks("text", function(block)
+      block.text = block.text:gsub("{arg2}", "second")
+    end)
+  ),
 }

@@ -1,8 +1,10 @@
 -- Servers that list or read resources in the wrong way.
+local blocks = require("peers.blocks")
 local edits = require("peers.reference.faults.edits")
 local event_loop = require("native.io")
 local fault = require("peers.reference.faults.fault")
 local features = require("peers.server.features")
+local host = require("native.host")
 local json = require("native.json")
 local protocol = require("harness.lua.mcp.protocol")
 local resources = require("peers.server.features.resources")
@@ -12,6 +14,7 @@ local values = require("harness.lua.core.values")
 local LIST, READ, TEMPLATES = "resources/list", "resources/read", "resources/templates/list"
 local MISSING, UNDECLARED = "server/resources/missing", "server/capabilities/undeclared-features"
 local NEARBY = "server/resources/missing-nearby"
+local AS_LISTED, SAMPLE = "resources:read:as-listed", "server/resources/sample"
 
 local function listing_with(members)
   return serving.each_entry(LIST, "resources", function(resource)
@@ -30,6 +33,13 @@ end
 local function blobs(change)
   return serving.each_entry(READ, "contents", function(item)
     item.blob = item.blob and change(item.blob)
+  end)
+end
+
+local function reading(change)
+  return serving.method(READ, function(usual, call)
+    call.params.uri = change(call.params.uri)
+    usual(call)
   end)
 end
 
@@ -291,5 +301,69 @@ return {
     name = "has no prompts, resources or completions",
     scenario = UNDECLARED,
     apply = serving.lacking("prompts", "resources", "completions"),
+  },
+  of_listing(
+    "resources:media-type:well-formed",
+    "gives an extension for a type",
+    listing_with({ mimeType = "json" })
+  ),
+  fault(
+    "resources:media-type:fits-bytes",
+    "encodes a blob twice",
+    "server/resources/read/binary",
+    blobs(host.base64)
+  ),
+  fault(
+    "resources:media-type:fits-bytes",
+    "calls a PNG a JPEG",
+    "server/tools/content/image",
+    serving.each_entry("tools/call", "content", function(block)
+      block.mimeType = "image/jpeg"
+    end)
+  ),
+  fault(AS_LISTED, "counts a size in Base64", SAMPLE, listing_with({ size = #blocks.OF.image.data })),
+  fault(AS_LISTED, "lists another type than it reads", SAMPLE, listing_with({ mimeType = "text/html" })),
+  fault(
+    AS_LISTED,
+    "lists a URI that it cannot find again",
+    SAMPLE,
+    serving.extra_entry(LIST, "resources", function()
+      return "notes/a%20b"
+    end)
+  ),
+  fault(
+    "resources:template:any-value",
+    "decodes a URI before it matches a template",
+    "server/resources/read/template",
+    reading(function(uri)
+      return (uri:gsub("%%2F", "/"))
+    end)
+  ),
+  fault(
+    "resources:read:missing-32602",
+    "does not match a template to its end",
+    MISSING,
+    reading(function(uri)
+      return (uri:gsub("/data.+", "/data"))
+    end)
+  ),
+  fault(
+    "resources:read:missing-32602",
+    "overlooks the scheme",
+    MISSING,
+    reading(function(uri)
+      return (uri:gsub("^[^:]*", "test"))
+    end)
+  ),
+  {
+    name = "lists a folder that cannot be read, and sizes that are out of date",
+    scenario = SAMPLE,
+    transport = "stdio",
+    apply = function()
+      listing_with({ size = 5 })()
+      serving.extra_entry(LIST, "resources", function()
+        return "folder/"
+      end)()
+    end,
   },
 }

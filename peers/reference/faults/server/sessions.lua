@@ -23,6 +23,10 @@ local function restating(words, status)
   end)
 end
 
+local accepting_responses = server_takes(function(call)
+  return call.message and call.message.result and not call.http:respond(202)
+end)
+
 return {
   {
     requirement = "session:id:visible-ascii",
@@ -131,5 +135,66 @@ return {
     apply = edits.wrapping(verbs, "delete", function(_, call)
       call.http:respond(405)
     end),
+  },
+  {
+    requirement = "session:ended:404",
+    name = "takes a response before it looks for the session",
+    scenario = SESSIONS .. "ended",
+    apply = accepting_responses,
+  },
+  {
+    requirement = "session:ended:404",
+    name = "agrees to a DELETE of any session",
+    scenario = SESSIONS .. "ended",
+    apply = server_takes(function(call)
+      return call.method == "DELETE" and not call:session() and not call.http:respond(200)
+    end),
+  },
+  {
+    requirement = "session:id:missing-400",
+    name = "takes a response with no session id",
+    scenario = SESSIONS .. "missing-id",
+    apply = accepting_responses,
+  },
+  {
+    requirement = "session:version-header:invalid-400",
+    name = "takes a response with any version header",
+    scenario = SESSIONS .. "version-header",
+    apply = accepting_responses,
+  },
+  {
+    requirement = "http:origin:validated",
+    name = "takes a response from any origin",
+    scenario = "server/http/origin",
+    revision = protocol.LEGACY,
+    apply = accepting_responses,
+  },
+  {
+    requirement = "session:errors:outlived",
+    name = "ends the session at a body that is not JSON",
+    scenario = "server/jsonrpc/malformed",
+    apply = edits.server_sends(function(message, call)
+      if message.error and message.error.code == protocol.PARSE_ERROR then
+        call:session():terminate()
+      end
+    end),
+  },
+  {
+    requirement = "cancellation:notice:invalid-is-ignored",
+    name = "cancels the request of that id in every session",
+    scenario = "server/cancellation/slow",
+    transport = "http",
+    revision = protocol.LEGACY,
+    apply = function()
+      local latest = {}
+      server_takes(function(call)
+        local named = call.method == "notifications/cancelled" and latest[call.params.requestId]
+        if named then
+          named.message.cancelled = true
+        elseif call.id then
+          latest[call.id] = call
+        end
+      end)()
+    end,
   },
 }

@@ -1,6 +1,7 @@
 -- Servers that misuse the event streams of a legacy HTTP session.
 local Server = require("peers.server")
 local ServerCall = require("peers.server.call")
+local Session = require("peers.server.session")
 local Stream = require("peers.server.stream")
 local edits = require("peers.reference.faults.edits")
 local protocol = require("harness.lua.mcp.protocol")
@@ -25,6 +26,12 @@ end
 local function answering_get(status, headers)
   return edits.wrapping(verbs, "get", function(_, call)
     call.http:respond(status, headers, headers and "{}")
+  end)
+end
+
+local function resuming_off_by(offset)
+  return edits.wrapping(Stream, "resume", function(original, stream, exchange, position)
+    original(stream, exchange, position + offset)
   end)
 end
 
@@ -169,5 +176,63 @@ return {
         call.http.stream = true
       end)()
     end,
+  },
+  {
+    requirement = "stream:resume:continues",
+    name = "replays from the event that was named",
+    scenario = STREAMS .. "replay",
+    apply = resuming_off_by(-1),
+  },
+  {
+    requirement = "stream:resume:continues",
+    name = "skips an event in a replay",
+    scenario = STREAMS .. "replay",
+    apply = resuming_off_by(1),
+  },
+  {
+    requirement = "stream:resume:own-session-only",
+    name = "has one store of events for all sessions",
+    scenario = STREAMS .. "replay",
+    apply = function()
+      local cursors = {}
+      edits.wrapping(Session, "begin", function(original, ...)
+        local session = original(...)
+        session.cursors = cursors
+        return session
+      end)()
+    end,
+  },
+  {
+    requirement = "http:stream:ends-after-response",
+    name = "leaves a resumed stream open",
+    scenario = STREAMS .. "polling",
+    revision = protocol.LEGACY,
+    stalls = true,
+    apply = edits.wrapping(Stream, "resume", function(original, stream, ...)
+      stream.is_complete = false
+      original(stream, ...)
+    end),
+  },
+  {
+    requirement = "stream:get:second-works",
+    name = "sends only on a session's first GET stream",
+    scenario = STREAMS .. "get",
+    stalls = true,
+    apply = edits.wrapping(Session, "outlet", function(original, session)
+      session.first_outlet = session.first_outlet or original(session)
+      return session.first_outlet
+    end),
+  },
+  {
+    name = "replays events without their ids",
+    scenario = { STREAMS .. "replay", STREAMS .. "polling" },
+    transport = "http",
+    revision = protocol.LEGACY,
+    apply = edits.wrapping(Stream, "resume", function(original, stream, ...)
+      for i, event in ipairs(stream.events) do
+        stream.events[i] = event:gsub("^id: [^\n]*\n", "")
+      end
+      original(stream, ...)
+    end),
   },
 }

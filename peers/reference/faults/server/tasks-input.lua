@@ -156,4 +156,22 @@ return shared.mutations(protocol.MODERN, {
       )
     end),
   },
+  {
+    requirement = "tasks:input:update-resumes",
+    name = "overlooks a declined form",
+    scenario = FOLDER .. "whole-input/declined",
+    stalls = true,
+    apply = edits.wrapping(Task, "answer", function(original, task, key, answer)
+      return answer.action == "accept" and original(task, key, answer)
+    end),
+  },
+  {
+    requirement = "tasks:input:stray-answers-ignored",
+    name = "lets a repeated answer replace the first",
+    scenario = FOLDER .. "partial-input",
+    apply = edits.wrapping(Task, "answer", function(original, task, key, answer)
+      original(task, key, answer)
+      task.answers[key] = answer
+    end),
+  },
 })

@@ -1,6 +1,7 @@
 local Scripted = require("scenarios.lib.tasks.scripted")
+local further = require("scenarios.lib.further")
 
-local ERROR = { code = 4290, message = "over quota" }
+local ERROR = { code = 4290, message = "over quota", data = { retry = 30 } }
 
 return scenario {
   title = "A task comes to a bad end",
@@ -26,6 +27,17 @@ return scenario {
       check:that(true, "an error")
     else
       check:failed(outcome)
+      -- The error may be wrapped in one of the SDK's own. At 2025-11-25 it is for tasks/result to give.
+      if case.status == "failed" and task.is_modern and further.is_due(t) then
+        local told = values.show(outcome.error, math.huge)
+        local has_code = values.get(outcome.error, "code") == nil or told:find(tostring(ERROR.code), 1, true)
+        check:value(
+          has_code and told:find(ERROR.message, 1, true),
+          "the task's own error",
+          "the error",
+          outcome.error
+        )
+      end
     end
   end,
 }

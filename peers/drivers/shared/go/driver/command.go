@@ -79,7 +79,9 @@ func Answer[Result any](ctx context.Context, settings *Command, method string, p
 		case <-settings.closed:
 		}
 	}
-	return shared.Convert[Result](settings.Answers[method])
+	// An application's numbers are float64. To a validator, the json.Number that Convert gives is a string.
+	result := new(Result)
+	return result, json.Unmarshal(shared.Must(json.Marshal(settings.Answers[method])), result)
 }
 
 // Call makes an SDK's call, with a value in place of its typed parameters.

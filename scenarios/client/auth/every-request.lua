@@ -1,0 +1,37 @@
+local Flow = require("peers.oauth.flow")
+local driven = require("scenarios.lib.driven")
+local oauth = require("scenarios.lib.oauth")
+local work = require("scenarios.lib.work")
+
+local CALL = { name = "test_simple_text", arguments = {} }
+
+-- The audit sees whether each has the token.
+return scenario {
+  title = "An authorized client answers a ping, and cancels a call",
+  since = "2025-11-25",
+  through = "2025-11-25",
+  transport = "http",
+  needs = { "oauth" },
+  added = 3,
+  run = function(t)
+    driven(t, "cancel a call")
+    local flow = Flow.new(t, {})
+    local connection = work.begin(t, flow.server, { credentials = flow.credentials })
+    flow.server:once("tools/call", function(call)
+      call:ask("ping", {})
+      call:default()
+    end)
+    local pinged = work.call(connection)
+
+    if pinged.ok and t:has("cancel") then
+      flow.server:once("tools/call", rpc.silence())
+      local held = connection:send("tools/call", CALL)
+      t:arrived(flow.server:await("tools/call", 2))
+      held:cancel()
+      held:wait()
+      work.call(connection)
+    end
+
+    oauth.audit(t, flow)
+  end,
+}
