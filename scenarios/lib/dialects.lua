@@ -26,6 +26,12 @@ local ONLY_IN_2020_12 = {
     { a = 1, b = 2 },
   },
 }
+local BESIDE_REF = {
+  "a keyword beside $ref",
+  { ["$ref"] = "#/properties/it/$defs/number", minimum = 1, ["$defs"] = { number = NUMBER } },
+  1,
+  0,
+}
 
 ---@param t Context
 ---@param named? string
@@ -85,9 +91,8 @@ end
 return {
   ["unnamed"] = {
     run = function(t)
-      local tries_all = further.is_due(t)
-      local validate = applies_2020_12(t, nil, tries_all and { ONLY_IN_2020_12[1] } or ONLY_IN_2020_12)
-      if validate and tries_all then
+      local validate = applies_2020_12(t, nil, values.join(ONLY_IN_2020_12, further.cases(t, { BESIDE_REF })))
+      if validate and further.is_due(t) then
         try_keywords(t, validate)
       end
     end,

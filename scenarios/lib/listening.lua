@@ -19,6 +19,16 @@ function listening.fixture_for(what)
   return role and role.fixtures[1] or UPDATE
 end
 
+---@param what string as for `fixture_for`
+---@return string method that announces its change
+---@return string? uri
+function listening.notification_of(what)
+  if what:find(":") then
+    return listening.UPDATED, what
+  end
+  return ("notifications/%s/list_changed"):format(what)
+end
+
 ---Subscribes to all that the server offers, so that the rules see whatever it announces.
 ---@param t Context
 ---@param client Client

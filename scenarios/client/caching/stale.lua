@@ -5,21 +5,21 @@ local further = require("scenarios.lib.further")
 local STALE = "caching:ttl:stale-is-refetched"
 local REQUESTS = { { "tools/list" }, { "prompts/list" }, { "resources/read", caches.READ } }
 local FURTHER_REQUESTS = { { "resources/list" }, { "resources/templates/list" } }
-local USES = 4
+local USES_PER_TTL = 10
 
----Using a result does not keep it fresh. The pauses add up to twice its ttlMs.
+---Using a result does not keep it fresh. It is used for twice its ttlMs.
 ---@param t Context
 ---@param server Server
 ---@param connection Command
 ---@param ttl_ms integer
 local function use_until_stale(t, server, connection, ttl_ms)
   local asked, began = #server:received("resources/read"), event_loop.now()
-  for _ = 1, USES do
-    t:pause(2 * ttl_ms // USES)
-    if not server:received("resources/read")[asked + 1] then
-      connection:request("resources/read", caches.READ)
-    end
-  end
+  local is_last
+  repeat
+    t:pause(ttl_ms / USES_PER_TTL)
+    is_last = event_loop.now() - began > 2 * ttl_ms
+    connection:request("resources/read", caches.READ)
+  until is_last or server:received("resources/read")[asked + 1]
   t:check(STALE):that(
     server:received("resources/read")[asked + 1],
     ("resources/read reaches the server again after %d ms"):format(ttl_ms),

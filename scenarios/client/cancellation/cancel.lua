@@ -1,10 +1,24 @@
 local driven = require("scenarios.lib.driven")
+local further = require("scenarios.lib.further")
 local held_calls = require("scenarios.lib.held_calls")
 
 local LATE = { content = { { type = "text", text = "too late" } } }
 
+---@param t Context
+---@param connection Command
+---@param server Server
+local function cancel_subscription(t, connection, server)
+  local before = #server:received("subscriptions/listen")
+  local subscription = connection:listen({ resourceSubscriptions = { "test://watched-resource" } })
+  local listen = server:received("subscriptions/listen")[before + 1]
+  if subscription.ok and listen then
+    subscription:cancel()
+    held_calls.check_cancelled(t, t:check(held_calls.signal_of(t)), listen)
+  end
+end
+
 return scenario {
-  title = "The application cancels one of two calls, and the server answers it all the same",
+  title = "The application cancels some of its calls, and the server answers them all the same",
   since = "2024-11-05",
   needs = { "cancel" },
   checks = {
@@ -19,6 +33,12 @@ return scenario {
     local server, connection = held_calls.setting(t)
     local unwanted, unwanted_call = held_calls.start(t, server, connection)
     local wanted, wanted_call = held_calls.start(t, server, connection)
+    if further.is_due(t) then
+      local failing, failing_call = held_calls.start(t, server, connection)
+      failing:cancel()
+      failing_call.deliberate = true
+      failing_call:error(protocol.INTERNAL_ERROR)
+    end
 
     unwanted:cancel()
     if
@@ -42,5 +62,13 @@ return scenario {
     end)[1]
     t:check("cancellation:response:late-is-ignored", unwanted_call, reached)
       :that(not reached, "the late result reaches no caller", "it reached one")
+    if
+      protocol.is_modern(t.revision)
+      and t:has("listen")
+      and further.is_due(t)
+      and not t.has_failed_check
+    then
+      cancel_subscription(t, connection, server)
+    end
   end,
 }

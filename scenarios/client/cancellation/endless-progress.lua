@@ -27,7 +27,7 @@ end
 return scenario {
   title = "A call with a timeout gets progress for ever, and no answer",
   since = "2025-03-26",
-  checks = { "cancellation:timeout:despite-progress" },
+  checks = { "cancellation:timeout:cancels", "cancellation:timeout:despite-progress" },
   run = function(t)
     driven(t, "set the timeout")
     local server, connection = held_calls.setting(t)
@@ -37,7 +37,10 @@ return scenario {
       if call and call.meta.progressToken == nil then
         t:skip("needs a client that asks for progress")
       elseif call and (report_until_over(t, outcome, call, timeout_ms) or not outcome.report) then
-        t:check("cancellation:timeout:despite-progress", call):failed(outcome:wait(0))
+        local check = t:check("cancellation:timeout:despite-progress", call):failed(outcome:wait(0))
+        if not check.broken and t:catalogue_has(3) then
+          held_calls.check_cancelled(t, t:check("cancellation:timeout:cancels"), call)
+        end
         return
       elseif not outcome.report then
         break

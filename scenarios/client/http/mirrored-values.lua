@@ -28,7 +28,7 @@ local CALLS = {
   { region = "two words", count = -7, zone = "not in its place", ["a.b"] = { c = { d = "deep" } } },
   { region = "Hello, \u{4E16}\u{754C}", count = (1 << 53) - 1, method = ("long, %41 "):rep(40) .. "end" },
   { region = "caf\u{E9}", method = "??>~\u{1F426}" },
-  { region = " leading", method = "trailing\t" },
+  { region = " leading", method = "trailing\t", place = { zone = "trailing " }, tier = "\tleading" },
   { region = "one\r\nX-Injected: two", method = "\0\x7F" },
   { region = "=?base64?literal?=", method = "=?BASE64?eA==?=" },
 }

@@ -32,6 +32,8 @@ return scenario {
           speak_elsewhere(call)
           -- A resumption that names no event is then refused, and does not wait.
           call.server.standalone = false
+          -- An event with no id leaves the last one as it was.
+          call.http:write('data: {"jsonrpc":"2.0","method":"notifications/tools/list_changed"}\n\n')
           -- An event that is not complete is discarded, and its id with it.
           call.http:write('id: unfinished\ndata: {"jsonrpc"')
         end

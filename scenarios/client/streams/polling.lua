@@ -37,6 +37,8 @@ local function suspend_call(t, retry_ms, is_twice)
     t:check("jsonrpc:request:client:answered", answer)
       :that(answer, "an answer to a ping on the resumed stream", "none")
     stream:emit("data: \n")
+    -- An event with no id leaves the last one as it was.
+    stream.exchange:write('data: {"jsonrpc":"2.0","method":"notifications/tools/list_changed"}\n\n')
     closed_at = event_loop.now()
     stream.exchange:finish()
   end

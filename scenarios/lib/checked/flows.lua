@@ -82,8 +82,7 @@ end
 ---@param client Client
 ---@param what string "tools", "prompts", "resources", or a resource's URI
 function Flows:change(client, what)
-  local t, uri = self.t, what:find(":") and what or nil
-  local method = uri and listening.UPDATED or ("notifications/%s/list_changed"):format(what)
+  local t, method, uri = self.t, listening.notification_of(what)
   local fixture = listening.fixture_for(what)
   local id = uri and "subscriptions:resources:updates-delivered"
     or ("subscriptions:changes:%s-announced"):format(what)

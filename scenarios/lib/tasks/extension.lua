@@ -35,6 +35,10 @@ function extension.id_of(t, call)
   if type(id) ~= "string" then
     t:skip(("needs the server to make a task of %s"):format(call.sent.params.name))
   end
+  -- The rules then see a notification of each state that the scenario's tasks go through.
+  if values.get(t.circumstances, "subscribed") and not call.stand_in then
+    call.client:listen({ taskIds = { id } })
+  end
   return id, call
 end
 

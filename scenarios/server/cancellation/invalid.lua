@@ -1,6 +1,7 @@
 local probes = require("scenarios.lib.probes")
 
 local IGNORED = "cancellation:notice:invalid-is-ignored"
+local UNSENT = { requestId = 987654321, reason = "never sent" }
 
 return scenario {
   title = "A cancellation names a request that is over or unknown, or is malformed",
@@ -15,7 +16,7 @@ return scenario {
 
     for _, params in ipairs({
       { requestId = over.id },
-      { requestId = 987654321, reason = "never sent" },
+      UNSENT,
       { requestId = "mcpspar-absent" },
       { requestId = json.null },
       { requestId = { over.id } },
@@ -24,7 +25,9 @@ return scenario {
       false,
     }) do
       local notice = client:notify("notifications/cancelled", params or nil, { deliberate = true })
-      local after = probes.follow_up(client)
+      -- What is ignored is not kept for a later request with that id either.
+      local id = t:catalogue_has(3) and not t.circumstances and params == UNSENT and params.requestId
+      local after = probes.follow_up(client, id and { id = id } or nil)
 
       local is_answered = notice.response and (notice.status or 0) < 400
       t:check(IGNORED, notice)

@@ -75,8 +75,8 @@ return scenario {
     t:fixture("test_slow_tool_state")
     local client, works = t:client(), {}
     for i, id in ipairs(cancelling.IDS) do
-      -- A server may notice a closed connection only when it reports progress, but not so a notification.
-      local is_quiet = i == 2 and t:catalogue_has(NEAR_MISS_SINCE) and cancelling.is_visible(t, client)
+      -- A call that has sent nothing yet has to be stopped too.
+      local is_quiet = i == 2 and t:catalogue_has(NEAR_MISS_SINCE)
       works[i] = SlowWork.start(t, client, id, is_quiet)
     end
 

@@ -4,6 +4,7 @@ return scenario {
   through = "2025-11-25",
   needs = { "tasks" },
   checks = {
+    "cancellation:work:stops",
     "legacy-tasks:cancel:ended-32602",
     "legacy-tasks:cancel:takes-effect",
     "legacy-tasks:creation:prompt",

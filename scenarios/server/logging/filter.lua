@@ -22,6 +22,8 @@ return scenario {
   since = "2024-11-05",
   official = { "tools-call-with-logging" },
   checks = { "logging:capability:declared", "logging:level:filters", LETS_THROUGH },
+  -- Where one level serves for all sessions, other runs would decide whether that shows.
+  alone = "always",
   run = function(t)
     local tool, client = logging.tool(t), t:client()
     if not protocol.is_modern(t.revision) then

@@ -1,5 +1,9 @@
 local answering = require("scenarios.lib.answering")
+local answers = require("peers.client.answers")
 local further = require("scenarios.lib.further")
+local input_messages = require("requirements.lib.input_messages")
+
+local ROUNDS, WRONG = "test_input_required_result_multi_round", { deliberate = true }
 
 ---Changes the high bits too, since Base64 may ignore the low bits of a character.
 ---@param state string
@@ -37,6 +41,32 @@ local function forgeries(state)
   }
 end
 
+---Only the other fixture promises to protect its state, so this one counts if it does so in its first round.
+---@param t Context
+---@param client Client
+local function try_later_round(t, client)
+  local params = answering.params(t, ROUNDS)
+  local function forge(retry)
+    local state = retry.requestState
+    local is_text = type(state) == "string" and state ~= ""
+    local forged = is_text and altered(state, math.max(assert(utf8.len(state, 1, -1, true)) - 4, 1))
+    return forged and client:request("tools/call", values.merge(retry, { requestState = forged }), WRONG)
+  end
+  local retry = answering.first_round(t, client, params)
+  local control = forge(retry)
+  local second = control and control.error and client:request("tools/call", retry)
+  local call = second
+    and input_messages.asks(second.result)
+    and forge(answers.retry_params(client, params, second.result))
+  if call then
+    answering.refuses(
+      t:check("mrtr:state:tampering-refused", control),
+      call,
+      "an altered state of the second round"
+    )
+  end
+end
+
 return scenario {
   title = "The state comes back changed in one character, cut short, or made up",
   official = { "input-required-result-tampered-state" },
@@ -52,9 +82,11 @@ return scenario {
 
     local given = retry.requestState
     for _, state in ipairs(values.join(forgeries(given), further.cases(t, shortened(given)))) do
-      local call =
-        client:request("tools/call", values.merge(retry, { requestState = state }), { deliberate = true })
+      local call = client:request("tools/call", values.merge(retry, { requestState = state }), WRONG)
       answering.refuses(t:check("mrtr:state:tampering-refused"), call, "the state " .. values.show(state))
+    end
+    if further.is_due(t) and t:has_fixture(ROUNDS) and not t:stand_in(ROUNDS) then
+      try_later_round(t, client)
     end
   end,
 }

@@ -31,7 +31,9 @@ return scenario {
     local client = t:client()
     local control = t:control(probes.follow_up(client))
     local function request()
-      return traffic.simplest_message(client, { _meta = { ["com.example/note"] = NOTE } })
+      local message = traffic.simplest_message(client, { _meta = { ["com.example/note"] = NOTE } })
+      -- The cut is then inside the id, whose echo shows whether the character was put together again.
+      return values.merge(message, { id = t:catalogue_has(3) and NOTE .. message.id or nil })
     end
 
     for _, spelling in ipairs(values.keys(SPELLINGS)) do

@@ -1,4 +1,7 @@
+local further = require("scenarios.lib.further")
+local listening = require("scenarios.lib.listening")
 local sessions = require("scenarios.lib.sessions")
+local traffic = require("scenarios.lib.traffic")
 
 local OWN_STREAM = "stream:resume:own-stream-only"
 
@@ -62,8 +65,26 @@ local function check_continues(t, first, replayed, resumed)
   end
 end
 
+---@param t Context
+---@param client Client
+---@return string? id of an event on the GET stream, which is closed again
+local function event_of_get_stream(t, client)
+  if not client:open_stream() then
+    return nil
+  end
+  local side, uri = client.stream.channel.server, listening.resource(t, "resumed")
+  local fixture = listening.fixture_for(uri)
+  local can_update = t:has("resources.subscribe") and t:has_fixture(fixture) and not t:stand_in(fixture)
+  if can_update and client:request("resources/subscribe", { uri = uri }).ok then
+    listening.change(t, client, fixture, uri)
+    client:await(listening.UPDATED, 1, traffic.grace_ms(t))
+  end
+  client.stream:disconnect()
+  return side.last_event_id
+end
+
 return scenario {
-  title = "After two requests, a client resumes the stream of the first, and so does another session",
+  title = "After two requests, a client resumes the first stream and its GET stream, and another session tries to",
   since = "2025-03-26",
   through = "2025-11-25",
   transport = "http",
@@ -81,6 +102,7 @@ return scenario {
         has_fixture and client:request("tools/call", sessions.with_progress(token)) or client:request("ping")
       )
     end
+    local of_get = further.is_due(t) and event_of_get_stream(t, client)
     local first, second = request("first"), request("second")
     local middle = first.messages[2] and first.messages[1].event_id
     local event_id = middle or values.get(first.channel.server, "first_event", "id")
@@ -94,6 +116,9 @@ return scenario {
       return t:skip("needs a server that resumes streams; the GET met with " .. resumed:describe())
     end
     check_none_of(t:check(OWN_STREAM, first), replayed, second)
+    if of_get and not of_get:find("%c") then
+      check_none_of(t:check(OWN_STREAM, client.stream), resume(client, of_get) or {}, second)
+    end
     if middle and t:catalogue_has(3) then
       check_continues(t, first, replayed, resumed)
       local stranger = client.session_id and not t.circumstances and t:client()

@@ -1,8 +1,9 @@
+local further = require("scenarios.lib.further")
 local listening = require("scenarios.lib.listening")
 local sessions = require("scenarios.lib.sessions")
 local traffic = require("scenarios.lib.traffic")
 
-local CHANGED, ROUNDS = "notifications/tools/list_changed", 3
+local ROUNDS = 3
 
 ---@return Channel[] streams those that brought the notifications, each once
 local function streams_of(notifications, from, is_wanted)
@@ -35,30 +36,55 @@ local function check_progress(t, client)
   end
 end
 
--- Another client's trigger can look like a copy, but hardly in every round.
-local function check_changes(t, client)
-  local rounds_with_copies, seen = 0, 0
+---Another client's trigger can look like a copy, but hardly in every round.
+---@param t Context
+---@param client Client
+---@param what string a list, or the URI of a resource
+local function check_changes(t, client, what)
+  local method, uri = listening.notification_of(what)
+  local function is_change(notification)
+    return notification.method == method and notification.params.uri == uri
+  end
+  local is_copied
   for _ = 1, ROUNDS do
-    local from = #client.notifications + 1
-    t:control((listening.change(t, client, "test_trigger_tool_change")))
-    if not client:await(CHANGED, seen + 1, traffic.grace_ms(t)) then
+    local from, seen = #client.notifications + 1, #listening.heard(client, method)
+    t:control((listening.change(t, client, listening.fixture_for(what), uri)))
+    if not client:await(method, seen + 1, traffic.grace_ms(t)) then
       return
     end
     client:request("ping")
-    local function is_change(notification)
-      return notification.method == CHANGED
+    is_copied = streams_of(client.notifications, from, is_change)[2] ~= nil
+    if not is_copied then
+      break
     end
-    seen = #values.filter(client.notifications, is_change)
-    rounds_with_copies = rounds_with_copies
-      + (streams_of(client.notifications, from, is_change)[2] and 1 or 0)
   end
-  t:check("stream:messages:sent-once")
-    :that(rounds_with_copies < ROUNDS, "each change announced on one stream", "on several")
+  t:check("stream:messages:sent-once"):that(not is_copied, method .. " on one stream", "on several")
 end
 
--- Two changes may well be announced on two streams.
-local function makes_one_change(t)
-  return not values.get(t:stand_in("test_trigger_tool_change"), "calls", 2)
+---Two changes may well be announced on two streams, and a stand-in may make several.
+---@param t Context
+---@param client Client
+---@return string[] changes that the session has to be told of
+local function single_changes(t, client)
+  local lists = values.join({ "tools" }, further.cases(t, { "prompts", "resources" }))
+  local changes = values.filter(lists, function(list)
+    local fixture = listening.fixture_for(list)
+    return t:has(list .. ".listChanged")
+      and t:has_fixture(fixture)
+      and not values.get(t:stand_in(fixture), "calls", 2)
+      and (list == "tools" or listening.reaches_session(t, fixture))
+  end)
+  local uri = listening.resource(t, "streams")
+  local fixture = listening.fixture_for(uri)
+  if
+    further.is_due(t)
+    and t:has("resources.subscribe")
+    and t:has_fixture(fixture)
+    and not t:stand_in(fixture)
+  then
+    changes[#changes + 1] = client:request("resources/subscribe", { uri = uri }).ok and uri or nil
+  end
+  return changes
 end
 
 return scenario {
@@ -90,13 +116,8 @@ return scenario {
     if t:has_fixture("test_tool_with_progress") then
       check_progress(t, client)
     end
-    if
-      has_stream
-      and t:has("tools.listChanged")
-      and t:has_fixture("test_trigger_tool_change")
-      and makes_one_change(t)
-    then
-      check_changes(t, client)
+    for _, what in ipairs(has_stream and single_changes(t, client) or {}) do
+      check_changes(t, client, what)
     end
   end,
 }

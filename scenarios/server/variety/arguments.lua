@@ -21,7 +21,11 @@ local FIXTURES = {
   {
     method = "tools/call",
     params = { name = "test_structured_content", arguments = { a = 2, b = 3 } },
-    variations = values.join(argument("a", 0, -0.1, -3, (1 << 33) + 1), argument("b", 0, json.number("1E2"))),
+    variations = values.join(
+      argument("a", 0, -0.1, (1 << 33) + 1),
+      argument("b", 0, json.number("1E2")),
+      variations.at("member", { "params", "arguments" }, { ["a sum of 0"] = { a = -3, b = 3 } })
+    ),
     has_used = function(result, arguments)
       local structured = values.get(result, "structuredContent")
       return not structured

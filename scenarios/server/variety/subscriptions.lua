@@ -2,6 +2,7 @@ local CheckedServer = require("scenarios.lib.checked.server")
 local exclusions = require("peers.client.exclusions")
 local listening = require("scenarios.lib.listening")
 local members = require("harness.lua.mcp.variations.members")
+local probes = require("scenarios.lib.probes")
 local variations = require("harness.lua.mcp.variations")
 
 local LISTS, UPDATE = { "tools", "prompts", "resources" }, "test_trigger_resource_update"
@@ -61,11 +62,14 @@ return scenario {
     local checked = CheckedServer.new(t)
     local client = checked:client()
 
-    for i, filter in
-      ipairs(forms_of(t, { toolsListChanged = true, resourceSubscriptions = uris[1] and uris }))
-    do
+    local filters = forms_of(t, { toolsListChanged = true, resourceSubscriptions = uris[1] and uris })
+    for i, filter in ipairs(filters) do
       client:listen(filter, { id = IDS[i] })
     end
+    -- The end of one that asks for all the same must take nothing from them.
+    local all = values.merge(filters[1], { promptsListChanged = true, resourcesListChanged = true })
+    checked:cancel(client:listen(all))
+    probes.follow_up(client)
     for _, what in ipairs(values.join(changes, uris)) do
       checked:change(client, what)
     end
