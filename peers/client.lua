@@ -20,7 +20,7 @@ local values = require("harness.lua.core.values")
 ---@field capabilities? table
 ---@field sse? boolean its HTTP is the HTTP+SSE transport
 ---@field resumes? boolean false leaves a legacy stream that ends early as it is
----@field holding? boolean it leaves a legacy server's requests for the script to `answer`
+---@field holding? boolean|string it leaves a legacy server's requests, or those of that method, for the script
 ---@field handshake? boolean
 ---@field completes? boolean every request comes back with its state, as one of `obtain` does
 ---@field takes_tasks? boolean for `obtain`
@@ -218,8 +218,10 @@ function Client:receive(message)
     if self.on_notification then
       self.on_notification(message)
     end
-  elseif message.kind == "request" and not protocol.is_modern(message.revision) and not self.holding then
-    self:answer(message)
+  elseif message.kind == "request" and not protocol.is_modern(message.revision) then
+    if self.holding ~= true and self.holding ~= message.method then
+      self:answer(message)
+    end
   end
 end
 

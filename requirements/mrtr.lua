@@ -252,7 +252,23 @@ requirement "mrtr:round:completes" {
   since = "2026-07-28",
   page = PAGE .. "basic-workflow",
   summary = "A retry with the answers and the state is accepted as a request of its own, and completes the call.",
-  reading = "Any server may ask again. A fixture has a known number of rounds, so for it those have to be enough.",
+  reading = "Any server may ask again, so eight further rounds are answered.",
+}
+
+requirement "mrtr:round:takes-answers" {
+  added = 3,
+  level = "POLICY",
+  profile = "robustness",
+  by_default = 3,
+  warns = true,
+  role = "server",
+  since = "2026-07-28",
+  page = PAGE .. "basic-workflow",
+  summary = "A fixture does not ask again once it has had a valid answer to each of its questions.",
+  reading = "A server may ask as often as it likes, so this only warns.",
+  harm = "waste",
+  matters = "The user is shown a form again that they have just filled in.",
+  mend = "Read the inputResponses of every retry, and ask only for what is missing or wrong.",
 }
 
 requirement "mrtr:round:own-answers" {

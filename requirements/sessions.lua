@@ -3,7 +3,8 @@ local refusals = require("requirements.lib.refusals")
 
 local SESSIONS = "basic/transports#session-management/"
 local HEADER = "basic/transports#protocol-version-header/"
-local MOST_REFUSALS = 3
+-- A client may have just set out to fetch each of the lists, and a request can cross with the refusal of the last.
+local MOST_REFUSALS = 8
 
 ---Whether the client has to have seen the answer to its initialize when it made this HTTP request.
 ---A ping, or the answer to one, may have crossed it.

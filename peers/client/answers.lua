@@ -3,6 +3,7 @@ local forms = require("harness.lua.mcp.input.forms")
 local inputs = require("harness.lua.mcp.inputs")
 local json = require("native.json")
 local protocol = require("harness.lua.mcp.protocol")
+local tasks = require("harness.lua.mcp.tasks")
 local values = require("harness.lua.core.values")
 
 local answers = {}
@@ -58,6 +59,8 @@ function answers.respond(client, request)
   local refusal = not result
       and { code = code or protocol.METHOD_NOT_FOUND, message = code and "Refused" or "Method not found" }
     or nil
+  local task = values.is_object(result) and tasks.tag_of(request)
+  result = task and tasks.tagged(result, task) or result
   return { jsonrpc = "2.0", id = request.id, result = result, error = refusal }, bend
 end
 

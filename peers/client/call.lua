@@ -12,6 +12,7 @@ local values = require("harness.lua.core.values")
 ---@field has_counted_id? boolean that is a string made from the usual number, so no later request has it
 ---@field channel Channel
 ---@field outlet? Channel where its response is due, if that is not its own exchange
+---@field resumed_after? string the event with which a standalone stream was taken up again
 ---@field retry_ms? number how long the server wants it to wait before resuming
 ---@field request? Message the message as it was written
 ---@field response? Message
@@ -153,11 +154,12 @@ function Call:notification(position)
   end)
 end
 
+---@param method? string by default any
 ---@return Message? request the first that a legacy server made on its stream; nil if it ended first
-function Call:question()
+function Call:question(method)
   return self:wait_for(function()
     return values.filter(self.messages, function(message)
-      return message.kind == "request"
+      return message.kind == "request" and message.method == (method or message.method)
     end)[1]
   end)
 end

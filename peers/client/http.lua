@@ -31,6 +31,7 @@ end
 ---@field handles table<Call, integer> the transfers still open
 ---@field has_answered boolean
 ---@field is_closed? boolean
+---@field has_deleted? boolean it has asked the server to end its session
 local HttpLink = {}
 HttpLink.__index = HttpLink
 
@@ -101,13 +102,42 @@ function HttpLink:resume(call, how)
   end
 end
 
+---Polls the standalone stream, which counts as open meanwhile.
+---@param call Call
+---@param how string
+function HttpLink:resume_standalone(call, how)
+  local client, side = self.client, call.channel.server
+  local function is_unwanted()
+    return call:is_over() or self.is_closed or self.has_deleted or client.stream ~= call
+  end
+  if not coroutines.wait(is_unwanted, self:retry_delay(call, side)) then
+    local event_id = assert(usable_event_id(side) or call.resumed_after)
+    client.stream = self:reconnect(event_id)
+    client.stream.retry_ms, client.stream.resumed_after, client.stream.is_held = call.retry_ms, event_id, true
+  end
+  call.ended = how
+end
+
+---@param call Call whose exchange has ended
+---@return (fun(self: HttpLink, call: Call, how: string))? resume nil if that is the end of the call
+function HttpLink:resumption_of(call)
+  local side = call.channel.server
+  if self.client.resumes == false or call:is_over() then
+    return nil
+  elseif call == self.client.stream and call:is_streaming() then
+    local is_polled = (side.retry_ms or call.retry_ms) and (usable_event_id(side) or call.resumed_after)
+    return is_polled and self.resume_standalone or nil
+  end
+  return call.request and call.request.is_detached and usable_event_id(side) and self.resume or nil
+end
+
 ---@param call Call whose exchange has ended
 ---@param how string
 function HttpLink:conclude(call, how)
-  local is_detached = call.request and call.request.is_detached and not call:is_over()
-  if is_detached and usable_event_id(call.channel.server) and self.client.resumes ~= false then
+  local resume = self:resumption_of(call)
+  if resume then
     coroutines.spawn(function()
-      self:resume(call, how)
+      resume(self, call, how)
     end)
   else
     call.ended = how
@@ -240,6 +270,7 @@ end
 ---@param outgoing Outgoing
 ---@param address? string
 function HttpLink:send(call, outgoing, address)
+  self.has_deleted = self.has_deleted or outgoing.verb == "DELETE"
   local balancer = not self.client.sse and self.client.balancer
   self:attempt(call, outgoing, {
     route = balancer and balancer:route(call, outgoing) or nil,

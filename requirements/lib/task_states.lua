@@ -214,7 +214,11 @@ function task_states.cancels_by_request(check, message)
     check:that(true, "tasks/cancel")
   end
   for id, handle in pairs(message.method == "notifications/cancelled" and handles or {}) do
-    if named == id or (handle.is_known and values.same(named, handle.message.id)) then
+    -- A modern client may use the id of an answered request again.
+    local latest = message.channel.conversation.requests:with_id(message.from, named)
+      or handle.message.request
+    local names_call = values.same(named, handle.message.id) and latest == handle.message.request
+    if named == id or handle.is_known and names_call then
       check:cite(handle.message):that(false, "tasks/cancel alone", "notifications/cancelled for the task")
     end
   end

@@ -18,7 +18,7 @@ local FIXTURES = {
   roots = { MRTR .. "list_roots", MRTR .. "list_roots" },
 }
 
--- Of a stand-in, it is not known how many it has.
+-- Of a stand-in, it is not known how many it has, and any server may ask again.
 local MOST_ROUNDS = 8
 
 local ARGUMENTS =
@@ -77,7 +77,12 @@ end
 function answering.call(client, params, answerer, most_retries)
   local asked, bend = {}, nil
   local usual = values.merge(client, { handlers = {} }) --[[@as Client]]
+  local wants_roots = protocol.is_modern(client.revision) or params.name == FIXTURES.roots[2]
   local function answer(request)
+    -- A legacy server may ask for the roots at any time.
+    if request.method == inputs.ROOTS and not wants_roots then
+      return answers.result_for(usual, request)
+    end
     table.insert(asked, request)
     local result
     if answerer then
@@ -153,11 +158,12 @@ end
 ---Answers whatever more a stand-in asks.
 ---@param params table
 ---@param call Call a retry
+---@param is_patient? boolean and whatever a fixture asks beyond its rounds
 ---@return Call last
-function answering.finish(params, call)
-  for _ = 1, call.stand_in and MOST_ROUNDS or 0 do
+function answering.finish(params, call, is_patient)
+  for _ = 1, (call.stand_in or is_patient) and MOST_ROUNDS or 0 do
     if input_messages.asks(call.result) then
-      call = call.client:request("tools/call", answers.retry_params(call.client, params, call.result))
+      call = call.client:request(call.sent.method, answers.retry_params(call.client, params, call.result))
     end
   end
   return call

@@ -125,8 +125,17 @@ end
 ---@param call ServerCall
 ---@return ServerCall? notice the client's notifications/cancelled for it
 function held_calls.notice_for(call)
+  -- A modern client may use the id of an answered request again.
+  local next_use = call.server:received(function(other)
+    return values.same(other.id, call.id) and other.message.seq > call.message.seq and call.modern
+  end)[1]
   return call.server:received(function(other)
-    return other.method == held_calls.CANCELLED and values.same(other.params.requestId, call.id)
+    local seq = other.message.seq
+    local is_its_turn = not call.modern
+      or seq > call.message.seq and not (next_use and next_use.message.seq < seq)
+    return other.method == held_calls.CANCELLED
+      and values.same(other.params.requestId, call.id)
+      and is_its_turn
   end)[1]
 end
 

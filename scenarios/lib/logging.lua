@@ -34,6 +34,11 @@ function logging.call(t, client, tool, level, bend)
   local params = { name = tool, arguments = {} }
   if not protocol.is_modern(t.revision) then
     t:control(client:request("logging/setLevel", { level = level }))
+    -- A level that is refused leaves this one in force.
+    if values.get(t.circumstances, "after-error") then
+      local wrong = client:request("logging/setLevel", { level = "verbose" }, { deliberate = true })
+      t:control(wrong.ok and client:request("logging/setLevel", { level = level }) or { ok = true })
+    end
   elseif level then
     params = logging.at_level(params, level)
   end

@@ -14,16 +14,16 @@ local ROUNDS = { [MRTR .. "multi_round"] = 2 }
 ---@param params table
 ---@param answer fun(schema: any): table gives the answer to the last form
 ---@return Call
+---@return boolean has_asked_again
 local function call_with(client, params, answer)
   local rounds, round = ROUNDS[params.name] or 1, 0
-  return (
-    answering.call(client, params, function(request)
-      round = round + 1
-      if round == rounds then
-        return answer(values.get(request, "params", "requestedSchema")), { deliberate = true }
-      end
-    end, rounds)
-  )
+  local call = answering.call(client, params, function(request)
+    round = round + 1
+    if round == rounds then
+      return answer(values.get(request, "params", "requestedSchema")), { deliberate = true }
+    end
+  end, rounds)
+  return call, round > rounds
 end
 
 ---A server may take a wrong answer for a refusal, and say so in a result that is no error.
@@ -57,10 +57,13 @@ local function try_each(t, client, params, mark, refuses)
   end
   repeat
     what, has_more = nil, false
-    local call = call_with(client, params, next_misfit)
+    local call, has_asked_again = call_with(client, params, next_misfit)
     if what and call.response then
       local is_used = answering.repeats(call, tostring(mark))
-        or refuses and answering.completed(call) and not is_as_if_declined(client, params, call)
+        or refuses
+          and not has_asked_again
+          and answering.completed(call)
+          and not is_as_if_declined(client, params, call)
       t:check("elicitation:answer:server-validates", call)
         :value(not is_used, what .. " is not used", "the result", call.result)
     end

@@ -34,6 +34,22 @@ function work.begin(t, server, options)
   return connection, t:control(connection:request("tools/list"))
 end
 
+---Connects for a scenario about the application's subscriptions. Those that the client opens by itself on
+---connecting stay open, and are left out of what the server has received.
+---@param t Context
+---@param server Server
+---@return Command connection
+function work.begin_listening(t, server)
+  local connection = t:control(t.subject:connect(server))
+  if not t.served then
+    connection:try("resources/templates/list")
+    server.calls = values.filter(server.calls, function(call)
+      return call.method ~= "subscriptions/listen"
+    end)
+  end
+  return connection
+end
+
 ---@param connection Command
 ---@param name? string
 ---@param arguments? table

@@ -1,13 +1,14 @@
 local Flow = require("peers.oauth.flow")
 local driven = require("scenarios.lib.driven")
 local oauth = require("scenarios.lib.oauth")
+local traffic = require("scenarios.lib.traffic")
 local work = require("scenarios.lib.work")
 
 local CALL = { name = "test_simple_text", arguments = {} }
 
 -- The audit sees whether each has the token.
 return scenario {
-  title = "An authorized client answers a ping, and cancels a call",
+  title = "An authorized client answers a ping, cancels a call and resumes a stream",
   since = "2025-11-25",
   through = "2025-11-25",
   transport = "http",
@@ -30,6 +31,19 @@ return scenario {
       held:cancel()
       held:wait()
       work.call(connection)
+    end
+
+    if pinged.ok then
+      flow.server:once("tools/call", function(call)
+        local stream = call:make_resumable()
+        stream:prime()
+        stream:suspend(1)
+        call:default()
+      end)
+      local suspended = connection:send("tools/call", CALL)
+      t:wait(function()
+        return suspended.report
+      end, traffic.grace_ms(t))
     end
 
     oauth.audit(t, flow)

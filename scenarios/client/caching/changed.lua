@@ -1,6 +1,7 @@
 local caches = require("scenarios.lib.caches")
 local further = require("scenarios.lib.further")
 local pages = require("scenarios.lib.pages")
+local work = require("scenarios.lib.work")
 
 local INVALIDATES, KINDS = "caching:notification:invalidates", { "tools", "prompts", "resources" }
 local FIRST, SECOND = { ttl_ms = caches.LONG_MS }, { ttl_ms = caches.LONG_MS, cursor = "second" }
@@ -23,6 +24,7 @@ local function play_round(t, server, connection, filter, round, asked)
   local listen = t:arrived(listens[round == 1 and 1 or #listens])
   local is_watched = listen:wants("notifications/resources/updated", caches.READ)
     and connection:try("resources/read", caches.READ).ok
+  local reads = #server:received("resources/read")
 
   for _, kind in ipairs(KINDS) do
     server:publish(("notifications/%s/list_changed"):format(kind))
@@ -47,7 +49,8 @@ local function play_round(t, server, connection, filter, round, asked)
       )
     end
   end
-  if is_watched then
+  -- The client may have read it again by itself.
+  if is_watched and not server:received("resources/read")[reads + 1] then
     caches.check_fetched(t:check(INVALIDATES), server, connection, "resources/read", caches.READ)
   end
 end
@@ -66,7 +69,7 @@ return scenario {
     server:on("resources/read", caches.hinting({ ttlMs = caches.LONG_MS }))
     filter.resourceSubscriptions = goes_further and { caches.READ.uri } or nil
     caches.demand_driver(t)
-    local connection = t:control(t.subject:connect(server))
+    local connection = work.begin_listening(t, server)
     for round = 1, further.is_due(t) and 2 or 1 do
       play_round(t, server, connection, filter, round, asked)
     end

@@ -10,7 +10,7 @@ return scenario {
   title = "The server cancels three of its four requests, whose ids are zero, a string and a number",
   through = "2025-11-25",
   needs = { "held-answers", "sampling" },
-  checks = { "cancellation:work:client-stops" },
+  checks = { "cancellation:work:client-stops", "ping:request:empty-result" },
   circumstances = { except = { "used" } },
   run = function(t)
     local server, connection = held_calls.setting(t, {
@@ -31,7 +31,11 @@ return scenario {
     end
     local kept = t:catalogue_has(3) and ask(KEPT, "kept")
     -- This gives the client's handlers time to begin.
-    call:ask("ping")
+    local pong = call:ask("ping")
+    if t:catalogue_has(3) then
+      t:check("ping:request:empty-result", call, pong)
+        :that(pong, "an answer to a ping while handlers wait", "none in time")
+    end
     local function has_stopped(position)
       return values.filter(held_calls.events(connection, "answer-cancelled"), function(said)
         return values.get(said, "params", "maxTokens") == position

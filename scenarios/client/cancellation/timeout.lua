@@ -18,11 +18,13 @@ local ANSWERED = "resources/templates/list"
 ---@param timeout_ms integer
 ---@return string[] unsent those that timed out before they reached the server; none once a check has failed
 local function let_time_out(t, server, connection, methods, timeout_ms)
-  local outcomes, unsent = {}, {}
+  local outcomes, held, unsent = {}, {}, {}
   for i, method in ipairs(methods) do
     server:on(
       method,
       rpc.deliberate(function(call)
+        -- The client may have made such a request by itself just before.
+        held[method] = call
         if call.http and not call.sse and BEGUN_AS[method] and t:catalogue_has(3) then
           call.http:begin(200, { ["Content-Type"] = BEGUN_AS[method] })
         end
@@ -35,7 +37,7 @@ local function let_time_out(t, server, connection, methods, timeout_ms)
     local outcome = outcomes[i]:wait(timeout_ms + t.timeout_ms)
     if not values.get(outcome.report, "message", "unsupported") then
       t:check("cancellation:timeout:per-request"):failed(outcome)
-      local call = server:received(method)[1]
+      local call = held[method]
       if
         outcome.timed_out
         or (call and not held_calls.check_cancelled(t, t:check("cancellation:timeout:cancels"), call))

@@ -24,15 +24,21 @@ local PARAMS = values.merge(mrtr.PARAMS, {
 ---@param attempt MakeRequest
 local function errors(t, attempt)
   local outcome, call = attempt(function(call)
-    call:error(protocol.INTERNAL_ERROR)
+    -- In 2026-07-28 some errors come with a status of their own, which ends no other request either.
+    if call.modern and call.method == "prompts/get" then
+      call:error(protocol.INVALID_PARAMS, { status = 400 })
+    else
+      call:error(protocol.INTERNAL_ERROR)
+    end
   end)
   if outcome then
+    outcome:wait()
     local has_asked_again = call
       and #call.server:received(function(other)
           return other.method == call.method and other.message.seq > call.message.seq
         end)
         > 0
-    t:check(REACHES_CALLER, call, outcome:wait())
+    t:check(REACHES_CALLER, call, outcome)
       :that(outcome.error ~= nil or has_asked_again, "the error reaches the caller", outcome:describe())
   end
 end

@@ -78,7 +78,10 @@ return scenario {
       call_with(t, server, connection, arguments)
     end
 
-    -- A client may refuse these two, as they break the schema or the range.
+    -- A client may refuse these, as they break the schema or the range.
+    if t:catalogue_has(3) and not t.served then
+      work.call(connection, "query", { place = { zone = json.null } })
+    end
     work.call(connection, "query", { region = json.null, place = json.null })
     automated(t, "tell a refusal from a call that was never made")
     local before = #server:received("tools/call")

@@ -6,7 +6,8 @@ return scenario {
     ["always-empty"] = { cursors = { "" } },
     ["three-in-turn"] = { cursors = { "a", "b", "c" } },
   },
-  circumstances = { except = { "later-page" } },
+  -- A legacy client may keep a listing until it hears of a change.
+  circumstances = { except = { "later-page", "used" } },
   run = function(t, case)
     local server, served, most = t:server(), 0, t:setting("most_repeated_pages")
     server:on("tools/list", function(call)

@@ -12,7 +12,12 @@ return scenario {
 
     t.subject:connect(server):request("tools/list")
 
-    t:check("ping:request:empty-result", t:arrived(server:received("tools/list")[1]), ignored)
+    -- The first listing may be the client's own, and still under way.
+    local first = t:arrived(server:received("tools/list")[1])
+    t:wait(function()
+      return first.answered
+    end)
+    t:check("ping:request:empty-result", first, ignored)
       :that(answer, "an answer to each ping", "none in time")
   end,
 }

@@ -33,7 +33,13 @@ return scenario {
     held_calls.report(second_call, 10, "mcpspar-unknown")
     finish(first, first_call, 1)
     held_calls.report(second_call, 11, token)
+    -- The rules see whether its token or its id is made from the number of calls that are under way.
+    local third = t:catalogue_has(3) and { held_calls.start(t, server, connection, { progress = true }) }
     finish(second, second_call, 2)
+    if third then
+      third[2]:default()
+      third[1]:wait()
+    end
 
     t:check("progress:token:tracked")
       :succeeded(first)

@@ -18,13 +18,17 @@ return scenario {
       t:not_applicable("the client does not declare roots.listChanged")
     end
 
-    for _, roots in ipairs({ ROOTS, further.is_due(t) and json.array() or nil }) do
+    -- The server does not ask in between the last two.
+    local changes = values.join({ ROOTS }, further.cases(t, { { { uri = "file:///other" } }, json.array() }))
+    for i, roots in ipairs(changes) do
       local before = #server:received(CHANGED)
       t:control(interview.connection:follow({ command = "roots", roots = roots }):wait())
 
       local notice = server:await(CHANGED, before + 1)
       t:check("roots:changes:announced"):that(notice, CHANGED, "no such notification")
-      t:check("input:request:answered"):received(interview:ask(inputs.LIST_ROOTS), { roots = roots })
+      if i ~= 2 then
+        t:check("input:request:answered"):received(interview:ask(inputs.LIST_ROOTS), { roots = roots })
+      end
       if not notice then
         break
       end

@@ -38,6 +38,15 @@ local function agree_to_older(t, server)
   server.legacy_versions = older and { older } or server.legacy_versions
 end
 
+---@param server Server
+local function give_event_id(server)
+  local get = server:fetched("GET")[1] and server:outlet()
+  if get then
+    get:make_resumable()
+    get:ask("ping")
+  end
+end
+
 ---@param t Context
 ---@param server Server
 ---@param connection Command
@@ -59,7 +68,10 @@ local function check_renewed(t, server, connection, again)
       return get.http.channel.server.status == 200
     end)[1]
   then
-    check:that(in_new_session("GET"), "a GET stream, as the first session had", "none")
+    local get = in_new_session("GET")
+    check:that(get, "a GET stream, as the first session had", "none")
+    t:check("stream:resume:names-last-event", get)
+      :equal(values.get(get, "headers", "last-event-id"), nil, "in a new session, Last-Event-ID")
   end
   connection:close()
   t:check("session:close:sends-delete", again)
@@ -71,7 +83,12 @@ return scenario {
   since = "2025-03-26",
   through = "2025-11-25",
   transport = "http",
-  checks = { "session:close:sends-delete", "session:ended:initializes-anew", RENEWED },
+  checks = {
+    "session:close:sends-delete",
+    "session:ended:initializes-anew",
+    RENEWED,
+    "stream:resume:names-last-event",
+  },
   cases = {
     ["on-post"] = { is_compared = true },
     ["on-get"] = { on_get = true },
@@ -101,6 +118,7 @@ return scenario {
       t:control(listed)
       if is_compared then
         agree_to_older(t, server)
+        give_event_id(server)
       end
       forget(server)
     elseif not server:fetched("GET")[1] then

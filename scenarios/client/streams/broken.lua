@@ -15,11 +15,11 @@ return scenario {
   since = "2025-03-26",
   through = "2025-11-25",
   transport = "http",
-  checks = { "stream:resume:names-last-event" },
+  checks = { "jsonrpc:response:matched-by-id", "stream:resume:names-last-event" },
   circumstances = { except = { "get-stream" } },
   run = function(t)
     local is_full = t:catalogue_has(3)
-    sessions.interrupted_call(
+    local outcome, resumption = sessions.interrupted_call(
       t,
       t:server { standalone = is_full and not t.circumstances },
       function(call, stream)
@@ -40,5 +40,9 @@ return scenario {
         call.http:cut()
       end
     )
+    if resumption and is_full and not (t.served or t.has_failed_check) then
+      t:check("jsonrpc:response:matched-by-id", resumption)
+        :succeeded(outcome, "a call whose stream was resumed")
+    end
   end,
 }

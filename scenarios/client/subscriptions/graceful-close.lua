@@ -1,3 +1,5 @@
+local work = require("scenarios.lib.work")
+
 return scenario {
   title = "The server completes a subscription with its result, or cancels it",
   needs = { "listen" },
@@ -10,7 +12,7 @@ return scenario {
   },
   run = function(t, case)
     local server = t:server()
-    local connection = t.subject:connect(server)
+    local connection = work.begin_listening(t, server)
     local subscription = t:control(connection:listen({ toolsListChanged = true }))
     local listen = t:arrived(server:await("subscriptions/listen"))
 

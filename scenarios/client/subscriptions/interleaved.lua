@@ -1,4 +1,5 @@
 local driven = require("scenarios.lib.driven")
+local work = require("scenarios.lib.work")
 
 local FILTERS =
   { { toolsListChanged = true }, { promptsListChanged = true }, { resourcesListChanged = true } }
@@ -9,8 +10,9 @@ return scenario {
   needs = { "listen" },
   checks = { "subscriptions:listen:client:correlates" },
   run = function(t)
-    local server = t:server():on("subscriptions/listen", function() end)
-    local connection = t:control(t.subject:connect(server))
+    local server = t:server()
+    local connection = work.begin_listening(t, server)
+    server:on("subscriptions/listen", function() end)
     driven(t, "say what each subscription was told")
     local subscriptions, listens = {}, {}
     for i, filter in ipairs(FILTERS) do

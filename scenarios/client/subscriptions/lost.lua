@@ -1,3 +1,5 @@
+local work = require("scenarios.lib.work")
+
 ---@param share number how much of the event that would have completed the subscription is sent
 ---@return Reply
 local function cut_inside_result(share)
@@ -36,7 +38,7 @@ return scenario {
   },
   run = function(t, case)
     local server = t:server()
-    local connection = t:control(t.subject:connect(server))
+    local connection = work.begin_listening(t, server)
     if case.early then
       server:once("subscriptions/listen", case.drop)
     end

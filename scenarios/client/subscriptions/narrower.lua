@@ -1,10 +1,12 @@
+local work = require("scenarios.lib.work")
+
 return scenario {
   title = "The server acknowledges only a part of the filter, or none of it",
   needs = { "listen" },
   checks = { "subscriptions:listen:client:narrower-acknowledgment" },
   run = function(t)
     local server = t:server()
-    local connection = t:control(t.subject:connect(server))
+    local connection = work.begin_listening(t, server)
     local asked =
       { toolsListChanged = true, promptsListChanged = true, resourceSubscriptions = { "test://static-text" } }
 

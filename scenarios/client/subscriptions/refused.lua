@@ -1,3 +1,5 @@
+local work = require("scenarios.lib.work")
+
 local FILTER = { toolsListChanged = true }
 
 return scenario {
@@ -12,7 +14,7 @@ return scenario {
   },
   run = function(t, case)
     local server = t:server()
-    local connection = t:control(t.subject:connect(server))
+    local connection = work.begin_listening(t, server)
     server:on("subscriptions/listen", case.reply)
 
     local subscription = connection:listen(FILTER)

@@ -18,7 +18,7 @@ local FURTHER_BREACHES = {
   { "zero for an object", 0, is_modern = true },
 }
 
----All on one connection, so that the client has a history: a result that fitted, and a listing that changes.
+---All on one connection, so that the client has a history: a result that fitted, a failure, and a listing that changes.
 ---@param t Context
 local function in_one_connection(t)
   local server, result = t:server { tools = {} }, nil
@@ -51,6 +51,8 @@ local function in_one_connection(t)
     result = values.merge(builders.tool_result(json.encode(GOOD)), { structuredContent = GOOD })
     return validation.ruling_of(connection:request("tools/call", { name = "first", arguments = {} }))
   end)
+  result = builders.tool_failure("not this time")
+  connection:request("tools/call", { name = "first", arguments = {} })
   try("second", BREACHES[1], false)
   for _, breach in
     ipairs(values.join({ table.unpack(BREACHES, 2) }, not t.circumstances and FURTHER_BREACHES))

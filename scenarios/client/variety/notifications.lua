@@ -18,6 +18,7 @@ local FILTER = {
 }
 -- How long the plain form gets to show that the application is told of it at all.
 local TOLD_MS = 500
+local MOST_OUTLETS = 2
 
 local NOTIFICATIONS = {
   { PROGRESS, { progress = 1 } },
@@ -60,6 +61,33 @@ local function told_of(owner, method)
   end)
 end
 
+---A client may close its GET stream at any time and open another, so what went to a closed one is sent again.
+---@param receiving Receiving
+---@param method string
+---@param send fun(outlet: ServerCall)
+---@param timeout_ms number
+---@return table? told the event
+---@return boolean is_sent
+local function announce(receiving, method, send, timeout_ms)
+  local connection, server, is_sent = receiving:connect(), receiving.server, false
+  local before = #told_of(connection, method)
+  local function find()
+    return told_of(connection, method)[before + 1]
+  end
+  for _ = 1, MOST_OUTLETS do
+    local outlet = outlet_of(server) or server:fetched("GET")[1] and server:outlet()
+    if not outlet then
+      break
+    end
+    send(outlet)
+    is_sent = true
+    if coroutines.wait(find, timeout_ms) or outlet:is_open() then
+      break
+    end
+  end
+  return find(), is_sent
+end
+
 ---Sends the notification during a call, which is answered once the application has been told.
 ---@param receiving Receiving
 ---@param method string
@@ -71,20 +99,23 @@ end
 local function notify(receiving, method, params, group, timeout_ms)
   local connection, is_told, plain = receiving:connect(), nil, nil
   local attempt = receiving:request("tools/call", Receiving.CALL, function(call)
-    local outlet = method ~= PROGRESS and outlet_of(receiving.server) or method == PROGRESS and call
-    local owner = method == PROGRESS and connection.driver.commands[connection.driver.last_id] or connection
-    if outlet and (method ~= PROGRESS or call.meta.progressToken ~= nil) then
-      local before = #told_of(owner, method)
+    local function send(outlet)
       plain = values.merge(params, { progressToken = method == PROGRESS and call.meta.progressToken or nil })
       plain._meta = next(outlet:tag()) and outlet:tag() or nil
       varied.apply_to(outlet, group, method)
       outlet:notify(method, plain)
+    end
+    if method ~= PROGRESS then
+      is_told = announce(receiving, method, send, timeout_ms)
+    elseif call.meta.progressToken ~= nil then
+      local owner = connection.driver.commands[connection.driver.last_id]
+      send(call)
       is_told = coroutines.wait(function()
-        return told_of(owner, method)[before + 1]
+        return told_of(owner, method)[1]
       end, timeout_ms)
     end
     call:default()
-  end, timeout_ms + receiving.t.timeout_ms, { progress = method == PROGRESS or nil })
+  end, MOST_OUTLETS * timeout_ms + receiving.t.timeout_ms, { progress = method == PROGRESS or nil })
   if not attempt.problem and not is_told then
     attempt.problem, attempt.is_silent = "the application was not told of it", true
   elseif not attempt.problem then
@@ -105,13 +136,11 @@ end
 ---@param params table
 ---@param when? string
 local function check_told(receiving, method, params, when)
-  local t, connection = receiving.t, receiving:connect()
-  local before, outlet = #told_of(connection, method), outlet_of(receiving.server)
-  if outlet then
+  local t = receiving.t
+  local told, is_sent = announce(receiving, method, function(outlet)
     outlet:notify(method, values.merge(params))
-    local told = t:wait(function()
-      return told_of(connection, method)[before + 1]
-    end, traffic.grace_ms(t))
+  end, traffic.grace_ms(t))
+  if is_sent then
     local what = method .. (next(params) and " with " .. values.show(params) or "") .. (when or "")
     t:check(NONE_LOST):that(told, "the application gets " .. what, "it does not")
   end

@@ -1,3 +1,4 @@
+local further = require("scenarios.lib.further")
 local probes = require("scenarios.lib.probes")
 
 local IGNORED = "cancellation:notice:invalid-is-ignored"
@@ -14,8 +15,9 @@ return scenario {
     local over = client:request("tools/list", {}, { deliberate = not t.capabilities.tools })
     t:control(probes.follow_up(client))
 
+    local late = { requestId = over.id }
     for _, params in ipairs({
-      { requestId = over.id },
+      late,
       UNSENT,
       { requestId = "mcpspar-absent" },
       { requestId = json.null },
@@ -25,9 +27,12 @@ return scenario {
       false,
     }) do
       local notice = client:notify("notifications/cancelled", params or nil, { deliberate = true })
-      -- What is ignored is not kept for a later request with that id either.
-      local id = t:catalogue_has(3) and not t.circumstances and params == UNSENT and params.requestId
-      local after = probes.follow_up(client, id and { id = id } or nil)
+      local after = probes.follow_up(client)
+      -- What is ignored is not kept for a later request with that id, which a modern client may use again.
+      local is_free = params == UNSENT or params == late and protocol.is_modern(t.revision)
+      if is_free and after.ok and further.is_due(t) then
+        after = probes.follow_up(client, { id = values.get(params, "requestId") })
+      end
 
       local is_answered = notice.response and (notice.status or 0) < 400
       t:check(IGNORED, notice)

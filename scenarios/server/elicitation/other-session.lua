@@ -1,5 +1,6 @@
 local answering = require("scenarios.lib.answering")
 local answers = require("peers.client.answers")
+local inputs = require("harness.lua.mcp.inputs")
 
 return scenario {
   title = "A second session answers an elicitation that was made in the first",
@@ -17,9 +18,9 @@ return scenario {
     if not answering.repeats(answering.control(t, client, params), "sparrow") then
       t:skip("needs test_elicitation to repeat the answer in its result")
     end
-    client.holding = true
+    client.holding = inputs.ELICITATION
     local call = client:send("tools/call", params)
-    local request = call:question()
+    local request = call:question(inputs.ELICITATION)
     if not request then
       return t:skip("needs test_elicitation to elicit on the stream of its call")
     end

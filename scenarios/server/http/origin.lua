@@ -52,6 +52,13 @@ return scenario {
     if not is_loopback and probes.follow_up(client, foreign).ok then
       t:skip("the server is not on a loopback address, and may mean to serve every origin")
     end
+    if is_loopback and t:catalogue_has(3) then
+      -- A server may serve its own origin, and must not trust the session or the connection from then on.
+      probes.follow_up(
+        client,
+        { headers = { Origin = (url.split(client.url) or {}).origin }, deliberate = true }
+      )
+    end
     local origin_of =
       probes.in_turn(t, { foreign.headers.Origin, "https://" .. FOREIGN, "http://" .. FOREIGN .. port })
     probes.each(t, function(_, request, served)

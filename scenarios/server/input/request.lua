@@ -20,7 +20,10 @@ return scenario {
 
     local call, asked = answering.call(client, params)
     if not asked[1] then
-      answering.check_other_declaration(t, call, params, { [case.kind] = case.other or {} })
+      -- A server may have asked for the roots beforehand.
+      if case.kind ~= "roots" or not answering.completed(call) then
+        answering.check_other_declaration(t, call, params, { [case.kind] = case.other or {} })
+      end
       t:skip(("needs %s to make a request, and it gave %s"):format(params.name, call:describe()))
     end
     local check = answering.completes(t:check("input:request:completes-call"), call)

@@ -1,13 +1,17 @@
 local Requestor = require("scenarios.lib.tasks.requestor")
 local answers = require("peers.client.answers")
 local further = require("scenarios.lib.further")
+local inputs = require("harness.lua.mcp.inputs")
 local polls = require("scenarios.lib.tasks.polls")
 local tasks = require("harness.lua.mcp.tasks")
 
----The request may come on any stream of the session.
-local function elicitation_beside(call)
-  for _, request in pairs(call.channel.conversation.requests.pending.server) do
-    if request.method == "elicitation/create" then
+---The request may come on any stream of the session, where an earlier task may have left one.
+---@param handle Call that made the task
+---@return Message? request
+local function elicitation_after(handle)
+  for _, request in pairs(handle.channel.conversation.requests.pending.server) do
+    local is_later = request.seq > handle.request.seq
+    if request.method == inputs.ELICITATION and is_later and not request.cancelled then
       return request
     end
   end
@@ -41,14 +45,15 @@ return scenario {
     local requestor = Requestor.new(t, "input")
     local client = assert(requestor.client)
     client:open_stream()
-    client.holding = true
-    local id = requestor:start(requestor:ask_for_task({ _meta = { progressToken = "task-progress" } }))
+    client.holding = inputs.ELICITATION
+    local handle = requestor:ask_for_task({ _meta = { progressToken = "task-progress" } }) --[[@as Call]]
+    local id = requestor:start(handle)
 
     local fetched = requestor:send("tasks/result", { taskId = id })
     t:wait(function()
-      return elicitation_beside(fetched) or fetched:is_over()
+      return elicitation_after(handle) or fetched:is_over()
     end)
-    local held = elicitation_beside(fetched)
+    local held = elicitation_after(handle)
     if not held then
       t:skip("needs confirm_delete to ask for an elicitation")
     end

@@ -3,6 +3,7 @@ local further = require("scenarios.lib.further")
 local principals = require("scenarios.lib.tasks.principals")
 
 local ID, ROUNDS = "mrtr:state:bound-to-request", "test_input_required_result_multi_round"
+local OTHER = "test_input_required_result_request_state"
 
 ---@param t Context
 ---@param client Client
@@ -14,6 +15,8 @@ local function other_states(t, client)
       client:request("tools/call", (answering.first_round(t, client, answering.params(t, ROUNDS))))
     states["the state of another tool's second round"] = values.get(second.result, "requestState")
   end
+  local used = answering.call(client, answering.params(t, OTHER))
+  states["a state that another tool has taken"] = not used.stand_in and used.sent.params.requestState or nil
   if t:has_fixture(answering.PROMPT) and not t:stand_in(answering.PROMPT) then
     local asked = client:request("prompts/get", answering.params(t, answering.PROMPT))
     states["the state of a prompt"] = values.get(asked.result, "requestState")
@@ -26,7 +29,7 @@ return scenario {
   checks = { ID },
   run = function(t)
     local params = answering.params(t, "test_input_required_result_tampered_state")
-    local other = answering.params(t, "test_input_required_result_request_state")
+    local other = answering.params(t, OTHER)
     local client = answering.client(t)
     answering.control(t, client, params)
     local retry = answering.first_round(t, client, params)

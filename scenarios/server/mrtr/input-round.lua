@@ -17,7 +17,12 @@ end
 return scenario {
   title = "A fixture asks for input, and completes when it is answered",
   added = 1,
-  checks = { "mrtr:result:has-requests-or-state", "mrtr:result:known-input-kinds", "mrtr:round:completes" },
+  checks = {
+    "mrtr:result:has-requests-or-state",
+    "mrtr:result:known-input-kinds",
+    "mrtr:round:completes",
+    "mrtr:round:takes-answers",
+  },
   cases = {
     tool = using("elicitation", { "basic-elicitation", "result-type" }),
     ["tool-with-state"] = using("request_state", { "request-state" }, { has_boolean = true }),
@@ -37,9 +42,13 @@ return scenario {
       call = client:request(method, answers.retry_params(client, params, call.result))
     end
 
-    answering.completes(t:check("mrtr:round:completes", asked), answering.finish(params, call))
+    local last = answering.finish(params, call, true)
+    if answering.completes(t:check("mrtr:round:completes", asked), last).broken or call.stand_in then
+      return
+    end
+    t:check("mrtr:round:takes-answers", call):that(last == call, "a final result", "it asked again")
 
-    if case.has_boolean and further.is_due(t) and not call.stand_in then
+    if case.has_boolean and further.is_due(t) and last == call then
       client.form_values = { ok = false }
       local denied = answering.call(client, params)
       local is_refused = input_messages.asks(denied.result)

@@ -29,6 +29,8 @@ return scenario {
     end
 
     for i, call in ipairs(calls) do
+      client.form_values = { name = WORDS[i], color = WORDS[i] }
+      call = answering.finish(params, call, true)
       answering.completes(t:check("mrtr:round:completes"), call)
       t:check("mrtr:round:own-answers", call):value(
         not answering.repeats(call, WORDS[3 - i]),

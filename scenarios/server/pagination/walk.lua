@@ -48,6 +48,10 @@ end
 ---@param walk Walk
 local function use_cursors_again(t, client, walk)
   local method = walk.last.sent.method
+  if walk.pages[2] and further.is_due(t) then
+    -- Somebody else may begin the listing anew at any time.
+    client:request(method)
+  end
   for _, page in ipairs({ walk.pages[2], walk.pages[3] and walk.last }) do
     local again = client:request(method, { cursor = page.sent.params.cursor })
     local is_same = again.ok and values.same(walks.keys_of(again), walks.keys_of(page))

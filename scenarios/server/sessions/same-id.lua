@@ -1,3 +1,4 @@
+local inputs = require("harness.lua.mcp.inputs")
 local sessions = require("scenarios.lib.sessions")
 
 ---@param call Call
@@ -13,9 +14,9 @@ return scenario {
   checks = { "session:ids:overlap-kept-apart", "stream:resume:names-last-event" },
   run = function(t)
     local params = { name = t:fixture("test_sampling"), arguments = { prompt = "Hello" } }
-    local client = sessions.client(t, { capabilities = { sampling = {} }, holding = true })
+    local client = sessions.client(t, { capabilities = { sampling = {} }, holding = inputs.SAMPLING })
     local first = client:send("tools/call", params, { deliberate = true })
-    local question = first:question() or t:skip("needs test_sampling to ask on its own stream")
+    local question = first:question(inputs.SAMPLING) or t:skip("needs test_sampling to ask on its own stream")
 
     local second = client:request("ping", {}, { id = first.id, deliberate = true })
     client:answer(question --[[@as Message]])

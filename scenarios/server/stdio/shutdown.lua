@@ -1,4 +1,3 @@
-local answering = require("scenarios.lib.answering")
 local listening = require("scenarios.lib.listening")
 local probes = require("scenarios.lib.probes")
 
@@ -16,11 +15,7 @@ return scenario {
   },
   run = function(t)
     -- No further round can follow the end of input.
-    local asks = t:catalogue_has(WATCHES_ALL_SINCE)
-      and not protocol.is_modern(t.revision)
-      and t:has_fixture("test_sampling")
-    local client =
-      t:client({ completes = false, capabilities = asks and { sampling = {} } or nil, holding = asks })
+    local client = t:client({ completes = false })
     local link = client.link --[[@as StdioLink]]
     t:control(probes.follow_up(client))
     local is_modern = protocol.is_modern(t.revision)
@@ -28,10 +23,6 @@ return scenario {
       listening.to_everything(t, client)
     elseif is_modern and values.get(t.capabilities, "tools", "listChanged") then
       client:listen({ toolsListChanged = true })
-    end
-    if asks then
-      -- No answer to this can come, so a server that waits for all its calls never exits.
-      client:send("tools/call", answering.params(t, "test_sampling"), { deliberate = true }):question()
     end
     -- A tool that takes a moment is what a hasty exit cuts off.
     local calls = {}

@@ -1,5 +1,6 @@
 local further = require("scenarios.lib.further")
 local listening = require("scenarios.lib.listening")
+local probes = require("scenarios.lib.probes")
 local sessions = require("scenarios.lib.sessions")
 local traffic = require("scenarios.lib.traffic")
 
@@ -97,6 +98,8 @@ return scenario {
   },
   run = function(t)
     local client, has_fixture = t:client(), t:has_fixture("test_tool_with_progress")
+    -- A store that all sessions share may key its streams by the request's id, and so mix in those of other runs.
+    probes.use_rare_ids(client)
     local function request(token)
       return t:control(
         has_fixture and client:request("tools/call", sessions.with_progress(token)) or client:request("ping")
@@ -123,6 +126,7 @@ return scenario {
       check_continues(t, first, replayed, resumed)
       local stranger = client.session_id and not t.circumstances and t:client()
       if stranger then
+        probes.use_rare_ids(stranger)
         local leaked, stolen = resume(stranger, event_id)
         check_none_of(t:check("stream:resume:own-session-only", stolen), leaked or {}, first)
       end

@@ -11,6 +11,10 @@ return scenario {
     -- A process that shuts down can be neither replayed on nor reused.
     local client = t:client({ fresh = t.transport == "stdio" or nil })
     local listen = listening.acknowledged(t, client, { resourceSubscriptions = { uri } })
+    if t:catalogue_has(3) and not t:stand_in(params.name) then
+      -- The one that ends is then not the latest.
+      client:listen({ resourceSubscriptions = { listening.resource(t, "lasting") } })
+    end
     local function cancellation()
       return values.filter(listening.heard(client, "notifications/cancelled"), function(notification)
         return values.same(notification.params.requestId, listen.id)

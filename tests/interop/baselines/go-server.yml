@@ -53,7 +53,7 @@ expected:
     transport: stdio
     reason: A line that is not a message makes it exit.
   - id: stream:event-id:unique
-    scenario: server/streams/get
+    scenario: server/streams
     transport: http
     reason: A new GET with no Last-Event-ID is sent the events of the earlier one again.
   - id: tools:call:malformed-is-protocol-error

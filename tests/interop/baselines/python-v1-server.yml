@@ -60,6 +60,10 @@ expected:
     reason: The -32601 of validate_task_mode is turned into a result with isError.
   - id: pagination:cursor:invalid-32602
     reason: It overlooks the cursor and gives the whole list.
+  - id: progress:report:known-token
+    scenario: server/streams/replay
+    transport: http
+    reason: All sessions share one event store, which is not told whose Last-Event-ID it is given.
   - id: prompts:get:standard-errors
     reason: An unknown prompt draws the error 0.
   - id: resources:read:failure-32603
@@ -102,6 +106,3 @@ flaky:
     scenario: [server/streams/polling, server/streams/replay]
     transport: http
     reason: The event store is told a request's id but not its session, so a resumed stream can get another session's events.
-  - id: stream:resume:continues
-    transport: http
-    reason: Two sessions whose requests have one id share a stream in the event store.

@@ -38,6 +38,10 @@ expected:
     reason: On stdio it answers nothing to a line that is JSON but no object.
   - id: pagination:cursor:invalid-32602
     reason: It overlooks the cursor and gives the whole list.
+  - id: progress:report:known-token
+    scenario: server/streams/replay
+    transport: http
+    reason: All sessions share one event store, which is not told whose Last-Event-ID it is given.
   - id: resources:read:missing-32002
     reason: A legacy client too gets -32602 for a missing resource.
   - id: session:ids:overlap-kept-apart
@@ -52,6 +56,3 @@ flaky:
   - id: stdio:shutdown:answers-before-exit
     transport: stdio
     reason: Requests that are still under way when its input ends are cancelled, and may get no response.
-  - id: stream:resume:continues
-    transport: http
-    reason: Two sessions whose requests have one id share a stream in the event store.

@@ -62,6 +62,9 @@ expected:
   - id: stdio:restart:after-exit
     transport: stdio
     reason: Once its server has exited, every call fails.
+  - id: subscriptions:changes:none-lost
+    scenario: client/variety/notifications
+    reason: It drops an update whose URI is not exactly one of the filter's, such as that of a part of a resource.
   - id: tasks:handle:misplaced-is-invalid
     reason: A task handle that also has the usual members is taken as the result of prompts/get and resources/read.
   - id: tools:result:validated

@@ -44,6 +44,9 @@ expected:
     reason: For a failed task it never calls tasks/result, and makes up an error.
   - id: legacy-tasks:result:same-error
     reason: Its task store has no place for a JSON-RPC error, so tasks/result gives an error of its own.
+  - id: message:members:reach-application
+    scenario: client/variety/results
+    reason: Its schema for a prompt's argument lacks title, so that is dropped.
   - id: sampling:tools:declared
     scenario: client/sampling/tools/undeclared
     reason: It hands a request with tools to the application though sampling.tools is not declared.

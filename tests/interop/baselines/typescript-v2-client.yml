@@ -36,6 +36,9 @@ expected:
     scenario: client/lifecycle/pinned-mode
     transport: http
     reason: It sends server/discover when pinned, which the specification allows and the profile does not.
+  - id: message:members:reach-application
+    scenario: client/variety/results
+    reason: Its schema for a prompt's argument lacks title, so that is dropped.
   - id: recovery:listen:resumes
     reason: Its listChanged option opens one subscription and never another.
   - id: sampling:tools:declared

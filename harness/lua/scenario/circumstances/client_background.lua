@@ -117,7 +117,7 @@ function ClientBackground:reply_for(call)
     return self.replies[word]
   elseif method == "notifications/cancelled" then
     for _, other in pairs(self.calls) do
-      if values.same(other.id, params.requestId) then
+      if values.same(other.id, params.requestId) and not other.message.response then
         return usual
       end
     end

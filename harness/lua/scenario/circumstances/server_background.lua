@@ -22,8 +22,10 @@ local STATE_POLL_MS = 10
 local BESIDE_SLOW_STAND_IN = { "server/circumstances/every-request", "server/progress/any-request" }
 
 -- Of the scenario's requests, so many are each preceded or accompanied by others.
-local MOST_DISTURBED =
-  { http = { plain = 2, bent = 2, overlapped = 2 }, stdio = { plain = 8, bent = 8, overlapped = 4 } }
+local MOST_DISTURBED = {
+  http = { plain = 2, bent = 2, overlapped = 2, sessions = 1 },
+  stdio = { plain = 8, bent = 8, overlapped = 4 },
+}
 
 ---Work that is not stopped would pile up in the server, so a worker finds out once whether it is.
 ---@type table<string, boolean> by subject and revision
@@ -121,14 +123,27 @@ function ServerBackground:open_second_session()
   end
 end
 
----Has the second client of a legacy server ask for the opposite of what the first just did.
+---Has the second client of a legacy server ask for the opposite of what the first just did, in a new session.
 ---@param call Call
 function ServerBackground:contradict(call)
   local method, params = call.sent.method, call.sent.params
-  if method == "logging/setLevel" then
-    self:send(method, { level = params.level == "debug" and "emergency" or "debug" }, nil, self.second):wait()
-  elseif OPPOSITE[method] then
-    self:send(OPPOSITE[method], { uri = params.uri }, nil, self.second):wait()
+  if method ~= "logging/setLevel" and not OPPOSITE[method] then
+    return
+  elseif self:may("sessions") then
+    self.second:close()
+    self.second = nil
+    self:open_second_session()
+  end
+  local level = params.level == "debug" and "emergency" or "debug"
+  if self.second then
+    self
+      :send(
+        OPPOSITE[method] or method,
+        params.level and { level = level } or { uri = params.uri },
+        nil,
+        self.second
+      )
+      :wait()
   end
 end
 

@@ -63,6 +63,17 @@ return {
     { stalls = true }
   ),
   fault(
+    "cancellation:signal:notice-on-stdio",
+    "only stops waiting for a subscription",
+    CANCEL,
+    aborting(function(call)
+      if call.sent.method ~= "subscriptions/listen" then
+        call.client.link:abort(call)
+      end
+    end),
+    { stalls = true }
+  ),
+  fault(
     "cancellation:signal:closes-stream",
     "posts a cancellation and leaves the stream open",
     CANCEL,

@@ -174,6 +174,26 @@ return {
     end),
   },
   {
+    requirement = "mrtr:state:bound-to-request",
+    name = "takes the state of another tool's second round",
+    scenario = MRTR .. "foreign-state",
+    apply = trusting(function(state)
+      return state:find("multi_round.2", 1, true)
+    end),
+  },
+  {
+    requirement = "mrtr:round:takes-answers",
+    name = "overlooks the answers of every other retry",
+    scenario = MRTR .. "input-round/tool",
+    apply = function()
+      local retries = 0
+      edits.wrapping(input_flow, "answers_to", function(original, requests, responses)
+        retries = retries + (responses and 1 or 0)
+        return retries % 2 == 0 and original(requests, responses) or nil
+      end)()
+    end,
+  },
+  {
     requirement = "mrtr:state:single-use",
     name = "forgets that a state was spent",
     scenario = MRTR .. "replayed-state",

@@ -102,6 +102,21 @@ return {
     end),
   },
   {
+    requirement = "stream:messages:sent-once",
+    name = "announces only an update on every GET stream",
+    scenario = STREAMS .. "several",
+    apply = edits.wrapping(Server, "publish", function(original, server, method, params)
+      if not (params and params.uri) then
+        return original(server, method, params)
+      end
+      for _, session in pairs(server.sessions) do
+        for _, outlet in ipairs(session.outlets) do
+          outlet:notify(method, params)
+        end
+      end
+    end),
+  },
+  {
     requirement = "stream:post:carries-response",
     name = "forgets the response of a stream that it closed",
     scenario = STREAMS .. "polling",
@@ -157,6 +172,22 @@ return {
     apply = edits.wrapping(Stream, "resume", function(_, stream, exchange)
       for _, cursor in pairs(stream.session.cursors) do
         exchange:write(cursor.stream.events[cursor.position])
+      end
+    end),
+  },
+  {
+    name = "has the client poll its GET stream for each change",
+    scenario = { "server/subscriptions", "server/circumstances/two-clients" },
+    transport = "http",
+    revision = protocol.LEGACY,
+    apply = edits.wrapping(Server, "publish", function(_, server, method, params)
+      for _, session in pairs(server.sessions) do
+        local outlet = session:wants(method, params) and session:outlet()
+        if outlet then
+          local stream = outlet:make_resumable()
+          outlet:notify(method, params)
+          stream:suspend(1)
+        end
       end
     end),
   },

@@ -125,6 +125,16 @@ return shared.mutations(protocol.MODERN, {
     end),
   },
   {
+    requirement = "tasks:state:has-payload",
+    name = "notifies of a cancellation as of a failure, with no error",
+    scenario = FOLDER .. "cancel",
+    apply = edits.server_sends(function(message)
+      if message.method == "notifications/tasks" and message.params.status == "cancelled" then
+        message.params.status = "failed"
+      end
+    end),
+  },
+  {
     requirement = "tasks:state:failure-explained",
     name = "fails without a word",
     scenario = FOLDER .. "protocol-error",
