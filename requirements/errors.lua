@@ -112,7 +112,10 @@ requirement "jsonrpc:malformed:not-served" {
   matters = "A client with a bug works with this server, and fails with the next.",
   mend = "Before dispatch, check jsonrpc, id and params, and answer what is no request with -32600.",
   on_flawed = refusals.on({ "no-request" }, function(check, outcome)
-    refusals.demand(check, outcome, not outcome.ok, "no result")
+    -- JSON-RPC itself allows a fraction.
+    if math.type(get(outcome.request.value, "id")) ~= "float" then
+      refusals.demand(check, outcome, not outcome.ok, "no result")
+    end
   end),
 }
 

@@ -4,7 +4,7 @@ local refusals = require("requirements.lib.refusals")
 local SESSIONS = "basic/transports#session-management/"
 local HEADER = "basic/transports#protocol-version-header/"
 -- A client may have just set out to fetch each of the lists, and a request can cross with the refusal of the last.
-local MOST_REFUSALS = 8
+local MOST_REFUSALS, MOST_OF_A_METHOD = 8, 3
 
 ---Whether the client has to have seen the answer to its initialize when it made this HTTP request.
 ---A ping, or the answer to one, may have crossed it.
@@ -147,12 +147,18 @@ requirement "session:ended:initializes-anew" {
     local follows_refusal = latest and latest.answer.status == 404 and latest.answer.seq < head.seq
     if latest and (follows_refusal or conversation.has_ended) and channel.opening.method == "initialize" then
       check:equal(id, nil, "Mcp-Session-Id")
-    elseif latest and follows_refusal and latest.count >= MOST_REFUSALS then
-      check:that(false, "a new initialize", ("the same session id after %d times 404"):format(latest.count))
+    elseif latest and follows_refusal then
+      local of_method = latest.methods[channel.opening.method] or 0
+      if latest.count >= MOST_REFUSALS or of_method >= MOST_OF_A_METHOD then
+        check:that(false, "a new initialize", ("the same session id after %d times 404"):format(latest.count))
+      end
     end
     if id and channel.opening and channel.opening.kind == "request" then
-      check.state[id] =
-        { answer = channel.server, count = latest and follows_refusal and latest.count + 1 or 1 }
+      local chain, method =
+        follows_refusal and latest or { count = 0, methods = {} }, tostring(channel.opening.method)
+      chain.answer, chain.count, chain.methods[method] =
+        channel.server, chain.count + 1, (chain.methods[method] or 0) + 1
+      check.state[id] = chain
     end
   end,
 }

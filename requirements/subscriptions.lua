@@ -176,7 +176,7 @@ requirement "subscriptions:listen:server:acknowledges-truly" {
           check:value(not is_unsupported, "only what the server supports", "an acknowledgment of", name)
         end
       end
-    elseif check.state[listen] and values.get(listen.params.notifications, member) then
+    elseif listen and check.state[listen] and values.get(listen.params.notifications, member) then
       local granted = check.state[listen]
       check:value(granted[member], member .. " in the acknowledgment", "notifications", granted)
     end

@@ -59,7 +59,9 @@ function answers.respond(client, request)
   local refusal = not result
       and { code = code or protocol.METHOD_NOT_FOUND, message = code and "Refused" or "Method not found" }
     or nil
-  local task = values.is_object(result) and tasks.tag_of(request)
+  local task = protocol.INPUT_CAPABILITY[request.method]
+    and values.is_object(result)
+    and tasks.tag_of(request)
   result = task and tasks.tagged(result, task) or result
   return { jsonrpc = "2.0", id = request.id, result = result, error = refusal }, bend
 end

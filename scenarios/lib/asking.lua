@@ -155,7 +155,8 @@ function asking.visit(t)
   end
   local port = http.listen({ recorder = t.recorder, is_aside = true, receive = receive }, 0)
   local id = not protocol.is_modern(t.revision) and "visit-1" or nil
-  return inputs.visit(("http://127.0.0.1:%d/connect?next=%%2Fa%%26b"):format(port), id), fetches
+  local query = t:catalogue_has(3) and "?next=%2Fa%26b" or ""
+  return inputs.visit(("http://127.0.0.1:%d/connect%s"):format(port, query), id), fetches
 end
 
 ---@param check Check

@@ -11,7 +11,7 @@ end
 ---@param t Context
 ---@return boolean
 function further.is_due(t)
-  return t:catalogue_has(3) and further.is_in_full(t) and not (t.served or t.circumstances)
+  return t:catalogue_has(3) and not (t.served or t.circumstances) and further.is_in_full(t)
 end
 
 ---@generic T

@@ -4,7 +4,7 @@ local ids = {}
 
 ---Those that careless code takes for absent, or changes on the way.
 ids.AWKWARD =
-  { 0, -1, 1 << 31, (1 << 53) - 1, "", "9001", "null", ' A "b"\\\n\u{E9}\u{1F426} ', ("x"):rep(1024) }
+  { 0, -1, 1 << 31, (1 << 53) - 1, "", "9001", "null", 'a "b"\\\n\u{E9}\u{1F426}', ("x"):rep(1024) }
 
 ---Integers that a double cannot hold.
 ids.LARGE = { (1 << 53) + 1, math.maxinteger }

@@ -83,7 +83,7 @@ local function compose(names)
     local member, good, bad = table.unpack(KEYWORDS[name])
     schema.properties["fits" .. i], value["fits" .. i] = member, good
     schema.properties["breaks" .. i], value["breaks" .. i] = { ["not"] = member }, bad
-    schema["$defs"] = member["$ref"] and DEFINITIONS or schema["$defs"]
+    schema["$defs"] = values.get(member, "$ref") and DEFINITIONS or schema["$defs"]
   end
   return schema, value
 end

@@ -37,7 +37,9 @@ function logging.call(t, client, tool, level, bend)
     -- A level that is refused leaves this one in force.
     if values.get(t.circumstances, "after-error") then
       local wrong = client:request("logging/setLevel", { level = "verbose" }, { deliberate = true })
-      t:control(wrong.ok and client:request("logging/setLevel", { level = level }) or { ok = true })
+      if wrong.ok then
+        t:control(client:request("logging/setLevel", { level = level }))
+      end
     end
   elseif level then
     params = logging.at_level(params, level)

@@ -6,7 +6,7 @@ local protocol = require("harness.lua.mcp.protocol")
 local values = require("harness.lua.core.values")
 
 local MRTR = "test_input_required_result_"
-local LEGACY = { "test_elicitation", "test_elicitation_sep1034_defaults", "test_elicitation_sep1330_enums" }
+local WITH_MODES = { "test_elicitation_sep1034_defaults", "test_elicitation_sep1330_enums" }
 local MODERN = { MRTR .. "request_state", MRTR .. "multi_round", answering.PROMPT }
 local ROUNDS = { [MRTR .. "multi_round"] = 2 }
 
@@ -75,7 +75,9 @@ end
 ---@param mark integer
 ---@param refuses boolean whether the server has met a wrong type with an error, or by asking again
 return function(t, client, mark, refuses)
-  for _, name in ipairs(further.cases(t, protocol.is_modern(t.revision) and MODERN or LEGACY)) do
+  local legacy =
+    values.join({ "test_elicitation" }, protocol.revision(t.revision).elicitation_modes and WITH_MODES)
+  for _, name in ipairs(further.cases(t, protocol.is_modern(t.revision) and MODERN or legacy)) do
     if t:has_fixture(name) and not t:stand_in(name) then
       try_each(t, client, answering.params(t, name), mark, refuses)
     end

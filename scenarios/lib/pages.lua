@@ -26,15 +26,16 @@ end
 ---@param server Server
 ---@param method string
 ---@param layout Page[]
+---@param has_namesakes? boolean resources on different pages share their names
 ---@return string[] names of all the entries
-function pages.serve(server, method, layout)
+function pages.serve(server, method, layout, has_namesakes)
   local listing, results, names = listings.BY_METHOD[method], {}, json.array()
   for i, page in ipairs(layout) do
     local entries = json.array()
     for j = 1, page.size or 1 do
       entries[j] = entry(listing, #names + 1)
       -- Only its URI tells a resource from another.
-      entries[j].name = layout.has_namesakes and listing.key ~= "name" and "entry_" .. j or entries[j].name
+      entries[j].name = has_namesakes and listing.key ~= "name" and "entry_" .. j or entries[j].name
       names[#names + 1] = entries[j].name
     end
     results[page.cursor or false] =
@@ -162,7 +163,7 @@ function pages.check_all_followed(t, check, layout)
   for _, listing in ipairs(listings.ALL) do
     local method = listing.method
     if not check.broken and not server:received(method)[1] then
-      local listed = pages.serve(server, method, values.merge(layout, { has_namesakes = true }))
+      local listed = pages.serve(server, method, layout, true)
       local outcome, names = pages.gather(connection, method, true)
       if names and server:received(method)[1] then
         check_cursors(check, pages.cursors(server, method), layout)

@@ -8,6 +8,7 @@ local LONGEST_PAUSE_MS = 200
 ---@field t Context
 ---@field client Client
 ---@field key string
+---@field token string|integer for its progress
 ---@field call Call
 ---@field asked Call the latest question about its state
 local SlowWork = {}
@@ -21,12 +22,14 @@ SlowWork.__index = SlowWork
 function SlowWork.start(t, client, id, is_quiet)
   -- A server on HTTP is shared with the runs of other workers.
   local key = ("%s %s %.6f"):format(t.revision, id, event_loop.now())
+  -- A report with no total may take another path than those of other fixtures, so the token has each type here too.
+  local token = t:catalogue_has(3) and math.type(id) and math.random(1 << 29, 1 << 30) or key
   local params = {
     name = "test_slow_tool",
     arguments = { key = key },
-    _meta = not is_quiet and { progressToken = key } or nil,
+    _meta = not is_quiet and { progressToken = token } or nil,
   }
-  local self = setmetatable({ t = t, client = client, key = key }, SlowWork)
+  local self = setmetatable({ t = t, client = client, key = key, token = token }, SlowWork)
   self.call = client:send("tools/call", params, { id = id })
   if self:state_after("unknown") ~= "running" then
     t:skip("needs test_slow_tool to run until it is cancelled, and test_slow_tool_state to say so")

@@ -22,7 +22,7 @@ class Hosted(Case):
 
     def received(self, method=None):
         lines = map(json.loads, (self.folder / "received.jsonl").read_text().splitlines())
-        return [line for line in lines if method in (None, line["method"])]
+        return [line for line in lines if method in (None, line.get("method"))]
 
     def failed(self, results):
         return {row["id"] for row in results["requirements"] if row["verdict"] == "fail"}
@@ -172,10 +172,12 @@ class Shared(Hosted):
     def test_nothing_is_sent_that_could_reach_another_user(self):
         scenarios = ["http/origin", "logging/levels", "subscriptions/subscribe", "roots", "cancellation/race"]
         self.run_on({}, *scenarios, status=1, revision=LEGACY)
-        methods = {line["method"] for line in self.received()}
+        methods = {line.get("method") for line in self.received()}
         risky = {"DELETE", "logging/setLevel", "resources/unsubscribe", "notifications/roots/list_changed"}
         self.assertEqual(methods & risky, set())
-        self.assertGreater(min(line["params"]["requestId"] for line in self.received("notifications/cancelled")), 10**8)
+        cancelled = {line["params"]["requestId"] for line in self.received("notifications/cancelled")}
+        answered = {line["id"] for line in self.received() if "result" in line}
+        self.assertGreater(min((cancelled | answered) - {"mcpspar-absent"}), 10**8)
 
     def test_what_is_excluded_is_never_used_and_the_rest_is(self):
         excluded = ["--exclude=pay*", "--exclude=vault://*/key", "--exclude=people://{id}/pay"]

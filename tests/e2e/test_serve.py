@@ -126,7 +126,7 @@ class ByHand(LiveCase):
             taken.listen()
             for arguments, cause in [
                 (["--port", taken.getsockname()[1]], "address already in use"),
-                (["client/lifecycle/fallback"], "names 8 scenarios, and one is served at a time: client/"),
+                (["client/lifecycle/fallback"], "names 9 scenarios, and one is served at a time: client/"),
                 (["server/lifecycle/discover"], "no scenario for a client matches"),
                 (["client/lifecycle/fallback/bare-404", "--stdio"], "served only without --stdio"),
                 (["client/lifecycle/fallback/silence"], "served only with --stdio"),

@@ -254,13 +254,15 @@ function Context:catalogue_has(version)
   return catalogue.has_version(version, self.job.catalogue)
 end
 
+---The selftest's list of chosen revisions is empty, so that each revision is played in full there.
 ---@return boolean whether no newer revision of this era is judged
 function Context:is_newest_of_era()
-  return values.filter(protocol.REVISIONS, function(revision)
-    return values.has(self.job.subject.revisions, revision)
-      and values.has(self.job.chosen_revisions or { revision }, revision)
+  local spoken = self.job.subject.revisions
+  return not values.filter(self.job.chosen_revisions or spoken, function(revision)
+    return values.has(spoken, revision)
       and protocol.is_modern(revision) == protocol.is_modern(self.revision)
-  end)[1] == self.revision
+      and protocol.is_later(revision, self.revision)
+  end)[1]
 end
 
 ---@param name string

@@ -35,6 +35,8 @@ local INVALID = {
   in_then = { ["if"] = { required = { "a" } }, ["then"] = having(REGION) },
   behind_ref = { properties = { region = { ["$ref"] = "#/$defs/region" } }, ["$defs"] = { region = REGION } },
   in_additional = { additionalProperties = REGION },
+}
+local FURTHER_INVALID = {
   in_prefix_items = having({ type = "array", prefixItems = { REGION } }),
   in_else = { ["if"] = { required = { "a" } }, ["else"] = having(REGION) },
 }
@@ -72,8 +74,9 @@ return scenario {
   official = { "http-invalid-tool-headers" },
   checks = { "http:annotation:invalid-tool-excluded" },
   run = function(t)
+    local invalid = values.merge(INVALID, t:catalogue_has(3) and FURTHER_INVALID or nil)
     local server = t:server({ tools = {} })
-    for name, schema in pairs(values.merge(INVALID, VALID)) do
+    for name, schema in pairs(values.merge(invalid, VALID)) do
       local listed = { inputSchema = values.merge(schema, { type = "object" }) }
       server.tools[name] = builders.tool(builders.always(builders.tool_result("done")), listed)
     end
@@ -103,7 +106,7 @@ return scenario {
         :succeeded(listing)
         :that(not wrong[1], expected, "not so for " .. table.concat(wrong, ", "))
     end
-    check_all(INVALID, false, "each invalid tool is left out")
+    check_all(invalid, false, "each invalid tool is left out")
     check_all(VALID, true, "each valid tool stays")
     if is_paged then
       -- The rules see whether the second page has put the first out of the client's mind.

@@ -12,25 +12,31 @@ local SCHEMA = {
     urgent = property("boolean", "x.Urgent_1"),
     method = property("string", "Method"),
     place = { type = "object", properties = { zone = property("string", "Zone") } },
-    ["a.b"] = {
-      type = "object",
-      properties = { c = { type = "object", properties = { d = property("string", "Deep") } } },
-    },
-    tier = values.merge(property("string", "Tier"), { default = "basic" }),
     query = { type = "string" },
   },
+}
+local FURTHER_PROPERTIES = {
+  ["a.b"] = {
+    type = "object",
+    properties = { c = { type = "object", properties = { d = property("string", "Deep") } } },
+  },
+  tier = values.merge(property("string", "Tier"), { default = "basic" }),
 }
 
 -- The rules judge the headers of these calls.
 local CALLS = {
   { region = "us-west1", count = 42, urgent = true, method = "other", place = { zone = "b" }, query = "all" },
   { region = "", count = 0, urgent = false, place = {} },
-  { region = "two words", count = -7, zone = "not in its place", ["a.b"] = { c = { d = "deep" } } },
-  { region = "Hello, \u{4E16}\u{754C}", count = (1 << 53) - 1, method = ("long, %41 "):rep(40) .. "end" },
+  { region = "two words", count = -7, zone = "not in its place" },
+  { region = "Hello, \u{4E16}\u{754C}", count = (1 << 53) - 1 },
   { region = "caf\u{E9}", method = "??>~\u{1F426}" },
-  { region = " leading", method = "trailing\t", place = { zone = "trailing " }, tier = "\tleading" },
+  { region = " leading", method = "trailing\t" },
   { region = "one\r\nX-Injected: two", method = "\0\x7F" },
   { region = "=?base64?literal?=", method = "=?BASE64?eA==?=" },
+}
+local FURTHER_CALLS = {
+  { region = "west", ["a.b"] = { c = { d = "deep" } }, method = ("long, %41 "):rep(40) .. "end" },
+  { region = "trailing ", tier = "\tleading" },
 }
 
 ---Only the rules give passes, as only they look at the headers. This adds the call that was never sent.
@@ -67,14 +73,15 @@ return scenario {
     "http:params:safe-integers",
   },
   run = function(t)
-    local server = t:server()
-    server.tools.query =
-      builders.tool(builders.always(builders.tool_result("done")), { inputSchema = SCHEMA })
+    local server, is_full = t:server(), t:catalogue_has(3)
+    local properties = values.merge(SCHEMA.properties, is_full and FURTHER_PROPERTIES or nil)
+    local listed = { inputSchema = values.merge(SCHEMA, { properties = properties }) }
+    server.tools.query = builders.tool(builders.always(builders.tool_result("done")), listed)
     local connection = work.begin(t, server)
     t:arrived(server:received("tools/list")[1])
     t:control(work.call(connection, "query", { query = "all" }))
 
-    for _, arguments in ipairs(CALLS) do
+    for _, arguments in ipairs(values.join(CALLS, is_full and FURTHER_CALLS)) do
       call_with(t, server, connection, arguments)
     end
 

@@ -40,8 +40,8 @@ return scenario {
         "event:message\ndata:%s\n\n",
         "data: %s\ndata\ndata:   %s\nevent: message\n\n",
         "\n\nevent: other\n\nretry: 1000\nid: 1\nDATA: x\ncolour: red\nlone\ndata: %s\n\n",
-        "retry: soon\nevent: ping\ndata: alive\n\ndata: %s\n\n",
       },
+      further = { "retry: soon\nevent: ping\ndata: alive\n\ndata: %s\n\n" },
     },
     bom = {
       title = "An event stream begins with a byte-order mark",
@@ -57,7 +57,7 @@ return scenario {
     local server = t:server()
     local connection = work.begin(t, server)
 
-    for _, spelling in ipairs(case.spellings) do
+    for _, spelling in ipairs(values.join(case.spellings, t:catalogue_has(3) and case.further)) do
       for _, media_type in ipairs(case.types or { "text/event-stream" }) do
         local called = work.call_answered_by(t, server, connection, function(call, text)
           local is_halved = select(2, spelling:gsub("%%s", "")) == 2

@@ -37,6 +37,12 @@ return scenario {
     if capabilities.sampling and t:has("sampling-tools") then
       capabilities.sampling.tools, requests[#requests + 1] = {}, full.SAMPLE_WITH_TOOLS
     end
+    if capabilities.elicitation and t:has("elicitation-url") then
+      -- A request with no mode is a form, whichever modes are declared.
+      local params = values.merge(full.FORM.params)
+      capabilities.elicitation, params.mode = { form = {}, url = {} }, nil
+      requests[#requests + 1] = { method = inputs.ELICITATION, params = params }
+    end
     local interview = asking.connect(t, capabilities, answers)
 
     for _, request in ipairs(requests) do

@@ -19,6 +19,10 @@ return scenario {
       local refusal = ask("unknown", "mcpspar/no-such-method")
       t:check("jsonrpc:method:client:unknown-32601")
         :equal(values.get(refusal, "error", "code"), protocol.METHOD_NOT_FOUND, "the error's code")
+      -- The rules see whether an error keeps the type of its id.
+      if refusal and t:catalogue_has(3) then
+        ask(4242, "mcpspar/no-such-method")
+      end
     end)
   end,
 }

@@ -1,3 +1,4 @@
+local driven = require("scenarios.lib.driven")
 local held_calls = require("scenarios.lib.held_calls")
 local traffic = require("scenarios.lib.traffic")
 
@@ -10,7 +11,8 @@ return scenario {
   circumstances = false,
   checks = { ID },
   run = function(t)
-    local server, connection = held_calls.setting(t, nil, "close the client and keep its process running")
+    driven(t, "close the client and keep its process running")
+    local server, connection = held_calls.setting(t)
     local outcome, call = held_calls.start(t, server, connection)
 
     connection:close()

@@ -30,7 +30,11 @@ return scenario {
     local traced, before =
       values.merge(mrtr.PARAMS["tools/call"], { _meta = { [TRACE] = "t1" } }), #server:received("tools/call")
     connection:try("tools/call", traced)
-    connection:try("tools/call", traced, { progress = true })
+    connection:try(
+      "tools/call",
+      t:catalogue_has(3) and traced or mrtr.PARAMS["tools/call"],
+      { progress = true }
+    )
     local plain, with_progress = table.unpack(server:received("tools/call"), before + 1)
     -- A driver may have no way to pass _meta on.
     if with_progress and plain.meta[TRACE] and not t.served then

@@ -1,10 +1,10 @@
-local further = require("scenarios.lib.further")
 local inputs = require("harness.lua.mcp.inputs")
 local traffic = require("scenarios.lib.traffic")
 local work = require("scenarios.lib.work")
 
 local RENEWED = "session:ended:renewed-whole"
-local ROOTS = { capabilities = { roots = {} }, answers = { [inputs.ROOTS] = inputs.ANSWERS[inputs.ROOTS] } }
+local SAMPLING =
+  { capabilities = { sampling = {} }, answers = { [inputs.SAMPLING] = inputs.ANSWERS[inputs.SAMPLING] } }
 local GOES_ON = "needs a program that goes on after a request has failed"
 
 local function forget(server)
@@ -39,18 +39,21 @@ local function agree_to_older(t, server)
 end
 
 ---@param server Server
-local function give_event_id(server)
+---@param connection Command
+local function give_event_id(server, connection)
   local get = server:fetched("GET")[1] and server:outlet()
   if get then
     get:make_resumable()
     get:ask("ping")
+    -- The answer's POST is then over, and does not meet with the 404.
+    connection:try("resources/list")
   end
 end
 
 ---@param t Context
 ---@param server Server
 ---@param connection Command
----@param again ServerCall the second initialize
+---@param again ServerCall the latest initialize
 local function check_renewed(t, server, connection, again)
   local id = values.get(again.http.channel.server.headers, "mcp-session-id")
   local function in_new_session(verb)
@@ -95,7 +98,7 @@ return scenario {
     again = { added = 3, title = "The server forgets the second session too", is_second = true },
   },
   run = function(t, case)
-    local is_compared = case.is_compared and further.is_due(t)
+    local is_compared = case.is_compared and t:catalogue_has(3) and not (t.served or t.circumstances)
     local server = t:server { standalone = is_compared or false }
     if case.on_get then
       server:once("GET", function(call)
@@ -103,7 +106,7 @@ return scenario {
         call:default()
       end)
     end
-    local connection = t.subject:connect(server, is_compared and t:has("roots") and ROOTS or nil)
+    local connection = t.subject:connect(server, is_compared and t:has("sampling") and SAMPLING or nil)
     local listed = connection:request("tools/list")
     if case.is_second then
       t:control(listed)
@@ -118,7 +121,7 @@ return scenario {
       t:control(listed)
       if is_compared then
         agree_to_older(t, server)
-        give_event_id(server)
+        give_event_id(server, connection)
       end
       forget(server)
     elseif not server:fetched("GET")[1] then
@@ -150,7 +153,7 @@ return scenario {
       :that(again, "a new initialize", table.concat(server:methods(), ", "))
       :equal(values.get(again, "headers", "mcp-session-id"), nil, "Mcp-Session-Id")
     if is_compared and again and not t.has_failed_check then
-      check_renewed(t, server, connection, again)
+      check_renewed(t, server, connection, table.remove(server:received("initialize")))
     end
   end,
 }

@@ -11,7 +11,7 @@ local SPELLINGS = {
   end,
   function(text)
     local at = assert(text:find("\u{1F426}", 1, true))
-    return { NOTICE .. text:sub(1, 1), text:sub(2, at), text:sub(at + 1, at + 1), text:sub(at + 2) .. "\n" }
+    return { text:sub(1, 1), text:sub(2, at), text:sub(at + 1, at + 1), text:sub(at + 2) .. "\n" }
   end,
   function(text)
     return { " \t" .. text:gsub('":', '" : ') .. " \r\n" }
@@ -20,6 +20,12 @@ local SPELLINGS = {
     return { text:gsub("\u{1F426}", "\\ud83d\\udc26"):gsub("/", "\\/") .. "\n" }
   end,
 }
+
+---@param text string
+---@return string[] writes of which the first ends with the beginning of a further line
+local function after_whole_line(text)
+  return { NOTICE .. text:sub(1, 1), text:sub(2) .. "\n" }
+end
 
 return scenario {
   title = "Responses are written in pieces, with other messages, and with every legal spelling of JSON",
@@ -30,7 +36,7 @@ return scenario {
     local server = t:server()
     local connection = work.begin(t, server)
 
-    for _, spell in ipairs(SPELLINGS) do
+    for _, spell in ipairs(values.join(SPELLINGS, t:catalogue_has(3) and { after_whole_line })) do
       local called = work.call_answered_by(t, server, connection, function(call, text)
         for _, piece in ipairs(spell(text)) do
           call.stdio:write(piece)

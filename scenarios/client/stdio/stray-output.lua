@@ -10,7 +10,8 @@ return scenario {
     local connection = work.begin(t, server)
 
     local called = work.call_answered_by(t, server, connection, function(call, text)
-      call.stdio:write('Listening on stdio...\n\n{"level":"info"}\nnull\n42\n' .. text .. "\n")
+      local scalars = t:catalogue_has(3) and "null\n42\n" or ""
+      call.stdio:write('Listening on stdio...\n\n{"level":"info"}\n' .. scalars .. text .. "\n")
     end)
 
     t:check("stdio:framing:survives-garbage"):received(called, work.AWKWARD_RESULT)

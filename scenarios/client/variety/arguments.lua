@@ -58,7 +58,7 @@ local function try_others(t, server, connection)
     local outcome = not (request.is_legacy and protocol.is_modern(t.revision))
       and connection:try(method, params)
     local call = server:received(method)[before + 1]
-    if call then
+    if call and outcome then
       check_unchanged(t, call, outcome, params)
     end
   end

@@ -154,7 +154,7 @@ local function outlive_others(receiving)
   for _, is_cancelled in ipairs({ false, receiving.t:has("cancel") or nil }) do
     local subscription = connection:listen({ promptsListChanged = true })
     local listen = outlet_of(server)
-    if not subscription.ok or listen == own or not own:is_open() then
+    if not (subscription.ok and own and listen) or listen == own or not own:is_open() then
       return
     end
     if is_cancelled then

@@ -34,7 +34,7 @@ local function give_up_waiting(t, requestor, task)
   local poll = t:control(requestor:request("tasks/get", task))
   t:check("legacy-tasks:result:wait-is-separate", waiting, poll)
     :that(polls.status(poll) ~= "cancelled", "a task that goes on", "it is cancelled")
-  local response = not polls.has_ended(poll) and waiting.request.response
+  local response = not polls.has_ended(poll) and waiting.request.response or nil
   t:check("cancellation:work:stops", waiting, poll)
     :that(not response, "no response", response and response:summary())
 end

@@ -12,18 +12,19 @@ local function without_meta(outcome)
   return result
 end
 
----It must not touch the first task, and the rules see whether it stays cancelled once its work would be over.
+---Of two tasks the first is cancelled. The rules see whether it stays so once its work would be over.
+---@param t Context
 ---@param requestor Requestor
----@return table params that name it
-local function cancel_another(requestor)
-  local arguments = requestor.work.params.arguments
-  local created = requestor:ask_for_task({
-    task = {},
-    arguments = arguments and values.merge(arguments, { label = "other" }),
-  })
-  local task = { taskId = requestor:start(created) }
-  requestor:request("tasks/cancel", task)
-  return task
+local function cancel_one_of_two(t, requestor)
+  local unwanted, wanted = { taskId = requestor:start() }, { taskId = requestor:start() }
+  requestor:request("tasks/cancel", unwanted)
+  local fetched = requestor:request("tasks/result", wanted)
+  -- A server that does not live to answer breaks another requirement.
+  if fetched.response then
+    t:check("legacy-tasks:result:waits-for-end")
+      :succeeded(fetched, "tasks/result, after another task was cancelled")
+    requestor:request("tasks/get", unwanted)
+  end
 end
 
 ---@param t Context
@@ -33,7 +34,6 @@ return function(t, case)
   local plain = not requestor.is_stand_in
     and t:control(requestor:request(requestor.work.method, requestor.work.params))
   local id = requestor:start()
-  local sibling = requestor.offer.cancel and further.is_due(t) and cancel_another(requestor)
   local task = { taskId = id }
 
   local early = requestor:request("tasks/result", task)
@@ -52,8 +52,8 @@ return function(t, case)
     requestor:request("tasks/cancel", task)
   end
   requestor:request("tasks/get", task)
-  if sibling then
-    requestor:request("tasks/get", sibling)
+  if requestor.offer.cancel and further.is_due(t) and not (requestor.is_stand_in or t.has_failed_check) then
+    cancel_one_of_two(t, requestor)
   end
   requestor:finish()
 end

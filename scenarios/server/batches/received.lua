@@ -45,7 +45,11 @@ return scenario {
       and t:catalogue_has(3)
       and client:request(UNKNOWN, {}, { deliberate = true })
     if values.get(refusal, "error", "code") == protocol.METHOD_NOT_FOUND then
-      check_answers(t, check, batches.send(client, { UNKNOWN, second, "ping" }, { "failing", 0, "last" }))
+      check_answers(
+        t,
+        check,
+        batches.send(client, { NOTIFICATION, UNKNOWN, second, "ping" }, { false, "failing", 0, "last" })
+      )
     end
     if t.transport == "http" then
       check:status(batches.send(client, { NOTIFICATION, NOTIFICATION }):wait(), 202)

@@ -22,7 +22,7 @@ end
 ---@return Message? progress reported for it since
 local function progress_since(client, work)
   return values.filter(client.notifications, function(notification)
-    return notification.params.progressToken == work.key and notification.seq > work.asked.response.seq
+    return notification.params.progressToken == work.token and notification.seq > work.asked.response.seq
   end)[1]
 end
 

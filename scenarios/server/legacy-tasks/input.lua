@@ -55,7 +55,7 @@ return scenario {
     end)
     local held = elicitation_after(handle)
     if not held then
-      t:skip("needs confirm_delete to ask for an elicitation")
+      return t:skip("needs confirm_delete to ask for an elicitation")
     end
     t:check("legacy-tasks:input:request-tagged", held):equal(tasks.tag_of(held), id, "the related task")
     local waiting = polls.watch(t, requestor, id, function(poll)

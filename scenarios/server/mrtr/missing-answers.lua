@@ -15,7 +15,6 @@ return scenario {
       official = { "input-required-result-missing-input-response" },
     },
     ["one-of-several"] = { suffix = "multiple_inputs" },
-    ["single-use"] = { added = 3, suffix = "single_use", may_refuse = true },
   },
   run = function(t, case)
     local params, client =
@@ -40,9 +39,6 @@ return scenario {
         return values.get(request, "method") == method
       end
     )
-    if case.may_refuse and not again[1] then
-      t:not_applicable("the server spends a state on a retry that lacks its answer")
-    end
     t:check("mrtr:responses:asks-again", asked, call)
       :that(again[1], ("%s is asked for again"):format(values.show(key)), call:describe())
 

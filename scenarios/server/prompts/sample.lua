@@ -1,4 +1,5 @@
 local calls = require("scenarios.lib.calls")
+local further = require("scenarios.lib.further")
 local samples = require("scenarios.lib.samples")
 local walks = require("scenarios.lib.walks")
 
@@ -9,7 +10,7 @@ local AS_LISTED, MOST_PROMPTS = "prompts:get:as-listed", 12
 local function least_of(prompt)
   local params = samples.get(prompt)
   local has_only_optional = params and not next(params.arguments) and samples.arguments(prompt)[1]
-  return has_only_optional and { name = params.name } or params
+  return has_only_optional and { name = prompt.name } or params
 end
 
 ---@param t Context
@@ -20,6 +21,10 @@ local function check_as_listed(t, client, prompt, got)
   local least, full = got.sent.params, assert(samples.get(prompt, true))
   if got.ok then
     t:check(AS_LISTED):succeeded(got)
+    if further.is_due(t) and not values.same(full.arguments, least.arguments or {}) then
+      -- The rules see what the optional arguments add.
+      client:obtain("prompts/get", full)
+    end
   elseif got.error and not values.same(full.arguments, least.arguments) then
     local control = client:obtain("prompts/get", full)
     if control.ok then

@@ -47,8 +47,11 @@ return scenario {
 
     local ended = polls.to_end(t, client, id)
     if sibling then
-      t:check("tasks:outcome:result-kept", ended)
-        :that(not ended.response.raw:find(OTHER.label, 1, true), "its own result", "that of another task")
+      t:check("tasks:outcome:result-kept", ended):that(
+        not json.encode(ended.result or {}):find(OTHER.label, 1, true),
+        "its own result",
+        "that of another task"
+      )
     end
     local plain = client:request("tools/call", handle.sent.params, extension.declaring({}))
     if not (handle.stand_in and plain.response) then

@@ -31,6 +31,9 @@ expected:
   - id: lifecycle:era:modern-only-probes
     transport: stdio
     reason: The modern client does not probe, so a legacy server serves it unawares.
+  - id: message:members:reach-application
+    scenario: client/variety/notifications
+    reason: A log message's data is a String in its types, so an object arrives as Java's text for a map.
   - id: message:members:reads-any-form
     reason: It cannot read a total beyond 32 bits, or a sampling message whose content is a list.
   - id: pagination:pages:bounded

@@ -51,9 +51,6 @@ expected:
   - id: legacy-tasks:state:members
     scenario: server/explore
     reason: A task that was asked for without a ttl has none, where null is due.
-  - id: legacy-tasks:state:members
-    scenario: server/legacy-tasks/lifecycle
-    reason: A task that was asked for without a ttl has none, where null is due.
   - id: legacy-tasks:tools:refuses-plain
     reason: The -32601 of validate_task_mode is turned into a result with isError.
   - id: legacy-tasks:tools:refuses-task
@@ -75,9 +72,6 @@ expected:
   - id: shape:server:tasks
     scenario: server/explore
     reason: A task that was asked for without a ttl has none, where null is due.
-  - id: shape:server:tasks
-    scenario: server/legacy-tasks/lifecycle
-    reason: A task that was asked for without a ttl has none, where null is due.
   - id: stdio:shutdown:answers-before-exit
     reason: Calls that are still under way when the input ends get no response.
   - id: stream:resume:own-session-only
@@ -86,6 +80,9 @@ expected:
   - id: tools:call:unknown-is-protocol-error
     reason: It reports an unknown tool in a result with isError.
 flaky:
+  - id: jsonrpc:request:answered
+    scenario: server/legacy-tasks/lifecycle
+    reason: When the work of a cancelled task ends, run_task raises, which takes the other tasks or the process down.
   - id: cancellation:race:survived
     scenario: server/cancellation/race/at-once
     transport: http

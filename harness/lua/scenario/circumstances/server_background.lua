@@ -135,15 +135,9 @@ function ServerBackground:contradict(call)
     self:open_second_session()
   end
   local level = params.level == "debug" and "emergency" or "debug"
+  local opposite = OPPOSITE[method] and { uri = params.uri } or { level = level }
   if self.second then
-    self
-      :send(
-        OPPOSITE[method] or method,
-        params.level and { level = level } or { uri = params.uri },
-        nil,
-        self.second
-      )
-      :wait()
+    self:send(OPPOSITE[method] or method, opposite, nil, self.second):wait()
   end
 end
 

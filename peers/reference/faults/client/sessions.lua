@@ -1,7 +1,6 @@
 -- Clients that mishandle a legacy HTTP session or its streams.
 local Client = require("peers.client")
 local HttpLink = require("peers.client.http")
-local coroutines = require("harness.lua.core.coroutines")
 local edits = require("peers.reference.faults.edits")
 local protocol = require("harness.lua.mcp.protocol")
 local sessions = require("peers.reference.layers.sessions")
@@ -29,18 +28,6 @@ local function leaving_off(name, test)
   end)
 end
 
----@param prepare fun(headers: table, side: Side) is given the stream that has ended
-local function reopening(prepare)
-  return edits.wrapping(Client, "open_stream", function(original, client, ...)
-    original(client, ...)
-    coroutines.spawn(function()
-      local headers = {}
-      prepare(headers, client.stream:wait().channel.server)
-      client:get({ headers = headers })
-    end)
-  end)
-end
-
 local function on_get(_, verb)
   return verb == "GET"
 end
@@ -60,8 +47,8 @@ return {
     requirement = "session:id:sent-back",
     name = "opens the GET stream again without the session id",
     scenario = GET_AGAIN,
-    apply = reopening(function(headers)
-      headers["Mcp-Session-Id"] = false
+    apply = edits.wrapping(HttpLink, "reconnect", function(_, link)
+      return link.client:transmit({}, { verb = "GET", headers = { ["Mcp-Session-Id"] = false } })
     end),
   },
   {
@@ -235,26 +222,16 @@ return {
     requirement = "stream:resume:names-last-event",
     name = "opens the GET stream again at its start",
     scenario = GET_AGAIN,
-    apply = reopening(function(_, side)
-      coroutines.pause(side.retry_ms)
+    apply = edits.wrapping(HttpLink, "reconnect", function(_, link)
+      return link.client:transmit({}, { verb = "GET" })
     end),
   },
   {
     requirement = "stream:resume:waits-for-retry",
     name = "resumes the GET stream at once",
     scenario = GET_AGAIN,
-    apply = reopening(function(headers, side)
-      headers["Last-Event-ID"] = side.last_event_id
-    end),
-  },
-  {
-    name = "resumes the GET stream",
-    scenario = GET_AGAIN,
-    transport = "http",
-    revision = protocol.LEGACY,
-    apply = reopening(function(headers, side)
-      coroutines.pause(side.retry_ms)
-      headers["Last-Event-ID"] = side.last_event_id
+    apply = edits.wrapping(HttpLink, "retry_delay", function()
+      return 0
     end),
   },
   {

@@ -44,7 +44,7 @@ local OWN = {
         coroutines.wait(function()
           return not call:is_open()
         end)
-        task:cancel()
+        assert(task):cancel()
       end)
     end),
   },

@@ -93,6 +93,9 @@ final class ModernConnection extends Connection {
   private Mono<?> listen(JsonNode command, Mono<Void> cancelled) {
     McpAsyncClient.ListenSpec spec = client.listen();
     for (Map.Entry<String, JsonNode> wanted : command.path("filter").properties()) {
+      if (wanted.getValue().isBoolean() && !wanted.getValue().asBoolean()) {
+        continue;
+      }
       spec =
           switch (wanted.getKey()) {
             case "toolsListChanged" -> spec.toolsChanged();
