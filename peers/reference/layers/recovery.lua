@@ -12,6 +12,7 @@ local LISTS = { "tools", "prompts" }
 ---@field application Application
 ---@field lists string[] those that the server has
 ---@field is_stopped? boolean
+---@field is_restarting? boolean it is connecting to a new process
 
 local layer = { rank = 5, features = { "watch", "reconnect" }, commands = {}, back_off_ms = 120 }
 
@@ -87,8 +88,10 @@ local function keep_fresh(watch)
     if not layer.back_off(watch) then
       return
     elseif application.client.link.ended then
+      watch.is_restarting = true
       application:open()
       connect(application)
+      watch.is_restarting = false
     end
   end
   layer.refresh_all(watch)
@@ -116,6 +119,10 @@ end
 ---@return Report
 function layer.commands.reconnect(application)
   local was_watching = application.state[layer]
+  -- A restart that is cut short would go on with the new connection.
+  coroutines.wait(function()
+    return not (was_watching and was_watching.is_restarting)
+  end)
   through_layers("close", application, function()
     application.client:close()
   end)
