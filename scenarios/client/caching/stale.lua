@@ -18,8 +18,11 @@ local function use_until_stale(t, server, connection, ttl_ms)
   repeat
     t:pause(ttl_ms / USES_PER_TTL)
     is_last = event_loop.now() - began > 2 * ttl_ms
-    connection:request("resources/read", caches.READ)
-  until is_last or server:received("resources/read")[asked + 1]
+    -- The time has to pass for the other results too, though a client may cache no reads.
+    if not server:received("resources/read")[asked + 1] then
+      connection:request("resources/read", caches.READ)
+    end
+  until is_last
   t:check(STALE):that(
     server:received("resources/read")[asked + 1],
     ("resources/read reaches the server again after %d ms"):format(ttl_ms),
