@@ -81,6 +81,18 @@ expected:
     reason: It reports an unknown tool in a result with isError.
 flaky:
   - id: jsonrpc:request:answered
+    scenario: server/legacy-tasks
+    transport: http
+    reason: The task support that all sessions share can be stopped by another scenario's session, and its tasks then never end.
+  - id: legacy-tasks:result:served-when-ended
+    scenario: server/legacy-tasks
+    transport: http
+    reason: The task support that all sessions share can be stopped by another scenario's session, and its tasks then never end.
+  - id: stream:post:carries-response
+    scenario: server/legacy-tasks
+    transport: http
+    reason: The task support that all sessions share can be stopped by another scenario's session, and its tasks then never end.
+  - id: jsonrpc:request:answered
     scenario: server/legacy-tasks/lifecycle
     reason: When the work of a cancelled task ends, run_task raises, which takes the other tasks or the process down.
   - id: cancellation:race:survived
