@@ -172,6 +172,17 @@ function listening.resource(t, word)
   return values.get(t:stand_in(UPDATE), "uri") or ("test://template/%s-%s/data"):format(word, t.revision)
 end
 
+---Subscribes a legacy session to a resource of its own, which a stand-in does not have.
+---@param t Context
+---@param client Client
+---@param word string
+---@return string? uri nil unless the fixture itself can update it, and the server agrees
+function listening.subscribe_to_own(t, client, word)
+  local uri = listening.resource(t, word)
+  local can_update = t:has("resources.subscribe") and t:has_fixture(UPDATE) and not t:stand_in(UPDATE)
+  return can_update and client:request("resources/subscribe", { uri = uri }).ok and uri or nil
+end
+
 ---Updates a resource, and waits for the client to be told.
 ---@param t Context
 ---@param client Client

@@ -21,12 +21,11 @@ end
 ---@param requestor Requestor
 local function cancel_while_waiting(t, requestor)
   local task = { taskId = requestor:start() }
+  local is_waiting = polls.status(requestor:request("tasks/get", task)) == "input_required"
+  local cancelled = requestor:request("tasks/cancel", task)
   -- A task may ask only once its result is waited for.
-  if polls.status(requestor:request("tasks/get", task)) == "input_required" then
-    t:check("legacy-tasks:cancel:takes-effect")
-      :succeeded(requestor:request("tasks/cancel", task), "tasks/cancel")
-  else
-    requestor:request("tasks/cancel", task)
+  if is_waiting then
+    t:check("legacy-tasks:cancel:takes-effect"):succeeded(cancelled, "tasks/cancel")
   end
 end
 

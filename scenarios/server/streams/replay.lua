@@ -73,11 +73,9 @@ local function event_of_get_stream(t, client)
   if not client:open_stream() then
     return nil
   end
-  local side, uri = client.stream.channel.server, listening.resource(t, "resumed")
-  local fixture = listening.fixture_for(uri)
-  local can_update = t:has("resources.subscribe") and t:has_fixture(fixture) and not t:stand_in(fixture)
-  if can_update and client:request("resources/subscribe", { uri = uri }).ok then
-    listening.change(t, client, fixture, uri)
+  local side, uri = client.stream.channel.server, listening.subscribe_to_own(t, client, "resumed")
+  if uri then
+    listening.change(t, client, listening.fixture_for(uri), uri)
     client:await(listening.UPDATED, 1, traffic.grace_ms(t))
   end
   client.stream:disconnect()

@@ -74,15 +74,8 @@ local function single_changes(t, client)
       and not values.get(t:stand_in(fixture), "calls", 2)
       and (list == "tools" or listening.reaches_session(t, fixture))
   end)
-  local uri = listening.resource(t, "streams")
-  local fixture = listening.fixture_for(uri)
-  if
-    further.is_due(t)
-    and t:has("resources.subscribe")
-    and t:has_fixture(fixture)
-    and not t:stand_in(fixture)
-  then
-    changes[#changes + 1] = client:request("resources/subscribe", { uri = uri }).ok and uri or nil
+  if further.is_due(t) then
+    changes[#changes + 1] = listening.subscribe_to_own(t, client, "streams")
   end
   return changes
 end
