@@ -106,7 +106,7 @@ static const results *run_reference(const selftest *s, arena *a, const test *t, 
   o.replicas = t->replicas;
   o.scope = t->scope;
   o.calls = t->calls;
-  o.is_part = true;
+  o.is_part = o.is_in_full = true;
   o.out = s->folder;
   o.timeout_ms /= t->stalls ? 4 : 1;
   texts command = TEXTS(o.program, "internal", "reference", t->scope.role, mutation);

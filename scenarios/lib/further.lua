@@ -5,7 +5,8 @@ local further = {}
 ---@param t Context
 ---@return boolean whether this revision stands for its era, or the run asks for each in full
 function further.is_in_full(t)
-  return t:is_newest_of_era() or t.job.circumstances == "each" or t.job.circumstances == "all"
+  local job = t.job
+  return t:is_newest_of_era() or job.is_in_full or job.circumstances == "each" or job.circumstances == "all"
 end
 
 ---@param t Context

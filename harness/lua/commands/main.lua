@@ -44,6 +44,7 @@ local limits = require("harness.lua.core.limits")
 ---@field transports string[] those that the user chose
 ---@field chosen_revisions? string[] likewise
 ---@field circumstances? "together"|"each"|"all"|"none"
+---@field is_in_full? boolean further steps are taken at every revision
 ---@field sample? integer for selftest
 ---@field profiles string[]
 ---@field keep_secrets? boolean

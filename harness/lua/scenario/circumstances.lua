@@ -2,7 +2,6 @@
 -- once pairs each of its checks with each circumstance. What breaks only then is narrowed down to one.
 local declaration = require("harness.lua.rules.declaration")
 local json = require("native.json")
-local protocol = require("harness.lua.mcp.protocol")
 local values = require("harness.lua.core.values")
 
 local ADDED = 3
@@ -59,18 +58,6 @@ local function is_hanging(name)
   return (learnt.hangs[name] or 0) >= 2
 end
 
----@param t Context
----@param file ScenarioFile
----@return boolean whether no newer revision of this era is played
-local function is_newest(t, file)
-  local job, era = t.job, protocol.revision(t.revision).era
-  return values.filter(declaration.revisions(assert(file.declared)), function(revision)
-    return protocol.revision(revision).era == era
-      and values.has(job.subject.revisions, revision)
-      and (not job.chosen_revisions or values.has(job.chosen_revisions, revision))
-  end)[1] == t.revision
-end
-
 ---The cases of a scenario take turns, if a client is judged on both transports.
 ---@param t Context
 ---@param file ScenarioFile
@@ -106,7 +93,7 @@ local function exceptions(t, file)
     or not (
       job.circumstances == "each"
       or job.circumstances == "all"
-      or is_newest(t, file) and has_turn(t, file)
+      or t:is_newest_of_era(declaration.revisions(declared)) and has_turn(t, file)
     )
   then
     return nil

@@ -254,12 +254,13 @@ function Context:catalogue_has(version)
   return catalogue.has_version(version, self.job.catalogue)
 end
 
----The selftest's list of chosen revisions is empty, so that each revision is played in full there.
+---@param among? string[] the revisions that the scenario covers, if not all
 ---@return boolean whether no newer revision of this era is judged
-function Context:is_newest_of_era()
-  local spoken = self.job.subject.revisions
-  return not values.filter(self.job.chosen_revisions or spoken, function(revision)
-    return values.has(spoken, revision)
+function Context:is_newest_of_era(among)
+  local chosen = values.get(self.job.chosen_revisions, 1) and self.job.chosen_revisions
+  return not values.filter(self.job.subject.revisions, function(revision)
+    return values.has(chosen or protocol.REVISIONS, revision)
+      and values.has(among or protocol.REVISIONS, revision)
       and protocol.is_modern(revision) == protocol.is_modern(self.revision)
       and protocol.is_later(revision, self.revision)
   end)[1]

@@ -105,15 +105,6 @@ function Conversation.disturbance(weight, when, play)
   return { weight = weight, when = when, play = play, disturbs = true }
 end
 
----@param t Context
----@return boolean
-local function is_newest_of_era(t)
-  return values.filter(protocol.REVISIONS, function(revision)
-    return values.has(t.job.subject.revisions, revision)
-      and protocol.is_modern(revision) == protocol.is_modern(t.revision)
-  end)[1] == t.revision
-end
-
 ---@param self GeneratedConversation
 ---@param vocabulary Vocabulary
 ---@return integer steps
@@ -122,7 +113,7 @@ local function plan_length(self, vocabulary)
   if not self.is_mix then
     local steps = vocabulary.most_steps // 4 + self.choices:below(vocabulary.most_steps * 3 // 4)
     return steps, self.choices:below(vocabulary.plain_steps, 0.5)
-  elseif is_newest_of_era(self.t) then
+  elseif self.t:is_newest_of_era() then
     return vocabulary.mix_steps[self.t.transport], vocabulary.plain_steps
   end
   return BRIEF_STEPS, BRIEF_STEPS

@@ -6,35 +6,48 @@ local traffic = require("scenarios.lib.traffic")
 local CHANGE, ID = "test_trigger_tool_change", "stream:get:stream-or-405"
 local CHANGED, LONGEST_PAUSE_MS = "notifications/tools/list_changed", 400
 
+---Tries again until the timeout, with a longer wait each time.
+---@param t Context
+---@param attempt fun(wait_ms: number): any
+---@return any
+local function keep_trying(t, attempt)
+  local deadline, wait_ms = event_loop.now() + t.timeout_ms, 10
+  local outcome
+  repeat
+    outcome, wait_ms = attempt(wait_ms), math.min(wait_ms * 2, LONGEST_PAUSE_MS)
+  until outcome or event_loop.now() > deadline
+  return outcome
+end
+
 ---A server may notice that a stream was closed only when it next writes there, so changes give it cause to.
 ---@param t Context
 ---@param client Client
 local function open_again(t, client)
-  local closed, deadline, pause_ms = assert(client.stream), event_loop.now() + t.timeout_ms, 10
+  local closed = assert(client.stream)
   closed:disconnect()
   if sessions.check_kept(t, closed, client:request("ping")) then
     return
   end
-  while not client:open_stream() and client.stream.status == 409 and event_loop.now() < deadline do
+  local is_taken = keep_trying(t, function(wait_ms)
+    if client:open_stream() or client.stream.status ~= 409 then
+      return true
+    end
     listening.change(t, client, CHANGE)
-    t:pause(pause_ms)
-    pause_ms = math.min(pause_ms * 2, LONGEST_PAUSE_MS)
-  end
+    t:pause(wait_ms)
+  end)
   t:check(ID, closed, client.stream)
-    :that(client.stream.status ~= 409, "a new stream, once the first is closed", client.stream:describe())
+    :that(is_taken, "a new stream, once the first is closed", client.stream:describe())
 end
 
 ---A server may go on writing to the closed stream until it notices, and so lose the first changes.
 ---@param t Context
 ---@param client Client
 local function check_heard_again(t, client)
-  local before, deadline, pause_ms = #listening.heard(client, CHANGED), event_loop.now() + t.timeout_ms, 10
-  local is_heard
-  repeat
+  local before = #listening.heard(client, CHANGED)
+  local is_heard = keep_trying(t, function(wait_ms)
     listening.trigger(t, client, CHANGE)
-    is_heard = client:await(CHANGED, before + 1, pause_ms)
-    pause_ms = math.min(pause_ms * 2, LONGEST_PAUSE_MS)
-  until is_heard or event_loop.now() > deadline
+    return client:await(CHANGED, before + 1, wait_ms)
+  end)
   t:check("stream:get:second-works", client.stream):that(is_heard, CHANGED .. " on the new stream", "none")
 end
 
