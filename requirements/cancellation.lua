@@ -237,6 +237,21 @@ requirement "cancellation:reason:shown" {
   unobservable = "Logs and user interfaces are not on the wire.",
 }
 
+requirement "lifecycle:reconnect:starts-afresh" {
+  added = 3,
+  level = "POLICY",
+  profile = "robustness",
+  by_default = 3,
+  role = "client",
+  since = "2025-03-26",
+  needs = { "reconnect" },
+  page = "2025-11-25/basic/lifecycle#initialization",
+  summary = "A client that is closed and connected again works as a new one, with nothing left of its session.",
+  harm = "outage",
+  matters = "A host that reconnects after a fault stays broken until it is restarted.",
+  mend = "On close, forget the session id, the agreed version and the ids of the server's requests.",
+}
+
 requirement "lifecycle:close:ends-calls" {
   added = 3,
   level = "POLICY",

@@ -130,6 +130,23 @@ requirement "http:stream:lost-request-reissued" {
     .. "jsonrpc:request:fails-when-lost instead.",
 }
 
+requirement "jsonrpc:request:fails-alone" {
+  added = 3,
+  level = "POLICY",
+  profile = "robustness",
+  by_default = 3,
+  warns = true,
+  role = "client",
+  since = "2025-03-26",
+  transport = "http",
+  page = "basic/transports",
+  summary = "An HTTP error for one request does not cost the client the answers to its others.",
+  reading = "No statement forbids giving the whole connection up, so this only warns.",
+  harm = "outage",
+  matters = "One 500 from a proxy fails every call that is under way, though the server completes them.",
+  mend = "Fail only the request whose POST met with the error.",
+}
+
 requirement "jsonrpc:request:fails-when-lost" {
   level = "POLICY",
   profile = "robustness",

@@ -277,7 +277,7 @@ requirement "mrtr:round:own-answers" {
   role = "server",
   since = "2026-07-28",
   page = PAGE .. "basic-workflow",
-  summary = "A call completes with its own answers, though another of the same tool is answered in between.",
+  summary = "A call completes with its own answers, though another like it is answered before it or in between.",
   harm = "security",
   matters = "What one user has entered ends up in the result of another's call.",
   mend = "Keep the answers of earlier rounds in the requestState, or under a key that is in it.",

@@ -146,7 +146,7 @@ requirement "pagination:pages:bounded" {
   by_default = 3,
   role = "client",
   page = GUIDELINES,
-  settings = { most_repeated_pages = 1000 },
+  settings = { most_repeated_pages = 1100 },
   summary = "A client that gathers pages gives up on cursors that go round in a circle.",
-  reading = "It may return what it has, or an error.",
+  reading = "It may return what it has, or an error. The default leaves room for a limit of 1,000 or 1,024 pages.",
 }

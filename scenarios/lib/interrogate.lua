@@ -1,4 +1,5 @@
 -- Has a legacy server make requests of a client, one after another, in the course of a tool call.
+local values = require("harness.lua.core.values")
 local work = require("scenarios.lib.work")
 
 ---Makes a request, and gives the client's next response, whatever its id.
@@ -10,10 +11,12 @@ return function(t, questions)
   local server = t:server()
   local responses, is_over = work.responses_to(server), false
   server:once("tools/call", function(call)
-    call.deliberate = true
+    local session = values.get(t.circumstances, "get-stream") and call:session()
+    local outlet = session and session:outlet() or call
+    call.deliberate, outlet.deliberate = true, true
     questions(function(id, method, timeout_ms)
       local before = #responses
-      call:send({ jsonrpc = "2.0", id = id, method = method })
+      outlet:send({ jsonrpc = "2.0", id = id, method = method })
       return t:wait(function()
         return responses[before + 1]
       end, timeout_ms)

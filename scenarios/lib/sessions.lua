@@ -82,7 +82,8 @@ end
 ---Makes the client call a tool whose stream is interrupted, and judges how it asks for the rest.
 ---@param t Context
 ---@param server Server
----@param ... fun(call: ServerCall, stream: Stream) each ends a connection; a later one, that of a resumption
+---@param ... fun(call: ServerCall, stream: Stream): string? each ends a connection; a later one, that of a
+---resumption. It gives the id of the last event that got through, if that is not the stream's last
 ---@return Command outcome
 ---@return ServerCall? resumption after the last of them
 function sessions.interrupted_call(t, server, ...)
@@ -92,8 +93,8 @@ function sessions.interrupted_call(t, server, ...)
     stream.has_opaque_ids = t:catalogue_has(3)
     for i, interrupt in ipairs(interrupts) do
       local ended = stream.exchange
-      interrupt(call, stream)
-      last_ids[i], earlier_gets = stream:event_id(#stream.events), earlier_gets or #server:fetched("GET")
+      last_ids[i] = interrupt(call, stream) or stream:event_id(#stream.events)
+      earlier_gets = earlier_gets or #server:fetched("GET")
       if interrupts[i + 1] and not t:wait(function()
         return stream.exchange ~= ended
       end) then

@@ -17,9 +17,9 @@ SlowWork.__index = SlowWork
 ---@param t Context
 ---@param client Client
 ---@param id string|integer of the request
----@param is_quiet? boolean it asks for no progress
+---@param meta? table in place of a progress token
 ---@return SlowWork work that is running
-function SlowWork.start(t, client, id, is_quiet)
+function SlowWork.start(t, client, id, meta)
   -- A server on HTTP is shared with the runs of other workers.
   local key = ("%s %s %.6f"):format(t.revision, id, event_loop.now())
   -- A report with no total may take another path than those of other fixtures, so the token has each type here too.
@@ -27,9 +27,10 @@ function SlowWork.start(t, client, id, is_quiet)
   local params = {
     name = "test_slow_tool",
     arguments = { key = key },
-    _meta = not is_quiet and { progressToken = token } or nil,
+    _meta = values.merge(meta or { progressToken = token }),
   }
   local self = setmetatable({ t = t, client = client, key = key, token = token }, SlowWork)
+  params._meta = next(params._meta) and params._meta or nil
   self.call = client:send("tools/call", params, { id = id })
   if self:state_after("unknown") ~= "running" then
     t:skip("needs test_slow_tool to run until it is cancelled, and test_slow_tool_state to say so")

@@ -1,4 +1,5 @@
 local driven = require("scenarios.lib.driven")
+local event_loop = require("native.io")
 local held_calls = require("scenarios.lib.held_calls")
 
 local REQUESTS = {
@@ -9,7 +10,11 @@ local REQUESTS = {
 }
 -- The timeout of an HTTP library may end with the head of the response.
 local BEGUN_AS = { ["prompts/get"] = "text/event-stream", ["prompts/list"] = "application/json" }
-local ANSWERED = "resources/templates/list"
+-- A timer has to stop with its request, whichever way that ends.
+local ANSWERED = {
+  ["resources/templates/list"] = rpc.deliberate(),
+  ["resources/list"] = rpc.error(protocol.INTERNAL_ERROR),
+}
 
 ---@param t Context
 ---@param server Server
@@ -63,15 +68,20 @@ return scenario {
     local server, connection = held_calls.setting(t)
     local methods = values.keys(REQUESTS)
     local timeouts = held_calls.timeouts(t)
-    local answered = t:catalogue_has(3) and connection:try(ANSWERED, {}, { timeout_ms = timeouts[1] })
+    local answered = {}
+    for _, method in ipairs(t:catalogue_has(3) and values.keys(ANSWERED) or {}) do
+      server:on(method, ANSWERED[method])
+      local began = event_loop.now()
+      connection:try(method, {}, { timeout_ms = timeouts[1] })
+      answered[#answered + 1] = event_loop.now() - began < timeouts[1] and server:received(method)[1] or nil
+    end
     for _, timeout_ms in ipairs(timeouts) do
       methods = let_time_out(t, server, connection, methods, timeout_ms)
     end
     if not t.has_checked then
       t:not_applicable("the driver cannot give a request a timeout")
     end
-    local call = answered and answered.ok and server:received(ANSWERED)[1]
-    if call then
+    for _, call in ipairs(answered) do
       local notice = held_calls.notice_for(call)
       t:check("cancellation:notice:names-own-request", call, notice)
         :that(not notice, "no cancellation of a request that was answered in time", "one")

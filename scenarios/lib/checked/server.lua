@@ -49,6 +49,8 @@ CheckedServer.STATELESS_TOOLS = {
   "test_x_mcp_header_types",
   "test_image_content",
   "test_embedded_resource",
+  "test_audio_content",
+  "test_resource_link",
 }
 
 ---@param t Context
@@ -90,7 +92,7 @@ local function note(self, call, bend)
   local client, message = call.client, call.sent
   local params = values.merge(message.params)
   params._meta = nil
-  local asked = json.encode({ message.method, params, client.capabilities })
+  local asked = json.encode({ message.method, params, client.capabilities, client.revision })
   local is_plain = not (call.bent or bend.deliberate)
   local noted = {
     call = call,

@@ -77,7 +77,7 @@ return scenario {
     for i, id in ipairs(cancelling.IDS) do
       -- A call that has sent nothing yet has to be stopped too.
       local is_quiet = i == 2 and t:catalogue_has(NEAR_MISS_SINCE)
-      works[i] = SlowWork.start(t, client, id, is_quiet)
+      works[i] = SlowWork.start(t, client, id, is_quiet and {} or nil)
     end
 
     local strays = {}

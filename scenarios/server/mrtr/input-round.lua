@@ -48,7 +48,18 @@ return scenario {
     end
     t:check("mrtr:round:takes-answers", call):that(last == call, "a final result", "it asked again")
 
-    if case.has_boolean and further.is_due(t) and last == call then
+    if not (further.is_due(t) and last == call) then
+      return
+    end
+    local anew = client:request(method, params)
+    t:check("mrtr:round:own-answers", call, anew)
+      :value(
+        not answering.completed(anew),
+        "a new call is asked, as the first was",
+        "the result",
+        anew.result
+      )
+    if case.has_boolean then
       client.form_values = { ok = false }
       local denied = answering.call(client, params)
       local is_refused = input_messages.asks(denied.result)

@@ -9,7 +9,7 @@ return scenario {
   checks = { "session:ended:404", "stream:resume:names-last-event" },
   run = function(t)
     local client = sessions.client(t)
-    t:control(client:request("ping"))
+    local event_id = t:control(client:request("ping")).channel.server.last_event_id
     local has_stream = client:open_stream()
     -- A server may look after a session whose stream is open in another way.
     if t.circumstances or not t:catalogue_has(3) then
@@ -28,6 +28,10 @@ return scenario {
       client:get(late)
     end
     if t:catalogue_has(3) then
+      event_id = event_id or client.stream.channel.server.last_event_id
+      if event_id and not event_id:find("%c") then
+        client:get({ deliberate = true, headers = { ["Last-Event-ID"] = event_id } })
+      end
       sessions.ONE_WAY["a response"](client)
       client:fetch("DELETE", late)
     end

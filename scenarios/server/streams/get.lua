@@ -1,4 +1,5 @@
 local event_loop = require("native.io")
+local further = require("scenarios.lib.further")
 local listening = require("scenarios.lib.listening")
 local sessions = require("scenarios.lib.sessions")
 local traffic = require("scenarios.lib.traffic")
@@ -51,6 +52,19 @@ local function check_heard_again(t, client)
   t:check("stream:get:second-works", client.stream):that(is_heard, CHANGED .. " on the new stream", "none")
 end
 
+---After a network fault, a server learns of the old stream's end only when the new one is open.
+---@param t Context
+---@param client Client
+local function replace_before_closing(t, client)
+  local older, newer = assert(client.stream), client:get()
+  if newer:is_streaming() then
+    older:disconnect()
+    client.stream = newer
+    client:request("ping")
+    check_heard_again(t, client)
+  end
+end
+
 return scenario {
   title = "A client asks for the standalone stream, closes it, and asks again",
   since = "2025-03-26",
@@ -84,6 +98,9 @@ return scenario {
       open_again(t, client)
       if is_told and client.stream:is_streaming() then
         check_heard_again(t, client)
+        if further.is_due(t) and not t.has_failed_check then
+          replace_before_closing(t, client)
+        end
       end
     end
   end,

@@ -1,3 +1,4 @@
+local further = require("scenarios.lib.further")
 local listening = require("scenarios.lib.listening")
 
 local UNPROMISED_MS = 200
@@ -11,7 +12,7 @@ local function of(list, id)
 end
 
 return scenario {
-  title = "A list changes while the client listens",
+  title = "A list changes twice while the client listens",
   since = "2024-11-05",
   checks = {
     "subscriptions:changes:prompts-announced",
@@ -39,5 +40,11 @@ return scenario {
       t:skip(("needs %s to announce a change in a legacy session"):format(case.fixture))
     end
     t:check(case.id, trigger, listen, told):that(told, method, "no such notification")
+    if told and is_due and further.is_due(t) and not trigger.stand_in then
+      local before = #listening.heard(client, method)
+      local again = listening.trigger(t, client, case.fixture)
+      t:check(case.id, told, again)
+        :that(client:await(method, before + 1), method .. " for a second change too", "none")
+    end
   end,
 }

@@ -38,5 +38,18 @@ return scenario {
       "the listen's result, or notifications/cancelled for it",
       listen:describe()
     )
+    -- The rules see whether the subscription is still told of updates. A stdio server may be shutting down.
+    local update = listening.fixture_for(uri)
+    if
+      t:catalogue_has(3)
+      and t.transport == "stdio"
+      and trigger:wait().ok
+      and t:has_fixture(update)
+      and not t:stand_in(update)
+    then
+      for _ = 1, 2 do
+        client:request("tools/call", { name = update, arguments = { uri = uri } }, { deliberate = true })
+      end
+    end
   end,
 }

@@ -86,6 +86,18 @@ end
 
 ---@param capabilities table
 ---@param wants_logs boolean
+---@return table meta of a modern request, none of which may outlast it
+function ServerBackground:other_envelope(capabilities, wants_logs)
+  return {
+    [META.client_info] = SECOND_CLIENT,
+    [META.client_capabilities] = capabilities,
+    [logs.LEVEL_KEY] = wants_logs and "debug" or nil,
+    progressToken = "second-" .. self.t.recorder:new_id(),
+  }
+end
+
+---@param capabilities table
+---@param wants_logs boolean
 ---@return Call call of the second client if there is one, or else of the same
 function ServerBackground:other_request(capabilities, wants_logs)
   local t, params = self.t, {}
@@ -94,12 +106,7 @@ function ServerBackground:other_request(capabilities, wants_logs)
     method, params = "tools/call", { name = "test_simple_text", arguments = {} }
   end
   if self.is_modern and self.has["second-client"] then
-    params._meta = {
-      [META.client_info] = SECOND_CLIENT,
-      [META.client_capabilities] = capabilities,
-      [logs.LEVEL_KEY] = wants_logs and "debug" or nil,
-      progressToken = "second-" .. t.recorder:new_id(),
-    }
+    params._meta = self:other_envelope(capabilities, wants_logs)
   end
   return self:send(method, params, nil, self.second)
 end
@@ -191,9 +198,7 @@ function ServerBackground:provoke_errors()
   if t:has_fixture("test_error_handling") then
     self:send("tools/call", { name = "test_error_handling", arguments = {} }, { deliberate = true }):wait()
   end
-  if t.capabilities.prompts and not exclusions.covers(self.client.excluded, NO_PROMPT) then
-    self:send("prompts/get", { name = NO_PROMPT }, { deliberate = true }):wait()
-  end
+  self:fail_a_request(true)
 end
 
 ---Keeps from the scenario what the server sends for the background.
@@ -255,17 +260,27 @@ function ServerBackground:may(kind)
   return self.left[kind] >= 0
 end
 
+---A server may clear what it keeps of a request only when that succeeds.
+---@param is_by_handler boolean it is refused by a handler, if there is a harmless one, and not before dispatch
+---@return Call
+function ServerBackground:fail_a_request(is_by_handler)
+  local has_prompts = self.t.capabilities.prompts and not exclusions.covers(self.client.excluded, NO_PROMPT)
+  local name = is_by_handler and has_prompts and NO_PROMPT or nil
+  local meta = self.is_modern and self:other_envelope(self:other_capabilities(), true) or nil
+  local method = name and "prompts/get" or "mcpspar/no-such-method"
+  return self:send(method, { name = name, _meta = meta }, { deliberate = true }):wait()
+end
+
 ---What a server holds for one request only has to come just before that.
 function ServerBackground:disturb()
-  local has = self.has
-  self.is_disturbing = true
+  local has, unwanted = self.has, self.unwanted
+  self.is_disturbing, self.unwanted = true, nil
   if has["second-client"] and (self.is_modern or self.second) then
     self:other_request(self:other_capabilities(), true):wait()
   end
-  local latest = has["after-error"] and self:send("mcpspar/no-such-method", {}, { deliberate = true }):wait()
-  if self.unwanted then
-    self:cancel(self.unwanted)
-    self.unwanted = nil
+  local latest = has["after-error"] and self:fail_a_request(#self.own % 2 == 1)
+  if unwanted then
+    self:cancel(unwanted)
   elseif has["after-cancellation"] and not (self.is_modern and self.client.url) then
     local params = { requestId = (latest or self:round_trip()).id }
     self.client:notify("notifications/cancelled", params, { deliberate = true }).is_background = true
