@@ -1,4 +1,5 @@
 -- Schemas that would turn a careless validator against its own host, for either side.
+local further = require("scenarios.lib.further")
 local tripwire = require("scenarios.lib.tripwire")
 local validation = require("scenarios.lib.validation")
 
@@ -11,14 +12,21 @@ local hostile = {}
 ---@param t Context
 function hostile.network_reference(t)
   local wire, validate = tripwire.lay(t), validation.of(t)
-  local ruling = validate(around({ ["$ref"] = ("http://%s/schema.json"):format(wire.address) }), { it = 1 })
+  local reference = { ["$ref"] = ("http://%s/schema.json"):format(wire.address) }
+  local rulings = { validate(around(reference), { it = 1 }) }
+  for _, keyword in ipairs(further.cases(t, { "items", "allOf" })) do
+    local nested = { [keyword] = keyword == "items" and reference or { reference } }
+    table.insert(rulings, validate(around(nested), { it = { 1 } }))
+  end
   -- This also gives a fetch in the background the time to show.
   validation.control(t, validate)
-  tripwire.untouched(t:check("schema:reference:not-fetched", ruling.outcome), wire)
+  tripwire.untouched(t:check("schema:reference:not-fetched", rulings[1].outcome), wire)
 
   if validate(around({ type = "number" }), { it = {} }).is_refused then
-    local check = t:check("schema:reference:unresolved-rejected", ruling.outcome)
-    validation.expect(check, ruling, false, "a value under a reference to another document")
+    local check = t:check("schema:reference:unresolved-rejected")
+    for _, ruling in ipairs(rulings) do
+      validation.expect(check, ruling, false, "a value under a reference to another document")
+    end
   end
 end
 

@@ -28,8 +28,10 @@ return scenario {
     end
 
     use()
-    for _, revision in ipairs(t.job.subject.revisions) do
-      if revision ~= t.revision and checked:review() then
+    for _, revision in ipairs(protocol.REVISIONS) do
+      -- Every server has an answer to a legacy revision that it does not speak.
+      local is_possible = values.has(t.job.subject.revisions, revision) or not protocol.is_modern(revision)
+      if is_possible and revision ~= t.revision and checked:review() then
         local other = t:client({ revision = revision, handshake = false })
         if protocol.is_modern(revision) then
           other:request("server/discover")

@@ -1,0 +1,77 @@
+-- Clients that keep something of a request or a session for longer than it lasts, or for another.
+local Application = require("peers.reference.application")
+local Client = require("peers.client")
+local coroutines = require("harness.lua.core.coroutines")
+local edits = require("peers.reference.faults.edits")
+local fault = require("peers.reference.faults.fault")
+local protocol = require("harness.lua.mcp.protocol")
+
+local IN_SESSION = { transport = "http", revision = protocol.LEGACY }
+
+return {
+  fault(
+    "jsonrpc:response:matched-by-id",
+    "gives a read the result of another that is under way",
+    "client/jsonrpc/out-of-order",
+    edits.wrapping(Application, "attempt", function(original, application, command)
+      for _, call in pairs(command.method == "resources/read" and application.calls or {}) do
+        if call.sent.method == command.method and not call:is_over() then
+          return Application.report(call:wait())
+        end
+      end
+      return original(application, command)
+    end)
+  ),
+  fault(
+    "lifecycle:reconnect:starts-afresh",
+    "takes a request for a repetition if an earlier session had its id",
+    "client/lifecycle/reconnect",
+    function()
+      local seen = {}
+      edits.wrapping(Client, "answer", function(original, client, request)
+        if not seen[request.id] then
+          seen[request.id] = true
+          original(client, request)
+        end
+      end)()
+    end,
+    { revision = protocol.LEGACY, stalls = true }
+  ),
+  fault(
+    "jsonrpc:request:fails-alone",
+    "gives up all its calls at an HTTP error",
+    "client/http/failed-neighbour",
+    edits.wrapping(Application, "attempt", function(original, application, command)
+      local report = original(application, command)
+      application.has_failed = application.has_failed or application.calls[command.id].status == 500
+      return application.has_failed and { error = { message = "the connection has failed" } } or report
+    end),
+    { transport = "http" }
+  ),
+  fault(
+    "cancellation:notice:names-own-request",
+    "lets the timer of a refused request run on",
+    "client/cancellation/timeout",
+    edits.wrapping(Application, "attempt", function(original, application, command)
+      local report, call = original(application, command), application.calls[command.id]
+      if call.error and command.timeout_ms then
+        coroutines.spawn(function()
+          coroutines.pause(command.timeout_ms / 2)
+          application.client:notify("notifications/cancelled", { requestId = call.id })
+        end)
+      end
+      return report
+    end)
+  ),
+  fault(
+    "jsonrpc:request:client:answered",
+    "takes a request with the id 0 on its GET stream for a notification",
+    "client/jsonrpc/server-requests",
+    edits.wrapping(Client, "answer", function(original, client, request)
+      if request.id ~= 0 or request.channel ~= client.stream.channel then
+        original(client, request)
+      end
+    end),
+    IN_SESSION
+  ),
+}
