@@ -1,6 +1,7 @@
 -- What the rules about tasks share: finding the tasks in a message, and remembering them.
 local confined = require("harness.lua.core.confined")
 local protocol = require("harness.lua.mcp.protocol")
+local syntax = require("harness.lua.mcp.syntax")
 local tasks = require("harness.lua.mcp.tasks")
 local values = require("harness.lua.core.values")
 
@@ -9,9 +10,6 @@ local get = values.get
 local task_states = {}
 
 local SHORTEST_TIMED_MS, EARLIEST_SHARE = 50, 0.8
-
--- The forms that ISO 8601 has for the zone of a time.
-local ZONES = { "", "Z", "z", "+00", "+0000", "+00:00" }
 
 ---The methods of the messages that can show a task, of either kind.
 task_states.METHODS = {
@@ -88,14 +86,8 @@ end
 
 ---@param value any
 ---@return boolean
-function task_states.is_timestamp(value)
-  local rest = type(value) == "string" and value:match("^%d%d%d%d%-[01]%d%-[0-3]%d[Tt ][0-2]%d:[0-5]%d(.*)")
-  if not rest then
-    return false
-  end
-  -- ISO 8601 lets the seconds be left out, as Java does when they are zero.
-  local zone = rest:gsub("^:[0-6]%d", ""):gsub("^[.,]%d+", "")
-  return values.has(ZONES, (zone:gsub("^%-", "+"):gsub("%d", "0")))
+local function is_time(value)
+  return syntax.is_timestamp(value) and value:find("[Tt]") ~= nil
 end
 
 ---@param result any
@@ -115,13 +107,8 @@ function task_states.check_basics(check, task)
   return check
     :value(type(task.taskId) == "string", "a string", "taskId", task.taskId)
     :value(is_status, "one of the five statuses", "status", task.status)
-    :value(task_states.is_timestamp(task.createdAt), "an ISO 8601 time", "createdAt", task.createdAt)
-    :value(
-      task_states.is_timestamp(task.lastUpdatedAt),
-      "an ISO 8601 time",
-      "lastUpdatedAt",
-      task.lastUpdatedAt
-    )
+    :value(is_time(task.createdAt), "an ISO 8601 time", "createdAt", task.createdAt)
+    :value(is_time(task.lastUpdatedAt), "an ISO 8601 time", "lastUpdatedAt", task.lastUpdatedAt)
 end
 
 ---Whether a poll says what the first did. The handle may spell a time differently, as it was not yet stored.

@@ -65,6 +65,23 @@ function sessions.with_progress(token)
   return { name = "test_tool_with_progress", arguments = {}, _meta = { progressToken = token } }
 end
 
+---A GET that resumes a stream may take another path through a server than one that opens a stream.
+---@param t Context
+---@param client Client
+---@return table<string, string>? headers of such a GET, if the server gives its events ids
+function sessions.resuming(t, client)
+  local name = "test_tool_with_progress"
+  local call = t:catalogue_has(3)
+    and (
+      t:has_fixture(name)
+        and not t:stand_in(name)
+        and client:request("tools/call", sessions.with_progress("id"))
+      or client:request("ping")
+    )
+  local id = call and values.get(call.channel, "server", "last_event_id")
+  return id and not id:find("%c") and { ["Last-Event-ID"] = id } or nil
+end
+
 ---@param server Server
 ---@return ServerCall[] resumptions
 function sessions.resumptions(server)

@@ -38,6 +38,7 @@ local NARROWER = {
   ["server/elicitation/fields"] = "its fixtures are of one revision",
   ["server/elicitation/refusal"] = "it needs elicitation",
   ["server/elicitation/url"] = "it needs the URL mode",
+  ["server/eras/side-by-side"] = "it needs a session",
   ["server/http/mirrored-values"] = "it needs Mcp-Param headers",
   ["server/input/request"] = "mrtr/input-round plays the other era",
   ["server/input/undeclared"] = "mrtr/undeclared-input plays the other era",

@@ -43,7 +43,12 @@ return scenario {
     local flow = oauth.attempt(t, { resource = case.resource, issuer = case.issuer })
 
     if case.resource_order then
-      t:check("auth:discovery:well-known-order", flow):starts_with(flow:paths(), case.resource_order)
+      -- A client may look once before its first request, and again after the challenge.
+      local tried = {}
+      for _, path in ipairs(flow:paths()) do
+        tried[#tried + 1] = not values.has(tried, path) and path or nil
+      end
+      t:check("auth:discovery:well-known-order", flow):starts_with(tried, case.resource_order)
     end
     if not flow:paths(flow.issuer)[1] then
       t:skip("the client never came to the issuer: " .. flow:describe())

@@ -100,6 +100,7 @@ return scenario {
     "session:close:sends-delete",
     "session:ended:initializes-anew",
     RENEWED,
+    "session:version-header:as-agreed",
     "stream:resume:names-last-event",
   },
   cases = {

@@ -1,7 +1,9 @@
+local further = require("scenarios.lib.further")
 local work = require("scenarios.lib.work")
 
 -- More than a pipe holds, so that a client which neither reads nor passes it on blocks the server.
-local CHATTER = ("debug: " .. ("x"):rep(1016) .. "\n"):rep(80)
+-- Node.js gives a child a socket instead, and buffers more itself.
+local LINE, PIPE_LINES, SOCKET_LINES = "debug: " .. ("x"):rep(1016) .. "\n", 80, 400
 local ALARM = "Traceback (most recent call last):\nFATAL error: nothing is wrong\n"
 
 return scenario {
@@ -13,7 +15,7 @@ return scenario {
     local server = t:server()
     local connection = work.begin(t, server)
 
-    for _, noise in ipairs({ ALARM, CHATTER }) do
+    for _, noise in ipairs({ ALARM, LINE:rep(further.is_due(t) and SOCKET_LINES or PIPE_LINES) }) do
       local called = work.call_answered_by(t, server, connection, function(call, text)
         -- A server may log its traffic, and so write there what looks like a response.
         local logged = { jsonrpc = "2.0", id = call.id, error = { code = 1, message = "only a log" } }

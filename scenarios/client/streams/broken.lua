@@ -18,7 +18,11 @@ return scenario {
   since = "2025-03-26",
   through = "2025-11-25",
   transport = "http",
-  checks = { "jsonrpc:response:matched-by-id", "stream:resume:names-last-event" },
+  checks = {
+    "jsonrpc:request:client:answered",
+    "jsonrpc:response:matched-by-id",
+    "stream:resume:names-last-event",
+  },
   circumstances = { except = { "get-stream" } },
   run = function(t)
     local is_full = t:catalogue_has(3)

@@ -1,3 +1,4 @@
+local further = require("scenarios.lib.further")
 local probes = require("scenarios.lib.probes")
 local sessions = require("scenarios.lib.sessions")
 local url = require("harness.lua.core.url")
@@ -99,6 +100,12 @@ return scenario {
           return sessions.ONE_WAY[what](client)
         end)
       end)
+      local resuming = further.is_due(t) and sessions.resuming(t, client)
+      if resuming then
+        judge_if_served(client:get({ headers = values.merge(foreign.headers, resuming) }), function()
+          return client:get({ headers = resuming })
+        end)
+      end
       for _, verb in ipairs({ "GET", client.session_id and "DELETE" }) do
         judge_if_served(client:fetch(verb, foreign), function()
           return client:fetch(verb)

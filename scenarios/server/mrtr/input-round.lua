@@ -21,6 +21,7 @@ return scenario {
     "mrtr:result:has-requests-or-state",
     "mrtr:result:known-input-kinds",
     "mrtr:round:completes",
+    "mrtr:round:own-answers",
     "mrtr:round:takes-answers",
   },
   cases = {

@@ -1,3 +1,4 @@
+local further = require("scenarios.lib.further")
 local sessions = require("scenarios.lib.sessions")
 
 return scenario {
@@ -9,7 +10,8 @@ return scenario {
   checks = { "session:ended:404", "stream:resume:names-last-event" },
   run = function(t)
     local client = sessions.client(t)
-    local event_id = t:control(client:request("ping")).channel.server.last_event_id
+    t:control(client:request("ping"))
+    local resuming = further.is_due(t) and sessions.resuming(t, client)
     local has_stream = client:open_stream()
     -- A server may look after a session whose stream is open in another way.
     if t.circumstances or not t:catalogue_has(3) then
@@ -27,11 +29,10 @@ return scenario {
     if has_stream then
       client:get(late)
     end
+    if resuming then
+      client:get({ deliberate = true, headers = resuming })
+    end
     if t:catalogue_has(3) then
-      event_id = event_id or client.stream.channel.server.last_event_id
-      if event_id and not event_id:find("%c") then
-        client:get({ deliberate = true, headers = { ["Last-Event-ID"] = event_id } })
-      end
       sessions.ONE_WAY["a response"](client)
       client:fetch("DELETE", late)
     end

@@ -1,3 +1,4 @@
+local further = require("scenarios.lib.further")
 local listening = require("scenarios.lib.listening")
 
 return scenario {
@@ -5,14 +6,14 @@ return scenario {
   added = 1,
   checks = { "subscriptions:listen:server:acknowledges-first" },
   cases = {
-    ["number-ids"] = { ids = { 0, 41 } },
-    ["string-ids"] = { ids = { "41", "listen/\u{3B1}" } },
+    ["number-ids"] = { ids = { 0, 41 }, further_ids = { -1, (1 << 53) - 1 } },
+    ["string-ids"] = { ids = { "41", "listen/\u{3B1}" }, further_ids = { "" } },
   },
   run = function(t, case)
     local client = t:client()
     t:control(client:request("server/discover"))
 
-    for _, id in ipairs(case.ids) do
+    for i, id in ipairs(values.join(case.ids, further.cases(t, case.further_ids))) do
       local listen = listening.open(
         t,
         client,
@@ -28,6 +29,10 @@ return scenario {
       )
         :that(acknowledgment, "an acknowledgment for this listen first", listen:describe())
         :equal(values.get(acknowledgment, "meta", META.subscription_id), id, "subscriptionId")
+      -- A server may limit how many are open.
+      if i >= #case.ids and further.is_due(t) then
+        listen:abort()
+      end
     end
   end,
 }

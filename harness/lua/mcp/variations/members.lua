@@ -80,7 +80,9 @@ local function branches_of(schema, tag)
     local chosen = values.get(option, "if", "properties")
     local name = chosen and chosen[next(chosen)].const
     for _, branch in
-      ipairs(not samples.FIXED[name] and branches_of(option["then"] or option, name or tag) or {})
+      ipairs(
+        not samples.FIXED[name] and branches_of(option["then"] or option, name or tag or schema.tag) or {}
+      )
     do
       all[#all + 1] = branch
       if chosen then
@@ -165,13 +167,29 @@ local function vary_members(schema, object, place)
   end
 end
 
+---A prompt's message is of the kind of its content.
+---@param schema table
+---@param place Place of the list
+---@return { schema: table, tag?: string }[]
+local function kinds_of_item(schema, place)
+  local content = place.member == "messages"
+    and place.path[1] == "result"
+    and values.get(schema, "properties", "content")
+  local kinds = branches_of(content or schema)
+  for _, kind in ipairs(content and kinds or {}) do
+    local only = { anyOf = { kind.schema }, tag = kind.tag }
+    kind.schema = values.merge(schema, { properties = values.merge(schema.properties, { content = only }) })
+  end
+  return kinds
+end
+
 ---Varies the first item of each kind, and adds one of each kind that is missing.
 ---@param schema table of the items
 ---@param list table an array, or an object whose members have any names
 ---@param place Place
 local function vary_items(schema, list, place)
   local is_array = json.type(list) == "array"
-  for i, branch in ipairs(branches_of(schema)) do
+  for i, branch in ipairs(kinds_of_item(schema, place)) do
     local held = values.filter(values.keys(list), function(key)
       return fits(branch.schema, list[key])
     end)[1]
@@ -205,7 +223,7 @@ end
 function vary(schema, value, place)
   local is_naming = not place.is_listed and look_up(samples.NAMING, place)
   local branches, is_root = branches_of(schema), #place.path == 1
-  if branches[2] then
+  if branches[2] or schema.tag then
     local own = values.filter(branches, function(branch)
       return value == nil or fits(branch.schema, value)
     end)[1]

@@ -305,6 +305,15 @@ return {
     HTTP
   ),
 
+  fault(
+    MEMBERS,
+    "cannot read a binary resource in a prompt",
+    WHOLE,
+    failing(function(call)
+      return any_has(get(call.result, "messages"), "content", "resource", "blob")
+    end)
+  ),
+
   oauth.client("documents:reads-any-form", "variety")(
     "takes only the token type Bearer",
     oauth.result_of(Agent, "redeem", function(answer, agent)

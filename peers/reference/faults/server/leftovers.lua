@@ -4,6 +4,7 @@ local Session = require("peers.server.session")
 local edits = require("peers.reference.faults.edits")
 local fault = require("peers.reference.faults.fault")
 local logs = require("harness.lua.mcp.logs")
+local origin = require("peers.server.features.origin")
 local protocol = require("harness.lua.mcp.protocol")
 local server_takes = require("peers.reference.faults.server_takes")
 local serving = require("peers.reference.faults.serving")
@@ -86,6 +87,24 @@ return {
       end)()
     end,
     values.merge(IN_SESSION, { stalls = true })
+  ),
+  fault(
+    "session:ended:404",
+    "resumes the streams of a session that has ended",
+    "server/sessions/ended",
+    server_takes(function(call)
+      return call.headers["last-event-id"] and not call:session() and not call.http:begin()
+    end),
+    IN_SESSION
+  ),
+  fault(
+    "http:origin:validated",
+    "trusts the origin of a GET that resumes a stream",
+    "server/http/origin",
+    edits.wrapping(origin, "has_foreign_origin", function(original, call)
+      return not call.headers["last-event-id"] and original(call)
+    end),
+    IN_SESSION
   ),
   fault(
     "jsonrpc:request:served-again",
