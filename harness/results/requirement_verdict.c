@@ -83,6 +83,9 @@ static void explain_unexercised(const verdict_basis *b, const requirement *req,
       row->verdict = VERDICT_NOT_APPLICABLE;
   } else if (req->trigger) {
     row->reason = arena_format(b->arena, "needs %s", req->trigger);
+  } else if (closest) {
+    row->reason = arena_format(
+        b->arena, "needs traffic that the subject did not send in scenario %s", closest->name);
   } else if (req->scenarios.count && texts_has(req->on.roles, b->scope->role)) {
     row->reason = arena_format(b->arena, "needs scenario %s", scenario_for(req, b->scope->role));
   } else {

@@ -164,6 +164,7 @@ requirement "legacy-tasks:progress:same-token"(legacy({
     "basic/utilities/progress#behavior-requirements/3",
   },
   summary = "A task reports its progress under the token of the request that made it.",
+  trigger = "a task that reports progress",
 }))
 
 requirement "legacy-tasks:security:unguessable-ids"(legacy({

@@ -118,7 +118,9 @@ function sessions.interrupted_call(t, server, ...)
         break
       end
     end
-    call:result(builders.tool_result("resumed"))
+    if not call.answered then
+      call:result(builders.tool_result("resumed"))
+    end
   end)
   local connection = work.begin(t, server, sessions.with_header(t))
   local outcome = work.call(connection)

@@ -1,5 +1,6 @@
 -- Bears the token on every request, and when one is challenged, authorizes and tries it again.
 local Agent = require("peers.reference.oauth.agent")
+local caching = require("peers.reference.layers.caching")
 local challenge = require("harness.lua.mcp.oauth.challenge")
 local values = require("harness.lua.core.values")
 
@@ -61,6 +62,7 @@ local function authorized(application, attempt)
     if not ok then
       return { error = { message = values.get(failure, "refusal") or error(failure, 0) } }
     end
+    caching.forget(application)
     report, call = attempt()
   end
   return report

@@ -1,5 +1,5 @@
--- Keeps each page and each read for as long as its ttlMs allows. A connection has a cache of its own, so
--- none is shared between credentials.
+-- Keeps each page and each read for as long as its ttlMs allows. A connection has a cache of its own, and
+-- a new token empties it, so none is shared between credentials.
 local event_loop = require("native.io")
 local json = require("native.json")
 local listings = require("harness.lua.mcp.listings")

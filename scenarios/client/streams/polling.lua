@@ -1,4 +1,5 @@
 local event_loop = require("native.io")
+local further = require("scenarios.lib.further")
 local sessions = require("scenarios.lib.sessions")
 
 local TIMER_TOLERANCE = 0.9
@@ -53,6 +54,24 @@ local function suspend_call(t, retry_ms, is_twice)
   return outcome, resumption, has_waited and waited_ms or nil
 end
 
+---@param t Context
+local function resume_to_error(t)
+  local outcome, resumption = sessions.interrupted_call(
+    t,
+    t:server { standalone = false },
+    function(call, stream)
+      stream:prime()
+      stream:suspend(1)
+      local last_id = stream:event_id(#stream.events)
+      call.deliberate = true
+      call:error(protocol.INVALID_PARAMS)
+      return last_id
+    end
+  )
+  t:check("stream:resume:reconnects", resumption, outcome)
+    :that(not outcome.timed_out, "an error on the resumed stream ends the call", outcome:describe())
+end
+
 return scenario {
   title = "The server closes a call's connection with a retry field, and keeps the result for a GET or for a second",
   since = "2025-11-25",
@@ -78,6 +97,9 @@ return scenario {
       if is_twice then
         check:that(resumption, "a second GET that resumes the stream", "none"):succeeded(outcome)
       end
+    end
+    if further.is_due(t) and not t.has_failed_check then
+      resume_to_error(t)
     end
   end,
 }

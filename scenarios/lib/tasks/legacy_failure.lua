@@ -16,6 +16,19 @@ local function plain_error(t, requestor)
 end
 
 ---@param t Context
+---@param fetched Outcome of tasks/result
+---@param expected any the error, if the work ends in one
+local function check_fetched(t, fetched, expected)
+  if expected and fetched.response then
+    t:check("legacy-tasks:result:same-error", fetched):equal(fetched.error, expected, "the error")
+  elseif fetched.response then
+    t:check("legacy-tasks:result:same-as-plain")
+      :succeeded(fetched, "tasks/result")
+      :equal(values.get(fetched.result, "isError"), true, "isError")
+  end
+end
+
+---@param t Context
 ---@param case { kind: WorkKind }
 return function(t, case)
   local requestor = Requestor.new(t, case.kind)
@@ -27,12 +40,10 @@ return function(t, case)
   t:check("legacy-tasks:state:errors-fail", ended):equal(polls.status(ended), "failed", "status")
   t:check("legacy-tasks:result:served-when-ended", ended, fetched)
     :that(fetched.response, "a result or an error", fetched:describe())
-  if expected and fetched.response then
-    t:check("legacy-tasks:result:same-error", fetched):equal(fetched.error, expected, "the error")
-  elseif fetched.response then
-    t:check("legacy-tasks:result:same-as-plain")
-      :succeeded(fetched, "tasks/result")
-      :equal(values.get(fetched.result, "isError"), true, "isError")
+  check_fetched(t, fetched, expected)
+  -- A request that waits for the end takes another path than one that comes after it.
+  if further.is_due(t) and fetched.response and not t.has_failed_check then
+    check_fetched(t, requestor:request("tasks/result", { taskId = requestor:start() }), expected)
   end
   requestor:check_listing(further.cases(t, { id }))
   -- The rules see whether that is refused.

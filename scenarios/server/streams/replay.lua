@@ -82,8 +82,29 @@ local function event_of_get_stream(t, client)
   return side.last_event_id
 end
 
+---A store may keep results and not errors.
+---@param t Context
+---@param client Client
+local function check_error_replayed(t, client)
+  local function replays_response(call)
+    local event_id = values.get(call.channel.server, "first_event", "id")
+    if event_id and call.response and call.response.event_id and event_id ~= call.response.event_id then
+      return values.filter(resume(client, event_id) or {}, function(value)
+        return place_in(call, value) == #call.messages
+      end)[1] ~= nil
+    end
+  end
+  local served = client:request("prompts/get", { name = "test_simple_prompt" })
+  local refused = client:request("prompts/get", { name = "test_unrenderable_prompt" })
+  -- A store that is slow to replay would fail the second for that alone, so it is asked twice.
+  if refused.error and replays_response(served) and replays_response(refused) == false then
+    t:check("stream:resume:continues", served, refused)
+      :that(replays_response(refused), "an error is replayed, as a result is", "it is not")
+  end
+end
+
 return scenario {
-  title = "After two requests, a client resumes the first stream and its GET stream, and another session tries to",
+  title = "After several requests, a client resumes the first stream and its GET stream, and another session tries to",
   since = "2025-03-26",
   through = "2025-11-25",
   transport = "http",
@@ -98,13 +119,13 @@ return scenario {
     local client, has_fixture = t:client(), t:has_fixture("test_tool_with_progress")
     -- A store that all sessions share may key its streams by the request's id, and so mix in those of other runs.
     probes.use_rare_ids(client)
-    local function request(token)
-      return t:control(
-        has_fixture and client:request("tools/call", sessions.with_progress(token)) or client:request("ping")
-      )
+    local function send(token)
+      return has_fixture and client:send("tools/call", sessions.with_progress(token)) or client:send("ping")
     end
     local of_get = further.is_due(t) and event_of_get_stream(t, client)
-    local first, second = request("first"), request("second")
+    local first, beside = send("first"), further.is_due(t) and send("beside")
+    t:control(first:wait())
+    local second = t:control(send("second"):wait())
     local middle = first.messages[2] and first.messages[1].event_id
     local event_id = middle or values.get(first.channel.server, "first_event", "id")
     if not event_id or event_id:find("%c") then
@@ -117,6 +138,12 @@ return scenario {
       return t:skip("needs a server that resumes streams; the GET met with " .. resumed:describe())
     end
     check_none_of(t:check(OWN_STREAM, first), replayed, second)
+    if beside then
+      check_none_of(t:check(OWN_STREAM, first), replayed, beside:wait())
+      if t:has_fixture("test_simple_prompt") and t:has_fixture("test_unrenderable_prompt") then
+        check_error_replayed(t, client)
+      end
+    end
     if of_get and not of_get:find("%c") then
       check_none_of(t:check(OWN_STREAM, client.stream), resume(client, of_get) or {}, second)
     end

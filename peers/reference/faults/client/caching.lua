@@ -98,6 +98,13 @@ return {
   ),
   fault(
     "caching:scope:private-not-shared",
+    "keeps what it has read when it authorizes again",
+    "client/auth/private-cache",
+    forgetting_but("resources/read"),
+    { transport = "http" }
+  ),
+  fault(
+    "caching:scope:private-not-shared",
     "shares the prompts that it lists twice, and nothing else",
     "client/caching/private",
     function()
