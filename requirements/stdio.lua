@@ -38,7 +38,8 @@ requirement "stdio:shutdown:closes-input-first" {
   summary = "A client that is done closes the server's input, gives it time to exit, and ends it by force "
     .. "if it does not.",
   reading = "A signal within 100 ms of the call to close gives no time, and neither does one within 100 ms "
-    .. "of the end of input on each of three attempts. Force has to come within --timeout.",
+    .. "of the end of input on each of three attempts. Force has to come within --timeout, and SIGKILL within "
+    .. "twice that after a signal that is ignored.",
 }
 
 requirement "stdio:shutdown:exits-at-end-of-input" {

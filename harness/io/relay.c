@@ -35,7 +35,7 @@ static void send_frame(int socket_fd, char type, const char *payload, size_t len
   buf_free(&frame);
 }
 
-static int obey_frames(buf *pending) {
+static int obey_frames(buf *pending, bool *keeps_running) {
   while (pending->len >= FRAME_HEAD) {
     uint32_t size = 0;
     memcpy(&size, pending->data + 1, sizeof size);
@@ -45,6 +45,7 @@ static int obey_frames(buf *pending) {
     const char *payload = pending->data + FRAME_HEAD;
     if (pending->data[0] == 'x')
       return (int)strtol(payload, NULL, 10) & 0xFF;
+    *keeps_running = *keeps_running || pending->data[0] == 'k';
     file_write_all(pending->data[0] == 'e' ? STDERR_FILENO : STDOUT_FILENO, payload, size);
     buf_drop_front(pending, FRAME_HEAD + (size_t)size);
   }
@@ -57,13 +58,15 @@ static int pump(int socket_fd) {
   char space[READ_SIZE];
   buf pending = {0};
   int status = KEEP_GOING;
+  bool keeps_running = false;
   while (status == KEEP_GOING) {
     /* The limit covers a signal that lands just before the poll. Input that was written before a
      * signal is passed on first. */
     int ready = poll(watched, 2, caught ? 0 : 250);
     if (ready == 0 && caught) {
       send_frame(socket_fd, 's', space, (size_t)snprintf(space, sizeof space, "%d", (int)caught));
-      status = 128 + caught;
+      status = keeps_running ? KEEP_GOING : 128 + caught;
+      caught = 0;
     } else if (ready > 0 && watched[0].revents) {
       ssize_t len = read(STDIN_FILENO, space, sizeof space);
       if (len < 0 && (errno == EINTR || errno == EAGAIN))
@@ -73,7 +76,7 @@ static int pump(int socket_fd) {
     } else if (ready > 0) {
       ssize_t len = read(socket_fd, space, sizeof space);
       buf_add(&pending, space, len > 0 ? (size_t)len : 0);
-      status = len > 0 ? obey_frames(&pending) : 0;
+      status = len > 0 ? obey_frames(&pending, &keeps_running) : 0;
     }
   }
   buf_free(&pending);

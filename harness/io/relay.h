@@ -3,7 +3,8 @@
  *
  * Both ways carry frames of a type byte, a four-byte big-endian length and a payload:
  *   to the script     i standard input   c input ended   s a signal, in decimal
- *   from the script   o standard output  e standard error   x exit with this status, in decimal */
+ *   from the script   o standard output  e standard error   x exit with this status, in decimal
+ *                     k keep running after a signal */
 #ifndef MCPSPAR_RELAY_H
 #define MCPSPAR_RELAY_H
 

@@ -16,7 +16,8 @@ local FRAME_HEAD = 5
 ---@field closed? boolean
 ---@field lingers? boolean it does not exit when its input ends
 ---@field input_ended_at? number
----@field killed_at? number
+---@field killed_at? number when the first signal came
+---@field ignores_signals? boolean
 local Pipe = {}
 Pipe.__index = Pipe
 
@@ -54,6 +55,14 @@ function Pipe:stderr(bytes)
   end
 end
 
+---From now on, only SIGKILL ends the process.
+function Pipe:ignore_signals()
+  self.ignores_signals = self.relayed
+  if self.relayed then
+    event_loop.write(self.handle, FRAME:pack("k", ""))
+  end
+end
+
 ---@param status integer
 function Pipe:exit(status)
   if self.closed then
@@ -83,7 +92,10 @@ function Pipe:take(kind, payload)
     recorder:bytes("data", self.channel, "client", payload)
   elseif kind == "gone" then
     -- SIGKILL gives the relay no chance to report it.
-    self.closed, self.killed_at = true, event_loop.now()
+    self.closed, self.killed_at = true, self.killed_at or event_loop.now()
+  elseif kind == "s" and self.ignores_signals then
+    self.killed_at = self.killed_at or event_loop.now()
+    recorder:record({ event = "note", message = "the server ignores the signal " .. payload })
   elseif kind == "s" then
     self.closed, self.killed_at = true, event_loop.now()
     recorder:exit(-(math.tointeger(payload) or 0), self.channel)

@@ -12,10 +12,10 @@ return function(t, questions)
   local responses, is_over = work.responses_to(server), false
   server:once("tools/call", function(call)
     local session = values.get(t.circumstances, "get-stream") and call:session()
-    local outlet = session and session:outlet() or call
-    call.deliberate, outlet.deliberate = true, true
+    call.deliberate = true
     questions(function(id, method, timeout_ms)
-      local before = #responses
+      local before, outlet = #responses, session and session:outlet() or call
+      outlet.deliberate = true
       outlet:send({ jsonrpc = "2.0", id = id, method = method })
       return t:wait(function()
         return responses[before + 1]

@@ -20,6 +20,10 @@ function message_revision.of_client(conversation, message)
   local declared = message.meta[protocol.META.protocol_version]
   local named = declared or message.headers["mcp-protocol-version"]
   local names_modern = protocol.is_known(named) and protocol.is_modern(named)
+  -- Only a request has an envelope, so anything else that names a session is that session's.
+  if message.kind ~= "request" and not declared and message.headers["mcp-session-id"] then
+    names_modern = names_modern and not conversation.agreed_revision
+  end
   local eras, run = conversation.declared.eras, conversation.default_revision
   local modern = names_modern and named or run and protocol.is_modern(run) and run or protocol.MODERN
   -- A server is not held to the rules of an era that it does not speak, whatever it is sent.

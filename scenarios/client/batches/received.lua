@@ -20,7 +20,8 @@ return scenario {
       end
       -- A replay may come in the same session, where an id is used once.
       local first, second = "b1-" .. tostring(call.id), "b2-" .. tostring(call.id)
-      call:send({ ping(first), ping(second) })
+      local notification = { jsonrpc = "2.0", method = "notifications/prompts/list_changed" }
+      call:send(values.join({ ping(first) }, t:catalogue_has(3) and { notification }, { ping(second) }))
       local pending = call.message.channel.conversation.requests.pending.server
       asked = { pending[first], pending[second] }
       t:wait(function()

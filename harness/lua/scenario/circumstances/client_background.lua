@@ -103,12 +103,14 @@ function ClientBackground:reply_for(call)
   if call.http and self.has.streamed and not method:find("^tasks/") then
     call.http.stream = true
   end
-  local outlet = self.has["get-stream"] and call:session() and call:session():outlet()
-  if outlet and method == "tools/call" then
+  local session = self.has["get-stream"] and method == "tools/call" and call:session()
+  if session then
     ---@diagnostic disable-next-line: duplicate-set-field
     function call.ask(_, ...)
+      -- The client may have closed its stream since, or opened another.
+      local outlet = session:outlet() or call
       outlet.deliberate = call.deliberate
-      return outlet:ask(...)
+      return getmetatable(call).ask(outlet, ...)
     end
   end
   local word = method == "tools/call" and values.get(params, "arguments", "background")

@@ -74,6 +74,11 @@ return {
     coroutines.pause(1)
     event_loop.kill(link.handle, SIGTERM)
   end),
+  closing("sends SIGTERM, and no SIGKILL after it", function(link)
+    link:end_input()
+    coroutines.pause(150)
+    event_loop.kill(link.handle, SIGTERM)
+  end, true),
   closing("leaves a stubborn server running", StdioLink.end_input, true),
   {
     requirement = "stdio:restart:after-exit",
