@@ -238,6 +238,22 @@ requirement "jsonrpc:result:unknown-type-invalid" {
   summary = "A result with a resultType that the client does not know reaches the application as an error.",
 }
 
+requirement "jsonrpc:result:absent-type-alike" {
+  added = 3,
+  level = "POLICY",
+  profile = "robustness",
+  by_default = 3,
+  warns = true,
+  role = "client",
+  since = "2026-07-28",
+  page = "basic/index#resulttype",
+  summary = "A client that takes a result without a resultType for one method takes it for the others.",
+  reading = "Only the results of older servers have to be taken so, and a client may refuse all of a modern one's.",
+  harm = "compatibility",
+  matters = "A server that leaves resultType out seems to work, until one of its features does not.",
+  mend = "Read resultType in one place, before the result is decoded by its method.",
+}
+
 requirement "jsonrpc:message:reads-large" {
   level = "POLICY",
   profile = "robustness",

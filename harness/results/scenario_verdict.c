@@ -28,19 +28,41 @@ static scenario_run with_blame_moved(arena *a, const scenario_run *seen,
   return moved;
 }
 
+static bool counts(const verdict_basis *b, const requirement *req, const char *revision) {
+  return req && scope_list_allows(b->scope->revisions, revision) &&
+         scope_list_allows(b->scope->requirements, req->id) &&
+         !scope_exemption(b->arena, b->scope, b->subject, req, revision);
+}
+
+/* A scenario may have a session agree to a revision that was not chosen. What is broken there
+ * counts for the scenario's revision, if the requirement binds that too. */
+static void add_breaks_of_other_revisions(const verdict_basis *b, scenario_run *run,
+                                          const scenario_run *seen) {
+  list_each (f, seen->findings) {
+    if (!f->broken || !run->checks.count || scope_list_allows(b->scope->revisions, f->revision))
+      continue;
+    const requirement *req = catalogue_find(b->catalogue, f->id);
+    if (counts(b, req, run->revision) && texts_has(req->on.revisions, run->revision)) {
+      f->revision = run->revision;
+      f->verdict = requirement_verdict_when_broken(req);
+      merge_finding(b->arena, run, f);
+    }
+  }
+}
+
 /* Returns the worst verdict among the findings that count. */
 static verdict add_findings(const verdict_basis *b, scenario_run *run, const scenario_run *seen) {
-  verdict worst = VERDICT_NOT_EXERCISED;
   list_each (f, seen->findings) {
     const requirement *req = catalogue_find(b->catalogue, f->id);
-    if (!req || !scope_list_allows(b->scope->revisions, f->revision) ||
-        !scope_list_allows(b->scope->requirements, f->id) ||
-        scope_exemption(b->arena, b->scope, b->subject, req, f->revision))
-      continue;
-    f->verdict = f->broken ? requirement_verdict_when_broken(req) : VERDICT_PASS;
-    worst = f->verdict > worst ? f->verdict : worst;
-    list_add(b->arena, run->findings, f);
+    if (counts(b, req, f->revision)) {
+      f->verdict = f->broken ? requirement_verdict_when_broken(req) : VERDICT_PASS;
+      list_add(b->arena, run->findings, f);
+    }
   }
+  add_breaks_of_other_revisions(b, run, seen);
+  verdict worst = VERDICT_NOT_EXERCISED;
+  list_each (f, run->findings)
+    worst = f->verdict > worst ? f->verdict : worst;
   return worst;
 }
 

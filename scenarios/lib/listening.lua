@@ -29,24 +29,39 @@ function listening.notification_of(what)
   return ("notifications/%s/list_changed"):format(what)
 end
 
+---@param t Context
+---@param client Client
+---@return string[] uris of the first resources, if they can be subscribed to
+function listening.watchable(t, client)
+  local uris = {}
+  for _, resource in ipairs(t:has("resources.subscribe") and client:list("resources/list", "resources") or {}) do
+    local uri = values.get(resource, "uri")
+    uris[#uris + 1] = #uris < MOST_WATCHED and type(uri) == "string" and uri or nil
+  end
+  return uris
+end
+
+---@param t Context
+---@return table filter for each list whose changes the server announces
+function listening.of_lists(t)
+  local filter = {}
+  for _, list in ipairs({ "tools", "prompts", "resources" }) do
+    filter[list .. "ListChanged"] = t:has(list .. ".listChanged") or nil
+  end
+  return filter
+end
+
 ---Subscribes to all that the server offers, so that the rules see whatever it announces.
 ---@param t Context
 ---@param client Client
 ---@return boolean is_listening
 function listening.to_everything(t, client)
-  local filter, uris, page = {}, {}, t:has("resources.subscribe") and client:request("resources/list")
-  for _, resource in ipairs(page and client:entries_of(page, "resources") or {}) do
-    local uri = values.get(resource, "uri")
-    uris[#uris + 1] = #uris < MOST_WATCHED and type(uri) == "string" and uri or nil
-  end
+  local filter, uris = listening.of_lists(t), listening.watchable(t, client)
   if not protocol.is_modern(t.revision) then
     for _, uri in ipairs(probes.has_own_state(t, client) and uris or {}) do
       client:request("resources/subscribe", { uri = uri })
     end
     return client:open_stream()
-  end
-  for _, list in ipairs({ "tools", "prompts", "resources" }) do
-    filter[list .. "ListChanged"] = t:has(list .. ".listChanged") or nil
   end
   filter.resourceSubscriptions = uris[1] and uris
   -- A server that declares no changes may keep a subscription open all the same.

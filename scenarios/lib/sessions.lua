@@ -1,5 +1,8 @@
 -- For scenarios about the sessions and streams of Streamable HTTP up to 2025-11-25.
 local builders = require("peers.server.builders")
+local further = require("scenarios.lib.further")
+local logs = require("harness.lua.mcp.logs")
+local probes = require("scenarios.lib.probes")
 local protocol = require("harness.lua.mcp.protocol")
 local values = require("harness.lua.core.values")
 local work = require("scenarios.lib.work")
@@ -65,19 +68,45 @@ function sessions.with_progress(token)
   return { name = "test_tool_with_progress", arguments = {}, _meta = { progressToken = token } }
 end
 
+---@param client Client
+---@param params table
+---@param token string
+---@return table params that give a server every reason to answer with a stream
+function sessions.streamed(client, params, token)
+  local level = protocol.is_modern(client.revision) and "debug" or nil
+  return values.merge(params, { _meta = { progressToken = token, [logs.LEVEL_KEY] = level } })
+end
+
+---@param t Context
+---@param client Client
+---@return fun(token: string): Call send makes the harmless request whose answer has the most events
+function sessions.longest_stream(t, client)
+  local longest, most = { method = "ping", params = {} }, 0
+  if t:has_fixture("test_tool_with_progress") then
+    longest = { method = "tools/call", params = sessions.with_progress("") }
+  elseif further.is_due(t) then
+    probes.each(t, function(_, request)
+      local call = client:request(request.method, sessions.streamed(client, request.params, request.method))
+      if call.response and call.response.event_id and #call.messages > most then
+        longest, most = request, #call.messages
+      end
+    end, client)
+  end
+  return function(token)
+    local is_plain = longest.method == "ping"
+    return client:send(
+      longest.method,
+      not is_plain and sessions.streamed(client, longest.params, token) or nil
+    )
+  end
+end
+
 ---A GET that resumes a stream may take another path through a server than one that opens a stream.
 ---@param t Context
 ---@param client Client
 ---@return table<string, string>? headers of such a GET, if the server gives its events ids
 function sessions.resuming(t, client)
-  local name = "test_tool_with_progress"
-  local call = t:catalogue_has(3)
-    and (
-      t:has_fixture(name)
-        and not t:stand_in(name)
-        and client:request("tools/call", sessions.with_progress("id"))
-      or client:request("ping")
-    )
+  local call = not t:stand_in("test_tool_with_progress") and sessions.longest_stream(t, client)("id"):wait()
   local id = call and values.get(call.channel, "server", "last_event_id")
   return id and not id:find("%c") and { ["Last-Event-ID"] = id } or nil
 end

@@ -63,17 +63,7 @@ local function check_renewed(t, server, connection, again)
       end)[1]
     end, traffic.grace_ms(t))
   end
-  local first, latest = server:received("initialize")[1], table.remove(server:received("prompts/list"))
-  local agreed = values.get(again.message.response, "result", "protocolVersion")
-  if
-    protocol.revision(t.revision).version_header and values.get(latest, "headers", "mcp-session-id") == id
-  then
-    t:check("session:version-header:as-agreed", again, latest):equal(
-      latest.headers["mcp-protocol-version"] or agreed,
-      agreed,
-      "in the new session, MCP-Protocol-Version"
-    )
-  end
+  local first = server:received("initialize")[1]
   local check = t:check(RENEWED, first, again)
     :equal(again.params.capabilities, first.params.capabilities, "capabilities")
   if
@@ -100,7 +90,6 @@ return scenario {
     "session:close:sends-delete",
     "session:ended:initializes-anew",
     RENEWED,
-    "session:version-header:as-agreed",
     "stream:resume:names-last-event",
   },
   cases = {

@@ -1,4 +1,6 @@
+local further = require("scenarios.lib.further")
 local probes = require("scenarios.lib.probes")
+local sessions = require("scenarios.lib.sessions")
 
 local TOOL = "test_tool_with_progress"
 
@@ -29,6 +31,13 @@ return scenario {
             { deliberate = true }
           )
         or nil
+    end
+
+    if further.is_due(t) then
+      probes.each(t, function(_, request)
+        calls[#calls + 1] =
+          client:request(request.method, sessions.streamed(client, request.params, request.method))
+      end, client)
     end
 
     for _, call in ipairs(calls) do

@@ -1,5 +1,7 @@
+local further = require("scenarios.lib.further")
 local probes = require("scenarios.lib.probes")
 
+local BURST = 12
 local TRACE = {
   traceparent = "00-7d3c1b0e9a8f4c2d8e6f5a4b3c2d1e0f-1a2b3c4d5e6f7081-01",
   tracestate = "sparrow=a b, tenant@wren=2",
@@ -29,6 +31,23 @@ return scenario {
       call:wait()
       t:check("jsonrpc:request:answered", call):that(call.response, "a response", call:describe())
       t:check("lifecycle:stateless:interleaves"):succeeded(call)
+    end
+
+    -- A server may refuse some of a burst, and the rules judge how.
+    local read, burst =
+      values.filter(requests, function(request)
+        return request.method == "resources/read" or request.method == "prompts/get"
+      end)[1] or requests[1], {}
+    for i = 1, further.is_due(t) and not t.has_failed_check and BURST or 0 do
+      burst[i] = client:send(read.method, read.params)
+    end
+    for _, call in ipairs(burst) do
+      local is_answered = call:wait().response or probes.is_refused(call)
+      if
+        t:check("jsonrpc:request:answered", call):that(is_answered, "a response", call:describe()).broken
+      then
+        return
+      end
     end
   end,
 }

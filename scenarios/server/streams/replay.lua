@@ -116,12 +116,10 @@ return scenario {
     OWN_STREAM,
   },
   run = function(t)
-    local client, has_fixture = t:client(), t:has_fixture("test_tool_with_progress")
+    local client = t:client()
     -- A store that all sessions share may key its streams by the request's id, and so mix in those of other runs.
     probes.use_rare_ids(client)
-    local function send(token)
-      return has_fixture and client:send("tools/call", sessions.with_progress(token)) or client:send("ping")
-    end
+    local send = sessions.longest_stream(t, client)
     local of_get = further.is_due(t) and event_of_get_stream(t, client)
     local first, beside = send("first"), further.is_due(t) and send("beside")
     t:control(first:wait())

@@ -306,6 +306,14 @@ return {
   ),
 
   fault(
+    "jsonrpc:result:absent-type-alike",
+    "demands a resultType of a prompt alone",
+    "client/jsonrpc/absent-type",
+    failing(function(call)
+      return get(call.result, "messages") and not call.result.resultType
+    end)
+  ),
+  fault(
     MEMBERS,
     "cannot read a binary resource in a prompt",
     WHOLE,
