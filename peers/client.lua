@@ -50,6 +50,7 @@ local values = require("harness.lua.core.values")
 ---@field link HttpLink|StdioLink
 ---@field info table
 ---@field last_id integer
+---@field sent_count integer of its messages and HTTP requests
 ---@field is_greeted? boolean its session began with the usual handshake
 ---@field missed? string what it was to fetch and could not, which leaves its scenario not judged in full
 ---@field awaited? Call the one that a script is waiting for
@@ -65,6 +66,7 @@ local values = require("harness.lua.core.values")
 ---@field calls table<Message, Call> by their requests
 ---@field notifications Message[] all that the server sent
 ---@field handlers table<string, table|RequestHandler>
+---@field on_not_found? fun(call: Call) is told of a 404 before the script that waits for it
 ---@field on_notification? fun(notification: Message)
 local Client = values.merge(
   require("peers.client.wrapping"),
@@ -82,6 +84,7 @@ function Client.new(recorder, options)
       recorder = recorder,
       info = { name = "mcpspar-client", version = host.version },
       last_id = 0,
+      sent_count = 0,
       calls = setmetatable({}, { __mode = "k" }),
       tools = {},
       notifications = {},

@@ -37,6 +37,7 @@ Call.__index = Call
 ---@param timeout_ms? number
 ---@return Call
 function Call.new(client, sent, timeout_ms)
+  client.sent_count = client.sent_count + 1
   return setmetatable({
     client = client,
     sent = sent,
@@ -77,6 +78,7 @@ end
 function Call:renew(sent)
   self.sent, self.id, self.headers, self.is_between_rounds = sent, sent.id, {}, nil
   self.request, self.response, self.result, self.ok, self.status, self.ended = nil, nil, nil, nil, nil, nil
+  self.error = nil
 end
 
 ---@return boolean
@@ -123,6 +125,9 @@ function Call:wait_for(ready)
   end
   if self.bent and (self.error ~= nil or (self.status or 0) >= 400) then
     client.refused = self
+  end
+  if self.status == 404 and client.on_not_found then
+    client.on_not_found(self)
   end
   return ready()
 end

@@ -1,12 +1,15 @@
 -- Takes a request to its final answer beneath the script: through the input rounds that ask only for their state
--- back, and through the task that it becomes.
+-- back, past a rate limit, and through the task that it becomes.
 local Poller = require("peers.tasks.poller")
 local coroutines = require("harness.lua.core.coroutines")
 local errors = require("harness.lua.core.errors")
+local is_rate_limit = require("harness.lua.mcp.is_rate_limit")
 local protocol = require("harness.lua.mcp.protocol")
 local values = require("harness.lua.core.values")
 
 local MOST_ROUNDS = 10
+-- All workers meet with the same limit, so each pauses for another time.
+local MOST_PAUSES, LONGEST_PAUSE_MS = 20, 1200
 -- A response's stream ends a moment after the response.
 local ENDING_MS = 50
 
@@ -23,14 +26,18 @@ end
 ---The same call stands for each round in turn, so it can be waited for or cancelled as one.
 ---@param call Call
 ---@param bend Bend
-local function come_back(call, bend)
+---@param params any
+---@param pause_ms number
+local function come_back(call, bend, params, pause_ms)
   local client = call.client
-  local params = values.merge(call.sent.params, { requestState = call.result.requestState })
   if client.url then
     coroutines.wait(function()
       return call.ended
     end, coroutines.scaled(ENDING_MS))
     client.link:disconnect(call)
+  end
+  if pause_ms > 0 then
+    coroutines.pause(pause_ms)
   end
   if not (call.aborted or call.timed_out or client.link.is_closed) then
     client.last_id = client.last_id + 1
@@ -39,21 +46,45 @@ local function come_back(call, bend)
   end
 end
 
+---Each call of a real tool may have effects, and its user may well be testing its limit.
+---@param call Call
+---@param bend Bend
+---@param attempts Attempts
+---@return number? ms how long to pause, if it met with a rate limit and is to be sent again
+local function pause_for_limit(call, bend, attempts)
+  local retries, sent = call.client.retries, call.sent
+  local is_real_tool = sent.method == "tools/call"
+    and not tostring(values.get(sent.params, "name")):find("^test_")
+  if not (retries and is_rate_limit(call.error)) or is_real_tool then
+    return nil
+  elseif bend.id ~= nil or bend.body then
+    local reason = "needs a server that does not limit its rate just then; it gave " .. call:describe()
+    errors.raise({ stop = { verdict = "not-exercised", reason = reason } })
+  end
+  return retries:back_off(attempts, call:describe(), math.random(LONGEST_PAUSE_MS))
+end
+
 ---A server that is sent a wrong state on purpose may well begin again, and that is the script's to see.
 ---@param call Call just sent
 ---@param bend Bend
 function completion.follow_rounds(call, bend)
-  local sent, rounds = call.sent, 0
+  local sent, rounds, attempts = call.sent, 0, { what = call.sent.method, most = MOST_PAUSES }
   local is_about_state = bend.deliberate and values.get(sent.params, "requestState") ~= nil
-  if protocol.is_modern(call.client.revision) and protocol.NAMED_BY[sent.method] and not is_about_state then
-    function call.goes_on()
-      rounds = rounds + 1
-      local goes_on = rounds <= MOST_ROUNDS and wants_only_state(call.result)
-      coroutines.spawn(function()
-        return goes_on and come_back(call, bend)
-      end)
-      return goes_on
+  local has_rounds = protocol.is_modern(call.client.revision)
+    and protocol.NAMED_BY[sent.method]
+    and not is_about_state
+  function call.goes_on()
+    local params, pause_ms = call.sent.params, pause_for_limit(call, bend, attempts)
+    if not pause_ms and has_rounds and rounds < MOST_ROUNDS and wants_only_state(call.result) then
+      params, pause_ms, rounds =
+        values.merge(params, { requestState = call.result.requestState }), 0, rounds + 1
     end
+    if pause_ms then
+      coroutines.spawn(function()
+        come_back(call, bend, params, pause_ms)
+      end)
+    end
+    return pause_ms ~= nil
   end
 end
 

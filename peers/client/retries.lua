@@ -1,4 +1,4 @@
--- Decides when an HTTP request to the server under test is sent again: after a pause if the server cannot
+-- Decides when a request to the server under test is sent again: after a pause if the server cannot
 -- serve it yet, and at once if it redirects within its origin. One serves all the clients of a job.
 local coroutines = require("harness.lua.core.coroutines")
 local errors = require("harness.lua.core.errors")
@@ -16,11 +16,12 @@ local MONTHS = "JanFebMarAprMayJunJulAugSepOctNovDec"
 
 ---One request, over all the times that it is sent.
 ---@class Attempts
----@field address string where it was meant to go
+---@field address? string where it was meant to go, on HTTP
 ---@field what string its method, or its verb
 ---@field is_optional? boolean nothing is judged by it
 ---@field route? Route among replicas
 ---@field pauses? integer
+---@field most? integer pauses, if not the policy's
 ---@field redirects? integer
 
 ---@class Retries
@@ -79,7 +80,8 @@ end
 ---@param location string
 ---@return boolean is_followed
 local function follow(self, attempts, location)
-  local from = self:locate(attempts.address)
+  local address = assert(attempts.address)
+  local from = self:locate(address)
   local target = url.split(location, from)
   attempts.redirects = (attempts.redirects or 0) + 1
   if
@@ -89,11 +91,32 @@ local function follow(self, attempts, location)
   then
     return false
   end
-  self.moved[attempts.address] = target.origin .. target.target
+  self.moved[address] = target.origin .. target.target
   return true
 end
 
 ---Ends the job as not judged if the server is still turning the request away when the retries run out.
+---@param attempts Attempts
+---@param refusal string in words
+---@param asked? number how long to pause, in ms, if not twice as long each time
+---@return number? ms how long to pause; nil if an optional request is given up
+function Retries:back_off(attempts, refusal, asked)
+  local pauses = attempts.pauses or 0
+  local ms = asked and math.max(asked, FIRST_PAUSE_MS) or FIRST_PAUSE_MS * 2 ^ pauses
+  if pauses < (attempts.most or self.policy.most) and event_loop.now() + ms <= self.deadline then
+    attempts.pauses, self.resent_at = pauses + 1, math.max(self.resent_at, event_loop.now() + ms)
+    return ms
+  elseif not attempts.is_optional then
+    local reason = ("the server turned %s away with %s in %d attempt(s)%s, so its answer was not judged"):format(
+      attempts.what,
+      refusal,
+      pauses + 1,
+      asked and attempts.address and (" (Retry-After: %g s)"):format(asked / 1000) or ""
+    )
+    errors.raise({ stop = { verdict = "not-exercised", reason = reason, control_failed = true } })
+  end
+end
+
 ---@param attempts Attempts
 ---@param response Side whose head has come
 ---@return number? ms how long to pause before sending it again; nil if this response is the answer
@@ -101,22 +124,8 @@ function Retries:pause_after(attempts, response)
   local status, headers = response.status, response.headers
   if status == 307 or status == 308 then
     return headers.location and follow(self, attempts, headers.location) and 0 or nil
-  elseif not values.has(self.policy.statuses, status) then
-    return nil
-  end
-  local pauses, asked = attempts.pauses or 0, retry_after(headers["retry-after"] or "")
-  local ms = asked and math.max(asked, FIRST_PAUSE_MS) or FIRST_PAUSE_MS * 2 ^ pauses
-  if pauses < self.policy.most and event_loop.now() + ms <= self.deadline then
-    attempts.pauses, self.resent_at = pauses + 1, math.max(self.resent_at, event_loop.now() + ms)
-    return ms
-  elseif not attempts.is_optional then
-    local reason = ("the server turned %s away with HTTP %d in %d attempt(s)%s, so its answer was not judged"):format(
-      attempts.what,
-      status,
-      pauses + 1,
-      asked and (" (Retry-After: %g s)"):format(asked / 1000) or ""
-    )
-    errors.raise({ stop = { verdict = "not-exercised", reason = reason, control_failed = true } })
+  elseif values.has(self.policy.statuses, status) then
+    return self:back_off(attempts, "HTTP " .. status, retry_after(headers["retry-after"] or ""))
   end
 end
 

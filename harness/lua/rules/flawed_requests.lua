@@ -2,6 +2,7 @@
 -- and was served. The control may come later.
 local TrafficLog = require("harness.lua.trace.traffic_log")
 local flaws = require("harness.lua.trace.flaws")
+local is_rate_limit = require("harness.lua.mcp.is_rate_limit")
 local json = require("native.json")
 local protocol = require("harness.lua.mcp.protocol")
 local validity = require("harness.lua.mcp.validity")
@@ -11,6 +12,7 @@ local values = require("harness.lua.core.values")
 local MOST_CONTROLS, MOST_WAITING = 1024, 256
 -- These are about the HTTP request, whatever message it has.
 local NOT_OF_THE_MESSAGE = { 405, 406, 414, 415, 421, 431 }
+local OF_THE_REQUEST = { protocol.METHOD_NOT_FOUND, protocol.INVALID_PARAMS }
 
 ---@class FlawedOutcome: Outcome
 ---@field request Message
@@ -54,6 +56,7 @@ end
 ---@field controls table<string, Message>
 ---@field control_count integer
 ---@field waiting FlawedOutcome[]
+---@field not_found? FlawedOutcome the latest 404 in a session, which counts once that is seen to go on
 local FlawedRequests = {}
 FlawedRequests.__index = FlawedRequests
 
@@ -99,7 +102,9 @@ end
 ---@return boolean whether its status can be the receiver's answer to the flaw
 local function is_about_flaw(outcome)
   local status, request, kind = outcome.status, outcome.request, outcome.flaw.kind
-  if status == 403 then
+  if is_rate_limit(outcome.error) then
+    return false
+  elseif status == 403 then
     return outcome.flaw.has_own_control == true and request.deliberate == true and not request.headers.origin
   elseif
     status == 404
@@ -126,6 +131,13 @@ local function is_binding(outcome)
 end
 
 ---@param self FlawedRequests
+---@param outcome FlawedOutcome
+local function judge(self, outcome)
+  self.show(outcome)
+  self.waiting[#self.waiting + 1] = not outcome.control and #self.waiting < MOST_WAITING and outcome or nil
+end
+
+---@param self FlawedRequests
 ---@param request Message
 ---@param response? Message
 ---@param event? Event
@@ -145,9 +157,17 @@ local function conclude(self, request, response, event)
     is_refused = response and response.kind == "error" or (status or 0) >= 400,
     control = self.controls[key_of(request, flaw.has_own_control)],
   }, Outcome)
-  if is_about_flaw(outcome) and is_binding(outcome) then
-    self.show(outcome)
-    self.waiting[#self.waiting + 1] = not outcome.control and #self.waiting < MOST_WAITING and outcome or nil
+  if not (is_about_flaw(outcome) and is_binding(outcome)) then
+    return
+  end
+  local may_be_of_session = status == 404
+    and request.headers["mcp-session-id"]
+    and flaw.kind ~= "ended-session"
+    and not values.has(OF_THE_REQUEST, values.get(outcome.error, "code"))
+  if may_be_of_session then
+    self.not_found = outcome
+  else
+    judge(self, outcome)
   end
 end
 
@@ -160,7 +180,17 @@ end
 
 ---@param message Message one that the subject sent
 function FlawedRequests:sent(message)
-  local request = message.request
+  local request, not_found = message.request, self.not_found
+  if
+    not_found
+    and message.kind == "result"
+    and request
+    and request.seq > not_found.request.seq
+    and message.channel.conversation == not_found.request.channel.conversation
+  then
+    self.not_found = nil
+    judge(self, not_found)
+  end
   if message.kind == "request" and message.from == "client" then
     -- A client shows that it works by its requests, and may never be asked anything else.
     return add_control(self, message, "server" .. protocol.revision(message.revision).era)

@@ -13,6 +13,7 @@ local hangs = require("harness.lua.scenario.hangs")
 local host = require("native.host")
 local json = require("native.json")
 local protocol = require("harness.lua.mcp.protocol")
+local session_limit = require("harness.lua.scenario.session_limit")
 local stand_ins = require("harness.lua.scenario.stand_ins")
 local values = require("harness.lua.core.values")
 
@@ -137,6 +138,10 @@ function Context:client(options)
     }, stand_ins.client_options(self), options)
   )
   table.insert(self.clients, client)
+  -- Among replicas, a 404 for a session is a finding.
+  if self.completes and not balancer then
+    session_limit.watch(self, client)
+  end
   if not protocol.is_modern(client.revision) and client.handshake ~= false then
     if client.url or not client.link:inherit(true) then
       self:control(client:initialize())

@@ -6,6 +6,7 @@ local edits = require("peers.reference.faults.edits")
 local features = require("peers.server.features")
 local json = require("native.json")
 local protocol = require("harness.lua.mcp.protocol")
+local server_takes = require("peers.reference.faults.server_takes")
 local serving = require("peers.reference.faults.serving")
 local values = require("harness.lua.core.values")
 
@@ -55,6 +56,33 @@ return {
         pipe:write(text .. "\r\n")
       end
       original(server, pipe, message)
+    end),
+  },
+  {
+    name = "turns every third completion away with a rate limit",
+    scenario = { "server/completion", "server/progress/any-request", "server/stateless/identity" },
+    transport = "stdio",
+    apply = server_takes(function(call)
+      local state = call.server.state
+      if call.method == "completion/complete" then
+        state.completions = (state.completions or 0) + 1
+        return state.completions % 3 == 0 and not call:error(4290, { message = "Rate limit exceeded" })
+      end
+    end),
+  },
+  {
+    name = "ends each session after 12 requests",
+    scenario = { "server/http/header-spelling", "server/logging/levels", "server/pagination" },
+    transport = "http",
+    revision = protocol.LEGACY,
+    apply = server_takes(function(call)
+      local session = call.id ~= nil and call:session()
+      if session then
+        session.served = (session.served or 0) + 1
+        if session.served > 12 then
+          session:terminate()
+        end
+      end
     end),
   },
   {
