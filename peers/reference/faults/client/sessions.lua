@@ -114,6 +114,16 @@ return {
     end),
   },
   {
+    -- The break is in a session of an older revision than the one that is chosen.
+    requirement = "session:version-header:as-agreed",
+    name = "names the version of its first session in the next",
+    scenario = "client/sessions/forgotten/on-post",
+    revision = protocol.LEGACY,
+    apply = with_headers(function(headers)
+      headers["MCP-Protocol-Version"] = headers["MCP-Protocol-Version"] and protocol.LEGACY
+    end),
+  },
+  {
     requirement = "stream:get:accepts-events",
     name = "accepts only JSON on the GET stream",
     scenario = LIFETIME,

@@ -5,6 +5,8 @@ local Session = require("peers.server.session")
 local Stream = require("peers.server.stream")
 local edits = require("peers.reference.faults.edits")
 local protocol = require("harness.lua.mcp.protocol")
+local serving = require("peers.reference.faults.serving")
+local values = require("harness.lua.core.values")
 local verbs = require("peers.server.verbs")
 
 local STREAMS = "server/streams/"
@@ -219,6 +221,25 @@ return {
     name = "skips an event in a replay",
     scenario = STREAMS .. "replay",
     apply = resuming_off_by(1),
+  },
+  {
+    requirement = "stream:resume:continues",
+    name = "stores no errors for a replay",
+    scenario = STREAMS .. "replay",
+    revision = protocol.LEGACY,
+    apply = function()
+      serving.method("prompts/get", function(usual, call)
+        call.http.stream = true
+        call:make_resumable():prime()
+        usual(call)
+      end)()
+      edits.wrapping(Stream, "resume", function(original, stream, ...)
+        stream.events = values.filter(stream.events, function(event)
+          return not event:find('"error"')
+        end)
+        original(stream, ...)
+      end)()
+    end,
   },
   {
     requirement = "stream:resume:own-session-only",
