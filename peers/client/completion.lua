@@ -15,6 +15,10 @@ local ENDING_MS = 50
 
 local completion = {}
 
+---A limit that has outlasted all the pauses is not waited out in each further scenario.
+---@type table<string, boolean?> by method
+local is_lasting = {}
+
 ---@param result any
 ---@return boolean
 local function wants_only_state(result)
@@ -55,12 +59,15 @@ local function pause_for_limit(call, bend, attempts)
   local retries, sent = call.client.retries, call.sent
   local is_real_tool = sent.method == "tools/call"
     and not tostring(values.get(sent.params, "name")):find("^test_")
-  if not (retries and is_rate_limit(call.error)) or is_real_tool then
+  if not (retries and is_rate_limit(call.error, sent.params)) or is_real_tool then
+    is_lasting[sent.method] = not call.ok and is_lasting[sent.method] or nil
     return nil
   elseif bend.id ~= nil or bend.body then
     local reason = "needs a server that does not limit its rate just then; it gave " .. call:describe()
     errors.raise({ stop = { verdict = "not-exercised", reason = reason } })
   end
+  attempts.most = is_lasting[sent.method] and 1 or MOST_PAUSES
+  is_lasting[sent.method] = is_lasting[sent.method] or attempts.pauses == MOST_PAUSES
   return retries:back_off(attempts, call:describe(), math.random(LONGEST_PAUSE_MS))
 end
 
@@ -68,7 +75,7 @@ end
 ---@param call Call just sent
 ---@param bend Bend
 function completion.follow_rounds(call, bend)
-  local sent, rounds, attempts = call.sent, 0, { what = call.sent.method, most = MOST_PAUSES }
+  local sent, rounds, attempts = call.sent, 0, { what = call.sent.method }
   local is_about_state = bend.deliberate and values.get(sent.params, "requestState") ~= nil
   local has_rounds = protocol.is_modern(call.client.revision)
     and protocol.NAMED_BY[sent.method]

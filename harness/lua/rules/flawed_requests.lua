@@ -102,7 +102,7 @@ end
 ---@return boolean whether its status can be the receiver's answer to the flaw
 local function is_about_flaw(outcome)
   local status, request, kind = outcome.status, outcome.request, outcome.flaw.kind
-  if is_rate_limit(outcome.error) then
+  if is_rate_limit(outcome.error, request.params) then
     return false
   elseif status == 403 then
     return outcome.flaw.has_own_control == true and request.deliberate == true and not request.headers.origin

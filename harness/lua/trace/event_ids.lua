@@ -29,11 +29,25 @@ local function remember(log, id, digest)
   log.digests[id], log.ids[slot], log.count = digest, id, log.count + 1
 end
 
----A server may store a message and write it anew, with its members in another order.
+---@param value any
+local function drop_null_members(value)
+  for key, member in pairs(values.is_object(value) and value or values.array(value)) do
+    if member == json.null and type(key) == "string" then
+      value[key] = nil
+    else
+      drop_null_members(member)
+    end
+  end
+end
+
+---A server may store a message and write it anew: with its members in another order, or null for absent ones.
 ---@param data string
 ---@return string
-local function digest_of(data)
+function event_ids.digest_of(data)
   local value = json.decode(data)
+  if data:find("null", 1, true) then
+    drop_null_members(value)
+  end
   return crypto.sha256(value and json.encode(value) or data)
 end
 
@@ -46,7 +60,7 @@ local function is_repeated(log, data)
   if not (log and (values.get(value, "id") or values.get(value, "params", "progressToken"))) then
     return false
   end
-  local digest = digest_of(data)
+  local digest = event_ids.digest_of(data)
   for _, earlier in pairs(log.digests) do
     if earlier == digest then
       return true
@@ -78,7 +92,7 @@ function event_ids.note(channel, event)
   end
   local log = conversation.events or { digests = {}, ids = {}, count = 0, older = IdSet.new() }
   conversation.events = log
-  local earlier, digest = log.digests[event.id], digest_of(data)
+  local earlier, digest = log.digests[event.id], event_ids.digest_of(data)
   if not earlier and not log.older:has("", event.id) then
     remember(log, event.id, digest)
   elseif not earlier and resumed_after and data ~= "" and not log.digests[resumed_after] then

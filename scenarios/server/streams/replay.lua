@@ -1,3 +1,4 @@
+local event_ids = require("harness.lua.trace.event_ids")
 local further = require("scenarios.lib.further")
 local listening = require("scenarios.lib.listening")
 local probes = require("scenarios.lib.probes")
@@ -29,7 +30,8 @@ end
 local function place_in(call, value)
   for place, message in ipairs(call.messages) do
     if
-      (message.kind ~= "notification" or message.params.progressToken) and values.same(message.value, value)
+      (message.kind ~= "notification" or message.params.progressToken)
+      and event_ids.digest_of(message.raw) == event_ids.digest_of(json.encode(value))
     then
       return place
     end

@@ -50,8 +50,9 @@ end
 
 ---@param t Context
 ---@param client Client
+---@param is_apart? boolean only on two streams
 ---@return integer count of the times, of a few, that the next notification came twice at one go
-local function count_pairs(t, client)
+local function count_pairs(t, client, is_apart)
   local count = 0
   for _ = 1, COPIES do
     local from = #client.notifications + 1
@@ -62,7 +63,7 @@ local function count_pairs(t, client)
     client:request("ping")
     local first = client.notifications[from]
     local same = values.filter({ table.unpack(client.notifications, from + 1) }, function(other)
-      return other.raw == first.raw
+      return other.raw == first.raw and not (is_apart and other.channel == first.channel)
     end)
     count = count + (same[1] and 1 or 0)
   end
@@ -77,7 +78,7 @@ local function watch_legacy(t, client)
     return false
   elseif client.url and not client.sse and count_pairs(t, client) == 0 and client:get():is_streaming() then
     t:check("stream:messages:sent-once")
-      :that(count_pairs(t, client) < COPIES, "each change on one of two GET streams", "on both")
+      :that(count_pairs(t, client, true) < COPIES, "each change on one of two GET streams", "on both")
   end
   return true
 end

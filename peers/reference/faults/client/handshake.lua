@@ -197,7 +197,10 @@ return {
     scenario = { LIFECYCLE .. "handshake", "client/ping/answer" },
     revision = "2025-03-26",
     apply = function()
-      edits.wrapping(Client, "notify", function(_, client, method, params)
+      edits.wrapping(Client, "notify", function(original, client, method, params)
+        if not protocol.revision(client.revision).batches then
+          return original(client, method, params)
+        end
         return client:transmit({ { jsonrpc = "2.0", method = method, params = params } }):wait()
       end)()
       answering_pings(function(message)

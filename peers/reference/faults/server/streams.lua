@@ -276,6 +276,18 @@ return {
     end),
   },
   {
+    name = "replays a result with null for a member that it lacked",
+    scenario = STREAMS .. "replay",
+    transport = "http",
+    revision = protocol.LEGACY,
+    apply = edits.wrapping(Stream, "resume", function(original, stream, ...)
+      for i, event in ipairs(stream.events) do
+        stream.events[i] = event:gsub('"content":', '"unset":null,"content":')
+      end
+      original(stream, ...)
+    end),
+  },
+  {
     name = "replays events without their ids",
     scenario = { STREAMS .. "replay", STREAMS .. "polling" },
     transport = "http",
