@@ -49,7 +49,8 @@ static const record_type official_type = RECORD_TYPE(
 
 static const record_type catalogue_type =
     RECORD_TYPE(catalogue, {FIELD(catalogue, error)}, {FIELD(catalogue, version)},
-                {FIELD(catalogue, revisions)}, {FIELD(catalogue, profiles)},
+                {FIELD(catalogue, revisions)}, {FIELD(catalogue, modern_revisions)},
+                {FIELD(catalogue, profiles)},
                 {FIELD_OF(catalogue, requirements, FIELD_RECORDS), .type = &requirement_type},
                 {FIELD_OF(catalogue, scenarios, FIELD_RECORDS), .type = &scenario_type},
                 {FIELD_OF(catalogue, settings, FIELD_MAP), .type = &setting_type},

@@ -82,7 +82,7 @@ typedef struct {
   int64_t version;                /* the one that was pinned, or else the latest */
   LIST(requirement) requirements; /* in the order of their IDs */
   LIST(scenario) scenarios;
-  texts revisions, profiles;
+  texts revisions, modern_revisions, profiles;
   named_texts settings;
   official_suite official;
   lookup *by_id;

@@ -35,14 +35,16 @@ static bool counts(const verdict_basis *b, const requirement *req, const char *r
 }
 
 /* A scenario may have a session agree to a revision that was not chosen. What is broken there
- * counts for the scenario's revision, if the requirement binds that too. */
+ * counts for the scenario's revision, if that is of the same era and the requirement binds it. */
 static void add_breaks_of_other_revisions(const verdict_basis *b, scenario_run *run,
                                           const scenario_run *seen) {
   list_each (f, seen->findings) {
     if (!f->broken || !run->checks.count || scope_list_allows(b->scope->revisions, f->revision))
       continue;
     const requirement *req = catalogue_find(b->catalogue, f->id);
-    if (counts(b, req, run->revision) && texts_has(req->on.revisions, run->revision)) {
+    texts modern = b->catalogue->modern_revisions;
+    if (texts_has(modern, f->revision) == texts_has(modern, run->revision) &&
+        counts(b, req, run->revision) && texts_has(req->on.revisions, run->revision)) {
       f->revision = run->revision;
       f->verdict = requirement_verdict_when_broken(req);
       merge_finding(b->arena, run, f);

@@ -33,7 +33,7 @@ typedef struct {
   bool update_baseline;
   gate_rules rules;
   bool is_in_full; /* further steps are taken at every revision, as selftest needs */
-  bool is_part; /* of a project or of selftest, so it need not judge all that is in scope */
+  bool is_part;    /* of a project or of selftest, so it need not judge all that is in scope */
 
   const char *out, *format;
   bool verbose, keep_secrets, keep_content;

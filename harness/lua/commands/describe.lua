@@ -178,6 +178,7 @@ return function(job)
     version = math.max(requirements_version, scenarios_version),
     official = counterparts(kept),
     revisions = protocol.REVISIONS,
+    modern_revisions = protocol.MODERN_REVISIONS,
     profiles = values.keys(profiles),
     settings = settings,
     requirements = described,

@@ -16,7 +16,7 @@ local function plain_error(t, requestor)
 end
 
 ---@param t Context
----@param fetched Outcome of tasks/result
+---@param fetched Call|Question of tasks/result
 ---@param expected any the error, if the work ends in one
 local function check_fetched(t, fetched, expected)
   if expected and fetched.response then

@@ -44,6 +44,9 @@ expected:
     reason: It accepts 2025-03-26, but drops a batch that comes on an event stream or on stdio.
   - id: jsonrpc:method:client:unknown-32601
     reason: An unknown method gets -32602.
+  - id: jsonrpc:request:fails-alone
+    transport: http
+    reason: An HTTP error for one request ends the whole session, and with it every other call.
   - id: jsonrpc:request:fails-when-lost
     transport: http
     reason: When a legacy stream without an event id ends early, the call stays pending.

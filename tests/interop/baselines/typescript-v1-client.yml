@@ -10,6 +10,8 @@ expected:
     reason: It goes on to authorize when the metadata has no code_challenge_methods_supported.
   - id: auth:step-up:attempted
     reason: After insufficient_scope it refreshes its token, which cannot widen the scope, and gives up.
+  - id: auth:step-up:limited
+    reason: It stops only when a challenge repeats, so one that names a new scope each time is retried without end.
   - id: auth:token-endpoint:authenticates
     scenario: client/auth/second-round/kept
     reason: It puts its secret into Basic authentication without the form encoding that OAuth demands.
