@@ -100,7 +100,7 @@ requirement "stream:get:second-works" {
   through = "2025-11-25",
   transport = "http",
   page = "basic/transports#listening-for-messages-from-the-server",
-  summary = "When a client closes its GET stream and opens another, what came on the first comes on the second.",
+  summary = "When a client opens a new GET stream and closes the old, in either order, changes come on the new.",
   reading = "The change is made again until --timeout, since a server may notice the close only when it writes.",
   harm = "wrong-data",
   matters = "After one dropped connection the client hears of no more changes, and nothing tells it so.",

@@ -20,6 +20,9 @@ expected:
     reason: As a public client it tries Basic with an empty secret, and in the enterprise flow it posts its secret to an issuer that takes only Basic.
   - id: caching:pages:restart-on-refusal
     reason: After a cached cursor is refused it sends that again.
+  - id: caching:scope:private-not-shared
+    scenario: client/auth/private-cache
+    reason: A private result stays in its cache when the user has authorized again.
   - id: cancellation:timeout:cancels
     scenario: client/cancellation/timeout
     transport: http

@@ -18,6 +18,9 @@ expected:
   - id: auth:scope:least-privilege
     transport: http
     reason: By default it adds every supported scope to those of the challenge; with_initial_scope_selection changes that.
+  - id: caching:scope:private-not-shared
+    scenario: client/auth/private-cache
+    reason: A private result stays in its cache when the user has authorized again.
   - id: elicitation:answer:client-validates
     reason: The handler's answer is sent without being checked against the form.
   - id: http:params:relists-on-mismatch

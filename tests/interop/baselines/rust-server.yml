@@ -23,6 +23,8 @@ expected:
   - id: stream:event-id:unique
     transport: http
     reason: The stream of initialize and the GET stream both begin with the event id 0.
+  - id: stream:get:second-works
+    reason: A GET stream that was opened beside another stays silent after that one has closed.
   - id: tasks:errors:unknown-poll-32602
     reason: A known method whose params do not fit its type, such as tasks/get with no taskId, gets -32601.
   - id: tasks:state:failure-explained
