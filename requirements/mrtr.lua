@@ -312,6 +312,22 @@ requirement "mrtr:capability:missing-32021" {
   end,
 }
 
+requirement "mrtr:capability:lists-all-missing" {
+  added = 3,
+  level = "POLICY",
+  profile = "robustness",
+  by_default = 3,
+  warns = true,
+  role = "server",
+  since = "2026-07-28",
+  page = "basic/index#_meta",
+  summary = "Error -32021 lists each capability that is missing for the inputs which are asked for at once.",
+  reading = "The text has the error list the missing ones, and does not say all, so this only warns.",
+  harm = "diagnosis",
+  matters = "A client that declares what the error lists is refused again, once for each capability.",
+  mend = "Gather what all the input requests need before refusing.",
+}
+
 requirement "mrtr:capability:missing-400" {
   level = "MUST",
   role = "server",

@@ -4,7 +4,7 @@ local inputs = require("harness.lua.mcp.inputs")
 
 -- The last is the control: once the client has acted on that, it has seen the others.
 local IDS = { 0, "a-string", 7 }
-local KEPT = #IDS + 1
+local ELICITED, KEPT = 2, #IDS + 1
 
 return scenario {
   title = "The server cancels three of its four requests, whose ids are zero, a string and a number",
@@ -13,9 +13,15 @@ return scenario {
   checks = { "cancellation:work:client-stops", "ping:request:empty-result" },
   circumstances = { except = { "used" } },
   run = function(t)
+    local elicits = t:catalogue_has(3)
+      and t:has("elicitation")
+      and inputs.capabilities(t.revision).elicitation
     local server, connection = held_calls.setting(t, {
-      capabilities = { sampling = {} },
-      answers = { [inputs.SAMPLING] = inputs.ANSWERS[inputs.SAMPLING] },
+      capabilities = { sampling = {}, elicitation = elicits and {} or nil },
+      answers = {
+        [inputs.SAMPLING] = inputs.ANSWERS[inputs.SAMPLING],
+        [inputs.ELICITATION] = elicits and inputs.ANSWERS[inputs.ELICITATION] or nil,
+      },
       hold_answers = true,
     })
     driven(t, "hold its answers back")
@@ -23,6 +29,7 @@ return scenario {
     local asked = {}
     local function ask(i, id)
       local request = inputs.sample({ inputs.says("user", "Take your time.") }, { maxTokens = i })
+      request = elicits and i == ELICITED and inputs.CONFIRM or request
       call:send(values.merge(request, { jsonrpc = "2.0", id = id }))
       return call.message.channel.conversation.requests.pending.server[id]
     end
@@ -38,7 +45,8 @@ return scenario {
     end
     local function has_stopped(position)
       return values.filter(held_calls.events(connection, "answer-cancelled"), function(said)
-        return values.get(said, "params", "maxTokens") == position
+        local is_form = values.get(said, "params", "requestedSchema") ~= nil
+        return (is_form and ELICITED or values.get(said, "params", "maxTokens")) == position
       end)[1]
     end
 

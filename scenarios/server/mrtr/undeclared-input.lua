@@ -6,11 +6,29 @@ local support = require("harness.lua.mcp.input.support")
 
 local MRTR = "test_input_required_result_"
 
+---@param t Context
+---@param client Client
+---@param params table
+---@param asked Call how it was answered when all was declared
+local function check_all_listed(t, client, params, asked)
+  client.capabilities = {}
+  local call = client:request("tools/call", params)
+  if values.get(call.error, "code") == protocol.MISSING_CAPABILITY then
+    local required = values.get(call.error, "data", "requiredCapabilities")
+    for _, request in ipairs(input_messages.requests_in(asked.response)) do
+      local name = protocol.INPUT_CAPABILITY[request.method]
+      t:check("mrtr:capability:lists-all-missing", asked, call)
+        :value(not name or values.get(required, name), tostring(name), "data.requiredCapabilities", required)
+    end
+  end
+end
+
 return scenario {
   title = "A fixture wants input that the request before declared, and this one does not",
   added = 1,
   checks = {
     "elicitation:request:declared-mode",
+    "mrtr:capability:lists-all-missing",
     "mrtr:capability:missing-32021",
     "mrtr:capability:missing-400",
     "mrtr:result:declared-inputs-only",
@@ -46,7 +64,12 @@ return scenario {
       withheld = "elicitation",
       is_retry = true,
     },
-    ["one-of-several"] = { added = 3, fixture = MRTR .. "multiple_inputs", withheld = "sampling" },
+    ["one-of-several"] = {
+      added = 3,
+      fixture = MRTR .. "multiple_inputs",
+      withheld = "sampling",
+      has_several = true,
+    },
     required = {
       added = 2,
       fixture = "test_missing_capability",
@@ -66,7 +89,10 @@ return scenario {
     if case.is_required then
       t:control(client:request("tools/call", params))
     else
-      local retry = answering.first_round(t, client, params)
+      local retry, asked = answering.first_round(t, client, params)
+      if case.has_several and not asked.stand_in then
+        check_all_listed(t, client, params, asked)
+      end
       params = case.is_retry and retry or params
     end
 

@@ -53,6 +53,8 @@ expected:
     scenario: [server/lifecycle/unsupported-version, server/stateless/carry-over/version]
     transport: stdio
     reason: serveStdio checks the version of the opening requests only, and serves any version after that.
+  - id: mrtr:capability:lists-all-missing
+    reason: Its -32021 names only the first capability that is missing.
   - id: mrtr:responses:malformed-error
     reason: It answers a retry whose inputResponses is no object with a result, and no error.
   - id: mrtr:responses:validated

@@ -130,6 +130,15 @@ return {
     end),
   },
   {
+    requirement = "mrtr:capability:lists-all-missing",
+    name = "names one missing capability of several",
+    scenario = UNDECLARED .. "one-of-several",
+    transport = "stdio",
+    apply = edits.server_errors(protocol.MISSING_CAPABILITY, function(error)
+      error.data.requiredCapabilities = { sampling = {} }
+    end),
+  },
+  {
     requirement = "mrtr:capability:missing-400",
     name = "gives -32021 with status 200",
     scenario = UNDECLARED .. "required",
