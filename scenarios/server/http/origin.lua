@@ -102,7 +102,7 @@ return scenario {
       end)
       local resuming = further.is_due(t) and sessions.resuming(t, client)
       if resuming then
-        judge_if_served(client:get({ headers = values.merge(foreign.headers, resuming) }), function()
+        judge_if_served(client:fetch("GET", { headers = values.merge(foreign.headers, resuming) }), function()
           return client:get({ headers = resuming })
         end)
       end

@@ -10,6 +10,8 @@ return scenario {
   added = 3,
   circumstances = false,
   checks = { "logging:level:filters" },
+  -- Where one level serves for all sessions, other runs would decide whether that shows.
+  alone = "always",
   run = function(t)
     if not further.is_in_full(t) then
       t:not_applicable("it is played at the newest revision of each era")

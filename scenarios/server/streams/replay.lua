@@ -7,19 +7,27 @@ local traffic = require("scenarios.lib.traffic")
 
 local OWN_STREAM = "stream:resume:own-stream-only"
 
----@param client Client
----@param event_id string
----@return any[]? replayed the messages that had come by the end of a further request; nil if it was refused
----@return Call resumed
-local function resume(client, event_id)
-  local resumed, replayed = client:get({ headers = { ["Last-Event-ID"] = event_id } }), {}
-  client:request("ping")
+---@param resumed Call
+---@return any[] messages so far
+local function replayed_on(resumed)
+  local replayed = {}
   for _, event in ipairs(resumed.channel.server.replayed or {}) do
     replayed[#replayed + 1] = json.decode(event.data or "")
   end
   for _, message in ipairs(resumed.messages) do
     replayed[#replayed + 1] = message.value
   end
+  return replayed
+end
+
+---@param client Client
+---@param event_id string
+---@return any[]? replayed the messages that had come by the end of a further request; nil if it was refused
+---@return Call resumed
+local function resume(client, event_id)
+  local resumed = client:get({ headers = { ["Last-Event-ID"] = event_id } })
+  client:request("ping")
+  local replayed = replayed_on(resumed)
   resumed:disconnect()
   return (resumed.status or 200) == 200 and replayed or nil, resumed
 end
@@ -88,20 +96,29 @@ end
 ---@param t Context
 ---@param client Client
 local function check_error_replayed(t, client)
+  ---@return boolean? is_replayed nil if its stream cannot be resumed before the response
   local function replays_response(call)
     local event_id = values.get(call.channel.server, "first_event", "id")
-    if event_id and call.response and call.response.event_id and event_id ~= call.response.event_id then
-      return values.filter(resume(client, event_id) or {}, function(value)
+    if not (event_id and call.response and (call.response.event_id or event_id) ~= event_id) then
+      return nil
+    end
+    local resumed = client:get({ headers = { ["Last-Event-ID"] = event_id } })
+    local function has_response()
+      return values.filter(replayed_on(resumed), function(value)
         return place_in(call, value) == #call.messages
       end)[1] ~= nil
     end
+    client:wait(function()
+      return has_response() or resumed:is_over()
+    end, traffic.grace_ms(t))
+    resumed:disconnect()
+    return has_response()
   end
   local served = client:request("prompts/get", { name = "test_simple_prompt" })
   local refused = client:request("prompts/get", { name = "test_unrenderable_prompt" })
-  -- A store that is slow to replay would fail the second for that alone, so it is asked twice.
-  if refused.error and replays_response(served) and replays_response(refused) == false then
+  if refused.error and replays_response(served) then
     t:check("stream:resume:continues", served, refused)
-      :that(replays_response(refused), "an error is replayed, as a result is", "it is not")
+      :that(replays_response(refused) ~= false, "an error is replayed, as a result is", "it is not")
   end
 end
 
