@@ -78,16 +78,22 @@ end
 
 ---Sends messages in a single write, so that the client reads them together.
 ---@param call ServerCall
----@param messages table[] the last is the response
-function held_calls.answer_at_once(call, messages)
+---@param messages table[]
+function held_calls.send_at_once(call, messages)
   local framed, exchange = {}, call.sse and call.sse.http or call.http
   for i, message in ipairs(messages) do
     framed[i] = (exchange and "event: message\ndata: %s\n\n" or "%s\n"):format(json.encode(message))
   end
-  call.answered = true
   assert(exchange or call.stdio):write(table.concat(framed))
-  if exchange and not call.sse then
-    exchange:finish()
+end
+
+---@param call ServerCall
+---@param messages table[] the last is the response
+function held_calls.answer_at_once(call, messages)
+  call.answered = true
+  held_calls.send_at_once(call, messages)
+  if call.http and not call.sse then
+    call.http:finish()
   end
 end
 

@@ -11,7 +11,7 @@ return scenario {
   transport = "http",
   added = 3,
   circumstances = false,
-  checks = { ID },
+  checks = { ID, "session:id:sent-back" },
   run = function(t)
     driven(t, "tell which call fails")
     local server, connection = held_calls.setting(t)
@@ -30,5 +30,16 @@ return scenario {
     call:result(builders.tool_result("kept"))
 
     t:check(ID, refused, call):received(outcome:wait(), builders.tool_result("kept"))
+
+    -- Without the id, the rules could not tell whose request the next one is.
+    local session_id, before = call.headers["mcp-session-id"], #server:received("tools/call")
+    if session_id and outcome.ok then
+      connection:request("tools/call", held_calls.PARAMS)
+      local later = server:received("tools/call")[before + 1]
+      if later and not server:received("initialize")[2] then
+        t:check("session:id:sent-back", refused, later)
+          :equal(later.headers["mcp-session-id"], session_id, "after an HTTP error, Mcp-Session-Id")
+      end
+    end
   end,
 }

@@ -85,6 +85,17 @@ return scenario {
       local call = client:request("tools/call", values.merge(retry, { requestState = state }), WRONG)
       answering.refuses(t:check("mrtr:state:tampering-refused"), call, "the state " .. values.show(state))
     end
+    -- A server may remember that it has verified a state, by a part that the forgery shares.
+    if further.is_due(t) and not t.has_failed_check and client:request("tools/call", retry).ok then
+      for _, state in ipairs(forgeries(given)) do
+        local call = client:request("tools/call", values.merge(retry, { requestState = state }), WRONG)
+        answering.refuses(
+          t:check("mrtr:state:tampering-refused"),
+          call,
+          "after the true state, " .. values.show(state)
+        )
+      end
+    end
     if further.is_due(t) and t:has_fixture(ROUNDS) and not t:stand_in(ROUNDS) then
       try_later_round(t, client)
     end

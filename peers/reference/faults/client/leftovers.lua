@@ -38,6 +38,35 @@ return {
     { revision = protocol.LEGACY, stalls = true }
   ),
   fault(
+    "jsonrpc:request:client:answered",
+    "answers only the latest of the requests that overlap",
+    "client/jsonrpc/overlapping-requests",
+    edits.wrapping(Client, "transmit", function(original, client, message, bend)
+      if not message.result then
+        return original(client, message, bend)
+      end
+      client.latest_answer = message
+      coroutines.spawn(function()
+        coroutines.pause(50)
+        return client.latest_answer == message and original(client, message, bend)
+      end)
+    end),
+    { revision = protocol.LEGACY, stalls = true }
+  ),
+  fault(
+    "session:id:sent-back",
+    "forgets its session id at an HTTP error",
+    "client/http/failed-neighbour",
+    edits.wrapping(Application, "attempt", function(original, application, command)
+      local report = original(application, command)
+      if application.calls[command.id].status == 500 then
+        application.client.session_id = nil
+      end
+      return report
+    end),
+    IN_SESSION
+  ),
+  fault(
     "jsonrpc:request:fails-alone",
     "gives up all its calls at an HTTP error",
     "client/http/failed-neighbour",
