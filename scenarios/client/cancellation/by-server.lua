@@ -18,10 +18,10 @@ return scenario {
       and inputs.capabilities(t.revision).elicitation
     local server, connection = held_calls.setting(t, {
       capabilities = { sampling = {}, elicitation = elicits and {} or nil },
-      answers = {
-        [inputs.SAMPLING] = inputs.ANSWERS[inputs.SAMPLING],
-        [inputs.ELICITATION] = elicits and inputs.ANSWERS[inputs.ELICITATION] or nil,
-      },
+      answers = values.merge(
+        { [inputs.SAMPLING] = inputs.ANSWERS[inputs.SAMPLING] },
+        elicits and { [inputs.ELICITATION] = inputs.ANSWERS[inputs.ELICITATION] } or nil
+      ),
       hold_answers = true,
     })
     driven(t, "hold its answers back")
