@@ -11,23 +11,6 @@ function caches.demand_driver(t)
   driven(t, "tell a request that was answered from a cache from one that was never made")
 end
 
----A reply that is the usual one, but for its cache hints.
----@param hints { ttlMs?: number|false, cacheScope?: string|false } false leaves one out
----@return Reply
-function caches.hinting(hints)
-  return function(call)
-    local respond = call.response
-    function call.response(_, result)
-      local message = respond(call, result)
-      for name, hint in pairs(hints) do
-        message.result[name] = hint or nil
-      end
-      return message
-    end
-    call:default()
-  end
-end
-
 ---Makes a request, and checks that it is not answered from a cache.
 ---@param check Check
 ---@param server Server

@@ -90,6 +90,23 @@ function work.call_answered_by(t, server, connection, write, result)
   return called
 end
 
+---A reply that is the usual one, but for some members of its result.
+---@param members table<string, any> false leaves one out
+---@return Reply
+function work.with_members(members)
+  return function(call)
+    local respond = call.response
+    function call.response(_, result)
+      local message = respond(call, result)
+      for name, value in pairs(members) do
+        message.result[name] = value or nil
+      end
+      return message
+    end
+    call:default()
+  end
+end
+
 ---For comparing what a client does in two situations. It listens and pings in its own time, and its requests
 ---may overtake each other.
 ---@param server Server

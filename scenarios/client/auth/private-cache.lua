@@ -15,7 +15,7 @@ return scenario {
   run = function(t)
     caches.demand_driver(t)
     local flow = Flow.new(t, { issuer = { tokens = { refresh_token = false } } })
-    flow.server:on("resources/read", caches.hinting({ ttlMs = caches.LONG_MS, cacheScope = "private" }))
+    flow.server:on("resources/read", work.with_members({ ttlMs = caches.LONG_MS, cacheScope = "private" }))
     local connection = work.begin(t, flow.server, { credentials = flow.credentials })
     t:control(connection:request("resources/read", caches.READ))
 

@@ -66,7 +66,7 @@ return scenario {
       pages.serve(server, kind .. "/list", { FIRST, goes_further and SECOND or nil })
       filter[kind .. "ListChanged"] = true
     end
-    server:on("resources/read", caches.hinting({ ttlMs = caches.LONG_MS }))
+    server:on("resources/read", work.with_members({ ttlMs = caches.LONG_MS }))
     filter.resourceSubscriptions = goes_further and { caches.READ.uri } or nil
     caches.demand_driver(t)
     local connection = work.begin_listening(t, server)

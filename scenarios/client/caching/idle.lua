@@ -1,4 +1,4 @@
-local caches = require("scenarios.lib.caches")
+local work = require("scenarios.lib.work")
 
 local TTL_MS = 40
 local IDLE_TTLS, WATCHED_TTLS, MOST_POLLS = 4, 60, 15
@@ -9,7 +9,7 @@ return scenario {
   circumstances = { except = { "used", "later-page", "retry" } },
   run = function(t)
     local server, ttl_ms = t:server(), t:scaled(TTL_MS)
-    server:on("tools/list", caches.hinting({ ttlMs = ttl_ms }))
+    server:on("tools/list", work.with_members({ ttlMs = ttl_ms }))
     local connection = t.subject:connect(server)
     t:control(connection:request("tools/list"))
     t:arrived(server:received("tools/list")[1])

@@ -2,6 +2,7 @@ local caches = require("scenarios.lib.caches")
 local further = require("scenarios.lib.further")
 local listings = require("harness.lua.mcp.listings")
 local pages = require("scenarios.lib.pages")
+local work = require("scenarios.lib.work")
 
 local KEYED = "caching:key:method-and-params"
 local URIS = { "test://host/a", "test://host/A", "test://host/a/", "test://host/a?v=2", "test://other/a" }
@@ -17,7 +18,7 @@ return scenario {
   circumstances = { except = { "used", "later-page", "retry" } },
   run = function(t)
     local server, goes_further = t:server(), further.is_due(t)
-    server:on("*", caches.hinting({ ttlMs = caches.LONG_MS, cacheScope = "public" }))
+    server:on("*", work.with_members({ ttlMs = caches.LONG_MS, cacheScope = "public" }))
     server:on("resources/read", function(call)
       call:result({ contents = { { uri = call.params.uri, text = "text" } }, ttlMs = caches.LONG_MS })
     end)

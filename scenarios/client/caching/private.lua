@@ -1,4 +1,5 @@
 local caches = require("scenarios.lib.caches")
+local work = require("scenarios.lib.work")
 
 return scenario {
   title = "Two users of one process ask for private results that stay fresh for long",
@@ -8,7 +9,7 @@ return scenario {
   circumstances = { except = { "used", "later-page", "retry", "subscribed", "overlapping" } },
   run = function(t)
     local server = t:server()
-    server:on("*", caches.hinting({ ttlMs = caches.LONG_MS, cacheScope = "private" }))
+    server:on("*", work.with_members({ ttlMs = caches.LONG_MS, cacheScope = "private" }))
     caches.demand_driver(t)
     local function connect_as(user)
       return t:control(

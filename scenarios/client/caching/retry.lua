@@ -1,5 +1,6 @@
 local caches = require("scenarios.lib.caches")
 local inputs = require("harness.lua.mcp.inputs")
+local work = require("scenarios.lib.work")
 
 return scenario {
   title = "A read that took a round of input stays fresh for long, and is made again",
@@ -15,7 +16,7 @@ return scenario {
     server:on("resources/read", rpc.input_required(case.asking))
     server:on(function(call)
       return call.params.inputResponses or call.params.requestState
-    end, caches.hinting({ ttlMs = caches.LONG_MS }))
+    end, work.with_members({ ttlMs = caches.LONG_MS }))
     caches.demand_driver(t)
     local connection = t.subject:connect(server, case.asking.inputRequests and {
       capabilities = { elicitation = {} },

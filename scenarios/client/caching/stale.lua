@@ -1,6 +1,7 @@
 local caches = require("scenarios.lib.caches")
 local event_loop = require("native.io")
 local further = require("scenarios.lib.further")
+local work = require("scenarios.lib.work")
 
 local STALE = "caching:ttl:stale-is-refetched"
 local REQUESTS = { { "tools/list" }, { "prompts/list" }, { "resources/read", caches.READ } }
@@ -47,7 +48,7 @@ return scenario {
     -- With no change notifications on offer, a client has nothing else to go by.
     local server = t:server { era = case.era, capabilities = { tools = {}, prompts = {}, resources = {} } }
     for _, request in ipairs(requests) do
-      server:on(request[1], rpc.deliberate(caches.hinting({ ttlMs = case.ttl })))
+      server:on(request[1], rpc.deliberate(work.with_members({ ttlMs = case.ttl })))
     end
     caches.demand_driver(t)
     -- A client that lists as it connects may refuse there.

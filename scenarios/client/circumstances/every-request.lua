@@ -80,12 +80,7 @@ end
 ---@param t Context
 ---@param attempt MakeRequest
 local function unknown_type(t, attempt)
-  local outcome = attempt(rpc.deliberate(function(call)
-    function call.response(_, result)
-      return getmetatable(call).response(call, values.merge(result, { resultType = "deferred" }))
-    end
-    call:default()
-  end))
+  local outcome = attempt(rpc.deliberate(work.with_members({ resultType = "deferred" })))
   if outcome then
     t:check("jsonrpc:result:unknown-type-invalid"):failed(outcome:wait())
   end

@@ -4,16 +4,6 @@ local work = require("scenarios.lib.work")
 
 local ID = "jsonrpc:result:absent-type-alike"
 
----@param call ServerCall
-local function without_type(call)
-  function call.response(_, result)
-    local response = getmetatable(call).response(call, result)
-    response.result.resultType = nil
-    return response
-  end
-  call:default()
-end
-
 return scenario {
   title = "A modern server leaves resultType out of the result of a call, a prompt and a read",
   added = 3,
@@ -24,7 +14,7 @@ return scenario {
     local taken, refused
     for _, method in ipairs(values.keys(mrtr.PARAMS)) do
       -- A client that refuses it may give its connection up.
-      local server = t:server():on(method, rpc.deliberate(without_type))
+      local server = t:server():on(method, rpc.deliberate(work.with_members({ resultType = false })))
       local outcome = work.begin(t, server):try(method, mrtr.PARAMS[method])
       if server:received(method)[1] then
         taken, refused = outcome.ok and outcome or taken, not outcome.ok and outcome or refused
