@@ -38,30 +38,41 @@ static void end_group(child *c) {
     set_group_alive(c, false);
 }
 
-static void on_output(uv_stream_t *stream, ssize_t len, const uv_buf_t *space) {
-  child *c = stream->data;
-  if (stream == (uv_stream_t *)&c->pipes[STDOUT_FILENO])
-    stream_on_read(stream, len, space);
-  else if (len > 0 && !c->base.closed)
-    handle_emit(&c->base, LOOP_STDERR, space->base, (size_t)len);
-  if (len < 0)
-    handle_close_part(stream);
-}
+static void on_output(uv_stream_t *stream, ssize_t len, const uv_buf_t *space);
 
-/* The exit can be noticed before the last output, and something that left the group can hold the
- * pipe open. So read what is there, at most what a pipe can hold, and call that the end. */
-static void drain(child *c, uv_pipe_t *pipe) {
+/* Reads what is there now, at most what a pipe can hold. */
+static void read_available(uv_pipe_t *pipe) {
   uv_os_fd_t fd = -1;
-  if (uv_fileno((uv_handle_t *)pipe, &fd) != 0)
-    return;
-  uv_buf_t space = uv_buf_init(c->base.loop->read_space, LOOP_READ_SIZE);
-  for (int reads = 0; reads < 32; reads++) {
+  char bytes[LOOP_READ_SIZE];
+  uv_buf_t space = uv_buf_init(bytes, sizeof bytes);
+  for (int reads = 0; reads < 32 && uv_fileno((uv_handle_t *)pipe, &fd) == 0; reads++) {
     ssize_t len = read(fd, space.base, space.len);
     if (len <= 0)
       break;
     on_output((uv_stream_t *)pipe, len, &space);
   }
-  on_output((uv_stream_t *)pipe, UV_EOF, &space);
+}
+
+/* What a child wrote to standard error before a response comes before it, whichever pipe is
+ * noticed first. */
+static void on_output(uv_stream_t *stream, ssize_t len, const uv_buf_t *space) {
+  child *c = stream->data;
+  if (stream == (uv_stream_t *)&c->pipes[STDOUT_FILENO]) {
+    read_available(&c->pipes[STDERR_FILENO]);
+    stream_on_read(stream, len, space);
+  } else if (len > 0 && !c->base.closed) {
+    handle_emit(&c->base, LOOP_STDERR, space->base, (size_t)len);
+  }
+  if (len < 0)
+    handle_close_part(stream);
+}
+
+/* The exit can be noticed before the last output, and something that left the group can hold the
+ * pipe open. So read what is there, and call that the end. */
+static void drain(uv_pipe_t *pipe) {
+  read_available(pipe);
+  if (!uv_is_closing((uv_handle_t *)pipe))
+    on_output((uv_stream_t *)pipe, UV_EOF, &(uv_buf_t){0});
 }
 
 static void on_child_exit(uv_process_t *process, int64_t status, int signal) {
@@ -70,8 +81,8 @@ static void on_child_exit(uv_process_t *process, int64_t status, int signal) {
   if (c->base.closed)
     return;
   end_group(c);
-  drain(c, &c->pipes[STDERR_FILENO]);
-  drain(c, &c->pipes[STDOUT_FILENO]);
+  drain(&c->pipes[STDERR_FILENO]);
+  drain(&c->pipes[STDOUT_FILENO]);
   handle_emit(&c->base, LOOP_EXIT, "", 0)->number = signal ? -signal : (int)status;
 }
 
