@@ -50,6 +50,16 @@ requirement "subscriptions:changes:reach-application" {
   summary = "The application is told of each change to a list, and of each update of a resource that it subscribed to.",
 }
 
+requirement "subscriptions:changes:keep-arriving" {
+  added = 3,
+  level = "POLICY",
+  profile = "subscriptions",
+  by_default = 3,
+  role = "client",
+  page = SUBSCRIPTIONS,
+  summary = "An application that was told of a change is told of the next, also beside a newer subscription.",
+}
+
 requirement "subscriptions:resources:updates-delivered" {
   level = "SHOULD",
   role = "server",

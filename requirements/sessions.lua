@@ -1,5 +1,6 @@
 --  The sessions of Streamable HTTP up to 2025-11-25, and the version header that goes with them.
 local refusals = require("requirements.lib.refusals")
+local syntax = require("harness.lua.mcp.syntax")
 
 local SESSIONS = "basic/transports#session-management/"
 local HEADER = "basic/transports#protocol-version-header/"
@@ -68,7 +69,7 @@ requirement "session:id:sent-back" {
   summary = "Once the server has assigned a session id, each HTTP request carries it unchanged.",
   on_http_request = function(check, head, channel)
     local id = channel.conversation.session_id
-    if id and id ~= "" and not id:find("%c") and follows_handshake(head, channel) then
+    if syntax.for_header(id) and follows_handshake(head, channel) then
       check:equal(head.headers["mcp-session-id"], id, "Mcp-Session-Id")
     end
   end,
@@ -95,9 +96,15 @@ requirement "session:id:missing-400" {
   provoked = true,
   summary = "A server that will not serve a request without its session id gives status 400.",
   reading = "A server that assigns an id may still do without it. One that demands it of requests has to "
-    .. "demand it of notifications and responses too.",
+    .. "demand it of notifications and responses too, and on a connection that has carried the id.",
   on_flawed = refusals.on({ "no-session" }, function(check, outcome)
     check:that(outcome.ok or outcome.status == 400, "status 400, unless it is served", outcome:describe())
+    local method = outcome.request.method
+    local refused = check.state[method]
+    if outcome.ok and refused then
+      check:cite(refused):that(false, ("status 400, as in #%d"):format(refused.seq), outcome:describe())
+    end
+    check.state[method] = refused or outcome.status == 400 and outcome.request or nil
   end),
 }
 

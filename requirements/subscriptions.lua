@@ -299,7 +299,7 @@ requirement "subscriptions:listen:server:silent-after-abort" {
   transport = "stdio",
   page = "basic/transports/stdio#cancellation",
   provoked = true,
-  summary = "A change made after a subscription was cancelled is not sent for it.",
+  summary = "A subscription that was cancelled gets no later change, and no response.",
   reading = "One page bans further messages and another lets a server ignore a cancellation, so this only warns.",
   methods = FILTERED,
   subject_only = true,

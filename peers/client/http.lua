@@ -6,17 +6,11 @@ local event_loop = require("native.io")
 local framing = require("native.framing")
 local headers = require("peers.headers")
 local protocol = require("harness.lua.mcp.protocol")
+local syntax = require("harness.lua.mcp.syntax")
 local url = require("harness.lua.core.url")
 local values = require("harness.lua.core.values")
 
 local DEFAULT_RETRY_MS = 50
-
----@param side Side
----@return string? id nil if there is none that a header can carry
-local function usable_event_id(side)
-  local id = side.last_event_id
-  return id and id ~= "" and not id:find("%c") and id or nil
-end
 
 ---@class Outgoing
 ---@field body string
@@ -83,7 +77,7 @@ function HttpLink:resume(call, how)
     return call:is_over() or self.is_closed
   end
   while not coroutines.wait(is_over, self:retry_delay(call, side)) do
-    event_id = usable_event_id(side) or event_id
+    event_id = syntax.for_header(side.last_event_id) or event_id
     local get = self:reconnect(assert(event_id))
     call.outlet, side = get.channel, get.channel.server
     coroutines.wait(function()
@@ -111,7 +105,7 @@ function HttpLink:resume_standalone(call, how)
     return call:is_over() or self.is_closed or self.has_deleted or client.stream ~= call
   end
   if not coroutines.wait(is_unwanted, self:retry_delay(call, side)) then
-    local event_id = assert(usable_event_id(side) or call.resumed_after)
+    local event_id = assert(syntax.for_header(side.last_event_id) or call.resumed_after)
     client.stream = self:reconnect(event_id)
     client.stream.retry_ms, client.stream.resumed_after, client.stream.is_held = call.retry_ms, event_id, true
   end
@@ -125,10 +119,12 @@ function HttpLink:resumption_of(call)
   if self.client.resumes == false or call:is_over() then
     return nil
   elseif call == self.client.stream and call:is_streaming() then
-    local is_polled = (side.retry_ms or call.retry_ms) and (usable_event_id(side) or call.resumed_after)
+    local is_polled = (side.retry_ms or call.retry_ms)
+      and (syntax.for_header(side.last_event_id) or call.resumed_after)
     return is_polled and self.resume_standalone or nil
   end
-  return call.request and call.request.is_detached and usable_event_id(side) and self.resume or nil
+  return call.request and call.request.is_detached and syntax.for_header(side.last_event_id) and self.resume
+    or nil
 end
 
 ---@param call Call whose exchange has ended

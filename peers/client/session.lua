@@ -1,5 +1,6 @@
 -- The scripted client's methods for a legacy session: the handshake, the GET stream and its end.
 local coroutines = require("harness.lua.core.coroutines")
+local syntax = require("harness.lua.mcp.syntax")
 local values = require("harness.lua.core.values")
 
 local HEAD_MS = 200
@@ -23,8 +24,8 @@ function Client:greet(version)
   local agreed = values.get(call.result, "protocolVersion")
   if call.ok then
     local id = not self.sse and call.headers["mcp-session-id"]
-    self.session_id = id and id ~= "" and not id:find("%c") and id or nil
-    self.agreed_version = type(agreed) == "string" and not agreed:find("%c") and agreed or self.revision
+    self.session_id = syntax.for_header(id)
+    self.agreed_version = syntax.for_header(agreed) or self.revision
   end
   return call
 end

@@ -148,7 +148,7 @@ advice "subscriptions:changes:declared-only" {
   mend = "Declare listChanged or subscribe for each kind of change that you announce.",
 }
 
-advice "subscriptions:changes:reach-application" {
+advice "subscriptions:changes:reach-application subscriptions:changes:keep-arriving" {
   harm = "wrong-data",
   matters = "The user goes on seeing the old list or content.",
   mend = "Hand each change notification to the application's handler, from whichever stream it comes.",

@@ -158,6 +158,32 @@ local function policy(fields)
   )
 end
 
+requirement "tasks:handle:declared-throughout"(policy({
+  added = 3,
+  by_default = 3,
+  since = "2026-07-28",
+  needs = { "tasks-extension" },
+  page = SEP .. "error-handling",
+  summary = "Each request about a task declares the extension, as the call that made the task did.",
+  harm = "outage",
+  matters = "A server has to refuse such a request, so the task cannot be followed, answered or cancelled.",
+  mend = "Send the same client capabilities with tasks/get, tasks/update and tasks/cancel as with tools/call.",
+  trigger = "a request about a task",
+  methods = { "tasks/get", "tasks/update", "tasks/cancel" },
+  subject_only = true,
+  on_request = function(check, request)
+    local declared = request:capabilities("client")
+    if declared and request:task() then
+      check:value(
+        tasks.has_extension(declared),
+        tasks.EXTENSION,
+        "the extensions are",
+        values.get(declared, "extensions")
+      )
+    end
+  end,
+}))
+
 requirement "tasks:limits:polls-bounded"(policy({
   page = SEP .. "task-polling",
   settings = { task_polls = 300 },

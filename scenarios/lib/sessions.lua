@@ -4,6 +4,7 @@ local further = require("scenarios.lib.further")
 local logs = require("harness.lua.mcp.logs")
 local probes = require("scenarios.lib.probes")
 local protocol = require("harness.lua.mcp.protocol")
+local syntax = require("harness.lua.mcp.syntax")
 local values = require("harness.lua.core.values")
 local work = require("scenarios.lib.work")
 
@@ -108,7 +109,7 @@ end
 function sessions.resuming(t, client)
   local call = not t:stand_in("test_tool_with_progress") and sessions.longest_stream(t, client)("id"):wait()
   local id = call and values.get(call.channel, "server", "last_event_id")
-  return id and not id:find("%c") and { ["Last-Event-ID"] = id } or nil
+  return syntax.for_header(id) and { ["Last-Event-ID"] = id } or nil
 end
 
 ---@param server Server

@@ -89,4 +89,10 @@ function syntax.is_timestamp(text)
       and (zone:find("^[Zz]?$") or zone:find("^[+-]%d%d$") or zone:find("^[+-]%d%d:?%d%d$")) ~= nil
 end
 
+---@param value any an id or a version that a peer gave out
+---@return string? value nil unless a header can carry it back
+function syntax.for_header(value)
+  return type(value) == "string" and value ~= "" and not value:find("%c") and value or nil
+end
+
 return syntax

@@ -1,4 +1,8 @@
 local SlowWork = require("scenarios.lib.slow_work")
+local further = require("scenarios.lib.further")
+
+-- A server may notice the loss only when it next writes.
+local NEXT_REPORT_MS = 700
 
 return scenario {
   title = "A client loses the connection of a running tool, and does not cancel it",
@@ -14,6 +18,9 @@ return scenario {
 
     work.call:disconnect()
     t:control(client:request("ping"))
+    if further.is_due(t) then
+      t:pause(t:scaled(NEXT_REPORT_MS))
+    end
     local state = work:state()
     client:notify("notifications/cancelled", { requestId = work.call.id })
 

@@ -3,6 +3,7 @@ local further = require("scenarios.lib.further")
 local listening = require("scenarios.lib.listening")
 local probes = require("scenarios.lib.probes")
 local sessions = require("scenarios.lib.sessions")
+local syntax = require("harness.lua.mcp.syntax")
 local traffic = require("scenarios.lib.traffic")
 
 local OWN_STREAM = "stream:resume:own-stream-only"
@@ -99,7 +100,9 @@ local function check_error_replayed(t, client)
   ---@return boolean? is_replayed nil if its stream cannot be resumed before the response
   local function replays_response(call)
     local event_id = values.get(call.channel.server, "first_event", "id")
-    if not (event_id and call.response and (call.response.event_id or event_id) ~= event_id) then
+    if
+      not (syntax.for_header(event_id) and call.response and (call.response.event_id or event_id) ~= event_id)
+    then
       return nil
     end
     local resumed = client:get({ headers = { ["Last-Event-ID"] = event_id } })
@@ -145,7 +148,7 @@ return scenario {
     local second = t:control(send("second"):wait())
     local middle = first.messages[2] and first.messages[1].event_id
     local event_id = middle or values.get(first.channel.server, "first_event", "id")
-    if not event_id or event_id:find("%c") then
+    if not syntax.for_header(event_id) then
       t:skip("needs a server whose events have ids")
     end
 
@@ -161,7 +164,7 @@ return scenario {
         check_error_replayed(t, client)
       end
     end
-    if of_get and not of_get:find("%c") then
+    if of_get and syntax.for_header(of_get) then
       check_none_of(t:check(OWN_STREAM, client.stream), resume(client, of_get) or {}, second)
     end
     if middle and t:catalogue_has(3) then

@@ -30,6 +30,11 @@ return scenario {
     check:succeeded(client:request("server/discover"), "a later request")
     local again = client:listen(FILTER)
     check:that(again:acknowledgment(), "a new subscription is acknowledged", again:describe())
+    local answer = t:catalogue_has(3) and t.transport == "stdio" and aborted.request.response
+    if answer then
+      t:check("subscriptions:listen:server:silent-after-abort", answer)
+        :that(false, "no response to the cancelled listen", answer:summary())
+    end
     if can_change and not check.broken then
       local heard, seen_by_control = #aborted.notifications, #control.notifications
       if not make_change() then

@@ -103,4 +103,25 @@ return {
     end),
     IN_SESSION
   ),
+  fault(
+    "tasks:handle:declared-throughout",
+    "answers a task without declaring the extension",
+    "client/tasks/input",
+    edits.wrapping(Client, "request", function(original, client, method, params, bend)
+      local bare = method == "tasks/update" and { meta = { [protocol.META.client_capabilities] = {} } }
+      return original(client, method, params, bare or bend)
+    end)
+  ),
+  fault(
+    "subscriptions:changes:keep-arriving",
+    "hears only its newest subscription",
+    "client/subscriptions/changes",
+    edits.wrapping(Client, "receive", function(original, client, message)
+      client.newest = message.method == protocol.ACKNOWLEDGED and message.subscription or client.newest
+      if not message.subscription or message.subscription == client.newest then
+        original(client, message)
+      end
+    end),
+    { stalls = true }
+  ),
 }

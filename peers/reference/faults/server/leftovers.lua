@@ -1,10 +1,13 @@
 -- Servers that keep something of a request, a stream or a session for longer than it lasts, or for another.
 local Server = require("peers.server")
+local ServerCall = require("peers.server.call")
 local Session = require("peers.server.session")
+local coroutines = require("harness.lua.core.coroutines")
 local edits = require("peers.reference.faults.edits")
 local fault = require("peers.reference.faults.fault")
 local logs = require("harness.lua.mcp.logs")
 local origin = require("peers.server.features.origin")
+local progress = require("peers.server.features.progress")
 local protocol = require("harness.lua.mcp.protocol")
 local server_takes = require("peers.reference.faults.server_takes")
 local serving = require("peers.reference.faults.serving")
@@ -118,5 +121,41 @@ return {
       end
     end),
     IN_SESSION
+  ),
+  fault(
+    "session:id:missing-400",
+    "gives a request without a session id the session of its connection",
+    "server/sessions/missing-id",
+    edits.wrapping(ServerCall, "session", function(original, call)
+      local state, connection = call.server.state, call.http.connection
+      state[connection] = call.headers["mcp-session-id"] or state[connection]
+      return original(call) or call.server.sessions[state[connection]]
+    end),
+    IN_SESSION
+  ),
+  fault(
+    "stream:post:outlives-connection",
+    "stops a call when its next report finds the connection gone",
+    "server/streams/disconnect",
+    edits.wrapping(progress, "await_cancellation", function(_, call)
+      repeat
+        coroutines.pause(300)
+      until not call:is_open() or call.http.closed
+      return true
+    end),
+    IN_SESSION
+  ),
+  fault(
+    "subscriptions:listen:server:silent-after-abort",
+    "answers a listen that was cancelled",
+    "server/subscriptions/abort",
+    server_takes(function(call)
+      if call.method == "notifications/cancelled" then
+        local listen = values.filter(call.server.subscriptions, function(open)
+          return open.id == call.params.requestId
+        end)[1]
+        listen:result({})
+      end
+    end)
   ),
 }
