@@ -124,4 +124,15 @@ return {
     end),
     { stalls = true }
   ),
+  fault(
+    "mrtr:retry:no-leak",
+    "begins a new call with the state of a retry that failed",
+    "client/mrtr/later-call",
+    edits.wrapping(Client, "send", function(original, client, method, params, bend)
+      local latest = client.latest_call
+      local has_failed = latest and latest.error and latest.sent.method == method
+      client.latest_call = original(client, method, has_failed and latest.sent.params or params, bend)
+      return client.latest_call
+    end)
+  ),
 }
