@@ -128,7 +128,8 @@ requirement "jsonrpc:response:echoes-id" {
   statements = { "*/basic/index#result-responses/1", "*/basic/index#error-responses/1" },
   summary = "A response has the id of the request that it answers, with the same type.",
   reading = "An error sent with a 4xx or 5xx status may have a null id or none, unless it faults the "
-    .. "method, the params or the capabilities, or the same refusal of another id has that. A request "
+    .. "method, the params, the capabilities, a modern version or a header that differs from the body, or "
+    .. "the same refusal of another id has that. A request "
     .. "that was cancelled may still be answered. The "
     .. "refusal of a request whose id is still in use may have none. The "
     .. "answer to a request whose id is invalid, or beyond 2^53, is not judged.",

@@ -2,7 +2,7 @@ local event_loop = require("native.io")
 local sessions = require("scenarios.lib.sessions")
 local work = require("scenarios.lib.work")
 
-local RETRY_MS, PATIENCE_MS, TIMER_TOLERANCE = 50, 300, 0.9
+local RETRY_MS, PATIENCE_MS, TIMER_TOLERANCE = 250, 300, 0.9
 
 ---@param t Context
 ---@param get ServerCall
@@ -29,7 +29,7 @@ local function close_and_await(t, get)
   get.http:finish()
   local again = t:wait(function()
     return server:fetched("GET")[count + 1]
-  end, t:scaled(PATIENCE_MS))
+  end, RETRY_MS + t:scaled(PATIENCE_MS))
   if not again then
     return
   end

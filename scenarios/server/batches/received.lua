@@ -53,6 +53,9 @@ return scenario {
     end
     if t.transport == "http" then
       check:status(batches.send(client, { NOTIFICATION, NOTIFICATION }):wait(), 202)
+    elseif t:catalogue_has(3) and not check.broken then
+      batches.send(client, { NOTIFICATION, NOTIFICATION })
+      check:succeeded(client:request("ping"), "a ping after a batch of notifications")
     end
   end,
 }

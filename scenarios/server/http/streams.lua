@@ -2,7 +2,7 @@ local further = require("scenarios.lib.further")
 local probes = require("scenarios.lib.probes")
 local sessions = require("scenarios.lib.sessions")
 
-local TOOL = "test_tool_with_progress"
+local TOOL, ABSENT = "test_tool_with_progress", "test://mcpspar-absent"
 
 return scenario {
   title = "Streams that are open at once each carry their own progress, and end after their response",
@@ -37,6 +37,12 @@ return scenario {
       probes.each(t, function(_, request)
         calls[#calls + 1] =
           client:request(request.method, sessions.streamed(client, request.params, request.method))
+        local member = protocol.NAMED_BY[request.method]
+        if member then
+          local params = values.merge(request.params, { [member] = ABSENT })
+          calls[#calls + 1] =
+            client:request(request.method, sessions.streamed(client, params, "absent"), { deliberate = true })
+        end
       end, client)
     end
 

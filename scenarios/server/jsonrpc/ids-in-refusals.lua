@@ -11,7 +11,18 @@ local OF_MODERN = {
 local OF_NAMED = { { headers = { ["Mcp-Name"] = "mcpspar-other" } }, { headers = { ["Mcp-Name"] = false } } }
 local OF_LEGACY = { { headers = { ["MCP-Protocol-Version"] = "2099-01-01" } } }
 
----A request that is turned away for a header need not have been read. One whose id comes back was.
+---A request that lacks a header, or a legacy one with a bad header, may be turned away unread.
+---@param bend Bend
+---@param call Call
+---@return boolean whether the refusal has to have the id
+local function is_readable(bend, call)
+  local code = values.get(call.error, "code")
+  local lacks_header = bend.headers and select(2, next(bend.headers)) == false
+  return protocol.is_modern(call.client.revision)
+    and not lacks_header
+    and (code == protocol.HEADER_MISMATCH or code == protocol.UNSUPPORTED_VERSION)
+end
+
 ---@param t Context
 local function for_headers(t)
   if not protocol.revision(t.revision).version_header then
@@ -24,9 +35,12 @@ local function for_headers(t)
       local by_number = client:request(request.method, request.params, bend)
       local id = "refused-" .. client.last_id
       local by_string = client:request(request.method, request.params, values.merge(bend, { id = id }))
-      for call, other in pairs({ [by_number] = by_string, [by_string] = by_number }) do
+      for _, pair in ipairs({ { by_number, by_string }, { by_string, by_number } }) do
+        local call, other = table.unpack(pair)
         local is_alike = call.error and values.get(call.error, "code") == values.get(other.error, "code")
-        if is_alike and other.response.id == other.id then
+        if is_readable(bend, call) then
+          t:check(ECHOES, call):equal(call.response.id, call.id, "the id")
+        elseif is_alike and other.response.id == other.id then
           t:check(ECHOES, other, call)
             :equal(call.response.id, call.id, "as in the same refusal of another id, the id")
         end

@@ -4,7 +4,6 @@ local Server = require("peers.server")
 local admission = require("peers.server.admission")
 local edits = require("peers.reference.faults.edits")
 local features = require("peers.server.features")
-local json = require("native.json")
 local protocol = require("harness.lua.mcp.protocol")
 local server_takes = require("peers.reference.faults.server_takes")
 local serving = require("peers.reference.faults.serving")
@@ -94,7 +93,7 @@ return {
       if call.modern and call.id and not values.has(protocol.REVISIONS, header) then
         admission.refuse_version(call, header)
       elseif call.modern and call.id and header ~= call.meta[protocol.META.protocol_version] then
-        call:error(protocol.HEADER_MISMATCH, { id = json.null })
+        call:error(protocol.HEADER_MISMATCH)
       end
       return not call.answered and original(call)
     end),

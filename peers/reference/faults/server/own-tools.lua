@@ -155,12 +155,24 @@ return {
     end),
   },
   {
-    name = "refuses a header without reading the id",
+    requirement = "jsonrpc:response:echoes-id",
+    name = "refuses a header that differs from the body without the id",
     scenario = "server/jsonrpc/ids-in-refusals",
     transport = "http",
     revision = protocol.MODERN,
     apply = edits.server_errors(protocol.HEADER_MISMATCH, function(_, message)
       message.id = nil
+    end),
+  },
+  {
+    name = "refuses a request without Mcp-Method before it reads the id",
+    scenario = "server/jsonrpc/ids-in-refusals",
+    transport = "http",
+    revision = protocol.MODERN,
+    apply = edits.server_sends(function(message, call)
+      if message.error and not call.headers["mcp-method"] then
+        message.id = nil
+      end
     end),
   },
   {
