@@ -32,14 +32,17 @@ local function check_type(check, request)
   end
 end
 
----Unscripted HTTP requests may come from many clients, unless they are of one session.
----@param a Message
----@param b Message
+---HTTP requests may come from many clients, unless they are of one session. In a scenario, only a
+---server/discover shows that a further client has come.
+---@param earlier Message
+---@param later Message
+---@param discovered? integer the event of the latest server/discover
 ---@return boolean
-local function share_sender(a, b)
-  local session = a.headers["mcp-session-id"]
-  local is_one_client = a.channel.transport == "stdio" or a.channel.conversation.default_revision ~= nil
-  return session == b.headers["mcp-session-id"] and (session ~= nil or is_one_client)
+local function share_sender(earlier, later, discovered)
+  local session, channel = earlier.headers["mcp-session-id"], earlier.channel
+  local is_one_client = channel.transport == "stdio"
+    or channel.conversation.default_revision ~= nil and (discovered or 0) <= earlier.seq
+  return session == later.headers["mcp-session-id"] and (session ~= nil or is_one_client)
 end
 
 ---@type RequestTest
@@ -50,7 +53,8 @@ end
 ---@param check Check
 ---@param request Message
 local function check_unique(check, request)
-  local token = request.meta.progressToken
+  local token, state = request.meta.progressToken, check.state
+  state.discovered = request.method == "server/discover" and request.seq or state.discovered
   if token == nil or request.channel.conversation.is_unordered then
     return
   end
@@ -59,7 +63,7 @@ local function check_unique(check, request)
     and not (other.response or other.cancelled or other.is_response_lost or (
       other.channel.outlet or other.channel
     ).server.ended)
-    and share_sender(other, request)
+    and share_sender(other, request, state.discovered)
   check
     :cite(other or nil)
     :value(not is_active, "a token that no request under way has", "progressToken", token)

@@ -1,5 +1,6 @@
 -- The tools that a scenario may call: fixtures, and those that the user names with --call.
 local arguments = require("scenarios.lib.arguments")
+local blocks = require("peers.blocks")
 local errors = require("harness.lua.core.errors")
 local exclusions = require("peers.client.exclusions")
 local json = require("native.json")
@@ -11,6 +12,8 @@ local walks = require("scenarios.lib.walks")
 local get = values.get
 
 local calls = {}
+
+local NEWER_CONTENT = { test_audio_content = "audio", test_resource_link = "resource_link" }
 
 ---@class AllowedCall
 ---@field tool table as it was listed
@@ -164,6 +167,14 @@ function calls.worked(outcome)
   return outcome.ok == true
     and get(result, "isError") ~= true
     and get(result, "resultType") ~= "input_required"
+end
+
+---A fixture gives its kind of content also where the revision lacks that.
+---@param name string of a fixture
+---@param revision string
+---@return boolean
+function calls.suits(name, revision)
+  return blocks.has(revision, NEWER_CONTENT[name] or "text")
 end
 
 return calls

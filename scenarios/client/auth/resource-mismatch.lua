@@ -10,7 +10,15 @@ local function respelled(from, to)
   return { resource = { metadata = metadata } }
 end
 
+local ELSEWHERE = respelled("//[^/]+", "//other.invalid").resource
+
 local OTHERS = {
+  ["metadata for another host, at the well-known address"] = {
+    resource = values.merge(ELSEWHERE, { pointer = false }),
+  },
+  ["metadata for another host, at the root's well-known address"] = {
+    resource = values.merge(ELSEWHERE, { pointer = false, path = "" }),
+  },
   ["metadata for another path"] = respelled("/mcp$", "/other"),
   ["metadata for a longer name"] = respelled("$", "-other"),
   ["metadata for another scheme"] = respelled("^http", "https"),

@@ -137,7 +137,7 @@ end
 local function tool_call(c, client)
   local t = c.t
   local tools = values.filter(requests.entries(c, client, "tools/list"), function(tool)
-    return may_call(c, tool)
+    return may_call(c, tool) and calls.suits(tool.name, client.revision)
   end)
   local tool = choose(c, tools, "tool")
   if not tool then

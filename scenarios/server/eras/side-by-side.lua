@@ -1,12 +1,8 @@
 local CheckedServer = require("scenarios.lib.checked.server")
-local blocks = require("peers.blocks")
+local calls = require("scenarios.lib.calls")
 
--- A fixture gives its kind of content also where the revision lacks that.
-local CONTENT = {
-  { name = "test_resource_link", kind = "resource_link" },
-  { name = "test_audio_content", kind = "audio" },
-  { name = "test_structured_content", kind = "text", arguments = { a = 1, b = 2 } },
-}
+local CONTENT = { "test_resource_link", "test_audio_content", "test_structured_content" }
+local ARGUMENTS = { test_structured_content = { a = 1, b = 2 } }
 
 return scenario {
   title = "A legacy session is served before and after clients of each other revision",
@@ -25,9 +21,9 @@ return scenario {
     -- What these give is spelled differently in each revision.
     local function use()
       client:request(t:has("tools") and "tools/list" or "ping")
-      for _, tool in ipairs(CONTENT) do
-        if blocks.has(t.revision, tool.kind) and t:has_fixture(tool.name) and not t:stand_in(tool.name) then
-          client:request("tools/call", { name = tool.name, arguments = tool.arguments or {} })
+      for _, name in ipairs(CONTENT) do
+        if calls.suits(name, t.revision) and t:has_fixture(name) and not t:stand_in(name) then
+          client:request("tools/call", { name = name, arguments = ARGUMENTS[name] or {} })
         end
       end
     end

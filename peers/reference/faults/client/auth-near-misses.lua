@@ -22,6 +22,12 @@ return {
       return metadata.resource:find(agent.endpoint, 1, true) == 1
     end)
   ),
+  fault("discovery:resource-must-match", "resource-mismatch/path-prefix")(
+    "takes any host in the resource of metadata for the root",
+    result_of(discovery, "is_about_server", function(is_about, _, metadata)
+      return is_about or metadata.resource:find("^http://[^/]+$") ~= nil
+    end)
+  ),
   fault("pkce:support-verified", "no-pkce-support/oauth")(
     "is content with any list of methods",
     result_of(discovery, "supports_pkce", function(_, metadata)

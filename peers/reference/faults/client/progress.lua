@@ -1,9 +1,11 @@
 -- Clients that get progress wrong.
+local Client = require("peers.client")
 local coroutines = require("harness.lua.core.coroutines")
 local edits = require("peers.reference.faults.edits")
 local event_loop = require("native.io")
 local fault = require("peers.reference.faults.fault")
 local progress = require("peers.reference.layers.progress")
+local protocol = require("harness.lua.mcp.protocol")
 local receiving = require("peers.reference.faults.client_receives")
 
 local PROGRESS = "notifications/progress"
@@ -30,6 +32,18 @@ return {
     scenario = PARALLEL,
     apply = tokens(function(command)
       return command.params.name
+    end),
+  },
+  {
+    name = "numbers the tokens of each connection from one, in every request",
+    scenario = "client/http/lost-stream",
+    transport = "http",
+    revision = protocol.MODERN,
+    apply = edits.wrapping(Client, "stamp", function(original, client, ...)
+      local params = original(client, ...)
+      client.tokens = (client.tokens or 0) + 1
+      params._meta.progressToken = client.tokens
+      return params
     end),
   },
   fault(

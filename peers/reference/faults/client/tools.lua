@@ -3,6 +3,7 @@ local Application = require("peers.reference.application")
 local edits = require("peers.reference.faults.edits")
 local fault = require("peers.reference.faults.fault")
 local layer = require("peers.reference.layers.tools")
+local tasks = require("peers.reference.layers.tasks")
 local values = require("harness.lua.core.values")
 
 local function of_tools(requirement, name, scenario, apply, revision)
@@ -109,6 +110,15 @@ return {
       local report = original(application, proceed, command)
       application.state.output_schemas = values.merge(application.state.output_schemas, known)
       return report
+    end)
+  ),
+  fault(
+    "tools:result:validated",
+    "validates no result that comes through a task",
+    "client/tasks/output-schema",
+    edits.wrapping(tasks, "follow", function(original, application, command, task)
+      application.state.output_schemas[command.params.name] = nil
+      return original(application, command, task)
     end)
   ),
 }
