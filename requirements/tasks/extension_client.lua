@@ -205,6 +205,17 @@ requirement "tasks:limits:cancel-reaches-task"(policy({
   summary = "When the application cancels a call that has become a task, the client sends tasks/cancel.",
 }))
 
+requirement "tasks:cancel:spares-other-tasks"(policy({
+  added = 3,
+  by_default = 3,
+  needs = { "cancel" },
+  page = SEP .. "task-cancellation",
+  summary = "When the application cancels a call, the task of another call is not cancelled.",
+  harm = "outage",
+  matters = "A user who stops one call loses the work of another.",
+  mend = "Keep each task's id with the call that made it, and not on the connection.",
+}))
+
 requirement "tasks:limits:bad-ending-reported"(policy({
   by_default = 3,
   page = SEP .. "error-handling",

@@ -4,6 +4,7 @@ local pages = require("scenarios.lib.pages")
 local work = require("scenarios.lib.work")
 
 local INVALIDATES, KINDS = "caching:notification:invalidates", { "tools", "prompts", "resources" }
+local ROUNDS = 3
 local FIRST, SECOND = { ttl_ms = caches.LONG_MS }, { ttl_ms = caches.LONG_MS, cursor = "second" }
 
 ---@param t Context
@@ -13,9 +14,10 @@ local FIRST, SECOND = { ttl_ms = caches.LONG_MS }, { ttl_ms = caches.LONG_MS, cu
 ---@param round integer the cache has been through a change in each round before
 ---@param asked table<string, any[]> the cursors of each listing, as the first round saw them
 local function play_round(t, server, connection, filter, round, asked)
-  local counts = {}
+  -- A change to the list of resources may drop their contents too, so the last round announces none.
+  local counts, kinds = {}, round < ROUNDS and KINDS or {}
   local subscription = t:control(connection:listen(filter))
-  for _, kind in ipairs(KINDS) do
+  for _, kind in ipairs(kinds) do
     t:control((pages.gather(connection, kind .. "/list")))
     asked[kind] = asked[kind] or pages.cursors(server, kind .. "/list")
     counts[kind] = #server:received(kind .. "/list")
@@ -26,7 +28,7 @@ local function play_round(t, server, connection, filter, round, asked)
     and connection:try("resources/read", caches.READ).ok
   local reads = #server:received("resources/read")
 
-  for _, kind in ipairs(KINDS) do
+  for _, kind in ipairs(kinds) do
     server:publish(("notifications/%s/list_changed"):format(kind))
   end
   server:publish("notifications/resources/updated", caches.READ)
@@ -36,7 +38,7 @@ local function play_round(t, server, connection, filter, round, asked)
     t:skip("needs a driver that reports the end of a subscription")
   end
 
-  for _, kind in ipairs(KINDS) do
+  for _, kind in ipairs(kinds) do
     local method = kind .. "/list"
     local check = t:check(INVALIDATES, (pages.gather(connection, method)))
     local again = pages.cursors(server, method, counts[kind])
@@ -70,7 +72,7 @@ return scenario {
     filter.resourceSubscriptions = goes_further and { caches.READ.uri } or nil
     caches.demand_driver(t)
     local connection = work.begin_listening(t, server)
-    for round = 1, further.is_due(t) and 2 or 1 do
+    for round = 1, further.is_due(t) and ROUNDS or 1 do
       play_round(t, server, connection, filter, round, asked)
     end
   end,

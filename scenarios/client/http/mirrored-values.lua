@@ -37,6 +37,7 @@ local CALLS = {
 local FURTHER_CALLS = {
   { region = "west", ["a.b"] = { c = { d = "deep" } }, method = ("long, %41 "):rep(40) .. "end" },
   { region = "trailing ", tier = "\tleading" },
+  { place = { zone = "caf\u{E9}" }, ["a.b"] = { c = { d = " deep " } } },
 }
 
 ---Only the rules give passes, as only they look at the headers. This adds the call that was never sent.

@@ -1,5 +1,6 @@
 local answering = require("scenarios.lib.answering")
 local further = require("scenarios.lib.further")
+local inputs = require("harness.lua.mcp.inputs")
 local support = require("harness.lua.mcp.input.support")
 
 -- The rules judge what is asked; the scenario has only to tempt the server.
@@ -31,6 +32,10 @@ return scenario {
     end)
     t:fixture(names[1] or "test_sampling")
     local client = answering.client(t, case.capabilities)
+    -- A server may go by the capabilities of its latest session.
+    if client.session_id and further.is_due(t) then
+      t:client({ capabilities = inputs.capabilities(t.revision) })
+    end
 
     for _, name in ipairs(names) do
       local params = answering.params(t, name)

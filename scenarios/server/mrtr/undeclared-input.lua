@@ -69,6 +69,7 @@ return scenario {
       fixture = MRTR .. "multiple_inputs",
       withheld = "sampling",
       has_several = true,
+      also_withheld = { "elicitation", "roots" },
     },
     required = {
       added = 2,
@@ -81,6 +82,7 @@ return scenario {
       added = 2,
       fixture = MRTR .. "capabilities",
       withheld = "elicitation",
+      also_withheld = { "roots", "sampling" },
       official = { "input-required-result-capability-check" },
     },
   },
@@ -117,6 +119,11 @@ return scenario {
     -- The rules see whether another member of the capability is taken for the one that is needed.
     if case.near and further.is_due(t) then
       client.capabilities = values.merge(client.capabilities, { [case.withheld] = case.near })
+      client:request("tools/call", params)
+    end
+    for _, name in ipairs(further.cases(t, case.also_withheld or {})) do
+      client.capabilities = inputs.capabilities(t.revision)
+      client.capabilities[name] = nil
       client:request("tools/call", params)
     end
   end,

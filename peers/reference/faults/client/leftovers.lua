@@ -5,6 +5,7 @@ local coroutines = require("harness.lua.core.coroutines")
 local edits = require("peers.reference.faults.edits")
 local fault = require("peers.reference.faults.fault")
 local protocol = require("harness.lua.mcp.protocol")
+local values = require("harness.lua.core.values")
 
 local IN_SESSION = { transport = "http", revision = protocol.LEGACY }
 
@@ -133,6 +134,20 @@ return {
       local has_failed = latest and latest.error and latest.sent.method == method
       client.latest_call = original(client, method, has_failed and latest.sent.params or params, bend)
       return client.latest_call
+    end)
+  ),
+  fault(
+    "tasks:cancel:spares-other-tasks",
+    "cancels the task that it was given last",
+    "client/tasks/cancel",
+    edits.wrapping(Client, "request", function(original, client, method, params, bend)
+      local id = values.get(params, "taskId")
+      client.task_ids = client.task_ids or {}
+      if id and not values.has(client.task_ids, id) then
+        table.insert(client.task_ids, id)
+      end
+      local newest = { taskId = client.task_ids[#client.task_ids] }
+      return original(client, method, method == "tasks/cancel" and newest or params, bend)
     end)
   ),
 }

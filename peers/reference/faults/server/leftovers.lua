@@ -158,4 +158,26 @@ return {
       end
     end)
   ),
+  fault(
+    "mrtr:result:declared-inputs-only",
+    "lets a task ask any client for a form",
+    "server/tasks/undeclared-input",
+    serving.method("tools/call", function(usual, call)
+      call.message:capabilities("client").elicitation = {}
+      usual(call)
+    end)
+  ),
+  fault(
+    "lifecycle:operation:keeps-to-handshake",
+    "goes by the capabilities of its latest session",
+    "server/input/undeclared/nothing",
+    server_takes(function(call)
+      local state = call.server.state
+      state.latest = call.method == "initialize" and call.params.capabilities or state.latest
+      if call.method == "tools/call" then
+        call:session().capabilities = state.latest
+      end
+    end),
+    IN_SESSION
+  ),
 }

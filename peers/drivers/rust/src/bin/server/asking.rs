@@ -52,7 +52,7 @@ fn lacks(context: &Context, input: &Value) -> Option<(String, Value)> {
     declared[part].is_null().then(|| (kind.into(), json!({ part: {} })))
 }
 
-fn require<'a>(context: &Context, inputs: impl IntoIterator<Item = &'a Value>) -> Outcome<()> {
+pub fn require<'a>(context: &Context, inputs: impl IntoIterator<Item = &'a Value>) -> Outcome<()> {
     let missing: JsonObject = inputs.into_iter().filter_map(|input| lacks(context, input)).collect();
     match missing.is_empty() {
         true => Ok(()),

@@ -13,7 +13,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::{
-    asking::{converse, greeting, once},
+    asking::{converse, greeting, once, require},
     data::{Context, FIXED, Outcome, internal, is_modern, saying, typed},
     handler::Fixtures,
 };
@@ -89,11 +89,12 @@ impl Fixtures {
 
     /// A task that waits for one answer, and deletes nothing
     #[tool]
-    fn confirm_delete(Parameters(File { filename }): Parameters<File>) -> CallToolResponse {
-        as_task(async move |task| {
+    fn confirm_delete(Parameters(File { filename }): Parameters<File>, context: Context) -> Outcome {
+        require(&context, [&FIXED["inputs"]["confirm"]])?;
+        Ok(as_task(async move |task| {
             let is_confirmed = ask(&task, "confirm").await?["content"]["ok"] == true;
             Ok(saying(format!("{} {filename}", if is_confirmed { "Deleted" } else { "Kept" })))
-        })
+        }))
     }
 
     /// A task that waits for two answers
