@@ -60,7 +60,8 @@ requirement "jsonrpc:request:id-unique" {
   role = "client",
   statements = { "*/basic/index#requests/3" },
   summary = "A request's id is not that of another that is under way, nor in a legacy session of any earlier one.",
-  reading = "A request that HTTP turned away may be sent again as it was. In 2026-07-28 cancelling frees an id.",
+  reading = "A request that HTTP turned away may be sent again as it was. In 2026-07-28 a cancellation "
+    .. "by either side frees an id.",
   on_request = check_unique,
   on_peer_message = function(check, message)
     -- The session's id is not known until the result of the request that begins it.

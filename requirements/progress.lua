@@ -63,6 +63,7 @@ local function check_unique(check, request)
     and not (other.response or other.cancelled or other.is_response_lost or (
       other.channel.outlet or other.channel
     ).server.ended)
+    and not other.is_cancelled_by_server
     and share_sender(other, request, state.discovered)
   check
     :cite(other or nil)

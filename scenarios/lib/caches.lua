@@ -1,5 +1,7 @@
 -- Serving a client results that it may cache.
 local driven = require("scenarios.lib.driven")
+local listings = require("harness.lua.mcp.listings")
+local values = require("harness.lua.core.values")
 
 local caches = {}
 
@@ -26,6 +28,20 @@ function caches.check_fetched(check, server, connection, method, params)
     :cite(outcome)
     :that(is_fetched, method .. " reaches the server", "no request, and " .. outcome:describe())
   return outcome
+end
+
+---A client may fall back on a stale result when fetching it again fails.
+---@param call ServerCall one that was answered with an error
+---@return boolean whether the client has been given a result that it could fall back on
+function caches.has_fallback(call)
+  local is_cacheable = call.modern and (listings.BY_METHOD[call.method] or call.method == "resources/read")
+  return is_cacheable
+      and call.server:received(function(earlier)
+        return earlier.method == call.method
+          and earlier.params.uri == call.params.uri
+          and values.get(earlier.message, "response", "result")
+      end)[1] ~= nil
+    or false
 end
 
 return caches

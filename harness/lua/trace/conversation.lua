@@ -199,6 +199,11 @@ function Conversation:relate_notification(message)
     message.subscription = opening.method == "subscriptions/listen" and opening or nil
   else
     message.subscription = self.requests.listens[key_of(message.meta[protocol.META.subscription_id])]
+    local ended = message.method == "notifications/cancelled"
+      and self.requests.listens[key_of(message.params.requestId)]
+    if ended then
+      ended.is_cancelled_by_server = true
+    end
   end
 end
 

@@ -43,6 +43,7 @@ local PAYLOADS = { "content", "structuredContent", "contents", "messages", "tool
 ---@field batch? Message[] all the messages of the array that it came in
 ---@field is_response_lost? boolean the program that recorded it lost that
 ---@field cancelled? boolean the client no longer waits on it
+---@field is_cancelled_by_server? boolean of a listen on a shared stream
 ---@field is_detached? boolean its legacy stream lost the connection, which does not cancel it
 local Message = {}
 Message.__index = Message

@@ -97,7 +97,12 @@ end
 ---@return boolean
 function RequestIndex.holds_its_id(earlier)
   if protocol.is_modern(earlier.revision) then
-    return not (earlier.response or earlier.cancelled or earlier.is_response_lost)
+    return not (
+      earlier.response
+      or earlier.cancelled
+      or earlier.is_cancelled_by_server
+      or earlier.is_response_lost
+    )
   elseif earlier.from == "server" or earlier.channel.transport == "stdio" then
     return true
   end

@@ -1,3 +1,4 @@
+local caches = require("scenarios.lib.caches")
 local driven = require("scenarios.lib.driven")
 local held_calls = require("scenarios.lib.held_calls")
 local mrtr = require("scenarios.lib.mrtr")
@@ -31,13 +32,10 @@ local function errors(t, attempt)
       call:error(protocol.INTERNAL_ERROR)
     end
   end)
-  if outcome then
-    outcome:wait()
-    local has_asked_again = call
-      and #call.server:received(function(other)
-          return other.method == call.method and other.message.seq > call.message.seq
-        end)
-        > 0
+  if outcome and call and not (outcome:wait().ok and caches.has_fallback(call)) then
+    local has_asked_again = #call.server:received(function(other)
+      return other.method == call.method and other.message.seq > call.message.seq
+    end) > 0
     t:check(REACHES_CALLER, call, outcome)
       :that(outcome.error ~= nil or has_asked_again, "the error reaches the caller", outcome:describe())
   end

@@ -1,6 +1,7 @@
 -- A call of the client under test that the scripted server holds, and all that can become of it. Once it is
 -- over, or if it never came, each method does nothing.
 local builders = require("peers.server.builders")
+local caches = require("scenarios.lib.caches")
 local forms = require("scenarios.lib.checked.forms")
 local held_calls = require("scenarios.lib.held_calls")
 local input_flow = require("peers.server.input_flow")
@@ -217,6 +218,8 @@ function HeldCall:judge(form)
   local is_error = form.error and not self.task
   if is_error and self.call.server:received(self.method)[self.requests_before + 1] then
     return t:note("the client made the request again after its error, as it may")
+  elseif is_error and outcome.ok and caches.has_fallback(self.call) then
+    return t:note("the client fell back on a stale result, as it may")
   end
   judge_unless_given_up(self, function()
     if is_error then

@@ -4,6 +4,7 @@ local caching = require("peers.reference.layers.caching")
 local coroutines = require("harness.lua.core.coroutines")
 local edits = require("peers.reference.faults.edits")
 local fault = require("peers.reference.faults.fault")
+local protocol = require("harness.lua.mcp.protocol")
 local values = require("harness.lua.core.values")
 
 local STALE = "caching:ttl:stale-is-refetched"
@@ -222,5 +223,16 @@ return {
       application.state[kind] = true
       original(application, proceed, message)
     end)
+  ),
+  fault(
+    nil,
+    "falls back on a stale result when a request fails",
+    { "client/circumstances/every-request/errors", "client/explore", "client/caching" },
+    edits.wrapping(caching, "request", function(original, application, proceed, command)
+      local kept = caching.cache_of(application)[caching.key_of(command)]
+      local report = original(application, proceed, command)
+      return kept and values.get(report.error, "code") == protocol.INTERNAL_ERROR and kept.report or report
+    end),
+    { revision = protocol.MODERN }
   ),
 }

@@ -150,4 +150,15 @@ return {
       return original(client, method, method == "tasks/cancel" and newest or params, bend)
     end)
   ),
+  fault(
+    nil,
+    "uses the id of a listen again once the server has cancelled that",
+    "client/subscriptions/graceful-close/cancelled",
+    edits.wrapping(Client, "receive", function(original, client, message)
+      original(client, message)
+      if message.method == "notifications/cancelled" then
+        client.last_id = message.params.requestId - 1
+      end
+    end)
+  ),
 }
