@@ -27,14 +27,21 @@ local function close_and_await(t, get)
   local count, last_id, closed_at = #server:fetched("GET"), stream:event_id(#stream.events), event_loop.now()
   get.http:write(("retry: %d\n\n"):format(RETRY_MS))
   get.http:finish()
-  local again = t:wait(function()
-    return server:fetched("GET")[count + 1]
+  -- A client with several streams may be opening another just now, so one that resumes is preferred.
+  local again, waited_ms
+  t:wait(function()
+    local resumption = sessions.resumptions(server)[1]
+    local latest = resumption or server:fetched("GET")[count + 1]
+    if latest ~= again then
+      again, waited_ms = latest, event_loop.now() - closed_at
+    end
+    return resumption
   end, RETRY_MS + t:scaled(PATIENCE_MS))
   if not again then
     return
   end
 
-  local waited_ms, named = event_loop.now() - closed_at, again.headers["last-event-id"]
+  local named = again.headers["last-event-id"]
   local is_polled = protocol.revision(t.revision).stream_polling
   if is_polled then
     t:check("stream:resume:waits-for-retry", again):that(

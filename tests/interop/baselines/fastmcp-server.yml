@@ -14,6 +14,9 @@ expected:
   - id: elicitation:answer:server-validates
     scenario: server/input/wrong-answer/elicitation
     reason: The answer to a form that is given as a JSON schema reaches the tool unchecked.
+  - id: elicitation:request:declared-mode
+    scenario: server/tasks/undeclared-input
+    reason: A task's input requests go out unchecked, and the tool has no request at hand whose capabilities it could test.
   - id: elicitation:required:error-32042
     reason: It turns a tool's UrlElicitationRequiredError into a result with isError.
   - id: http:accept:reads-any-spelling
@@ -49,6 +52,9 @@ expected:
   - id: jsonrpc:malformed:refused
     transport: stdio
     reason: On stdio it answers nothing to a line that is JSON but no object.
+  - id: mrtr:result:declared-inputs-only
+    scenario: server/tasks/undeclared-input
+    reason: A task's input requests go out unchecked, and the tool has no request at hand whose capabilities it could test.
   - id: pagination:cursor:invalid-32602
     reason: It overlooks the cursor and gives the whole list.
   - id: resources:read:missing-32002

@@ -1,5 +1,8 @@
 # Where the server of the Go SDK departs from the catalogue.
 expected:
+  - id: auth:metadata:at-base-url
+    transport: http
+    reason: Not the SDK's doing. The fixture is not its own authorization server, which 2025-03-26 expects.
   - id: cancellation:work:disconnect-cancels
     transport: http
     reason: A closed stream does not cancel its request unless PropagateRequestCancellation is set.

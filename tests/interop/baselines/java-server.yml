@@ -1,5 +1,9 @@
 # Where the server of the Java SDK departs from the catalogue.
 expected:
+  - id: cancellation:work:disconnect-cancels
+    scenario: server/cancellation/slow
+    transport: http
+    reason: A servlet learns of a closed connection only when it writes, so a call that reports no progress runs on.
   - id: cancellation:work:stops
     reason: The legacy server overlooks notifications/cancelled.
   - id: completion:request:standard-errors
@@ -69,6 +73,9 @@ flaky:
     transport: http
     reason: The legacy servlet now and then closes its stream without the response, and always if the params do not fit their type.
   - id: prompts:get:validates-arguments
+    transport: http
+    reason: The legacy servlet now and then closes its stream without the response, and always if the params do not fit their type.
+  - id: resources:read:failure-32603
     transport: http
     reason: The legacy servlet now and then closes its stream without the response, and always if the params do not fit their type.
   - id: stdio:shutdown:answers-before-exit

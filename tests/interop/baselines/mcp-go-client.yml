@@ -115,3 +115,7 @@ flaky:
     reason: It answers a ping that a modern server wrongly sends.
   - id: session:version-header:sent
     reason: It opens the GET stream as soon as it has a session id, often before it knows the version.
+  - id: stream:resume:names-last-event
+    scenario: client/streams/get-again
+    transport: http
+    reason: It opens the GET stream again after a second, without Last-Event-ID. That shows only with a longer --timeout.

@@ -67,6 +67,10 @@ expected:
   - id: stream:post:primed
     transport: http
     reason: Its streams do not begin with an event that has only an id.
+  - id: subscriptions:listen:server:silent-after-abort
+    scenario: server/subscriptions/abort
+    transport: stdio
+    reason: It answers a listen that the client has cancelled.
   - id: subscriptions:listen:server:tags-notifications
     transport: stdio
     reason: On stdio a change is announced without the id of its subscription.

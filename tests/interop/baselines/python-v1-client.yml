@@ -67,3 +67,6 @@ expected:
     reason: After a 404 for its session it fails each call, and leaves a new initialize to the application.
   - id: tasks:limits:polls-bounded
     reason: poll_task has no bound.
+  - id: tools:result:validated
+    scenario: client/tasks/output-schema
+    reason: get_task_result is not told the tool, so a task's result is not checked against the outputSchema.

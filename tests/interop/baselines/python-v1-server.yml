@@ -3,6 +3,9 @@ expected:
   - id: auth:challenge:names-scope
     transport: http
     reason: Its challenges never have a scope.
+  - id: auth:metadata:at-base-url
+    transport: http
+    reason: Not the SDK's doing. The fixture is not its own authorization server, which 2025-03-26 expects.
   - id: auth:scope:insufficient-403
     transport: http
     reason: Its challenges never have a scope.
@@ -28,6 +31,10 @@ expected:
     reason: A request with a null id is taken for a notification.
   - id: jsonrpc:method:unknown-32601
     reason: An unknown method gets -32602.
+  - id: jsonrpc:request:answered
+    scenario: server/legacy-tasks/cancel
+    transport: stdio
+    reason: Of several tasks/result requests that wait for one task, only the latest is woken.
   - id: jsonrpc:response:echoes-id
     scenario:
       - server/batches
@@ -46,6 +53,10 @@ expected:
     reason: create_message_as_task only polls while the task waits for input.
   - id: legacy-tasks:poll:answered-as-json
     reason: The transport answers every request with an event stream, polls included.
+  - id: legacy-tasks:result:served-when-ended
+    scenario: server/legacy-tasks/cancel
+    transport: stdio
+    reason: Of several tasks/result requests that wait for one task, only the latest is woken.
   - id: legacy-tasks:state:errors-fail
     reason: run_task completes a task whose result has isError.
   - id: legacy-tasks:state:members

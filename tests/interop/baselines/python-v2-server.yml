@@ -1,5 +1,8 @@
 # Where the server of the Python SDK 2.x departs from the catalogue.
 expected:
+  - id: auth:metadata:at-base-url
+    transport: http
+    reason: Not the SDK's doing. The fixture is not its own authorization server, which 2025-03-26 expects.
   - id: cancellation:notice:invalid-is-ignored
     scenario: server/cancellation/slow
     reason: It takes the id "0" for 0 (coerce_request_id), so a cancellation of the one stops a request with the other.
