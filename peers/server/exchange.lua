@@ -102,9 +102,16 @@ function Exchange:is_head()
   return self.channel.client.verb == "HEAD"
 end
 
----@return Headers headers those of a response whose length is not known
+---A client's pool may use a connection again unless the response says that it ends, even if the request did.
+---@return Headers? headers that say so, if the connection ends with this response
+function Exchange:closing()
+  local wanted = self.channel.client.headers.connection or ""
+  return (self.is_http_1_0 or wanted:lower():find("close", 1, true)) and { Connection = "close" } or nil
+end
+
+---@return Headers? headers those of a response whose length is not known
 function Exchange:open_ended()
-  return self.is_http_1_0 and { Connection = "close" } or { ["Transfer-Encoding"] = "chunked" }
+  return not self.is_http_1_0 and { ["Transfer-Encoding"] = "chunked" } or nil
 end
 
 ---@param bytes string a piece of such a response, or nothing for its end
@@ -121,7 +128,7 @@ end
 ---@return string
 function Exchange:head(status, ...)
   local lines = { ("HTTP/1.1 %d %s"):format(status, REASONS[status] or "Status") }
-  for _, field in ipairs(headers.combine(self.cors, ...)) do
+  for _, field in ipairs(headers.combine(self.cors, self:closing(), ...)) do
     lines[#lines + 1] = field.value and field.name .. ": " .. field.value or nil
   end
   local head = table.concat(lines, "\r\n") .. "\r\n\r\n"

@@ -86,10 +86,9 @@ function Connection:take_parts()
 end
 
 function Connection:next_request()
-  local exchange = self.exchange
-  local wanted = exchange and (exchange.is_http_1_0 and "close" or exchange.channel.client.headers.connection)
+  local is_closing = self.exchange and self.exchange:closing()
   self.exchange, self.responding = nil, false
-  if wanted and wanted:lower():find("close", 1, true) then
+  if is_closing then
     self.parts = {}
     coroutines.close(self.handle)
   else

@@ -205,6 +205,13 @@ class AsAServer(LiveCase):
         self.assertEqual(headed, (200, got[1], ""))
         self.assertEqual(int(got[1]["content-length"]), len(got[2]))
 
+    def test_a_connection_that_is_to_close_is_said_to_here_and_through_the_proxy(self):
+        served, call = self.start([MCPSPAR, "serve"]).stdout.readline().strip(), request("tools/list")
+        for url in (served, self.listen("proxy", "--url", served)):
+            asked = {**headers_for(call), "Connection": "close"}
+            _, headers, _ = self.exchange(url, "POST /mcp HTTP/1.1", asked, json.dumps(call))
+            self.assertEqual(headers["connection"], "close")
+
     def test_http_1_0_gets_no_chunks_here_or_through_the_proxy(self):
         served = self.start([MCPSPAR, "serve"]).stdout.readline().strip()
         call = request("tools/call", name="test_tool_with_progress")

@@ -110,7 +110,11 @@ function ProxiedRequest:begin_response(head)
   }
   local start, fields = end_to_end(head, side, dropped)
   local replaced = { Location = location, ["WWW-Authenticate"] = challenge }
-  local added = headers.combine(replaced, self.is_open_ended and self.exchange:open_ended() or nil)
+  local added = headers.combine(
+    replaced,
+    self.exchange:closing(),
+    self.is_open_ended and self.exchange:open_ended() or nil
+  )
   table.move(added, 1, #added, #fields + 1, fields)
   local lines = { (start:gsub("^%S+", "HTTP/1.1")) }
   for i, field in ipairs(fields) do
