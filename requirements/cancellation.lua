@@ -260,7 +260,7 @@ requirement "lifecycle:close:ends-calls" {
   warns = true,
   role = "client",
   page = "2025-11-25/basic/lifecycle#shutdown",
-  summary = "Closing a client ends each call that is under way, and closes that call's HTTP connection.",
+  summary = "Closing a client ends each call that is under way, and on HTTP cancels it or closes its connection.",
   reading = "Closing the connections is how a client shuts down on HTTP, but no keyword demands it, so "
     .. "this only warns.",
   harm = "waste",

@@ -18,13 +18,13 @@ return scenario {
     connection:close()
 
     local function is_connected()
-      return call.http and not call.http.closed
+      return call.http and call:is_open()
     end
     t:wait(function()
       return outcome.report and not is_connected()
     end, traffic.grace_ms(t))
     t:check(ID, call, outcome)
       :that(outcome.report, "an error for the caller", "it is still waiting")
-      :that(not is_connected(), "the call's connection is closed", "it stayed open")
+      :that(not is_connected(), "the call is cancelled, or its connection closed", "it stayed open")
   end,
 }

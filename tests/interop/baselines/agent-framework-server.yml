@@ -1,5 +1,8 @@
 # Where an agent that Agent Framework serves departs from the catalogue.
 expected:
+  - id: auth:metadata:at-base-url
+    transport: http
+    reason: Not the SDK's doing. The fixture is not its own authorization server, which 2025-03-26 expects.
   - id: http:accept:reads-any-spelling
     transport: http
     reason: It reads only the first of two Accept lines, and answers 406.

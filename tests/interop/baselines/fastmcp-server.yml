@@ -1,5 +1,8 @@
 # Where FastMCP's server departs from the catalogue.
 expected:
+  - id: auth:metadata:at-base-url
+    transport: http
+    reason: Not the SDK's doing. The fixture is not its own authorization server, which 2025-03-26 expects.
   - id: auth:resource:accepts-upper-case
     transport: http
     reason: JWTVerifier compares the audience letter for letter.
