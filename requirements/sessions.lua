@@ -99,7 +99,7 @@ requirement "session:id:missing-400" {
     .. "demand it of notifications and responses too, and on a connection that has carried the id.",
   on_flawed = refusals.on({ "no-session" }, function(check, outcome)
     check:that(outcome.ok or outcome.status == 400, "status 400, unless it is served", outcome:describe())
-    local method = outcome.request.method
+    local method = tostring(outcome.request.method)
     local refused = check.state[method]
     if outcome.ok and refused then
       check:cite(refused):that(false, ("status 400, as in #%d"):format(refused.seq), outcome:describe())

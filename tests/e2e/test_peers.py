@@ -22,7 +22,7 @@ class ScriptedServer(Case):
     def test_any_status_headers_and_body(self):
         self.assert_answers(
             'http.status(418, { headers = { ["X-Two"] = { "a", "b" }, ["content-length"] = false }, body = "tea" })',
-            r'check:equal(got.text, "HTTP/1.1 418 Status\r\nX-Two: a\r\nX-Two: b\r\n\r\ntea")',
+            r'check:equal(got.text, "HTTP/1.1 418 Status\r\nConnection: close\r\nX-Two: a\r\nX-Two: b\r\n\r\ntea")',
         )
 
     def test_any_bytes(self):

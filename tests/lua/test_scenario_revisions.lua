@@ -28,6 +28,7 @@ local NARROWER = {
   ["client/streams/broken"] = "it needs a stream that can be resumed",
   ["client/streams/get-again"] = "it needs the GET stream",
   ["client/streams/polling"] = "only one revision lets a server close a stream early",
+  ["client/tasks/output-schema"] = "it needs tasks",
   ["client/tools/meta"] = "the keys of _meta have no grammar before",
   ["client/tools/structured"] = "it needs structured content",
   ["client/variety/failed-tool"] = "it needs an outputSchema",
