@@ -60,10 +60,8 @@ local function check_unique(check, request)
   end
   local other = request.channel.conversation.requests:with_token(request.from, token, is_other, request)
   local is_active = other
-    and not (other.response or other.cancelled or other.is_response_lost or (
-      other.channel.outlet or other.channel
-    ).server.ended)
-    and not other.is_cancelled_by_server
+    and RequestIndex.awaits_response(other)
+    and not (other.channel.outlet or other.channel).server.ended
     and share_sender(other, request, state.discovered)
   check
     :cite(other or nil)

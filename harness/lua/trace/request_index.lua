@@ -92,17 +92,23 @@ function RequestIndex.scope_of(request)
     or nil
 end
 
+---@param request Message
+---@return boolean whether it has been neither answered nor cancelled
+function RequestIndex.awaits_response(request)
+  return not (
+    request.response
+    or request.is_response_lost
+    or request.cancelled
+    or request.is_cancelled_by_server
+  )
+end
+
 ---Whether the id of an earlier request is still taken.
 ---@param earlier Message
 ---@return boolean
 function RequestIndex.holds_its_id(earlier)
   if protocol.is_modern(earlier.revision) then
-    return not (
-      earlier.response
-      or earlier.cancelled
-      or earlier.is_cancelled_by_server
-      or earlier.is_response_lost
-    )
+    return RequestIndex.awaits_response(earlier)
   elseif earlier.from == "server" or earlier.channel.transport == "stdio" then
     return true
   end
